@@ -1,0 +1,97 @@
+# Trees, and series of games.
+
+
+@cython.final
+@cython.no_gc_clear
+cdef class Nodes:
+    cdef vector[Node] c
+    cdef Board board
+
+    def __cinit__(self, Board board not None):
+        self.board = board
+
+    def __len__(self):
+        return self.c.size()
+
+    def __bytes__(self):
+        return as_bytes(self.c.data(), self.c.size() * sizeof(Node))
+
+    @staticmethod
+    def join(Board board not None, bytes data not None):
+        cdef Nodes nodes = Nodes(board)
+        nodes.c.resize(len(data) // sizeof(Node))
+        if nodes.c.size():
+            memcpy(nodes.c.data(), PyBytes_AsString(data), nodes.c.size() * sizeof(Node))
+        nodes.link(False)
+        return nodes
+
+    @staticmethod
+    def replay(Board board not None, rows):
+        cdef Nodes nodes = Nodes(board)
+        for depth, response, guess in rows:
+            nodes.c.push_back(Node(guess, 0, 0, 0, response, 0, min(depth, MAX_DEPTH)))
+        nodes.link(True)
+        return nodes
+
+    def row(self, size_t index):
+        cdef Node node = self.c.at(index)
+        return node.depth, node.response, node.guess, node.size, bool(node.wins), node.span
+
+    def child(self, size_t parent, uint8_t response):
+        self.c.at(parent)
+        return child(self.c, parent, response) or None
+
+    def distribution(self):
+        cdef vector[uint64_t] by_length = vector[uint64_t](C_MAX_DEPTH + 1)
+        cdef size_t index
+        for index in range(self.c.size()):
+            by_length[self.c[index].depth + 1] += self.c[index].wins
+        return as_counts(by_length)
+
+    def same_play(self, Nodes other not None):
+        cdef size_t index
+        if self.c.size() != other.c.size():
+            return False
+        for index in range(self.c.size()):
+            if self.c[index].guess != other.c[index].guess:
+                return False
+        return True
+
+    cdef int link(self, bint verify) except -1:
+        cdef Job job = Job(None)
+        cdef size_t index
+        for index in range(self.c.size()):
+            self.board.member(self.c[index].guess)
+        with nogil:
+            link(self.c, deref(job.c))
+            if verify:
+                replay(deref(self.board.c), self.c, deref(job.c))
+        return 0
+
+
+cdef dict as_counts(const vector[uint64_t]& by_length):
+    cdef size_t length
+    return {length: by_length[length] for length in range(by_length.size()) if by_length[length]}
+
+
+def play(Board board not None, Nodes nodes, opening, Series series, int detail, watch, int workers):
+    cdef Job job = Job(watch, workers)
+    cdef Code first = board.opening(opening)
+    cdef Detail kept = <Detail>min(max(detail, 0), 2)
+    cdef Record record
+    if nodes is None:
+        with nogil:
+            record = play_random(deref(board.c), first, series, kept, deref(job.c), job.workers)
+    elif nodes.board is not board or nodes.c.empty():
+        raise ValueError("not a tree of this board")
+    else:
+        with nogil:
+            record = play_tree(deref(board.c), nodes.c, series, kept, deref(job.c), job.workers)
+    return (
+        as_counts(record.by_length),
+        as_bytes(record.secrets.data(), record.secrets.size() * sizeof(Code)),
+        as_bytes(record.lengths.data(), record.lengths.size() * sizeof(uint16_t)),
+        as_bytes(record.turns.data(), record.turns.size() * sizeof(uint16_t)),
+        as_bytes(record.remaining.data(), record.remaining.size() * sizeof(uint32_t)),
+        as_bytes(record.nanoseconds.data(), record.nanoseconds.size() * sizeof(int64_t)),
+    )

@@ -1,0 +1,137 @@
+# Code.compare: any two sequences of any pegs, with no board.
+
+from cpython.object cimport PyObject, Py_EQ
+
+
+cdef extern from "Python.h":
+    ctypedef struct PyTypeObject:
+        pass
+
+    ctypedef struct PyMethodDef:
+        pass
+
+    object PyDescr_NewMethod(PyTypeObject* owner, PyMethodDef* method)
+    Py_ssize_t PyList_Size(PyObject* items)
+    PyObject* PyList_GetItem(PyObject* items, Py_ssize_t index)
+    bint PyList_Check(PyObject* candidate)
+    bint PyUnicode_CheckExact(PyObject* candidate)
+    bint PyLong_CheckExact(PyObject* candidate)
+    Py_hash_t PyObject_Hash(PyObject* peg)
+    int PyObject_RichCompareBool(PyObject* a, PyObject* b, int operation)
+
+
+cdef extern from *:
+    """
+    typedef PyObject* (*mm_fastcall)(PyObject*, PyObject**, Py_ssize_t, PyObject*);
+    static void mm_define_method(PyMethodDef* method, const char* name, mm_fastcall call,
+                                 const char* doc) {
+        *method = {name, (PyCFunction)(void (*)(void))call, METH_FASTCALL | METH_KEYWORDS, doc};
+    }
+    """
+    ctypedef object (*mm_fastcall)(PyObject*, PyObject**, Py_ssize_t, PyObject*)
+    void mm_define_method(PyMethodDef* method, const char* name, mm_fastcall call, const char* doc)
+
+
+cdef enum:
+    SHORT = 20  # pegs
+
+cdef tuple RESPONSES = tuple([(b, w) for b in range(SHORT + 1) for w in range(SHORT + 1)])
+cdef PyMethodDef compare_definition
+
+
+cdef struct Peg:
+    PyObject* value
+    Py_hash_t hash
+
+
+cdef inline bint read_plain(PyObject* code, Py_ssize_t slots, Peg* pegs) noexcept:
+    """Borrow the pegs if all are str or int. Comparing those runs no code that could free them."""
+    cdef Py_ssize_t slot
+    cdef PyObject* value
+    for slot in range(slots):
+        value = PyList_GetItem(code, slot)
+        if not (PyUnicode_CheckExact(value) or PyLong_CheckExact(value)):
+            return False
+        pegs[slot].value = value
+        pegs[slot].hash = PyObject_Hash(value)
+    return True
+
+
+cdef inline bint same(Peg a, Peg b) noexcept:
+    return a.hash == b.hash and (
+        a.value == b.value or PyObject_RichCompareBool(a.value, b.value, Py_EQ) == 1
+    )
+
+
+cdef object compare_plain(Peg* mine, Peg* theirs, Py_ssize_t slots):
+    cdef Py_ssize_t slot, other, left = 0, unmatched, whites = 0
+    for slot in range(slots):
+        if not same(mine[slot], theirs[slot]):
+            mine[left], theirs[left] = mine[slot], theirs[slot]
+            left += 1
+    unmatched = left
+    for slot in range(left):
+        for other in range(unmatched):
+            if same(mine[slot], theirs[other]):
+                whites += 1
+                unmatched -= 1
+                theirs[other] = theirs[unmatched]
+                break
+    return RESPONSES[(slots - left) * (SHORT + 1) + whites]
+
+
+cdef object compare_any(tuple mine, tuple theirs):
+    """Works on copies, since a peg's __eq__ may change the codes."""
+    cdef list my_rest = [], their_rest = []
+    cdef Py_ssize_t index, whites = 0
+    if len(mine) != len(theirs):
+        raise ValueError(
+            f"cannot compare codes of different lengths: {len(mine)} and {len(theirs)} pegs"
+        )
+    for a, b in zip(mine, theirs):
+        if not (a is b or a == b):
+            my_rest.append(a)
+            their_rest.append(b)
+    blacks = len(mine) - len(my_rest)
+    if len(my_rest) > SHORT:
+        try:
+            return blacks, (Counter(my_rest) & Counter(their_rest)).total()
+        except TypeError:
+            pass  # pegs need not be hashable
+    for a in my_rest:
+        PyErr_CheckSignals()
+        for index, b in enumerate(their_rest):
+            if a is b or a == b:
+                del their_rest[index]
+                whites += 1
+                break
+    return blacks, whites
+
+
+cdef object compare(PyObject* code, PyObject** arguments, Py_ssize_t count, PyObject* names):
+    cdef Peg[SHORT] mine
+    cdef Peg[SHORT] theirs
+    cdef Py_ssize_t slots
+    if not (count == 1 if names == NULL else count == 0 and <object>names == ("other",)):
+        raise TypeError("compare() takes one argument, the other code")
+    cdef PyObject* other = arguments[0]
+    if PyList_Check(code) and PyList_Check(other):
+        slots = PyList_Size(code)
+        if slots <= SHORT and slots == PyList_Size(other):
+            if read_plain(code, slots, mine) and read_plain(other, slots, theirs):
+                return compare_plain(mine, theirs, slots)
+    return compare_any(tuple(<object>code), tuple(<object>other))
+
+
+mm_define_method(
+    &compare_definition, b"compare", compare,
+    b"compare($self, other)\n--\n\n"
+    b"Return the response (blacks, whites) between this code and another of the same length."
+)
+
+
+def compare_method(owner):
+    """Make `compare` a built-in method of `owner`: half the cost of a bound function's call."""
+    if not isinstance(owner, type):
+        raise TypeError("expected a class")
+    return PyDescr_NewMethod(<PyTypeObject*>owner, &compare_definition)

@@ -1,0 +1,127 @@
+# The declarations of _native/ that the bridge uses.
+
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libcpp cimport bool as cbool
+from libcpp.memory cimport unique_ptr
+from libcpp.string cimport string
+from libcpp.vector cimport vector
+
+ctypedef uint64_t Code
+
+
+cdef extern from "board.hpp" namespace "mm" nogil:
+    const Code NO_CODE
+
+    cdef struct Clue:
+        Code guess
+        uint8_t response
+
+    cdef cppclass CBoard "mm::Board":
+        CBoard(int slots, int colors, cbool repeats) except +
+        int slots, colors, bits, responses
+        uint32_t size
+        uint8_t peg(Code code, int slot)
+        cbool fits(Code code)
+        cbool has(Code code)
+        Code code_at(uint32_t rank)
+        uint8_t score(Code guess, Code secret)
+
+
+cdef extern from "random.hpp" namespace "mm" nogil:
+    cdef cppclass Stream:
+        uint64_t state
+
+        @staticmethod
+        Stream of(uint64_t seed, uint64_t game)
+
+
+cdef extern from "control.hpp" namespace "mm" nogil:
+    ctypedef int (*Watcher "mm::Control::Watcher")(void*, uint64_t, uint64_t) except -1
+
+    cdef cppclass Control:
+        Control(Watcher watcher, void* context) except +
+        void limit_time(double seconds)
+
+
+cdef extern from "kernel.hpp" namespace "mm" nogil:
+    cdef cppclass Kernel:
+        const char* name
+
+    const Kernel& kernel()
+    vector[string] usable_kernels() except +
+    cbool c_use_kernel "mm::use_kernel"(string name) except +
+
+
+cdef extern from "position.hpp" namespace "mm" nogil:
+    cdef cppclass CPosition "mm::Position":
+        vector[Clue] clues
+        uint32_t size
+
+        @staticmethod
+        CPosition whole(const CBoard& board) except +
+
+        @staticmethod
+        CPosition of(const CBoard& board, vector[Code] codes, int played) except +
+
+        CPosition narrow(const vector[Clue]& more, Control& control) except +
+        vector[Code] first(size_t count, Control& control) except +
+        Code pick(Stream& stream)
+        vector[uint32_t] tally(const vector[Code]& guesses, Control& control, int workers) except +
+
+
+cdef extern from "chooser.hpp" namespace "mm" nogil:
+    const int UNLIMITED
+
+    ctypedef int64_t (*Judge)(void*, const uint32_t*, size_t) except -1
+
+    cdef struct Choice:
+        Code guess
+        cbool exact
+
+    cdef cppclass CChooser "mm::Chooser":
+        Choice choose(const CPosition& position, Control& control, int workers) except +
+
+    unique_ptr[CChooser] first_chooser() except +
+    unique_ptr[CChooser] measure_chooser(int measure, const vector[Code]* pool) except +
+    unique_ptr[CChooser] judge_chooser(Judge, void* context, const vector[Code]* pool) except +
+    unique_ptr[CChooser] deep_chooser(const CBoard&, int branching, int width, int limit) except +
+
+
+cdef extern from "tree.hpp" namespace "mm" nogil:
+    const int C_MAX_DEPTH "mm::MAX_DEPTH"
+
+    cdef struct Node:
+        Code guess
+        uint32_t size, span
+        float seconds
+        uint8_t response, wins
+        uint16_t depth
+
+    vector[Node] grow(const CPosition& position, CChooser& chooser, Code opening,
+                      const vector[Code]* wanted, Control& control, int workers) except +
+    size_t child(const vector[Node]& nodes, size_t parent, uint8_t response)
+    void link(vector[Node]& nodes, Control& control) except +
+    uint32_t replay(const CBoard& board, vector[Node]& nodes, Control& control) except +
+
+
+cdef extern from "games.hpp" namespace "mm" nogil:
+    cdef struct Series:
+        uint64_t seed, first, count
+        cbool every_secret
+
+    cdef enum Detail:
+        pass
+
+    cdef cppclass Record:
+        vector[uint64_t] by_length
+        vector[Code] secrets
+        vector[uint16_t] lengths, turns
+        vector[uint32_t] remaining
+        vector[int64_t] nanoseconds
+
+    uint32_t draw_secret(const CBoard& board, const Series& series, uint64_t game, Stream& stream)
+    vector[Code] distinct_secrets(const CBoard& board, const Series& series, Control&) except +
+    Record play_tree(const CBoard& board, const vector[Node]& nodes, const Series& series,
+                     Detail detail, Control& control, int workers) except +
+    Record play_random(const CBoard& board, Code opening, const Series& series, Detail detail,
+                       Control& control, int workers) except +

@@ -1,0 +1,116 @@
+from collections.abc import Callable, Iterable
+from typing import Any, TypeAlias, TypedDict, TypeVar, final
+
+_Watch: TypeAlias = Callable[[int, int], object] | None
+_T = TypeVar("_T")
+
+class _Series(TypedDict):
+    seed: int
+    first: int
+    count: int
+    every_secret: bool
+
+MAX_DEPTH: int
+
+def kernel_name() -> str: ...
+def kernel_names() -> list[str]:
+    """The kernels that this processor can run, fastest first."""
+
+def use_kernel(name: str) -> bool: ...
+def compare_method(owner: type) -> Any: ...
+def stream(seed: int) -> int:
+    """The first state of a random stream."""
+
+@final
+class Board:
+    def __init__(self, slots: int, colors: int, repeats: bool) -> None: ...
+    @property
+    def size(self) -> int: ...
+    @property
+    def bits(self) -> int: ...
+    def code_at(self, rank: int) -> int: ...
+    def decode(self, code: int, colors: tuple[_T, ...]) -> list[_T]: ...
+    def secret(self, series: _Series, game: int) -> tuple[int, int]:
+        """A game's secret, and the state of its stream after drawing that."""
+
+    def secrets(self, series: _Series, watch: _Watch) -> list[int]:
+        """The distinct secrets of the games, in order."""
+
+@final
+class Position:
+    board: Board
+    def __init__(self, board: Board, codes: Iterable[int] | None = None, played: int = 0) -> None:
+        """The whole board, or only `codes`, reached after `played` guesses."""
+
+    @property
+    def size(self) -> int: ...
+    def narrow(self, clues: Iterable[tuple[int, int]], watch: _Watch) -> Position: ...
+    def first(self, count: int, watch: _Watch) -> list[int]: ...
+    def as_lists(
+        self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T], watch: _Watch
+    ) -> list[_T]: ...
+    def is_listed_by(self, lists: list[Any], colors: tuple[Any, ...]) -> bool:
+        """Whether `lists` is still what `as_lists` made, down to the identity of each peg."""
+
+    def pick(self, state: int) -> tuple[int, int]:
+        """A random possibility, and the stream's next state."""
+
+    def tally(self, guess: int, watch: _Watch, workers: int) -> list[int]: ...
+
+@final
+class Chooser:
+    def __init__(
+        self,
+        board: Board,
+        *,
+        measure: int | None = None,
+        judge: Callable[[bytes], int] | None = None,
+        deep: tuple[int, int, int | None] | None = None,
+        pool: Iterable[int] | None = None,
+    ) -> None:
+        """See `_native/chooser.hpp`. With none of the three kinds, the algorithm is `first`."""
+
+    def choose(
+        self, position: Position, watch: _Watch, workers: int, time_limit: float | None
+    ) -> tuple[int, bool]:
+        """The guess, and whether the search was complete."""
+
+    def grow(
+        self,
+        position: Position,
+        opening: int | None,
+        wanted: Iterable[int] | None,
+        watch: _Watch,
+        workers: int,
+    ) -> Nodes: ...
+
+@final
+class Nodes:
+    def __init__(self, board: Board) -> None: ...
+    def __len__(self) -> int: ...
+    def __bytes__(self) -> bytes: ...
+    @staticmethod
+    def join(board: Board, data: bytes) -> Nodes:
+        """A tree from the bytes of its pieces, in preorder."""
+
+    @staticmethod
+    def replay(board: Board, rows: Iterable[tuple[int, int, int]]) -> Nodes:
+        """A tree from (depth, response, guess) in preorder. Sizes count the secrets it solves."""
+
+    def row(self, index: int) -> tuple[int, int, int, int, bool, int]:
+        """Depth, response, guess, size, wins and span."""
+
+    def child(self, parent: int, response: int) -> int | None: ...
+    def distribution(self) -> dict[int, int]: ...
+    def same_play(self, other: Nodes) -> bool: ...
+
+def play(
+    board: Board,
+    nodes: Nodes | None,
+    opening: int | None,
+    series: _Series,
+    detail: int,
+    watch: _Watch,
+    workers: int,
+) -> tuple[dict[int, int], bytes, bytes, bytes, bytes, bytes]:
+    """Play by a tree, or at random. Returns the fields of `Record` in `_native/games.hpp`."""

@@ -1,0 +1,221 @@
+#include "games.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <stdexcept>
+
+#include "kernel.hpp"
+
+namespace mm {
+namespace {
+
+constexpr uint64_t MAX_CHUNK = 16384;       // games that a thread takes at once
+constexpr double MAX_MASK_BYTES = 80 << 20;
+
+// Notes the turns of one game, and times them if they are to be kept.
+class Turns {
+public:
+    Turns(Record& record, Detail detail) : record_(detail == TURNS ? &record : nullptr) {
+        if (record_) last_ = Clock::now();
+    }
+
+    bool kept() const { return record_; }
+    uint16_t count() const { return count_; }
+
+    void end(uint32_t remaining, float earlier_seconds = 0) {
+        if (!record_) return;
+        auto now = Clock::now();
+        record_->remaining.push_back(remaining);
+        record_->nanoseconds.push_back(std::chrono::nanoseconds(now - last_).count() +
+                                       int64_t(earlier_seconds * 1e9));
+        last_ = now;
+        ++count_;
+    }
+
+private:
+    Record* record_;
+    Clock::time_point last_;
+    uint16_t count_ = 0;
+};
+
+template <class T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+    to.insert(to.end(), more.begin(), more.end());
+}
+
+// `make_player` gives each thread a function that plays one game and returns its length.
+template <class MakePlayer>
+Record play(const Board& board, const Series& series, Detail detail, Control& control, int workers,
+            MakePlayer make_player) {
+    const uint64_t chunk = std::clamp<uint64_t>(series.count / 16 / workers, 1, MAX_CHUNK);
+    const uint64_t chunks = series.count / chunk + (series.count % chunk != 0);
+    std::vector<Record> logs(detail == COUNTS ? 0 : chunks);
+    Record whole;
+    whole.by_length.resize(MAX_DEPTH + 1);
+    std::atomic<uint64_t> next{0};
+    std::mutex mutex;
+    control.count_to(series.count);
+    control.parallel(int(std::min<uint64_t>(workers, chunks)), [&] {
+        auto player = make_player();
+        std::vector<uint64_t> by_length(whole.by_length.size());
+        Pulse pulse(control);
+        for (uint64_t index; (index = next++) < chunks;) {
+            Record log;
+            const uint64_t start = index * chunk, count = std::min(chunk, series.count - start);
+            for (uint64_t game = 0; game < count; ++game, pulse.spend(200)) {
+                Stream stream;
+                const uint32_t secret = draw_secret(board, series, series.first + start + game, stream);
+                Turns turns(log, detail);
+                const int length = player(secret, stream, turns, pulse);
+                ++by_length[length];
+                if (detail == COUNTS) continue;
+                log.secrets.push_back(board.code_at(secret));
+                log.lengths.push_back(uint16_t(length));
+                if (turns.kept()) log.turns.push_back(turns.count());
+            }
+            control.advance(count);
+            if (detail != COUNTS) logs[index] = std::move(log);
+        }
+        std::lock_guard<std::mutex> lock(mutex);
+        for (size_t length = 0; length < by_length.size(); ++length) whole.by_length[length] += by_length[length];
+    });
+    for (Record& log : logs) {
+        control.check();
+        append(whole.secrets, log.secrets);
+        append(whole.lengths, log.lengths);
+        append(whole.turns, log.turns);
+        append(whole.remaining, log.remaining);
+        append(whole.nanoseconds, log.nanoseconds);
+        log = Record();
+    }
+    return whole;
+}
+
+// For each guess, made when it is first played: its response to every code, and each part as bits.
+class Masks {
+public:
+    struct Row {
+        std::vector<Response> responses;
+        std::vector<uint64_t> parts;
+    };
+
+    static bool fit(const Board& board) {
+        return double(board.size) * board.size * (1 + board.responses / 8.0) <= MAX_MASK_BYTES;
+    }
+
+    explicit Masks(const Board& board)
+        : words((board.size + 63) / 64), codes(board.all_codes()), board_(board),
+          planes_(board.transpose(codes.data(), codes.size(), board.slots)), rows_(board.size) {}
+
+    const Row& row(uint32_t guess) const {
+        return rows_[guess].get([&] {
+            std::vector<Plane> scored(blocks_for(codes.size()));
+            Probe probe(board_.unpack(codes[guess]), board_.slots);
+            kernel().respond(board_, probe, planes_.data(), scored.size(), scored.data());
+            const Response* responses = reinterpret_cast<const Response*>(scored.data());
+            Row made{{responses, responses + codes.size()}, std::vector<uint64_t>(board_.responses * words)};
+            for (size_t i = 0; i < codes.size(); ++i) made.parts[responses[i] * words + i / 64] |= uint64_t(1) << i % 64;
+            return made;
+        });
+    }
+
+    const size_t words;
+    const std::vector<Code> codes;
+
+private:
+    const Board& board_;
+    std::vector<Plane> planes_;
+    std::vector<Lazy<Row>> rows_;
+};
+
+Record play_random_on_masks(const Board& board, Code opening, const Series& series, Detail detail,
+                            Control& control, int workers) {
+    const Masks masks(board);
+    const size_t words = masks.words;
+    const Kernel& loops = kernel();
+    const uint32_t first = uint32_t(std::lower_bound(masks.codes.begin(), masks.codes.end(), opening) - masks.codes.begin());
+    return play(board, series, detail, control, workers, [&] {
+        return [&, left = std::vector<uint64_t>(words), running = std::vector<uint16_t>(words)](
+                   uint32_t secret, Stream& stream, Turns& turns, Pulse&) mutable {
+            if (board.size == 1) return 1;
+            uint32_t guess = opening == NO_CODE ? stream.below(board.size) : first;
+            for (int length = 1;; ++length) {
+                if (guess == secret) return turns.end(1), length;
+                const Masks::Row& row = masks.row(guess);
+                const uint64_t* part = &row.parts[row.responses[secret] * words];
+                uint32_t count = loops.intersect(length == 1 ? part : left.data(), part, words, left.data(), running.data());
+                if (count == 1) return turns.end(1), length + 1;
+                guess = loops.nth(left.data(), running.data(), words, stream.below(count));
+                turns.end(count);
+            }
+        };
+    });
+}
+
+}  // namespace
+
+uint32_t draw_secret(const Board& board, const Series& series, uint64_t game, Stream& stream) {
+    stream = Stream::of(series.seed, game);
+    return series.every_secret ? uint32_t(game % board.size) : stream.below(board.size);
+}
+
+std::vector<Code> distinct_secrets(const Board& board, const Series& series, Control& control) {
+    std::vector<uint64_t> drawn((board.size + 63) / 64);
+    Pulse pulse(control);
+    for (uint64_t game = 0; game < series.count; ++game, pulse.spend(50)) {
+        Stream stream;
+        uint32_t secret = draw_secret(board, series, series.first + game, stream);
+        drawn[secret / 64] |= uint64_t(1) << secret % 64;
+    }
+    std::vector<Code> secrets;
+    for (size_t word = 0; word < drawn.size(); ++word)
+        for (uint64_t bits = drawn[word]; bits; bits &= bits - 1, pulse.spend(50))
+            secrets.push_back(board.code_at(uint32_t(word * 64 + lowest_bit(bits))));
+    return secrets;
+}
+
+Record play_tree(const Board& board, const Nodes& nodes, const Series& series, Detail detail,
+                 Control& control, int workers) {
+    // The first game to reach a position pays for its decision.
+    std::vector<std::atomic<bool>> paid(detail == TURNS ? nodes.size() : 0);
+    return play(board, series, detail, control, workers, [&] {
+        return [&](uint32_t rank, Stream&, Turns& turns, Pulse&) {
+            const Code secret = board.code_at(rank);
+            size_t index = 0;
+            for (int length = 1;; ++length) {
+                const Node& node = nodes[index];
+                if (node.guess == secret) {
+                    if (node.size > 1) turns.end(1);
+                    return length;
+                }
+                index = child(nodes, index, board.score(node.guess, secret));
+                if (!index) throw std::invalid_argument("the tree does not reach a secret of these games");
+                if (turns.kept())
+                    turns.end(nodes[index].size, paid[index] || paid[index].exchange(true) ? 0 : nodes[index].seconds);
+            }
+        };
+    });
+}
+
+Record play_random(const Board& board, Code opening, const Series& series, Detail detail, Control& control,
+                   int workers) {
+    if (Masks::fit(board)) return play_random_on_masks(board, opening, series, detail, control, workers);
+    const Position whole = Position::whole(board);
+    return play(board, series, detail, control, workers, [&] {
+        return [&](uint32_t rank, Stream& stream, Turns& turns, Pulse& pulse) {
+            const Code secret = board.code_at(rank);
+            Position position = whole;
+            Code guess = opening == NO_CODE ? position.pick(stream) : opening;
+            for (int length = 1;; ++length) {
+                if (guess == secret) return turns.end(1), length;
+                pulse.spend(position.size);
+                position = position.narrow({{guess, board.score(guess, secret)}}, control);
+                if (position.size == 1) return turns.end(1), length + 1;
+                guess = position.pick(stream);
+                turns.end(position.size);
+            }
+        };
+    });
+}
+
+}  // namespace mm

@@ -1,0 +1,63 @@
+// The loops that are built once for each instruction set, and the choice among those builds.
+//
+// kernel_portable.cpp, kernel_avx2.cpp and kernel_neon.cpp each define a 32-byte vector and a dozen
+// operations on it, then include the one source of the loops, kernel_loops.hpp. All arithmetic is on
+// integers, so every build gives the same result.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "board.hpp"
+#include "compiler.hpp"
+#include "sweep.hpp"
+
+namespace mm {
+
+// A guess as the scoring loop wants it. `blacks` and `total` (blacks plus whites) start above zero
+// when earlier slots have been scored already.
+struct Probe {
+    Probe(const Pegs& guess, int slot_count) : slots(slot_count), pegs(guess) {
+        for (int slot = 0; slot < slots; ++slot) {
+            int kind = 0;
+            while (kind < kinds && color[kind] != pegs[slot]) ++kind;
+            if (kind == kinds) color[kinds] = pegs[slot], count[kinds++] = 0;
+            ++count[kind];
+        }
+    }
+
+    int slots, kinds = 0, blacks = 0, total = 0;
+    Pegs pegs, color, count;
+};
+
+struct Kernel {
+    const char* name;
+
+    // The response of each code in `blocks` to one guess.
+    void (*respond)(const Board&, const Probe&, const Plane* blocks, size_t count, Plane* out);
+
+    // Offers `ranking` every guess that could enter it, of those that this thread takes from `sweep`.
+    void (*sweep)(Sweep& sweep, Ranking& ranking);
+
+    // Takes a row of responses for each of `count` secrets, with a column for each guess. Gives each
+    // guess its empty parts plus the codes that its parts hold beyond `roomy` (perhaps fewer, never
+    // more), and returns the least of those.
+    int (*shortfall)(const Plane* const* rows, size_t count, size_t blocks, int responses, int roomy,
+                     Plane* out);
+
+    // Sets `out` to the bits common to two sets and `running` to their count up to each word, and
+    // returns the whole count. `nth` then finds the bit with `n` others before it.
+    uint32_t (*intersect)(const uint64_t* a, const uint64_t* b, size_t words, uint64_t* out,
+                          uint16_t* running);
+    uint32_t (*nth)(const uint64_t* set, const uint16_t* running, size_t words, uint32_t n);
+};
+
+const Kernel& kernel();
+std::vector<std::string> usable_kernels();  // the fastest first
+bool use_kernel(const std::string& name);
+
+}  // namespace mm

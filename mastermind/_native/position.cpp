@@ -1,0 +1,310 @@
+#include "position.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+
+#include "kernel.hpp"
+
+namespace mm {
+namespace {
+
+constexpr size_t CHUNK = 8192;              // listed codes scored at once
+constexpr uint64_t WORTH_THREADS = 500'000;  // pairs to score
+
+const Response* bytes(const std::vector<Plane>& planes) {
+    return reinterpret_cast<const Response*>(planes.data());
+}
+
+void add_up(const Response* responses, size_t count, uint32_t* sizes) {
+    for (size_t i = 0; i < count; ++i) ++sizes[responses[i]];
+}
+
+// All the codes that begin alike. Their common pegs are scored once, and the endings by the kernel.
+class Slab {
+public:
+    explicit Slab(const Board& board)
+        : board_(board),
+          endings_(board.endings()),
+          common_(board.slots - endings_.slots),
+          responses_(blocks_for(size())),
+          kept_(size()) {
+        for (int color = 0; color < 256; ++color) local_[color] = color_[color] = uint8_t(color);
+    }
+
+    size_t size() const { return endings_.codes.size(); }
+    size_t count() const { return board_.size / size(); }
+
+    void load(size_t index) {
+        pegs_ = board_.unpack(board_.code_at(uint32_t(index * size())));
+        std::fill(pegs_.begin() + common_, pegs_.end(), uint8_t(0));
+        start_ = board_.pack(pegs_);
+        if (board_.repeats) return;
+        auto common_end = pegs_.begin() + common_;
+        for (int color = 0, next = 0; color < board_.colors; ++color) {
+            bool used = std::find(pegs_.begin(), common_end, color) != common_end;
+            local_[color] = used ? NO_COLOR : uint8_t(next);
+            if (!used) color_[next++] = uint8_t(color);
+        }
+    }
+
+    const Response* respond(Code guess) { return respond(probe(guess)); }
+
+    // Marks the codes that fit every clue, and returns their number.
+    size_t filter(const std::vector<Clue>& clues) {
+        probes_.clear();
+        for (const Clue& clue : clues) {
+            probes_.push_back(probe(clue.guess));
+            if (!within_reach(probes_.back(), clue.response)) return 0;
+        }
+        uint8_t* kept = kept_.data();
+        const size_t codes = size();
+        std::fill_n(kept, codes, uint8_t(1));
+        uint16_t left = uint16_t(codes);
+        for (size_t row = 0; row < clues.size() && left; ++row) {
+            const Response *responses = respond(probes_[row]), wanted = clues[row].response;
+            left = 0;
+            for (size_t i = 0; i < codes; ++i) left += kept[i] &= uint8_t(responses[i] == wanted);
+        }
+        return left;
+    }
+
+    // Appends the `marked` codes of the last `filter`.
+    void collect(size_t marked, std::vector<Code>& out) const {
+        size_t next = out.size(), end = next + marked;
+        out.resize(end);
+        Code* codes = out.data();
+        for (size_t i = 0; next < end; ++i) {
+            codes[next] = start_ | endings_.codes[i];
+            next += kept_[i];
+        }
+        if (board_.repeats || !common_) return;
+        for (next = end - marked; next < end; ++next) {
+            Pegs pegs = board_.unpack(codes[next]);
+            for (int slot = common_; slot < board_.slots; ++slot) pegs[slot] = color_[pegs[slot]];
+            codes[next] = board_.pack(pegs);
+        }
+    }
+
+private:
+    Probe probe(Code guess) const {
+        Pegs pegs = board_.unpack(guess);
+        Probe probe(pegs, board_.slots);
+        for (int slot = 0; slot < common_; ++slot) {
+            probe.blacks += pegs[slot] == pegs_[slot];
+            for (int kind = 0; kind < probe.kinds; ++kind)
+                if (probe.color[kind] == pegs_[slot] && probe.count[kind]) --probe.count[kind], ++probe.total;
+        }
+        probe.slots = endings_.slots;
+        for (int slot = 0; slot < probe.slots; ++slot) probe.pegs[slot] = local_[pegs[common_ + slot]];
+        int kinds = 0;
+        for (int kind = 0; kind < probe.kinds; ++kind) {
+            probe.color[kinds] = local_[probe.color[kind]];
+            probe.count[kinds] = probe.count[kind];
+            kinds += probe.count[kinds] && probe.color[kinds] != NO_COLOR;
+        }
+        probe.kinds = kinds;
+        return probe;
+    }
+
+    // Each slot of the ending adds at most one black, and at most one key peg in all.
+    bool within_reach(const Probe& probe, Response response) const {
+        int blacks = board_.slots;
+        while (board_.first_response[blacks] > response) --blacks;
+        int total = blacks + response - board_.first_response[blacks];
+        return probe.blacks <= blacks && blacks <= probe.blacks + probe.slots && probe.total <= total &&
+               total <= probe.total + probe.slots;
+    }
+
+    const Response* respond(const Probe& probe) {
+        kernel().respond(board_, probe, endings_.planes.data(), responses_.size(), responses_.data());
+        return bytes(responses_);
+    }
+
+    const Board& board_;
+    const Endings& endings_;
+    const int common_;
+    Pegs pegs_;
+    Code start_ = 0;
+    uint8_t local_[256], color_[256];  // between the board's colors and those of the endings
+    std::vector<Plane> responses_;
+    std::vector<uint8_t> kept_;
+    std::vector<Probe> probes_;
+};
+
+// The possibilities of any position, a cache-sized chunk at a time.
+class Reader {
+public:
+    explicit Reader(const Position& position) : position_(position) {
+        if (!position.listed) slab_ = std::make_unique<Slab>(*position.board);
+    }
+
+    size_t chunks() const { return slab_ ? slab_->count() : (position_.codes.size() + CHUNK - 1) / CHUNK; }
+
+    std::pair<const Code*, size_t> read(size_t chunk) {
+        if (!slab_)
+            return {&position_.codes[chunk * CHUNK], std::min(CHUNK, position_.codes.size() - chunk * CHUNK)};
+        codes_.clear();
+        slab_->load(chunk);
+        slab_->collect(slab_->filter(position_.clues), codes_);
+        return {codes_.data(), codes_.size()};
+    }
+
+    void tally(size_t chunk, const std::vector<Code>& guesses, uint32_t* sizes, Pulse& pulse) {
+        const Board& board = *position_.board;
+        auto each_guess = [&](auto& secrets, size_t count) {
+            for (size_t row = 0; row < guesses.size(); ++row, pulse.spend(count + 20))
+                add_up(secrets.respond(guesses[row]), count, sizes + row * board.responses);
+        };
+        if (slab_ && position_.clues.empty()) {
+            slab_->load(chunk);
+            return each_guess(*slab_, slab_->size());
+        }
+        pulse.spend(CHUNK);
+        if (auto [codes, count] = read(chunk); count) {
+            Secrets secrets(board, codes, count);
+            each_guess(secrets, count);
+        }
+    }
+
+private:
+    const Position& position_;
+    std::unique_ptr<Slab> slab_;
+    std::vector<Code> codes_;
+};
+
+// Visits each possibility with its response to `guess`.
+template <class Visit>
+void each_response(const Position& position, Code guess, Control& control, Visit visit) {
+    Reader reader(position);
+    Pulse pulse(control);
+    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, pulse.spend(4 * CHUNK)) {
+        auto [codes, count] = reader.read(chunk);
+        Secrets secrets(*position.board, codes, count);
+        const Response* responses = secrets.respond(guess);
+        for (size_t i = 0; i < count; ++i) visit(codes[i], responses[i]);
+    }
+}
+
+}  // namespace
+
+Secrets::Secrets(const Board& board, const Code* codes, size_t count)
+    : board_(board),
+      count_(count),
+      planes_(board.transpose(codes, count, board.slots)),
+      responses_(blocks_for(count)) {}
+
+const Response* Secrets::respond(Code guess) {
+    Probe probe(board_.unpack(guess), board_.slots);
+    kernel().respond(board_, probe, planes_.data(), responses_.size(), responses_.data());
+    return bytes(responses_);
+}
+
+void Secrets::tally(Code guess, uint32_t* sizes) {
+    std::fill_n(sizes, board_.responses, 0u);
+    add_up(respond(guess), count_, sizes);
+}
+
+Position Position::whole(const Board& board) { return {&board, {}, {}, board.size, false, false, 0}; }
+
+Position Position::of(const Board& board, std::vector<Code> codes, int played) {
+    uint32_t size = uint32_t(codes.size());
+    return {&board, {}, std::move(codes), size, true, true, played};
+}
+
+Position Position::narrow(const std::vector<Clue>& more, Control& control) const {
+    if (more.empty()) return *this;
+    Position next{board, clues, {}, 0, true, given, played + int(more.size())};
+    next.clues.insert(next.clues.end(), more.begin(), more.end());
+    if (listed) {
+        const Position* source = this;
+        for (const Clue& clue : more) {
+            std::vector<Code> kept;
+            each_response(*source, clue.guess, control, [&](Code code, Response response) {
+                if (response == clue.response) kept.push_back(code);
+            });
+            next.codes = std::move(kept);
+            source = &next;
+        }
+        next.size = uint32_t(next.codes.size());
+        return next;
+    }
+    Slab slab(*board);
+    Pulse pulse(control);
+    for (size_t index = 0; index < slab.count(); ++index, pulse.spend(slab.size())) {
+        slab.load(index);
+        size_t marked = slab.filter(next.clues);
+        next.size += uint32_t(marked);
+        if (next.size <= MAX_LISTED) slab.collect(marked, next.codes);
+    }
+    next.listed = next.size <= MAX_LISTED;
+    if (!next.listed) next.codes = std::vector<Code>();
+    return next;
+}
+
+std::vector<Code> Position::first(size_t count, Control& control) const {
+    std::vector<Code> found;
+    found.reserve(count = std::min<size_t>(count, size));
+    Reader reader(*this);
+    Pulse pulse(control);
+    for (size_t chunk = 0; found.size() < count; ++chunk, pulse.spend(CHUNK)) {
+        auto [read, available] = reader.read(chunk);
+        found.insert(found.end(), read, read + std::min(available, count - found.size()));
+    }
+    return found;
+}
+
+Code Position::pick(Stream& stream) const {
+    if (listed) return codes[stream.below(size)];
+    for (;;) {  // a set too large to list holds at least one code in 240
+        Code code = board->code_at(stream.below(board->size));
+        auto fits = [&](const Clue& clue) { return board->score(clue.guess, code) == clue.response; };
+        if (std::all_of(clues.begin(), clues.end(), fits)) return code;
+    }
+}
+
+Symmetry Position::symmetry() const {
+    Symmetry::Colors present;
+    if (listed) {
+        bool seen[256] = {};
+        const Code mask = (1u << board->bits) - 1;
+        for (Code code : codes)
+            for (int slot = 0; slot < board->slots; ++slot, code >>= board->bits) seen[code & mask] = true;
+        for (int color = 0; color < board->colors; ++color) present[color] = seen[color];
+    } else {
+        present.set();
+    }
+    return Symmetry(*board, given ? nullptr : &clues, present);
+}
+
+std::vector<uint32_t> Position::tally(const std::vector<Code>& guesses, Control& control, int workers) const {
+    std::vector<uint32_t> sizes(guesses.size() * board->responses);
+    bool shared = uint64_t(size) * guesses.size() >= WORTH_THREADS && size > CHUNK;
+    std::atomic<size_t> next{0};
+    std::mutex mutex;
+    control.parallel(shared ? workers : 1, [&] {
+        Reader reader(*this);
+        Pulse pulse(control);
+        std::vector<uint32_t> own(sizes.size());
+        for (size_t chunk; (chunk = next++) < reader.chunks();) reader.tally(chunk, guesses, own.data(), pulse);
+        std::lock_guard<std::mutex> lock(mutex);
+        for (size_t i = 0; i < own.size(); ++i) sizes[i] += own[i];
+    });
+    return sizes;
+}
+
+std::vector<std::vector<Code>> Position::split(Code guess, const std::vector<bool>* keep,
+                                               Control& control) const {
+    std::vector<std::vector<Code>> parts(board->responses);
+    if (size > LANES) {
+        std::vector<uint32_t> sizes = tally({guess}, control, 1);
+        for (int response = 0; response < board->responses; ++response)
+            if (!keep || (*keep)[response]) parts[response].reserve(sizes[response]);
+    }
+    each_response(*this, guess, control, [&](Code code, Response response) {
+        if (!keep || (*keep)[response]) parts[response].push_back(code);
+    });
+    return parts;
+}
+
+}  // namespace mm

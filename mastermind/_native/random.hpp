@@ -1,0 +1,31 @@
+// Random numbers that are the same on every platform: SplitMix64 (Steele, Lea and Flood, 2014).
+// A stream starts at a hash of (seed, game), so any game can be played without those before it.
+#pragma once
+
+#include <cstdint>
+
+namespace mm {
+
+inline uint64_t mix(uint64_t x) {
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
+    x = (x ^ x >> 27) * 0x94D049BB133111EB;
+    return x ^ x >> 31;
+}
+
+struct Stream {
+    static constexpr uint64_t STEP = 0x9E3779B97F4A7C15;
+    uint64_t state;
+
+    static Stream of(uint64_t seed, uint64_t game) { return {mix(mix(seed + STEP) ^ mix(~game))}; }
+
+    // Uniform in [0, bound). The few products that would favor some results are drawn again.
+    uint32_t below(uint32_t bound) {
+        for (;;) {
+            uint64_t product = (mix(state += STEP) >> 32) * bound;
+            uint32_t low = uint32_t(product);
+            if (low >= bound || low >= (0u - bound) % bound) return uint32_t(product >> 32);
+        }
+    }
+};
+
+}  // namespace mm

@@ -1,0 +1,48 @@
+"""Checks for the numbers that several public functions take."""
+
+from __future__ import annotations
+
+import operator
+import os
+import random
+from typing import Any
+
+MAX_WORKERS = 4096
+
+
+def whole_number(value: Any, name: str) -> int:
+    """Return `value` as an int. NumPy's integers pass; floats, text and booleans do not."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be a whole number, not {type(value).__name__}")
+    return operator.index(value)
+
+
+def at_least(lowest: int, value: Any, name: str) -> int:
+    number = whole_number(value, name)
+    if number < lowest:
+        raise ValueError(f"{name} must be at least {lowest}")
+    return number
+
+
+def worker_count(workers: int | None) -> int:
+    """Return the threads to use: for None, one for each core that the process may run on."""
+    if workers is not None:
+        return min(at_least(1, workers, "workers"), MAX_WORKERS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def seed_or_random(seed: int | None) -> int:
+    """Return a 64-bit seed. None draws one from `random`, so `random.seed` governs it."""
+    return random.getrandbits(64) if seed is None else whole_number(seed, "seed") % 2**64
+
+
+def seconds_or_none(time_limit: Any) -> float | None:
+    if time_limit is None:
+        return None
+    if isinstance(time_limit, bool) or not hasattr(time_limit, "__float__"):
+        raise TypeError(f"time_limit must be seconds or None, not {type(time_limit).__name__}")
+    if not time_limit >= 0:
+        raise ValueError("time_limit must be zero or more seconds")
+    return float(min(time_limit, 1e9))

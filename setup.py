@@ -1,0 +1,56 @@
+"""Compiles the core and the message catalogs. Everything else is in pyproject.toml."""
+
+import os
+import sysconfig
+from pathlib import Path
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
+
+NATIVE = Path("mastermind/_native")
+STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
+
+
+class BuildCore(build_ext):
+    def build_extensions(self) -> None:
+        if self.compiler.compiler_type == "msvc":
+            compile_flags, link_flags = ["/std:c++17", "/O2", "/EHsc"], []
+        else:
+            compile_flags = ["-std=c++17", "-pthread", "-fvisibility=hidden"]
+            link_flags = ["-pthread"]
+            if "CXXFLAGS" not in os.environ:
+                compile_flags += ["-O3", "-g0"]
+        for extension in self.extensions:
+            extension.extra_compile_args = compile_flags
+            extension.extra_link_args = link_flags
+        super().build_extensions()
+
+
+class BuildCatalogs(build_py):
+    def run(self) -> None:
+        for source in Path("mastermind/locale").glob("*/LC_MESSAGES/*.po"):
+            with source.open("rb") as po, source.with_suffix(".mo").open("wb") as mo:
+                write_mo(mo, read_po(po, abort_invalid=True))
+        vars(self).pop("data_files", None)  # it may have been listed before the catalogs were there
+        super().run()
+
+
+core = Extension(
+    "mastermind._core",
+    ["mastermind/_core.pyx", *sorted(path.as_posix() for path in NATIVE.glob("*.cpp"))],
+    depends=sorted(path.as_posix() for path in NATIVE.glob("*.hpp")),
+    include_dirs=[NATIVE.as_posix()],
+    language="c++",
+    define_macros=[("Py_LIMITED_API", "0x030B0000")] if STABLE_ABI else [],
+    py_limited_api=STABLE_ABI,
+)
+
+setup(
+    ext_modules=cythonize([core], build_dir="build/cython"),
+    cmdclass={"build_ext": BuildCore, "build_py": BuildCatalogs},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE_ABI else {},
+)
