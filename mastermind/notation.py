@@ -11,16 +11,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from .code import Clue, Code, Response
 from .i18n import _
-
-if TYPE_CHECKING:
-    from .code import Code
-    from .rules import Rules
-
-Response = tuple[int, int]
-Clue = tuple["Code", Response]
+from .rules import Rules
 
 _LONGEST_TEXT = 2000
 _MOST_HEADINGS = 4
@@ -35,8 +30,12 @@ _DASHES = dict.fromkeys(map(ord, "\u2010\u2013\u2014\u2212"), "-")
 
 def format_code(code: Iterable[Any], rules: Rules) -> str:
     """Write a code as `cfcb`, or with spaces if any color of the board has a longer name."""
-    compact = all(len(str(color)) == 1 for color in rules.colors)
-    return ("" if compact else " ").join(map(str, code))
+    return peg_gap(rules.colors).join(map(str, code))
+
+
+def peg_gap(colors: Iterable[Any]) -> str:
+    """Return what stands between the pegs of a code written in `colors`."""
+    return "" if all(len(str(color)) == 1 for color in colors) else " "
 
 
 def format_response(response: Response) -> str:
@@ -285,9 +284,10 @@ def _resembles_clue(line: str, rules: Rules) -> bool:
             # Not "Game 12", nor "guess b w".
             if marked or mostly_colors or re.search(r"\d\D+\d|\d[bw]|\+", response):
                 return True
-        elif abs(len(pegs) - rules.slots) <= 1 and mostly_colors:
-            if known == len(pegs) or not response:
-                return True
+        elif abs(len(pegs) - rules.slots) <= 1 and (
+            known == len(pegs) if response else mostly_colors
+        ):
+            return True
     return False
 
 

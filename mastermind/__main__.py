@@ -1,0 +1,6 @@
+"""`python -m mastermind` is the `mastermind` command."""
+
+from .terminal.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+import itertools
+import json
+
+import pytest
+
+from mastermind import Code, Rules, build_tree
+
+
+@pytest.fixture
+def solve(command):
+    def run(arguments, status=0, stdin=""):
+        ended, output, errors = command("solve", "--json", *arguments.split(), stdin=stdin)
+        assert (ended, errors) == (status, "")
+        return json.loads(output)
+
+    return run
+
+
+def test_one_clue(solve):
+    found = solve("aabb=1,0")
+    assert list(found) == ["remaining", "guess", "exact", "possibilities"]
+    assert (found["remaining"], found["guess"], found["exact"]) == (256, list("acdd"), True)
+    assert len(found["possibilities"]) == 20
+
+
+def test_few_possibilities_are_all_listed(command):
+    status, output, _ = command("solve", "aabb=1,0", "acdd=0,2", "dace=2,1")
+    assert status == 0
+    assert "6 possibilities remain:\n  caee cafe daef decb eacc eacf\nBest guess: " in output
+
+
+def test_the_best_guess_may_be_one_that_cannot_win(command):
+    output = command("solve", "aabb=0,3")[1]
+    assert "16 possibilities remain" in output
+    assert "Best guess: abac\nIt leaves at most 4 possibilities.\nIt cannot win" in output
+
+
+def test_bulls_and_cows(solve):
+    assert solve("--preset bulls-and-cows 5170=0,0")["remaining"] == 360
+
+
+def test_a_contradiction_names_the_rows_and_what_would_fit(command, solve):
+    clues = "aabb=0,0 ccde=1,1 abab=1,0"
+    assert solve(clues, status=1) == {"suspects": [1, 3]}
+    status, output, _ = command("solve", *clues.split())
+    assert status == 1
+    assert output.splitlines()[1:] == [
+        "Row 1 would fit as (0 black, 1 white) or (1 black, 0 white).",
+        "Row 3 would fit as (0 black, 0 white).",
+    ]
+
+
+def test_a_contradiction_that_no_single_row_explains(command, solve):
+    clues = "aabb=1,0 acdd=0,1 eaff=2,0 cfbe=3,0 ccbe=0,0"
+    assert solve(clues, status=1) == {"suspects": []}
+    assert "No single row explains it" in command("solve", *clues.split())[1]
+
+
+@pytest.mark.parametrize("last", ["aaaa=1,0", "ffff=4,0", "cdef=0,0", "cdef=1,2"])
+def test_suspects_must_fit_the_clues_after_the_contradiction_too(solve, last):
+    texts = ["aabb=0,0", "ccde=1,1", "abab=1,0", last]
+    clues = [(text[:4], (int(text[5]), int(text[7]))) for text in texts]
+    wrong_rows = (
+        [row for row, (guess, given) in enumerate(clues, 1) if Code(secret).compare(guess) != given]
+        for secret in itertools.product("abcdef", repeat=4)
+    )
+    expected = sorted({rows[0] for rows in wrong_rows if len(rows) == 1})
+    assert solve(" ".join(texts), status=1) == {"suspects": expected}
+
+
+def test_clues_from_a_file_or_standard_input(solve, command, tmp_path):
+    data = "guess;blacks;whites\r\naabb;1;0\r\nacdd;0;2\r\n".encode("utf-16")
+    path = tmp_path / "clues.csv"
+    path.write_bytes(data)
+    expected = solve("aabb=1,0 acdd=0,2")
+    assert solve("", stdin=data) == solve("--file -", stdin=data) == expected
+    assert json.loads(command("solve", "--json", "--file", path)[1]) == expected
+    assert command("solve", stdin=data) == command("solve", "aabb=1,0", "acdd=0,2")
+
+
+def test_no_clues_give_the_opening(solve):
+    assert solve("")["guess"] == list("aabb")
+
+
+def test_an_unreadable_line_is_named(command):
+    status, output, errors = command("solve", stdin="aabb=1,0\n\nacdz=0,2\n")
+    assert (status, output) == (1, "")
+    assert "line 3: 'z' is not a color" in errors
+
+
+def test_the_time_limit_is_reported(command, solve):
+    arguments = "--slots 7 --colors 9 --time-limit 0.01 aabbcde=1,2"
+    assert solve(arguments)["exact"] is False
+    assert "not proven best" in command("solve", *arguments.split())[1]
+
+
+@pytest.mark.parametrize("algorithm", ["optimal", "lookahead"])
+def test_deep_search(solve, command, algorithm):
+    flags = f"--slots 3 --colors 4 --time-limit 0 --algorithm {algorithm}"
+    guesses = build_tree(Rules(3, 4), algorithm).guesses("dcb")
+    assert solve(flags)["guess"] == guesses[0]
+    assert "I broke your code" in command("solve", "--secret", "dcb", *flags.split())[1]
+
+
+def test_a_tree_is_followed_for_as_long_as_the_play_stays_in_it(command, tmp_path):
+    path = tmp_path / "tree.json"
+    tree = build_tree(Rules(3, 4), "first", opening="ddc")
+    tree.save(path)
+    played = command("solve", "--tree", path, "--secret", "bca")[1].splitlines()
+    guesses = [line.removeprefix("My guess: ") for line in played if line.startswith("My guess")]
+    assert guesses == ["".join(guess) for guess in tree.guesses("bca")]
+    assert "left the tree, so minmax chose" in command("solve", "--tree", path, "aaa=0,0")[1]
+    assert command("solve", "--tree", path, "--slots", 4)[0] == 2
+    assert command("solve", "--tree", path, "--algorithm", "first")[0] == 2
+    path.write_text("{")
+    assert command("solve", "--tree", path)[0] == 1
