@@ -8,6 +8,7 @@ namespace mm {
 namespace {
 
 constexpr uint32_t MAX_ENDINGS = 8192;
+constexpr double MAX_MULTISET_BYTES = 4 << 20;
 
 int bits_for(int colors) {
     int bits = 1;
@@ -39,7 +40,19 @@ std::vector<Code> enumerate(const Board& board, int slots, int colors, size_t co
     return codes;
 }
 
+void extend_sorted(const Board& board, Code start, int slots, int from, std::vector<Code>& out) {
+    if (!slots) return out.push_back(start);
+    for (int color = from; color < board.colors; ++color)
+        extend_sorted(board, start << board.bits | Code(color), slots - 1, color + !board.repeats, out);
+}
+
 }  // namespace
+
+double count_multisets(int colors, int slots, bool repeats) {
+    double count = 1;
+    for (int slot = 0; slot < slots; ++slot) count *= double(repeats ? colors + slot : colors - slot) / (slot + 1);
+    return count;
+}
 
 Board::Board(int slot_count, int color_count, bool may_repeat)
     : slots(std::clamp(slot_count, 1, MAX_SLOTS)),
@@ -122,6 +135,23 @@ const Endings& Board::endings() const {
         for (; count > MAX_ENDINGS; --last) count /= uint32_t(repeats ? colors : colors - (slots - last));
         Endings made{last, enumerate(*this, last, repeats ? colors : colors - (slots - last), count), {}};
         made.planes = transpose(made.codes.data(), count, last);
+        return made;
+    });
+}
+
+const Multisets& Board::multisets() const {
+    return multisets_.get([this] {
+        Multisets made;
+        if (count_multisets(colors, slots, repeats) * holdings() > MAX_MULTISET_BYTES) return made;
+        extend_sorted(*this, 0, slots, 0, made.codes);
+        made.planes.resize(blocks_for(made.codes.size()) * holdings());
+        for (size_t index = 0; index < made.codes.size(); ++index) {
+            Pegs pegs = unpack(made.codes[index]);
+            for (int slot = 0, earlier = 0; slot < slots; ++slot) {
+                earlier = slot && pegs[slot] == pegs[slot - 1] ? earlier + 1 : 0;
+                made.planes[index / LANES * holdings() + holding(pegs[slot], earlier)].lane[index % LANES] = 1;
+            }
+        }
         return made;
     });
 }

@@ -31,6 +31,9 @@ struct alignas(LANES) Plane {
     uint8_t lane[LANES];
 };
 
+// The number of multisets of `slots` pegs.
+double count_multisets(int colors, int slots, bool repeats);
+
 constexpr size_t blocks_for(size_t codes) { return (codes + LANES - 1) / LANES; }
 
 struct Clue {
@@ -42,6 +45,13 @@ struct Clue {
 // pegs count among the colors that the earlier slots left over.
 struct Endings {
     int slots;
+    std::vector<Code> codes;
+    std::vector<Plane> planes;
+};
+
+// Every multiset of colors, as its sorted code, in order; or none, if there are too many. A block has
+// a plane for each of the board's `holdings`, with a one for each multiset that has it.
+struct Multisets {
     std::vector<Code> codes;
     std::vector<Plane> planes;
 };
@@ -74,6 +84,11 @@ public:
         return code;
     }
 
+    // Numbers the facts "holds more than so many pegs of this color". Each code has `slots` of them, and
+    // blacks plus whites is the number that two codes share.
+    int holding(int color, int more_than) const { return color * (repeats ? slots : 1) + more_than; }
+    int holdings() const { return holding(colors, 0); }
+
     bool fits(Code code) const;  // every peg is a color
     bool has(Code code) const;   // and none repeats unless it may
     Code code_at(uint32_t rank) const;
@@ -83,9 +98,11 @@ public:
     // The last `last` slots of `codes`, in blocks. Spare lanes hold NO_COLOR.
     std::vector<Plane> transpose(const Code* codes, size_t count, int last) const;
     const Endings& endings() const;
+    const Multisets& multisets() const;
 
 private:
     Lazy<Endings> endings_;
+    Lazy<Multisets> multisets_;
 };
 
 }  // namespace mm

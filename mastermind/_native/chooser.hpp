@@ -29,6 +29,7 @@ public:
 
     // Whether a tree should bring all its threads to this one position, from the calling thread.
     virtual bool wants_all_workers(const Position&) const { return false; }
+    virtual bool plays_first_of_two() const { return true; }
     virtual int max_guesses() const { return UNLIMITED; }
 };
 

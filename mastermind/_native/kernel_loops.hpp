@@ -3,6 +3,7 @@
 //
 // A template argument SLOTS of zero means that the number of slots is known only at run time.
 
+#include "kernel_sieve.hpp"
 #include "kernel_sweep.hpp"
 
 template <int SLOTS>

@@ -21,7 +21,8 @@ public:
             for (int depth = 0; depth <= slots(); ++depth)
                 reach(depth, 0)[word] = ~uint64_t(0) >> (word + 1 == words() ? 63 - (size_ - 1) % 64 : 0);
         ticket_ = sweep_.shared ? sweep_.tickets++ : 0;
-        choose_peg<SLOTS ? 0 : -1>(0, 0, 0, 1);
+        if (SMALL && !board_.multisets().codes.empty()) scan_multisets();
+        else choose_peg(0, 0, 0, 1);
     }
 
 private:
@@ -50,10 +51,44 @@ private:
         return key < 0 ? -1 : key / 2;
     }
 
+    MM_INLINE void add_peg(int depth, int color, int earlier) {
+        multiset_[depth] = uint8_t(color);
+        const size_t count = words();
+        const uint64_t* holders = &sweep_.holders[board_.holding(color, earlier) * count];
+        const uint64_t* before = reach(depth, 0);
+        uint64_t* after = reach(depth + 1, 0);
+        for (int total = 1; total <= depth + 1; ++total, before += count)
+            for (size_t word = 0; word < count; ++word)
+                after[total * count + word] = before[count + word] | (before[word] & holders[word]);
+    }
+
+    // The quick way through the multisets: only those that the sieve lets pass are screened.
+    void scan_multisets() {
+        const Multisets& all = board_.multisets();
+        Sieve<SLOTS> sieve(sweep_);
+        for (size_t block = ticket_; block < blocks_for(all.codes.size());) {
+            const Code* codes = &all.codes[block * LANES];
+            const Cost bound = limit(codes[0], !sweep_.possibles_done);
+            if (bound < sweep_.floor) return;
+            for (uint32_t alive = sieve.pass(block, bound); alive; alive &= alive - 1) {
+                const Code code = codes[lowest_bit(alive)];
+                const Pegs pegs = board_.unpack(code);
+                uint32_t shape = 0;
+                for (int slot = 0, earlier = 0; slot < slots(); ++slot) {
+                    earlier = (earlier + 1) * (slot && pegs[slot] == pegs[slot - 1]);
+                    add_peg(slot, pegs[slot], earlier);
+                    shape |= uint32_t(!earlier) << slot;
+                }
+                screen(code, shape);
+            }
+            pulse_.spend(4 * size_);
+            block = sweep_.shared ? sweep_.tickets++ : block + 1;
+        }
+    }
+
     // Goes through the multisets as sorted codes, in order. False when no later one can matter.
-    template <int DEPTH>
-    bool choose_peg(int any_depth, int from, Code start, uint32_t starts) {
-        const int depth = DEPTH < 0 ? any_depth : DEPTH, rest = slots() - 1 - depth;
+    bool choose_peg(int depth, int from, Code start, uint32_t starts) {
+        const int rest = slots() - 1 - depth;
         const int end = board_.colors - (board_.repeats ? 0 : rest);
         for (int color = from; color < end; ++color) {
             if (!sweep_.symmetry.may_add(counts_, color)) continue;
@@ -61,18 +96,11 @@ private:
             if (rest && limit(code << rest * board_.bits, !sweep_.possibles_done) < sweep_.floor) return false;
             if (!rest && sweep_.shared && passed_++ != ticket_) continue;
 
-            const uint64_t* holding = sweep_.holding(color, counts_[color]);
-            for (int total = 1; total <= depth + 1; ++total)
-                for (size_t word = 0; word < words(); ++word)
-                    reach(depth + 1, total)[word] =
-                        reach(depth, total)[word] | (reach(depth, total - 1)[word] & holding[word]);
-
+            add_peg(depth, color, counts_[color]);
             const uint32_t shape = starts | uint32_t(!counts_[color]) << depth;
-            multiset_[depth] = uint8_t(color);
             if (rest) {
-                constexpr int NEXT = DEPTH < 0 || DEPTH + 1 == SLOTS ? DEPTH : DEPTH + 1;
                 ++counts_[color];
-                bool go_on = choose_peg<NEXT>(depth + 1, color + !board_.repeats, code, shape);
+                bool go_on = choose_peg(depth + 1, color + !board_.repeats, code, shape);
                 --counts_[color];
                 if (!go_on) return false;
             } else {
@@ -95,14 +123,12 @@ private:
         }
         sizes[0] = size_ - above;
 
-        // A possible guess shares all its colors with itself. With all colors right, one white alone
-        // cannot occur, so that group has a part fewer than the others, or two without the win.
+        // A possible guess shares all its colors with itself.
         const bool may_win = !sweep_.possibles_done && sizes[slots()];
         Cost floors[MOST + 1], sum = 0, most = 0;
         for (int total = 0; total <= slots(); ++total) {
-            int parts = total < slots() ? total + 1 : slots() - !may_win;
-            floors[total] = SMALL ? measure_.small_floor(sizes[total], parts)
-                                  : measure_.floor(sizes[total], std::max(parts, 1));
+            const int parts = most_parts(total, slots(), may_win);
+            floors[total] = SMALL ? measure_.small_floor(sizes[total], parts) : measure_.floor(sizes[total], parts);
             sum += floors[total];
             most = std::max(most, floors[total]);
         }
@@ -190,8 +216,7 @@ private:
 
     MM_INLINE void try_block(uint32_t lanes) {
         const uint32_t filled = ~uint32_t(0) >> (LANES - lanes);
-        if (SMALL) try_small(filled);
-        else try_large(filled);
+        if (const uint32_t alive = SMALL ? try_in_bytes(filled) : filled) try_exactly(alive);
     }
 
     // Counts the next `count` (at most 255) secrets by their blacks against each guess of the block,
@@ -246,11 +271,16 @@ private:
         MM_INLINE void operator()(int, const Vec& size) { spent = greater(spent, size); }
     };
     struct AddCost {
-        Vec spent, costs, slope;
-        MM_INLINE void operator()(int, const Vec& size) {
-            const Vec last = splat(15);
-            spent = add_or_max(spent, lookup(costs, lesser(size, last)));
-            spent = add_or_max(spent, lesser(sub_or_zero(size, last), slope));
+        Vec spent;
+        const ByteCosts& costs;
+        MM_INLINE void operator()(int, const Vec& size) { spent = add_or_max(spent, costs.of(size)); }
+    };
+    struct Keep {
+        Vec largest;
+        Plane* sizes;
+        MM_INLINE void operator()(int blacks, const Vec& size) {
+            store(sizes[blacks], size);
+            largest = greater(largest, size);
         }
     };
     struct Widen {
@@ -262,62 +292,36 @@ private:
         }
     };
 
-    // Rounds part costs down to units in which the limit fits a byte, so their sum is never too high.
-    void fit_costs_to_bytes() {
-        fitted_ = limit_;
-        const Cost limit = std::min(limit_, measure_.part(size_));
-        for (shift_ = 0; limit >> shift_ > 254;) ++shift_;
-        for (uint32_t size = 0; size < 16; ++size)
-            byte_costs_[size] = measure_.part(size) > limit ? 255 : uint8_t(measure_.part(size) >> shift_);
-    }
-
     template <class Take>
     MM_INLINE uint32_t survivors(uint32_t alive, Take&& take) {
         for (int index = 0; index < group_count_ && alive; ++index) {
             const Group& group = groups_[index];
             NextBit next{group.bits};
             count_blacks(group.total, group.size, next, take);
-            Cost allowed = std::min<Cost>(std::max<Cost>(limit_ - group.later, 0) >> shift_, 255);
-            alive &= at_most(take.spent, splat(int(allowed)));
+            alive &= at_most(take.spent, splat(part_costs_.units(limit_ - group.later)));
         }
         return alive;
     }
 
-    MM_INLINE void try_small(uint32_t alive) {
+    MM_INLINE uint32_t try_in_bytes(uint32_t alive) {
         pulse_.spend(size_ + 10);
-        if (measure_.largest) {
-            alive = survivors(alive, KeepLargest{splat(0)});
-        } else {
-            if (limit_ > fitted_ || limit_ < fitted_ - 1) fit_costs_to_bytes();
-            // Past the table's end, each further code costs at least one unrounded unit.
-            alive = survivors(alive, AddCost{splat(0), table(byte_costs_), splat(shift_ ? 0 : 255)});
-        }
-        if (alive) offer_small(alive);
+        if (measure_.largest) return survivors(alive, KeepLargest{splat(0)});
+        part_costs_.fit(sweep_, 1, limit_);
+        return survivors(alive, AddCost{splat(0), part_costs_});
     }
 
-    MM_NOINLINE void offer_small(uint32_t alive) {
-        uint32_t sizes[MOST + 1][LANES];
-        Cost spent[LANES];
-        std::fill_n(spent, LANES, measure_.part(1));
-        for (int index = 0; index < group_count_; ++index) {
-            const Group& group = groups_[index];
-            NextBit next{group.bits};
-            count_wide(group, next, sizes);
-            alive = add_costs(group, sizes, alive, spent);
-        }
-        offer(alive, spent);
-    }
-
-    MM_NOINLINE void try_large(uint32_t alive) {
-        uint32_t sizes[MOST + 1][LANES];
+    // Costs the living lanes exactly, and offers those that stay within the limit.
+    MM_NOINLINE void try_exactly(uint32_t alive) {
         Cost spent[LANES];
         std::fill_n(spent, LANES, measure_.part(1));
         for (int index = 0; index < group_count_ && alive; ++index) {
             Group& group = groups_[index];
-            if (!group.members) list_members(group);
-            NextMember next{group.members};
-            count_wide(group, next, sizes);
-            alive = add_costs(group, sizes, alive, spent);
+            if (SMALL) {
+                alive = add_group(group, NextBit{group.bits}, alive, spent);
+            } else {
+                if (!group.members) list_members(group);
+                alive = add_group(group, NextMember{group.members}, alive, spent);
+            }
         }
         offer(alive, spent);
     }
@@ -332,26 +336,43 @@ private:
                 *member++ = uint32_t(word * 64 + lowest_bit(bits));
     }
 
+    // Adds the cost of a group's parts to each living lane, and returns those still within reach.
     template <class Next>
-    MM_INLINE void count_wide(const Group& group, Next& next, uint32_t (*sizes)[LANES]) {
-        std::memset(sizes, 0, sizeof *sizes * (group.total + 1));
-        Widen widen{sizes};
-        for (uint32_t start = 0; start < group.size; start += 255, pulse_.spend(300))
-            count_blacks(group.total, std::min<uint32_t>(group.size - start, 255), next, widen);
-    }
-
-    // Adds the exact cost of a group's parts to each living lane, and returns those still in reach.
-    MM_INLINE uint32_t add_costs(const Group& group, const uint32_t (*sizes)[LANES], uint32_t alive,
-                                 Cost* spent) const {
+    MM_INLINE uint32_t add_group(const Group& group, Next next, uint32_t alive, Cost* spent) {
         const Cost allowed = limit_ - group.later;
+        if (group.size > 255) {
+            uint32_t sizes[MOST + 1][LANES];
+            std::memset(sizes, 0, sizeof *sizes * (group.total + 1));
+            Widen widen{sizes};
+            for (uint32_t start = 0; start < group.size; start += 255, pulse_.spend(300))
+                count_blacks(group.total, std::min<uint32_t>(group.size - start, 255), next, widen);
+            uint32_t still = 0;
+            for (; alive; alive &= alive - 1) {
+                const int lane = lowest_bit(alive);
+                for (int blacks = 0; blacks <= group.total; ++blacks)
+                    spent[lane] = measure_.join(spent[lane], measure_.part(sizes[blacks][lane]));
+                still |= uint32_t(spent[lane] <= allowed) << lane;
+            }
+            return still;
+        }
+
+        // Bytes hold these sizes, and a part that is too large alone ends its lane in the vector.
+        Plane sizes[MOST + 1];
+        Keep keep{splat(0), sizes};
+        count_blacks(group.total, group.size, next, keep);
+        pulse_.spend(group.size + 20);
+        if (measure_.largest) alive &= at_most(keep.largest, splat(int(std::clamp<Cost>(allowed, 0, 255))));
+        const Cost* costs = measure_.small_parts();
         uint32_t still = 0;
         for (; alive; alive &= alive - 1) {
             const int lane = lowest_bit(alive);
-            Cost cost = spent[lane];
-            for (int blacks = 0; blacks <= group.total; ++blacks)
-                cost = measure_.join(cost, measure_.part(sizes[blacks][lane]));
-            spent[lane] = cost;
-            still |= uint32_t(cost <= allowed) << lane;
+            Cost sum = spent[lane], most = sum;
+            for (int blacks = 0; blacks <= group.total; ++blacks) {
+                const Cost cost = costs[sizes[blacks].lane[lane]];
+                sum += cost, most = std::max(most, cost);
+            }
+            spent[lane] = measure_.largest ? most : sum;
+            still |= uint32_t(spent[lane] <= allowed) << lane;
         }
         return still;
     }
@@ -400,10 +421,7 @@ private:
     int group_count_ = 0;
     size_t listed_ = 0;
     Plane block_[MOST] = {};
-
-    Cost fitted_ = -2;  // the limit for which `byte_costs_` was made
-    int shift_ = 0;
-    uint8_t byte_costs_[16] = {};
+    ByteCosts part_costs_;
 };
 
 template <int SLOTS>

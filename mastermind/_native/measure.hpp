@@ -26,6 +26,7 @@ public:
     const bool largest;  // the dearest part counts, not the sum
 
     Cost part(uint32_t size) const { return size < table_.size() ? table_[size] : compute_(size); }
+    const Cost* small_parts() const { return table_.data(); }  // every size that fits a byte
     Cost join(Cost a, Cost b) const { return largest ? std::max(a, b) : a + b; }
     Cost of(const uint32_t* sizes, int count) const {
         Cost cost = 0;

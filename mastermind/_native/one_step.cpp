@@ -32,6 +32,7 @@ public:
     }
 
     bool wants_all_workers(const Position&) const override { return judge_; }
+    bool plays_first_of_two() const override { return !judge_ && !pool_; }
 
     Choice choose(const Position& position, Control& control, int workers) override {
         const bool sweeps = measure_ && !pool_ && position.listed;

@@ -12,13 +12,6 @@ constexpr uint32_t SAMPLED_POSSIBLES = 16;
 constexpr uint32_t SIFT_FROM = 1000;             // possibilities
 constexpr uint64_t WORTH_THREADS = 50'000'000;  // pairs of guess and possibility
 
-// The multisets of `slots` pegs from `colors` colors.
-double multisets(int colors, int slots, bool repeats) {
-    double count = 1;
-    for (int slot = 0; slot < slots; ++slot) count *= double(repeats ? colors + slot : colors - slot) / (slot + 1);
-    return count;
-}
-
 Ranked rank_guess(const Board& board, const Measure& measure, Secrets& secrets, Code guess) {
     uint32_t sizes[MAX_RESPONSES];
     secrets.tally(guess, sizes);
@@ -53,28 +46,29 @@ Sweep::Sweep(const Position& searched, const Measure& by, bool done, Cost least,
       floor(least),
       symmetry(searched.symmetry()),
       pegs(size_t(searched.size) * board.slots),
-      holds(size_t(board.colors) * (board.repeats ? board.slots : 1) * words) {
+      holders(board.holdings() * words) {
     if (position.size >= SIFT_FROM) {
         symmetry.find_moves();
         sift = symmetry.moves_slots();
     }
-    const size_t depth = board.repeats ? board.slots : 1;
-    Symmetry::Counts seen{};
     Pulse pulse(control);
     for (size_t secret = 0; secret < position.size; ++secret, pulse.spend(20)) {
-        Pegs code = board.unpack(position.codes[secret]);
+        const Pegs code = board.unpack(position.codes[secret]);
+        int next_holding[MAX_COLORS];
+        for (int slot = 0; slot < board.slots; ++slot) next_holding[code[slot]] = board.holding(code[slot], 0);
         for (int slot = 0; slot < board.slots; ++slot) {
+            const int held = next_holding[code[slot]]++;
             pegs[secret * board.slots + slot] = code[slot] * 0x01010101u;
-            holds[(code[slot] * depth + seen[code[slot]]++) * words + secret / 64] |= uint64_t(1) << secret % 64;
+            holders[held * words + secret / 64] |= uint64_t(1) << secret % 64;
+            if (words == 1) holdings[secret * board.slots + slot] = uint16_t(held);
         }
-        for (int slot = 0; slot < board.slots; ++slot) seen[code[slot]] = 0;
     }
 }
 
 void Sweep::report(const Pegs& multiset) const {
-    double total = multisets(board.colors, board.slots, board.repeats), later = 0;
+    double total = count_multisets(board.colors, board.slots, board.repeats), later = 0;
     for (int slot = 0; slot < board.slots; ++slot)
-        later += multisets(board.colors - 1 - multiset[slot], board.slots - slot, board.repeats);
+        later += count_multisets(board.colors - 1 - multiset[slot], board.slots - slot, board.repeats);
     control.report(uint64_t(std::max(total - later, 0.0)), uint64_t(total));
 }
 

@@ -29,6 +29,12 @@ struct Shape {
     std::vector<Plane> planes;
 };
 
+// The parts that a guess can cut a group into. With all colors right one white alone cannot occur, so
+// that group has a part fewer than the rule gives, or two without the win.
+inline int most_parts(int total, int slots, bool may_win) {
+    return total < slots ? total + 1 : std::max(slots - !may_win, 1);
+}
+
 struct Sweep {
     Sweep(const Position& position, const Measure& measure, bool possibles_done, Cost floor,
           Control& control);
@@ -45,12 +51,10 @@ struct Sweep {
     bool sift = false;  // counting is so dear that each arrangement is first tested for symmetry
 
     std::vector<uint32_t> pegs;   // for each possibility and slot, its color four times over
-    std::vector<uint64_t> holds;  // for each color and k, the possibilities with more than k of it
+    std::vector<uint64_t> holders;  // for each of the board's holdings, the possibilities that have it
+    uint16_t holdings[Measure::SMALL * MAX_SLOTS];  // of each possibility, in a set of one word
     std::atomic<uint64_t> tickets{0};  // threads take multisets by number
 
-    const uint64_t* holding(int color, int more_than) const {
-        return &holds[(size_t(color) * (board.repeats ? board.slots : 1) + more_than) * words];
-    }
     void report(const Pegs& multiset) const;
 };
 

@@ -39,6 +39,7 @@ public:
     bool may_add(const Counts& counts, int color) const {
         return before_[color] == NO_COLOR || counts[before_[color]];
     }
+    uint8_t before(int color) const { return before_[color]; }
     bool is_first(const Pegs& pegs) const;
 
     // Visits, in order, the ways to fill the first `length` slots from `stock` that can begin a first

@@ -70,6 +70,12 @@ public:
             return out.push_back({position.codes[0], 1, 1, 0, branch.response, 1, uint16_t(position.played)});
         }
         pulse.spend(5000 + position.size);
+        if (position.size == 2 && !partial_ && chooser_.plays_first_of_two()) {
+            check_depth(position.played + 1);
+            const Code first = position.codes[0], second = position.codes[1];
+            out.push_back({first, 2, 2, 0, branch.response, 1, uint16_t(position.played)});
+            return out.push_back({second, 1, 1, 0, board_.score(first, second), 1, uint16_t(position.played + 1)});
+        }
         for (Branch& next : open(branch, NO_CODE, 1, out)) finish(next, out, pulse);
     }
 

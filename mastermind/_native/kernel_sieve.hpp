@@ -1,0 +1,97 @@
+// Bounds in bytes, for sets that fit one word. They only ever round down, so they pass all that the
+// exact bounds would. Part of kernel_loops.hpp.
+
+// The floor of a summed measure for codes cut into so many parts, in units in which a limit fits a byte.
+class ByteCosts {
+public:
+    MM_INLINE void fit(const Sweep& sweep, int parts, Cost limit) {
+        if (limit > fitted_ || limit < fitted_ - 1) refit(sweep.measure, parts, limit, sweep.position.size);
+    }
+    MM_INLINE int units(Cost cost) const { return int(std::min<Cost>(std::max<Cost>(cost, 0) >> shift_, 255)); }
+    MM_INLINE Vec of(const Vec& size) const {
+        const Vec last = splat(15);
+        return add_or_max(lookup(table(costs_), lesser(size, last)), lesser(sub_or_zero(size, last), splat4(beyond_)));
+    }
+
+private:
+    void refit(const Measure& measure, int parts, Cost limit, uint32_t codes) {
+        fitted_ = limit;
+        limit = std::min(limit, measure.part(codes));
+        for (shift_ = 0; limit >> shift_ > 254;) ++shift_;
+        for (uint32_t size = 0; size < 16; ++size) {
+            const Cost cost = measure.small_floor(size, parts);
+            costs_[size] = cost > limit ? 255 : uint8_t(cost >> shift_);
+        }
+        // The floor is convex, so once a further code adds a unit, every one does.
+        const Cost slope = measure.small_floor(16, parts) - measure.small_floor(15, parts);
+        beyond_ = slope >> shift_ ? ~0u : 0;
+    }
+
+    Cost fitted_ = -2;
+    int shift_ = 0;
+    uint32_t beyond_ = 0;
+    uint8_t costs_[16] = {};
+};
+
+// The floor of a sweep (see sweep.hpp) for 32 multisets at once.
+template <int SLOTS>
+class Sieve {
+public:
+    explicit Sieve(const Sweep& sweep) : sweep_(sweep), board_(sweep.board), all_(board_.multisets()) {
+        for (int color = 0; color < board_.colors; ++color)
+            if (sweep.symmetry.before(color) != NO_COLOR) followers_[follower_count_++] = uint8_t(color);
+    }
+
+    // A bit for each multiset of the block that symmetry leaves, and that might cost `limit` or less.
+    MM_INLINE uint32_t pass(size_t block, Cost limit) {
+        const Plane* holds = &all_.planes[block * board_.holdings()];
+        const Vec zero = splat(0);
+        Vec early = zero;
+        for (int i = 0; i < follower_count_; ++i) {
+            const int color = followers_[i], before = sweep_.symmetry.before(color);
+            early = either(early, sub_or_zero(load(holds[board_.holding(color, 0)]),
+                                              before == color ? zero : load(holds[board_.holding(before, 0)])));
+        }
+        const size_t lanes = std::min<size_t>(all_.codes.size() - block * LANES, LANES);
+        const uint32_t alive = at_most(early, zero) & ~uint32_t(0) >> (LANES - lanes);
+        if (!alive) return 0;
+
+        Vec sizes[MOST + 1];
+        for (int total = 1; total <= slots(); ++total) sizes[total] = zero;
+        const uint16_t* held = sweep_.holdings;
+        for (uint32_t secret = 0; secret < sweep_.position.size; ++secret, held += slots()) {
+            Vec shared = load(holds[held[0]]);
+            for (int slot = 1; slot < slots(); ++slot) shared = add(shared, load(holds[held[slot]]));
+            for (int total = 1; total <= slots(); ++total) sizes[total] = sub(sizes[total], equal(shared, splat(total)));
+        }
+        sizes[0] = splat(int(sweep_.position.size));
+        for (int total = 1; total <= slots(); ++total) sizes[0] = sub(sizes[0], sizes[total]);
+
+        Vec cost = zero;
+        if (sweep_.measure.largest) {
+            for (int total = 0; total <= slots(); ++total) {
+                const Cost room = std::min<Cost>(std::min<Cost>(limit, 255) * parts(total), 255);
+                cost = either(cost, sub_or_zero(sizes[total], splat(int(room))));
+            }
+            return alive & at_most(cost, zero);
+        }
+        for (int total = 0; total <= slots(); ++total) {
+            floors_[total].fit(sweep_, parts(total), limit);
+            cost = add_or_max(cost, floors_[total].of(sizes[total]));
+        }
+        return alive & at_most(cost, splat(floors_[0].units(limit)));
+    }
+
+private:
+    static constexpr int MOST = SLOTS ? SLOTS : MAX_SLOTS;
+
+    int slots() const { return SLOTS ? SLOTS : board_.slots; }
+    int parts(int total) const { return most_parts(total, slots(), !sweep_.possibles_done); }
+
+    const Sweep& sweep_;
+    const Board& board_;
+    const Multisets& all_;
+    uint8_t followers_[MAX_COLORS];  // the colors that may only come in after another
+    int follower_count_ = 0;
+    ByteCosts floors_[MOST + 1];
+};
