@@ -63,7 +63,7 @@ def _set_up(settings: Settings, seed: int | None) -> Match | None:
 
 def _ask_board(rules: Rules) -> Rules:
     choices = [*PRESETS, _CUSTOM]
-    question = f"{_('Board')} ({', '.join(choices)})"
+    question = _("Board") + f" ({', '.join(choices)})"
     name = ask(question, lambda text: one_of(text, choices), wording.preset_name(rules) or _CUSTOM)
     if name != _CUSTOM:
         return PRESETS[name]

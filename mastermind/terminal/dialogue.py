@@ -247,7 +247,7 @@ class Dialogue:
     def _algorithm(self, argument: str) -> None:
         settings = replace(self.match.settings, algorithm=one_of(argument, ALGORITHMS))
         self.match = self.match.with_settings(settings)
-        say(f"{_('Algorithm')}: {settings.algorithm}")
+        say(_("Algorithm") + f": {settings.algorithm}")
 
     def _leave(self, again: bool) -> None:
         self._again = again

@@ -68,7 +68,7 @@ def _yes_or_no(text: str) -> bool:
     for answer, words in ((True, (_("yes"), "yes")), (False, (_("no"), "no"))):
         if any(word.startswith(text.casefold()) for word in words):
             return answer
-    raise ValueError(_("choose one of: {choices}").format(choices=f"{_('yes')}, {_('no')}"))
+    raise ValueError(_("choose one of: {choices}").format(choices=_("yes") + ", " + _("no")))
 
 
 def _writable(text: str) -> str:

@@ -15,8 +15,6 @@ from .position import Advice, Position
 from .settings import Settings
 from .text import printable
 
-_MOST_FITS = 4
-
 
 def way_name(way: Way) -> str:
     return {
@@ -158,11 +156,9 @@ def contradiction_lines(position: Position, brief: bool = False) -> list[str]:
     if not position.suspects:
         return [*lines, _("No single row explains it: at least two are wrong.")]
     for row, fits in sorted(position.suspects.items()):
-        shown = [f"{b}● {w}○" if brief else f"({response_text((b, w))})" for b, w in fits]
-        if brief and len(shown) > _MOST_FITS:
-            shown[_MOST_FITS:] = ["…"]
+        shown = [f"{b}●{w}○" if brief else f"({response_text((b, w))})" for b, w in fits]
         message = _("Row {row} would fit as {responses}.")
-        lines.append(message.format(row=row + 1, responses=f" {_('or')} ".join(shown)))
+        lines.append(message.format(row=row + 1, responses=_(" or ").join(shown)))
     return lines
 
 
@@ -201,7 +197,7 @@ def outcome_lines(match: Match) -> list[str]:
         secret = code_text(match.known_secret, match.settings)
         lines.append(_("The secret was {secret}.").format(secret=secret))
     if match.way is Way.BREAK:
-        lines += [_("To share this game:"), _share_command(match)]
+        lines += ["", _("To share this game:"), _share_command(match)]
     return lines
 
 

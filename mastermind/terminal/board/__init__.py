@@ -1,0 +1,1 @@
+"""The full-screen board. Only this package imports Textual."""

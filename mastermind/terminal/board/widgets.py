@@ -1,0 +1,19 @@
+"""The two widgets from which every screen is built."""
+
+from __future__ import annotations
+
+from textual.containers import ScrollableContainer
+from textual.widgets import Static
+
+
+class Pane(Static):
+    """Text whose clickable parts keep their own look."""
+
+    ALLOW_SELECT = False
+
+    def on_mount(self) -> None:
+        self.auto_links = False
+
+
+class Scroller(ScrollableContainer, can_focus=False):
+    """A scrolling area that leaves the keys to its screen."""

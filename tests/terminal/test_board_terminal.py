@@ -1,0 +1,90 @@
+"""The full-screen board on a real pseudo-terminal: starting, leaving, and hostile input."""
+
+import os
+import re
+import signal
+import threading
+
+import pytest
+
+termios = pytest.importorskip("termios")
+LEAVE_SCREEN, SHOW_CURSOR = "\x1b[?1049l", "\x1b[?25h"
+
+
+def assert_restored(child, status):
+    output = child.read()
+    assert "Traceback" not in output
+    assert LEAVE_SCREEN in output
+    assert SHOW_CURSOR in output
+    cooked = termios.ECHO | termios.ICANON | termios.ISIG
+    assert termios.tcgetattr(child.child_fd)[3] & cooked == cooked
+    assert child.wait() == status
+
+
+@pytest.mark.parametrize(("key", "status"), [("q", 0), ("d", 0), ("c", 130)])
+def test_leaving_restores_the_terminal(terminal, key, status):
+    child = terminal()
+    child.expect_exact("Get help at a real board")
+    child.sendcontrol(key)
+    assert_restored(child, status)
+
+
+def test_being_terminated_restores_the_terminal(terminal):
+    child = terminal("play")
+    child.expect_exact("10 rows left")
+    child.kill(signal.SIGTERM)
+    assert_restored(child, 143)
+
+
+def test_ctrl_c_stops_an_endless_search(terminal):
+    child = terminal("solve", "--colors", "10", "--algorithm", "optimal", "--time-limit", "0")
+    child.expect_exact("Thinking")
+    child.sendcontrol("c")
+    assert_restored(child, 130)
+
+
+def test_a_pasted_megabyte_is_refused_and_keys_typed_ahead_are_kept(terminal):
+    child = terminal("play", "--secret", "cfcb")
+    child.expect_exact("10 rows left")
+    typist = threading.Thread(target=child.send, args=[f"\x1b[200~{'x' * 10**6}\x1b[201~"])
+    typist.start()
+    child.expect_exact("too long")
+    typist.join()
+    child.send("aabb\racdd\rcfcb\r")
+    child.expect_exact("in 3 guesses!")
+    child.sendcontrol("q")
+    assert_restored(child, 0)
+
+
+def test_bad_bytes_and_a_flood_of_keys_are_survived(terminal):
+    child = terminal("play")
+    child.expect_exact("10 rows left")
+    junk = b"\xff\xfe" + b"x" * 20_000 + b"\x03"
+    typist = threading.Thread(target=os.write, args=[child.child_fd, junk])
+    typist.start()
+    assert_restored(child, 130)
+    typist.join()
+
+
+def test_no_color(terminal):
+    child = terminal("play", "--secret", "cfcb", NO_COLOR="1", COLORTERM="truecolor")
+    child.expect_exact("10 rows left")
+    child.send("cfcb\r")
+    child.expect_exact("in 1 guess!")
+    painted = re.findall(r"[34]8;2;(\d+);(\d+);(\d+)", child.before)
+    assert all(red == green == blue for red, green, blue in painted)
+
+
+def test_an_ascii_terminal_gets_the_line_console(terminal):
+    child = terminal("play", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    child.expect_exact("Guess 1/10:")
+    assert "\x1b" not in child.before
+
+
+def test_flags_override_the_stored_settings(terminal, settings_path):
+    settings_path.parent.mkdir()
+    settings_path.write_text('{"version": 1, "slots": 3, "rows": 7}')
+    child = terminal("play", "--colors", "4")
+    child.expect_exact("7 rows left")
+    child.expect_exact("64 possibilities remain")
+    assert settings_path.read_text() == '{"version": 1, "slots": 3, "rows": 7}'
