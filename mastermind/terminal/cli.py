@@ -14,6 +14,7 @@ from click.core import ParameterSource
 from .. import __version__
 from .._core import kernel_name
 from . import commands
+from .bulk.commands import simulate, tree
 from .text import printable
 
 FAILED = 1
@@ -58,8 +59,8 @@ def cli(context: click.Context, /, **flags: Any) -> None:
     context.default_map = {name: given}
 
 
-cli.add_command(commands.play)
-cli.add_command(commands.solve)
+for command in (commands.play, commands.solve, simulate, tree):
+    cli.add_command(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

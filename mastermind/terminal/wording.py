@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from .. import Code, Rules
 from ..code import Response
 from ..i18n import _, ngettext
-from ..notation import peg_gap
+from ..notation import format_response, peg_gap
 from ..rules import PRESETS
 from .match import Match, Move, ReviewRow, State, Way
 from .position import Advice, Position
@@ -156,10 +156,10 @@ def contradiction_lines(position: Position, brief: bool = False) -> list[str]:
     if not position.suspects:
         return [*lines, _("No single row explains it: at least two are wrong.")]
     for row, fits in sorted(position.suspects.items()):
-        shown = [f"{b}●{w}○" if brief else f"({response_text((b, w))})" for b, w in fits]
+        shown = [format_response(fit) if brief else f"({response_text(fit)})" for fit in fits]
         message = _("Row {row} would fit as {responses}.")
         lines.append(message.format(row=row + 1, responses=_(" or ").join(shown)))
-    return lines
+    return [*lines, _("Each pair is blacks, whites.")] if brief else lines
 
 
 def mistake_lines(match: Match, secret: Code) -> list[str]:

@@ -181,7 +181,7 @@ async def test_help_at_a_real_board_with_other_guesses_and_a_correction(by_mouse
         await player.see("8 rows left")
         await player.click_code("abab")
         await player.click_response(1, 0)
-        await player.see("Row 1 would fit as 0●1○ or 1●0○.", "Row 3 would fit as 0●0○.")
+        await player.see("Row 1 would fit as 0,1 or 1,0.", "Row 3 would fit as 0,0.")
         if by_mouse:
             await player.click(r"\? 1")
             await player.click_response(1, 0)
@@ -254,6 +254,13 @@ async def test_a_long_game_scrolls_and_survives_resizing():
         for size in [(80, 24), (20, 5), (1, 1), (50, 20), (200, 60)]:
             await player.pilot.resize_terminal(*size)
             await player.see(*["▸15 d e [_]", "16 rows left"] * (size[1] > 5))
+
+
+@synchronous
+async def test_a_wide_board_keeps_its_responses_in_view():
+    async with playing(Way.FRIEND, "ab" * 10, rules=Rules(20, 2)) as player:
+        await player.press(f"<{'aabb' * 5}>", "enter")
+        await player.see("1 a a b b", "● 10 ○ 10", "9 rows left")
 
 
 @synchronous

@@ -144,7 +144,8 @@ class Controller:
 
     def pick_row(self, row: int) -> None:
         """Open an earlier row for correction."""
-        self.match.require(Move.CORRECT)
+        if not self.match.allows(Move.CORRECT) or row >= len(self.match.clues):
+            return  # The click waited for a move that took the row away.
         draft = Draft(self.match.settings, row, code=self.match.way is Way.ASSIST, response=True)
         draft.fill(*self.match.clues[row])
         self._turn_aside(draft)

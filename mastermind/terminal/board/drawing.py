@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from rich.text import Text
 
@@ -15,9 +16,10 @@ from ..match import Match, Move, Way
 from ..text import printable
 from .control import Controller
 from .draft import Draft
-from .pegs import pegs
+from .pegs import centered, pegs
 
 ROW_HEIGHT = 2
+PANEL_WIDTH = 36
 ACCENT = "bold #ffd166"
 ALERT = "bold #ff8080"
 FAINT = "#949494"
@@ -82,7 +84,7 @@ def title(match: Match, width: int) -> Text:
     rules = match.settings.rules
     player = _("Tree") if match.tree else match.settings.algorithm
     left = Text.assemble(("Mastermind", ACCENT), "  ", wording.way_name(match.way))
-    right = Text(f"{rules.slots}\u00d7{len(rules.colors)}  {player}")
+    right = Text(f"{player}  {rules.slots}×{len(rules.colors)}")
     room = width - left.cell_len - right.cell_len
     return left + " " * room + right if room > 0 else left
 
@@ -104,10 +106,10 @@ def command_bar(match: Match, width: int) -> Text:
     return flow(buttons, width)
 
 
-def status(match: Match) -> Text:
+def status(match: Match, width: int) -> Text:
     lines = [wording.rows_left_text(match.rows_left)]
     lines.append(wording.remaining_text(match.position.remaining))
-    return Text("\n".join(lines), "bold")
+    return Text((", " if width > PANEL_WIDTH else "\n").join(lines), "bold")
 
 
 def legend(width: int) -> Text:
@@ -119,20 +121,21 @@ def legend(width: int) -> Text:
 def message(control: Controller, progress: float | None) -> Text:
     lines = [Text(control.error, ALERT)] if control.error else []
     if progress is not None:
-        lines.append(Text(_("Thinking") + f"… {progress:.0%}", ACCENT))
+        lines.append(
+            Text(_("Thinking") + (f"… {progress:.0%}" if progress >= 0.01 else "…"), ACCENT)
+        )
     for index, line in enumerate(control.message):
         lines.append(Text(printable(line), "" if index and control.checked is None else "bold"))
-    text = Text("\n").join(lines)
-    text.highlight_regex(r"\d+●", _BLACK)
-    text.highlight_regex(r"\d+○", _WHITE)
-    return text
+    return Text("\n").join(lines)
 
 
 def palette(control: Controller, width: int) -> Text:
     """Draw the colors to click, with their names where the labels are not the names."""
-    items = []
-    for index, peg in enumerate(pegs(control.match.settings)):
-        item = Text.assemble((f" {peg.label} ", peg.style), f" {peg.name} " if peg.name else "")
+    items, looks = [], pegs(control.match.settings)
+    name_width = max(cell_len(peg.name) for peg in looks)
+    for index, peg in enumerate(looks):
+        name = f" {set_cell_size(peg.name, name_width)} " if name_width else ""
+        item = Text.assemble((f" {peg.label} ", peg.style), name)
         item.truncate(width, overflow="ellipsis")
         items.append(clickable(item, f"color({index})"))
     return strip(items, width)
@@ -148,7 +151,8 @@ def keypad(control: Controller, width: int) -> Text:
                 clickable(Text.assemble((f" {n} ", _BUTTON)), f"count({field}, {n})")
                 for n in range(slots + 1)
             )
-            lines += [strip([Text.assemble((mark, style)), *counts], width), Text()]
+            lines.append(strip([Text.assemble((mark, style)), *counts], width))
+            lines += [] if width > PANEL_WIDTH else [Text()]
     if draft:
         move = Text.assemble(("←→", ACCENT), " ", _("Move"))
         lines.append(flow([move, button("↑↓", _("Change"), "cycle(1)")], width))
@@ -169,7 +173,7 @@ class Rows:
         self._control, self._match = control, control.match
         self._rules = rules = control.match.settings.rules
         self._pegs = pegs(control.match.settings)
-        self._peg_width = Text(self._pegs[0].label).cell_len + 2
+        self._peg_width = cell_len(self._pegs[0].label) + 2
         self._digits = len(str(rules.slots))
         self._tray_width = 2 * self._digits + 8
         if not self._match.way.takes_responses and rules.slots <= _MOST_KEY_PEGS:
@@ -230,9 +234,8 @@ class Rows:
         return Text.assemble(margin, Text(self._gap).join(cells), self._gap + " ", tail)
 
     def _cell(self, label: str, style: str, at_cursor: bool = False) -> Text:
-        padding = " " * (self._peg_width - 2 - Text(label).cell_len)
         left, right = "[]" if at_cursor else "  "
-        return Text.assemble((left + padding + label + right, style))
+        return Text.assemble((left + centered(label, self._peg_width - 2) + right, style))
 
     def _code_cells(self, code: Code) -> list[Text]:
         looks = (self._pegs[self._rules.colors.index(color)] for color in code)

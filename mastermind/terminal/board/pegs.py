@@ -47,13 +47,18 @@ def pegs(settings: Settings) -> tuple[Peg, ...]:
     plain = has_default_colors(settings.rules)
     return tuple(
         Peg(
-            " " * (width - cell_len(label)) + label,
+            centered(label, width),
             "" if plain or label == names[index] else names[index],
             (label, letters[index], *([str(index + 1)] if numbered else [])),
             _style(paint),
         )
         for index, (label, paint) in enumerate(zip(labels, _paints(colors), strict=True))
     )
+
+
+def centered(label: str, width: int) -> str:
+    spare = width - cell_len(label)
+    return " " * (spare - spare // 2) + label + " " * (spare // 2)
 
 
 def _labels(names: list[str]) -> list[str]:

@@ -28,8 +28,6 @@ from .widgets import Pane, Scroller
 T = TypeVar("T")
 PAUSE = 0.6  # Seconds for which the computer's own guess is shown before it is scored.
 _PATIENCE = 0.15  # Seconds before a search is worth mentioning.
-_SIDE_WIDTH = 36
-_NARROW = 66  # Below this width the panel goes under the rows.
 _EDITS: dict[str, Callable[[Draft], None]] = {
     "left": lambda draft: draft.go_to(draft.cursor - 1),
     "right": lambda draft: draft.go_to(draft.cursor + 1),
@@ -214,15 +212,16 @@ class BoardScreen(Screen[None]):
     def _draw(self) -> None:
         self._redraw_is_due = False
         control, match, width = self.control, self.control.match, self.app.size.width
-        narrow = width < _NARROW
-        self.set_class(narrow, "narrow")
-        rows = drawing.Rows(control, width - 2 - (0 if narrow else _SIDE_WIDTH))
-        side = (width if narrow else _SIDE_WIDTH) - 3
+        beside_panel = width - 2 - drawing.PANEL_WIDTH
+        narrow = drawing.Rows(control, beside_panel).width > beside_panel
+        self.set_class(narrow, "narrow")  # The panel then goes under the rows.
+        rows = drawing.Rows(control, width - 2 if narrow else beside_panel)
+        side = (width if narrow else drawing.PANEL_WIDTH) - 3
         texts = {
             "title": drawing.title(match, width - 2),
             "secret": rows.secret(),
             "rows": rows.guesses(),
-            "status": drawing.status(match),
+            "status": drawing.status(match, side),
             "palette": drawing.palette(control, side),
             "keypad": drawing.keypad(control, side),
             "legend": drawing.legend(side),
