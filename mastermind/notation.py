@@ -7,9 +7,11 @@ rather than pick between two meanings.
 from __future__ import annotations
 
 import codecs
+import csv
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -77,7 +79,32 @@ def parse_response(text: str, rules: Rules) -> Response:
 
 def parse_clue(text: str, rules: Rules) -> Clue:
     """Read a guess followed by its response, such as `aabb=1,0`."""
-    return _clue(text, rules, whites_first=False)
+    splits = list(_splits(_bounded(text, _palette(rules).longest_text)))
+    response_error = None
+    for guess, response, marked in splits:
+        # "1 1 2,1,0" is a short guess, not 1121 with no key pegs.
+        if not marked and len(set(re.findall(r"(?<=\d)\W+(?=\d)", guess))) > 1:
+            continue
+        try:
+            code = parse_code(guess, rules)
+        except ValueError:
+            continue
+        try:
+            # In "aabb,,0" the 0 is one count of two, not the word for no key pegs.
+            if response == "0" and len(re.findall(r"[,;\t]", text[len(guess) :])) > 1:
+                raise ValueError(_("a cell is empty"))
+            return code, parse_response(response, rules)
+        except ValueError as error:
+            response_error = response_error or error
+    if response_error:
+        raise response_error
+    for guess, response, marked in sorted(splits, key=lambda split: not split[2]):
+        if marked or _is_response(response, rules):
+            parse_code(guess, rules)  # Raises what is wrong with the guess.
+            break
+    message = _("{text} is not a guess with its response, such as {example}")
+    example = format_clue((rules.code_at(0), (0, 0)), rules)
+    raise ValueError(message.format(text=_quote(text.strip()), example=example))
 
 
 def read_clues(data: bytes | str, rules: Rules) -> list[Clue]:
@@ -86,25 +113,75 @@ def read_clues(data: bytes | str, rules: Rules) -> list[Clue]:
     hashed = any("#" in str(color) for color in rules.colors)
     comment = re.compile(r"(^|\s)#(\s.*|$)" if hashed else r"#.*")
     clues: list[Clue] = []
-    headings: list[str] = []
-    first_error = None
+    header = None
+    titles: list[ValueError] = []  # Why each line above the first clue is not one.
     for number, whole in enumerate(re.split(r"\r\r?\n|[\r\n]", text), 1):
-        line = comment.sub("", whole).strip("\ufeff\x1a").strip()
-        if not line.strip(_CELL_EDGE) or re.fullmatch(r"\|[-:| ]+", line):
+        line = comment.sub("", whole).strip("\ufeff\x1a ")
+        if not line.strip().strip(_CELL_EDGE) or re.fullmatch(r"\|[-:| ]+", line):
             continue
         try:
-            clues.append(_clue(line, rules, _whites_first(headings)))
+            clues.append(parse_clue(header.reorder(line) if header else line.lstrip(), rules))
         except ValueError as error:
             located = ValueError(_("line {line}: {error}").format(line=number, error=error))
-            if clues or _resembles_clue(line, rules):
+            if clues or header or _resembles_clue(line, rules):
                 raise located from None
-            first_error = first_error or located
-            headings.append(line)
-            if len(headings) > _MOST_HEADINGS:
-                raise first_error from None
-    if first_error and not clues and "guess" not in headings[-1].casefold():
-        raise first_error
+            header = _Header.read(line)
+            titles.append(located)
+            if len(titles) > _MOST_HEADINGS:
+                raise titles[0] from None
+    if titles and not (clues or header):
+        raise titles[0]
     return clues
+
+
+@dataclass(frozen=True)
+class _Header:
+    """A line that names the columns, which may then come in any order and among others."""
+
+    delimiter: str
+    width: int
+    columns: tuple[int, ...]  # The guess, and then the response or its blacks and whites.
+
+    @classmethod
+    def read(cls, line: str) -> _Header | None:
+        delimiter = next((mark for mark in "\t;,|" if mark in line), " ")
+        names = [_fold(cell).replace("_", " ") for cell in _cells(line, delimiter)]
+
+        def column(word: str) -> int | None:
+            found = [index for index, name in enumerate(names) if re.search(rf"\b{word}\b", name)]
+            return min(found, key=lambda index: len(names[index]), default=None)
+
+        guess, blacks, whites = column("(?:guess|code)"), column(_BLACK), column(_WHITE)
+        response = column("(?:response|feedback|score)")
+        if blacks is not None and whites is not None and blacks != whites:
+            counts: tuple[int, ...] = (blacks, whites)
+        elif guess is not None and response is not None:
+            counts = (response,)
+        else:
+            return None
+        if delimiter == " " and not (guess is not None and len(names) <= len(counts) + 2):
+            return None  # A title, such as "Bulls and Cows".
+        return cls(delimiter, len(names), (guess or 0, *counts))
+
+    def reorder(self, line: str) -> str:
+        """Rewrite a row as `guess=response`."""
+        if self.columns == tuple(range(self.width)):
+            return line  # The usual order needs no columns: "aabb,1,0" under "guess,response".
+        cells = _cells(line, self.delimiter)
+        if len(cells) > self.width:
+            raise ValueError(_("the row has more cells than the header"))
+        guess, *counts = (cells[index] if index < len(cells) else "" for index in self.columns)
+        if not all([guess, *counts]):
+            raise ValueError(_("a cell is empty"))
+        return f"{guess}={','.join(counts)}"
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    line = _bounded(line, 10 * _LONGEST_TEXT)
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    while cells and not cells[-1].strip():
+        cells.pop()
+    return [cell.strip() for cell in cells]
 
 
 class _Palette:
@@ -236,34 +313,6 @@ def _splits(line: str) -> Iterator[tuple[str, str, bool]]:
             yield guess, response, bool(gap["arrow"])
 
 
-def _clue(text: str, rules: Rules, whites_first: bool) -> Clue:
-    splits = list(_splits(_bounded(text, _palette(rules).longest_text)))
-    response_error = None
-    for guess, response, marked in splits:
-        # "1 1 2,1,0" is a short guess, not 1121 with no key pegs.
-        if not marked and len(set(re.findall(r"(?<=\d)\W+(?=\d)", guess))) > 1:
-            continue
-        try:
-            code = parse_code(guess, rules)
-        except ValueError:
-            continue
-        try:
-            counts = _counts(response, rules.slots)
-            swap = whites_first and not re.search(r"[^\W\d]|^[-+. ]+$", response)
-            return code, rules.check_response(counts[::-1] if swap else counts)
-        except ValueError as error:
-            response_error = response_error or error
-    if response_error:
-        raise response_error
-    for guess, response, marked in sorted(splits, key=lambda split: not split[2]):
-        if marked or _is_response(response, rules):
-            parse_code(guess, rules)  # Raises what is wrong with the guess.
-            break
-    message = _("{text} is not a guess with its response, such as {example}")
-    example = format_clue((rules.code_at(0), (0, 0)), rules)
-    raise ValueError(message.format(text=_quote(text.strip()), example=example))
-
-
 def _is_response(text: str, rules: Rules) -> bool:
     try:
         return max(_counts(text, rules.slots)) <= rules.slots
@@ -282,7 +331,8 @@ def _resembles_clue(line: str, rules: Rules) -> bool:
         mostly_colors = 2 * known > len(pegs)
         if _is_response(response, rules):
             # Not "Game 12", nor "guess b w".
-            if marked or mostly_colors or re.search(r"\d\D+\d|\d[bw]|\+", response):
+            scored = re.search(r"[,;|\t]\W*\d|\d\D+\d|\d[bw]|\+", line[len(guess) :])
+            if marked or mostly_colors or scored:
                 return True
         elif abs(len(pegs) - rules.slots) <= 1 and (
             known == len(pegs) if response else mostly_colors
@@ -291,20 +341,12 @@ def _resembles_clue(line: str, rules: Rules) -> bool:
     return False
 
 
-def _whites_first(headings: list[str]) -> bool:
-    """Tell whether the header puts the column of whites before that of blacks."""
-    header = _fold(headings[-1]).replace("_", " ") if headings else ""
-    white, black = (re.search(rf"\b{word}\b", header) for word in (_WHITE, _BLACK))
-    is_header = len(re.findall(r"[,;|\t]", header)) > 1 or "guess" in header
-    return bool(is_header and white and black and white.start() < black.start())
-
-
 def _decode(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32", "replace")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
-    if b"\0" in data:
+    if 4 * data.count(0) > len(data):
         big_endian = data[::2].count(0) > data[1::2].count(0)
         return data.decode("utf-16-be" if big_endian else "utf-16-le", "replace")
     try:

@@ -145,6 +145,10 @@ def test_clue_separators(guess, gap, response):
         b"Date: 2024-01-02\nguess\tb\tw\naabb\t1\t0\nacdd\t0\t2\n",
         b"guess,whites,blacks\naabb,0,1\nacdd,2,0\n",
         b"| guess | response |\n|---|---|\n| aabb | 1 0 |\n| acdd | -- |\n",
+        b"Bulls and Cows\nguess white black\naabb  0  1\nacdd  2  0\n",
+        b'No,Whites,Guess,Blacks,Note\n1,0,"a,a,b,b",1,"so, so"\n2,2,acdd,0\n',
+        b"\tguess\tresponse\n\taabb\t1 0\n\tacdd\t2w\n",
+        b"guess,response\naabb,1,0\nacdd=0,2\n",
         b"1,1,2,2,1,0\n1,3,4,4,0,2\n",
     ],
 )
@@ -157,6 +161,7 @@ def test_clue_files_read_the_same_however_they_are_saved(data):
     [
         *("aabz=1,0", "aab=1,0", "aab 1 0", "112 1 0", "1 1 2,1,0", "wxyz 1 0", "aabb=3,1"),
         *("aabb", "aabz", "aabb=", "aabb=x", "aabb 2", "aabb -1 0", "aabb,1,0,7"),
+        *("aabb,,0", "aabb;0;", "oops,0"),
     ],
 )
 @pytest.mark.parametrize("before", ["", "My game\n", "acdd=0,2\n\n"])
@@ -169,6 +174,12 @@ def test_a_mistyped_clue_is_never_passed_over(before, line):
 def test_a_title_stands_only_above_clues(text, line):
     with pytest.raises(ValueError, match=f"^line {line}: "):
         read_clues(text, CLASSIC)
+
+
+@pytest.mark.parametrize("row", ["aabb,,1", "aabb,0", "aabb,0,1,2", "aabb=0,1", "a title"])
+def test_a_row_must_fit_a_header_that_reorders_it(row):
+    with pytest.raises(ValueError, match=r"^line 2: "):
+        read_clues(f"guess,whites,blacks\n{row}\nacdd,2,0\n", CLASSIC)
 
 
 def test_a_file_without_rows_is_a_new_game():
