@@ -81,7 +81,7 @@ class Simulation(Lengths):
 def simulate(
     rules: Rules,
     algorithm: Algorithm = "random",
-    games: int | Literal["all"] = 1_000_000,
+    games: int | Literal["all"] = 100_000,
     opening: Iterable[Any] | None = None,
     seed: int | None = None,
     workers: int | None = None,

@@ -1,0 +1,1 @@
+"""The commands for bulk work: `simulate` and `tree`."""
