@@ -2,7 +2,11 @@
 
 import os
 import sysconfig
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
@@ -15,6 +19,13 @@ NATIVE = Path("mastermind/_native")
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 
+def compile_on_all_cores(
+    compile_files: Callable[..., list[str]], sources: list[str], **options: Any
+) -> list[str]:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        return list(pool.map(lambda source: compile_files([source], **options)[0], sources))
+
+
 class BuildCore(build_ext):
     def build_extensions(self) -> None:
         if self.compiler.compiler_type == "msvc":
@@ -24,6 +35,7 @@ class BuildCore(build_ext):
             link_flags = ["-pthread"]
             if "CXXFLAGS" not in os.environ:
                 compile_flags += ["-O3", "-g0"]
+            self.compiler.compile = partial(compile_on_all_cores, self.compiler.compile)  # type: ignore[method-assign]
         for extension in self.extensions:
             extension.extra_compile_args = compile_flags
             extension.extra_link_args = link_flags

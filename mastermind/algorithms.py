@@ -72,7 +72,7 @@ def resolve(algorithm: Algorithm, rules: Rules) -> Strategy | None:
     if isinstance(algorithm, str) and algorithm in _TABLE:
         strategy = _TABLE[algorithm]
     elif algorithm is Optimal or algorithm is Lookahead:
-        strategy = algorithm()  # type: ignore[call-arg]
+        strategy = algorithm()
     elif isinstance(algorithm, Optimal | Lookahead) or callable(algorithm):
         strategy = algorithm
     else:

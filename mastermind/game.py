@@ -136,7 +136,7 @@ class Game(GameState):
     ) -> Code:
         """Set and return the guess with the best `minmax_get_score`; after a trim, as above."""
         if isinstance(response, bool):
-            response, progress_bar = None, response
+            progress_bar, response = response, None
         with self._all_or_nothing():
             if response is not None:
                 self.trim(response)

@@ -29,6 +29,16 @@ class _Saved(NamedTuple):
 class GameState:
     """The part of `Game` that remembers; `Game` adds the part that guesses."""
 
+    _known: Knowledge
+    _exact: bool
+    _stream: int | None  # of random numbers; without one, the `random` module is asked
+    _saved: tuple[_Saved, ...]
+
+    # The lists that the user has been given, if any, and where each entry of `_states` came from.
+    _possibilities: list[Code] | None
+    _states: list[State] | None
+    _states_shown: tuple[tuple[State, _Saved], ...]
+
     _FIELDS = (
         "_known",
         "_guess",
@@ -80,7 +90,7 @@ class GameState:
     def possibilities(self) -> list[Code]:
         """The codes that fit every response so far."""
         if self._possibilities is None:
-            self._possibilities: list[Code] | None = self._known.as_list()
+            self._possibilities = self._known.as_list()
         return self._possibilities
 
     @possibilities.setter
@@ -105,10 +115,8 @@ class GameState:
         if self._states is None:
             decode = self._rules._decode
             states = [(saved.known.as_list(), decode(saved.guess)) for saved in self._saved]
-            self._states: list[State] | None = states
-            self._states_shown: tuple[tuple[State, _Saved], ...] = tuple(
-                zip(states, self._saved, strict=True)
-            )
+            self._states = states
+            self._states_shown = tuple(zip(states, self._saved, strict=True))
         return self._states
 
     @states.setter

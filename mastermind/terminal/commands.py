@@ -195,7 +195,8 @@ def _file_clues(file: BinaryIO, rules: Rules) -> list[Clue]:
             raise ValueError(_("a clue file may hold at most a megabyte"))
         return read_clues(data, rules)
     except ValueError as error:
-        raise click.ClickException(f"{getattr(file, 'name', '<stdin>')}: {error}") from None
+        advice = f"\n{notice}" if file is sys.stdin.buffer else ""
+        raise click.ClickException(f"{file.name}: {error}{advice}") from None
 
 
 def _run(

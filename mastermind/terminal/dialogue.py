@@ -72,7 +72,7 @@ class Dialogue:
         settings, way = self.match.settings, self.match.way
         say(f"{wording.way_name(way)} ({wording.board_text(self._rules)})")
         say(_("Colors: {colors}").format(colors=" ".join(wording.color_names(settings))))
-        example = wording.code_text(self._rules.code_at(self._rules.size // 3), settings)
+        example = wording.code_text(Code(reversed(self.match.position.games[0].guess)), settings)
         if way.hides_secret:
             say(_("Type a guess, such as {guess}.").format(guess=example))
         if way is Way.SOLVE:

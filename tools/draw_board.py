@@ -1,0 +1,43 @@
+"""Play a few rows on the real board and save its picture as docs/board.svg."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from mastermind import Code
+from mastermind.terminal.board.app import BoardApp
+from mastermind.terminal.match import Match, Way
+from mastermind.terminal.settings import Settings, SettingsFile
+
+PICTURE = Path(__file__).parent.parent / "docs" / "board.svg"
+
+
+async def draw(store: SettingsFile) -> str:
+    match = Match.start(Way.BREAK, Settings(), seed=1)
+    for guess in ("aabb", "cdef", "dbca"):
+        match = match.play(Code(guess))
+    app = BoardApp(Settings(), store, match)
+    async with app.run_test(size=(80, 24)) as pilot:
+        await pilot.press("ctrl+t")
+        while app.board.is_busy:
+            await pilot.pause()
+        await pilot.pause()
+        return app.export_screenshot()
+
+
+def main() -> None:
+    os.environ.pop("NO_COLOR", None)
+    with tempfile.TemporaryDirectory() as folder:
+        picture = asyncio.run(draw(SettingsFile(Path(folder) / "settings.json")))
+    # Use the reader's own font, so that showing the picture fetches nothing.
+    picture = re.sub(r"\s*@font-face \{.*?\}", "", picture, flags=re.DOTALL)
+    picture = picture.replace("Fira Code,", "DejaVu Sans Mono, Menlo, Consolas,")
+    PICTURE.write_text(re.sub(r"terminal-\d+", "board", picture), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
