@@ -35,7 +35,7 @@ class BuildCore(build_ext):
             link_flags = ["-pthread"]
             if "CXXFLAGS" not in os.environ:
                 compile_flags += ["-O3", "-g0"]
-            self.compiler.compile = partial(compile_on_all_cores, self.compiler.compile)  # type: ignore[method-assign]
+            self.compiler.compile = partial(compile_on_all_cores, self.compiler.compile)
         for extension in self.extensions:
             extension.extra_compile_args = compile_flags
             extension.extra_link_args = link_flags

@@ -9,8 +9,7 @@
 namespace mm {
 namespace {
 
-constexpr uint64_t MAX_CHUNK = 16384;       // games that a thread takes at once
-constexpr double MAX_MASK_BYTES = 80 << 20;
+constexpr uint64_t MAX_CHUNK = 16384;  // games that a thread takes at once
 
 // Notes the turns of one game, and times them if they are to be kept.
 class Turns {
@@ -91,62 +90,27 @@ Record play(const Board& board, const Series& series, Detail detail, Control& co
     return whole;
 }
 
-// For each guess, made when it is first played: its response to every code, and each part as bits.
-class Masks {
-public:
-    struct Row {
-        std::vector<Response> responses;
-        std::vector<uint64_t> parts;
-    };
-
-    static bool fit(const Board& board) {
-        return double(board.size) * board.size * (1 + board.responses / 8.0) <= MAX_MASK_BYTES;
-    }
-
-    explicit Masks(const Board& board)
-        : words((board.size + 63) / 64), codes(board.all_codes()), board_(board),
-          planes_(board.transpose(codes.data(), codes.size(), board.slots)), rows_(board.size) {}
-
-    const Row& row(uint32_t guess) const {
-        return rows_[guess].get([&] {
-            std::vector<Plane> scored(blocks_for(codes.size()));
-            Probe probe(board_.unpack(codes[guess]), board_.slots);
-            kernel().respond(board_, probe, planes_.data(), scored.size(), scored.data());
-            const Response* responses = reinterpret_cast<const Response*>(scored.data());
-            Row made{{responses, responses + codes.size()}, std::vector<uint64_t>(board_.responses * words)};
-            for (size_t i = 0; i < codes.size(); ++i) made.parts[responses[i] * words + i / 64] |= uint64_t(1) << i % 64;
-            return made;
-        });
-    }
-
-    const size_t words;
-    const std::vector<Code> codes;
-
-private:
-    const Board& board_;
-    std::vector<Plane> planes_;
-    std::vector<Lazy<Row>> rows_;
-};
-
 Record play_random_on_masks(const Board& board, Code opening, const Series& series, Detail detail,
                             Control& control, int workers) {
     const Masks masks(board);
-    const size_t words = masks.words;
     const Kernel& loops = kernel();
-    const uint32_t first = uint32_t(std::lower_bound(masks.codes.begin(), masks.codes.end(), opening) - masks.codes.begin());
+    const std::vector<Code> codes = board.all_codes();
+    const uint32_t first = uint32_t(std::lower_bound(codes.begin(), codes.end(), opening) - codes.begin());
     return play(board, series, detail, control, workers, [&] {
-        return [&, left = std::vector<uint64_t>(words), running = std::vector<uint16_t>(words)](
-                   uint32_t secret, Stream& stream, Turns& turns, Pulse&) mutable {
-            if (board.size == 1) return 1;
-            uint32_t guess = opening == NO_CODE ? stream.below(board.size) : first;
-            for (int length = 1;; ++length) {
-                if (guess == secret) return turns.end(1), length;
-                const Masks::Row& row = masks.row(guess);
-                const uint64_t* part = &row.parts[row.responses[secret] * words];
-                uint32_t count = loops.intersect(length == 1 ? part : left.data(), part, words, left.data(), running.data());
-                if (count == 1) return turns.end(1), length + 1;
-                guess = loops.nth(left.data(), running.data(), words, stream.below(count));
-                turns.end(count);
+        return [&, game = MaskedGame(masks)](uint32_t secret, Stream& stream, Turns& turns, Pulse& pulse) mutable {
+            pulse.spend(20 * masks.blocks);
+            game.secret = secret;
+            game.guess = opening == NO_CODE ? stream.below(board.size) : first;
+            game.stream = stream;
+            if (game.guess == secret) return turns.end(1), 1;
+            for (int length = 2;; ++length) {
+                loops.random_turn(masks, game, length == 2);
+                turns.end(game.remaining);
+                const bool missed = game.guess != secret;
+                if (missed & (game.remaining > 2)) continue;
+                // Of two possibilities, a miss leaves the other.
+                if (turns.kept() && game.remaining > 1) turns.end(1);
+                return length + missed;
             }
         };
     });
@@ -199,7 +163,9 @@ Record play_tree(const Board& board, const Nodes& nodes, const Series& series, D
 
 Record play_random(const Board& board, Code opening, const Series& series, Detail detail, Control& control,
                    int workers) {
-    if (Masks::fit(board)) return play_random_on_masks(board, opening, series, detail, control, workers);
+    if (board.size == 1)  // the game is won before any turn
+        return play_tree(board, {{board.code_at(0), 1, 1, 0, 0, 1, 0}}, series, detail, control, workers);
+    if (Masks::pay(board, series.count)) return play_random_on_masks(board, opening, series, detail, control, workers);
     const Position whole = Position::whole(board);
     return play(board, series, detail, control, workers, [&] {
         return [&](uint32_t rank, Stream& stream, Turns& turns, Pulse& pulse) {

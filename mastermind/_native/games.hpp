@@ -2,8 +2,7 @@
 //
 // A game's stream gives its secret first, so one seed gives every algorithm the same secrets. A
 // deterministic algorithm plays by walking its tree. Random play on a small board keeps the
-// possibilities as bits, with a mask for each guess and response; it draws the same guesses as the
-// list that larger boards use.
+// possibilities as bits (masks.hpp); it draws the same guesses as the list that larger boards use.
 #pragma once
 
 #include <vector>

@@ -14,6 +14,7 @@
 
 #include "board.hpp"
 #include "compiler.hpp"
+#include "masks.hpp"
 #include "sweep.hpp"
 
 namespace mm {
@@ -40,6 +41,9 @@ struct Kernel {
     // The response of each code in `blocks` to one guess.
     void (*respond)(const Board&, const Probe&, const Plane* blocks, size_t count, Plane* out);
 
+    // Clears the bit of each lane whose response is not `wanted`, and returns how many bits are left.
+    size_t (*match)(const Plane* responses, size_t count, Response wanted, uint32_t* lanes);
+
     // Offers `ranking` every guess that could enter it, of those that this thread takes from `sweep`.
     void (*sweep)(Sweep& sweep, Ranking& ranking);
 
@@ -49,11 +53,9 @@ struct Kernel {
     int (*shortfall)(const Plane* const* rows, size_t count, size_t blocks, int responses, int roomy,
                      Plane* out);
 
-    // Sets `out` to the bits common to two sets and `running` to their count up to each word, and
-    // returns the whole count. `nth` then finds the bit with `n` others before it.
-    uint32_t (*intersect)(const uint64_t* a, const uint64_t* b, size_t words, uint64_t* out,
-                          uint16_t* running);
-    uint32_t (*nth)(const uint64_t* set, const uint16_t* running, size_t words, uint32_t n);
+    // Keeps the possibilities that respond to the game's guess as its secret does, and draws the next
+    // guess from them.
+    void (*random_turn)(const Masks&, MaskedGame&, bool opening);
 };
 
 const Kernel& kernel();

@@ -18,13 +18,14 @@ MM_INLINE Vec splat4(const uint32_t& four_equal_bytes) { return _mm256_set1_epi3
 
 MM_INLINE Vec add(Vec a, Vec b) { return _mm256_add_epi8(a, b); }
 MM_INLINE Vec sub(Vec a, Vec b) { return _mm256_sub_epi8(a, b); }
+MM_INLINE Vec both(Vec a, Vec b) { return _mm256_and_si256(a, b); }
 MM_INLINE Vec either(Vec a, Vec b) { return _mm256_or_si256(a, b); }
 MM_INLINE Vec equal(Vec a, Vec b) { return _mm256_cmpeq_epi8(a, b); }
 MM_INLINE Vec lesser(Vec a, Vec b) { return _mm256_min_epu8(a, b); }
 MM_INLINE Vec greater(Vec a, Vec b) { return _mm256_max_epu8(a, b); }
 MM_INLINE Vec sub_or_zero(Vec a, Vec b) { return _mm256_subs_epu8(a, b); }
 MM_INLINE Vec add_or_max(Vec a, Vec b) { return _mm256_adds_epu8(a, b); }
-MM_INLINE Vec low_half(Vec a) { return _mm256_and_si256(a, splat(15)); }
+MM_INLINE Vec low_half(Vec a) { return both(a, splat(15)); }
 MM_INLINE Vec high_half(Vec a) { return low_half(_mm256_srli_epi16(a, 4)); }
 
 MM_INLINE Vec table(const uint8_t* entries) {

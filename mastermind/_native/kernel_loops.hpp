@@ -3,6 +3,7 @@
 //
 // A template argument SLOTS of zero means that the number of slots is known only at run time.
 
+#include "kernel_masks.hpp"
 #include "kernel_sieve.hpp"
 #include "kernel_sweep.hpp"
 
@@ -41,6 +42,14 @@ void respond(const Board& board, const Probe& probe, const Plane* blocks, size_t
         case 6: return respond_with<6>(board, probe, blocks, count, out);
         default: return respond_with<0>(board, probe, blocks, count, out);
     }
+}
+
+size_t match(const Plane* responses, size_t count, Response wanted, uint32_t* lanes) {
+    const Vec response = splat(wanted), zero = splat(0);
+    size_t left = 0;
+    for (size_t index = 0; index < count; ++index)
+        left += count_bits(lanes[index] &= at_most(sub(load(responses[index]), response), zero));
+    return left;
 }
 
 // The empty parts of one block of guesses, among at most 16 responses: each secret sets one bit.
@@ -98,25 +107,5 @@ int shortfall(const Plane* const* rows, size_t count, size_t blocks, int respons
     return result;
 }
 
-uint32_t intersect(const uint64_t* a, const uint64_t* b, size_t words, uint64_t* out, uint16_t* running) {
-    uint32_t count = 0;
-    for (size_t word = 0; word < words; ++word)
-        running[word] = uint16_t(count += count_bits(out[word] = a[word] & b[word]));
-    return count;
-}
-
-// Two binary searches without a branch, since `n` is random and no branch could be predicted.
-uint32_t nth(const uint64_t* set, const uint16_t* running, size_t words, uint32_t n) {
-    size_t word = 0;
-    for (size_t span = words; span > 1; span -= span / 2)
-        word += size_t(running[word + span / 2 - 1] <= n) * (span / 2);
-    uint64_t bits = set[word];
-    n -= running[word] - count_bits(bits);
-    uint32_t bit = 0;
-    for (uint32_t half = 32; half; half /= 2)
-        bit += uint32_t(count_bits(bits << (64 - bit - half)) <= n) * half;
-    return uint32_t(word * 64 + bit);
-}
-
 extern const Kernel KERNEL;
-const Kernel KERNEL = {NAME, respond, sweep, shortfall, intersect, nth};
+const Kernel KERNEL = {NAME, respond, match, sweep, shortfall, random_turn};

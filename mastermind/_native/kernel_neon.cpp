@@ -23,13 +23,14 @@ MM_INLINE Vec splat4(const uint32_t& four_equal_bytes) {
 
 MM_INLINE Vec add(Vec a, Vec b) { return {vaddq_u8(a.low, b.low), vaddq_u8(a.high, b.high)}; }
 MM_INLINE Vec sub(Vec a, Vec b) { return {vsubq_u8(a.low, b.low), vsubq_u8(a.high, b.high)}; }
+MM_INLINE Vec both(Vec a, Vec b) { return {vandq_u8(a.low, b.low), vandq_u8(a.high, b.high)}; }
 MM_INLINE Vec either(Vec a, Vec b) { return {vorrq_u8(a.low, b.low), vorrq_u8(a.high, b.high)}; }
 MM_INLINE Vec equal(Vec a, Vec b) { return {vceqq_u8(a.low, b.low), vceqq_u8(a.high, b.high)}; }
 MM_INLINE Vec lesser(Vec a, Vec b) { return {vminq_u8(a.low, b.low), vminq_u8(a.high, b.high)}; }
 MM_INLINE Vec greater(Vec a, Vec b) { return {vmaxq_u8(a.low, b.low), vmaxq_u8(a.high, b.high)}; }
 MM_INLINE Vec sub_or_zero(Vec a, Vec b) { return {vqsubq_u8(a.low, b.low), vqsubq_u8(a.high, b.high)}; }
 MM_INLINE Vec add_or_max(Vec a, Vec b) { return {vqaddq_u8(a.low, b.low), vqaddq_u8(a.high, b.high)}; }
-MM_INLINE Vec low_half(Vec a) { return {vandq_u8(a.low, vdupq_n_u8(15)), vandq_u8(a.high, vdupq_n_u8(15))}; }
+MM_INLINE Vec low_half(Vec a) { return both(a, splat(15)); }
 MM_INLINE Vec high_half(Vec a) { return {vshrq_n_u8(a.low, 4), vshrq_n_u8(a.high, 4)}; }
 
 MM_INLINE Vec table(const uint8_t* entries) { return twice(vld1q_u8(entries)); }

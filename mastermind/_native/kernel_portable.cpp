@@ -25,6 +25,7 @@ MM_INLINE Vec splat4(const uint32_t& four_equal_bytes) { return splat(four_equal
 
 MM_INLINE Vec add(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x + y; }); }
 MM_INLINE Vec sub(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x - y; }); }
+MM_INLINE Vec both(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x & y; }); }
 MM_INLINE Vec either(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x | y; }); }
 MM_INLINE Vec equal(const Vec& a, const Vec& b) {
     return each(a, b, [](uint8_t x, uint8_t y) { return x == y ? 255 : 0; });
@@ -65,11 +66,7 @@ MM_INLINE uint32_t at_most(const Vec& a, const Vec& b) {
     return lanes;
 }
 
-MM_INLINE uint32_t count_bits(uint64_t word) {
-    word -= word >> 1 & 0x5555555555555555;
-    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-    return uint32_t(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
-}
+MM_INLINE uint32_t count_bits(uint64_t word) { return uint32_t(count_in_bytes(word) * 0x0101010101010101 >> 56); }
 
 #include "kernel_loops.hpp"
 

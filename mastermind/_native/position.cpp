@@ -1,7 +1,6 @@
 #include "position.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <mutex>
 
 #include "kernel.hpp"
@@ -20,6 +19,29 @@ void add_up(const Response* responses, size_t count, uint32_t* sizes) {
     for (size_t i = 0; i < count; ++i) ++sizes[responses[i]];
 }
 
+// Which codes of some blocks are still wanted, at a bit each.
+class Marks {
+public:
+    void set_all(size_t codes) {
+        lanes_.assign(blocks_for(codes), ~0u);
+        if (codes % LANES) lanes_.back() >>= LANES - codes % LANES;
+    }
+    size_t keep(const Response* responses, Response wanted) {
+        return kernel().match(reinterpret_cast<const Plane*>(responses), lanes_.size(), wanted, lanes_.data());
+    }
+
+    // Appends the `marked` codes, each with the pegs of `start` added.
+    void collect(const Code* codes, Code start, size_t marked, std::vector<Code>& out) const {
+        out.resize(out.size() + marked);
+        Code *end = out.data() + out.size(), *next = end - marked;
+        for (const uint32_t* lanes = lanes_.data(); next < end; ++lanes, codes += next < end ? LANES : 0)
+            for (uint32_t bits = *lanes; bits; bits &= bits - 1) *next++ = start | codes[lowest_bit(bits)];
+    }
+
+private:
+    std::vector<uint32_t> lanes_;
+};
+
 // All the codes that begin alike. Their common pegs are scored once, and the endings by the kernel.
 class Slab {
 public:
@@ -27,8 +49,7 @@ public:
         : board_(board),
           endings_(board.endings()),
           common_(board.slots - endings_.slots),
-          responses_(blocks_for(size())),
-          kept_(size()) {
+          responses_(blocks_for(size())) {
         for (int color = 0; color < 256; ++color) local_[color] = color_[color] = uint8_t(color);
     }
 
@@ -57,32 +78,21 @@ public:
             probes_.push_back(probe(clue.guess));
             if (!within_reach(probes_.back(), clue.response)) return 0;
         }
-        uint8_t* kept = kept_.data();
-        const size_t codes = size();
-        std::fill_n(kept, codes, uint8_t(1));
-        uint16_t left = uint16_t(codes);
-        for (size_t row = 0; row < clues.size() && left; ++row) {
-            const Response *responses = respond(probes_[row]), wanted = clues[row].response;
-            left = 0;
-            for (size_t i = 0; i < codes; ++i) left += kept[i] &= uint8_t(responses[i] == wanted);
-        }
+        size_t left = size();
+        marks_.set_all(left);
+        for (size_t row = 0; row < clues.size() && left; ++row)
+            left = marks_.keep(respond(probes_[row]), clues[row].response);
         return left;
     }
 
     // Appends the `marked` codes of the last `filter`.
     void collect(size_t marked, std::vector<Code>& out) const {
-        size_t next = out.size(), end = next + marked;
-        out.resize(end);
-        Code* codes = out.data();
-        for (size_t i = 0; next < end; ++i) {
-            codes[next] = start_ | endings_.codes[i];
-            next += kept_[i];
-        }
+        marks_.collect(endings_.codes.data(), start_, marked, out);
         if (board_.repeats || !common_) return;
-        for (next = end - marked; next < end; ++next) {
-            Pegs pegs = board_.unpack(codes[next]);
+        for (size_t next = out.size() - marked; next < out.size(); ++next) {
+            Pegs pegs = board_.unpack(out[next]);
             for (int slot = common_; slot < board_.slots; ++slot) pegs[slot] = color_[pegs[slot]];
-            codes[next] = board_.pack(pegs);
+            out[next] = board_.pack(pegs);
         }
     }
 
@@ -128,7 +138,7 @@ private:
     Code start_ = 0;
     uint8_t local_[256], color_[256];  // between the board's colors and those of the endings
     std::vector<Plane> responses_;
-    std::vector<uint8_t> kept_;
+    Marks marks_;
     std::vector<Probe> probes_;
 };
 
@@ -173,19 +183,6 @@ private:
     std::vector<Code> codes_;
 };
 
-// Visits each possibility with its response to `guess`.
-template <class Visit>
-void each_response(const Position& position, Code guess, Control& control, Visit visit) {
-    Reader reader(position);
-    Pulse pulse(control);
-    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, pulse.spend(4 * CHUNK)) {
-        auto [codes, count] = reader.read(chunk);
-        Secrets secrets(*position.board, codes, count);
-        const Response* responses = secrets.respond(guess);
-        for (size_t i = 0; i < count; ++i) visit(codes[i], responses[i]);
-    }
-}
-
 }  // namespace
 
 Secrets::Secrets(const Board& board, const Code* codes, size_t count)
@@ -216,21 +213,20 @@ Position Position::narrow(const std::vector<Clue>& more, Control& control) const
     if (more.empty()) return *this;
     Position next{board, clues, {}, 0, true, given, played + int(more.size())};
     next.clues.insert(next.clues.end(), more.begin(), more.end());
+    Pulse pulse(control);
     if (listed) {
-        const Position* source = this;
-        for (const Clue& clue : more) {
-            std::vector<Code> kept;
-            each_response(*source, clue.guess, control, [&](Code code, Response response) {
-                if (response == clue.response) kept.push_back(code);
-            });
-            next.codes = std::move(kept);
-            source = &next;
+        Marks marks;
+        for (size_t start = 0; start < size; start += CHUNK, pulse.spend(CHUNK * (3 + more.size()))) {
+            size_t left = std::min(CHUNK, size - start);
+            Secrets secrets(*board, &codes[start], left);
+            marks.set_all(left);
+            for (const Clue& clue : more) left = marks.keep(secrets.respond(clue.guess), clue.response);
+            marks.collect(&codes[start], 0, left, next.codes);
         }
         next.size = uint32_t(next.codes.size());
         return next;
     }
     Slab slab(*board);
-    Pulse pulse(control);
     for (size_t index = 0; index < slab.count(); ++index, pulse.spend(slab.size())) {
         slab.load(index);
         size_t marked = slab.filter(next.clues);
@@ -301,9 +297,15 @@ std::vector<std::vector<Code>> Position::split(Code guess, const std::vector<boo
         for (int response = 0; response < board->responses; ++response)
             if (!keep || (*keep)[response]) parts[response].reserve(sizes[response]);
     }
-    each_response(*this, guess, control, [&](Code code, Response response) {
-        if (!keep || (*keep)[response]) parts[response].push_back(code);
-    });
+    Reader reader(*this);
+    Pulse pulse(control);
+    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, pulse.spend(4 * CHUNK)) {
+        auto [read, count] = reader.read(chunk);
+        Secrets secrets(*board, read, count);
+        const Response* responses = secrets.respond(guess);
+        for (size_t i = 0; i < count; ++i)
+            if (!keep || (*keep)[responses[i]]) parts[responses[i]].push_back(read[i]);
+    }
     return parts;
 }
 
