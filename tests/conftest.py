@@ -1,0 +1,22 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from mastermind import _core
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=_core.kernel_names())
+def kernel(request):
+    """Run the test on each kernel that this processor has."""
+    before = _core.kernel_name()
+    assert _core.use_kernel(request.param)
+    yield request.param
+    _core.use_kernel(before)

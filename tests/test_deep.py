@@ -1,0 +1,113 @@
+"""`Optimal` and `Lookahead`. The benchmark has the boards that take longer."""
+
+import math
+import random
+
+import pytest
+import reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mastermind import Game, Lookahead, Optimal, Rules, build_tree
+
+
+@pytest.mark.parametrize(
+    ("rules", "max_guesses", "total"),
+    [
+        (Rules(3, 9), None, 3596),
+        (Rules(5, 4), None, 3954),
+        (Rules(4, 8, False), None, 7817),
+        (Rules(4, 6), None, 5625),
+        (Rules(4, 6), 5, 5626),
+    ],
+)
+def test_least_totals(kernel, rules, max_guesses, total):
+    tree = build_tree(rules, Optimal(max_guesses))
+    assert (tree.total, tree.distribution) == (total, reference.replay(tree))
+    assert tree.worst <= (max_guesses or math.inf)
+
+
+@pytest.mark.parametrize("opening", [None, "aabb"])
+def test_a_limit_that_no_strategy_meets(opening):
+    with pytest.raises(ValueError, match=r"no strategy .* max_guesses=4"):
+        build_tree(Rules(), Optimal(4), opening)
+
+
+@pytest.mark.parametrize(
+    "board", [(1, 5, True), (2, 4, True), (3, 3, True), (4, 2, True), (3, 4, False)], ids=str
+)
+@pytest.mark.parametrize("max_guesses", [None, 1, 2, 3, 4])
+def test_tiny_boards_against_brute_force(board, max_guesses):
+    rules = Rules(board[0], range(board[1]), board[2])
+    codes = reference.all_codes(rules)
+    total, guess = reference.optimum(codes, codes, max_guesses or math.inf)
+    if guess is None:
+        with pytest.raises(ValueError, match="no strategy"):
+            build_tree(rules, Optimal(max_guesses))
+    else:
+        tree = build_tree(rules, Optimal(max_guesses))
+        assert (tree.total, tuple(tree.opening)) == (total, guess)
+
+
+@given(
+    board=st.sampled_from([(2, 7, True), (3, 4, True), (3, 5, False), (6, 2, True), (4, 3, True)]),
+    seed=st.integers(0, 10**6),
+    left=st.sampled_from([math.inf, 2, 3, 4]),
+    as_list=st.booleans(),
+)
+@settings(max_examples=30)
+def test_random_positions_against_brute_force(kernel, board, seed, left, as_list):
+    game, rng = Game(board[0], range(board[1]), repeats=board[2]), random.Random(seed)
+    codes = reference.all_codes(game.rules)
+    secret = rng.choice(codes)
+    if as_list:
+        game.possibilities = sorted(rng.sample(codes, rng.randint(2, 10)))
+    while game.remaining > 16:
+        game.guess = rng.choice(codes)
+        game.trim(game.guess.compare(secret))
+    _, guess = reference.optimum(codes, map(tuple, game.possibilities), left)
+    algorithm = Optimal(None if left == math.inf else len(game.history) + left)
+    if guess is None:
+        with pytest.raises(ValueError, match="no strategy"):
+            game.choose(algorithm)
+    else:
+        assert tuple(game.choose(algorithm)) == guess
+
+
+@pytest.mark.parametrize("algorithm", ["optimal", Optimal(5), "lookahead", Lookahead(1)])
+def test_workers_and_games_agree_on_the_tree(algorithm):
+    tree = build_tree(Rules(), algorithm, workers=1)
+    assert (
+        tree == build_tree(Rules(), algorithm, workers=2) == build_tree(Rules(), algorithm, None, 5)
+    )
+    for secret in ("cfcb", "ffed", "abab"):
+        game, (opening, *later) = Game(), tree.guesses(secret)
+        game.guess = opening
+        assert [
+            game.new_guess(game.guess.compare(secret), algorithm, False) for _ in later
+        ] == later
+
+
+@pytest.mark.parametrize("width", [1, 4])
+@pytest.mark.parametrize(
+    ("rules", "opening"),
+    [(Rules(), "aabb"), (Rules(), None), (Rules(3, 8), "aaa"), (Rules(4, 7, False), None)],
+)
+def test_lookahead_is_never_worse_than_one_step(rules, opening, width):
+    tree = build_tree(rules, Lookahead(width), opening)
+    assert tree.distribution == reference.replay(tree)
+    one_step = min(build_tree(rules, name, opening).total for name in [*reference.COSTS, "first"])
+    assert build_tree(rules, "optimal", opening).total <= tree.total <= one_step
+
+
+def test_optimal_points_to_lookahead_past_its_limit():
+    with pytest.raises(ValueError, match=r"10,000 codes.*lookahead"):
+        build_tree(Rules(5, 8), "optimal")
+
+
+@pytest.mark.parametrize("kind", [Optimal, Lookahead])
+def test_arguments(kind):
+    for bad in (0, 1.5, "3"):
+        with pytest.raises((TypeError, ValueError), match=r"max_guesses|width"):
+            kind(bad)
+    assert build_tree(Rules(2, 3), kind(10**30)).total == 21

@@ -1,0 +1,110 @@
+import random
+
+import pandas as pd
+import pytest
+
+from mastermind import ALGORITHMS, Rules, SelfGame, build_tree
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def untimed(frame):
+    return frame.loc[:, frame.columns.get_level_values(1) != "Time"]
+
+
+def test_the_frame():
+    frame = SelfGame().play(300, "minmax", seed=1)
+    assert list(frame.index[:2]) == ["Game 0", "Game 1"]
+    assert [name for name, _ in frame.columns[-4:]] == ["Turn 3", "Algorithm", "Secret", "Guesses"]
+    assert list(map(str, frame["Turn 1"].dtypes)) == ["timedelta64[ns]", "float64", "float64"]
+    assert set(frame["Algorithm"]) == {"minmax"}
+    assert frame.loc["Game 7", "Turn 0"]["Start Possibilities"] == 1296
+    assert frame["Turn 0", "Time"].max() > pd.Timedelta(0)
+    tree = build_tree(Rules())
+    assert list(frame["Guesses"]) == [len(tree.guesses(secret)) for secret in frame["Secret"]]
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("games", [20, 150])
+def test_native_play_is_play_move_by_move(algorithm, games):
+    class Plain(SelfGame):
+        trims = 0
+
+        def trim(self, response):
+            Plain.trims += 1
+            super().trim(response)
+
+    native = SelfGame(3, 4).play(games, algorithm, seed=5)
+    pd.testing.assert_frame_equal(
+        untimed(native), untimed(Plain(3, 4).play(games, algorithm, seed=5))
+    )
+    assert Plain.trims >= games
+
+
+@pytest.mark.parametrize(
+    ("method", "algorithm"),
+    [
+        ("random_new_guess", "random"),
+        ("minmax_new_guess", "minmax"),
+        ("minmax_get_score", "minmax"),
+    ],
+)
+def test_overridden_methods_are_called(method, algorithm):
+    def refuse(self, *arguments, **keywords):
+        raise NotImplementedError(method)
+
+    game = type("Own", (SelfGame,), {method: refuse})()
+    with pytest.raises(NotImplementedError, match=method):
+        game.play(5, algorithm, seed=1)
+    assert (game.remaining, game.states) == (1296, [])
+
+
+def test_a_subclass_that_never_finds_the_secret_is_stopped():
+    class Stuck(SelfGame):
+        def random_new_guess(self):
+            return self.guess
+
+    with pytest.raises(RuntimeError, match="has not found the secret"):
+        Stuck().play(1, seed=1)
+
+
+def test_games_open_with_the_present_guess_and_leave_the_object_alone():
+    game = SelfGame()
+    game.new_guess((1, 0))
+    game.guess = "aaaa"
+    frame = game.play(500, seed=1)
+    assert frame["Turn 0", "End Possibilities"].max() == 625
+    assert (game.remaining, game.guess, len(game.states)) == (256, list("aaaa"), 1)
+
+
+def test_seeds():
+    one, two = (untimed(SelfGame().play(999, seed=2, workers=workers)) for workers in (1, 2))
+    pd.testing.assert_frame_equal(one, two)
+    random.seed(1)
+    first, second = (list(SelfGame().play()["Secret"]) for _ in range(2))
+    random.seed(1)
+    assert list(SelfGame().play()["Secret"]) == first != second
+
+
+@pytest.mark.parametrize("algorithm", ["random", "minmax"])
+def test_the_smallest_jobs(algorithm):
+    empty = SelfGame().play(0, algorithm)
+    assert (len(empty), list(empty["Guesses"])) == (0, [])
+    assert list(SelfGame(3, 1).play(2, algorithm)["Guesses"]) == [1, 1]
+    assert set(SelfGame(1, 3).play(99, algorithm, seed=1)["Guesses"]) == {1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("keywords", "cause"),
+    [
+        ({"gamecount": -1}, "gamecount"),
+        ({"gamecount": 2.5}, "gamecount"),
+        ({"gamecount": 10**30}, "100,000,000 games"),
+        ({"algorithm": "best"}, "unknown algorithm"),
+        ({"workers": 0}, "workers"),
+        ({"seed": "x"}, "seed"),
+    ],
+)
+def test_bad_arguments(keywords, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        SelfGame().play(**keywords)
