@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "bits.hpp"
 #include "board.hpp"
 #include "compiler.hpp"
 #include "masks.hpp"

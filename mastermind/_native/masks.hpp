@@ -47,20 +47,4 @@ struct MaskedGame {
     std::vector<uint32_t> before;  // how many of them come before each block
 };
 
-// The number of set bits in each byte of `word`.
-constexpr uint64_t count_in_bytes(uint64_t word) {
-    word -= word >> 1 & 0x5555555555555555;
-    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
-    return (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F;
-}
-
-// For each byte, the places of its set bits.
-inline constexpr auto SET_BITS = [] {
-    std::array<std::array<uint8_t, 8>, 256> places{};
-    for (int byte = 0; byte < 256; ++byte)
-        for (int bit = 0, found = 0; bit < 8; ++bit)
-            if (byte >> bit & 1) places[byte][found++] = uint8_t(bit);
-    return places;
-}();
-
 }  // namespace mm
