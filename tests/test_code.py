@@ -25,7 +25,7 @@ def test_scores_that_are_easy_to_get_wrong(secret, guess, response):
     assert reference.score(guess, secret) == response
 
 
-# -1 and -2 have one hash; 1, 1.0 and True are equal; large numbers and joined text are not interned.
+# -1 and -2 have one hash; 1, 1.0 and True are equal; large numbers are not interned.
 PEGS = [["a", "b", "c"], [-1, -2, 10**30, "a"], [1, 1.0, True, None, (1, 2), "1"]]
 
 

@@ -1,0 +1,124 @@
+"""`mastermind simulate` and `mastermind tree`."""
+
+import csv
+import json
+import os
+import sys
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+
+from mastermind import Rules, Tree, build_tree, simulate
+
+ODD_COLORS = ["=1+1", '"];x', "[bold]", "\x1b[31m", "$^$"]
+ODD_BOARD = ("--slots", 1, "--colors", ",".join(ODD_COLORS))
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "out").mkdir()
+    return tmp_path / "out"
+
+
+def test_algorithms_side_by_side(command):
+    status, output, errors = command(
+        "simulate", "--algorithm", "minmax", "--algorithm", "entropy", "--games", "all"
+    )
+    assert (status, errors) == (0, "")
+    lines = [line.split() for line in output.splitlines()]
+    assert ["minmax", "1,296", "5,801", "4.4761", "5"] in lines
+    assert ["entropy", "1,296", "5,722", "4.4151", "6"] in lines
+    assert ["5", "█" * 10, "694"] in [line[:3] for line in lines]
+
+
+def test_json(command):
+    (found,) = json.loads(command("simulate", "--games", "1e3", "--seed", 4, "--json")[1])
+    run = simulate(Rules(), games=1000, seed=4)
+    for name in ("algorithm", "games", "total", "mean", "worst", "seed"):
+        assert found[name] == getattr(run, name)
+    assert found["distribution"] == {str(length): n for length, n in run.distribution.items()}
+
+
+@pytest.mark.parametrize(("name", "read"), [("a.csv", pd.read_csv), ("a.parquet", pd.read_parquet)])
+def test_games_are_written_in_chunks(command, folder, name, read):
+    assert command("simulate", "--games", 250_010, "--seed", 1, "--output", folder / name)[0] == 0
+    written = read(folder / name)
+    assert list(written.columns) == ["algorithm", "game", "secret", "guesses"]
+    expected = simulate(Rules(), games=250_010, seed=1).to_frame().reset_index()
+    pd.testing.assert_frame_equal(written.drop(columns="algorithm"), expected, check_dtype=False)
+
+
+def test_color_names_stay_text(command, folder):
+    for name in ("a.csv", "a.parquet"):
+        command("simulate", *ODD_BOARD, "--games", "all", "--output", folder / name)
+    with (folder / "a.csv").open(newline="") as file:
+        assert [row["secret"] for row in csv.DictReader(file)] == ["'=1+1", *ODD_COLORS[1:]]
+    assert list(pd.read_parquet(folder / "a.parquet").secret) == ODD_COLORS
+    assert "Opening: [bold]" in command("tree", *ODD_BOARD, "--opening", 3)[1]
+    assert "Opening: \\x1b[31m" in command("tree", *ODD_BOARD, "--opening", 4)[1]
+
+
+def test_plots(command, folder):
+    assert command("simulate", "--plot", folder / "a.png")[0] == 0
+    assert (folder / "a.png").read_bytes().startswith(b"\x89PNG")
+    assert command("tree", *ODD_BOARD, "--plot", folder / "a.svg")[0] == 0
+    assert ElementTree.parse(folder / "a.svg").getroot().tag.endswith("svg")
+
+
+def test_trees_are_saved(command, folder):
+    output = command("tree", "--max-guesses", 5, "--json", "--output", folder / "a.json")[1]
+    assert json.loads(output)["total"] == Tree.load(folder / "a.json").total == 5626
+    command("tree", "--opening", "1123", "--output", folder / "a.dot")
+    assert (folder / "a.dot").read_text() == build_tree(Rules(), opening="aabc").to_dot()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ("simulate --games 0", 2, "--games"),
+        ("simulate --games 1e99", 2, "--games"),
+        ("simulate --workers 0", 2, "--workers"),
+        ("simulate --output games.xls", 2, ".csv or .parquet"),
+        ("simulate --output missing/games.csv", 1, "missing/games.csv"),
+        ("simulate --scheduler nonsense://", 1, "cannot reach a Dask scheduler"),
+        ("tree --algorithm random", 2, "minmax"),
+        ("tree --algorithm entropy --max-guesses 5", 2, "--algorithm optimal"),
+        ("tree --opening aabz", 2, "'z'"),
+        ("tree --slots 9 --colors 9", 2, "100,000,000"),
+        ("tree --preset super --algorithm optimal", 2, "lookahead"),
+        ("tree --max-guesses 4 --output old.json", 1, "no strategy"),
+    ],
+)
+def test_a_failure_names_its_cause_and_changes_no_file(
+    command, folder, monkeypatch, arguments, status, cause
+):
+    monkeypatch.chdir(folder)
+    (folder / "old.json").write_text("old")
+    found, output, errors = command(*arguments.split())
+    assert (found, output) == (status, "")
+    assert cause in errors
+    assert (os.listdir(), (folder / "old.json").read_text()) == (["old.json"], "old")
+
+
+def test_a_missing_extra_is_named(command, folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    assert "[plot]" in command("simulate", "--plot", folder / "a.png")[2]
+
+
+@pytest.mark.parametrize(("games", "stage"), [("1e14", "Playing"), ("1e7", "Writing")])
+def test_ctrl_c_leaves_the_old_file(terminal, folder, games, stage):
+    (folder / "a.csv").write_text("old")
+    child = terminal("simulate", "--games", games, "--output", str(folder / "a.csv"))
+    child.expect_exact(stage)
+    child.sendcontrol("c")
+    assert "Traceback" not in child.read()
+    assert child.wait() == 130
+    assert (os.listdir(folder), (folder / "a.csv").read_text()) == (["a.csv"], "old")
+
+
+def test_an_ascii_locale(process):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    result = process("tree", "--colors", "žlutá,modrá", **ascii_only)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert b"#####" in result.stdout
