@@ -1,0 +1,47 @@
+"""The benchmark's command line."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from mastermind.terminal.options import Command
+
+from .runner import Bench
+from .tables import TABLES
+
+_PROGRAM = click.Path(exists=True, dir_okay=False, executable=True)
+
+
+def _absolute(_context: click.Context, _option: object, path: str | None) -> str | None:
+    return path and os.path.abspath(path)  # not resolved: a link is what selects an environment
+
+
+def _peer(flag: str, what: str) -> Callable[[Command], Command]:
+    return click.option(flag, type=_PROGRAM, callback=_absolute, help=what)
+
+
+@click.command()
+@click.argument("tables", nargs=-1, type=click.Choice(list(TABLES)))
+@_peer("--pymastermind", "The Python of an environment with pymastermind 1.2.")
+@_peer("--mastermind-ai", "The Python of an environment with mastermind-ai 2.2.")
+@_peer("--mmstrat", "The mmstrat binary.")
+@_peer("--mikemag", "The binary of mikemag/Mastermind, in its source folder.")
+@click.option("--rounds", type=click.IntRange(1), default=5, help="Runs to take a median of.")
+@click.option("--secrets", type=click.IntRange(2), default=200, help="For mastermind-ai.")
+def main(tables: tuple[str, ...], **options: Any) -> None:
+    """Print the named tables, or all, in Markdown. A peer that is not given is left blank."""
+    bench = Bench(**options)
+    for name in tables or TABLES:
+        click.echo(f"\n## {name}\n")
+        for number, row in enumerate(TABLES[name](bench)):
+            click.echo(f"| {' | '.join(row)} |")
+            if not number:
+                click.echo("|" + " --- |" * len(row))
+
+
+if __name__ == "__main__":
+    main()

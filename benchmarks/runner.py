@@ -1,0 +1,115 @@
+"""Running probes and peers in turn, and writing down what they took."""
+
+from __future__ import annotations
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+from .probes import Result
+
+Job = Callable[[], Result]
+PROBES = str(Path(__file__).with_name("probes.py"))
+
+
+def _run(command: Sequence[str], folder: Path | None = None) -> tuple[float, str]:
+    with tempfile.TemporaryDirectory() as empty:
+        start = perf_counter()
+        done = subprocess.run(command, cwd=folder or empty, capture_output=True, text=True)
+        seconds = perf_counter() - start
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+    return seconds, done.stdout
+
+
+def probe(name: str, *arguments: Any, python: str = sys.executable) -> Job:
+    def job() -> Result:
+        seconds, output = _run([python, PROBES, name, json.dumps(arguments)])
+        return {"process": seconds, **json.loads(output.splitlines()[-1])}
+
+    return job
+
+
+@dataclass(frozen=True)
+class Bench:
+    """The peers that are at hand, and how long to measure."""
+
+    pymastermind: str | None
+    mastermind_ai: str | None
+    mmstrat: str | None
+    mikemag: str | None
+    rounds: int
+    secrets: int
+
+    def in_turn(self, *jobs: Job | None, rounds: int | None = None) -> list[Result]:
+        """Take turns, so that all meet the same load, and give each job's medians ({} for None)."""
+        turns = [[job() if job else {} for job in jobs] for _ in range(rounds or self.rounds)]
+        return [
+            {
+                key: statistics.median(run[key] for run in runs) if type(value) is float else value
+                for key, value in runs[0].items()
+            }
+            for runs in zip(*turns, strict=True)
+        ]
+
+    def pymastermind_job(self, name: str, *arguments: Any) -> Job | None:
+        return probe(name, *arguments, python=self.pymastermind) if self.pymastermind else None
+
+    def mmstrat_job(self, slots: int, colors: int, strategy: str) -> Job | None:
+        if self.mmstrat is None:
+            return None
+        command = [
+            self.mmstrat,
+            "-S",
+            "-q",
+            "-r",
+            f"p{slots}c{colors}r",
+            "-mt",
+            "2",
+            "-s",
+            strategy,
+        ]
+        return lambda: {"seconds": _run(command)[0]}
+
+    def mikemag_job(self) -> Job | None:
+        """Its own times for the 5×8 games that it was compiled to play, by its names for them."""
+        if self.mikemag is None:
+            return None
+        binary = Path(self.mikemag)
+        report = r"all 5 pin 8 color games using algorithm '(.+?)'.*?Elapsed time ([\d.]+)s"
+
+        def job() -> Result:
+            found = re.findall(report, _run([str(binary)], binary.parent)[1], re.DOTALL)
+            return {name: float(seconds) for name, seconds in found}
+
+        return job
+
+
+def figure(value: float) -> str:
+    """Three significant digits."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:#.3g}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "-"
+    units = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
+    name, size = next((unit for unit in units if seconds >= unit[1]), units[-1])
+    return f"{figure(seconds / size)} {name}"
+
+
+def ratio(theirs: float | None, ours: float) -> str:
+    return "-" if theirs is None else f"{figure(theirs / ours)}×"
+
+
+def memory(result: Result) -> str:
+    return f"{result['megabytes']:.0f} MB"

@@ -1,0 +1,204 @@
+"""What is measured. Each function yields the rows of one table, its header first."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections.abc import Iterator
+
+from mastermind import ALGORITHMS
+from mastermind.algorithms import MAX_OPTIMAL_CODES
+from mastermind.rules import PRESETS
+
+from .runner import Bench, duration, figure, memory, probe, ratio
+
+Rows = Iterator[list[str]]
+
+
+def library(bench: Bench) -> Rows:
+    yield ["4×6", "mastermind", "pymastermind", "ratio", "peak memory"]
+    for label, name in (("`Code.compare`", "compare"), ("first minmax move", "first_move")):
+        ours, theirs = bench.in_turn(probe(name), bench.pymastermind_job(name), rounds=3)
+        peer = theirs.get("seconds")
+        yield [label, duration(ours["seconds"]), duration(peer), ratio(peer, ours["seconds"]), ""]
+    play, run, theirs = bench.in_turn(
+        probe("play", 10**6), probe("simulate", [], 10**7), bench.pymastermind_job("play", 200)
+    )
+    peer = theirs["seconds"] / 200 if theirs else None
+    for label, ours, games in (
+        ("`SelfGame().play`, 10⁶", play, 1e6),
+        ("`simulate`, 10⁷", run, 1e7),
+    ):
+        each = ours["seconds"] / games
+        rates = [f"{figure(1 / seconds)} a second" if seconds else "-" for seconds in (each, peer)]
+        yield [f"{label} random games", *rates, ratio(peer, each), memory(ours)]
+
+
+def trees(bench: Bench) -> Rows:
+    yield [
+        *("tree", "total", "2 workers", "1 worker", "whole process"),
+        *("mmstrat", "mikemag", "ratio", "whole process ratio"),
+    ]
+    (mikemag,) = bench.in_turn(bench.mikemag_job(), rounds=1)
+    for slots, colors, algorithm, opening, in_mmstrat, in_mikemag in (
+        (5, 8, "minmax", "aabbc", "minmax", "Knuth"),
+        (5, 8, "most_parts", "aabbc", "parts", "Most Parts"),
+        (5, 8, "expected_size", "aabbc", "minavg", "Expected Size"),
+        (5, 8, "entropy", "aabbc", "entropy", "Entropy"),
+        (6, 6, "minmax", "aaabcd", "minmax", None),
+        (4, 6, "function", None, "minmax", None),
+    ):
+        two, one, mmstrat = bench.in_turn(
+            *(probe("tree", [slots, colors], algorithm, opening, workers) for workers in (2, 1)),
+            bench.mmstrat_job(slots, colors, in_mmstrat),
+        )
+        peers = [mmstrat.get("seconds"), mikemag.get(in_mikemag or "")]
+        faster = min(filter(None, peers), default=None)
+        label = f"{algorithm}, `{opening}`" if opening else "minmax as a cost function"
+        yield [
+            *(f"{slots}×{colors} {label}", f"{two['total']:,}", duration(two["seconds"])),
+            f"{duration(one['seconds'])} ({ratio(one['seconds'], two['seconds'])})",
+            *map(duration, [two["process"], *peers]),
+            *(ratio(faster, two["seconds"]), ratio(faster, two["process"])),
+        ]
+
+
+def optimal(bench: Bench) -> Rows:
+    yield ["board", "least total", "time", "peak memory", "mmstrat", "ratio"]
+    for label, board, limit, beside_peer, rounds in (
+        ("4×6", [4, 6], None, True, None),
+        ("4×6, `max_guesses=5`", [4, 6], 5, False, None),
+        ("4×7", [4, 7], None, True, 3),
+        ("Bulls and Cows", [4, 10, False], None, False, 1),
+    ):
+        ours, theirs = bench.in_turn(
+            probe("tree", board, ["Optimal", limit], None, 2, True),
+            bench.mmstrat_job(board[0], board[1], "optimal") if beside_peer else None,
+            rounds=rounds,
+        )
+        own, peer = ours["seconds"], theirs.get("seconds")
+        yield [
+            label,
+            f"{ours['total']:,}",
+            duration(own),
+            memory(ours),
+            duration(peer),
+            ratio(peer, own),
+        ]
+
+
+def lookahead(bench: Bench) -> Rows:
+    yield ["5×8, width", "opening", "total", "mean", "time", "peak memory"]
+    for width, opening in ((1, None), (4, None), (32, None)):
+        ours = probe("tree", [5, 8], ["Lookahead", width], opening, 2, True)()
+        yield [
+            *(str(width), f"`{ours['opening']}`", f"{ours['total']:,}", f"{ours['mean']:.4f}"),
+            *(duration(ours["seconds"]), memory(ours)),
+        ]
+
+
+def moves(bench: Bench) -> Rows:
+    yield ["board", "algorithm", "`time_limit`", "games", "a game", "slowest move", "peak memory"]
+    for board, count, algorithm, limit in (
+        ([5, 8], 50, "lookahead", None),
+        ([8, 10], 10, "minmax", 1),
+        ([9, 9], 10, "minmax", 1),
+    ):
+        ours = probe("games", board, count, algorithm, limit)()
+        yield [
+            *(f"{board[0]}×{board[1]}", algorithm, str(limit), str(count)),
+            *(duration(ours["seconds"]), duration(ours["slowest"]), memory(ours)),
+        ]
+
+
+def mastermind_ai(bench: Bench) -> Rows:
+    yield [f"6×9, {bench.secrets} secrets", "a game", "ratio", "mean guesses"]
+    board, peer = [6, 9], bench.mastermind_ai
+    theirs, *ours = bench.in_turn(
+        probe("mastermind_ai_games", board, bench.secrets, python=peer) if peer else None,
+        probe("games", board, bench.secrets, "entropy", 1),
+        probe("games", board, bench.secrets, "lookahead", 0.25),
+        rounds=1,
+    )
+    labels = ("mastermind-ai", "entropy, `time_limit=1`", "lookahead, `time_limit=0.25`")
+    for label, run in zip(labels, (theirs, *ours), strict=True):
+        if run:
+            error = statistics.stdev(run["lengths"]) / math.sqrt(bench.secrets)
+            mean = f"{statistics.mean(run['lengths']):.2f} ± {error:.2f}"
+            yield [
+                label,
+                duration(run["seconds"]),
+                ratio(theirs.get("seconds"), run["seconds"]),
+                mean,
+            ]
+
+
+def growth(bench: Bench) -> Rows:
+    yield ["job", "time", "peak memory"]
+    jobs = {f"{10**n:,} random games, 4×6": probe("simulate", [], 10**n) for n in (6, 7, 8)}
+    jobs |= {f"`SelfGame().play({10**n:_})`": probe("play", 10**n) for n in (5, 6)}
+    jobs |= {
+        f"minmax tree, {n}×10: {10**n:,} codes": probe("tree", [n, 10], "minmax") for n in (4, 5, 6)
+    }
+    jobs |= {
+        f"a game at `time_limit=1`, {n}×10: {10**n:,} codes": probe(
+            "games", [n, 10], 3, "minmax", 1
+        )
+        for n in (7, 8, 9)
+    }
+    for label, job in jobs.items():
+        ours = job()
+        yield [label, duration(ours["seconds"]), memory(ours)]
+
+
+def waits(bench: Bench) -> Rows:
+    yield ["wait", "time"]
+    jobs = {f"`import {name}`": probe("load", name) for name in ("mastermind", "numpy")}
+    jobs["from the command to the board's first screen"] = probe("first_screen")
+    for label, ours in zip(jobs, bench.in_turn(*jobs.values()), strict=True):
+        yield [label, duration(ours["seconds"])]
+    for statement in (
+        'Game(9, 9).new_guess((1, 3), "entropy")',
+        'build_tree(Rules(8, 10), "first")',
+        'build_tree(Rules(4, 10), "optimal")',
+        'build_tree(Rules(6, 8), "lookahead")',
+        "simulate(Rules(9, 9), games=10**9)",
+        "SelfGame().play(10**7)",
+    ):
+        worst = max(
+            probe("interrupt", statement, delay)()["seconds"] for delay in (0.2, 1, 2, 5, 8)
+        )
+        yield [f"Ctrl-C in `{statement}`, the worst of five moments", duration(worst)]
+
+
+def algorithms(bench: Bench) -> Rows:
+    yield ["algorithm", *(f"{name}: {what}" for name in PRESETS for what in ("mean", "worst"))]
+    for algorithm in ALGORITHMS:
+        row = [f"`{algorithm}`"]
+        for rules in PRESETS.values():
+            board = [rules.slots, len(rules.colors), rules.repeats]
+            if algorithm == "optimal" and rules.size > MAX_OPTIMAL_CODES:
+                row += ["-", "-"]
+                continue
+            random = algorithm == "random"
+            ours = (
+                probe("simulate", board, 10**7) if random else probe("tree", board, algorithm)
+            )()
+            row += [f"{ours['mean']:.3f}", str(ours["worst"])]
+        yield row
+
+
+TABLES = {
+    table.__name__.replace("_", "-"): table
+    for table in (
+        library,
+        trees,
+        optimal,
+        lookahead,
+        moves,
+        mastermind_ai,
+        growth,
+        waits,
+        algorithms,
+    )
+}
