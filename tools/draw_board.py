@@ -36,6 +36,7 @@ def main() -> None:
     # Use the reader's own font, so that showing the picture fetches nothing.
     picture = re.sub(r"\s*@font-face \{.*?\}", "", picture, flags=re.DOTALL)
     picture = picture.replace("Fira Code,", "DejaVu Sans Mono, Menlo, Consolas,")
+    picture = picture.replace("<text ", '<text xml:space="preserve" ')
     PICTURE.write_text(re.sub(r"terminal-\d+", "board", picture), encoding="utf-8")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import gc
 import math
 import os
 import sys
@@ -205,6 +206,7 @@ def _run(
     if store is None:
         console.run(settings, match, seed)
         return
+    gc.set_threshold(100_000)  # Starting Textual makes many objects and no garbage.
     from .board.app import BoardApp
 
     app = BoardApp(settings, store, match, seed)

@@ -29,6 +29,14 @@ def test_leaving_restores_the_terminal(terminal, key, status):
     assert_restored(child, status)
 
 
+@pytest.mark.parametrize(("arguments", "keys"), [([], ""), ([], "1"), (["play"], "")])
+def test_leaving_while_the_screen_is_being_built(terminal, arguments, keys):
+    child = terminal(*arguments)
+    child.expect_exact("Get help at a real board" if keys else "\x1b[?1049h")
+    child.send(keys + "\x11")
+    assert_restored(child, 0)
+
+
 def test_being_terminated_restores_the_terminal(terminal):
     child = terminal("play")
     child.expect_exact("10 rows left")

@@ -49,7 +49,7 @@ class BoardApp(App[None]):
         self.board = BoardScreen(match or Match.start(Way.BREAK, settings, seed=seed))
         self._store = store
         self._opens_menu = match is None
-        self._seed = seed if match is None else None  # Kept for the first game from the menu.
+        self._seed = seed  # For the first game from the menu.
 
     def get_driver_class(self) -> type[Driver]:
         return hardened(super().get_driver_class())
@@ -58,11 +58,13 @@ class BoardApp(App[None]):
         if not self.is_headless:
             for number in (signal.SIGINT, signal.SIGTERM):
                 with suppress(NotImplementedError):  # As on Windows.
-                    asyncio.get_running_loop().add_signal_handler(number, self.action_stop, number)
-        await self.push_screen(self.board)
-        self.board.start(self.board.control.match)
-        if self._opens_menu:
-            self.action_menu()
+                    stop = partial(self.call_later, self.action_stop, number)
+                    asyncio.get_running_loop().add_signal_handler(number, stop)
+        if self._opens_menu:  # The board is not built yet, so the first screen comes sooner.
+            await self.push_screen(MenuDialog(Way.BREAK, self.settings), self._open_board)
+        else:
+            await self.push_screen(self.board)
+            self.board.start(self.board.control.match)
         self._warn(self._store.warning)
 
     def action_stop(self, signal_number: int) -> None:
@@ -70,7 +72,8 @@ class BoardApp(App[None]):
 
     def action_menu(self) -> None:
         if self.screen is self.board:
-            self.push_screen(MenuDialog(self.board.control.match.way, self.settings), self._start)
+            menu = MenuDialog(self.board.control.match.way, self.settings)
+            self.push_screen(menu, self._new_game)
 
     def action_help(self) -> None:
         if isinstance(self.screen, (BoardScreen, MenuDialog)):
@@ -80,12 +83,13 @@ class BoardApp(App[None]):
         if isinstance(self.screen, (BoardScreen, MenuDialog)):
             self.push_screen(SettingsDialog(self.settings), self._change_settings)
 
-    def _start(self, way: Way | None) -> None:
-        seed, self._seed = self._seed, None
-        if way is not None:
-            self._new_game(way, seed)
+    async def _open_board(self, way: Way | None) -> None:
+        await self.push_screen(self.board)
+        self._new_game(way or Way.BREAK, self._seed)
 
-    def _new_game(self, way: Way, seed: int | None) -> None:
+    def _new_game(self, way: Way | None, seed: int | None = None) -> None:
+        if way is None:
+            return
         tree = self.board.control.match.tree
         tree = tree if tree and tree.rules == self.settings.rules else None
         self.board.start(Match.start(way, self.settings, seed=seed, tree=tree))
@@ -102,14 +106,16 @@ class BoardApp(App[None]):
                 settings = replace(settings, language=before.language)
         self.settings = settings
         self._warn(self._store.remember(before, settings))
-        if settings.rules == before.rules:
-            self.board.handle(partial(self.board.control.apply, settings), urgent=True)
-        else:
-            self._new_game(self.board.control.match.way, self._seed)
         for screen in self.screen_stack:
             if isinstance(screen, MenuDialog):
                 screen.settings = settings
                 screen.redraw()
+        if self.board not in self.screen_stack:
+            return
+        if settings.rules == before.rules:
+            self.board.handle(partial(self.board.control.apply, settings), urgent=True)
+        else:
+            self._new_game(self.board.control.match.way)
 
     def _warn(self, warning: str) -> None:
         if warning:

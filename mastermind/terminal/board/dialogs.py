@@ -110,7 +110,7 @@ class MenuDialog(Dialog[Way]):
         self._selected = list(Way).index(way)
 
     def heading(self) -> str:
-        return _("New game")
+        return "Mastermind · " + _("New game")
 
     def body(self) -> Text:
         lines = []

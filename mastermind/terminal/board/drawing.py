@@ -62,10 +62,10 @@ def flow(items: Iterable[Text], width: int, gap: str = "  ") -> Text:
     return Text("\n").join(lines)
 
 
-def strip(cells: list[Text], width: int) -> Text:
-    """Lay out cells with gaps, unless closing the gaps keeps them on one line."""
-    bare = sum(cell.cell_len for cell in cells)
-    return flow(cells, width, "" if bare <= width < bare + len(cells) - 1 else " ")
+def strip(cells: list[Text], width: int, gap: str = " ") -> Text:
+    """Lay out cells with gaps, one narrower if that keeps them on one line."""
+    usual, tight = flow(cells, width, gap), flow(cells, width, gap[1:])
+    return tight if "\n" in usual.plain and "\n" not in tight.plain else usual
 
 
 def move_name(move: Move) -> str:
@@ -103,7 +103,7 @@ def command_bar(match: Match, width: int) -> Text:
         button("F1", _("Help"), "app.help"),
         button("^Q", _("Quit"), "app.quit"),
     ]
-    return flow(buttons, width)
+    return strip(buttons, width, "  ")
 
 
 def status(match: Match, width: int) -> Text:
@@ -214,7 +214,7 @@ class Rows:
     def _row(self, row: int, mark: str) -> Text:
         match, draft, number = self._match, self._control.draft, str(row + 1)
         if draft and draft.row == row:
-            tray = self._count_fields(draft) if draft.takes_response else self._tray((0, 0))
+            tray = self._count_fields(draft) if draft.takes_response else Text()
             return self._line("▸", number, self._draft_cells(draft), tray)
         if row == len(match.clues) and match.way is Way.WATCH and match.advice:
             return self._line("▸", number, self._code_cells(match.advice.guess), Text())
