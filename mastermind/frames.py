@@ -49,7 +49,7 @@ def turn_frame(rules: Rules, algorithm: str, record: Record) -> pd.DataFrame:
     ]
 
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
-    frame.index = pd.Index([f"Game {game}" for game in range(count)])
+    frame.index = _game_labels(count)
     # With codes that only rise, pandas takes the columns as sorted and looks up without a warning.
     frame.columns = pd.MultiIndex(
         levels=[[f"Turn {turn}" for turn in range(longest)] + _GAME_COLUMNS, [*_TURN_COLUMNS, ""]],
@@ -59,6 +59,17 @@ def turn_frame(rules: Rules, algorithm: str, record: Record) -> pd.DataFrame:
         ],
     )
     return frame
+
+
+def _game_labels(count: int) -> Any:
+    text = pd.Index(["Game"]).dtype
+    if getattr(text, "storage", None) != "pyarrow":
+        return pd.Index([f"Game {game}" for game in range(count)], dtype=text)
+    import pyarrow as pa  # pandas keeps its text there, and Python's strings would be a detour
+    import pyarrow.compute as pc
+
+    labels = pc.binary_join_element_wise("Game", pa.array(np.arange(count)).cast("string"), " ")
+    return pd.Index(pd.array(labels, dtype=text))
 
 
 def _spread(values: NDArray[Any], rows: NDArray[Any], count: int, missing: Any) -> NDArray[Any]:

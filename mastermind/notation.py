@@ -23,6 +23,7 @@ _LONGEST_TEXT = 2000
 _MOST_HEADINGS = 4
 _BETWEEN_PEGS = ",;|/-.'\"`[](){}\u060c\u2018\u2019\u201c\u201d"
 _CELL_EDGE = " \t,;|\"'"
+_CELL_ERROR = r"N/A|(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?"  # after a spreadsheet's "#": no comment
 _ARROW = r"->|=>|\u2192|[=:]"
 _CLUE_GAP = re.compile(rf"[\s,;|]*(?P<arrow>{_ARROW})\s*|[\s,;|]+")
 _BLACK = r"(?:blacks?|bulls?|reds?|b)"
@@ -111,7 +112,7 @@ def read_clues(data: bytes | str, rules: Rules) -> list[Clue]:
     """Read a clue file: a clue a line, with blank lines, comments and headings passed over."""
     text = _decode(data) if isinstance(data, bytes) else data
     hashed = any("#" in str(color) for color in rules.colors)
-    comment = re.compile(r"(^|\s)#(\s.*|$)" if hashed else r"#.*")
+    comment = re.compile(r"(^|\s)#(\s.*|$)" if hashed else f"#(?!{_CELL_ERROR}).*")
     clues: list[Clue] = []
     header = None
     titles: list[ValueError] = []  # Why each line above the first clue is not one.

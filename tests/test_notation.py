@@ -161,7 +161,7 @@ def test_clue_files_read_the_same_however_they_are_saved(data):
     [
         *("aabz=1,0", "aab=1,0", "aab 1 0", "112 1 0", "1 1 2,1,0", "wxyz 1 0", "aabb=3,1"),
         *("aabb", "aabz", "aabb=", "aabb=x", "aabb 2", "aabb -1 0", "aabb,1,0,7"),
-        *("aabb,,0", "aabb;0;", "oops,0"),
+        *("aabb,,0", "aabb;0;", "oops,0", "#N/A\t1 0", "#REF!,1,0"),
     ],
 )
 @pytest.mark.parametrize("before", ["", "My game\n", "acdd=0,2\n\n"])

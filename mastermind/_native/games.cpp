@@ -37,9 +37,17 @@ private:
     uint16_t count_ = 0;
 };
 
+// Moves one field of every log into `whole`.
 template <class T>
-void append(std::vector<T>& to, const std::vector<T>& more) {
-    to.insert(to.end(), more.begin(), more.end());
+void gather(std::vector<Record>& logs, std::vector<T> Record::*field, Record& whole, Control& control) {
+    size_t size = 0;
+    for (const Record& log : logs) size += (log.*field).size();
+    (whole.*field).reserve(size);
+    for (Record& log : logs) {
+        control.check();
+        (whole.*field).insert((whole.*field).end(), (log.*field).begin(), (log.*field).end());
+        log.*field = std::vector<T>();
+    }
 }
 
 // `make_player` gives each thread a function that plays one game and returns its length.
@@ -78,15 +86,11 @@ Record play(const Board& board, const Series& series, Detail detail, Control& co
         std::lock_guard<std::mutex> lock(mutex);
         for (size_t length = 0; length < by_length.size(); ++length) whole.by_length[length] += by_length[length];
     });
-    for (Record& log : logs) {
-        control.check();
-        append(whole.secrets, log.secrets);
-        append(whole.lengths, log.lengths);
-        append(whole.turns, log.turns);
-        append(whole.remaining, log.remaining);
-        append(whole.nanoseconds, log.nanoseconds);
-        log = Record();
-    }
+    gather(logs, &Record::secrets, whole, control);
+    gather(logs, &Record::lengths, whole, control);
+    gather(logs, &Record::turns, whole, control);
+    gather(logs, &Record::remaining, whole, control);
+    gather(logs, &Record::nanoseconds, whole, control);
     return whole;
 }
 
