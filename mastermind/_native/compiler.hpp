@@ -13,6 +13,9 @@
 #include <intrin.h>
 #define MM_INLINE __forceinline
 #define MM_NOINLINE __declspec(noinline)
+#elif defined(__SANITIZE_ADDRESS__)  // checking every inlined copy takes minutes to compile
+#define MM_INLINE inline
+#define MM_NOINLINE __attribute__((noinline))
 #else
 #define MM_INLINE inline __attribute__((always_inline))
 #define MM_NOINLINE __attribute__((noinline))

@@ -49,10 +49,10 @@ struct Kernel {
     void (*sweep)(Sweep& sweep, Ranking& ranking);
 
     // Takes a row of responses for each of `count` secrets, with a column for each guess. Gives each
-    // guess its empty parts plus the codes that its parts hold beyond `roomy` (perhaps fewer, never
-    // more), and returns the least of those.
-    int (*shortfall)(const Plane* const* rows, size_t count, size_t blocks, int responses, int roomy,
-                     Plane* out);
+    // guess of the blocks from `first` to `end` its empty parts plus the codes that its parts hold
+    // beyond `roomy` (perhaps fewer, never more), and returns the least of those.
+    int (*shortfall)(const Plane* const* rows, size_t count, size_t first, size_t end, int responses,
+                     int roomy, Plane* out);
 
     // Keeps the possibilities that respond to the game's guess as its secret does, and draws the next
     // guess from them.

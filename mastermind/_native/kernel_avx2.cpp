@@ -8,6 +8,7 @@ MM_BEGIN_AVX2
 namespace mm::avx2 {
 
 constexpr char NAME[] = "avx2";
+constexpr bool SWEEP_FOR_EACH_SIZE = true;
 
 using Vec = __m256i;
 

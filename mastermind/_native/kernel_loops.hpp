@@ -90,11 +90,12 @@ MM_INLINE Vec counted_shortfall(const Plane* const* rows, size_t count, size_t b
     return sum;
 }
 
-int shortfall(const Plane* const* rows, size_t count, size_t blocks, int responses, int roomy, Plane* out) {
+int shortfall(const Plane* const* rows, size_t count, size_t first, size_t end, int responses, int roomy,
+              Plane* out) {
     // In a small set the good guesses have no crowded part, and the bits are five times quicker.
     const bool bits_only = responses <= 16 && count <= size_t(3 * roomy);
     Vec least = splat(255);
-    for (size_t block = 0; block < blocks; ++block) {
+    for (size_t block = first; block < end; ++block) {
         Vec found = bits_only ? empty_parts(rows, count, block, responses)
                               : counted_shortfall(rows, count, block, responses, roomy);
         store(out[block], found);

@@ -7,6 +7,7 @@
 namespace mm::neon {
 
 constexpr char NAME[] = "neon";
+constexpr bool SWEEP_FOR_EACH_SIZE = true;
 
 struct Vec {
     uint8x16_t low, high;

@@ -4,6 +4,7 @@
 namespace mm::portable {
 
 constexpr char NAME[] = "portable";
+constexpr bool SWEEP_FOR_EACH_SIZE = false;  // more copies would double the time of an install
 
 using Vec = Plane;
 

@@ -431,10 +431,12 @@ void sweep_with(Sweep& sweep, Ranking& ranking) {
 }
 
 void sweep(Sweep& shared, Ranking& ranking) {
-    switch (shared.board.slots) {
-        case 4: return sweep_with<4>(shared, ranking);
-        case 5: return sweep_with<5>(shared, ranking);
-        case 6: return sweep_with<6>(shared, ranking);
-        default: return sweep_with<0>(shared, ranking);
+    if constexpr (SWEEP_FOR_EACH_SIZE) {
+        switch (shared.board.slots) {
+            case 4: return sweep_with<4>(shared, ranking);
+            case 5: return sweep_with<5>(shared, ranking);
+            case 6: return sweep_with<6>(shared, ranking);
+        }
     }
+    sweep_with<0>(shared, ranking);
 }

@@ -42,19 +42,19 @@ public:
         for (uint32_t i = 0; i < set.size; ++i) out[i] = responses[set.items[i]];
     }
 
-    Known survey(const Set& set, const Path&, Control&) const override {
+    Known survey(const Set& set, const Path&, Control& control) const override {
         if (set.size <= uint32_t(roomy_))
             if (auto known = survey_possibles(set)) return *known;
         Plane planes[blocks_for(MAX_TABLE_CODES)];
-        int least = shortfalls(set, planes);
+        int least = shortfalls(set, planes, control);
         const uint8_t* each = reinterpret_cast<const uint8_t*>(planes);
         Item best = Item(static_cast<const uint8_t*>(std::memchr(each, least, board_.size)) - each);
         return {floor(set, least), best, false};
     }
 
-    std::vector<Item> guesses(const Set& set, const Path& path, Cost budget, Control&) const override {
+    std::vector<Item> guesses(const Set& set, const Path& path, Cost budget, Control& control) const override {
         Plane planes[blocks_for(MAX_TABLE_CODES)];
-        shortfalls(set, planes);
+        shortfalls(set, planes, control);
         const uint8_t* each = reinterpret_cast<const uint8_t*>(planes);
         const int allowed = int(std::min<Cost>(budget - 1 - floor(set, 0), 255));
         std::vector<Item> found;
@@ -107,13 +107,19 @@ private:
 
     // The kernel's shortfall of each guess, less one for a possible guess. It is never zero for those,
     // because one response cannot occur (on a single slot: the response with a white).
-    int shortfalls(const Set& set, Plane* planes) const {
+    int shortfalls(const Set& set, Plane* planes, Control& control) const {
         const Plane* nearby[256];
         std::vector<const Plane*> many(set.size > 256 ? set.size : 0);
         const Plane** rows = many.empty() ? nearby : many.data();
-        for (uint32_t i = 0; i < set.size; ++i) rows[i] = row(set.items[i]);
+        Pulse pulse(control);
+        for (uint32_t i = 0; i < set.size; ++i, pulse.spend(blocks_)) rows[i] = row(set.items[i]);
         // Spare lanes match no peg, so they split nothing and are never the only least.
-        int least = kernel().shortfall(rows, set.size, blocks_, board_.responses, roomy_, planes);
+        int least = 255;
+        const size_t step = many.empty() ? blocks_ : 4;
+        for (size_t block = 0; block < blocks_; block += step, pulse.spend(step * set.size * 4)) {
+            const size_t end = std::min(block + step, blocks_);
+            least = std::min(least, kernel().shortfall(rows, set.size, block, end, board_.responses, roomy_, planes));
+        }
         uint8_t* each = reinterpret_cast<uint8_t*>(planes);
         for (uint32_t i = 0; i < set.size; ++i) least = std::min<int>(least, --each[set.items[i]]);
         return least;
