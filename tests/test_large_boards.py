@@ -74,9 +74,9 @@ def test_ample_time_changes_nothing(algorithm):
 
 
 def test_a_few_games_solve_only_the_positions_that_they_reach():
-    rules, opening = Rules(7, 8), "aabbccd"
+    rules, opening = Rules(6, 9), "aabbcc"
     secret, guesses = simulate(rules, "minmax", 1, opening, seed=1).to_frame().iloc[0]
-    game = Game(7, 8)
+    game = Game(6, 9)
     while game.guess != list(secret):
         game.new_guess(game.guess.compare(secret), "minmax", False)
     assert guesses == len(game.history) + 1

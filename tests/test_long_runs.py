@@ -137,7 +137,7 @@ def test_separate_games_in_separate_threads():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.parametrize("method", {"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 def test_a_child_process_works_after_its_parent_has(method):
     expected = [work(1), work(2)]
     with multiprocessing.get_context(method).Pool(2) as pool:

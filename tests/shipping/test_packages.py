@@ -1,0 +1,57 @@
+"""Each way to install the last commit, in a fresh environment outside the checkout."""
+
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.shipping
+ROOT = Path(__file__).parents[2]
+
+
+def output(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """A clone, with its sdist and the wheel of that in dist/."""
+    folder = tmp_path_factory.mktemp("clone")
+    output("git", "clone", "--quiet", ROOT, folder)
+    output(sys.executable, "-m", "build", folder)
+    return folder
+
+
+def test_the_wheel(clone):
+    (wheel,) = clone.glob("dist/*-cp311-abi3-*.whl")
+    names = set(zipfile.ZipFile(wheel).namelist())
+    assert {"pymastermind.py", "mastermind/py.typed", "mastermind/_core.pyi"} <= names
+    assert {f"mastermind/locale/{c}/LC_MESSAGES/mastermind.mo" for c in ("cs", "fa", "nl")} <= names
+    assert "manylinux_" in output(sys.executable, "-m", "auditwheel", "show", wheel)
+
+
+def test_an_unbuilt_clone_says_what_to_do(clone):
+    command = [sys.executable, "-S", "-c", "import mastermind"]
+    errors = subprocess.run(command, cwd=clone, capture_output=True, text=True).stderr
+    assert "pip install ." in errors.splitlines()[-1]
+
+
+@pytest.mark.parametrize(("source", "compiler"), [("whl", None), ("gz", "clang"), ("git", None)])
+def test_an_install_plays_translates_and_simulates(clone, tmp_path, source, compiler):
+    output(sys.executable, "-m", "venv", tmp_path)
+    python, game = tmp_path / "bin" / "python", tmp_path / "bin" / "mastermind"
+    package = f"git+{clone.as_uri()}" if source == "git" else next(clone.glob(f"dist/*.{source}"))
+    compilers = {"CC": compiler, "CXX": f"{compiler}++"} if compiler else {}
+    output(python, "-m", "pip", "install", "--no-cache-dir", package, env=os.environ | compilers)
+
+    assert "portable" not in output(game, "--version", cwd=tmp_path)
+    for language, victory in (("en", "in 2 guesses"), ("nl", "in 2 pogingen")):
+        command = [game, "play", "--secret", "cfcb", "--language", language]
+        assert victory in output(*command, input="aabb\ncfcb\n", cwd=tmp_path)
+    assert "5,801" in output(game, "simulate", "--algorithm", "minmax", "--games", "all")
+    script = "import pymastermind as m; print(m.SelfGame().play(100_000, 'minmax').Guesses.max())"
+    for folder in (tmp_path, clone):  # the clone's own unbuilt package must not get in the way
+        assert output(python, "-c", script, cwd=folder) == "5\n"

@@ -1,0 +1,60 @@
+"""Other processors and compilers. Needs x86-64 Linux with the tools in docs/development.md."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from mastermind import Rules, simulate
+
+pytestmark = pytest.mark.shipping
+ROOT = Path(__file__).parents[2]
+NATIVE = ROOT / "mastermind" / "_native"
+TREES = [
+    *(5801, 27139, 183775, 5668, 26751, 181834, 5696, 26551, 180200, 5722, 26424, 179704),
+    5625,
+]
+
+
+def output(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+@pytest.mark.parametrize(
+    ("compiler", "emulator", "kernel"),
+    [("aarch64-linux-gnu-g++", ["qemu-aarch64"], "neon"), ("clang++", [], "avx2")],
+)
+def test_known_totals(tmp_path, compiler, emulator, kernel):
+    sources = [Path(__file__).with_name("totals.cpp"), *NATIVE.glob("*.cpp")]
+    flags = ["-std=c++17", "-O2", "-Wall", "-Werror", "-pthread", "-static", f"-I{NATIVE}"]
+    output(compiler, *flags, *sources, "-o", tmp_path / "totals")
+    boards = [Rules(), Rules(4, 10, False), Rules(16, 2)]
+    totals = " ".join(map(str, TREES + [simulate(b, games=500, seed=1).total for b in boards]))
+    assert output(*emulator, tmp_path / "totals") == f"{kernel} {totals}\nportable {totals}\n"
+
+
+def test_a_processor_without_avx2():
+    command = ["qemu-x86_64", "-cpu", "Nehalem", sys.executable, "-m", "mastermind"]
+    assert "portable kernel" in output(*command, "--version")
+    assert '"total": 5625' in output(*command, "tree", "--algorithm", "optimal", "--json")
+    assert '"total": 5801' in output(*command, "tree", "--json")
+    total = simulate(Rules(), games=5000, seed=1).total
+    assert f'"total": {total}' in output(*command, "simulate", "--games=5000", "--seed=1", "--json")
+
+
+@pytest.mark.parametrize(
+    ("platform", "processor", "tag"),
+    [
+        ("linux", "x86_64", "manylinux_x86_64"),
+        ("linux", "aarch64", "manylinux_aarch64"),
+        ("macos", "x86_64", "macosx_x86_64"),
+        ("macos", "arm64", "macosx_arm64"),
+        ("windows", "AMD64", "win_amd64"),
+    ],
+)
+def test_build_identifiers(platform, processor, tag):
+    command = [sys.executable, "-m", "cibuildwheel", "--print-build-identifiers", ROOT]
+    environment = {**os.environ, "CIBW_PLATFORM": platform, "CIBW_ARCHS": processor}
+    assert output(*command, env=environment).split() == [f"cp311-{tag}", f"cp313-{tag}"]

@@ -1,0 +1,35 @@
+// Prints totals from the native code alone, on each usable kernel, where there is no Python to run it.
+#include <cstdio>
+
+#include "games.hpp"
+#include "kernel.hpp"
+
+using namespace mm;
+
+int main() {
+    Control control([](void*, uint64_t, uint64_t) { return 0; }, nullptr);
+    auto print_tree = [&](const Board& board, std::unique_ptr<Chooser> chooser, Code opening = NO_CODE) {
+        long total = 0;
+        for (const Node& node : grow(Position::whole(board), *chooser, opening, nullptr, control, 2))
+            total += node.wins * (node.depth + 1);
+        std::printf(" %ld", total);
+    };
+    const Board classic(4, 6, true), bulls_and_cows(4, 10, false), super(5, 8, true), long_codes(16, 2, true);
+    for (const std::string& name : usable_kernels()) {
+        use_kernel(name);
+        std::printf("%s", kernel().name);
+        for (int measure = 0; measure < MEASURES; ++measure) {
+            print_tree(classic, measure_chooser(measure, nullptr));
+            print_tree(bulls_and_cows, measure_chooser(measure, nullptr));
+            print_tree(super, measure_chooser(measure, nullptr), super.pack({0, 0, 1, 1, 2}));
+        }
+        print_tree(classic, deep_chooser(classic, 13, 0, UNLIMITED));
+        for (const Board* board : {&classic, &bulls_and_cows, &long_codes}) {
+            const Record record = play_random(*board, NO_CODE, {1, 0, 500, false}, GAMES, control, 2);
+            long total = 0;
+            for (int length : record.lengths) total += length;
+            std::printf(" %ld", total);
+        }
+        std::printf("\n");
+    }
+}
