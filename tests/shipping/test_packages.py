@@ -48,7 +48,7 @@ def test_an_install_plays_translates_and_simulates(clone, tmp_path, source, comp
     output(python, "-m", "pip", "install", "--no-cache-dir", package, env=os.environ | compilers)
 
     assert "portable" not in output(game, "--version", cwd=tmp_path)
-    for language, victory in (("en", "in 2 guesses"), ("nl", "in 2 pogingen")):
+    for language, victory in (("en", "in 2 guesses"), ("nl", "in 2 gokken")):
         command = [game, "play", "--secret", "cfcb", "--language", language]
         assert victory in output(*command, input="aabb\ncfcb\n", cwd=tmp_path)
     assert "5,801" in output(game, "simulate", "--algorithm", "minmax", "--games", "all")

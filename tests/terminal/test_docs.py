@@ -1,0 +1,70 @@
+"""Every example in the README, the docs and the docstrings."""
+
+import doctest
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import mastermind
+from mastermind import Rules, Tree
+from mastermind.notation import read_clues
+from mastermind.terminal.settings import Settings, SettingsFile
+
+ROOT = Path(__file__).parents[2]
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page].read_text("utf-8"), re.DOTALL)
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
+def test_python_examples(page):
+    failed, tried = doctest.testfile(str(PAGES[page]), module_relative=False, encoding="utf-8")
+    assert tried and not failed
+
+
+@pytest.mark.parametrize("module", ["code", "rules", "game", "tree", "simulation"])
+def test_docstrings(module):
+    failed, tried = doctest.testmod(getattr(mastermind, module))
+    assert tried and not failed
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        example
+        for page in PAGES
+        for block in blocks(page, "console")
+        for example in block.split("$ mastermind ")[1:]
+    ],
+    ids=lambda example: example.splitlines()[0],
+)
+def test_command_examples(command, example):
+    arguments, *expected = example.splitlines()
+    status, output, _ = command(*shlex.split(arguments))
+    assert (status, [line.rstrip() for line in output.splitlines()]) == (0, expected)
+
+
+def test_file_examples():
+    Path("tree.json").write_text(blocks("bulk.md", "json")[0])
+    assert Tree.load("tree.json").total == 3
+    Path("settings.json").write_text(blocks("playing.md", "json")[0])
+    stored = SettingsFile(Path("settings.json"))
+    assert (stored.settings, stored.warning) == (Settings(), "")
+    assert len(read_clues(blocks("playing.md", "text")[-1], Rules())) == 2
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", PAGES[page].read_text("utf-8")):
+        text = (PAGES[page].parent / (name or page)).read_text("utf-8")
+        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
