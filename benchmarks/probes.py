@@ -78,7 +78,7 @@ def tree(
         algorithm = getattr(mastermind, algorithm[0])(algorithm[1])
     rules = mastermind.Rules(*board)
     seconds, built = timed(lambda: mastermind.build_tree(rules, algorithm, opening, workers))
-    result = {"seconds": seconds, "megabytes": megabytes(), "opening": "".join(built.opening)}
+    result = {"seconds": seconds, "megabytes": megabytes()}
     if replay:
         sys.path.append(str(Path(__file__).parent.parent / "tests"))
         if import_module("reference").replay(built) != built.distribution:

@@ -88,11 +88,11 @@ def optimal(bench: Bench) -> Rows:
 
 
 def lookahead(bench: Bench) -> Rows:
-    yield ["5×8, width", "opening", "total", "mean", "time", "peak memory"]
-    for width, opening in ((1, None), (4, None), (32, None)):
-        ours = probe("tree", [5, 8], ["Lookahead", width], opening, 2, True)()
+    yield ["5×8 from `aabbc`, width", "total", "mean", "time", "peak memory"]
+    for width in (1, 4, 16, 48):
+        ours = probe("tree", [5, 8], ["Lookahead", width], "aabbc", 2, True)()
         yield [
-            *(str(width), f"`{ours['opening']}`", f"{ours['total']:,}", f"{ours['mean']:.4f}"),
+            *(str(width), f"{ours['total']:,}", f"{ours['mean']:.4f}"),
             *(duration(ours["seconds"]), memory(ours)),
         ]
 

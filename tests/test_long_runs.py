@@ -41,7 +41,7 @@ def on_threads(job):
         job(pool)
 
 
-# None of these would end within hours. The benchmark measures how soon each stops.
+# These are far too long to end by themselves. The benchmark measures how soon each stops.
 ENDLESS = {
     "search": lambda game: game.new_guess((1, 3), "entropy"),
     "cost function": lambda game: game.new_guess((1, 3), lambda sizes: sizes.max(axis=1)),
