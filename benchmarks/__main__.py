@@ -31,7 +31,7 @@ def _peer(flag: str, what: str) -> Callable[[Command], Command]:
 @_peer("--mmstrat", "The mmstrat binary.")
 @_peer("--mikemag", "The binary of mikemag/Mastermind, in its source folder.")
 @click.option("--rounds", type=click.IntRange(1), default=5, help="Runs to take a median of.")
-@click.option("--secrets", type=click.IntRange(2), default=100, help="For mastermind-ai.")
+@click.option("--secrets", type=click.IntRange(2), default=60, help="For mastermind-ai.")
 def main(tables: tuple[str, ...], **options: Any) -> None:
     """Print the named tables, or all, in Markdown. A peer that is not given is left blank."""
     bench = Bench(**options)

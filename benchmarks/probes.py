@@ -37,7 +37,7 @@ def compare() -> Result:
 
 def first_move() -> Result:
     game = import_module("pymastermind").Game()
-    return {"seconds": timed(lambda: game.minmax_new_guess(False))[0]}
+    return {"seconds": timed(lambda: game.new_guess((1, 0), "minmax", False))[0]}
 
 
 def play(games: int) -> Result:

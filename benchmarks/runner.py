@@ -32,10 +32,15 @@ def _run(command: Sequence[str], folder: Path | None = None) -> tuple[float, str
 
 def probe(name: str, *arguments: Any, python: str = sys.executable) -> Job:
     def job() -> Result:
-        seconds, output = _run([python, PROBES, name, json.dumps(arguments)])
-        return {"process": seconds, **json.loads(output.splitlines()[-1])}
+        output = _run([python, PROBES, name, json.dumps(arguments)])[1]
+        return dict(json.loads(output.splitlines()[-1]))
 
     return job
+
+
+def script(source: str) -> Job:
+    """Time a whole Python process, from its start to its exit."""
+    return lambda: {"seconds": _run([sys.executable, "-c", source])[0]}
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from mastermind import ALGORITHMS
 from mastermind.algorithms import MAX_OPTIMAL_CODES
 from mastermind.rules import PRESETS
 
-from .runner import Bench, duration, figure, memory, probe, ratio
+from .runner import Bench, duration, figure, memory, probe, ratio, script
 
 Rows = Iterator[list[str]]
 
@@ -18,7 +18,8 @@ Rows = Iterator[list[str]]
 def library(bench: Bench) -> Rows:
     yield ["4×6", "mastermind", "pymastermind", "ratio", "peak memory"]
     for label, name in (("`Code.compare`", "compare"), ("first minmax move", "first_move")):
-        ours, theirs = bench.in_turn(probe(name), bench.pymastermind_job(name), rounds=3)
+        (ours,) = bench.in_turn(probe(name))
+        (theirs,) = bench.in_turn(bench.pymastermind_job(name), rounds=1)  # a move takes a minute
         peer = theirs.get("seconds")
         yield [label, duration(ours["seconds"]), duration(peer), ratio(peer, ours["seconds"]), ""]
     play, run, theirs = bench.in_turn(
@@ -48,7 +49,10 @@ def trees(bench: Bench) -> Rows:
         (6, 6, "minmax", "aaabcd", "minmax", None),
         (4, 6, "function", None, "minmax", None),
     ):
-        two, one, mmstrat = bench.in_turn(
+        named = "lambda sizes: sizes.max(axis=1)" if algorithm == "function" else repr(algorithm)
+        call = f"build_tree(Rules({slots}, {colors}), {named}, {opening!r}, workers=2)"
+        process, two, one, mmstrat = bench.in_turn(
+            script(f"from mastermind import *; {call}"),
             *(probe("tree", [slots, colors], algorithm, opening, workers) for workers in (2, 1)),
             bench.mmstrat_job(slots, colors, in_mmstrat),
         )
@@ -58,8 +62,8 @@ def trees(bench: Bench) -> Rows:
         yield [
             *(f"{slots}×{colors} {label}", f"{two['total']:,}", duration(two["seconds"])),
             f"{duration(one['seconds'])} ({ratio(one['seconds'], two['seconds'])})",
-            *map(duration, [two["process"], *peers]),
-            *(ratio(faster, two["seconds"]), ratio(faster, two["process"])),
+            *map(duration, [process["seconds"], *peers]),
+            *(ratio(faster, two["seconds"]), ratio(faster, process["seconds"])),
         ]
 
 
@@ -89,7 +93,7 @@ def optimal(bench: Bench) -> Rows:
 
 def lookahead(bench: Bench) -> Rows:
     yield ["5×8 from `aabbc`, width", "total", "mean", "time", "peak memory"]
-    for width in (1, 4, 16, 48):
+    for width in (1, 4, 32):
         ours = probe("tree", [5, 8], ["Lookahead", width], "aabbc", 2, True)()
         yield [
             *(str(width), f"{ours['total']:,}", f"{ours['mean']:.4f}"),
@@ -101,7 +105,7 @@ def moves(bench: Bench) -> Rows:
     yield ["board", "algorithm", "`time_limit`", "games", "a game", "slowest move", "peak memory"]
     for board, count, algorithm, limit in (
         ([5, 8], 50, "lookahead", None),
-        ([8, 10], 10, "minmax", 1),
+        ([8, 10], 5, "minmax", 1),
         ([9, 9], 10, "minmax", 1),
     ):
         ours = probe("games", board, count, algorithm, limit)()
