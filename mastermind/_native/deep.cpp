@@ -278,7 +278,7 @@ private:
 class Deep : public Chooser {
 public:
     Deep(const Board& board, int branching, int width, int max_guesses)
-        : board_(board), branching_(std::max(branching, 1)), max_guesses_(max_guesses),
+        : board_(board), branching_(std::clamp(branching, 1, board.responses)), max_guesses_(max_guesses),
           scout_(width ? shortlist_scout(board, width) : table_scout(board, branching_)) {}
 
     bool wants_all_workers(const Position& position) const override { return position.size >= 4 * WORTH_THREADS; }
