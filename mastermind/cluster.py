@@ -18,6 +18,8 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     wait,
 )
+from functools import partial
+from traceback import walk_tb
 from typing import Any, Self
 
 from . import _core
@@ -29,6 +31,7 @@ from .series import COUNTS, Series
 
 _TREE_TASKS = 64  # a position with more than this share of the board is split further
 _GAME_TASKS = 256
+_RETRIES = 2
 _MIN_WORK = 10**8  # games times codes that make a task worth sending,
 _MAX_WORK = 10**10  # and that keep it to about a second
 
@@ -51,7 +54,7 @@ class _Job:
             )
         self.done, self._total = 0, total
         self._executor, self._name = executor, os.urandom(8)
-        self._pending: dict[Future[Any], Any] = {}
+        self._pending: dict[Future[Any], tuple[Any, Callable[[], Future[Any]], int]] = {}
 
     def __enter__(self) -> Self:
         _live_jobs.add(self._name)
@@ -64,7 +67,8 @@ class _Job:
 
     def submit(self, label: Any, task: Callable[..., Any], *arguments: Any) -> None:
         home = (_PROCESS, os.getpid())
-        self._pending[self._executor.submit(_run, home, self._name, task, *arguments)] = label
+        send = partial(self._executor.submit, _run, home, self._name, task, *arguments)
+        self._pending[send()] = label, send, _RETRIES
 
     def results(self) -> Iterator[tuple[Any, Any]]:
         """Yield each label and result as it arrives, those of tasks submitted meanwhile too."""
@@ -73,7 +77,17 @@ class _Job:
             if watch := current_watch():
                 watch(self.done, self._total)
             for future in finished:
-                yield self._pending.pop(future), future.result()
+                label, send, retries = self._pending.pop(future)
+                if retries and _dask_lost_the_result(future.exception()):
+                    self._pending[send()] = label, send, retries - 1
+                else:
+                    yield label, future.result()
+
+
+def _dask_lost_the_result(error: BaseException | None) -> bool:
+    """Dask's executor mistakes a result for an error if its worker dies as it is fetched."""
+    frames = list(walk_tb(error.__traceback__)) if error else []
+    return bool(frames) and frames[-1][0].f_globals.get("__name__") == "distributed.cfexecutor"
 
 
 def _run(home: tuple[bytes, int], job: bytes, task: Callable[..., Any], *arguments: Any) -> Any:

@@ -111,6 +111,7 @@ def test_ctrl_c_leaves_the_old_file(terminal, folder, games, stage):
     (folder / "a.csv").write_text("old")
     child = terminal("simulate", "--games", games, "--output", str(folder / "a.csv"))
     child.expect_exact(stage)
+    child.expect_exact(stage)  # redrawn, so the work is under way
     child.sendcontrol("c")
     assert "Traceback" not in child.read()
     assert child.wait() == 130

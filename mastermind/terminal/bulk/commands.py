@@ -96,6 +96,8 @@ def simulate(
     with ExitStack() as stack:
         write_games = outputs.prepare(stack, output, "--output", outputs.GAME_WRITERS)
         write_plot = outputs.prepare(stack, plot, "--plot", outputs.PLOT_WRITERS)
+        if output:
+            import pandas  # noqa: F401 - now, as a Ctrl-C can get lost in this import
         with _job(scheduler) as executor:
             runs = [
                 run_games(rules, each, games, first, seed, workers, executor, sys.stderr.isatty())
