@@ -18,7 +18,6 @@ from concurrent.futures import (
     ProcessPoolExecutor,
     wait,
 )
-from functools import partial
 from traceback import walk_tb
 from typing import Any, Self
 
@@ -67,7 +66,10 @@ class _Job:
 
     def submit(self, label: Any, task: Callable[..., Any], *arguments: Any) -> None:
         home = (_PROCESS, os.getpid())
-        send = partial(self._executor.submit, _run, home, self._name, task, *arguments)
+
+        def send() -> Future[Any]:
+            return self._executor.submit(_run, home, self._name, task, *arguments)
+
         self._pending[send()] = label, send, _RETRIES
 
     def results(self) -> Iterator[tuple[Any, Any]]:
