@@ -61,6 +61,18 @@ def test_trims_parts_and_guesses(board, seed, most, as_list):
         assert tuple(game.choose(algorithm)) == reference.best_guess(algorithm, codes, left)
 
 
+@pytest.mark.parametrize("size", [3, 6, 15, 16, 17, 36, 37, 64, 65, 255, 256])
+@pytest.mark.parametrize("board", [(4, 6, True), (6, 3, True), (4, 7, False)], ids=str)
+def test_sizes_at_which_the_search_changes_its_way(board, size):
+    rules, rng = numbered(*board), random.Random(size)
+    game, codes = Game(*board[:1], rules.colors, repeats=rules.repeats), reference.all_codes(rules)
+    start = rng.randrange(len(codes) - size)
+    for left in codes[start : start + size], sorted(rng.sample(codes, size)):  # alike, and unlike
+        game.possibilities = left
+        for algorithm in reference.COSTS:
+            assert tuple(game.choose(algorithm)) == reference.best_guess(algorithm, codes, left)
+
+
 @pytest.mark.parametrize(
     ("board", "guess", "response"),
     [

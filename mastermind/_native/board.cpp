@@ -40,8 +40,8 @@ std::vector<Code> enumerate(const Board& board, int slots, int colors, size_t co
     return codes;
 }
 
-void extend_sorted(const Board& board, Code start, int slots, int from, std::vector<Code>& out) {
-    if (!slots) return out.push_back(start);
+void extend_sorted(const Board& board, Code start, int slots, int from, std::vector<Multiset>& out) {
+    if (!slots) return out.push_back(board.multiset(start));
     for (int color = from; color < board.colors; ++color)
         extend_sorted(board, start << board.bits | Code(color), slots - 1, color + !board.repeats, out);
 }
@@ -143,10 +143,10 @@ const Multisets& Board::multisets() const {
     return multisets_.get([this] {
         Multisets made;
         if (count_multisets(colors, slots, repeats) * holdings() > MAX_MULTISET_BYTES) return made;
-        extend_sorted(*this, 0, slots, 0, made.codes);
-        made.planes.resize(blocks_for(made.codes.size()) * holdings());
-        for (size_t index = 0; index < made.codes.size(); ++index) {
-            Pegs pegs = unpack(made.codes[index]);
+        extend_sorted(*this, 0, slots, 0, made.list);
+        made.planes.resize(blocks_for(made.list.size()) * holdings());
+        for (size_t index = 0; index < made.list.size(); ++index) {
+            Pegs pegs = unpack(made.list[index].first);
             for (int slot = 0, earlier = 0; slot < slots; ++slot) {
                 earlier = slot && pegs[slot] == pegs[slot - 1] ? earlier + 1 : 0;
                 made.planes[index / LANES * holdings() + holding(pegs[slot], earlier)].lane[index % LANES] = 1;

@@ -36,6 +36,9 @@ double count_multisets(int colors, int slots, bool repeats);
 
 constexpr size_t blocks_for(size_t codes) { return (codes + LANES - 1) / LANES; }
 
+// A bit for each lane of a block that starts with `codes` still to come.
+constexpr uint32_t first_lanes(size_t codes) { return codes < LANES ? (1u << codes) - 1 : ~0u; }
+
 struct Clue {
     Code guess;
     Response response;
@@ -49,10 +52,16 @@ struct Endings {
     std::vector<Plane> planes;
 };
 
-// Every multiset of colors, as its sorted code, in order; or none, if there are too many. A block has
-// a plane for each of the board's `holdings`, with a one for each multiset that has it.
+struct Multiset {
+    Code first;       // of its arrangements: the sorted one
+    uint64_t colors;  // the first eight different ones, a byte each
+    uint32_t starts;  // a bit for each peg of `first` that is the first of its color, and one past the end
+};
+
+// Every multiset of colors, in order; or none, if there are too many. A block has a plane for each of
+// the board's `holdings`, with a one for each multiset that has it.
 struct Multisets {
-    std::vector<Code> codes;
+    std::vector<Multiset> list;
     std::vector<Plane> planes;
 };
 
@@ -94,6 +103,16 @@ public:
     Code code_at(uint32_t rank) const;
     std::vector<Code> all_codes() const;
     Response score(Code guess, Code secret) const;
+
+    Multiset multiset(Code sorted) const {
+        Multiset made{sorted, 0, 1};
+        for (int slot = slots; slot--;) {
+            const bool starts = !slot || peg(sorted, slot) != peg(sorted, slot - 1);
+            made.colors = starts ? made.colors << 8 | peg(sorted, slot) : made.colors;
+            made.starts = made.starts << 1 | starts;
+        }
+        return made;
+    }
 
     // The last `last` slots of `codes`, in blocks. Spare lanes hold NO_COLOR.
     std::vector<Plane> transpose(const Code* codes, size_t count, int last) const;

@@ -5,6 +5,11 @@
 #include <mutex>
 #include <vector>
 
+#ifdef __linux__
+#include <pthread.h>
+#include <sched.h>
+#endif
+
 namespace mm {
 namespace {
 
@@ -17,6 +22,33 @@ void prepare_to_throw() {
     volatile bool in_flight = bool(std::current_exception());
     (void)in_flight;
 }
+
+// Linux may put a new thread on the core of the busy one that made it, and leave another core idle for
+// milliseconds. Barring that core for an instant moves the thread, and leaves it free to go anywhere.
+class Placer {
+public:
+#ifdef __linux__
+    Placer() {
+        const int here = sched_getcpu();
+        if (here < 0 || sched_getaffinity(0, sizeof allowed_, &allowed_)) return;
+        others_ = allowed_;
+        CPU_CLR(here, &others_);
+    }
+    void move(std::thread& living) const { move(living.native_handle()); }
+    void move_self() const { move(pthread_self()); }
+
+private:
+    void move(pthread_t thread) const {
+        if (CPU_COUNT(&others_) && !pthread_setaffinity_np(thread, sizeof others_, &others_))
+            pthread_setaffinity_np(thread, sizeof allowed_, &allowed_);
+    }
+
+    cpu_set_t allowed_{}, others_{};
+#else
+    void move(std::thread&) const {}
+    void move_self() const {}
+#endif
+};
 
 }  // namespace
 
@@ -80,9 +112,11 @@ void Control::parallel(int workers, const std::function<void()>& work) {
         finished.notify_one();
     };
 
+    const Placer placer;  // used by both sides, since either may be the one that is kept waiting
     std::vector<std::thread> threads;
     try {
-        while (int(threads.size()) < workers - 1) threads.emplace_back(run);
+        std::lock_guard<std::mutex> none_may_end(mutex);
+        while (int(threads.size()) < workers - 1) placer.move(threads.emplace_back([&] { placer.move_self(), run(); }));
     } catch (const std::exception&) {
         // The system has no more threads to give. Those that started do the work.
     }
@@ -96,16 +130,6 @@ void Control::parallel(int workers, const std::function<void()>& work) {
     if (failure) std::rethrow_exception(failure);
     if (stopped_) throw Stopped();
     if (time_up) throw TimeUp();
-}
-
-void Control::parallel_for(int workers, size_t count, const std::function<void(size_t)>& work) {
-    std::atomic<size_t> next{0};
-    parallel(int(std::min<size_t>(std::max(workers, 1), count)), [&] {
-        for (size_t index; (index = next++) < count;) {
-            if (index) check();
-            work(index);
-        }
-    });
 }
 
 }  // namespace mm

@@ -56,7 +56,6 @@ public:
     // Runs `work` on up to `workers` threads, this one among them, and rethrows the first failure.
     // There may be fewer than asked for, so `work` must take its share from a common supply.
     void parallel(int workers, const std::function<void()>& work);
-    void parallel_for(int workers, size_t count, const std::function<void(size_t)>& work);
 
 private:
     void watch(Clock::time_point now);

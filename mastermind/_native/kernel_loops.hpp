@@ -3,8 +3,11 @@
 //
 // A template argument SLOTS of zero means that the number of slots is known only at run time.
 
+// Each part uses those before it.
 #include "kernel_masks.hpp"
 #include "kernel_sieve.hpp"
+#include "kernel_few.hpp"
+#include "kernel_trial.hpp"
 #include "kernel_sweep.hpp"
 
 template <int SLOTS>

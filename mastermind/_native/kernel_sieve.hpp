@@ -1,4 +1,4 @@
-// Bounds in bytes, for sets that fit one word. They only ever round down, so they pass all that the
+// Bounds in bytes, for sets whose size fits one. They only ever round down, so they pass all that the
 // exact bounds would. Part of kernel_loops.hpp.
 
 // The floor of a summed measure for codes cut into so many parts, in units in which a limit fits a byte.
@@ -18,13 +18,13 @@ private:
         fitted_ = limit;
         limit = std::min(limit, measure.part(codes));
         for (shift_ = 0; limit >> shift_ > 254;) ++shift_;
+        const Cost* floors = measure.small_floors(parts);
         for (uint32_t size = 0; size < 16; ++size) {
-            const Cost cost = measure.small_floor(size, parts);
+            const Cost cost = floors[size];
             costs_[size] = cost > limit ? 255 : uint8_t(cost >> shift_);
         }
         // The floor is convex, so once a further code adds a unit, every one does.
-        const Cost slope = measure.small_floor(16, parts) - measure.small_floor(15, parts);
-        beyond_ = slope >> shift_ ? ~0u : 0;
+        beyond_ = (floors[16] - floors[15]) >> shift_ ? ~0u : 0;
     }
 
     Cost fitted_ = -2;
@@ -32,6 +32,13 @@ private:
     uint32_t beyond_ = 0;
     uint8_t costs_[16] = {};
 };
+
+// Blacks plus whites between a code, given by its holdings, and each multiset of a block.
+MM_INLINE Vec shared_colors(const Plane* holds, const uint16_t* held, int slots) {
+    Vec shared = load(holds[held[0]]);
+    for (int slot = 1; slot < slots; ++slot) shared = add(shared, load(holds[held[slot]]));
+    return shared;
+}
 
 // The floor of a sweep (see sweep.hpp) for 32 multisets at once.
 template <int SLOTS>
@@ -52,16 +59,14 @@ public:
             early = either(early, sub_or_zero(load(holds[board_.holding(color, 0)]),
                                               before == color ? zero : load(holds[board_.holding(before, 0)])));
         }
-        const size_t lanes = std::min<size_t>(all_.codes.size() - block * LANES, LANES);
-        const uint32_t alive = at_most(early, zero) & ~uint32_t(0) >> (LANES - lanes);
+        const uint32_t alive = at_most(early, zero) & first_lanes(all_.list.size() - block * LANES);
         if (!alive) return 0;
 
         Vec sizes[MOST + 1];
         for (int total = 1; total <= slots(); ++total) sizes[total] = zero;
         const uint16_t* held = sweep_.holdings;
         for (uint32_t secret = 0; secret < sweep_.position.size; ++secret, held += slots()) {
-            Vec shared = load(holds[held[0]]);
-            for (int slot = 1; slot < slots(); ++slot) shared = add(shared, load(holds[held[slot]]));
+            const Vec shared = shared_colors(holds, held, slots());
             for (int total = 1; total <= slots(); ++total) sizes[total] = sub(sizes[total], equal(shared, splat(total)));
         }
         sizes[0] = splat(int(sweep_.position.size));
@@ -75,6 +80,7 @@ public:
             }
             return alive & at_most(cost, zero);
         }
+        if (sweep_.position.size > MOST_IN_BYTES) return pass_exactly(alive, sizes, limit);
         for (int total = 0; total <= slots(); ++total) {
             floors_[total].fit(sweep_, parts(total), limit);
             cost = add_or_max(cost, floors_[total].of(sizes[total]));
@@ -84,6 +90,23 @@ public:
 
 private:
     static constexpr int MOST = SLOTS ? SLOTS : MAX_SLOTS;
+    static constexpr uint32_t MOST_IN_BYTES = 36;  // past this, groups outgrow the 16 entries of ByteCosts
+
+    MM_INLINE uint32_t pass_exactly(uint32_t alive, const Vec* sizes, Cost limit) const {
+        Plane lanes[MOST + 1];
+        const Cost* floors[MOST + 1];
+        for (int total = 0; total <= slots(); ++total) {
+            store(lanes[total], sizes[total]);
+            floors[total] = sweep_.measure.small_floors(parts(total));
+        }
+        uint32_t passed = 0;
+        for (int lane = 0; lane < LANES; ++lane) {
+            Cost cost = 0;
+            for (int total = 0; total <= slots(); ++total) cost += floors[total][lanes[total].lane[lane]];
+            passed |= uint32_t(cost <= limit) << lane;
+        }
+        return alive & passed;
+    }
 
     int slots() const { return SLOTS ? SLOTS : board_.slots; }
     int parts(int total) const { return most_parts(total, slots(), !sweep_.possibles_done); }

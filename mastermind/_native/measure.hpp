@@ -19,7 +19,7 @@ enum MeasureId { LARGEST_PART, MOST_PARTS, EXPECTED_SIZE, ENTROPY, MEASURES };
 
 class Measure {
 public:
-    static constexpr uint32_t SMALL = 64;  // sets of up to this many codes fit one word
+    static constexpr uint32_t SMALL = 255;  // sizes up to this fit a byte
 
     static const Measure& get(int id);
 
@@ -36,7 +36,7 @@ public:
 
     // No split of `size` codes into at most `parts` parts costs less.
     Cost floor(uint32_t size, int parts) const;
-    Cost small_floor(uint32_t size, int parts) const { return small_floors_[parts][size]; }
+    const Cost* small_floors(int parts) const { return small_floors_[parts]; }  // by size
 
 private:
     Measure(Cost (*compute)(uint32_t), bool largest, Cost rounding);
@@ -68,6 +68,12 @@ public:
 
     const std::vector<Ranked>& best() const { return best_; }
     const Ranked& bar() const { return bar_; }  // only a guess before this one changes the list
+
+    // The highest cost with which a code from `first` on would enter the list.
+    Cost limit(Code first, bool may_win) const {
+        Cost key = bar_.key - (first >= bar_.code) - !may_win;
+        return key < 0 ? -1 : key / 2;
+    }
 
     void offer(Ranked guess) {
         if (!(guess < bar_)) return;

@@ -60,15 +60,15 @@ Sweep::Sweep(const Position& searched, const Measure& by, bool done, Cost least,
             const int held = next_holding[code[slot]]++;
             pegs[secret * board.slots + slot] = code[slot] * 0x01010101u;
             holders[held * words + secret / 64] |= uint64_t(1) << secret % 64;
-            if (words == 1) holdings[secret * board.slots + slot] = uint16_t(held);
+            if (position.size <= Measure::SMALL) holdings[secret * board.slots + slot] = uint16_t(held);
         }
     }
 }
 
-void Sweep::report(const Pegs& multiset) const {
+void Sweep::report(Code multiset) const {
     double total = count_multisets(board.colors, board.slots, board.repeats), later = 0;
     for (int slot = 0; slot < board.slots; ++slot)
-        later += count_multisets(board.colors - 1 - multiset[slot], board.slots - slot, board.repeats);
+        later += count_multisets(board.colors - 1 - board.peg(multiset, slot), board.slots - slot, board.repeats);
     control.report(uint64_t(std::max(total - later, 0.0)), uint64_t(total));
 }
 

@@ -4,7 +4,8 @@
 // possibilities into groups by that total, the same groups for all its arrangements, and a guess can
 // only cut the group of total t into t + 1 parts, by blacks. That gives a floor under the cost of
 // the whole multiset, which rejects most. For the others the kernel counts blacks for 32 arrangements
-// at once, a group at a time, until none of the 32 can still beat the best. See kernel_sweep.hpp.
+// at once, a group at a time, until none of the 32 can still beat the best. See kernel_sweep.hpp
+// and kernel_trial.hpp.
 #pragma once
 
 #include <atomic>
@@ -52,10 +53,10 @@ struct Sweep {
 
     std::vector<uint32_t> pegs;   // for each possibility and slot, its color four times over
     std::vector<uint64_t> holders;  // for each of the board's holdings, the possibilities that have it
-    uint16_t holdings[Measure::SMALL * MAX_SLOTS];  // of each possibility, in a set of one word
+    uint16_t holdings[Measure::SMALL * MAX_SLOTS];  // of each possibility, in a small set
     std::atomic<uint64_t> tickets{0};  // threads take multisets by number
 
-    void report(const Pegs& multiset) const;
+    void report(Code multiset) const;
 };
 
 // Fills `ranking` from all the codes of the board, `hint` (unless NO_CODE) first. The position is

@@ -1,6 +1,9 @@
 #include "tree.hpp"
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <queue>
 #include <stdexcept>
 
 #include "compiler.hpp"
@@ -9,6 +12,7 @@ namespace mm {
 namespace {
 
 constexpr uint32_t TASKS_A_WORKER = 32;
+constexpr uint32_t WORTH_A_THREAD = 16;  // possibilities
 
 struct Branch {
     Position position;
@@ -21,6 +25,52 @@ struct Task {
     Branch branch;
     Nodes nodes;
     std::vector<Task> children;
+
+    uint32_t size() const { return branch.position.size; }
+};
+
+// The tasks that wait for a thread, largest first, so that the small ones are left to even out the end.
+class Agenda {
+public:
+    explicit Agenda(Task& opened) { finish(opened); }
+
+    // The next task, if there is one that `wanted` accepts. For use while there is one thread.
+    template <class Wanted>
+    Task* take_if(Wanted wanted) {
+        return !waiting_.empty() && wanted(*waiting_.top().second) ? pop() : nullptr;
+    }
+
+    // Waits for a task. Null when all are finished.
+    Task* take(Control& control) {
+        for (;;) {
+            control.check();
+            std::unique_lock<std::mutex> lock(mutex_);
+            if (changed_.wait_for(lock, std::chrono::milliseconds(10), [&] { return !waiting_.empty() || !taken_; }))
+                return waiting_.empty() ? nullptr : pop();
+        }
+    }
+
+    void finish(Task& task) {
+        std::lock_guard<std::mutex> lock(mutex_);
+        for (Task& child : task.children) waiting_.emplace(child.size(), &child), possibilities_ += child.size();
+        --taken_;
+        changed_.notify_all();
+    }
+
+    uint32_t possibilities() const { return possibilities_; }
+
+private:
+    Task* pop() {
+        Task* task = waiting_.top().second;
+        waiting_.pop();
+        ++taken_, possibilities_ -= task->size();
+        return task;
+    }
+
+    std::priority_queue<std::pair<uint32_t, Task*>> waiting_;
+    uint32_t taken_ = 1, possibilities_ = 0;  // of the waiting tasks
+    std::mutex mutex_;
+    std::condition_variable changed_;
 };
 
 class Grower {
@@ -109,8 +159,8 @@ void flatten(Task& task, Nodes& out, Pulse& pulse) {
 
 }  // namespace
 
-// Works down a level at a time, largest positions first. The few that would keep one thread busy
-// while the others wait get every thread, and small ones are finished by the thread that takes them.
+// The few positions that would keep one thread busy while the others wait come first, and get every
+// thread. After them each thread takes its own, and builds the whole subtree of a small one.
 Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::vector<Code>* wanted,
            Control& control, int workers) {
     const Grower grower(*position.board, chooser, wanted, control);
@@ -129,34 +179,29 @@ Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::
     const uint32_t secrets = grower.secrets(root.branch);
     open(root, opening, workers);
     control.count_to(secrets);
-    for (std::vector<Task*> level{&root}, parents; !level.empty();) {
-        parents = std::move(level);
-        level.clear();
-        for (Task* parent : parents)
-            for (Task& task : parent->children) level.push_back(&task);
-        auto size = [](const Task* task) { return task->branch.position.size; };
-        std::sort(level.begin(), level.end(), [&](Task* a, Task* b) { return size(a) > size(b); });
-
-        std::vector<Task*> shared;
-        for (Task* task : level) {
-            const Position& own = task->branch.position;
-            if (own.size > 1 && (chooser.wants_all_workers(own) || own.size > position.size / uint32_t(workers))) {
-                control.check();
-                open(*task, NO_CODE, workers);
-            } else {
-                shared.push_back(task);
-            }
-        }
-        bool worth_threads = !shared.empty() && size(shared[0]) > 2;
-        control.parallel_for(worth_threads ? workers : 1, shared.size(), [&](size_t index) {
-            Task& task = *shared[index];
-            if (size(&task) > std::max(small, 1u)) return open(task, NO_CODE, 1);
-            const uint32_t solved = grower.secrets(task.branch);
-            Pulse pulse(control);
-            grower.finish(task.branch, task.nodes, pulse);
-            control.advance(solved);
-        });
+    Agenda agenda(root);
+    auto needs_all = [&](const Task& task) {
+        return task.size() > 1 &&
+               (chooser.wants_all_workers(task.branch.position) || task.size() > position.size / uint32_t(workers));
+    };
+    while (Task* task = agenda.take_if(needs_all)) {
+        control.check();
+        open(*task, NO_CODE, workers);
+        agenda.finish(*task);
     }
+    control.parallel(int(std::min<uint32_t>(workers, agenda.possibilities() / WORTH_A_THREAD)), [&] {
+        Pulse pulse(control);
+        while (Task* task = agenda.take(control)) {
+            if (task->size() > std::max(small, 1u)) {
+                open(*task, NO_CODE, 1);
+            } else {
+                const uint32_t solved = grower.secrets(task->branch);
+                grower.finish(task->branch, task->nodes, pulse);
+                control.advance(solved);
+            }
+            agenda.finish(*task);
+        }
+    });
 
     Nodes nodes;
     nodes.reserve(count_nodes(root));
