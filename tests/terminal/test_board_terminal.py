@@ -8,6 +8,8 @@ import threading
 import pytest
 
 termios = pytest.importorskip("termios")
+pexpect = pytest.importorskip("pexpect")
+ESCAPE = "\x1b[27u"  # The key in a form that cannot be taken for the start of another.
 LEAVE_SCREEN, SHOW_CURSOR = "\x1b[?1049l", "\x1b[?25h"
 
 
@@ -60,6 +62,25 @@ def test_a_pasted_megabyte_is_refused_and_keys_typed_ahead_are_kept(terminal):
     typist.join()
     child.send("aabb\racdd\rcfcb\r")
     child.expect_exact("in 3 guesses!")
+    child.sendcontrol("q")
+    assert_restored(child, 0)
+
+
+@pytest.mark.parametrize("choice", ["2", "\x1b[B\r"], ids=["number", "arrow"])
+def test_keys_typed_ahead_of_the_menu_reach_the_board(terminal, choice):
+    child = terminal()
+    child.expect_exact("Get help at a real board")
+    child.send(choice + "cfcb\rcfcb\r")
+    child.expect_exact("in 1 guess!")
+
+
+@pytest.mark.parametrize("key", ["\x0e", "\x13", "?"], ids=["menu", "settings", "help"])
+def test_dialogs_closed_before_they_are_built(terminal, key):
+    child = terminal("play", "--secret", "cfcb")
+    child.expect_exact("10 rows left")
+    for _ in range(15):
+        child.send(f"{key}\x1b[B\x1b[C{ESCAPE}" * 3)
+        child.expect(["never", pexpect.TIMEOUT], timeout=0.03)
     child.sendcontrol("q")
     assert_restored(child, 0)
 

@@ -63,7 +63,14 @@ class Dialog(ModalScreen[T | None]):
     def on_resize(self) -> None:
         self.redraw()
 
+    @property
+    def _is_built(self) -> bool:
+        """Quick keys can close a dialog before its widgets are made, or with work still queued."""
+        return len(self.query(Pane)) == 2
+
     def redraw(self) -> None:
+        if not self._is_built:
+            return
         frame = self.query_one("#dialog")
         frame.border_title = Text(self.heading())
         self.query_one("#body", Pane).update(self.body())
@@ -74,6 +81,8 @@ class Dialog(ModalScreen[T | None]):
 
     def _fit(self) -> None:
         """Let the body scroll rather than push the buttons off a short screen."""
+        if not self._is_built:
+            return
         taken = self.query_one("#dialog").gutter.height + self.query_one("#foot").outer_size.height
         self.query_one(Scroller).styles.max_height = max(1, self.app.size.height - taken)
 
@@ -89,17 +98,23 @@ class Dialog(ModalScreen[T | None]):
         self.action_close()
 
     def action_step(self, lines: int) -> None:
-        self.query_one(Scroller).scroll_relative(y=lines, animate=False)
+        for view in self.query(Scroller):
+            view.scroll_relative(y=lines, animate=False)
 
     def action_change(self, step: int) -> None:
-        self.query_one(Scroller).scroll_relative(x=8 * step, animate=False)
+        for view in self.query(Scroller):
+            view.scroll_relative(x=8 * step, animate=False)
 
 
 class MenuDialog(Dialog[Way]):
     """Asks for the way to play a new game."""
 
+    # With priority a key is handled before the next is read, so keys typed ahead reach the board.
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(index + 1), f"choose({index})") for index in range(len(Way))),
+        *(Binding(str(index + 1), f"choose({index})", priority=True) for index in range(len(Way))),
+        Binding("enter", "accept", priority=True),
+        Binding("up", "step(-1)", priority=True),
+        Binding("down", "step(1)", priority=True),
         Binding("ctrl+s", "app.settings"),
         Binding("f1,question_mark", "app.help"),
     ]
