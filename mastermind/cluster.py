@@ -1,7 +1,8 @@
 """Trees and simulations as tasks for a `concurrent.futures.Executor`.
 
 A task is a pure function of small arguments, so an executor may run it anywhere, or twice.
-Scheduling, and recovery from lost workers, are the executor's business.
+Scheduling, and recovery from lost workers, are the executor's business, but for one case that
+Dask's misses: see `_dask_lost_the_result`.
 """
 
 from __future__ import annotations

@@ -73,10 +73,13 @@ def test_ample_time_changes_nothing(algorithm):
     assert (guess, limited.exact) == (Game(5, 8).new_guess((2, 2), algorithm, False), True)
 
 
-def test_a_few_games_solve_only_the_positions_that_they_reach():
-    rules, opening = Rules(6, 9), "aabbcc"
-    secret, guesses = simulate(rules, "minmax", 1, opening, seed=1).to_frame().iloc[0]
-    game = Game(6, 9)
+@pytest.mark.parametrize(
+    ("board", "algorithm", "opening"), [((6, 9), "minmax", "aabbcc"), ((8, 9), "first", "aaaaaaaa")]
+)
+def test_a_few_games_solve_only_the_positions_that_they_reach(board, algorithm, opening):
+    secret, guesses = simulate(Rules(*board), algorithm, 1, opening, seed=1).to_frame().iloc[0]
+    game = Game(*board)
+    game.guess = opening
     while game.guess != list(secret):
-        game.new_guess(game.guess.compare(secret), "minmax", False)
+        game.new_guess(game.guess.compare(secret), algorithm, False)
     assert guesses == len(game.history) + 1

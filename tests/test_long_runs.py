@@ -115,6 +115,7 @@ def test_memory_follows_the_possibilities_and_not_the_board_or_the_games():
         games[0].new_guess((1, 1))
         games[1].new_guess((7, 2))
         simulate(Rules(), games=10**7)
+        simulate(Rules(8, 10), "first", games=1, seed=1)
         print(status("VmHWM"))
     """)
     assert float(after) - float(before) < 100

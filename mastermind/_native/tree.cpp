@@ -93,6 +93,7 @@ public:
             for (const auto& secrets : wanted) keep.push_back(!secrets.empty());
             keep.back() = true;
         }
+        const std::vector<uint32_t> unlisted = leave_unlisted(position, guess, workers, keep);
         std::vector<std::vector<Code>> parts = position.split(guess, partial_ ? &keep : nullptr, control_);
         out.push_back({guess, position.size, 1, seconds, branch.response, !parts.back().empty(),
                        uint16_t(position.played)});
@@ -100,9 +101,10 @@ public:
         std::vector<Branch> branches;
         branches.reserve(std::min<size_t>(parts.size(), position.size));
         for (Response response = 0; response < board_.win(); ++response) {
-            uint32_t size = uint32_t(parts[response].size());
+            const bool listed = unlisted.empty() || !unlisted[response];
+            const uint32_t size = listed ? uint32_t(parts[response].size()) : unlisted[response];
             if (!size) continue;
-            Position part{&board_, {}, std::move(parts[response]), size, true, position.given, position.played + 1};
+            Position part{&board_, {}, std::move(parts[response]), size, listed, position.given, position.played + 1};
             if (size > 1) {
                 part.clues.reserve(position.clues.size() + 1);
                 part.clues = position.clues;
@@ -134,6 +136,19 @@ public:
     }
 
 private:
+    // A few games need not pay for lists of a large board. Takes the huge parts out of `keep`, and
+    // returns their sizes by response; or nothing, where there can be none.
+    std::vector<uint32_t> leave_unlisted(const Position& position, Code guess, int workers,
+                                         std::vector<bool>& keep) const {
+        if (!partial_ || position.listed || position.size <= MAX_LISTED) return {};
+        std::vector<uint32_t> sizes = position.tally({guess}, control_, workers);
+        for (size_t response = 0; response < sizes.size(); ++response) {
+            if (keep[response] && sizes[response] > MAX_LISTED) keep[response] = false;
+            else sizes[response] = 0;
+        }
+        return sizes;
+    }
+
     void check_depth(int played) const {
         if (played >= chooser_.max_guesses()) refuse_max_guesses(chooser_.max_guesses());
     }
@@ -192,7 +207,8 @@ Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::
     control.parallel(int(std::min<uint32_t>(workers, agenda.possibilities() / WORTH_A_THREAD)), [&] {
         Pulse pulse(control);
         while (Task* task = agenda.take(control)) {
-            if (task->size() > std::max(small, 1u)) {
+            // Opening every unlisted position before any part is finished would list the board.
+            if (task->size() > std::max(small, 1u) && task->branch.position.listed) {
                 open(*task, NO_CODE, 1);
             } else {
                 const uint32_t solved = grower.secrets(task->branch);
