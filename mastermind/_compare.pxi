@@ -1,6 +1,7 @@
 # Code.compare: any two sequences of any pegs, with no board.
 
 from cpython.object cimport PyObject, Py_EQ
+from cpython.type cimport PyType_Check, PyType_IsSubtype
 
 
 cdef extern from "Python.h":
@@ -11,7 +12,8 @@ cdef extern from "Python.h":
         pass
 
     object PyDescr_NewMethod(PyTypeObject* owner, PyMethodDef* method)
-    Py_ssize_t PyList_Size(PyObject* items)
+    Py_ssize_t Py_SIZE(PyObject* items)
+    PyTypeObject* Py_TYPE(PyObject* value)
     PyObject* PyList_GetItem(PyObject* items, Py_ssize_t index)
     bint PyList_Check(PyObject* candidate)
     bint PyUnicode_CheckExact(PyObject* candidate)
@@ -37,6 +39,14 @@ cdef enum:
 
 cdef tuple RESPONSES = tuple([(b, w) for b in range(SHORT + 1) for w in range(SHORT + 1)])
 cdef PyMethodDef compare_definition
+
+# Under the stable ABI, indexing a tuple and PyList_Check are calls. These two spare them.
+cdef PyObject* responses[(SHORT + 1) * (SHORT + 1)]
+cdef object code_class = list
+
+
+cdef inline bint is_list(PyObject* value) noexcept:
+    return Py_TYPE(value) == <PyTypeObject*>code_class or PyList_Check(value)
 
 
 cdef struct Peg:
@@ -77,7 +87,7 @@ cdef object compare_plain(Peg* mine, Peg* theirs, Py_ssize_t slots):
                 unmatched -= 1
                 theirs[other] = theirs[unmatched]
                 break
-    return RESPONSES[(slots - left) * (SHORT + 1) + whites]
+    return <object>responses[(slots - left) * (SHORT + 1) + whites]
 
 
 cdef object compare_any(tuple mine, tuple theirs):
@@ -115,9 +125,9 @@ cdef object compare(PyObject* code, PyObject** arguments, Py_ssize_t count, PyOb
     if not (count == 1 if names == NULL else count == 0 and <object>names == ("other",)):
         raise TypeError("compare() takes one argument, the other code")
     cdef PyObject* other = arguments[0]
-    if PyList_Check(code) and PyList_Check(other):
-        slots = PyList_Size(code)
-        if slots <= SHORT and slots == PyList_Size(other):
+    if is_list(code) and is_list(other):
+        slots = Py_SIZE(code)
+        if slots <= SHORT and slots == Py_SIZE(other):
             if read_plain(code, slots, mine) and read_plain(other, slots, theirs):
                 return compare_plain(mine, theirs, slots)
     return compare_any(tuple(<object>code), tuple(<object>other))
@@ -132,6 +142,11 @@ mm_define_method(
 
 def compare_method(owner):
     """Make `compare` a built-in method of `owner`: half the cost of a bound function's call."""
-    if not isinstance(owner, type):
-        raise TypeError("expected a class")
+    global code_class
+    cdef Py_ssize_t index
+    if not PyType_Check(owner) or not PyType_IsSubtype(owner, list):
+        raise TypeError("expected a subclass of list")
+    code_class = owner
+    for index in range(len(RESPONSES)):
+        responses[index] = <PyObject*>RESPONSES[index]
     return PyDescr_NewMethod(<PyTypeObject*>owner, &compare_definition)

@@ -182,7 +182,7 @@ cdef class Position:
         for index in range(codes.size()):
             code = lists[index]
             pegs = <PyObject*>code
-            if not PyList_Check(pegs) or PyList_Size(pegs) != slots:
+            if not is_list(pegs) or Py_SIZE(pegs) != slots:
                 return False
             for slot in range(slots):
                 color = colors[self.board.c.peg(codes[index], slot)]
