@@ -64,7 +64,13 @@ def turn_frame(rules: Rules, algorithm: str, record: Record) -> pd.DataFrame:
 def _game_labels(count: int) -> Any:
     text = pd.Index(["Game"]).dtype
     if getattr(text, "storage", None) != "pyarrow":
-        return pd.Index([f"Game {game}" for game in range(count)], dtype=text)
+        # Joining two strings is quicker than formatting a number.
+        heads = [f"Game {thousands}" for thousands in range(1, count // 1000 + 1)]
+        tails = [f"{units:03}" for units in range(1000)] if heads else []
+        texts = [f"Game {game}" for game in range(min(count, 1000))]
+        texts += [head + tail for head in heads for tail in tails]
+        del texts[count:]
+        return pd.Index(texts, dtype=text)
     import pyarrow as pa  # pandas keeps its text there, and Python's strings would be a detour
     import pyarrow.compute as pc
 

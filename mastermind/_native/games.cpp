@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 #include <stdexcept>
+#include <utility>
 
 #include "kernel.hpp"
 
@@ -10,6 +11,13 @@ namespace mm {
 namespace {
 
 constexpr uint64_t MAX_CHUNK = 16384;  // games that a thread takes at once
+constexpr size_t BATCH = 32;           // games that a player is given at once
+
+struct Deal {
+    Stream stream;
+    uint32_t secret;  // a rank
+    int length;       // for the player to fill in
+};
 
 // Notes the turns of one game, and times them if they are to be kept.
 class Turns {
@@ -50,10 +58,10 @@ void gather(std::vector<Record>& logs, std::vector<T> Record::*field, Record& wh
     }
 }
 
-// `make_player` gives each thread a function that plays one game and returns its length.
+// `make_player` gives each thread a function that plays a batch of games.
 template <class MakePlayer>
-Record play(const Board& board, const Series& series, Detail detail, Control& control, int workers,
-            MakePlayer make_player) {
+Record play_batches(const Board& board, const Series& series, Detail detail, Control& control, int workers,
+                    MakePlayer make_player) {
     const uint64_t chunk = std::clamp<uint64_t>(series.count / 16 / workers, 1, MAX_CHUNK);
     const uint64_t chunks = series.count / chunk + (series.count % chunk != 0);
     std::vector<Record> logs(detail == COUNTS ? 0 : chunks);
@@ -69,16 +77,19 @@ Record play(const Board& board, const Series& series, Detail detail, Control& co
         for (uint64_t index; (index = next++) < chunks;) {
             Record log;
             const uint64_t start = index * chunk, count = std::min(chunk, series.count - start);
-            for (uint64_t game = 0; game < count; ++game, pulse.spend(200)) {
-                Stream stream;
-                const uint32_t secret = draw_secret(board, series, series.first + start + game, stream);
-                Turns turns(log, detail);
-                const int length = player(secret, stream, turns, pulse);
-                ++by_length[length];
-                if (detail == COUNTS) continue;
-                log.secrets.push_back(board.code_at(secret));
-                log.lengths.push_back(uint16_t(length));
-                if (turns.kept()) log.turns.push_back(turns.count());
+            for (uint64_t done = 0; done < count; done += BATCH, pulse.spend(200 * BATCH)) {
+                Deal deals[BATCH];
+                const size_t size = size_t(std::min<uint64_t>(BATCH, count - done));
+                for (size_t game = 0; game < size; ++game)
+                    deals[game].secret =
+                        draw_secret(board, series, series.first + start + done + game, deals[game].stream);
+                player(deals, size, log, pulse);
+                for (size_t game = 0; game < size; ++game) {
+                    ++by_length[deals[game].length];
+                    if (detail == COUNTS) continue;
+                    log.secrets.push_back(board.code_at(deals[game].secret));
+                    log.lengths.push_back(uint16_t(deals[game].length));
+                }
             }
             control.advance(count);
             if (detail != COUNTS) logs[index] = std::move(log);
@@ -94,27 +105,72 @@ Record play(const Board& board, const Series& series, Detail detail, Control& co
     return whole;
 }
 
+// `make_player` gives each thread a function that plays one game and returns its length.
+template <class MakePlayer>
+Record play(const Board& board, const Series& series, Detail detail, Control& control, int workers,
+            MakePlayer make_player) {
+    return play_batches(board, series, detail, control, workers, [&] {
+        return [detail, player = make_player()](Deal* deals, size_t count, Record& log, Pulse& pulse) mutable {
+            for (Deal* deal = deals; deal != deals + count; ++deal) {
+                Turns turns(log, detail);
+                deal->length = player(deal->secret, deal->stream, turns, pulse);
+                if (turns.kept()) log.turns.push_back(turns.count());
+            }
+        };
+    });
+}
+
 Record play_random_on_masks(const Board& board, Code opening, const Series& series, Detail detail,
                             Control& control, int workers) {
     const Masks masks(board);
     const Kernel& loops = kernel();
     const std::vector<Code> codes = board.all_codes();
     const uint32_t first = uint32_t(std::lower_bound(codes.begin(), codes.end(), opening) - codes.begin());
-    return play(board, series, detail, control, workers, [&] {
-        return [&, game = MaskedGame(masks)](uint32_t secret, Stream& stream, Turns& turns, Pulse& pulse) mutable {
-            pulse.spend(20 * masks.blocks);
-            game.secret = secret;
-            game.guess = opening == NO_CODE ? stream.below(board.size) : first;
-            game.stream = stream;
-            if (game.guess == secret) return turns.end(1), 1;
-            for (int length = 2;; ++length) {
-                loops.random_turn(masks, game, length == 2);
-                turns.end(game.remaining);
-                const bool missed = game.guess != secret;
-                if (missed & (game.remaining > 2)) continue;
-                // Of two possibilities, a miss leaves the other.
-                if (turns.kept() && game.remaining > 1) turns.end(1);
-                return length + missed;
+    auto misses_opening = [&](MaskedGame& game, uint32_t secret, Stream stream) {
+        game.secret = secret;
+        game.guess = opening == NO_CODE ? stream.below(board.size) : first;
+        game.stream = stream;
+        return game.guess != secret;
+    };
+    // Of two possibilities, a miss leaves the other.
+    auto goes_on = [](const MaskedGame& game) { return (game.guess != game.secret) & (game.remaining > 2); };
+
+    if (detail == TURNS)
+        return play(board, series, detail, control, workers, [&] {
+            return [&, game = MaskedGame(masks)](uint32_t secret, Stream& stream, Turns& turns, Pulse& pulse) mutable {
+                pulse.spend(20 * masks.blocks);
+                if (!misses_opening(game, secret, stream)) return turns.end(1), 1;
+                for (int length = 2;; ++length) {
+                    loops.random_turn(masks, game, length == 2);
+                    turns.end(game.remaining);
+                    if (goes_on(game)) continue;
+                    if (game.remaining > 1) turns.end(1);
+                    return length + (game.guess != secret);
+                }
+            };
+        });
+
+    // Each step of a turn waits for the one before. Games that are not timed therefore take turns:
+    // the processor overlaps them, and no branch has to foresee the end of a game.
+    return play_batches(board, series, detail, control, workers, [&] {
+        return [&, games = std::vector<MaskedGame>(BATCH, MaskedGame(masks))](Deal* deals, size_t count, Record&,
+                                                                              Pulse& pulse) mutable {
+            pulse.spend(20 * masks.blocks * count);
+            size_t playing[BATCH], left = 0;
+            for (size_t game = 0; game < count; ++game) {
+                deals[game].length = 1;
+                playing[left] = game;
+                left += misses_opening(games[game], deals[game].secret, deals[game].stream);
+            }
+            for (int length = 2; left; ++length) {
+                for (size_t place = 0; place < left; ++place)
+                    loops.random_turn(masks, games[playing[place]], length == 2);
+                const size_t played = std::exchange(left, 0);
+                for (size_t place = 0; place < played; ++place) {
+                    const size_t game = playing[left] = playing[place];
+                    deals[game].length = length + (games[game].guess != games[game].secret);
+                    left += goes_on(games[game]);
+                }
             }
         };
     });
