@@ -3,7 +3,7 @@ import random
 import pandas as pd
 import pytest
 
-from mastermind import ALGORITHMS, Rules, SelfGame, build_tree
+from mastermind import ALGORITHMS, Rules, SelfGame, build_tree, simulate
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -108,3 +108,21 @@ def test_the_smallest_jobs(algorithm):
 def test_bad_arguments(keywords, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         SelfGame().play(**keywords)
+
+
+@pytest.mark.parametrize("count", [0, 1, 999, 1000, 1001, 2000, 10_001])
+@pytest.mark.parametrize("storage", ["python", "auto"])
+def test_rows_are_numbered(count, storage):
+    if storage == "auto":
+        storage = pd.get_option("mode.string_storage")
+    with pd.option_context("mode.string_storage", storage):
+        assert list(SelfGame().play(count).index) == [f"Game {game}" for game in range(count)]
+
+
+@pytest.mark.parametrize("board", [(4, 6), (5, 4), (1, 9)])
+def test_timed_games_are_those_of_a_simulation(kernel, board):
+    game = SelfGame(*board)
+    timed = game.play(3001, seed=5, workers=2)
+    counted = simulate(Rules(*board), "random", 3001, game.guess, seed=5, workers=1).to_frame()
+    assert list(timed["Secret"]) == list(counted.secret)
+    assert list(timed["Guesses"]) == list(counted.guesses)
