@@ -163,13 +163,21 @@ std::vector<uint32_t> Position::tally(const std::vector<Code>& guesses, Control&
     return sizes;
 }
 
-std::vector<std::vector<Code>> Position::split(Code guess, const std::vector<bool>* keep,
-                                               Control& control) const {
-    std::vector<std::vector<Code>> parts(board->responses);
+Position::Parts Position::split(Code guess, std::vector<bool> keep, Control& control, int workers) const {
+    const bool all = keep.empty();
+    Parts parts{std::vector<std::vector<Code>>(board->responses), {}};
     if (size > LANES) {
-        std::vector<uint32_t> sizes = tally({guess}, control, 1);
-        for (int response = 0; response < board->responses; ++response)
-            if (!keep || (*keep)[response]) parts[response].reserve(sizes[response]);
+        const std::vector<uint32_t> sizes = tally({guess}, control, workers);
+        for (int response = 0; response < board->responses; ++response) {
+            if (!all && !keep[response]) continue;
+            if (all || listed || sizes[response] <= MAX_LISTED) {
+                parts.codes[response].reserve(sizes[response]);
+            } else {
+                parts.unlisted.resize(sizes.size());
+                parts.unlisted[response] = sizes[response];
+                keep[response] = false;
+            }
+        }
     }
     Reader reader(*this);
     Pulse pulse(control);
@@ -178,7 +186,7 @@ std::vector<std::vector<Code>> Position::split(Code guess, const std::vector<boo
         Secrets secrets(*board, read, count);
         const Response* responses = secrets.respond(guess);
         for (size_t i = 0; i < count; ++i)
-            if (!keep || (*keep)[responses[i]]) parts[responses[i]].push_back(read[i]);
+            if (all || keep[responses[i]]) parts.codes[responses[i]].push_back(read[i]);
     }
     return parts;
 }

@@ -35,9 +35,14 @@ struct Position {
     // Part sizes: a row for each guess, a column for each response.
     std::vector<uint32_t> tally(const std::vector<Code>& guesses, Control& control, int workers) const;
 
-    // The possibilities, in order, under each response to `guess` for which `keep` is true (or under
-    // all, if it is null).
-    std::vector<std::vector<Code>> split(Code guess, const std::vector<bool>* keep, Control& control) const;
+    struct Parts {
+        std::vector<std::vector<Code>> codes;  // in order, by response
+        std::vector<uint32_t> unlisted;        // by response, the size of a part left unlisted; or empty
+    };
+
+    // The possibilities under each response to `guess`. A few games need not pay for lists of a large
+    // board: `keep`, unless empty, says which parts are wanted, and huge ones then stay unlisted.
+    Parts split(Code guess, std::vector<bool> keep, Control& control, int workers) const;
 };
 
 // Codes in blocks, ready to be scored against one guess after another.

@@ -89,12 +89,11 @@ public:
         std::vector<std::vector<Code>> wanted;
         std::vector<bool> keep;
         if (partial_) {
-            wanted = Position::of(board_, std::move(branch.wanted), 0).split(guess, nullptr, control_);
+            wanted = Position::of(board_, std::move(branch.wanted), 0).split(guess, {}, control_, 1).codes;
             for (const auto& secrets : wanted) keep.push_back(!secrets.empty());
             keep.back() = true;
         }
-        const std::vector<uint32_t> unlisted = leave_unlisted(position, guess, workers, keep);
-        std::vector<std::vector<Code>> parts = position.split(guess, partial_ ? &keep : nullptr, control_);
+        auto [parts, unlisted] = position.split(guess, std::move(keep), control_, workers);
         out.push_back({guess, position.size, 1, seconds, branch.response, !parts.back().empty(),
                        uint16_t(position.played)});
 
@@ -136,19 +135,6 @@ public:
     }
 
 private:
-    // A few games need not pay for lists of a large board. Takes the huge parts out of `keep`, and
-    // returns their sizes by response; or nothing, where there can be none.
-    std::vector<uint32_t> leave_unlisted(const Position& position, Code guess, int workers,
-                                         std::vector<bool>& keep) const {
-        if (!partial_ || position.listed || position.size <= MAX_LISTED) return {};
-        std::vector<uint32_t> sizes = position.tally({guess}, control_, workers);
-        for (size_t response = 0; response < sizes.size(); ++response) {
-            if (keep[response] && sizes[response] > MAX_LISTED) keep[response] = false;
-            else sizes[response] = 0;
-        }
-        return sizes;
-    }
-
     void check_depth(int played) const {
         if (played >= chooser_.max_guesses()) refuse_max_guesses(chooser_.max_guesses());
     }
