@@ -44,6 +44,10 @@ cdef PyMethodDef compare_definition
 cdef PyObject* responses[(SHORT + 1) * (SHORT + 1)]
 cdef object code_class = list
 
+cdef Py_ssize_t response_index
+for response_index in range(len(RESPONSES)):
+    responses[response_index] = <PyObject*>RESPONSES[response_index]
+
 
 cdef inline bint is_list(PyObject* value) noexcept:
     return Py_TYPE(value) == <PyTypeObject*>code_class or PyList_Check(value)
@@ -143,10 +147,7 @@ mm_define_method(
 def compare_method(owner):
     """Make `compare` a built-in method of `owner`: half the cost of a bound function's call."""
     global code_class
-    cdef Py_ssize_t index
     if not PyType_Check(owner) or not PyType_IsSubtype(owner, list):
         raise TypeError("expected a subclass of list")
     code_class = owner
-    for index in range(len(RESPONSES)):
-        responses[index] = <PyObject*>RESPONSES[index]
     return PyDescr_NewMethod(<PyTypeObject*>owner, &compare_definition)
