@@ -98,12 +98,12 @@ class Dialog(ModalScreen[T | None]):
         self.action_close()
 
     def action_step(self, lines: int) -> None:
-        for view in self.query(Scroller):
-            view.scroll_relative(y=lines, animate=False)
+        if self._is_built:
+            self.query_one(Scroller).scroll_relative(y=lines, animate=False)
 
     def action_change(self, step: int) -> None:
-        for view in self.query(Scroller):
-            view.scroll_relative(x=8 * step, animate=False)
+        if self._is_built:
+            self.query_one(Scroller).scroll_relative(x=8 * step, animate=False)
 
 
 class MenuDialog(Dialog[Way]):

@@ -112,8 +112,10 @@ class SettingsDialog(Dialog[Settings]):
     def action_step(self, lines: int) -> None:
         self._selected = (self._selected + (1 if lines > 0 else -1)) % len(self._lines)
         self._typed = ""
-        for view in self.query(Scroller):
-            view.scroll_to_region(Region(0, self._selected, 1, 1), animate=False)
+        if self._is_built:
+            self.query_one(Scroller).scroll_to_region(
+                Region(0, self._selected, 1, 1), animate=False
+            )
         self.redraw()
 
     def action_change(self, step: int) -> None:
