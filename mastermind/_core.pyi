@@ -83,7 +83,7 @@ class NativePosition:
     def pick(self, state: int) -> tuple[int, int]:
         """A random possibility, and the stream's next state."""
 
-    def tally(self, guess: int, watch: _Watch, workers: int) -> list[int]: ...
+    def part_sizes(self, guess: int, watch: _Watch, workers: int) -> list[int]: ...
 
 def score(
     board: Board,
@@ -184,6 +184,8 @@ class Nodes:
     def row(self, index: int) -> tuple[int, int, int, int, bool, int]:
         """Depth, response, guess, size, wins and span."""
 
+    def guess(self, index: int) -> int: ...
+    def remaining(self, index: int) -> int: ...
     def child(self, parent: int, response: int) -> int | None: ...
     def children(self, parent: int) -> dict[int, int]:
         """The index of the child for each response."""

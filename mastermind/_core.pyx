@@ -16,7 +16,7 @@ from libcpp.utility cimport move
 
 from collections import Counter
 
-include "_compare.pxi"
+include "_bridge/compare.pxi"
 
 MAX_DEPTH = C_MAX_DEPTH
 
@@ -65,13 +65,13 @@ def stream(uint64_t seed):
     return Stream.of(seed, 0).state
 
 
-include "_board.pxi"
-include "_position.pxi"
-include "_arrays.pxi"
-include "_chooser.pxi"
-include "_plan.pxi"
-include "_nodes.pxi"
-include "_preorder.pxi"
-include "_treefile.pxi"
-include "_games.pxi"
-include "_episodes.pxi"
+include "_bridge/board.pxi"
+include "_bridge/position.pxi"
+include "_bridge/arrays.pxi"
+include "_bridge/chooser.pxi"
+include "_bridge/plan.pxi"
+include "_bridge/nodes.pxi"
+include "_bridge/preorder.pxi"
+include "_bridge/treefile.pxi"
+include "_bridge/games.pxi"
+include "_bridge/episodes.pxi"

@@ -21,7 +21,7 @@ from gymnasium.vector.utils import batch_space
 
 from . import _core
 from .rules.notation import format_code, format_response
-from .rules.rules import Rules, as_rules, codec_of
+from .rules.rules import Rules, as_rules
 from .support.arguments import at_least
 
 _EMPTY = -1
@@ -39,7 +39,7 @@ class _Games:
     ) -> None:
         self.rules = rules = Rules() if rules is None else as_rules(rules)
         self.rows, self._remaining, self._mask = at_least(1, rows, "rows"), remaining, mask
-        codec = codec_of(rules)
+        codec = rules._codec
         self._win = codec.occurring()[-1]
         self.shown = np.array([*map(codec.response_at, range(self._win + 1))], np.int16)
         highest = [len(rules.colors) - 1] * rules.slots + [*self.shown.max(0)]
@@ -57,7 +57,7 @@ class _Games:
         self.secrets[games], self.turns[games], self.over[games] = secrets, 0, False
         self.boards[games] = self.responses[games] = _EMPTY
         if self.positions is not None:
-            whole = _core.NativePosition(codec_of(self.rules).board)
+            whole = _core.NativePosition(self.rules._codec.board)
             for game in games.tolist():
                 self.positions[game] = whole
 
@@ -69,7 +69,7 @@ class _Games:
             raise ValueError(f"an action is whole numbers of shape {shape}, not {found}")
         if actions.min() < 0 or actions.max() >= colors:
             raise ValueError(f"the colors of an action are numbered from 0 to {colors - 1}")
-        playing, board = ~self.over, codec_of(self.rules).board
+        playing, board = ~self.over, self.rules._codec.board
         _core.play_turn(board, self, actions.astype(np.uint8).tobytes(), playing.tobytes())
         won = self.responses[np.arange(len(playing)), np.maximum(self.turns, 1) - 1] == self._win
         self.over = ~playing | won | (self.turns == self.rows)
@@ -88,7 +88,7 @@ class _Games:
     def text(self, game: int) -> str:
         lines = []
         for guess, index in self._rows(game):
-            response = codec_of(self.rules).response_at(index)
+            response = self.rules._codec.response_at(index)
             said = "forbidden" if index == _EMPTY else format_response(response, self.rules)
             lines.append(f"{format_code(guess, self.rules)} {said}\n")
         return "".join(lines)
@@ -102,7 +102,7 @@ class _Games:
             self.positions = list(map(self._position, range(len(self.over))))
 
     def _position(self, game: int) -> _core.NativePosition:
-        codec = codec_of(self.rules)
+        codec = self.rules._codec
         clues = [(codec.encode(guess), at) for guess, at in self._rows(game) if at != _EMPTY]
         return _core.NativePosition(codec.board).narrow(clues, None)
 

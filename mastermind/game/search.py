@@ -13,7 +13,7 @@ from ..solver.algorithms import Strategy
 from ..solver.policy import GameRandom, Policy
 from ..solver.position import native, policy_guess
 from ..support.arguments import seed_or_random
-from ..support.progress import current_watch, showing_progress
+from ..support.progress import progress_callback, showing_progress
 from .hooks import compares_itself
 from .state import GameState
 
@@ -54,13 +54,13 @@ def search(state: GameState, strategy: Strategy, progress_bar: bool) -> Code:
         )
     pool = state.pool()
     if pool is not None and state.codec.spec.guesses == "possible":
-        possible = set(position.first(position.size, current_watch()))
+        possible = set(position.first(position.size, progress_callback()))
         pool = [code for code in pool if code in possible]
     chooser = algorithms.make_chooser(strategy, state.rules, pool)
     with showing_progress(progress_bar and searches, _SEARCHING):
         seconds = None if state.deadline is None else state.deadline - time.monotonic()
         threads = algorithms.threads_for(strategy, position)
-        code, exact = chooser.choose(position, current_watch(), threads, seconds)
+        code, exact = chooser.choose(position, progress_callback(), threads, seconds)
     return _play(state, state.own_object(state.codec.decode(code), searches), exact)
 
 
@@ -74,7 +74,7 @@ def search_by_score(state: GameState, get_score: Callable[[Code], Any], progress
             if state.deadline is not None and time.monotonic() >= state.deadline:
                 exact = False
                 break
-            if (watch := current_watch()) and index % 64 == 0:
+            if (watch := progress_callback()) and index % 64 == 0:
                 watch(index, count)
             if codec.spec.guesses == "possible" and codec.win not in position.part_sizes(guess):
                 continue

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .. import _core
 from ..rules.code import Code
-from ..rules.rules import Rules, codec_of, from_spec
+from ..rules.rules import Rules, from_spec
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..solver.policy import GameRandom, Policy
@@ -17,7 +17,7 @@ from ..study.growth import settle
 from ..study.record import TURNS, Record
 from ..study.series import Series, check_frame_rows, likely_turns
 from ..support.arguments import count_of, seed_or_random, worker_count
-from ..support.progress import current_watch, showing_progress
+from ..support.progress import progress_callback, showing_progress
 from . import hooks
 from .game import Game, is_own_name, overrides, state_of
 
@@ -79,12 +79,12 @@ class SelfGame(Game):
 
 def _with_secrets(start: Position) -> tuple[Rules, list[int] | None]:
     """Return rules whose secrets are the possibilities; and those, if in an order of their own."""
-    rules, codec = start.rules, codec_of(start.rules)
+    rules, codec = start.rules, start.rules._codec
     if start == Position(rules):
         return rules, None
     if not start.remaining:
         raise ValueError("there are no possibilities to draw a secret from")
-    codes = native(start).first(start.remaining, current_watch())
+    codes = native(start).first(start.remaining, progress_callback())
     if len(ordered := sorted(codes)) < rules.size:
         secrets = b"".join(bytes(codec.numbers(code)) for code in ordered)
         rules = from_spec(codec.spec._replace(secrets=secrets), rules.colors)
@@ -92,7 +92,7 @@ def _with_secrets(start: Position) -> tuple[Rules, list[int] | None]:
 
 
 def _opening(guess: Code, rules: Rules) -> int:
-    codec = codec_of(rules)
+    codec = rules._codec
     if rules.size == 1:
         return codec.board.code_at(0)  # as in any turn, a lone possibility is played
     if rules.guesses == "possible" and rules.secrets and guess not in rules.secrets:
@@ -109,12 +109,12 @@ def _play_move_by_move(game: Game, series: Series, algorithm: Algorithm) -> Reco
     """Play through `new_guess`, with the secrets and random streams that the core would use."""
     secrets, lengths, turns = array("Q"), array("H"), array("H")
     remaining, nanoseconds = array("I"), array("q")
-    state, codec = state_of(game), codec_of(series.rules)
+    state, codec = state_of(game), series.rules._codec
     start = state.start()
     opening = state.guess if series.rules.size > 1 else series.rules.code_at(0)
     with state.all_or_nothing(keep=False):
         for number in range(series.games):
-            if watch := current_watch():
+            if watch := progress_callback():
                 watch(number, series.games)
             packed, stream = codec.board.secret(series.stretch(), number)
             if isinstance(algorithm, Policy):

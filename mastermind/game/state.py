@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from ..rules.code import Code
-from ..rules.rules import Rules, codec_of, from_spec
+from ..rules.rules import Rules, from_spec
 from ..solver.contradiction import ContradictionError
 from ..solver.position import (
     Position,
@@ -55,7 +55,7 @@ class GameState:
     _possibilities: list[Code] | None  # the list that the user has been given, if any
 
     def __init__(self, rules: Rules, stream: int | None) -> None:
-        self.rules, self.codec = rules, codec_of(rules)
+        self.rules, self.codec = rules, rules._codec
         self.deadline: float | None = None  # of the search, which a subclass's hook cannot pass on
         self._combinations: list[Code] | None = None
         self._pool: Position | None = None  # what was last read from them, if they were changed
@@ -245,7 +245,7 @@ class GameState:
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         origins = {id(origin[0]): origin for origin in fields["_origins"].values()}
-        vars(self).update(fields, _origins=origins, codec=codec_of(fields["rules"]))
+        vars(self).update(fields, _origins=origins, codec=fields["rules"]._codec)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "codec": None}
@@ -271,7 +271,7 @@ class GameState:
 
 def _allowed(rules: Rules) -> Position:
     """Return the guesses that may open a game as possibilities, in the same integers."""
-    codec = codec_of(rules)
+    codec = rules._codec
     spec = codec.spec
     if isinstance(spec.guesses, bytes):
         spec = spec._replace(secrets=spec.guesses)

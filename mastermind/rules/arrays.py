@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from ..support.arguments import worker_count
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 from .codec import Codec
 
 _WORTH_THREADS = 100_000  # pairs
@@ -18,7 +18,7 @@ _WORTH_THREADS = 100_000  # pairs
 
 def secrets_array(codec: Codec) -> NDArray[np.uint8]:
     secrets = np.empty((codec.board.size, codec.spec.slots), np.uint8)
-    _core.write_pegs(_core.NativePosition(codec.board), secrets, current_watch())
+    _core.write_pegs(_core.NativePosition(codec.board), secrets, progress_callback())
     return secrets
 
 
@@ -40,7 +40,7 @@ def score(codec: Codec, guesses: ArrayLike, secrets: ArrayLike) -> NDArray[Any]:
     places = codec.places
     result = np.empty(grid, np.uint8 if places[-1] < 256 else np.uint16)
     workers = worker_count(None) if result.size >= _WORTH_THREADS else 1
-    _core.score(codec.board, first, second, places, result, current_watch(), workers)
+    _core.score(codec.board, first, second, places, result, progress_callback(), workers)
     return result.reshape(shape)[()]
 
 

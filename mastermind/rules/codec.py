@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from .. import _core
 from ..support.i18n import _
 from .code import Code, Response
+from .guesses import AllowedGuesses, allowed_guesses
 from .scoring import SCORINGS, numbering
 
 MAX_LIST_CODES = 10**6
@@ -86,6 +87,11 @@ class Spec(NamedTuple):
     secrets: bytes = b""  # empty for every code
     guesses: str | bytes = "board"
 
+    @property
+    def allowed_guesses(self) -> AllowedGuesses:
+        guesses = self.guesses
+        return allowed_guesses(guesses if isinstance(guesses, str) else len(guesses) // self.slots)
+
 
 class Codec:
     """Checks, encodes and decodes the codes and responses of one set of rules."""
@@ -95,7 +101,8 @@ class Codec:
         self.board = _core.Board(*spec)
         self.scoring = SCORINGS[spec.scoring]
         self.is_standard = spec == Spec(spec.slots, spec.colors, spec.repeats)
-        self.guesses_repeat = spec.repeats or spec.guesses == "any"
+        self.guesses = spec.allowed_guesses
+        self.guesses_repeat = spec.repeats or self.guesses.repeats
         self._responses, self._indices = numbering(self.scoring, spec.slots)
         self.win = self._responses[-1]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from .code import Clue, Response
-from .rules import Rules, codec_of
+from .rules import Rules
 
 
 def format_code(code: Iterable[Any], rules: Rules) -> str:
@@ -21,7 +21,7 @@ def peg_gap(colors: Iterable[Any]) -> str:
 
 def format_response(response: Response, rules: Rules) -> str:
     """Write a response as `1,2` (blacks, then whites), as `1` (blacks alone) or as `1020`."""
-    if codec_of(rules).scoring.marks_slots:
+    if rules._codec.scoring.marks_slots:
         return "".join(map(str, response))
     return ",".join(map(str, response[:1] if rules.scoring == "blacks" else response))
 

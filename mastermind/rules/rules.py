@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 from .. import _core
 from ..support.arguments import whole_number
 from ..support.i18n import _
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 from .code import MAX_CODE_OBJECTS, Code, Response
 from .codec import Codec, Palette, Spec
+from .guesses import GUESSES
 from .scoring import SCORINGS
 
 if TYPE_CHECKING:
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 MAX_SLOTS = 20
 MAX_COLORS = 255
 MAX_CODES = 10**9
-GUESSES = ("board", "any", "possible")
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _COLOR_NAMES = (*_LETTERS, *(first + second for first in _LETTERS[:9] for second in _LETTERS))
@@ -146,7 +146,7 @@ class Rules:
                 f"a list of secrets has no symmetry, and {board.guess_count:,} openings are too "
                 f"many for a list: the limit is {MAX_CODE_OBJECTS:,}"
             )
-        return list(map(self._codec.decode, _core.distinct_openings(board, current_watch())))
+        return list(map(self._codec.decode, _core.distinct_openings(board, progress_callback())))
 
     def check_code(self, code: Iterable[Any]) -> Code:
         """Return `code` as a `Code` that may be played, or raise a ValueError that says why not."""
@@ -190,11 +190,6 @@ class Rules:
         spec = codec.spec
         vars(self).update(slots=spec.slots, repeats=spec.repeats, scoring=spec.scoring)
         vars(self).update(colors=codec.palette.colors, size=codec.board.size, _codec=codec)
-
-
-def codec_of(rules: Rules) -> Codec:
-    """Return the one way between the values of `rules` and the core's integers."""
-    return rules._codec
 
 
 def from_spec(spec: Spec, colors: Iterable[Any] | None = None, kind: type[Rules] = Rules) -> Rules:

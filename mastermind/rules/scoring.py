@@ -1,93 +1,197 @@
-"""The rules of scoring as users see them. `_native/board/scoring.cpp` computes the same rows."""
+"""The scorings: how a secret responds to a guess, as users see it.
+
+Each scoring is one class, which owns the form of its responses, their notation and its help text.
+Other code asks that object what it does, and never compares its name. The responses themselves are
+computed by the scoring of the same name in `_native/board/scoring.cpp`.
+"""
 
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..support.i18n import _
+from ..support.i18n import _, ngettext
 from .code import Response
 
 
-class Scoring(NamedTuple):
-    name: str
-    numbered: Callable[[int], Iterable[Response]]  # for so many slots, in the core's order
-    objection: Callable[[Response, int, int, bool], str | None]  # given slots, colors and repeats
-    marks_slots: bool = False  # a response is a mark for each slot, not blacks and whites
+class Scoring:
+    """Standard scoring, by blacks and whites. The other scorings override what differs."""
+
+    name = "pegs"
+    marks_slots = False  # a response is a mark from 0 to 2 for each slot, not (blacks, whites)
+    gives_whites = True
+
+    # The form of a response.
+
+    def responses(self, slots: int) -> Iterable[Response]:
+        """Return every response in the order of the core's indices, impossible ones included."""
+        return ((b, w) for b in range(slots + 1) for w in range(slots + 1 - b))
+
+    def fields(self, slots: int) -> int:
+        """Return how many numbers a player enters for one response."""
+        return 2
 
     def read(self, response: Any, slots: int) -> Response:
         """Return `response` as a tuple of the right length, whether or not it can occur."""
-        try:
-            numbers = tuple(map(_whole, response))
-        except (TypeError, ValueError, OverflowError):
-            numbers = ()
-        if len(numbers) == (slots if self.marks_slots else 2):
-            return numbers
-        if self.marks_slots:
-            message = _("a response is {slots} marks, each 0, 1 or 2, not {response}")
-        else:
-            message = _("a response is two whole numbers, (blacks, whites), not {response}")
-        raise ValueError(message.format(slots=slots, response=repr(response)[:60]))
+        message = _("a response is two whole numbers, (blacks, whites), not {response}")
+        return _whole_numbers(response, 2, message)
+
+    def objection(self, response: Response, slots: int, colors: int, repeats: bool) -> str | None:
+        """Explain a response that the core says cannot occur; None if there is no simple reason."""
+        blacks, whites = response
+        if blacks < 0 or whites < 0:
+            return _("the number of pegs cannot be negative")
+        if blacks + whites > slots:
+            return _("blacks and whites together cannot be more than {slots}").format(slots=slots)
+        if (blacks, whites) == (slots - 1, 1):
+            return _("with all other pegs black, the last one cannot be white")
+        if colors == 1:
+            return _("with one color, every peg is black")
+        if colors == 2 and whites % 2:
+            return _("with two colors, whites come in pairs")
+        if not repeats and blacks + whites < 2 * slots - colors:
+            message = _("without repeats, blacks and whites together are at least {count} here")
+            return message.format(count=2 * slots - colors)
+        return None
+
+    # Notation.
+
+    def write(self, response: Response) -> str:
+        """Write a response as commands, frames and pictures show it."""
+        return ",".join(map(str, response))
+
+    def in_words(self, response: Response) -> str:
+        """Write a response for a sentence, in the player's language."""
+        blacks, whites = response
+        black = ngettext("{count} black", "{count} black", blacks).format(count=blacks)
+        white = ngettext("{count} white", "{count} white", whites).format(count=whites)
+        both = _("{blacks}, {whites}").format(blacks=black, whites=white)
+        return both if self.gives_whites else black
+
+    # Help text.
+
+    def title(self) -> str:
+        return _("blacks and whites")
+
+    def explanation(self) -> list[str]:
+        """Return the lines of the game's help that explain this scoring."""
+        return [
+            _("Each guess gets a response in key pegs:"),
+            "  " + _("a black for each peg of the right color in the right slot;"),
+            "  " + _("a white for each other peg whose color belongs in another slot."),
+            _("Each peg counts once, and key pegs do not tell which peg they are for."),
+            _("If the secret is abcd, the guess aabb gets 1 black and 1 white."),
+        ]
+
+    def instruction(self) -> str:
+        """Tell a player how to enter a response."""
+        return _("Give the blacks (right color and slot), then the whites (right color only).")
+
+
+class BlacksOnly(Scoring):
+    """A response is (blacks, 0)."""
+
+    name = "blacks"
+    gives_whites = False
+
+    def responses(self, slots: int) -> Iterable[Response]:
+        return ((blacks, 0) for blacks in range(slots + 1))
+
+    def fields(self, slots: int) -> int:
+        return 1
+
+    def objection(self, response: Response, slots: int, colors: int, repeats: bool) -> str | None:
+        if response[1]:
+            return _("these rules give no whites")
+        return super().objection(response, slots, colors, True)
+
+    def write(self, response: Response) -> str:
+        return str(response[0])
+
+    def title(self) -> str:
+        return _("blacks only")
+
+    def explanation(self) -> list[str]:
+        return [
+            _("Each guess gets a black key peg for each right color in the right slot."),
+            _("There are no whites, and key pegs do not tell which peg they are for."),
+            _("If the secret is abcd, the guess aabb gets 1 black."),
+        ]
+
+    def instruction(self) -> str:
+        return _("Give the number of blacks (right color and slot).")
+
+
+class SlotMarks(Scoring):
+    """A response is a mark for each slot, as in Wordle: 2 right, 1 elsewhere, 0 absent."""
+
+    name = "slots"
+    marks_slots = True
+    gives_whites = False
+
+    def responses(self, slots: int) -> Iterable[Response]:
+        return product(range(3), repeat=slots)
+
+    def fields(self, slots: int) -> int:
+        return slots
+
+    def read(self, response: Any, slots: int) -> Response:
+        message = _("a response is {slots} marks, each 0, 1 or 2, not {response}")
+        return _whole_numbers(response, slots, message)
+
+    def objection(self, response: Response, slots: int, colors: int, repeats: bool) -> str | None:
+        if not set(response) <= {0, 1, 2}:
+            return _("a mark is 2 for right, 1 for elsewhere or 0 for absent")
+        if response.count(2) == slots - 1:
+            return _("with all other pegs right, the last one cannot belong elsewhere")
+        return None
+
+    def write(self, response: Response) -> str:
+        return "".join(map(str, response))
+
+    def in_words(self, response: Response) -> str:
+        return self.write(response)
+
+    def title(self) -> str:
+        return _("a mark for each slot")
+
+    def explanation(self) -> list[str]:
+        return [
+            _("Each slot gets a mark: [a] or 2 is right, (a) or 1 elsewhere, a or 0 absent."),
+            _("Each peg counts once: the right ones first, then the rest from the left."),
+            _("If the secret is abca, the guess aaab gets [a](a) a (b), or 2101."),
+        ]
+
+    def instruction(self) -> str:
+        return _("Mark each slot: 2 right, 1 elsewhere, 0 absent.")
+
+
+SCORINGS = {scoring.name: scoring for scoring in (Scoring(), BlacksOnly(), SlotMarks())}
+STANDARD_SCORING, WORD_SCORING = Scoring.name, SlotMarks.name  # the defaults for codes and words
+
+
+@cache  # one entry for each scoring and number of slots
+def numbering(scoring: Scoring, slots: int) -> tuple[tuple[Response, ...], dict[Response, int]]:
+    """Return the response for each of the core's indices, and the index of each response."""
+    responses = tuple(scoring.responses(slots))
+    return responses, {response: index for index, response in enumerate(responses)}
+
+
+def _whole_numbers(response: Any, length: int, complaint: str) -> Response:
+    try:
+        numbers = tuple(map(_whole, response))
+    except (TypeError, ValueError, OverflowError):
+        numbers = ()
+    if len(numbers) != length:
+        raise ValueError(complaint.format(slots=length, response=repr(response)[:60]))
+    return numbers
 
 
 def _whole(number: Any) -> int:
-    """A row of a pandas frame holds its counts as floats if any other column has one."""
+    """Accept 2.0 too: a row of a pandas frame holds its counts as floats if any column does."""
     if hasattr(number, "is_integer") and number.is_integer():
         return int(number)
     return operator.index(number)
-
-
-def _against_pegs(response: Response, slots: int, colors: int, repeats: bool) -> str | None:
-    blacks, whites = response
-    if blacks < 0 or whites < 0:
-        return _("the number of pegs cannot be negative")
-    if blacks + whites > slots:
-        return _("blacks and whites together cannot be more than {slots}").format(slots=slots)
-    if (blacks, whites) == (slots - 1, 1):
-        return _("with all other pegs black, the last one cannot be white")
-    if colors == 1:
-        return _("with one color, every peg is black")
-    if colors == 2 and whites % 2:
-        return _("with two colors, whites come in pairs")
-    if not repeats and blacks + whites < 2 * slots - colors:
-        message = _("without repeats, blacks and whites together are at least {count} here")
-        return message.format(count=2 * slots - colors)
-    return None
-
-
-def _against_blacks(response: Response, slots: int, colors: int, repeats: bool) -> str | None:
-    if response[1]:
-        return _("these rules give no whites")
-    return _against_pegs(response, slots, colors, True)
-
-
-def _against_marks(response: Response, slots: int, colors: int, repeats: bool) -> str | None:
-    if not set(response) <= {0, 1, 2}:
-        return _("a mark is 2 for right, 1 for elsewhere or 0 for absent")
-    if response.count(2) == slots - 1:
-        return _("with all other pegs right, the last one cannot belong elsewhere")
-    return None
-
-
-SCORINGS = {
-    scoring.name: scoring
-    for scoring in (
-        Scoring(
-            "pegs",
-            lambda n: ((b, w) for b in range(n + 1) for w in range(n + 1 - b)),
-            _against_pegs,
-        ),
-        Scoring("blacks", lambda n: ((b, 0) for b in range(n + 1)), _against_blacks),
-        Scoring("slots", lambda n: product(range(3), repeat=n), _against_marks, marks_slots=True),
-    )
-}
-
-
-@cache  # one entry for each rule and number of slots
-def numbering(scoring: Scoring, slots: int) -> tuple[tuple[Response, ...], dict[Response, int]]:
-    """Return the response that each of the core's numbers stands for, and the way back."""
-    responses = tuple(scoring.numbered(slots))
-    return responses, {response: index for index, response in enumerate(responses)}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from .. import _core
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..support import machine
 from ..support.arguments import at_least, worker_count
 from ..support.i18n import _
@@ -161,12 +161,12 @@ def make_chooser(
     if isinstance(strategy, Policy):
         raise TypeError(f"{describe(strategy)} gives one guess, and does not weigh the others")
     if isinstance(strategy, OneStep):
-        return _core.Chooser(codec_of(rules).board, measure=strategy.measure, pool=pool)
+        return _core.Chooser(rules._codec.board, measure=strategy.measure, pool=pool)
     if not isinstance(strategy, Optimal | Lookahead):
         from .costs import make_judge  # it loads NumPy
 
         return _core.Chooser(
-            codec_of(rules).board, judge=make_judge(strategy, name_of(strategy), rules), pool=pool
+            rules._codec.board, judge=make_judge(strategy, name_of(strategy), rules), pool=pool
         )
     if pool is not None:
         raise ValueError(
@@ -175,4 +175,4 @@ def make_chooser(
     if memory is None:
         memory = min(_core.DEFAULT_MEMORY, machine.memory() // 2)
     width = strategy.width if isinstance(strategy, Lookahead) else 0
-    return _core.Chooser(codec_of(rules).board, deep=(width, strategy.max_guesses, memory))
+    return _core.Chooser(rules._codec.board, deep=(width, strategy.max_guesses, memory))

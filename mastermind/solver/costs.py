@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 
 
 def make_costs(
     function: Callable[[Any], Any], name: str, rules: Rules
 ) -> Callable[[NDArray[np.uint32]], NDArray[Any]]:
     """Return a function that gives the checked cost of each row of the core's part sizes."""
-    columns = np.array(codec_of(rules).occurring())
+    columns = np.array(rules._codec.occurring())
 
     def costs(counted: NDArray[np.uint32]) -> NDArray[Any]:
         sizes = counted[:, columns].astype(np.int64)  # wide enough to square
@@ -32,7 +32,7 @@ def make_costs(
 
 def make_judge(function: Callable[[Any], Any], name: str, rules: Rules) -> Callable[[bytes], int]:
     """Return a function that picks the row to play from the core's batch of part sizes."""
-    costs_of, width = make_costs(function, name, rules), len(codec_of(rules).places)
+    costs_of, width = make_costs(function, name, rules), len(rules._codec.places)
 
     def judge(batch: bytes) -> int:
         counted = np.frombuffer(batch, np.uint32).reshape(-1, width)

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from ..rules.code import Code
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..support.arguments import worker_count
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 from .algorithms import Lookahead, OneStep, Optimal, make_chooser
 from .narrowing import part_sizes
 
@@ -48,17 +48,17 @@ class Grade:
         self._rules, self._possibilities, self._again = rules, possibilities, again
         self._guess, self._seconds = guess, seconds
         self._most_telling, self._bits_exact = make_chooser(OneStep("entropy"), rules).choose(
-            possibilities, current_watch(), worker_count(None), seconds
+            possibilities, progress_callback(), worker_count(None), seconds
         )
         self._parts = {
-            code: part_sizes(codec_of(rules), possibilities, code)
+            code: part_sizes(rules._codec, possibilities, code)
             for code in (guess, self._most_telling)
         }
 
     @property
     def possible(self) -> bool:
         """Whether the guess could be the secret."""
-        return codec_of(self._rules).win in self._parts[self._guess]
+        return self._rules._codec.win in self._parts[self._guess]
 
     @property
     def bits(self) -> float:
@@ -77,7 +77,7 @@ class Grade:
 
     @property
     def best_guess(self) -> Code:
-        return codec_of(self._rules).decode(self._verdict.best_guess)
+        return self._rules._codec.decode(self._verdict.best_guess)
 
     @property
     def guesses_lost(self) -> float:
@@ -90,7 +90,7 @@ class Grade:
         return self._verdict.exact
 
     def __repr__(self) -> str:
-        guess = codec_of(self._rules).decode(self._guess)
+        guess = self._rules._codec.decode(self._guess)
         return f"<Grade of {guess}: {self.bits:.3f} of {self.best_bits:.3f} bits>"
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -117,7 +117,7 @@ class Grade:
 
     def _searches(self) -> Iterator[Optimal | Lookahead]:
         size, rules = self._possibilities.size, self._rules
-        guesses = size if rules.guesses == "possible" else codec_of(rules).board.guess_count
+        guesses = size if rules.guesses == "possible" else rules._codec.board.guess_count
         pairs, is_short = size * guesses, math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits
         is_tiny = size <= 3 or (size <= len(rules.responses) and pairs <= _LOOKAHEAD_PAIRS)
         if is_tiny or (is_short and pairs <= _OPTIMAL_PAIRS):
@@ -132,7 +132,7 @@ class Grade:
 
         def total(guess: int | None) -> tuple[int, int] | None:
             seconds = None if deadline is None else deadline - time.monotonic()
-            watch, workers = current_watch(), worker_count(None)
+            watch, workers = progress_callback(), worker_count(None)
             return chooser.total(self._possibilities, guess, watch, workers, seconds)
 
         if not (best := total(None)) or not (own := total(self._guess)):
@@ -145,7 +145,7 @@ class Grade:
 
         For the openings of 4×6 and 5×8, that is within 0.1 guesses of the deep searches.
         """
-        win, rate = codec_of(self._rules).win, max(self.best_bits, 1)
+        win, rate = self._rules._codec.win, max(self.best_bits, 1)
         later = (
             size * max(2 - 1 / size, 0.9 + math.log2(size) / rate)
             for response, size in self._parts[guess].items()

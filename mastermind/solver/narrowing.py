@@ -8,7 +8,7 @@ from .. import _core
 from ..rules.code import Response
 from ..rules.codec import Codec
 from ..support.arguments import worker_count
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 
 PackedClue = tuple[int, Response]
 
@@ -22,11 +22,11 @@ def narrow(
         if index is None:
             return _core.NativePosition(codec.board, ())
         indexed.append((guess, index))
-    return possibilities.narrow(indexed, current_watch()) if indexed else possibilities
+    return possibilities.narrow(indexed, progress_callback()) if indexed else possibilities
 
 
 def part_sizes(
     codec: Codec, possibilities: _core.NativePosition, guess: int
 ) -> dict[Response, int]:
-    sizes = possibilities.tally(guess, current_watch(), worker_count(None))
+    sizes = possibilities.part_sizes(guess, progress_callback(), worker_count(None))
     return {codec.response_at(index): size for index, size in enumerate(sizes) if size}

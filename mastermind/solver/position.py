@@ -11,7 +11,7 @@ from .. import _core
 from ..rules.code import MAX_CODE_OBJECTS, Clue, Code, Response
 from ..rules.codec import Codec
 from ..rules.notation import format_code, format_response
-from ..rules.rules import Rules, as_rules, codec_of
+from ..rules.rules import Rules, as_rules
 from ..support.arguments import (
     at_least,
     seconds_or_none,
@@ -19,7 +19,7 @@ from ..support.arguments import (
     whole_number,
 )
 from ..support.i18n import _
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 from .algorithms import Algorithm, make_chooser, resolve, threads_for
 from .contradiction import ContradictionError, diagnose
 from .grade import Grade
@@ -66,7 +66,7 @@ class Position:
 
     def __init__(self, rules: Rules, clues: Clues = ()) -> None:
         self._rules, self._clues, self._given = as_rules(rules), (), None
-        self._codec = codec_of(rules)
+        self._codec = rules._codec
         self._native = _core.NativePosition(self._codec.board)
         if listed := list(clues):
             if (position := narrowed(self, listed)) is None:
@@ -112,14 +112,14 @@ class Position:
                 f"{count:,} codes are too many for a list: the limit is {MAX_CODE_OBJECTS:,}. "
                 "`remaining` counts the possibilities, and `rules.size` the combinations"
             )
-        return self._native.as_lists(count, self._rules.colors, Code, current_watch())
+        return self._native.as_lists(count, self._rules.colors, Code, progress_callback())
 
     def possibility(self, k: int) -> Code:
         """Return `possibilities()[k]`, on a board of any size."""
         size, k = self._native.size, k if type(k) is int else whole_number(k, "k")
         if not -size <= k < size:
             raise IndexError(f"the possibilities are numbered from 0 to {size - 1}")
-        return self._codec.decode(self._native.at(k % size, current_watch()))
+        return self._codec.decode(self._native.at(k % size, progress_callback()))
 
     def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:
         """Return how many possibilities would be left by each response that `guess` can get."""
@@ -145,7 +145,7 @@ class Position:
         else:
             chooser = make_chooser(strategy, self._rules)
             threads = threads_for(strategy, self._native)
-            code, exact = chooser.choose(self._native, current_watch(), threads, seconds)
+            code, exact = chooser.choose(self._native, progress_callback(), threads, seconds)
         return Choice(self._codec.decode(code), exact)
 
     def mask(self) -> NDArray[np.bool_]:
@@ -226,7 +226,7 @@ def narrowed(position: Position, clues: Clues) -> Position | None:
 def advanced(position: Position, guess: int, response: int) -> Position:
     """`after` in the core's integers, for an allowed guess and a response that it can get."""
     clues = (*position._clues, (guess, position._codec.response_at(response)))
-    left = position._native.narrow(((guess, response),), current_watch())
+    left = position._native.narrow(((guess, response),), progress_callback())
     return _make(position, clues, left, position._given)
 
 
@@ -280,14 +280,14 @@ def following(
     rules, size = position.rules, position.remaining
     if type(codes) is list and position._native.is_listed_by(codes, rules.colors):
         return position
-    packed = list(map(encode or codec_of(rules).encode_secret, codes))
-    if len(packed) == size and packed == position._native.first(size, current_watch()):
+    packed = list(map(encode or rules._codec.encode_secret, codes))
+    if len(packed) == size and packed == position._native.first(size, progress_callback()):
         return position
     return _rebuild(rules, position._clues, packed, len(position._clues))
 
 
 def _packed(rules: Rules, clues: Clues) -> tuple[PackedClue, ...]:
-    codec = codec_of(rules)
+    codec = rules._codec
     packed = []
     for clue in clues:
         try:
@@ -315,7 +315,7 @@ def _narrowed(position: Position, clues: tuple[PackedClue, ...]) -> Position | N
 
 def _check_possible(position: Position, code: int) -> None:
     rules = position.rules
-    guess = codec_of(rules).decode(code)
+    guess = rules._codec.decode(code)
     for row, (earlier, response) in enumerate(position.clues):
         if rules.compare(earlier, guess) != response:
             message = _("only a possible code may be played, and clue {row} rules this one out")
@@ -340,7 +340,7 @@ def _make(
 def _rebuild(
     rules: Rules, clues: tuple[PackedClue, ...], codes: list[int] | None, rows: int
 ) -> Position:
-    codec = codec_of(rules)
+    codec = rules._codec
     origin = _core.NativePosition(codec.board, codes, min(rows, _core.MAX_DEPTH))
     given = None if codes is None else _Given(origin, rows)
     return _make(Position(rules), clues, narrow(codec, origin, clues[rows:]), given)

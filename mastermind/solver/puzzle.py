@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from .. import _core
 from ..rules.code import Clue, Code
-from ..rules.rules import Rules, as_rules, codec_of
+from ..rules.rules import Rules, as_rules
 from ..support.arguments import at_least, seed_or_random
 from ..support.i18n import _
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 
 _CANDIDATES = 32  # guesses tried for each clue, when steering
 _MOST_STEERED = 100_000  # possibilities; among more, the first guess is taken
@@ -58,7 +58,7 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
             other = setter.exchange(found, wanted - len(found))
             found = min(other, found, key=lambda each: abs(len(each) - wanted))
         counts.add(len(found))
-    codec = codec_of(rules)
+    codec = rules._codec
     decoded = [(codec.decode(guess), codec.response_at(response)) for guess, response in found]
     return Puzzle(decoded, codec.decode(setter.secret))
 
@@ -67,7 +67,7 @@ class _Setter:
     """Makes clues for one secret at a time, and counts the work."""
 
     def __init__(self, rules: Rules, seed: int) -> None:
-        self._board = codec_of(rules).board
+        self._board = rules._codec.board
         self._keeps_to_possible = rules.guesses == "possible"
         self._whole = _core.NativePosition(self._board)
         self._random = random.Random(seed).random  # the one method that Python keeps the same
@@ -134,4 +134,4 @@ class _Setter:
         if not clues:
             return left
         self.effort += _CALL + left.size
-        return left.narrow(clues, current_watch())
+        return left.narrow(clues, progress_callback())

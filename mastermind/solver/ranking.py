@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from .. import _core
 from ..rules.notation import format_code
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..support.arguments import worker_count
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 from .algorithms import Algorithm, OneStep, name_of, resolve
 from .costs import make_costs
 
@@ -24,7 +24,7 @@ _BATCH_CELLS = 1 << 20
 
 def mask(possibilities: _core.NativePosition) -> NDArray[np.bool_]:
     marked = np.zeros(possibilities.board.size, np.bool_)
-    _core.mark_possibilities(possibilities, marked, current_watch())
+    _core.mark_possibilities(possibilities, marked, progress_callback())
     return marked
 
 
@@ -34,11 +34,11 @@ def rank(
     """Count every guess plainly, a batch at a time, and keep the best rows so far."""
     import pandas as pd
 
-    codec, costs_of = codec_of(rules), _costs_by(algorithm, rules)
+    codec, costs_of = rules._codec, _costs_by(algorithm, rules)
     count = possibilities.size if rules.guesses == "possible" else codec.board.guess_count
     if count > MAX_RANKED:
         raise ValueError(f"rank takes up to {MAX_RANKED:,} guesses, not {count:,}; use best")
-    guesses = np.frombuffer(_core.allowed_guesses(possibilities, current_watch()), np.uint64)
+    guesses = np.frombuffer(_core.allowed_guesses(possibilities, progress_callback()), np.uint64)
     width = len(codec.places)
     step, kept = _BATCH_CELLS // width, []
 
@@ -50,7 +50,7 @@ def rank(
     for start in range(0, len(guesses), step):
         batch = guesses[start : start + step]
         counted = _core.tally_each(
-            possibilities, batch.tolist(), current_watch(), worker_count(None)
+            possibilities, batch.tolist(), progress_callback(), worker_count(None)
         )
         sizes = np.frombuffer(counted, np.uint32).reshape(-1, width)
         useful = (sizes.max(axis=1) < possibilities.size) | (sizes[:, -1] > 0)
@@ -58,7 +58,7 @@ def rank(
             columns = {"guess": batch[useful], "cost": costs_of(sizes[useful])}
             kept.append(pd.DataFrame(columns | _merits(sizes[useful], possibilities.size)))
             kept = kept if top is None else [best_of(kept)]
-        if watch := current_watch():
+        if watch := progress_callback():
             watch(start + len(batch), len(guesses))
     best = best_of(kept).drop(columns="cost").reset_index(drop=True)
     return best.assign(guess=[format_code(codec.decode(code), rules) for code in best["guess"]])

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..solver.algorithms import Lookahead, Optimal, Strategy, name_of
 from ..support.files import Path, naming
 
@@ -33,7 +33,7 @@ Fact = dict[str, Any]  # "clues" and "guess" are in the core's integers; the res
 
 class Checkpoint:
     def __init__(self, file: IO[bytes], name: str, rules: Rules) -> None:
-        self._file, self._name, self._codec = file, name, codec_of(rules)
+        self._file, self._name, self._codec = file, name, rules._codec
         self._synced = time.monotonic()
 
     def facts(self) -> Iterator[Fact]:
@@ -110,7 +110,7 @@ def open_checkpoint(
 def _header(rules: Rules, strategy: Strategy) -> dict[str, Any]:
     spec = {
         field: value if not isinstance(value, bytes) else _digest(value)
-        for field, value in codec_of(rules).spec._asdict().items()
+        for field, value in rules._codec.spec._asdict().items()
     }
     algorithm: dict[str, Any]
     if isinstance(strategy, Optimal | Lookahead):

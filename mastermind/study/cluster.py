@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
 
-from ..rules.rules import Rules, codec_of, from_spec
+from ..rules.rules import Rules, from_spec
 from ..solver.algorithms import Strategy, describe
 from ..solver.policy import Policy
 from ..support.arguments import worker_count
@@ -22,7 +22,7 @@ _TASKS_A_WORKER = 8  # at least, to even out the end
 
 def for_workers(rules: Rules, strategy: Strategy | None) -> Rules:
     """Only a policy sees the user's colors, which otherwise need not survive pickling."""
-    return rules if isinstance(strategy, Policy) else from_spec(codec_of(rules).spec)
+    return rules if isinstance(strategy, Policy) else from_spec(rules._codec.spec)
 
 
 def task_threads(executor: Executor | None, workers: int | None) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from .. import _core
 from ..rules.notation import format_response, peg_gap
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 
 # Inside quotes, Graphviz still reads backslash escapes and HTML entities.
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
@@ -18,7 +18,7 @@ def dot_lines(rules: Rules, nodes: _core.Nodes, depth: int | None = None) -> Ite
     With a `depth`, only so many guesses of each game; a box then says how many more may follow.
     """
     yield "digraph mastermind {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n"
-    codec, gap = codec_of(rules), peg_gap(rules.colors)
+    codec, gap = rules._codec, peg_gap(rules.colors)
     names = tuple(_escape(str(color)) for color in rules.colors)
     path: list[int] = []
     index = 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from ..rules.notation import format_response, peg_gap
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from .record import Record
 
 _TURN_COLUMNS = ["Time", "Start Possibilities", "End Possibilities"]
@@ -81,7 +81,7 @@ def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
     parents, path = np.empty(len(rows), np.int64), [0]
     for index, before in enumerate(rows["before"].tolist()):
         parents[index], path[before + 1 :] = path[before], [index]
-    is_root, codec = rows["before"] == 0, codec_of(rules)
+    is_root, codec = rows["before"] == 0, rules._codec
     choices, distinct = pd.factorize(rows["response"])
     responses = [format_response(codec.response_at(index), rules) for index in distinct.tolist()]
     columns = {
@@ -124,7 +124,7 @@ def _secrets(rules: Rules, record: Record) -> Any:
 
 def _codes(rules: Rules, codes: NDArray[np.uint64]) -> Any:
     choices, distinct = pd.factorize(codes)
-    decode, gap = codec_of(rules).board.decode, peg_gap(rules.colors)
+    decode, gap = rules._codec.board.decode, peg_gap(rules.colors)
     names = tuple(map(str, rules.colors))
     return _texts([gap.join(decode(code, names)) for code in distinct.tolist()], choices)
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .. import _core
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..solver.algorithms import Lookahead, Optimal, Strategy, make_chooser
 from ..solver.policy import Policy
 from ..support.arguments import worker_count
 from ..support.files import Path
 from ..support.machine import check_fits
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 from .policies import grow_policy, within_rows
 from .series import Series
 
@@ -40,8 +40,8 @@ def grow(
         if isinstance(strategy, Policy):
             return grow_policy(rules, strategy, (), opening, wanted)
         chooser = make_chooser(strategy, rules, pool, memory)
-        whole = _core.NativePosition(codec_of(rules).board)
-        return chooser.grow(whole, opening, wanted, current_watch(), worker_count(workers))
+        whole = _core.NativePosition(rules._codec.board)
+        return chooser.grow(whole, opening, wanted, progress_callback(), worker_count(workers))
 
     from .pieces import grow_in_pieces  # these load multiprocessing and asyncio
     from .search import grow_by_plan
@@ -78,6 +78,6 @@ def settle(
             strategy = within_rows(strategy, series.rows)
     wanted = None
     if not series.every_secret and series.games < series.rules.size:
-        wanted = codec_of(series.rules).board.secrets(series.stretch(), current_watch())
+        wanted = series.rules._codec.board.secrets(series.stretch(), progress_callback())
     nodes = grow(series.rules, strategy, series.opening, wanted, workers, executor, pool)
     return series._replace(nodes=nodes)

@@ -21,7 +21,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from .. import __version__
-from ..support.progress import current_watch, watching_only
+from ..support.progress import progress_callback, reporting_only_to
 from .dasklink import DaskLink, Outcome, check_version, is_dask
 
 Task = Callable[[Any], Any]
@@ -41,7 +41,7 @@ class Job:
         self.done, self.total = 0, total
         self.out = 0  # tasks sent and not yet back
         self._executor, self._shared, self._name = executor, shared, os.urandom(8)
-        self._watch = current_watch()
+        self._watch = progress_callback()
         self._arrivals: SimpleQueue[tuple[Any, Outcome]] = SimpleQueue()
         self._link: DaskLink | _PoolLink | None = None
         self._sent = 0
@@ -73,7 +73,7 @@ class Job:
         """
         if self._link is None:
             while task := supply():
-                with watching_only(self.report):
+                with reporting_only_to(self.report):
                     result = task(self._shared)
                 yield task, result
                 self.report()
@@ -181,7 +181,7 @@ def _run_at_home(job: tuple[int, bytes], task: Task) -> Any:
             return _own[job]
         raise CancelledError
 
-    with watching_only(lambda done, total: shared()):
+    with reporting_only_to(lambda done, total: shared()):
         return task(shared())
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import _core
 from ..rules.code import Code, Response
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 
 
 class Node:
@@ -17,17 +17,17 @@ class Node:
 
     @property
     def guess(self) -> Code:
-        return codec_of(self._rules).decode(self._nodes.row(self._index)[2])
+        return self._rules._codec.decode(self._nodes.guess(self._index))
 
     @property
     def remaining(self) -> int:
         """The number of possibilities before the guess."""
-        return self._nodes.row(self._index)[3]
+        return self._nodes.remaining(self._index)
 
     @property
     def children(self) -> dict[Response, Node]:
         """The node after each response that the guess can get, in order. The win has none."""
-        response_at = codec_of(self._rules).response_at
+        response_at = self._rules._codec.response_at
         return {
             response_at(response): Node(self._rules, self._nodes, index)
             for response, index in self._nodes.children(self._index).items()

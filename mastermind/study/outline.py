@@ -6,7 +6,7 @@ from html import escape
 
 from .. import _core
 from ..rules.notation import format_code, format_response
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from .lengths import Lengths
 
 MAX_LINES = 300
@@ -14,7 +14,7 @@ MAX_LINES = 300
 
 def outline(rules: Rules, nodes: _core.Nodes, top: int) -> str:
     """Show as many whole levels as fit, and at least the first children of `top`."""
-    codec = codec_of(rules)
+    codec = rules._codec
 
     def show(index: int, levels: int) -> str:
         depth, response, guess, size, _, _ = nodes.row(index)

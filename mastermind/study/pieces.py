@@ -15,11 +15,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .. import _core
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..solver.algorithms import OneStep, Strategy, describe, make_chooser
 from ..solver.policy import Policy
 from ..support.files import Path
-from ..support.progress import current_watch, watching_only
+from ..support.progress import progress_callback, reporting_only_to
 from .checkpoint import Checkpoint, Clues, Fact, open_checkpoint
 from .cluster import for_workers, task_threads
 from .jobs import Job, check_picklable
@@ -41,7 +41,7 @@ def grow_in_pieces(
     path: Path | None,
 ) -> _core.Nodes:
     check_picklable(executor, strategy, describe(strategy))
-    secrets = _core.NativePosition(codec_of(rules).board, wanted)
+    secrets = _core.NativePosition(rules._codec.board, wanted)
     grower = _Grower(rules, strategy, opening, task_threads(executor, workers))
     with (
         Job(executor, grower, secrets.size) as job,
@@ -49,7 +49,7 @@ def grow_in_pieces(
     ):
         store = _Store(checkpoint, secrets.board, keeps_opening=opening is None)
         if not isinstance(strategy, OneStep):
-            with watching_only(job.report):
+            with reporting_only_to(job.report):
                 store.check_made_by(grower)
         return _Growth(job, store, secrets, partial=wanted is not None).finish()
 
@@ -64,14 +64,14 @@ class _Grower:
             opening,
             threads,
         )
-        self._whole = whole = _core.NativePosition(codec_of(rules).board)
-        self._parent = lru_cache(4)(lambda clues: whole.narrow(clues, current_watch()))
+        self._whole = whole = _core.NativePosition(rules._codec.board)
+        self._parent = lru_cache(4)(lambda clues: whole.narrow(clues, progress_callback()))
 
     def grow(self, clues: Clues, wanted: list[int] | None) -> _core.Nodes:
         if isinstance(self._strategy, Policy):
             opening = None if clues else self._opening
             return grow_policy(self._rules, self._strategy, clues, opening, wanted)
-        chooser, watch = make_chooser(self._strategy, self._rules), current_watch()
+        chooser, watch = make_chooser(self._strategy, self._rules), progress_callback()
         if not clues:
             return chooser.grow(self._whole, self._opening, wanted, watch, self._threads)
         position = self._parent(clues[:-1]).narrow(clues[-1:], watch)
@@ -155,7 +155,7 @@ class _Store:
             if "subtree" in fact:
                 same = _core.preorder(grower.grow(clues, None)) == _preorder(fact)
             else:
-                same = grower.grow(clues, []).row(0)[2] == fact["guess"]
+                same = grower.grow(clues, []).guess(0) == fact["guess"]
             if not same:
                 raise self._checkpoint.refusal("another algorithm of the same name")
             if time.monotonic() > deadline:
@@ -164,7 +164,7 @@ class _Store:
     def _fact(self, piece: _Piece) -> Fact:
         nodes = _core.Nodes.join(self._board, piece.nodes)
         if not piece.whole:
-            return {"guess": nodes.row(0)[2]}
+            return {"guess": nodes.guess(0)}
         return {"subtree": base64.b64encode(zlib.compress(_core.preorder(nodes), 1)).decode()}
 
 
@@ -236,8 +236,8 @@ class _Growth:
         if piece.whole:
             self._job.done += branch.size
             return []
-        guess, secrets = _core.Nodes.join(self._board, piece.nodes).row(0)[2], branch.secrets()
-        *sizes, won = secrets.tally(guess, None, 1)
+        guess, secrets = _core.Nodes.join(self._board, piece.nodes).guess(0), branch.secrets()
+        *sizes, won = secrets.part_sizes(guess, None, 1)
         self._job.done += won
         parts = sorted(((size, part) for part, size in enumerate(sizes) if size), reverse=True)
         return [_Branch((*branch.clues, (guess, part)), size, secrets) for size, part in parts]

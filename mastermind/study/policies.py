@@ -13,10 +13,10 @@ from typing import Any
 
 from .. import _core
 from ..rules.notation import format_code
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..solver.policy import GameRandom, Policy, PolicyError
 from ..solver.position import Position, advanced, clue_count, native, policy_guess, whereabouts
-from ..support.progress import current_watch, watching_only
+from ..support.progress import progress_callback, reporting_only_to
 from .record import COUNTS, TURNS, Record
 
 _REPORT_SECONDS = 0.05
@@ -26,7 +26,7 @@ class _Progress:
     """The one watcher of a loop, and of any search that a policy starts within it."""
 
     def __init__(self, total: int) -> None:
-        self.done, self._total, self._watch = 0, total, current_watch()
+        self.done, self._total, self._watch = 0, total, progress_callback()
         self._due = time.monotonic() + _REPORT_SECONDS
 
     def report(self, *_of_a_search: int) -> None:
@@ -44,7 +44,7 @@ def play_policy(
     detail: int,
 ) -> Record:
     """Play each game until it is won. One that outlasts the `rows` counts as a guess longer."""
-    board, start, progress = codec_of(rules).board, Position(rules), _Progress(stretch["count"])
+    board, start, progress = rules._codec.board, Position(rules), _Progress(stretch["count"])
     distribution: Counter[int] = Counter()
     others = [0] * (_core.MAX_DEPTH + 1)
     secrets, lengths, turns = array("Q"), array("H"), array("H")
@@ -74,7 +74,7 @@ def play_policy(
             raise _endless(policy, position, name)
         return last + 1
 
-    with watching_only(progress.report):
+    with reporting_only_to(progress.report):
         for game in range(stretch["first"], stretch["first"] + stretch["count"]):
             secret, noted = board.secret(stretch, game)[0], len(remaining)
             length = play(secret, GameRandom(stretch["seed"], game))
@@ -97,7 +97,7 @@ def grow_policy(
     wanted: list[int] | None,
 ) -> _core.Nodes:
     """Build the tree that follows the `clues`, or only its branches to the `wanted` secrets."""
-    board, position, response = codec_of(rules).board, Position(rules), 0
+    board, position, response = rules._codec.board, Position(rules), 0
     for guess, response in clues:
         position = advanced(position, guess, response)
     secrets = None if wanted is None else _core.NativePosition(board, wanted or ())
@@ -107,9 +107,9 @@ def grow_policy(
 
     def name() -> str:
         secret = (secrets if secrets and secrets.size else native(position)).at(0, None)
-        return f"the game against {format_code(codec_of(rules).decode(secret), rules)}"
+        return f"the game against {format_code(rules._codec.decode(secret), rules)}"
 
-    with watching_only(progress.report):
+    with reporting_only_to(progress.report):
         while True:
             if (depth := clue_count(position)) >= _core.MAX_DEPTH:
                 raise _endless(policy, position, name)
@@ -117,7 +117,7 @@ def grow_policy(
             guess = policy_guess(position, policy, rng, name) if opening is None else opening
             seconds, opening = time.perf_counter() - began, None
             nodes += _core.make_node(native(position), guess, seconds, response, depth)
-            *sizes, won = (secrets or native(position)).tally(guess, current_watch(), 1)
+            *sizes, won = (secrets or native(position)).part_sizes(guess, progress_callback(), 1)
             parts = [part for part, size in enumerate(sizes) if size]
             waiting += [(position, secrets, guess, part) for part in reversed(parts)]
             progress.done += won

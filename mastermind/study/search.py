@@ -14,10 +14,10 @@ from itertools import zip_longest
 from typing import Any
 
 from .. import _core
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..solver.algorithms import Lookahead, Optimal, make_chooser
 from ..support.files import Path
-from ..support.progress import current_watch, remark, watching_only
+from ..support.progress import progress_callback, remark, reporting_only_to
 from .checkpoint import Checkpoint, open_checkpoint
 from .cluster import for_workers, task_threads
 from .jobs import Job
@@ -47,9 +47,9 @@ def grow_by_plan(
     with (
         Job(executor, searcher, total=0) as job,
         open_checkpoint(path, rules, strategy) as checkpoint,
-        watching_only(job.report),
+        reporting_only_to(job.report),
     ):
-        watch, store, dealer = current_watch(), _Store(checkpoint, plan), _Dealer(plan, job)
+        watch, store, dealer = progress_callback(), _Store(checkpoint, plan), _Dealer(plan, job)
         try:
             for task, (answers, taken) in job.results(dealer.next_task, ahead=2):
                 for question, facts in zip_longest(task.questions, answers):
@@ -75,7 +75,7 @@ class _Searcher:
     ) -> None:
         self._rules, self._strategy, self._memory = rules, strategy, memory
         self.threads, self.seconds = threads, seconds
-        self.whole = _core.NativePosition(codec_of(rules).board)
+        self.whole = _core.NativePosition(rules._codec.board)
 
     @cached_property
     def chooser(self) -> _core.Chooser:
@@ -98,7 +98,7 @@ class _Task:
     questions: list[Any]
 
     def __call__(self, searcher: _Searcher) -> tuple[list[Any], float]:
-        answers, start, watch = [], time.perf_counter(), current_watch()
+        answers, start, watch = [], time.perf_counter(), progress_callback()
         chooser, whole = searcher.chooser, searcher.whole
         for question in self.questions:
             answers.append(
@@ -123,7 +123,7 @@ class _Dealer:
         if not self._hands:
             each = min(round(_TASK_SECONDS / (self.pace + 1e-6)), _MOST_QUESTIONS)
             hands = self._job.width if each > 1 else 1
-            questions = self._plan.ask(max(each, 1) * hands, current_watch())
+            questions = self._plan.ask(max(each, 1) * hands, progress_callback())
             self._hands = [questions[first::hands] for first in range(min(hands, len(questions)))]
             remark(_bounds(*self._plan.bounds))
         return _Task(self._hands.pop(0)) if self._hands else None
@@ -137,7 +137,9 @@ class _Store:
         if checkpoint:
             facts = list(checkpoint.facts())
             with checkpoint.reading():
-                plan.learn([[fact[field] for field in _FIELDS] for fact in facts], current_watch())
+                plan.learn(
+                    [[fact[field] for field in _FIELDS] for fact in facts], progress_callback()
+                )
             self._kept = set(plan.facts())
 
     def keep(self, every: float = 0) -> None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from .. import _core
-from ..rules.rules import Rules, codec_of
+from ..rules.rules import Rules
 from ..solver.policy import Policy
 from ..support.arguments import worker_count
 from ..support.machine import check_fits
-from ..support.progress import current_watch
+from ..support.progress import progress_callback
 from .policies import play_policy
 from .record import Record
 
@@ -44,7 +44,7 @@ class Series(NamedTuple):
         stretch, threads = self.stretch(first, count), worker_count(workers)
         if self.policy:
             return play_policy(self.rules, self.policy, self.opening, stretch, self.rows, detail)
-        board, watch = codec_of(self.rules).board, current_watch()
+        board, watch = self.rules._codec.board, progress_callback()
         return Record(*_core.play(board, self.nodes, self.opening, stretch, detail, watch, threads))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -55,7 +55,7 @@ def _unpickle(fields: tuple[Any, ...], data: bytes | None) -> Series:
     series = Series(*fields)
     if data is None:
         return series
-    return series._replace(nodes=_core.Nodes.join(codec_of(series.rules).board, data))
+    return series._replace(nodes=_core.Nodes.join(series.rules._codec.board, data))
 
 
 def likely_turns(rules: Rules) -> int:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..rules.rules import Rules, as_rules, codec_of
+from ..rules.rules import Rules, as_rules
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
@@ -144,7 +144,7 @@ def simulate(
     count = rules.size if every_secret else count_of(games, "games")
     if count > MAX_GAMES:
         raise ValueError(f"games is limited to {MAX_GAMES:,}")
-    first = None if opening is None else codec_of(rules).encode(opening)
+    first = None if opening is None else rules._codec.encode(opening)
     worker_count(workers)
     rows = None if rows is None else min(at_least(1, rows, "rows"), MAX_GAMES)
     series = Series(rules, first, seed_or_random(seed), count, every_secret, rows)

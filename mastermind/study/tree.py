@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core
 from ..rules.code import Code
-from ..rules.rules import Rules, as_rules, codec_of
+from ..rules.rules import Rules, as_rules
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm, Strategy
 from ..support.arguments import at_least, count_of
@@ -127,10 +127,10 @@ class Tree(Lengths):
         return _unpickle, (self._rules, self._algorithm, bytes(self._nodes))
 
     def _guess_at(self, index: int) -> Code:
-        return codec_of(self._rules).decode(self._nodes.row(index)[2])
+        return self._rules._codec.decode(self._nodes.guess(index))
 
     def _child(self, index: int, response: Iterable[int]) -> int | None:
-        number = codec_of(self._rules).response_index(codec_of(self._rules).read_response(response))
+        number = self._rules._codec.response_index(self._rules._codec.read_response(response))
         return None if number is None else self._nodes.child(index, number)
 
 
@@ -139,7 +139,7 @@ def nodes_of(tree: Tree) -> _core.Nodes:
 
 
 def _unpickle(rules: Rules, algorithm: str, data: bytes) -> Tree:
-    return Tree(rules, algorithm, _core.Nodes.join(codec_of(rules).board, data))
+    return Tree(rules, algorithm, _core.Nodes.join(rules._codec.board, data))
 
 
 def tree_strategy(algorithm: Algorithm) -> Strategy:
@@ -177,7 +177,7 @@ def build_tree(
     after a crash. `memory` is the bytes that a deep search may use for its tables, in each process.
     """
     rules, strategy = as_rules(rules), tree_strategy(algorithm)
-    first = None if opening is None else codec_of(rules).encode(opening)
+    first = None if opening is None else rules._codec.encode(opening)
     if memory is not None:
         memory = count_of(memory, "memory", lowest=1)
         if executor is None:

@@ -11,8 +11,8 @@ from functools import partial
 from typing import IO, Any
 
 from .. import _core
-from ..rules.rules import Rules, codec_of, from_spec
-from ..rules.stored import rules_from_json, rules_to_json
+from ..rules.rules import Rules, from_spec
+from ..rules.serialization import rules_from_json, rules_to_json
 from ..support.files import Path
 
 FORMAT = "mastermind-tree"
@@ -23,7 +23,7 @@ _BYTES_AT_ONCE = 1 << 22
 
 
 def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str]:
-    codec = codec_of(rules)
+    codec = rules._codec
     header = {
         "format": FORMAT,
         "version": 1 if codec.is_standard else VERSION,
@@ -87,13 +87,13 @@ def _read_rules(document: dict[str, Any]) -> Rules:
 
 
 def _read_nodes(document: dict[str, Any], rules: Rules, reader: _core.NodeReader) -> _core.Nodes:
-    codec = codec_of(rules)
+    codec = rules._codec
 
     def explain(guess: bytes) -> None:
-        codec_of(from_spec(codec.spec)).encode(guess)
+        from_spec(codec.spec)._codec.encode(guess)
 
     nodes = reader.link(codec.board, _field(document, "nodes", list), _responses(rules), explain)
-    solved = nodes.row(0)[3]
+    solved = nodes.remaining(0)
     if solved != rules.size:
         raise ValueError(f"it solves only {solved:,} of the {rules.size:,} secrets")
     return nodes
@@ -101,7 +101,7 @@ def _read_nodes(document: dict[str, Any], rules: Rules, reader: _core.NodeReader
 
 def _responses(rules: Rules) -> dict[str, int]:
     """Return the key of each response in "next", with the response's index."""
-    codec = codec_of(rules)
+    codec = rules._codec
     return {",".join(map(str, codec.response_at(index))): index for index in codec.occurring()}
 
 

@@ -24,6 +24,11 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalog.ngettext(singular, plural, count)
 
 
+def grouped(count: int) -> str:
+    """Write a count. Spaces group a long one, as a comma is a decimal mark in many languages."""
+    return str(count) if count < 10**6 else f"{count:,}".replace(",", " ")
+
+
 def activate(catalog: NullTranslations | None) -> None:
     """Translate from now on with `catalog`; None is English."""
     global _catalog

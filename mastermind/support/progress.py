@@ -24,11 +24,11 @@ _NO_BAR = "{desc}: {elapsed}{postfix}"
 _UNKNOWN = "time left unknown"
 _FEWEST_STEPS = 4  # that make a pace
 
-current_watch = _watch.get
+progress_callback = _watch.get
 
 
 @contextmanager
-def watching(callback: Watch) -> Iterator[None]:
+def reporting_to(callback: Watch) -> Iterator[None]:
     """Have jobs started in this block call `callback(done, total)` about twenty times a second.
 
     A `total` of zero is unknown. An exception from the callback stops the job and reaches its
@@ -41,12 +41,12 @@ def watching(callback: Watch) -> Iterator[None]:
         if outer:
             outer(done, total)
 
-    with watching_only(both):
+    with reporting_only_to(both):
         yield
 
 
 @contextmanager
-def watching_only(callback: Watch) -> Iterator[None]:
+def reporting_only_to(callback: Watch) -> Iterator[None]:
     """Like `watching`, for a part of a job: those who watch the whole hear nothing of it."""
     token = _watch.set(callback)
     try:
@@ -71,7 +71,7 @@ def showing_progress(wanted: bool, description: str) -> Iterator[None]:
     with _bar_class()(desc=description, total=1, leave=False, **layout) as bar:
         token = _display.set(display := _Display(bar))
         try:
-            with watching(display.show):
+            with reporting_to(display.show):
                 yield
         finally:
             _display.reset(token)

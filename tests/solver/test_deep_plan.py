@@ -6,7 +6,6 @@ import random
 import pytest
 
 from mastermind import Lookahead, Optimal, Position, Rules, _core
-from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser
 from mastermind.solver.position import native
 
@@ -28,7 +27,7 @@ CASES = [
 class Run:
     def __init__(self, rules, strategy, opening=None):
         self.chooser, self.start = make_chooser(strategy, rules), native(Position(rules))
-        self.opening = opening and codec_of(rules).encode(opening)
+        self.opening = opening and rules._codec.encode(opening)
         self.plan = _core.Plan(self.chooser, self.start, self.opening)
 
     def rows(self):

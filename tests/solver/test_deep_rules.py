@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from strategies import any_position, any_rules
 
 from mastermind import Lookahead, Optimal, Position, Rules, build_tree
-from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser
 from mastermind.solver.position import native
 
@@ -35,7 +34,7 @@ def test_random_rules_against_brute_force(kernel, case, left, wide):
         with pytest.raises(ValueError, match="no strategy"):
             chooser.total(native(position), None, None, 1, None)
     else:
-        expected = total, codec_of(model.rules).encode(model.colors(guess))
+        expected = total, model.rules._codec.encode(model.colors(guess))
         assert chooser.total(native(position), None, None, 1, None) == expected
 
 
@@ -46,7 +45,7 @@ def test_the_total_of_a_given_guess(case, data):
     guess = data.draw(st.sampled_from(model.guesses or possibilities))
     parts = [part for part in model.split(guess, possibilities).values() if part != [guess]]
     total = len(possibilities) + sum(model.optimum(part)[0] for part in parts)
-    code = codec_of(model.rules).encode(model.colors(guess))
+    code = model.rules._codec.encode(model.colors(guess))
     chooser = make_chooser(Optimal(), model.rules)
     assert chooser.total(native(position), code, None, 1, None) == (total, code)
 
@@ -59,6 +58,6 @@ def test_words_with_tables_and_without(kernel, length, count):
     rules = Rules.from_words(words[:count], words)
     tree = build_tree(rules, "optimal")
     assert tree.distribution == reference.replay(tree)
-    expected = tree.total, codec_of(rules).encode(tree.opening)
+    expected = tree.total, rules._codec.encode(tree.opening)
     chooser = make_chooser(Optimal(), rules, memory=1)
     assert chooser.total(native(Position(rules)), None, None, 1, None) == expected

@@ -14,7 +14,7 @@ import pytest
 from mastermind import Lookahead, Optimal, Policy, Rules, build_tree, simulate
 from mastermind.study import jobs, search
 from mastermind.study.jobs import Job
-from mastermind.support.progress import watching
+from mastermind.support.progress import reporting_to
 
 
 @pytest.fixture(scope="module")
@@ -157,7 +157,7 @@ def test_a_worker_is_killed_in_mid_run(client, job):
         if victims and 0 < done < total / 2:
             os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
-    with watching(kill_once):
+    with reporting_to(kill_once):
         result = job(client)
     assert not victims
     assert result.distribution == job(None).distribution

@@ -12,7 +12,7 @@ import pytest
 
 import mastermind
 from mastermind import Rules, simulate
-from mastermind.support.progress import watching
+from mastermind.support.progress import reporting_to
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends signals")
 
@@ -140,7 +140,7 @@ def test_a_pool_that_is_shut_down_from_another_thread():
     closer.start()
     with (
         pytest.raises((CancelledError, RuntimeError), match=r"cancelled|shutdown"),
-        watching(lambda done, total: started.set()),
+        reporting_to(lambda done, total: started.set()),
     ):
         simulate(Rules(), games=10**14, executor=pool)
     closer.join()

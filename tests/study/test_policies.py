@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from strategies import any_rules
 
 from mastermind import Game, Policy, Position, Rules, SelfGame, Tree, build_tree, simulate
-from mastermind.support.progress import watching
+from mastermind.support.progress import reporting_to
 
 
 def first(position, rng):
@@ -196,7 +196,7 @@ def test_a_watcher_can_stop_a_policy(deterministic):
     def stop(done, total):
         raise KeyboardInterrupt(total)
 
-    with pytest.raises(KeyboardInterrupt) as stopped, watching(stop):
+    with pytest.raises(KeyboardInterrupt) as stopped, reporting_to(stop):
         simulate(Rules(6, 9), Policy(first, deterministic=deterministic), "all")
     assert stopped.value.args == (9**6,)
 

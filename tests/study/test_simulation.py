@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Rules, SelfGame, build_tree, simulate
-from mastermind.support.progress import watching
+from mastermind.support.progress import reporting_to
 
 
 @pytest.mark.parametrize(("opening", "mean"), [(None, 4.643), ("aabb", 4.636)])
@@ -139,6 +139,6 @@ def test_progress_moves_after_each_long_game():
         if done:
             raise KeyboardInterrupt(done)
 
-    with pytest.raises(KeyboardInterrupt) as stopped, watching(stop):
+    with pytest.raises(KeyboardInterrupt) as stopped, reporting_to(stop):
         simulate(Rules(9, 9), games=10**9, workers=1)
     assert stopped.value.args[0] < 1000

@@ -177,7 +177,7 @@ def test_the_core_checks_what_it_is_given(codes, clues, number):
         raise ValueError("not a guess")
 
     for call in (
-        lambda: _core.NativePosition(board, codes).narrow(clues, None).tally(number, None, 1),
+        lambda: _core.NativePosition(board, codes).narrow(clues, None).part_sizes(number, None, 1),
         lambda: _core.Chooser(
             board, measure="minmax" if number % 2 else str(number), pool=codes
         ).grow(whole, None, None, None, 2),

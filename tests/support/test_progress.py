@@ -3,7 +3,7 @@
 import pytest
 
 from mastermind.support import progress
-from mastermind.support.progress import Forecast, current_watch, remark, showing_progress
+from mastermind.support.progress import Forecast, progress_callback, remark, showing_progress
 
 
 def forecasts(steps):
@@ -39,10 +39,10 @@ def test_what_the_bar_says(capsys, monkeypatch):
     with showing_progress(True, "Working"):
         for minute in range(1, 6):
             monkeypatch.setattr(progress.time, "monotonic", lambda minute=minute: 60.0 * minute)
-            current_watch()(minute, 1000)
+            progress_callback()(minute, 1000)
         monkeypatch.setattr(progress.time, "monotonic", lambda: 400.0)
         remark("total 5 to 7")
-        current_watch()(0, 0)
+        progress_callback()(0, 0)
     lines = [line.strip() for line in capsys.readouterr().err.split("\r") if line.strip()]
     assert lines[0].endswith("time left unknown")
     assert "0.5%" in lines[-2] and lines[-2].endswith("about 17 h left")

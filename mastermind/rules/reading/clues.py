@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ...support.i18n import _
 from ..code import Clue
 from ..notation import format_clue
-from ..rules import Rules, as_rules, codec_of
+from ..rules import Rules, as_rules
 from . import vocabulary
 from .codes import color_names
 from .faults import fault, was_meant
@@ -215,7 +215,7 @@ def _decide(
     if len(clues) > 1:
         raise two_meanings(text, (format_clue(clue, rules) for clue in clues))
     guess, response = clues[0]
-    codec = codec_of(rules)
+    codec = rules._codec
     if objection := codec.objection(response, codec.encode(guess, may_repeat=True)):
         raise ValueError(objection)
     return guess, response

@@ -11,7 +11,7 @@ from typing import Any
 from ...support.i18n import _
 from ..code import Code
 from ..notation import peg_gap
-from ..rules import MAX_COLORS, Rules, as_rules, codec_of
+from ..rules import MAX_COLORS, Rules, as_rules
 from .text import LONGEST_TEXT, bounded, fold, lowered, plain, quote
 
 _RANGE = re.compile(r"\d{1,6}-\d{1,6}|[^\W\d_]-[^\W\d_]")
@@ -63,7 +63,7 @@ def parse_code(text: str, rules: Rules) -> Code:
 
 def parse_played(text: str, rules: Rules) -> Code:
     """Read the guess of a clue, which may repeat a color as it may in `Position`."""
-    codec = codec_of(rules)
+    codec = rules._codec
     return codec.decode(codec.encode(_pegs(text, rules), may_repeat=True))
 
 
@@ -73,7 +73,7 @@ def _pegs(text: str, rules: Rules) -> list[Any]:
         return [rules.colors[index] for index in names.code(text)]
     except ValueError:
         is_word = text.strip().isalpha() and len(text.strip()) == rules.slots
-        if is_word and isinstance(codec_of(rules).spec.guesses, bytes):
+        if is_word and isinstance(rules._codec.spec.guesses, bytes):
             raise ValueError(_("that code is not in the list of guesses")) from None
         raise
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from ...support.i18n import _
 from ..code import Response
 from ..notation import format_response
-from ..rules import Rules, as_rules, codec_of
+from ..rules import Rules, as_rules
 from . import vocabulary
 from .text import LONGEST_TEXT, bounded, fold, quote, whole_numbers
 from .vocabulary import KEY_PEGS, MARKS, Notation
@@ -52,7 +52,7 @@ def parse_response(text: str, rules: Rules) -> Response:
 
 def readings(text: str, rules: Rules) -> tuple[Reading, ...]:
     """Return what `text` means in each notation that can read it."""
-    if codec_of(rules).scoring.marks_slots:
+    if rules._codec.scoring.marks_slots:
         return _mark_readings(_tidy(text), rules.slots)
     return _count_readings(_tidy(text), rules.slots, rules.scoring == "blacks")
 
@@ -74,7 +74,7 @@ def likeliest(
         kept = usual[:1] or shown or notations
         found = [reading for reading in found if reading.notation in kept]
     responses = list(dict.fromkeys(reading.response for reading in found))
-    return [each for each in responses if not codec_of(rules).objection(each)] or responses[:1]
+    return [each for each in responses if not rules._codec.objection(each)] or responses[:1]
 
 
 def borne_out(choices: Iterable[T], others: Collection[frozenset[T]]) -> set[T]:
@@ -91,7 +91,7 @@ def two_meanings(text: str, meanings: Iterable[str]) -> ValueError:
 def objection(text: str, rules: Rules) -> ValueError:
     """Say why a text that has no reading is not a response."""
     digits = re.fullmatch(r"(\d+) ?-?", _tidy(text))
-    if codec_of(rules).scoring.marks_slots:
+    if rules._codec.scoring.marks_slots:
         message = _("{text} is not a response; give {slots} marks: 2 right, 1 elsewhere, 0 absent")
         if digits and len(digits[1]) < rules.slots and re.fullmatch("0|[12][012]*", digits[1]):
             message = _("{text} is short of {slots} marks; was a leading zero lost?")

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from ...support.i18n import _
-from ..rules import Rules, codec_of
+from ..rules import Rules
 from . import vocabulary
 from .codes import color_names, parse_played
 from .line import LABEL_WORD, Line, Meaning, is_known, is_term
@@ -162,7 +162,7 @@ def _response(names: list[str], rules: Rules) -> _Response | None:
     whole = _named(names, vocabulary.RESPONSE)[:1]
     words = [spaced(name).split() for name in names]
     halves = []
-    for notation in () if codec_of(rules).scoring.marks_slots else vocabulary.KEY_PEGS:
+    for notation in () if rules._codec.scoring.marks_slots else vocabulary.KEY_PEGS:
         black, white = _find(words, notation, "black"), _find(words, notation, "white")
         if black and white:
             return _Response(

@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 import click
 
 from ...rules.codec import Palette
+from ...rules.guesses import GUESSES
 from ...rules.reading import parse_colors, read_codes, read_words
-from ...rules.rules import GUESSES, PRESETS, Rules
+from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS
 
 Command = Callable[..., Any]

@@ -16,7 +16,7 @@ from ...study.simulation import Simulation
 from ...study.tree import Tree, nodes_of
 from ...study.treefile import json_lines
 from ...support.files import atomic_write, check_writable
-from ...support.progress import current_watch, showing_progress
+from ...support.progress import progress_callback, showing_progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +78,7 @@ def _chunks(runs: Sequence[Simulation]) -> Iterator[pd.DataFrame]:
             frame.insert(0, "algorithm", run.algorithm)
             yield frame
             done += len(frame)
-            if watch := current_watch():
+            if watch := progress_callback():
                 watch(done, total)
 
 

@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ...rules.notation import format_code
-from ...rules.rules import Rules, codec_of
+from ...rules.rules import Rules
 from ...study.simulation import Simulation
 from ...study.tree import Tree
 from ..play.text import printable
@@ -49,7 +49,7 @@ def print_json(value: object) -> None:
 
 def describe(rules: Rules) -> str:
     facts = [f"slots {rules.slots}", f"colors {len(rules.colors)}"]
-    spec = codec_of(rules).spec
+    spec = rules._codec.spec
     facts += ["no repeats"] * (not rules.repeats)
     facts += [f"scoring {rules.scoring}"] * (rules.scoring != "pegs")
     facts += [f"secrets {rules.size:,}"] * bool(spec.secrets)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from ...rules.guesses import GUESSES
 from ...rules.reading import parse_colors
-from ...rules.rules import GUESSES, MAX_SLOTS, PRESETS, Rules, codec_of
+from ...rules.rules import MAX_SLOTS, PRESETS, Rules
 from ...rules.scoring import SCORINGS
 from ...solver.algorithms import ALGORITHMS
 from ...study.simulation import simulate
@@ -118,7 +119,7 @@ def _ask_board(rules: Rules) -> Rules:
     if outline_of(rules).digest:
         return rules  # Lists come from files, which only flags name.
     choices = [*PRESETS, _CUSTOM, _VARIANT]
-    present = wording.preset_name(rules) or (_CUSTOM if codec_of(rules).is_standard else _VARIANT)
+    present = wording.preset_name(rules) or (_CUSTOM if rules._codec.is_standard else _VARIANT)
     name = _ask_one(_("Board"), choices, present)
     if name in PRESETS:
         return PRESETS[name]
@@ -135,7 +136,7 @@ def _ask_board(rules: Rules) -> Rules:
         scoring, guesses = "pegs", "board"
         if name == _VARIANT:
             scoring = _ask_one(_("Scoring"), list(SCORINGS), rules.scoring)
-            guesses = _ask_one(_("Allowed guesses"), GUESSES, str(rules.guesses))
+            guesses = _ask_one(_("Allowed guesses"), list(GUESSES), str(rules.guesses))
         try:
             return Rules(slots, colors, repeats, scoring=scoring, guesses=guesses)
         except ValueError as error:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ...rules.code import Code
 from ...solver.position import Position
-from ...support.progress import current_watch, watching
+from ...support.progress import progress_callback, reporting_to
 from .deductions import Deductions, deduce
 from .match import Match
 
@@ -51,7 +51,7 @@ class Coach:
         """Do `work` when all that was asked before it is done."""
 
         def run() -> T:
-            with watching(self._stop_if_closed):
+            with reporting_to(self._stop_if_closed):
                 return work(*arguments)
 
         return self._thread.submit(run)
@@ -76,7 +76,7 @@ def awaited(future: Future[T]) -> T:
     """Wait for the coach, in such a way that whoever watches this job can stop it."""
     while not future.done():
         wait([future], 0.05)
-        if watch := current_watch():
+        if watch := progress_callback():
             watch(0, 0)
     return future.result()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...solver.position import Position, native
-from ...support.progress import current_watch
+from ...support.progress import progress_callback
 
 
 class Count(NamedTuple):
@@ -23,7 +23,7 @@ class Deductions(NamedTuple):
 
 
 def deduce(position: Position) -> Deductions:
-    census = native(position).census(current_watch())
+    census = native(position).census(progress_callback())
     slots = range(position.rules.slots)
     options = [[c for c, (places, _) in enumerate(census) if places >> slot & 1] for slot in slots]
     placed = {slot: colors[0] for slot, colors in enumerate(options) if len(colors) == 1}

@@ -10,13 +10,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...rules.rules import GUESSES
+from ...rules.guesses import GUESSES
 from ...rules.scoring import SCORINGS
+from ...support.documents import checked
 from ...support.i18n import _
 from .match import Match, State, Way
 from .outline import Outline, outline_of
 from .puzzles import LEVELS
-from .stored import StoredFile, checked, reason
+from .stored import StoredFile, reason
 
 FORMAT_VERSION = 1
 _PATIENCE = 5  # Seconds to wait for another game to finish writing.
@@ -139,7 +140,7 @@ def _record(game: Any) -> Record:
         checked(board, "repeats", bool),
         checked(board, "scoring", tuple(SCORINGS)),
         checked(board, "secrets", int),
-        checked(board, "guesses", int, GUESSES),
+        checked(board, "guesses", int, tuple(GUESSES)),
         checked(board, "digest", str),
         checked(board, "words", bool),
     )

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from ...rules.code import Clue, Code, Response
-from ...rules.rules import Rules, codec_of
+from ...rules.rules import Rules
 from ...solver.contradiction import Suspects
 from ...solver.position import Position, check_guess, contradiction, narrowed
 from ...study.tree import Tree
@@ -333,7 +333,7 @@ class Match:
         return advise(position, self.settings, self.tree, self.seed)
 
     def _wins(self, clue: Clue) -> bool:
-        return clue[1] == codec_of(self.rules).win
+        return clue[1] == self.rules._codec.win
 
     def _response_to(self, guess: Code) -> Response:
         if self.secret is not None:

@@ -6,7 +6,7 @@ import hashlib
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...rules.rules import Rules, codec_of
+from ...rules.rules import Rules
 
 
 class Outline(NamedTuple):
@@ -35,7 +35,7 @@ class Outline(NamedTuple):
 
 @lru_cache(maxsize=4)
 def outline_of(rules: Rules) -> Outline:
-    slots, colors, repeats, scoring, secrets, guesses = codec_of(rules).spec
+    slots, colors, repeats, scoring, secrets, guesses = rules._codec.spec
     listed = guesses if isinstance(guesses, bytes) else b""
     digest = hashlib.sha256(secrets + b"\xff" + listed).hexdigest()[:16]
     letters = all(len(name) == 1 and name.isalpha() for name in map(str, rules.colors))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from typing import NamedTuple
 
-from ...rules.rules import Rules, codec_of, from_spec
+from ...rules.rules import Rules, from_spec
 from ...solver.position import Position
 from ...solver.puzzle import Puzzle, make_puzzle
 
@@ -42,7 +42,7 @@ def derived_seed(seed: int, purpose: str) -> int:
 
 def effort(puzzle: Puzzle, rules: Rules) -> int:
     """Count the codes that a solver writes down, if it always uses the most telling clue next."""
-    spec = codec_of(rules).spec
+    spec = rules._codec.spec
     if spec.guesses == "possible":  # The clues may be read in any order, though not played in it.
         spec = spec._replace(guesses=spec.secrets or "board")
     position = Position(from_spec(spec, rules.colors))

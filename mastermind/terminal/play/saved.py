@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from ...rules.code import Code
-from ...rules.stored import rules_from_json, rules_to_json
+from ...rules.serialization import rules_from_json, rules_to_json
 from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
+from ...support.documents import checked
 from ...support.i18n import _
 from .history import stored_way
 from .match import Match, State, Way
 from .puzzles import LEVELS, Recipe
 from .settings import Settings
-from .stored import StoredFile, checked
+from .stored import StoredFile
 
 FORMAT_VERSION = 1
 _NULL = (None,)

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from ...rules.rules import Rules, codec_of
-from ...rules.stored import rules_from_json, rules_to_json
+from ...rules.rules import Rules
+from ...rules.serialization import rules_from_json, rules_to_json
 from ...solver.algorithms import resolve
+from ...support.documents import checked
 from ...support.i18n import _
 from .languages import LANGUAGES
 from .puzzles import LEVELS
-from .stored import StoredFile, checked, reason
+from .stored import StoredFile, reason
 
 FORMAT_VERSION = 2  # Only for other rules than the standard ones, which version 1 cannot hold.
 MOST_ROWS = 100
@@ -100,7 +101,7 @@ def default_path() -> Path:
 def _to_json(settings: Settings) -> dict[str, Any]:
     changed = [n for n in _STORED_IF_CHANGED if getattr(settings, n) != getattr(Settings, n)]
     preferences = {name: getattr(settings, name) for name in (*_ALWAYS_STORED, *changed)}
-    version = 1 if codec_of(settings.rules).is_standard else FORMAT_VERSION
+    version = 1 if settings.rules._codec.is_standard else FORMAT_VERSION
     return {"version": version, **rules_to_json(settings.rules), **preferences}
 
 

@@ -77,16 +77,6 @@ class StoredFile:
             raise ValueError(_("it comes from a newer version of the game"))
 
 
-def checked(stored: Any, name: str, *allowed: Any) -> Any:
-    """Return a field, if it is of one of the `allowed` types or in one of the `allowed` tuples."""
-    if isinstance(stored, dict):
-        value = stored.get(name)
-        choices = (choice for each in allowed if isinstance(each, tuple) for choice in each)
-        if type(value) in allowed or any(type(value) is type(c) and value == c for c in choices):
-            return value
-    raise ValueError(_("{name} has a wrong value").format(name=name))
-
-
 def reason(error: Exception) -> object:
     return getattr(error, "strerror", None) or error
 

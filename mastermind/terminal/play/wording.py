@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ...rules.code import Clue, Code, Response
 from ...rules.notation import format_response, peg_gap
-from ...rules.rules import PRESETS, Rules, codec_of
+from ...rules.rules import PRESETS, Rules
 from ...solver.contradiction import Suspects
 from ...support.i18n import _, ngettext
 from .advice import Advice
@@ -77,7 +77,7 @@ def has_default_colors(rules: Rules) -> bool:
 
 
 def marks_slots(rules: Rules) -> bool:
-    return codec_of(rules).scoring.marks_slots
+    return rules._codec.scoring.marks_slots
 
 
 def color_names(settings: Settings) -> list[str]:

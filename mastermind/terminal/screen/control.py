@@ -9,7 +9,6 @@ from typing import Protocol, TypeVar
 
 from ...rules.code import Code
 from ...rules.reading import parse_code, parse_response
-from ...rules.rules import codec_of
 from ...support.i18n import _
 from ..play import sharing, wording
 from ..play.coach import Coach
@@ -325,7 +324,7 @@ def _welcome(match: Match) -> list[str]:
     lines = [wording.way_help(match.way)]
     if match.way is not Way.PUZZLE:
         lines.append(_("Type a word.") if words else _("Type or click the colors of a guess."))
-    if not codec_of(match.rules).is_standard:
+    if not match.rules._codec.is_standard:
         lines.append(wording.sentence(wording.board_text(match.rules)))
     return list(filter(None, lines))
 

@@ -11,7 +11,8 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Region
 
-from ...rules.rules import GUESSES, MAX_COLORS, MAX_SLOTS, PRESETS, Rules
+from ...rules.guesses import GUESSES
+from ...rules.rules import MAX_COLORS, MAX_SLOTS, PRESETS, Rules
 from ...rules.scoring import SCORINGS
 from ...solver.algorithms import ALGORITHMS
 from ...support.i18n import _

@@ -19,7 +19,7 @@ from textual.screen import Screen
 from textual.worker import Worker, get_current_worker
 
 from ...support.i18n import _
-from ...support.progress import watching
+from ...support.progress import reporting_to
 from ..play import sharing
 from ..play.journal import Journal
 from ..play.match import Match, Move, Way
@@ -200,7 +200,7 @@ class BoardScreen(Screen[None]):
                 self._progress = finished / total if total else 0.0
 
             try:
-                with watching(report):
+                with reporting_to(report):
                     self.post_message(JobEnded(worker, partial(done, job())))
             except (_CancelledError, ValueError, MemoryError) as error:
                 self.post_message(JobEnded(worker, error))

@@ -29,6 +29,12 @@ cdef class Nodes:
         cdef Node node = self.c.at(index)
         return node.depth, node.response, node.guess, node.size, bool(node.wins), node.span
 
+    def guess(self, size_t index):
+        return self.c.at(index).guess
+
+    def remaining(self, size_t index):
+        return self.c.at(index).size
+
     def child(self, size_t parent, Response response):
         self.c.at(parent)
         return child(self.c, parent, response) or None

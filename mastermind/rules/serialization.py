@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from .notation import peg_gap
-from .rules import Rules, codec_of
+from .rules import Rules
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
     """Give the board, and of the other rules only those that are not standard."""
-    spec = codec_of(rules).spec
+    spec = rules._codec.spec
     stored = {"slots": rules.slots, "colors": list(rules.colors), "repeats": rules.repeats}
     if spec.scoring != "pegs":
         stored["scoring"] = spec.scoring
@@ -38,6 +38,6 @@ def rules_from_json(stored: dict[str, Any]) -> Rules:
 
 def _listed(packed: bytes, rules: Rules) -> list[Any]:
     """A code is a list of colors, or a word if every color is a character."""
-    codes = codec_of(rules).palette.unpack_list(packed)
+    codes = rules._codec.palette.unpack_list(packed)
     spelled = not peg_gap(rules.colors) and all(isinstance(color, str) for color in rules.colors)
     return list(map("".join, codes) if spelled else codes)

@@ -86,7 +86,7 @@ cdef class NativePosition:
             found = self.c.census(deref(job.c))
         return found
 
-    def tally(self, Code guess, watch, int workers):
+    def part_sizes(self, Code guess, watch, int workers):
         cdef Job job = Job(watch, workers)
         cdef vector[Code] guesses = [self.board.guess(guess)]
         cdef vector[uint32_t] sizes
