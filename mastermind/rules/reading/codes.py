@@ -1,4 +1,4 @@
-"""Typed colors and codes."""
+"""Parsing of typed codes, and of the list of colors that `--colors` takes."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ...support.i18n import _
 from ..code import Code
 from ..notation import peg_gap
 from ..rules import MAX_COLORS, Rules, as_rules
-from .text import LONGEST_TEXT, bounded, fold, lowered, plain, quote
+from .strings import LONGEST_TEXT, bounded, fold, lowered, plain, quote
 
 _RANGE = re.compile(r"\d{1,6}-\d{1,6}|[^\W\d_]-[^\W\d_]")
 
@@ -20,7 +20,7 @@ _BETWEEN_PEGS = ",;|/-.'\"`[](){}\u060c\u2018\u2019\u201c\u201d"
 
 
 def parse_colors(text: str) -> int | list[str]:
-    """Read a count of colors, ranges (`0-9`, `0-9a-f`), or any names separated by commas."""
+    """Parse a number of colors, ranges (`0-9`, `0-9a-f`), or names separated by commas."""
     text = bounded(text, 10 * LONGEST_TEXT).strip()
     if re.fullmatch(r"[-+]?\d{1,100}", text):
         return int(text)
@@ -40,7 +40,7 @@ def parse_colors(text: str) -> int | list[str]:
 
 
 def _expanded(name: str) -> list[str]:
-    """Return the colors of a range."""
+    """Return the colors of a range, cut off just past the limit so that `Rules` refuses it."""
     first, last = name.split("-")
     spell: Callable[[int], str]
     if first.isdecimal():
@@ -53,38 +53,68 @@ def _expanded(name: str) -> list[str]:
 
 
 def parse_code(text: str, rules: Rules) -> Code:
-    """Read a code written with color names, unique prefixes of them, or numbers from 1.
+    """Parse a code that may be played under `rules`.
 
-    >>> parse_code("1 1 2 2", Rules(4, 6))
-    ['a', 'a', 'b', 'b']
+    A code has one peg for each slot. A peg is the name of a color in either case, a prefix that
+    only one name has, an emoji of that color, or the color's number counted from 1. Numbers cannot
+    be mixed with names, and if any color is itself a number, digits stand for themselves.
+
+    Pegs of one character may be written together, as in `aabb`. Otherwise they are separated by
+    spaces, commas, dashes or similar signs. Quotes and brackets are ignored.
+
+    Args:
+        text: The code as it was typed.
+        rules: The rules of the game, which give the colors and the allowed guesses.
+
+    Returns:
+        The code, whose pegs are items of `rules.colors`.
+
+    Raises:
+        ValueError: A peg matches no color or several, the length is wrong, or the rules do not
+            allow the code as a guess.
+        TypeError: `text` is not a string, or `rules` is not a `Rules`.
+
+    Examples:
+        >>> parse_code("1 1 2 2", Rules(4, 6))
+        ['a', 'a', 'b', 'b']
+        >>> parse_code("rrbg", Rules(4, ["red", "green", "blue"]))
+        ['red', 'red', 'blue', 'green']
     """
     return as_rules(rules).check_code(_pegs(text, rules))
 
 
 def parse_played(text: str, rules: Rules) -> Code:
-    """Read the guess of a clue, which may repeat a color as it may in `Position`."""
+    """Parse the guess of a clue. As in `Position`, it may repeat a color if secrets may not."""
     codec = rules._codec
     return codec.decode(codec.encode(_pegs(text, rules), may_repeat=True))
 
 
 def _pegs(text: str, rules: Rules) -> list[Any]:
+    """Return the colors that `text` names. A word with unknown letters is reported as unlisted."""
     names = color_names(rules)
     try:
         return [rules.colors[index] for index in names.code(text)]
     except ValueError:
         is_word = text.strip().isalpha() and len(text.strip()) == rules.slots
-        if is_word and isinstance(rules._codec.spec.guesses, bytes):
+        if is_word and rules._codec.guesses.listed:
             raise ValueError(_("that code is not in the list of guesses")) from None
         raise
 
 
 class ColorNames:
-    """The names of a board's colors, and the ways in which a typed word can mean one."""
+    """Matches typed words with the names of a board's colors.
+
+    Attributes:
+        longest_text: The length beyond which a text is refused unread.
+        is_alphabet: Whether the colors are so many letters that most words resemble a code.
+        matches: A cached function that returns the indexes of the colors that a word could mean.
+        word: A pattern for one word, which is a peg or several pegs written together.
+    """
 
     def __init__(self, names: tuple[str, ...], slots: int) -> None:
         self.names, self.slots = names, slots
         self.longest_text = LONGEST_TEXT + 20 * max(map(len, names))
-        self.is_alphabet = len(names) > 15 and not peg_gap(names)  # any word is nearly a code
+        self.is_alphabet = len(names) > 15 and not peg_gap(names)
         self.matches = lru_cache(maxsize=4096)(self._matches)
         self._folded = [fold(name) for name in names]
         self._numbered = not any(name.isdecimal() for name in self._folded)
@@ -95,16 +125,16 @@ class ColorNames:
         # A name that holds a separator, such as "light blue", is matched whole.
         whole = [f"{re.escape(n)}(?![^{gap}])" for n in longest_first if re.search(f"[{gap}]", n)]
         self.word = re.compile("|".join([*whole, f"[^{gap}]+"]), re.IGNORECASE)
-        # An emoji may be several characters.
+        # One peg of a code that is written together. An emoji may be several characters long.
         signs = [re.escape(n) for n in longest_first if n and not re.search(r"[\w -~]", n)]
         self._sign = re.compile("|".join([*signs, r"[^\ufe0f]"]))
 
     def normal(self, text: str) -> str:
-        """Return `text` in plain characters, unless the names need others."""
+        """Apply `plain` to `text`, unless that would change the name of a color."""
         return plain(text) if self._is_plain else unicodedata.normalize("NFC", text)
 
     def code(self, text: str, slots: int | None = None) -> list[int]:
-        """Return the index of each peg's color, in a code or in a part of one with `slots`."""
+        """Return the index of each peg's color. Pass `slots` to parse only a part of a code."""
         pegs = self.split(bounded(text, self.longest_text), slots)
         is_short = slots is None and len(pegs) < self.slots
         if is_short and "0" in self.names and re.fullmatch(r"\W*(0|[1-9]\d*)\W*", text):
@@ -114,13 +144,13 @@ class ColorNames:
 
     def read(self, words: list[str]) -> list[int]:
         """Return the index of the color that each word means."""
-        indexes = [self._only(word) for word in words]
+        indexes = [self._index(word) for word in words]
         if self._numbered and len({fold(word).isdecimal() for word in words}) > 1:
             raise ValueError(_("write a code in colors or in numbers, not in both"))
         return indexes
 
     def split(self, text: str, slots: int | None = None) -> list[str]:
-        """Cut `text` into a word for each peg. A lone word is a peg a character."""
+        """Split `text` into a word for each peg. A single word is split into its characters."""
         slots = self.slots if slots is None else slots
         words = self.word.findall(self.normal(text))
         if len(words) != 1:
@@ -136,8 +166,11 @@ class ColorNames:
         pegs = self.split(text)
         return len(pegs) == self.slots and all(map(self.matches, pegs))
 
-    def likeness(self, text: str) -> float:
-        """Return the share of `text` that is colors, or 0 if it is over a peg too long or short."""
+    def color_share(self, text: str) -> float:
+        """Return the fraction of the pegs in `text` that are colors.
+
+        The result is 0 if the number of pegs is wrong by more than one.
+        """
         pegs = self.split(text)
         if not pegs or abs(len(pegs) - self.slots) > 1:
             return 0
@@ -148,7 +181,7 @@ class ColorNames:
         return sum(bool(self.matches(peg)) for peg in pegs) / len(pegs)
 
     def _matches(self, word: str) -> tuple[int, ...]:
-        """Return the colors that `word` fits best."""
+        """Return the colors that pass the strictest test that any color passes for `word`."""
         key = fold(word)
         is_emoji = len(key) == 1 and unicodedata.category(key) == "So"
         described = unicodedata.name(key, "").lower().split() if is_emoji else []
@@ -157,12 +190,13 @@ class ColorNames:
             lambda index: self._folded[index] == key,
             lambda index: self._numbered and str(index + 1) == key,
             lambda index: bool(key) and self._folded[index].startswith(key),
-            lambda index: self._folded[index] in described,  # "large red circle"
+            lambda index: self._folded[index] in described,  # 🔴 is "large red circle"
         )
         found = (tuple(filter(test, range(len(self.names)))) for test in tests)
         return next(filter(None, found), ())
 
-    def _only(self, word: str) -> int:
+    def _index(self, word: str) -> int:
+        """Return the index of the one color that `word` means, or raise a `ValueError`."""
         found = self.matches(word)
         if len(found) == 1:
             return found[0]
@@ -170,18 +204,18 @@ class ColorNames:
             message = _("{word} could be {colors} or {last}")
             *others, last = (self.names[index] for index in found)
             raise ValueError(message.format(word=quote(word), colors=", ".join(others), last=last))
-        if len(word) > 1 and self.slots > 1 and all(map(self.matches, word)) and self._is_short():
+        # With many long names, almost any word would spell a row of prefixes.
+        may_be_joined = len(self.names) < 10 or not peg_gap(self.names)
+        if len(word) > 1 and self.slots > 1 and may_be_joined and all(map(self.matches, word)):
             message = _("a code is {slots} pegs, written all together or all apart")
             raise ValueError(message.format(slots=self.slots))
         message = _("{word} is not a color; the colors are {colors}")
         raise ValueError(message.format(word=quote(word), colors=", ".join(self.names)))
-
-    def _is_short(self) -> bool:
-        return len(self.names) < 10 or not peg_gap(self.names)
 
 
 _cached_names = lru_cache(maxsize=16)(ColorNames)
 
 
 def color_names(rules: Rules) -> ColorNames:
+    """Return the `ColorNames` of `rules`, from a cache."""
     return _cached_names(tuple(map(str, rules.colors)), rules.slots)

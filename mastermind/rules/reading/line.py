@@ -1,7 +1,9 @@
-"""One line of text as a clue: a label, a guess, a gap, a response, and a remark.
+"""Parsing of one line as a clue: a label, a guess, a gap, a response and a remark.
 
-A line is cut in every way that its gaps allow. Text is taken for a label or a remark only if
-nothing in it could belong to a clue, so that leaving it out cannot change the meaning.
+In `Guess 1: aabb -> 1 black (a poor start)`, the label is `Guess 1:`, the gap is the arrow, and the
+remark is in brackets. The same separators can occur inside each of these parts, so every possible
+split is tried. Text counts as a label or a remark only if nothing in it could belong to a clue, so
+that ignoring it cannot change the meaning.
 """
 
 from __future__ import annotations
@@ -17,56 +19,68 @@ from ..code import Code
 from ..rules import Rules
 from . import vocabulary
 from .codes import color_names, parse_played
-from .responses import Reading, readings, role_of, spaced
-from .text import bounded, fold, whole_numbers
+from .responses import Reading, has_one_count, readings, role_of, tokenized
+from .strings import bounded, fold, whole_numbers
 
-EDGE = " \t,;|\"'"
+EDGE = " \t,;|\"'"  # separators and quotes, which are stripped from the ends of a text
 LABEL_WORD = re.compile(vocabulary.LABEL)
 
-_MOST_LABEL_WORDS = 16
-_MOST_GAPS_A_PEG = 6
+# Limits on the number of splits, which keep a long line from taking long.
+_MAX_LABEL_WORDS = 16
+_MAX_GAPS_PER_PEG = 6
 _LONGEST_RESPONSE = 200
+
+# The end of a label or a guess: an arrow, separators, or a sign that touches the last peg.
 _GAP = re.compile(
     r"""[\s,;|]*(?P<arrow>-{1,4}>|={1,4}>|[=:\uff1a→⇒⟶➜➡])\s*
       | \.?[\s,;|]+
       | (?<=[\w)\]])(?: (?P<dash>-)\s*(?=[^\s+-]) | / | (?=[(\[]|[^\w\x00-\x7f]) )""",
     re.VERBOSE,
 )
-_LIST_MARK = re.compile(r"\s*\d{1,3}[.)]")
+_LIST_MARK = re.compile(r"\s*\d{1,3}[.)]")  # "1." or "1)"
 _ENDS_IN_KEY_PEG = re.compile(r"\W*\w+(?:[ ,]+\w+)+(?:[ ,]*[-/|] ?[bw]|[ ,]+[-/|] ?\w+)")
 _BEFORE_REMARK = re.compile(r"[\s,;|]+|(?=[(\[])")
+# The start of a remark that is set off by brackets, an arrow or a dash.
 _ASIDE = re.compile(r"\s*(?:[(\[]|//|<-|←|-+\s+\w)")
+# An unmistakable end of a label, as in "round 2:", "#2" or "I guessed".
 _LABEL_END = re.compile(
     rf"(?:\b(?:{vocabulary.LABEL})[ #]*\d+|#\d+|\b(?:{vocabulary.BEFORE_GUESS}))\W+$"
 )
+# The start of an ordinary word, as opposed to a run of key pegs such as "bww".
 _PLAIN_WORD = re.compile(r"[\s,;|\"]*(?!and|but)(?=\w*[aeiu])[a-z]{3}")
-_KNOWN_WORD = re.compile(f"{vocabulary.LABEL}|{vocabulary.RESPONSE}|{vocabulary.TITLE}")
+_VOCABULARY_WORD = re.compile(f"{vocabulary.LABEL}|{vocabulary.RESPONSE}|{vocabulary.TITLE}")
 
 
 class Meaning(NamedTuple):
+    """One clue that a line could stand for."""
+
     guess: Code
     reading: Reading
-    dashed: bool  # a dash stands between the two, and is no key peg
+    dashed: bool  # a dash after the guess is read as a separator, not as a white key peg
 
 
 class Cut(NamedTuple):
-    """One way to take a line apart. `rest` is the response with any remark."""
+    """One possible split of a line. `rest` is the response together with any remark."""
 
     label: str
     guess: str
     gap: str = ""  # with the empty cells after the response
     rest: str = ""
     marked: bool = False  # the gap is an arrow, "=" or ":"
-    dashed: bool = False
+    dashed: bool = False  # as in `Meaning`
 
     @property
     def has_empty_cell(self) -> bool:
-        """In "aabb,,0" the 0 is one count of two, not the word for no key pegs."""
+        """Whether the line is like "aabb,,0", where 0 is half a pair and not "no key pegs"."""
         return whole_numbers(self.rest) == "0" and len(re.findall(r"[,;\t]", self.gap)) > 1
 
 
 class Line:
-    """The text of one clue, or of a line that may turn out to hold none."""
+    """One line of text, which may or may not hold a clue.
+
+    `typed` is the line as it was written, for error messages. `text` is the normalized line that is
+    parsed, in which `@` replaces dates and times so that their digits are not read as pegs.
+    """
 
     def __init__(self, typed: str, rules: Rules) -> None:
         self.rules, self.names = rules, color_names(rules)
@@ -78,17 +92,23 @@ class Line:
             text = re.sub(r"\x1b\[[\d;]*m", "", text)  # a terminal's colors
         text = re.sub(rf"(?<![\d-])(?:{vocabulary.DATE_OR_TIME})(?!\d)", "@", text)
         if rules.slots > 2:
-            text = re.sub(rf"\b(\d{{{rules.slots}}})\.0+\b(?!\.)", r"\1", text)  # saved as a number
+            # A spreadsheet may save the code 1122 as 1122.0.
+            text = re.sub(rf"\b(\d{{{rules.slots}}})\.0+\b(?!\.)", r"\1", text)
         self.text = text
         self._responses: dict[tuple[str, bool], tuple[Reading, ...]] = {}
 
     def meanings(self) -> list[Meaning]:
-        """Return what the line can mean: without a label and a remark, if it can do without."""
+        """Return every clue that the line could stand for.
+
+        Parses of the whole line come first. A label and a remark are considered only if there is no
+        such parse, and a response before the guess only after that.
+        """
         whole = self._meanings(self._cuts_at(0), with_remark=False)
         return whole or self._meanings(self.cuts(), with_remark=True) or self._response_first()
 
     def cuts(self) -> Iterator[Cut]:
-        starts = {0, *(gap.end() for gap in islice(_GAP.finditer(self.text), _MOST_LABEL_WORDS))}
+        """Yield every split of the line, with each possible label."""
+        starts = {0, *(gap.end() for gap in islice(_GAP.finditer(self.text), _MAX_LABEL_WORDS))}
         if mark := _LIST_MARK.match(self.text):
             starts.add(mark.end())
         for start in sorted(starts):
@@ -98,12 +118,12 @@ class Line:
         """Return the guess of `cut`, if it is one that the rules allow."""
         if not self.names.is_code(cut.guess):
             return None
-        # Neither "1 1 2,1,0" nor "1. 2 3 4=1,0" is more than a short guess.
+        # Pegs have equal gaps. In "1 1 2,1,0" and "1. 2 3 4=1,0", the guess is a peg short.
         gaps = set(re.findall(r"(?<=\d)[^\w(\[\]]+(?=\d)", cut.guess))
         is_uneven = len(gaps.difference(self.names.names)) > 1
         if is_uneven and "(" not in cut.guess and (not cut.marked or _LIST_MARK.match(cut.guess)):
             return None
-        # Nor is "d,a,e - b,w".
+        # The same holds for "d,a,e - b,w", whose "b" is a key peg.
         if not cut.marked and _ENDS_IN_KEY_PEG.fullmatch(cut.guess):
             return None
         try:
@@ -112,30 +132,31 @@ class Line:
             return None
 
     def responses(self, cut: Cut) -> tuple[Reading, ...]:
-        """Read the longest response that the rest starts with, if what follows is a remark."""
+        """Parse the longest response at the start of `cut.rest`, if only a remark follows it."""
         key = cut.rest, bool(re.search(r"\d\W+\d", cut.guess))
         if key not in self._responses:
             self._responses[key] = self._read_rest(*key)
         return self._responses[key]
 
     def has_label(self, cut: Cut) -> bool:
-        """Whether what stands before the guess is nothing, or no more than a label."""
+        """Whether the text before the guess is empty or can safely be ignored as a label."""
         label = cut.label.lstrip("•●○▪")
         if self.holds_code(label) or self._holds_response(label, pairs=False):
             return False
         last = re.search(r"(\w+|[^\x00-\x7f])(\W+)$", label)
         first, *others = self.names.word.finditer(cut.guess)
-        # After the slip in "crne 1 black 2 white", "black" is no guess, though it spells a code.
+        # In "crne 1 black 2 white" the guess is mistyped. "black" spells a code, but is not it.
         is_wording = is_term(fold(cut.guess)) or fold(cut.guess) in vocabulary.NUMBERS
         if last and is_wording and not _LIST_MARK.fullmatch(label.rstrip()):
             tails = self.text[len(cut.label) - len(last[0]) :], self.text[len(cut.label) :]
             if any(readings(tail, self.rules) for tail in tails):
                 return False
-        if not last or is_known(last[1]) or last[1].isdecimal() != first[0].isdecimal():
+        if not last or is_vocabulary(last[1]) or last[1].isdecimal() != first[0].isdecimal():
             return True
         if _LABEL_END.search(fold(label)):
             return True
-        # A color, or what stands before the pegs as they stand among themselves, is a peg too many.
+        # The label's last word is really an extra peg if it is separated from the guess as the
+        # pegs are from each other, or if it is a color that no punctuation sets off.
         gap = last[2] + cut.guess[: first.start()]
         if others and gap == cut.guess[first.end() : others[0].start()]:
             return False
@@ -147,11 +168,12 @@ class Line:
         run = 0
         for word in (found[0] for found in self._words(text)):
             run = run + 1 if self.names.matches(word) else 0
-            if run == self.rules.slots or (not is_known(word) and self.code(Cut("", word))):
+            if run == self.rules.slots or (not is_vocabulary(word) and self.code(Cut("", word))):
                 return True
         return False
 
     def is_count(self, word: str) -> bool:
+        """Whether `word` could be a number of key pegs, in digits or spelled out."""
         is_small = word.isdecimal() and len(word) <= 2 and int(word) <= self.rules.slots
         return is_small or word in vocabulary.NUMBERS
 
@@ -162,7 +184,7 @@ class Line:
     def _meanings(self, cuts: Iterable[Cut], with_remark: bool) -> list[Meaning]:
         meanings = []
         for cut in cuts:
-            if cut.has_empty_cell and self.rules.scoring != "blacks":
+            if cut.has_empty_cell and not has_one_count(self.rules):
                 continue
             if cut.rest and (code := self.code(cut)) and self.has_label(cut):
                 found = self.responses(cut) if with_remark else readings(cut.rest, self.rules)
@@ -170,22 +192,22 @@ class Line:
         return meanings
 
     def _response_first(self) -> list[Meaning]:
-        """Read `🟨⬛⬛⬛🟩 crane`, but take no bullet, number or lone word for a response."""
+        """Parse `🟨⬛⬛⬛🟩 crane`. A bullet, a number or a single word is no response here."""
         meanings = []
         for cut in self.cuts():
             label = cut.label.strip(EDGE + "=:->")
-            is_slight = len(label) < 2 or label.isdecimal() or label.isalpha()
-            if not (cut.rest or is_slight) and (code := self.code(cut)):
+            is_trivial = len(label) < 2 or label.isdecimal() or label.isalpha()
+            if not (cut.rest or is_trivial) and (code := self.code(cut)):
                 found = readings(label, self.rules)
                 meanings += [Meaning(code, reading, False) for reading in found if reading.notation]
         return meanings
 
     def _cuts_at(self, start: int) -> Iterator[Cut]:
-        """Yield each way to end a guess that begins at `start`, the end of the line included."""
+        """Yield the splits whose guess begins at `start`, including one without a response."""
         label, text = self.text[:start], self.text[start:]
         words = islice(self._words(text), self.rules.slots + 1)
         names = [word.span() for word in words if self.names.matches(word[0])]
-        for gap in islice(_GAP.finditer(text), _MOST_GAPS_A_PEG * (self.rules.slots + 2)):
+        for gap in islice(_GAP.finditer(text), _MAX_GAPS_PER_PEG * (self.rules.slots + 2)):
             if any(first < gap.start() < last for first, last in names):
                 continue  # as in the color "sea-green"
             guess, rest = text[: gap.start()], text[gap.end() :].strip(EDGE)
@@ -212,17 +234,21 @@ class Line:
         return ()
 
     def _is_remark(self, text: str, reading: Reading, after_numbers: bool) -> bool:
-        """Whether `text` can be left out, and cannot be the rest of the response before it."""
+        """Whether `text` can be ignored, because it cannot continue the response before it.
+
+        `after_numbers` says that the guess is written as separate numbers.
+        """
         remark = re.sub(vocabulary.REMAINING, "", fold(text))
         is_aside = bool(_ASIDE.match(text)) or not remark.strip(EDGE)
         if self._holds_response(remark, pairs=True):
             return False
         if not is_aside and (self.holds_code(remark) or re.match(r"[\s,;|\"]*[-+?\d]", remark)):
             return False
-        # In "1 2 3 4 1 0 whte", nothing shows where the counts begin.
+        # Any words may follow a complete response, except in a line such as
+        # "1 2 3 4 1 0 whte", where nothing shows at which number the response begins.
         if reading.complete and not (reading.is_bare_pair and after_numbers):
             return True
-        words = spaced(remark).split()
+        words = tokenized(remark).split()
         if any(self.is_count(word) or _is_like_term(word) for word in words):
             return False
         if is_aside or reading.notation is None:
@@ -232,8 +258,8 @@ class Line:
         return bool(_PLAIN_WORD.match(remark))
 
     def _holds_response(self, text: str, pairs: bool) -> bool:
-        """Whether `text` has a key peg or a count with its term; or two counts, if `pairs`."""
-        words = [word for word in spaced(text).split() if word not in "+-."]
+        """Whether `text` has a key peg or a phrase like `1 black`. With `pairs`, `1 2` counts."""
+        words = [word for word in tokenized(text).split() if word not in "+-."]
         return any(not word.isalnum() and is_term(word) for word in words) or any(
             (self.is_count(first) and (is_term(second) or (pairs and self.is_count(second))))
             or (is_term(first) and self.is_count(second))
@@ -241,15 +267,15 @@ class Line:
         )
 
 
-def is_known(word: str) -> bool:
-    """Whether `word` belongs to labels, headers and titles, even if it spells a code."""
-    return bool(_KNOWN_WORD.fullmatch(fold(word).strip(EDGE + "#:")))
+def is_vocabulary(word: str) -> bool:
+    """Whether `word` is usual in labels, headers and titles, even if it also spells a code."""
+    return bool(_VOCABULARY_WORD.fullmatch(fold(word).strip(EDGE + "#:")))
 
 
 def _is_dash_plausible(guess: str, gap: str, rest: str, dashed: bool) -> bool:
-    """Whether a dash after the guess can be a gap, if `dashed`, or else a key peg.
+    """Whether a dash after the guess can be a separator (if `dashed`) or a white key peg (if not).
 
-    `aabb - - +` may have two key pegs or three; `aabb - +-` and `aabb = - +` have two.
+    `aabb - - +` may have two key pegs or three. `aabb - +-` and `aabb = - +` have two.
     """
     if dashed:
         return rest[0] not in "+-" or bool(re.search(r"[^\s,;|-]\s+-$", guess))
@@ -259,9 +285,11 @@ def _is_dash_plausible(guess: str, gap: str, rest: str, dashed: bool) -> bool:
 
 @lru_cache(maxsize=1024)
 def _is_like_term(word: str) -> bool:
+    """Whether `word` names a key peg, perhaps with a spelling mistake."""
     return is_term(word) or bool(get_close_matches(word, vocabulary.OFTEN_MISTYPED, cutoff=0.7))
 
 
 @lru_cache(maxsize=1024)
 def is_term(word: str) -> bool:
+    """Whether `word` names a key peg in some notation. `a` and punctuation are too common."""
     return word not in "a+-._" and any(role_of(word, each) for each in vocabulary.KEY_PEGS)

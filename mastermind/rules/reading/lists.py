@@ -1,4 +1,4 @@
-"""Files that list words or codes."""
+"""Parsing of files that list words or codes."""
 
 from __future__ import annotations
 
@@ -11,14 +11,17 @@ from ..code import Code
 from ..codec import Palette
 from . import vocabulary
 from .codes import ColorNames
-from .text import line_name, located, lowered, numbered_lines, quote
+from .strings import line_name, located, lowered, numbered_lines, quote
 
 _WORD = re.compile(r"[^\s,;|\"\[\]\u060c\u200b\ufeff\u201c\u201d]+")
 _HEADER = re.compile(rf"\W*(?:{vocabulary.LIST})\W*", re.IGNORECASE)
 
 
 def read_words(data: bytes | str, length: int | None = None) -> list[str]:
-    """Read words of one `length`, in lower case, apart by lines, spaces or commas."""
+    """Return the words of a file in lower case. Lines, spaces or commas separate them.
+
+    All words must have the given `length`, which defaults to the most common one in the file.
+    """
     typed = [
         (number, lowered(word.strip("'")))
         for number, line in _lines(data)
@@ -35,7 +38,8 @@ def read_words(data: bytes | str, length: int | None = None) -> list[str]:
         del typed[0]
     if not typed:
         raise ValueError(_("the list is empty"))
-    length = length or lengths.most_common(1)[0][0]  # the odd word is to blame, even if it is first
+    # Use the most common length, so that the error names the odd word even if that comes first.
+    length = length or lengths.most_common(1)[0][0]
     has_letters = any(word.isalpha() for _number, word in typed)
     for number, word in typed:
         if len(word) != length:
@@ -50,7 +54,7 @@ def read_words(data: bytes | str, length: int | None = None) -> list[str]:
 
 
 def read_codes(data: bytes | str, palette: Palette, repeats: bool) -> list[Code]:
-    """Read codes, each on a line of its own or written without gaps."""
+    """Return the codes of a file. A code with gaps between its pegs needs a line of its own."""
     names = ColorNames(tuple(map(str, palette.colors)), palette.slots)
     codes: list[Code] = []
     for number, line in _lines(data):
@@ -67,6 +71,7 @@ def read_codes(data: bytes | str, palette: Palette, repeats: bool) -> list[Code]
 
 
 def _lines(data: bytes | str) -> Iterator[tuple[int, str]]:
+    """Yield the numbered lines that are not blank, without comments and code fences."""
     for number, whole in numbered_lines(data):
         if _WORD.search(line := re.sub(r"(^|\s)#(\s.*|$)|^```.*", "", whole)):
             yield number, line

@@ -1,4 +1,9 @@
-"""Typed responses: every reading that the vocabulary gives a text, and the choice among them."""
+"""Parsing of typed responses.
+
+`readings` tries every notation in `vocabulary` on a text, and `choose_responses` picks among the
+results. A *term* is a notation's word or sign for a key peg, such as `bull` or `●`. Its *role* is
+what it counts: black, white, blank (neither) or total (both).
+"""
 
 from __future__ import annotations
 
@@ -12,12 +17,12 @@ from ..code import Response
 from ..notation import format_response
 from ..rules import Rules, as_rules
 from . import vocabulary
-from .text import LONGEST_TEXT, bounded, fold, quote, whole_numbers
+from .strings import LONGEST_TEXT, bounded, fold, quote, whole_numbers
 from .vocabulary import KEY_PEGS, MARKS, Notation
 
 T = TypeVar("T")
 
-_ROLES = ("blank", "white", "black", "total")  # the first three in the order of their marks
+_ROLES = ("blank", "white", "black", "total")  # the first three are the marks 0, 1 and 2
 _COUNT = r"(-?\d{1,6})"
 _PAIR = re.compile(rf"{_COUNT}(?: ?[,;/|:\u060c] ?| - |-| ){_COUNT}")
 _LEAD_IN = re.compile(rf"^(?:(?:{vocabulary.LEAD_IN})\b[ :=]*)+(?=\S)")
@@ -25,77 +30,114 @@ _FILLER = re.compile(rf"(?<!\S)(?:{vocabulary.FILLER}|[,;/|&:=!\u060c、。])(?!
 
 
 class Reading(NamedTuple):
-    """One thing that a text can mean, whether or not a code can score it."""
+    """What a text means in one notation. The response need not be one that can occur."""
 
     response: Response
     notation: Notation | None = None  # None for bare numbers, and words that all notations share
     complete: bool = True  # False for "1 black", after which the whites could still follow
-    is_bare_pair: bool = False
+    is_bare_pair: bool = False  # two numbers without names, whose order a header may reverse
 
 
 def parse_response(text: str, rules: Rules) -> Response:
-    """Read a response that some code can score, such as `1 2`, `1b2w`, `1A2B` or `●○○`.
+    """Parse a response that can occur under `rules`.
 
-    >>> parse_response("2W 1B", Rules(4, 6))
-    (1, 2)
-    >>> parse_response("🟨⬛🟩⬛", Rules(4, 6, scoring="slots"))
-    (1, 0, 2, 0)
+    The accepted forms depend on the scoring:
+
+    - Blacks and whites: two numbers with the blacks first (`1 2`, `1,2`, `12`), counts with their
+      names in either order (`1b2w`, `2 cows 1 bull`, `1A2B`), a sign for each key peg (`bww`,
+      `+--`, `●○○`), a sentence (`one is right and well placed`), or `0` or `none`.
+    - Blacks only: a single number, or any form above that has no whites.
+    - A mark for each slot: digits (`1020`), letters (`ybgb`, `y-g-`) or tiles (`🟨⬛🟩⬛`), where
+      2 or green is right, 1 or yellow is elsewhere, and 0, black or gray is absent.
+
+    Args:
+        text: The response as it was typed. Letter case makes no difference.
+        rules: The rules of the game, which give the scoring and the number of slots.
+
+    Returns:
+        `(blacks, whites)`, or a tuple with a mark for each slot if the scoring marks slots.
+
+    Raises:
+        ValueError: The text is in no known form, could mean two responses (as `XXO` could), or
+            is a response that no code can score.
+        TypeError: `text` is not a string, or `rules` is not a `Rules`.
+
+    Examples:
+        >>> parse_response("2W 1B", Rules(4, 6))
+        (1, 2)
+        >>> parse_response("🟨⬛🟩⬛", Rules(4, 6, scoring="slots"))
+        (1, 0, 2, 0)
     """
     found = readings(bounded(text, LONGEST_TEXT), as_rules(rules))
     if not found:
-        raise objection(text, rules)
-    responses = likeliest(found, (), rules)
+        raise response_error(text, rules)
+    responses = choose_responses(found, (), rules)
     if len(responses) > 1:
-        raise two_meanings(text, (format_response(response, rules) for response in responses))
+        raise ambiguity_error(text, (format_response(response, rules) for response in responses))
     return rules.check_response(responses[0])
 
 
 def readings(text: str, rules: Rules) -> tuple[Reading, ...]:
     """Return what `text` means in each notation that can read it."""
     if rules._codec.scoring.marks_slots:
-        return _mark_readings(_tidy(text), rules.slots)
-    return _count_readings(_tidy(text), rules.slots, rules.scoring == "blacks")
+        return _mark_readings(_normalized(text), rules.slots)
+    return _count_readings(_normalized(text), rules.slots, has_one_count(rules))
+
+
+def has_one_count(rules: Rules) -> bool:
+    """Whether a response under `rules` is the number of blacks alone."""
+    scoring = rules._codec.scoring
+    return not (scoring.marks_slots or scoring.gives_whites)
 
 
 def is_any_response(text: str, slots: int) -> bool:
-    """Whether `text` would be a response under one of the rules of scoring."""
-    tidy = _tidy(text)
-    return bool(_count_readings(tidy, slots, True) or _mark_readings(tidy, slots))
+    """Whether `text` would be a response under any scoring."""
+    normalized = _normalized(text)
+    return bool(_count_readings(normalized, slots, True) or _mark_readings(normalized, slots))
 
 
-def likeliest(
+def choose_responses(
     found: Sequence[Reading], others: Collection[frozenset[Notation | None]], rules: Rules
 ) -> list[Response]:
-    """Return the responses that stay in question, given the notations that fit the other lines."""
+    """Narrow the readings of one text down to its likely responses. Several mean ambiguity.
+
+    `others` has the set of notations that fit each line of the file. Notations that agree with
+    those lines are kept, and of these the first preferred one wins. Responses that cannot occur are
+    then dropped, but if all are such, one is returned so that the caller can explain why.
+    """
     if len({reading.response for reading in found}) > 1:
         notations = [reading.notation for reading in found]
-        shown = borne_out(notations, others)
-        usual = [each for each in notations if each and each.usual and each in shown]
-        kept = usual[:1] or shown or notations
+        shown = consistent_choices(notations, others)
+        preferred = [each for each in notations if each and each.preferred and each in shown]
+        kept = preferred[:1] or shown or notations
         found = [reading for reading in found if reading.notation in kept]
     responses = list(dict.fromkeys(reading.response for reading in found))
     return [each for each in responses if not rules._codec.objection(each)] or responses[:1]
 
 
-def borne_out(choices: Iterable[T], others: Collection[frozenset[T]]) -> set[T]:
-    """Return the choices that fit every other line which any of them fits."""
+def consistent_choices(choices: Iterable[T], others: Collection[frozenset[T]]) -> set[T]:
+    """Return the choices that agree with all lines. `others` has the choices that fit each line.
+
+    A line that fits none of `choices` is no evidence, and is ignored.
+    """
     open_choices = set(choices)
     return open_choices.intersection(*(other for other in others if other & open_choices))
 
 
-def two_meanings(text: str, meanings: Iterable[str]) -> ValueError:
+def ambiguity_error(text: str, meanings: Iterable[str]) -> ValueError:
+    """Return the error for a text that has several `meanings`."""
     message = _("{text} could mean {meanings}; write the one that you mean")
     return ValueError(message.format(text=quote(text.strip()), meanings=_(" or ").join(meanings)))
 
 
-def objection(text: str, rules: Rules) -> ValueError:
-    """Say why a text that has no reading is not a response."""
-    digits = re.fullmatch(r"(\d+) ?-?", _tidy(text))
+def response_error(text: str, rules: Rules) -> ValueError:
+    """Return the error for a text that no notation can read."""
+    digits = re.fullmatch(r"(\d+) ?-?", _normalized(text))
     if rules._codec.scoring.marks_slots:
         message = _("{text} is not a response; give {slots} marks: 2 right, 1 elsewhere, 0 absent")
         if digits and len(digits[1]) < rules.slots and re.fullmatch("0|[12][012]*", digits[1]):
             message = _("{text} is short of {slots} marks; was a leading zero lost?")
-    elif rules.scoring == "blacks":
+    elif has_one_count(rules):
         message = _("{text} is not a response; give the number of blacks")
     elif digits and len(digits[1]) <= 2:
         message = _("{count} black or {count} white? Give both numbers, blacks first")
@@ -106,8 +148,8 @@ def objection(text: str, rules: Rules) -> ValueError:
 
 
 @lru_cache(maxsize=1024)
-def spaced(text: str) -> str:
-    """Set the words, numbers and signs of `text` one space apart, and drop the fillers."""
+def tokenized(text: str) -> str:
+    """Return the words, numbers and signs of `text` one space apart, without filler words."""
     words = " ".join(
         re.findall(r"\d+|[^\W\d_]+|\S", re.sub(r"(?<=\w\w)-(?=\w\w)", " ", fold(text)))
     )
@@ -115,13 +157,15 @@ def spaced(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _tidy(text: str) -> str:
+def _normalized(text: str) -> str:
+    """Fold case, and drop brackets, quotes and opening words such as "I got"."""
     text = re.sub(r"[\s()\[\]{}\"'`\u2019\u201c\u201d]+", " ", whole_numbers(fold(text))).strip()
     return _LEAD_IN.sub("", text)
 
 
 @lru_cache(maxsize=1024)
 def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
+    """Return the readings of normalized text as a mark for each slot."""
     words = re.findall(r"[^\W\d_]+|[^\s,;|/]", text)
     signs = words if len(words) == slots else list("".join(words))
     found = []
@@ -133,6 +177,7 @@ def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
 
 @lru_cache(maxsize=1024)
 def _count_readings(text: str, slots: int, blacks_only: bool) -> tuple[Reading, ...]:
+    """Return the readings of normalized text as (blacks, whites)."""
     bare = text.rstrip(".!")
     if blacks_only and re.fullmatch(r"\d\d?", bare) and (len(bare) == 1 or int(bare) <= slots):
         return (Reading((int(bare), 0), complete=False),)
@@ -142,7 +187,7 @@ def _count_readings(text: str, slots: int, blacks_only: bool) -> tuple[Reading, 
         return (Reading((int(pair[1]), int(pair[2])), None, not bare.isdecimal(), True),)
     if re.fullmatch(r"\d+ ?-|-\d+ ?[^\W\d].*|\D+[,;|] ?\d+|[-+] \d+", text):
         return ()  # half a pair, a negative count, or a key peg before some other number
-    words = spaced(text)
+    words = tokenized(text)
     words = " ".join(words.replace(".", " ").split()) or words
     if bare == "0" or (words != "0" and re.fullmatch(vocabulary.NOTHING, words)):
         return (Reading((0, 0), complete=bare != "0"),)
@@ -153,6 +198,7 @@ def _count_readings(text: str, slots: int, blacks_only: bool) -> tuple[Reading, 
 
 
 def _reading(words: list[str], notation: Notation, slots: int) -> Reading | None:
+    """Read `words` in one notation, as counted terms (`1b 2w`) or repeated ones (`bww`)."""
     if re.fullmatch(notation.nothing, " ".join(words)):
         return Reading((0, 0), notation, complete=False)
     counts = _counted(words, notation, slots)
@@ -175,7 +221,10 @@ def _reading(words: list[str], notation: Notation, slots: int) -> Reading | None
 
 
 def _counted(words: list[str], notation: Notation, slots: int) -> dict[str, int] | None:
-    """Read terms with their counts, all before them (`2w 1b`) or all after (`black 1 white 2`)."""
+    """Return the count of each role, or None if `words` are not counted terms of `notation`.
+
+    The counts come either all before their terms (`2w 1b`) or all after (`black 1 white 2`).
+    """
     numbers: list[int] = []
     phrases: list[list[str]] = [[]]
     for before, word in zip(["", *words], words, strict=False):
@@ -198,9 +247,10 @@ def _counted(words: list[str], notation: Notation, slots: int) -> dict[str, int]
 
 
 def _repeated(signs: list[str], notation: Notation) -> list[str]:
-    """Return the role of each sign; or nothing, if one has none or two signs share one."""
+    """Return the role of each sign, or [] if a sign has none or two different signs share one."""
     roles = {sign: role for sign in set(signs) if (role := role_of(sign, notation))}
-    plural = any(len(sign) > 1 and sign.endswith("s") for sign in signs)  # "Bulls and Cows"
+    # Plurals without counts, as in "Bulls and Cows", are a title and not key pegs.
+    plural = any(len(sign) > 1 and sign.endswith("s") for sign in signs)
     if plural or len(set(roles.values())) < len(set(signs)):
         return []
     return [roles[sign] for sign in signs]
@@ -214,4 +264,5 @@ def role_of(term: str, notation: Notation) -> str | None:
 
 @cache  # one entry for each row of the vocabulary
 def _terms(notation: Notation) -> re.Pattern[str]:
+    """Compile a pattern for the terms of `notation`, with a named group for each role."""
     return re.compile("|".join(f"(?P<{role}>{getattr(notation, role)})" for role in _ROLES))

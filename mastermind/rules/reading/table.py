@@ -1,4 +1,4 @@
-"""A header: a line that names the columns, which may then come in any order and among others."""
+"""Headers of clue files. A header names the columns, which may then come in any order."""
 
 from __future__ import annotations
 
@@ -12,49 +12,48 @@ from ...support.i18n import _
 from ..rules import Rules
 from . import vocabulary
 from .codes import color_names, parse_played
-from .line import LABEL_WORD, Line, Meaning, is_known, is_term
-from .responses import role_of, spaced
-from .text import LONGEST_TEXT, bounded, fold, plain, quote, whole_numbers
+from .line import LABEL_WORD, Line, Meaning, is_term, is_vocabulary
+from .responses import has_one_count, role_of, tokenized
+from .strings import LONGEST_TEXT, bounded, fold, plain, quote, whole_numbers
 from .vocabulary import Notation
 
-_WIDE = "  "  # between aligned columns, whose names may have single spaces
+_ALIGNED = "  "  # the delimiter of aligned columns, whose names may contain single spaces
 _COUNT = re.compile(r"\b\d\d?(?:[a-z](?:\d\d?[a-z])?)?\b")  # 1, 1b or 1a2b, but not 1st
 _LONGEST_HEADER = 1000
-_LONGEST_NAME = 4  # words, without the fillers
+_LONGEST_NAME = 4  # words in the name of a column, not counting filler words
 
 _Columns = tuple[int, ...]
 
 
-class _Response(NamedTuple):
-    """Where the response is."""
+class _ResponseColumns(NamedTuple):
+    """The columns that hold the response."""
 
-    columns: _Columns  # one; or two, with the blacks first
-    whites_first: bool = False  # in the row as it is written
+    columns: _Columns  # a single column, or the column of the blacks and that of the whites
+    whites_first: bool = False  # the whites come before the blacks in a row
     is_sure: bool = True  # the names leave no doubt which count is which
 
 
 @dataclass(frozen=True)
 class Header:
+    """The layout of a table of clues, as its header line gives it."""
+
     rules: Rules
     delimiter: str
     cells: list[str]
-    guesses: list[_Columns]  # where the guess may be: in one column, or in one for each peg
-    response: _Response
-    is_strict: bool  # a row that does not fit the columns is an error, and not read as any line
+    guesses: list[_Columns]  # candidates for the guess: a single column, or one for each peg
+    response: _ResponseColumns
+    is_strict: bool  # a row that does not fit the columns is an error, not a free-form clue
 
     @classmethod
     def read(cls, line: str, rules: Rules) -> Header | None:
-        """Return the header that `line` is, if any."""
+        """Parse `line` as a header. Return None if it does not name a guess and a response."""
         delimiter = next((mark for mark in "\t;,|" if mark in line), " ")
-        if delimiter == " " and len(_cells(line, _WIDE)) >= 3:
-            delimiter = _WIDE
+        if delimiter == " " and len(_cells(line, _ALIGNED)) >= 3:
+            delimiter = _ALIGNED
         cells = _cells(line, delimiter) if len(line) < _LONGEST_HEADER else []
         names = list(map(_name, cells))
-        if (
-            delimiter.strip(" ")
-            and _could_be_either(names, rules.slots)
-            and Line(line, rules).meanings()
-        ):
+        is_spaced = not delimiter.strip(" ")
+        if not is_spaced and _could_be_either(names, rules.slots) and Line(line, rules).meanings():
             message = _(
                 "{text} could be a header or a clue; name the pegs p1, p2, or put = after them"
             )
@@ -64,24 +63,25 @@ class Header:
         if has_count or (response := _response(names, rules)) is None:
             return None
         others = [index for index in range(len(names)) if index not in response.columns]
-        # Neither spaces nor a comment show for certain where the columns are.
-        is_loose = not delimiter.strip(" ") or line.startswith("# ")
+        # A line that is split at spaces, or is a comment, may be prose that mentions these words.
+        is_loose = is_spaced or line.startswith("# ")
         named: list[_Columns] = [(i,) for i in _named(names, vocabulary.GUESS) if i in others]
         guesses = [pegs] if pegs else named
         if guesses and is_loose and len(others) > len(guesses[0]) + 2:
-            return None  # a sentence
-        if not (guesses or is_loose or len(response.columns) == 1):  # not "Bulls and Cows"
+            return None  # too many other words for a header
+        # If two counts are named, as in "Number,Bulls,Cows", any other column may be the guess.
+        if not (guesses or is_loose or len(response.columns) == 1):
             unnamed = [index for index in others if not _is_row_number(names[index])]
             guesses = [(index,) for index in unnamed or others[-1:] if names[index]]
         if not guesses:
             return None
-        is_usual = (*guesses[0], *response.columns) == tuple(range(len(names)))
-        is_strict = not (is_usual or (is_loose and guesses[0][0] < min(response.columns)))
+        is_default_order = (*guesses[0], *response.columns) == tuple(range(len(names)))
+        is_strict = not (is_default_order or (is_loose and guesses[0][0] < min(response.columns)))
         header = cls(rules, delimiter, cells, guesses, response, is_strict)
         return None if header._may_be_clue() else header
 
-    def doubt(self) -> str | None:
-        """Return a warning if the names do not settle which column has the blacks."""
+    def warning(self) -> str | None:
+        """Return a warning for the user if the columns may have been misunderstood."""
         blacks, whites = (quote(self.cells[self.response.columns[end]]) for end in (0, -1))
         others = set(range(len(self.cells))) - {*self.guesses[0], *self.response.columns}
         if self.delimiter == " " and any(not _is_row_number(_name(self.cells[i])) for i in others):
@@ -92,7 +92,7 @@ class Header:
     def lines(self, row: str) -> list[Line]:
         """Return the row as `guess=response`, for each column that could hold the guess."""
         cells = _cells(bounded(row, 10 * LONGEST_TEXT), self.delimiter)
-        if self.delimiter == _WIDE and len(cells) != len(self.cells):
+        if self.delimiter == _ALIGNED and len(cells) != len(self.cells):
             cells = _cells(row, " ")
         has_others = len(self.cells) > len(self.guesses[0] + self.response.columns)
         fits = len(cells) == len(self.cells) and not self.cells[0].startswith("#")
@@ -109,18 +109,18 @@ class Header:
         coded = [guess for guess in guesses if Line(guess, self.rules).holds_code(guess)]
         if not coded:
             coded = [next(filter(None, guesses))]
-            parse_played(whole_numbers(coded[0]), self.rules)  # raises what is wrong with it
+            parse_played(whole_numbers(coded[0]), self.rules)  # raises the error for this guess
         return [Line(f"{guess}={';'.join(counts)}", self.rules) for guess in coded]
 
     def ordered(self, meaning: Meaning) -> Meaning:
-        """Put the blacks first in two bare counts, which a row gives in the header's order."""
+        """Swap two bare counts if the header says that the whites come first."""
         reading = meaning.reading
         if self.response.whites_first and reading.is_bare_pair:
             return meaning._replace(reading=reading._replace(response=reading.response[::-1]))
         return meaning
 
     def _may_be_clue(self) -> bool:
-        """Whether a line such as `a,a,b,b,bw` or `aagg,black,white` only seems to name columns."""
+        """Whether the supposed header may be a clue, as `a,a,b,b,bw` and `aagg,black,white` are."""
         first, counts = self.guesses[0][0], self.response.columns
         name = _name(self.cells[first])
         if name.isdecimal():  # "1,2,3,4,blacks,whites" is a header, and "1,2,3,4,b,w" a clue
@@ -132,19 +132,20 @@ class Header:
             return False  # on such a board, the name of any column may be a code
         line = Line(self.delimiter.join(self.cells[first + 1 if is_named else 0 :]), self.rules)
         for cut in line.cuts():
-            if is_known(cut.guess) or is_term(fold(cut.guess)):
+            if is_vocabulary(cut.guess) or is_term(fold(cut.guess)):
                 continue
-            likeness = 0 if names.is_alphabet else names.likeness(cut.guess)
+            color_share = 0 if names.is_alphabet else names.color_share(cut.guess)
             is_full = not (is_named or cut.label) and len(names.split(cut.guess)) == names.slots
-            if likeness > 0.5 and cut.guess.isalnum():
+            if color_share > 0.5 and cut.guess.isalnum():
                 return True
-            if (likeness >= 0.5 or is_full) and line.responses(cut):
+            if (color_share >= 0.5 or is_full) and line.responses(cut):
                 return True
         return line.holds_code(line.text)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    if delimiter == _WIDE:
+    """Split a row into stripped cells, without the empty ones at its end."""
+    if delimiter == _ALIGNED:
         return re.split(" {2,}", line)
     cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
     while cells and not cells[-1].strip():
@@ -153,38 +154,42 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _name(cell: str) -> str:
-    """Return the words of `WhitePegs`, `#white` or `n_white`, in lower case and apart."""
+    """Normalize a column name such as `WhitePegs`, `#white` or `n_white` to lower-case words."""
     apart = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", plain(cell))
     return " ".join(re.sub(r"[_#*`.()\[\]\"'/:=-]", " ", apart).casefold().split())
 
 
-def _response(names: list[str], rules: Rules) -> _Response | None:
+def _response(names: list[str], rules: Rules) -> _ResponseColumns | None:
+    """Find the response among the column names: two counts, or a single column."""
     whole = _named(names, vocabulary.RESPONSE)[:1]
-    words = [spaced(name).split() for name in names]
+    words = [tokenized(name).split() for name in names]
     halves = []
     for notation in () if rules._codec.scoring.marks_slots else vocabulary.KEY_PEGS:
         black, white = _find(words, notation, "black"), _find(words, notation, "white")
         if black and white:
-            return _Response(
-                tuple(dict.fromkeys((black[0], white[0]))), white < black, notation.usual
+            return _ResponseColumns(
+                tuple(dict.fromkeys((black[0], white[0]))), white < black, notation.preferred
             )
         halves += [(found[0], found is black) for found in (black, white) if found]
     if whole or not halves:
-        return _Response(tuple(whole)) if whole else None
+        return _ResponseColumns(tuple(whole)) if whole else None
     known, is_black = halves[0]
-    if rules.scoring == "blacks":
-        return _Response((known,)) if is_black else None
-    # One count has a known name, and so a single other column has the other count.
+    if has_one_count(rules):
+        return _ResponseColumns((known,)) if is_black else None
+    # Only one count has a known name. If just one column is left over, it is the other count.
     taken = (known, *_named(names, vocabulary.GUESS))
     unknown = [i for i, name in enumerate(names) if i not in taken and not _is_row_number(name)]
     if len(unknown) != 1 or len(taken) == 1:
         return None
     blacks, whites = (known, *unknown) if is_black else (*unknown, known)
-    return _Response((blacks, whites), whites < blacks, is_sure=False)
+    return _ResponseColumns((blacks, whites), whites < blacks, is_sure=False)
 
 
 def _find(names: list[list[str]], notation: Notation, role: str) -> tuple[int, int] | None:
-    """Return the column with the shortest name that has a term of `role`, and the term's place."""
+    """Return the column whose name has a term of `role`, and the term's index in that name.
+
+    If several columns have one, the shortest name wins.
+    """
     found = []
     for index, words in enumerate(names):
         whole = role_of(" ".join(words), notation)
@@ -195,7 +200,7 @@ def _find(names: list[list[str]], notation: Notation, role: str) -> tuple[int, i
 
 
 def _named(names: list[str], words: str) -> list[int]:
-    """Return the columns that one of `words` names; or else those whose name has one."""
+    """Return the columns whose name matches the pattern `words`, or else contains a match."""
     exact = [index for index, name in enumerate(names) if re.fullmatch(words, name)]
     partial = [index for index, name in enumerate(names) if re.search(rf"\b(?:{words})\b", name)]
     return exact or sorted(partial, key=lambda index: len(names[index]))
@@ -212,13 +217,10 @@ def _peg_columns(names: list[str], slots: int) -> _Columns:
 
 
 def _could_be_either(names: list[str], slots: int) -> bool:
-    """Whether `names` are as in `1,2,3,4,black,white` or `a,b,c,d,black,white`."""
+    """Whether a line may be a header or a clue: `1,2,3,4,black,white`, `a,b,c,d,black,white`."""
     counted = "".join(names[:slots]) in ("123456789"[:slots], ascii_lowercase[:slots])
-    return (
-        counted
-        and slots > 1
-        and [len(name) > 2 and name.isalpha() for name in names[slots:]] == [True] * 2
-    )
+    are_words = [len(name) > 2 and name.isalpha() for name in names[slots:]]
+    return counted and slots > 1 and are_words == [True, True]
 
 
 def _is_row_number(name: str) -> bool:

@@ -1,36 +1,41 @@
-"""The words and signs in which people write clues, as regular expressions over folded text.
+"""The words and signs in which people write clues, as regular expressions over case-folded text.
 
-A new way to write a response is one row of `KEY_PEGS` or `MARKS`. The words of the translations
-(Czech, Dutch, Persian) are here too, as a file need not be in the player's language.
+To support another notation for responses, add a row to `KEY_PEGS` or `MARKS`. Words from the
+translations (Czech, Dutch, Persian) are always accepted, because a file need not be in the player's
+language.
 """
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-_NEVER = "(?!)"
+_NEVER = "(?!)"  # matches nothing
 
 
 class Notation(NamedTuple):
-    """The terms of one way to write responses. A term takes a count (`2 white`) or repeats."""
+    """One notation for responses. Its fields are patterns for the words and signs that it uses.
+
+    Such a term either takes a count (`2 white`) or is repeated (`ww`).
+    """
 
     black: str  # right color and slot
     white: str  # right color only
-    blank: str = _NEVER  # neither; where blanks are written, they fill the slots
+    blank: str = _NEVER  # neither; if blanks are written, the three counts add up to the slots
     total: str = _NEVER  # blacks and whites together
-    nothing: str = _NEVER  # a whole response: no key pegs
-    filler: str = _NEVER
-    repeats: bool = True
-    prose: bool = False  # any further word may belong to it, and so is no remark
-    usual: bool = False  # the first such row is taken if the file shows no other
+    nothing: str = _NEVER  # a complete response that means no key pegs
+    filler: str = _NEVER  # words that are ignored in this notation
+    repeats: bool = True  # a term may be repeated instead of counted
+    prose: bool = False  # a sentence, so words after it cannot be ignored as a remark
+    preferred: bool = False  # the first preferred row that fits the file resolves an ambiguity
 
 
 _BLACK_SIGNS, _WHITE_SIGNS = "[●⚫⬤•⬛■◼◾▪🖤]", "[○⚪◯◦⬜□◻◽▫🤍]"
 _HOLES = "[-._·]"
 _BLACK = r"b|r|blacks?|bulls?|reds?|[cč]ern\w+|zwarte?|سیاه\w*"
 _WHITE = r"w|c|whites?|cows?|b[ií]l[aáeéyý]\w*|wit|witte|سفید\w*"
-_OURS = Notation(f"{_BLACK}|{_BLACK_SIGNS}|[🔴🟥🐂]", f"{_WHITE}|{_WHITE_SIGNS}|[🐄🐮]")
+_BLACK_AND_WHITE = Notation(f"{_BLACK}|{_BLACK_SIGNS}|[🔴🟥🐂]", f"{_WHITE}|{_WHITE_SIGNS}|[🐄🐮]")
 
+# The pieces of sentences such as "one digit is right but in the wrong place".
 _RIGHT = "(?:right|correct|good)"
 _WRONG = "(?:wrong|wrongly|incorrect|incorrectly|badly|different|another|other)"
 _PLACE = "(?:place[ds]?|placement|position(?:s|ed)?|pos|spots?|slots?|locations?|order)"
@@ -49,18 +54,19 @@ _TILES = Notation(
     blank=f"[bwx⬛⬜⚫⚪🖤🤍]|gr[ae]ys?|black|{_HOLES}",
 )
 
+# Notations for (blacks, whites).
 KEY_PEGS = (
-    Notation(r"\+", "-", usual=True),
-    _OURS._replace(usual=True),
-    # Beside b and w, a dash may be a white as it is beside +, or a hole without a key peg.
+    Notation(r"\+", "-", preferred=True),
+    _BLACK_AND_WHITE._replace(preferred=True),
+    # Together with b and w, a dash may mean a white (as it does with +) or an empty hole.
     Notation(_BLACK, f"{_WHITE}|-"),
-    _OURS._replace(blank=_HOLES, nothing="-"),
-    Notation("a", "b", repeats=False, usual=True),
-    Notation("s|strikes?", "b|balls?", blank="o|outs?", usual=True),
+    _BLACK_AND_WHITE._replace(blank=_HOLES, nothing="-"),
+    Notation("a", "b", repeats=False, preferred=True),
+    Notation("s|strikes?", "b|balls?", blank="o|outs?", preferred=True),
     Notation("h|hits?", "b|blows?"),
-    Notation("f|fermis?", "p|pic[oa]s?", blank="b|bagels?", nothing="b", usual=True),
+    Notation("f|fermis?", "p|pic[oa]s?", blank="b|bagels?", nothing="b", preferred=True),
     _TILES,
-    # Programs disagree on X and O.
+    # Programs disagree on whether X or O is the black.
     Notation("x", "o", blank=_HOLES),
     Notation("o", "x", blank=_HOLES),
     # In lock puzzles a bare "2 correct" may count the blacks, the whites, or both.
@@ -69,14 +75,16 @@ KEY_PEGS = (
     _SENTENCE._replace(total=_RIGHT, filler="only|just|them|which|these|those"),
 )
 
+# Notations for a mark in each slot: `black` is 2, `white` is 1 and `blank` is 0.
 MARKS = (
     Notation("2", "1", blank="0"),
-    _TILES._replace(usual=True),
+    _TILES._replace(preferred=True),
     Notation(f"b|{_BLACK_SIGNS}", f"w|{_WHITE_SIGNS}", blank=_HOLES),
     Notation(r"\+", "[?~]", blank="-"),
     Notation(r"\+", "-", blank="[._·]"),
 )
 
+# A word that resembles one of these is a mistyped part of a response, and not a remark.
 OFTEN_MISTYPED = ("black", "white", "bulls", "cows", "strikes", "balls", "fermi", "pico")
 
 # Whole responses, in any notation.
@@ -104,7 +112,7 @@ ROW = "no|nr|n|id|index|row|turn|round|move|step|try|attempt|clue|hint|rij|řád
 LABEL = f"{GUESS}|{ROW}|my|st|nd|rd|th"
 BEFORE_GUESS = "is|was|guessed|played|tried"
 
-# What leads from a guess to its response, as in "aabb gets 1 black".
+# Words that lead from a guess to its response, as in "aabb gets 1 black".
 LEAD_IN = f"{RESPONSE}|and|i|gets?|got|gives?|gave|scored|has|had|is|was|hint|clue|answer|pegs"
 
 # Words of titles, which are not taken for mistyped codes.

@@ -1,4 +1,4 @@
-"""Text as it arrives: its encoding, its lines, and the many spellings of one character."""
+"""Helpers for raw text: decoding, splitting into lines, normalizing and quoting."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def line_name(number: int) -> str:
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Put `place`, such as "line 3", before any `ValueError`."""
+    """Prefix the message of any `ValueError` with `place`, such as "line 3"."""
     try:
         yield
     except ValueError as error:
@@ -37,7 +37,7 @@ def located(place: str) -> Iterator[None]:
 
 
 def plain(text: str) -> str:
-    """Turn full-width forms, other scripts' digits and dashes into ASCII; drop invisible marks."""
+    """Convert full-width forms, other scripts' digits and dashes to ASCII; drop invisible marks."""
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", text).translate(_DASHES | _BARS | _EMOJI_STYLES)
@@ -46,11 +46,12 @@ def plain(text: str) -> str:
 
 
 def fold(text: str) -> str:
+    """Return `text` in the form in which it is compared: plain, and without letter case."""
     return plain(text).casefold()
 
 
 def lowered(word: str) -> str:
-    """Return `word` composed and in lower case, with as many letters as it had."""
+    """Return `word` in lower case with composed accents, keeping its number of letters."""
     return unicodedata.normalize("NFC", word).replace("\u0130", "i").lower()
 
 
@@ -67,10 +68,12 @@ def whole_numbers(text: str) -> str:
 
 
 def quote(text: str) -> str:
+    """Quote `text` for a message, shortened and with control characters escaped."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
 def bounded(text: str, limit: int) -> str:
+    """Return `text`, after checking that it is a string of at most `limit` characters."""
     if not isinstance(text, str):
         raise TypeError(f"text must be a string, not {type(text).__name__}")
     if len(text) > limit:
@@ -79,6 +82,7 @@ def bounded(text: str, limit: int) -> str:
 
 
 def _decode(data: bytes) -> str:
+    """Decode by the byte-order mark, or else as UTF-16, UTF-8 or Windows-1252."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return data.decode("utf-32", "replace")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
