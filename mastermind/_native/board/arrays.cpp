@@ -10,7 +10,7 @@
 namespace mm {
 namespace {
 
-constexpr size_t STRETCH = 32 * LANES;   // pairs
+constexpr size_t STRETCH = 32 * LANES;  // pairs
 constexpr size_t WORTH_A_THREAD = 100;  // stretches
 
 // Reads stretches of one array into blocks.
@@ -23,7 +23,8 @@ public:
     const Plane* read(size_t first, size_t count) {
         for (size_t done = 0, run; done < count; done += run) {
             const size_t row = (first + done) / columns_, column = (first + done) % columns_;
-            const char* start = array_.data + std::ptrdiff_t(row) * array_.strides[0] + std::ptrdiff_t(column) * array_.strides[1];
+            const char* start =
+                array_.data + std::ptrdiff_t(row) * array_.strides[0] + std::ptrdiff_t(column) * array_.strides[1];
             uint8_t* out = &pegs_[done * board_.slots];
             run = std::min(count - done, columns_ - column);
             switch (array_.item_size) {
@@ -94,7 +95,8 @@ void write_places(const Response* responses, size_t count, const int* places, It
         const int place = places[responses[pair]];
         all |= place, out[pair] = Item(place);
     }
-    if (all < 0) throw std::invalid_argument("a code repeats a color, and gets a response that these rules do not have");
+    if (all < 0)
+        throw std::invalid_argument("a code repeats a color, and gets a response that these rules do not have");
 }
 
 }  // namespace

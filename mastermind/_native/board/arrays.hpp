@@ -21,7 +21,7 @@ struct CodeArray {
 void score_arrays(const Board& board, const CodeArray& guesses, const CodeArray& secrets, size_t rows, size_t columns,
                   const std::vector<int>& places, void* out, int item_size, Control& control, int workers);
 
-void write_pegs(const Position& position, uint8_t* out, Control& control);        // of each possibility
+void write_pegs(const Position& position, uint8_t* out, Control& control);          // of each possibility
 void mark_possibilities(const Position& position, uint8_t* out, Control& control);  // a one at each one's rank
 
 // Every guess that the rules allow in the position, in order.

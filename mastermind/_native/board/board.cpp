@@ -72,14 +72,9 @@ double count_multisets(int colors, int slots, bool repeats) {
 
 Board::Board(int slot_count, int color_count, bool may_repeat, const Scoring& rule, Guesses allowed,
              const std::vector<Pegs>& secrets, std::vector<Pegs> listed_guesses)
-    : slots(std::clamp(slot_count, 1, rule.max_slots)),
-      colors(std::clamp(color_count, 1, MAX_COLORS)),
-      repeats(may_repeat),
-      scoring(rule),
-      guesses(simplest(allowed, repeats, !secrets.empty())),
-      scores_pegs(&rule == &Scoring::named("pegs")),
-      bits(bits_for(colors)),
-      responses(rule.count(slots)) {
+    : slots(std::clamp(slot_count, 1, rule.max_slots)), colors(std::clamp(color_count, 1, MAX_COLORS)),
+      repeats(may_repeat), scoring(rule), guesses(simplest(allowed, repeats, !secrets.empty())),
+      scores_pegs(&rule == &Scoring::named("pegs")), bits(bits_for(colors)), responses(rule.count(slots)) {
     if (slots != slot_count || colors != color_count) throw std::invalid_argument("the board is past the limits");
     for (int blacks = 1; blacks <= slots; ++blacks)
         first_response[blacks] = PegResponse(peg_response(slots, blacks, 0));

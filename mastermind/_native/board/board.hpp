@@ -39,8 +39,8 @@ struct Multiset {
     uint32_t starts;  // a bit for each peg of `first` that is the first of its color, and one past the end
 };
 
-// Every multiset of colors that a guess may have, in order; or none, if there are too many. A block has a plane for each of
-// the board's `holdings`, with a one for each multiset that has it.
+// Every multiset of colors that a guess may have, in order; or none, if there are too many. A block has a plane for
+// each of the board's `holdings`, with a one for each multiset that has it.
 struct Multisets {
     std::vector<Multiset> list;
     std::vector<Plane> planes;
@@ -58,11 +58,11 @@ public:
     const bool repeats;  // in a secret
     const Scoring& scoring;
     const Guesses guesses;
-    const bool scores_pegs;  // so the kernels can score it
-    const int bits;          // of a packed peg
-    const int responses;     // counting those that cannot occur
-    uint32_t size;           // secrets
-    uint32_t guess_count;    // before any clue
+    const bool scores_pegs;               // so the kernels can score it
+    const int bits;                       // of a packed peg
+    const int responses;                  // counting those that cannot occur
+    uint32_t size;                        // secrets
+    uint32_t guess_count;                 // before any clue
     PegResponse first_response[32] = {};  // of each number of blacks
 
     Response win() const { return Response(responses - 1); }

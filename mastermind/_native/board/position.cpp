@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
-#include "simd/kernel.hpp"
 #include "board/slab.hpp"
+#include "simd/kernel.hpp"
 
 namespace mm {
 namespace {
@@ -34,8 +34,7 @@ public:
     size_t chunks() const { return slab_ ? slab_->count() : (position_.codes.size() + CHUNK - 1) / CHUNK; }
 
     std::pair<const Code*, size_t> read(size_t chunk) {
-        if (!slab_)
-            return {&position_.codes[chunk * CHUNK], std::min(CHUNK, position_.codes.size() - chunk * CHUNK)};
+        if (!slab_) return {&position_.codes[chunk * CHUNK], std::min(CHUNK, position_.codes.size() - chunk * CHUNK)};
         slab_->load(chunk);
         return collect(slab_->filter(position_.clues));
     }

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "board/board.hpp"
+#include "board/symmetry.hpp"
 #include "platform/control.hpp"
 #include "platform/random.hpp"
-#include "board/symmetry.hpp"
 
 namespace mm {
 
@@ -33,7 +33,7 @@ struct Position {
     bool fits_clues(Code code) const;
     Code at(uint32_t place, Control& control) const;
     Code pick(Stream& stream) const;  // uniformly; the position is not empty
-    Symmetry symmetry() const;  // only what is sound under the board's rules
+    Symmetry symmetry() const;        // only what is sound under the board's rules
 
     // For each color, a bit for each slot where some possibility has it, and one for each number of
     // times that some possibility holds it.

@@ -62,7 +62,8 @@ struct SlotMarks {
     static void score(int slots, const uint8_t* guess, const uint8_t* secret, Response* out) {
         uint8_t wrong[MAX_SLOTS][N];
         for (int slot = 0; slot < slots; ++slot)
-            for (int lane = 0; lane < N; ++lane) wrong[slot][lane] = (guess + slot * N)[lane] != (secret + slot * N)[lane];
+            for (int lane = 0; lane < N; ++lane)
+                wrong[slot][lane] = (guess + slot * N)[lane] != (secret + slot * N)[lane];
         Response marks[N] = {};
         for (int slot = 0; slot < slots; ++slot) {
             const uint8_t* peg = guess + slot * N;

@@ -61,9 +61,7 @@ private:
 class Slab {
 public:
     explicit Slab(const Board& board)
-        : board_(board),
-          endings_(board.endings()),
-          common_(board.slots - endings_.slots),
+        : board_(board), endings_(board.endings()), common_(board.slots - endings_.slots),
           responses_(blocks_for(size())) {
         for (int color = 0; color < 256; ++color) local_[color] = color_[color] = uint8_t(color);
     }

@@ -40,9 +40,7 @@ Symmetry::Symmetry(const Board& board, const std::vector<Clue>* played, const Co
     for (int slot = 0; slot < board.slots; ++slot) {
         twin_[slot] = -1;
         for (int other = 0; may_move_slots() && other < slot; ++other) {
-            auto alike = [&](const Clue& clue) {
-                return board.peg(clue.guess, slot) == board.peg(clue.guess, other);
-            };
+            auto alike = [&](const Clue& clue) { return board.peg(clue.guess, slot) == board.peg(clue.guess, other); };
             if (std::all_of(played->begin(), played->end(), alike)) twin_[slot] = int8_t(other);
         }
     }

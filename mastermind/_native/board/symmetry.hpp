@@ -88,8 +88,8 @@ private:
     const std::vector<Clue>* played_;
     bool opening_;
     Kind kind_[256];
-    uint8_t before_[256];    // the previous color of the class; itself for a color never worth playing
-    uint8_t after_[256];     // the next
+    uint8_t before_[256];  // the previous color of the class; itself for a color never worth playing
+    uint8_t after_[256];   // the next
     uint8_t first_[KINDS];
     int8_t twin_[MAX_SLOTS];  // the last earlier slot that has always been played the same color
     std::vector<Relabeling> relabelings_;

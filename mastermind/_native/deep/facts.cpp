@@ -18,8 +18,8 @@ void add_choices(Engine& engine, const Position& position, const std::vector<Clu
 
 }  // namespace
 
-std::vector<Fact> answer(Deep& deep, const Position& start, const Question& question, double seconds,
-                         Control& control, int workers) {
+std::vector<Fact> answer(Deep& deep, const Position& start, const Question& question, double seconds, Control& control,
+                         int workers) {
     const auto& [clues, left, guesses, budget] = question;
     const Position position = start.narrow(clues, control);
     if (position.size < 3) throw std::invalid_argument("the question is not of this search");

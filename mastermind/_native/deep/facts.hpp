@@ -43,7 +43,7 @@ struct Question {
 constexpr uint32_t WORTH_A_QUESTION = 24;  // possibilities; fewer are solved sooner than they are sent
 
 // Always has at least one fact, however few the `seconds`.
-std::vector<Fact> answer(Deep& deep, const Position& start, const Question& question, double seconds,
-                         Control& control, int workers);
+std::vector<Fact> answer(Deep& deep, const Position& start, const Question& question, double seconds, Control& control,
+                         int workers);
 
 }  // namespace mm

@@ -5,7 +5,7 @@
 namespace mm {
 namespace {
 
-constexpr size_t FEW_OPENINGS = 64;  // each is then worth splitting at once
+constexpr size_t FEW_OPENINGS = 64;                             // each is then worth splitting at once
 constexpr size_t BATCHES = 12, MIN_BATCH = 8, MAX_BATCH = 512;  // guesses of one position in a question
 
 // What is known of a position, or of a position with its first guess.

@@ -44,8 +44,8 @@ std::map<Response, Position> parts_of(const Position& position, Code guess, Cont
     for (Response response = 0; response < position.board->win(); ++response) {
         const uint32_t size = uint32_t(codes[response].size());
         if (!size) continue;
-        Position& part = parts[response] = {position.board, position.clues, std::move(codes[response]), size, true,
-                                            position.given, position.played + 1};
+        Position& part = parts[response] = {position.board, position.clues, std::move(codes[response]), size,
+                                            true,           position.given, position.played + 1};
         part.clues.push_back({guess, response});
     }
     return parts;

@@ -113,8 +113,8 @@ private:
 
 Search::Search(Engine& engine, const Position& position, Control& control, int workers)
     : engine_(engine), board_(engine.board), position_(position), start_{position, nullptr, 0}, control_(control),
-      finds_likenesses_(has_likenesses(board_)), exact_size_(exact_size(board_, engine.width)),
-      idle_(workers - 1), items_(position.size) {
+      finds_likenesses_(has_likenesses(board_)), exact_size_(exact_size(board_, engine.width)), idle_(workers - 1),
+      items_(position.size) {
     std::iota(items_.begin(), items_.end(), Item(0));
     std::vector<Code> codes = position.first(position.size, control);
     if (position.given) std::sort(codes.begin(), codes.end());

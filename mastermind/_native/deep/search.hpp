@@ -63,7 +63,7 @@ private:
     Control& control_;
     const bool finds_likenesses_;
     const uint32_t exact_size_;
-    std::atomic<int> idle_;  // workers without a thread
+    std::atomic<int> idle_;    // workers without a thread
     std::vector<Item> items_;  // 0, 1, 2 and so on: the whole of any scout's codes
     std::unique_ptr<Scout> scout_;
 };

@@ -5,12 +5,12 @@
 namespace mm {
 namespace {
 
-constexpr size_t STRETCH = 8;          // blocks scanned at a time
-constexpr size_t WORTH_SYMMETRY = 12;  // guesses
+constexpr size_t STRETCH = 8;           // blocks scanned at a time
+constexpr size_t WORTH_SYMMETRY = 12;   // guesses
 constexpr size_t WORTH_NARROWING = 30;  // guesses to try, and codes
-constexpr size_t DEEPEST = 8;  // guesses that the floor of a large part counts
-constexpr int FEW_RESPONSES = 64;      // with more, the kernel does not count sizes
-constexpr uint32_t FEW_PAIRS = 140;    // codes; in more, comparing all pairs is slower than counting
+constexpr size_t DEEPEST = 8;           // guesses that the floor of a large part counts
+constexpr int FEW_RESPONSES = 64;       // with more, the kernel does not count sizes
+constexpr uint32_t FEW_PAIRS = 140;     // codes; in more, comparing all pairs is slower than counting
 
 bool is_wide(const Board& board) { return board.responses > 256; }
 

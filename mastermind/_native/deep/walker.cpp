@@ -62,8 +62,7 @@ public:
         auto add = [&](Code guess) { others.add(guess, board.responses); };
         if (others.most() && board.guess_count <= MANY_GUESSES)
             for (Code guess : board.all_guesses()) add(guess);
-        else if (others.most())
-            walk(board, chosen, Position::of(board, chosen, 0).symmetry(), control, add);
+        else if (others.most()) walk(board, chosen, Position::of(board, chosen, 0).symmetry(), control, add);
         return std::make_unique<Table>(board, std::move(chosen), branching, others, control);
     }
 

@@ -8,8 +8,8 @@
 #include <memory>
 #include <vector>
 
-#include "one_step/measure.hpp"
 #include "board/position.hpp"
+#include "one_step/measure.hpp"
 
 namespace mm {
 

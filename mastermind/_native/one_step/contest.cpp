@@ -21,14 +21,10 @@ int first_seat_bits(const Position& position) {
 }  // namespace
 
 Contest::Contest(const Position& position, const Pick& pick, Control& control, int workers)
-    : position_(position),
-      pick_(pick),
-      responses_(position.board->responses),
-      round_rows_(std::min(ROUND_ROWS, ROUND_CELLS / responses_)),
-      table_(position, control, workers),
+    : position_(position), pick_(pick), responses_(position.board->responses),
+      round_rows_(std::min(ROUND_ROWS, ROUND_CELLS / responses_)), table_(position, control, workers),
       batches_(position, table_.width(), control, [this](const Batch& batch) { return enter(batch), true; }),
-      seats_(size_t(1) << first_seat_bits(position)),
-      shift_(64 - first_seat_bits(position)) {
+      seats_(size_t(1) << first_seat_bits(position)), shift_(64 - first_seat_bits(position)) {
     sizes_.reserve(MAX_CELLS + ROUND_CELLS);
 }
 

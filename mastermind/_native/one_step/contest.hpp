@@ -44,10 +44,10 @@ private:
     ResponseTable table_;
     Batches batches_;
 
-    std::vector<Code> guesses_;    // of this round
-    std::vector<uint32_t> sizes_;  // of those, after the rows of earlier rounds
-    size_t first_row_ = 0;         // of this round
-    std::vector<Seat> seats_;  // an open hash table of the rows
+    std::vector<Code> guesses_;     // of this round
+    std::vector<uint32_t> sizes_;   // of those, after the rows of earlier rounds
+    size_t first_row_ = 0;          // of this round
+    std::vector<Seat> seats_;       // an open hash table of the rows
     std::vector<uint32_t> unsure_;  // the guesses of a batch whose rows may be new
     size_t seated_ = 0;
     int shift_ = 0;

@@ -37,7 +37,7 @@ Measure::Bowl n_log_n_bowl(double size, double parts) {
 }
 
 struct Row {
-    const char* name;  // of the algorithm
+    const char* name;             // of the algorithm
     Cost (*part)(uint32_t size);  // below 2^62 for a part of MAX_CODES
     bool largest;
     Cost rounding;  // how far `part` may be from a convex curve, for each code
@@ -69,13 +69,8 @@ const Measure& Measure::named(const std::string& name) {
 }
 
 Measure::Measure(Cost (*compute)(uint32_t), bool largest_counts, Cost rounding, Bowl (*bowl)(double, double))
-    : largest(largest_counts),
-      compute_(compute),
-      bowl_(bowl),
-      base_(largest ? 0 : compute(0)),
-      slope_(largest ? 0 : compute(1) - compute(0)),
-      rounding_(rounding),
-      table_(TABLE_SIZE),
+    : largest(largest_counts), compute_(compute), bowl_(bowl), base_(largest ? 0 : compute(0)),
+      slope_(largest ? 0 : compute(1) - compute(0)), rounding_(rounding), table_(TABLE_SIZE),
       floors_(new Lazy<std::vector<Cost>>[MAX_SLOTS + 1]) {
     for (uint32_t size = 0; size < TABLE_SIZE; ++size) {
         const Cost cost = table_[size] = normalized(size);
@@ -86,11 +81,13 @@ Measure::Measure(Cost (*compute)(uint32_t), bool largest_counts, Cost rounding, 
 }
 
 const Cost* Measure::floors(int parts) const {
-    return floors_[parts].get([&] {
-        std::vector<Cost> made(FLOORS);
-        for (uint32_t size = 0; size < FLOORS; ++size) made[size] = floor(size, parts);
-        return made;
-    }).data();
+    return floors_[parts]
+        .get([&] {
+            std::vector<Cost> made(FLOORS);
+            for (uint32_t size = 0; size < FLOORS; ++size) made[size] = floor(size, parts);
+            return made;
+        })
+        .data();
 }
 
 Cost Measure::floor(uint32_t size, int parts) const {

@@ -72,9 +72,7 @@ struct Ranked {
     static Cost key_of(Cost cost, bool possible) { return 2 * cost + !possible; }
     Cost cost() const { return key / 2; }
     bool possible() const { return key % 2 == 0; }
-    bool operator<(const Ranked& other) const {
-        return key != other.key ? key < other.key : code < other.code;
-    }
+    bool operator<(const Ranked& other) const { return key != other.key ? key < other.key : code < other.code; }
 };
 
 // The best `width` keys seen, each with its first code. One guess a key keeps the list free of
@@ -95,10 +93,8 @@ public:
     void offer(Ranked guess) {
         if (!(guess < bar_)) return;
         auto place = std::lower_bound(best_.begin(), best_.end(), Ranked{guess.key, 0});
-        if (place != best_.end() && place->key == guess.key)
-            place->code = std::min(place->code, guess.code);
-        else
-            best_.insert(place, guess);
+        if (place != best_.end() && place->key == guess.key) place->code = std::min(place->code, guess.code);
+        else best_.insert(place, guess);
         if (best_.size() > width_) best_.pop_back();
         if (best_.size() == width_) bar_ = best_.back();
     }

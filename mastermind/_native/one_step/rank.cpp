@@ -5,8 +5,8 @@
 
 namespace mm {
 
-void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking,
-                  Control& control, int workers) {
+void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
+                  int workers) {
     if (Sweep::suits(position)) return sweep_guesses(position, measure, hint, ranking, control, workers);
 
     const Board& board = *position.board;

@@ -11,7 +11,7 @@ namespace mm {
 
 // Fills `ranking` from all the guesses that the rules allow, `hint` (unless NO_CODE) first. After TimeUp
 // it holds the best so far.
-void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking,
-                  Control& control, int workers);
+void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
+                  int workers);
 
 }  // namespace mm

@@ -9,12 +9,12 @@
 namespace mm {
 namespace {
 
-constexpr size_t STRIP = 16;                   // blocks that one thread scores at once
-constexpr size_t STRETCH = 255;                // possibilities, so that a byte counts them
-constexpr size_t CACHED_CELLS = 1 << 15;       // of a strip
-constexpr size_t MAX_CELLS = 1 << 20;          // of a table that threads share
-constexpr size_t FEW_RESPONSES = 64;           // up to here, a comparison for each beats an increment
-constexpr uint32_t WORTH_THREADS = 1000;       // possibilities
+constexpr size_t STRIP = 16;              // blocks that one thread scores at once
+constexpr size_t STRETCH = 255;           // possibilities, so that a byte counts them
+constexpr size_t CACHED_CELLS = 1 << 15;  // of a strip
+constexpr size_t MAX_CELLS = 1 << 20;     // of a table that threads share
+constexpr size_t FEW_RESPONSES = 64;      // up to here, a comparison for each beats an increment
+constexpr uint32_t WORTH_THREADS = 1000;  // possibilities
 constexpr size_t PAIRS_FOR_A_THREAD = 1 << 22;
 
 size_t strip_for(size_t rows) { return std::clamp<size_t>(CACHED_CELLS / LANES / rows, 1, STRIP); }
@@ -30,11 +30,7 @@ size_t width_for(const Position& position, size_t rows, int workers) {
 }  // namespace
 
 ResponseTable::ResponseTable(const Position& position, Control& control, int workers)
-    : position_(position),
-      board_(*position.board),
-      control_(control),
-      pulse_(control),
-      responses_(board_.responses),
+    : position_(position), board_(*position.board), control_(control), pulse_(control), responses_(board_.responses),
       holds_sizes_(!position.listed || 2 * size_t(position.size) >= responses_),
       workers_(holds_sizes_ && position.size >= WORTH_THREADS ? workers : 1),
       width_(width_for(position, holds_sizes_ ? responses_ : position.size, workers_)),

@@ -9,8 +9,8 @@ namespace {
 
 constexpr uint32_t ALL_POSSIBLES_UP_TO = 64;  // past this, trying each costs more than it saves
 constexpr uint32_t SAMPLED_POSSIBLES = 16;
-constexpr uint32_t CENSUS_FROM = 17;           // possibilities
-constexpr uint32_t SKIP_SYMMETRIC_FROM = 250;  // which makes the second moves of 7×6 three to seven times quicker
+constexpr uint32_t CENSUS_FROM = 17;            // possibilities
+constexpr uint32_t SKIP_SYMMETRIC_FROM = 250;   // which makes the second moves of 7×6 three to seven times quicker
 constexpr uint64_t WORTH_THREADS = 50'000'000;  // pairs of guess and possibility
 
 Ranked rank_guess(const Board& board, const Measure& measure, Secrets& secrets, Code guess) {
@@ -27,14 +27,8 @@ bool wants_census(const Position& position, const Measure& measure) {
 }  // namespace
 
 Sweep::Sweep(const Position& searched, const Measure& by, bool done, Cost least, Control& job)
-    : board(*searched.board),
-      position(searched),
-      measure(by),
-      control(job),
-      possibles_done(done),
-      floor(least),
-      families(searched, wants_census(searched, by), job),
-      symmetry(searched.symmetry()) {
+    : board(*searched.board), position(searched), measure(by), control(job), possibles_done(done), floor(least),
+      families(searched, wants_census(searched, by), job), symmetry(searched.symmetry()) {
     if (position.size >= SKIP_SYMMETRIC_FROM) {
         symmetry.find_relabelings();
         skips_symmetric = symmetry.moves_slots();
@@ -91,8 +85,8 @@ void Sweep::report(Code multiset) const {
     control.report(uint64_t(std::max(total - later, 0.0)), uint64_t(total));
 }
 
-void sweep_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking,
-                   Control& control, int workers) {
+void sweep_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
+                   int workers) {
     const Board& board = *position.board;
     const uint32_t size = position.size;
     Secrets secrets(board, position.codes.data(), size);

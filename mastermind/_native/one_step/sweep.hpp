@@ -43,8 +43,7 @@ struct Sweep {
                (board.guesses == Guesses::BOARD || board.guesses == Guesses::ANY);
     }
 
-    Sweep(const Position& position, const Measure& measure, bool possibles_done, Cost floor,
-          Control& control);
+    Sweep(const Position& position, const Measure& measure, bool possibles_done, Cost floor, Control& control);
 
     const Board& board;
     const Position& position;
@@ -99,7 +98,7 @@ private:
 };
 
 // `rank_guesses` for a position that suits the sweep.
-void sweep_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking,
-                   Control& control, int workers);
+void sweep_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
+                   int workers);
 
 }  // namespace mm

@@ -95,7 +95,7 @@ void add(std::vector<uint64_t>& sums, const std::vector<uint64_t>& more) {
 
 // Moves one field of every log into `whole`.
 template <class T>
-void gather(std::vector<Record>& logs, std::vector<T> Record::*field, Record& whole, Control& control) {
+void gather(std::vector<Record>& logs, std::vector<T> Record::* field, Record& whole, Control& control) {
     size_t size = 0;
     for (const Record& log : logs) size += (log.*field).size();
     (whole.*field).reserve(size);
@@ -337,8 +337,8 @@ std::vector<Code> distinct_secrets(const Board& board, const Series& series, Con
     return secrets;
 }
 
-Record play_tree(const Board& board, const Nodes& nodes, const Series& series, Detail detail,
-                 Control& control, int workers) {
+Record play_tree(const Board& board, const Nodes& nodes, const Series& series, Detail detail, Control& control,
+                 int workers) {
     if (detail == COUNTS && series.count >= board.size) return count_by_tree(board, nodes, series, control, workers);
     // The first game to reach a position pays for its decision.
     std::vector<std::atomic<bool>> paid(detail == TURNS ? nodes.size() : 0);

@@ -37,8 +37,8 @@ struct Record {
 uint32_t draw_secret(const Board& board, const Series& series, uint64_t game, Stream& stream);
 std::vector<Code> distinct_secrets(const Board& board, const Series& series, Control& control);
 
-Record play_tree(const Board& board, const Nodes& nodes, const Series& series, Detail detail,
-                 Control& control, int workers);
+Record play_tree(const Board& board, const Nodes& nodes, const Series& series, Detail detail, Control& control,
+                 int workers);
 Record play_random(const Board& board, Code opening, const Series& series, Detail detail, Control& control,
                    int workers);
 

@@ -73,10 +73,7 @@ bool Halves::suit(const Board& board) {
 }
 
 Halves::Halves(const Board& whole)
-    : board(whole),
-      back(slots_of_ending(board)),
-      front(board.slots - back),
-      bits(board.bits + 1),
+    : board(whole), back(slots_of_ending(board)), front(board.slots - back), bits(board.bits + 1),
       counts_colors(board.scoring.name != std::string("blacks")) {
     for (int slot = 0; slot < std::max(front, back); ++slot) {
         const uint32_t spare = 1u << board.bits;

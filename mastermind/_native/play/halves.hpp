@@ -56,9 +56,9 @@ struct Halves {
     std::vector<Prefix> prefixes;
     std::vector<Ending> endings;
     std::vector<uint64_t> all_prefixes;  // a bit for each
-    std::vector<uint64_t> multisets;  // of the prefixes
-    uint32_t blocks;                  // in a mask
-    uint32_t endings_each;            // that may follow one prefix
+    std::vector<uint64_t> multisets;     // of the prefixes
+    uint32_t blocks;                     // in a mask
+    uint32_t endings_each;               // that may follow one prefix
     std::vector<Plane> everyone, facts;
     std::vector<Plane> followers;  // without repeats, a mask for each multiset: the endings of other colors
 

@@ -23,7 +23,7 @@ double count_tables(const Board& board) {
 // Makes the tables for one field of the entries, whose bits are facts about a code.
 class TableMaker {
 public:
-    TableMaker(Masks& masks, uint64_t Masks::Entry::*field)
+    TableMaker(Masks& masks, uint64_t Masks::Entry::* field)
         : masks_(masks), everyone_(masks.blocks * WORDS), holders_(64, everyone_) {
         for (size_t rank = 0; rank < masks.entries.size(); ++rank) {
             const uint64_t bit = uint64_t(1) << rank % 64;

@@ -19,8 +19,8 @@ constexpr uint32_t BLOCK_BITS = 8 * LANES;
 
 struct Masks {
     struct Entry {
-        uint64_t placed;  // a bit for each slot's color
-        uint64_t held;    // a bit for each of the board's holdings
+        uint64_t placed;                 // a bit for each slot's color
+        uint64_t held;                   // a bit for each of the board's holdings
         uint32_t front, back, multiset;  // where their tables start in `planes`
     };
 

@@ -11,12 +11,14 @@ using Scored = std::pair<Response, Code>;  // a possibility, with its response t
 
 class Reader {
 public:
-    Reader(const Board& board, const std::string& pegs, Control& control) : board_(board), pegs_(pegs), pulse_(control) {}
+    Reader(const Board& board, const std::string& pegs, Control& control)
+        : board_(board), pegs_(pegs), pulse_(control) {}
 
     void read(Scored* begin, Scored* end, int depth, Nodes& out) {
         const Response before = begin->first;
         const Code guess = next_guess();
-        for (Scored* each = begin; each != end; ++each, pulse_.spend(50)) each->first = board_.score(guess, each->second);
+        for (Scored* each = begin; each != end; ++each, pulse_.spend(50))
+            each->first = board_.score(guess, each->second);
         std::sort(begin, end, [](const Scored& a, const Scored& b) { return a.first < b.first; });
         const bool wins = end[-1].first == board_.win();
         if (depth >= MAX_DEPTH || (!wins && board_.guesses == Guesses::POSSIBLE)) refuse();
@@ -55,7 +57,8 @@ private:
 std::string preorder(const Board& board, const Nodes& nodes) {
     std::string pegs;
     pegs.reserve(nodes.size() * board.slots);
-    for (const Node& node : nodes) pegs.append(reinterpret_cast<const char*>(board.unpack(node.guess).data()), board.slots);
+    for (const Node& node : nodes)
+        pegs.append(reinterpret_cast<const char*>(board.unpack(node.guess).data()), board.slots);
     return pegs;
 }
 

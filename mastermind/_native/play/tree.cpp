@@ -207,8 +207,8 @@ void flatten(Task& task, Nodes& out, Pulse& pulse) {
 
 // The few positions that would keep one thread busy while the others wait come first, and get every
 // thread. After them each thread takes its own, and builds the whole subtree of a small one.
-Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::vector<Code>* wanted,
-           Control& control, int workers) {
+Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::vector<Code>* wanted, Control& control,
+           int workers) {
     const Grower grower(*position.board, chooser, wanted, control);
     const uint32_t small = position.size / TASKS_A_WORKER / uint32_t(workers);
     auto open = [&](Task& task, Code guess, int threads) {

@@ -26,8 +26,8 @@ using Nodes = std::vector<Node>;
 constexpr int MAX_DEPTH = 2000;  // each guess splits its position, and no board allows more such guesses
 
 // The tree below `position`. With `wanted`, only the branches that lead to those secrets.
-Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::vector<Code>* wanted,
-           Control& control, int workers);
+Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::vector<Code>* wanted, Control& control,
+           int workers);
 
 // The index of the child of `parent` for `response`, or zero.
 inline size_t child(const Nodes& nodes, size_t parent, Response response) {

@@ -11,15 +11,8 @@ public:
     static constexpr int MOST = SLOTS ? SLOTS : MAX_SLOTS;
 
     ArrangementCounter(Sweep& sweep, Ranking& ranking, Pulse& pulse)
-        : sweep_(sweep),
-          board_(sweep.board),
-          measure_(sweep.measure),
-          ranking_(ranking),
-          pulse_(pulse),
-          size_(sweep.position.size),
-          groups_(sweep),
-          mean_filter_(sweep, groups_),
-          small_set_filter_(sweep, ranking) {}
+        : sweep_(sweep), board_(sweep.board), measure_(sweep.measure), ranking_(ranking), pulse_(pulse),
+          size_(sweep.position.size), groups_(sweep), mean_filter_(sweep, groups_), small_set_filter_(sweep, ranking) {}
 
     // Offers the ranking every arrangement that could enter it.
     MM_NOINLINE void run(const Multiset& multiset, const Split<MOST>& split, Cost limit) {

@@ -44,8 +44,7 @@ public:
     static constexpr uint32_t NONE = ~0u;
 
     explicit Groups(const Sweep& sweep)
-        : sweep_(sweep),
-          families_(sweep.families),
+        : sweep_(sweep), families_(sweep.families),
           before_(
               new uint32_t[families_.list.size() + families_.octets.size() / Families::ROW / families_.octet_rows]) {}
 

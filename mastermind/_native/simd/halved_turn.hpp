@@ -51,13 +51,9 @@ template <uint32_t BLOCKS>
 class Answer {
 public:
     MM_INLINE Answer(EndingTables& tables, const HalvedGame& game, Question asked)
-        : tables_(tables),
-          bytes_(tables.bytes()),
-          asked_(asked),
-          played_(tables.halves.prefixes[game.played.prefix].pegs),
-          peg_bits_(tables.halves.peg_bits),
-          back_(uint32_t(tables.halves.back)),
-          blocks_(tables.halves.blocks) {
+        : tables_(tables), bytes_(tables.bytes()), asked_(asked),
+          played_(tables.halves.prefixes[game.played.prefix].pegs), peg_bits_(tables.halves.peg_bits),
+          back_(uint32_t(tables.halves.back)), blocks_(tables.halves.blocks) {
         const Halves& halves = tables.halves;
         tables.make_room();
         const uint32_t ending = halves.endings[game.played.ending].pegs, hidden = game.hidden.ending;
@@ -114,8 +110,8 @@ MM_NOINLINE void keep_alike(EndingTables& tables, HalvedGame& game, Question ask
         game.left.swap(game.earlier);
     }
     const bool is_whole = OPENING && halves.board.repeats;
-    const Plane* const earlier = OPENING ? (is_whole ? halves.everyone : halves.followers).data()
-                                         : (SHARES ? game.earlier : game.left).get();
+    const Plane* const earlier =
+        OPENING ? (is_whole ? halves.everyone : halves.followers).data() : (SHARES ? game.earlier : game.left).get();
     const size_t stride = is_whole ? 0 : blocks, words = game.live.size();
     const Halves::Prefix* const prefixes = halves.prefixes.data();
     Plane* const left = game.left.get();

@@ -15,11 +15,11 @@
 #include <utility>
 #include <vector>
 
-#include "platform/bits.hpp"
 #include "board/board.hpp"
+#include "one_step/sweep.hpp"
+#include "platform/bits.hpp"
 #include "platform/compiler.hpp"
 #include "play/halves.hpp"
-#include "one_step/sweep.hpp"
 
 namespace mm {
 

@@ -4,6 +4,7 @@
 // A template argument SLOTS of zero means that the number of slots is known only at run time.
 
 // Each part uses those before it.
+// clang-format off
 #include "simd/random_turn.hpp"
 #include "simd/halved_turn.hpp"
 #include "simd/groups.hpp"
@@ -13,6 +14,7 @@
 #include "simd/arrangement_counter.hpp"
 #include "simd/sweeper.hpp"
 #include "simd/part_counter.hpp"
+// clang-format on
 
 template <int SLOTS>
 void respond_with(const Board& board, const Probe& probe, const Plane* blocks, size_t count, Plane* out) {

@@ -41,9 +41,7 @@ template <int SLOTS>
 class MultisetFilter {
 public:
     explicit MultisetFilter(const Sweep& sweep)
-        : sweep_(sweep),
-          board_(sweep.board),
-          in_bytes_(sweep.position.size <= 255),
+        : sweep_(sweep), board_(sweep.board), in_bytes_(sweep.position.size <= 255),
           many_(sweep.families.list.size() > std::size(few_) ? new Plane[sweep.families.list.size()] : nullptr),
           totals_(many_ ? many_.get() : few_) {
         for (int color = 0; color < board_.colors; ++color) {

@@ -23,12 +23,24 @@ MM_INLINE Vec splat(int byte) {
     return out;
 }
 
-MM_INLINE Vec add(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x + y; }); }
-MM_INLINE Vec sub(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x - y; }); }
-MM_INLINE Vec both(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x & y; }); }
-MM_INLINE Vec either(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x | y; }); }
-MM_INLINE Vec differ(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x ^ y; }); }
-MM_INLINE Vec without(const Vec& a, const Vec& b) { return each(a, b, [](int x, int y) { return x & ~y; }); }
+MM_INLINE Vec add(const Vec& a, const Vec& b) {
+    return each(a, b, [](int x, int y) { return x + y; });
+}
+MM_INLINE Vec sub(const Vec& a, const Vec& b) {
+    return each(a, b, [](int x, int y) { return x - y; });
+}
+MM_INLINE Vec both(const Vec& a, const Vec& b) {
+    return each(a, b, [](int x, int y) { return x & y; });
+}
+MM_INLINE Vec either(const Vec& a, const Vec& b) {
+    return each(a, b, [](int x, int y) { return x | y; });
+}
+MM_INLINE Vec differ(const Vec& a, const Vec& b) {
+    return each(a, b, [](int x, int y) { return x ^ y; });
+}
+MM_INLINE Vec without(const Vec& a, const Vec& b) {
+    return each(a, b, [](int x, int y) { return x & ~y; });
+}
 MM_INLINE Vec equal(const Vec& a, const Vec& b) {
     return each(a, b, [](uint8_t x, uint8_t y) { return x == y ? 255 : 0; });
 }
@@ -40,8 +52,12 @@ MM_INLINE Vec greater(const Vec& a, const Vec& b) {
 }
 MM_INLINE Vec sub_or_zero(const Vec& a, const Vec& b) { return sub(greater(a, b), b); }
 MM_INLINE Vec add_or_max(const Vec& a, const Vec& b) { return add(lesser(a, sub(splat(255), b)), b); }
-MM_INLINE Vec low_half(const Vec& a) { return each(a, a, [](uint8_t x, int) { return x & 15; }); }
-MM_INLINE Vec high_half(const Vec& a) { return each(a, a, [](uint8_t x, int) { return x >> 4; }); }
+MM_INLINE Vec low_half(const Vec& a) {
+    return each(a, a, [](uint8_t x, int) { return x & 15; });
+}
+MM_INLINE Vec high_half(const Vec& a) {
+    return each(a, a, [](uint8_t x, int) { return x >> 4; });
+}
 
 // A table has 16 entries, and every index is below 16.
 MM_INLINE Vec table(const uint8_t* entries) {

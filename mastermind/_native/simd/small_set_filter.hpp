@@ -10,10 +10,7 @@ template <int SLOTS>
 class SmallSetFilter {
 public:
     SmallSetFilter(const Sweep& sweep, const Ranking& ranking)
-        : sweep_(sweep),
-          ranking_(ranking),
-          second_(sweep.measure.part(2)),
-          third_(sweep.measure.part(3) - 2 * second_),
+        : sweep_(sweep), ranking_(ranking), second_(sweep.measure.part(2)), third_(sweep.measure.part(3) - 2 * second_),
           suits_(sweep.position.size <= Families::FEW_CODES && sweep.board.slots <= Shape::MAX_PEGS) {
         if (!suits_) return;
         std::memset(plane_of_, ABSENT, sizeof plane_of_);
@@ -162,7 +159,7 @@ private:
     int allowed_[4] = {};  // seconds, by the number of thirds
 
     // The multiset in hand.
-    uint8_t plane_of_[256];    // of each color, in bytes from the first of a span's slot
+    uint8_t plane_of_[256];      // of each color, in bytes from the first of a span's slot
     uint32_t groups_[MOST + 2];  // the members of those that have two or more; then zero
     Plane marks_[Shape::MAX_SPANS];
 };
