@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mastermind import Code
 from mastermind.terminal.play.journal import Journal
-from mastermind.terminal.play.match import Match, Way
+from mastermind.terminal.play.match import Match, Mode
 from mastermind.terminal.play.settings import Settings, SettingsFile
 from mastermind.terminal.screen.app import BoardApp
 
@@ -19,7 +19,7 @@ PICTURE = Path(__file__).parent.parent / "docs" / "board.svg"
 
 async def draw(store: SettingsFile) -> str:
     settings = Settings(coach=True, time_limit=0)
-    match = Match.start(Way.BREAK, settings, seed=1)
+    match = Match.start(Mode.BREAK, settings, seed=1)
     for guess in ("aabc", "ddee", "acfe"):
         match = match.play(Code(guess))
     with Journal() as journal:

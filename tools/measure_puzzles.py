@@ -6,7 +6,7 @@ from statistics import fmean
 
 from mastermind import Rules
 from mastermind.solver.puzzle import Puzzle
-from mastermind.terminal.play.puzzles import LEVELS, Recipe, effort
+from mastermind.terminal.play.puzzles import LEVELS, PuzzleRequest, effort
 
 SEEDS = range(200)
 
@@ -40,7 +40,7 @@ def main() -> None:
     print("| board | level | clues | effort | pegs tried |\n| --- | --- | --- | --- | --- |")
     for rules in (Rules(4, 6), Rules(5, 8)):
         for level in LEVELS:
-            puzzles = [Recipe(level).make(rules, seed) for seed in SEEDS]
+            puzzles = [PuzzleRequest(level).make(rules, seed) for seed in SEEDS]
             cells = [
                 f"{rules.slots}×{len(rules.colors)}",
                 level,

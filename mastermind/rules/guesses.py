@@ -29,6 +29,7 @@ class AllowedGuesses:
         """
 
     def title(self) -> str:
+        """Name this kind in a few words, for `--help`, the settings and the statistics."""
         return _("any code of the board")
 
     def explanation(self) -> list[str]:

@@ -8,7 +8,7 @@ computed by the scoring of the same name in `_native/board/scoring.cpp`.
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import product
 from typing import Any
@@ -33,6 +33,20 @@ class Scoring:
     def fields(self, slots: int) -> int:
         """Return how many numbers a player enters for one response."""
         return 2
+
+    def highest(self, slots: int) -> int:
+        """Return the largest number that a field can hold. The smallest is 0."""
+        return slots
+
+    def from_fields(self, numbers: Sequence[int | None]) -> Response:
+        """Return the response that a player entered, where None is a field left empty.
+
+        An empty count is read as 0. Raises a ValueError if too little was entered.
+        """
+        blacks, whites = numbers
+        if blacks is None and whites is None:
+            raise ValueError(_("give the number of blacks, then of whites"))
+        return blacks or 0, whites or 0
 
     def read(self, response: Any, slots: int) -> Response:
         """Return `response` as a tuple of the right length, whether or not it can occur."""
@@ -71,10 +85,20 @@ class Scoring:
         both = _("{blacks}, {whites}").format(blacks=black, whites=white)
         return both if self.gives_whites else black
 
+    def symbols(self, response: Response, slots: int) -> Sequence[int]:
+        """Draw a response as a symbol for each slot: 2 is black, 1 is white and 0 is empty."""
+        blacks, whites = response
+        return [2] * blacks + [1] * whites + [0] * (slots - blacks - whites)
+
     # Help text.
 
     def title(self) -> str:
+        """Name the scoring in a few words, for `--help`, the settings and the statistics."""
         return _("blacks and whites")
+
+    def legend(self) -> dict[int, str]:
+        """Return the meaning of each of the `symbols` that needs one, in the order to show them."""
+        return {2: _("black: right color and slot"), 1: _("white: right color only")}
 
     def explanation(self) -> list[str]:
         """Return the lines of the game's help that explain this scoring."""
@@ -90,6 +114,11 @@ class Scoring:
         """Tell a player how to enter a response."""
         return _("Give the blacks (right color and slot), then the whites (right color only).")
 
+    def introduction(self, player_responds: bool) -> list[str]:
+        """Return the console's opening lines on how to type responses, or else how to read them."""
+        typing = _("Type each response as blacks, then whites, such as 1 2.")
+        return [typing] if player_responds else []
+
 
 class BlacksOnly(Scoring):
     """A response is (blacks, 0)."""
@@ -103,6 +132,11 @@ class BlacksOnly(Scoring):
     def fields(self, slots: int) -> int:
         return 1
 
+    def from_fields(self, numbers: Sequence[int | None]) -> Response:
+        if numbers[0] is None:
+            raise ValueError(_("give the number of blacks"))
+        return numbers[0], 0
+
     def objection(self, response: Response, slots: int, colors: int, repeats: bool) -> str | None:
         if response[1]:
             return _("these rules give no whites")
@@ -114,6 +148,9 @@ class BlacksOnly(Scoring):
     def title(self) -> str:
         return _("blacks only")
 
+    def legend(self) -> dict[int, str]:
+        return {2: super().legend()[2]}
+
     def explanation(self) -> list[str]:
         return [
             _("Each guess gets a black key peg for each right color in the right slot."),
@@ -123,6 +160,9 @@ class BlacksOnly(Scoring):
 
     def instruction(self) -> str:
         return _("Give the number of blacks (right color and slot).")
+
+    def introduction(self, player_responds: bool) -> list[str]:
+        return [self.instruction()] if player_responds else []
 
 
 class SlotMarks(Scoring):
@@ -137,6 +177,14 @@ class SlotMarks(Scoring):
 
     def fields(self, slots: int) -> int:
         return slots
+
+    def highest(self, slots: int) -> int:
+        return 2
+
+    def from_fields(self, numbers: Sequence[int | None]) -> Response:
+        if None in numbers:
+            raise ValueError(_("give a mark for each slot"))
+        return tuple(mark or 0 for mark in numbers)
 
     def read(self, response: Any, slots: int) -> Response:
         message = _("a response is {slots} marks, each 0, 1 or 2, not {response}")
@@ -155,8 +203,14 @@ class SlotMarks(Scoring):
     def in_words(self, response: Response) -> str:
         return self.write(response)
 
+    def symbols(self, response: Response, slots: int) -> Sequence[int]:
+        return response
+
     def title(self) -> str:
         return _("a mark for each slot")
+
+    def legend(self) -> dict[int, str]:
+        return {2: _("right"), 1: _("elsewhere"), 0: _("absent")}
 
     def explanation(self) -> list[str]:
         return [
@@ -167,6 +221,10 @@ class SlotMarks(Scoring):
 
     def instruction(self) -> str:
         return _("Mark each slot: 2 right, 1 elsewhere, 0 absent.")
+
+    def introduction(self, player_responds: bool) -> list[str]:
+        reading = _("Marks: [a] is right, (a) belongs elsewhere, a is absent.")
+        return [self.instruction() if player_responds else reading]
 
 
 SCORINGS = {scoring.name: scoring for scoring in (Scoring(), BlacksOnly(), SlotMarks())}

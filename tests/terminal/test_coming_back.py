@@ -6,7 +6,7 @@ import re
 import signal
 from datetime import date
 
-from mastermind.terminal.play.match import Match, Way
+from mastermind.terminal.play.match import Match, Mode
 from mastermind.terminal.play.settings import Settings
 
 ESCAPE = "\x1b[27u"
@@ -32,7 +32,7 @@ def saved_puzzle(folder):
 
 
 def daily_code(kind):
-    return "".join(Match.start(Way.DAILY, Settings(kind.rules)).secret)
+    return "".join(Match.start(Mode.DAILY, Settings(kind.rules)).secret)
 
 
 def assert_counted(command, kind):

@@ -30,7 +30,7 @@ from ...study.simulation import MAX_GAMES
 from ...study.simulation import simulate as run_games
 from ...study.tree import build_tree, tree_strategy
 from ...support.arguments import at_least, seed_or_random
-from ..play.faults import explaining_own_code
+from ..play.plugin_errors import explaining_plugin_errors
 from . import outputs
 from .options import board_options, stacked, usage_errors, written_count
 from .plugins import AlgorithmName
@@ -280,7 +280,7 @@ def _job(scheduler: str | None) -> Iterator[Any]:
     """Give the executor, if any, and report a job that cannot be done as a failure."""
     try:
         client = nullcontext() if scheduler is None else dask_client(scheduler)
-        with client as executor, explaining_own_code():
+        with client as executor, explaining_plugin_errors():
             yield executor
     except ValueError as error:
         raise click.ClickException(str(error)) from None

@@ -11,10 +11,10 @@ from ...rules.code import Code
 from ...rules.reading import parse_code
 from ...rules.rules import Rules
 from ...study.tree import Tree
-from ..console import telling
+from ..console import printing
 from ..console.prompts import warn
 from ..play.journal import Journal
-from ..play.match import Match, Way, checked_secret
+from ..play.match import Match, Mode, checked_secret
 from ..play.outline import outline_of
 from ..play.stored import data_folder
 from .answer import answer, read_sheet
@@ -39,8 +39,8 @@ def choose_and_play(flags: dict[str, Any]) -> None:
 @game_flags
 def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None:
     """Break the computer's code."""
-    asked = {Way.FRIEND: secret is not None, Way.DAILY: daily, Way.ADVERSARY: adversary}
-    way, *others = [way for way, given in asked.items() if given] or [Way.BREAK]
+    asked = {Mode.FRIEND: secret is not None, Mode.DAILY: daily, Mode.ADVERSARY: adversary}
+    mode, *others = [mode for mode, given in asked.items() if given] or [Mode.BREAK]
     if others:
         raise click.UsageError("give only one of --secret, --daily and --adversary")
     if daily and flags["seed"] is not None:
@@ -48,7 +48,7 @@ def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None
     store = open_store(flags)
     settings = flagged_settings(flags, store)
     code = _secret(secret, settings.rules)
-    run(flags, settings, store, Match.start(way, settings, secret=code, seed=flags["seed"]))
+    run(flags, settings, store, Match.start(mode, settings, secret=code, seed=flags["seed"]))
 
 
 @click.command()
@@ -88,9 +88,9 @@ def solve(
     tree = _tree(tree_path, flags)
     settings = flagged_settings(flags, store, tree)
     if not scripted:
-        way = Way.SOLVE if secret is None else Way.WATCH
+        mode = Mode.SOLVE if secret is None else Mode.WATCH
         code = _secret(secret, settings.rules)
-        match = Match.start(way, settings, secret=code, seed=flags["seed"], tree=tree)
+        match = Match.start(mode, settings, secret=code, seed=flags["seed"], tree=tree)
         run(flags, settings, store, match)
         return
     if piped and not clues and file is None:
@@ -111,7 +111,7 @@ def stats(**flags: Any) -> None:
     rules = flagged_settings(flags, None).rules
     is_given = any(flags[name] is not None for name in BOARD_FLAGS)
     with Journal(data_folder()) as journal:
-        telling.statistics(journal, outline_of(rules) if is_given else None)
+        printing.statistics(journal, outline_of(rules) if is_given else None)
     warn(*journal.warnings())
 
 

@@ -14,12 +14,12 @@ from click.core import ParameterSource
 from ... import __version__
 from ..._core import kernel_name
 from ...solver.policy import PolicyError
-from ..play.faults import explaining_own_code
-from ..play.text import printable
+from ..play.escaping import printable
+from ..play.plugin_errors import explaining_plugin_errors
 from . import commands
 from .bulk import simulate, tree
 from .playing import game_flags
-from .puzzle import puzzle
+from .puzzle_command import puzzle
 
 FAILED = 1
 INTERRUPTED = 130
@@ -71,7 +71,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run the command line and exit: 0 done, 1 failed, 2 wrong usage, 130 Ctrl-C."""
     _make_streams_tolerant()
     try:
-        with explaining_own_code():
+        with explaining_plugin_errors():
             status = cli.main(arguments, prog_name="mastermind", standalone_mode=False)
         sys.stdout.flush()
     except (click.Abort, KeyboardInterrupt):

@@ -5,17 +5,17 @@ from __future__ import annotations
 import functools
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import click
 
 from ...rules.codec import Palette
-from ...rules.guesses import GUESSES
+from ...rules.guesses import GUESSES, STANDARD_GUESSES, AllowedGuesses
 from ...rules.reading import parse_colors, read_codes, read_words
 from ...rules.rules import PRESETS, Rules
-from ...rules.scoring import SCORINGS
+from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
 
 Command = Callable[..., Any]
 T = TypeVar("T")
@@ -28,6 +28,11 @@ _LARGEST_LIST_FILE = 100_000_000
 def stacked(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
     """Join click options into one decorator."""
     return lambda command: functools.reduce(lambda c, add: add(c), reversed(options), command)
+
+
+def _titled(choices: Mapping[str, Scoring | AllowedGuesses]) -> str:
+    """List the values of a flag for its help, each with its meaning."""
+    return ", ".join(f"{name} ({choice.title()})" for name, choice in choices.items())
 
 
 board_flags = stacked(
@@ -50,14 +55,16 @@ board_flags = stacked(
     click.option(
         "--scoring",
         type=click.Choice(list(SCORINGS), case_sensitive=False),
-        help="Blacks and whites, blacks alone, or a mark for each slot.  [default: pegs]",
+        help=f"How a guess is scored: {_titled(SCORINGS)}.  [default: {STANDARD_SCORING}; with "
+        f"--words, {WORD_SCORING}]",
     ),
     click.option("--secrets", metavar="FILE", help="The codes that may be the secret."),
     click.option(
         "--guesses",
         metavar="KIND|FILE",
-        help=f"What may be played: {', '.join(GUESSES)}, or the secrets and the codes in a file."
-        "  [default: board]",
+        help=f"Which guesses are allowed: {_titled(GUESSES)}. Or a file of allowed guesses; the "
+        "secrets are always allowed too."
+        f"  [default: {STANDARD_GUESSES}; with --words, the secrets]",
     ),
     click.option(
         "--words",
@@ -123,7 +130,7 @@ def _word_rules(flags: dict[str, Any]) -> Rules:
     read = functools.partial(read_words, length=len(words[0]))
     guesses = None if flags["guesses"] is None else _guesses(flags, read)
     with usage_errors():
-        return Rules.from_words(words, guesses, scoring=flags["scoring"] or "slots")
+        return Rules.from_words(words, guesses, scoring=flags["scoring"] or WORD_SCORING)
 
 
 def _guesses(flags: dict[str, Any], read: Callable[[bytes], T]) -> str | T:

@@ -78,8 +78,8 @@ def _chunks(runs: Sequence[Simulation]) -> Iterator[pd.DataFrame]:
             frame.insert(0, "algorithm", run.algorithm)
             yield frame
             done += len(frame)
-            if watch := progress_callback():
-                watch(done, total)
+            if callback := progress_callback():
+                callback(done, total)
 
 
 def _write_csv(file: IO[str], runs: Sequence[Simulation]) -> None:

@@ -15,10 +15,10 @@ import click
 from ...solver.algorithms import ALGORITHMS
 from ...study.tree import Tree
 from ...support.i18n import translating
-from ..console import session, telling
+from ..console import printing, session
 from ..console.prompts import warn
 from ..play.languages import LANGUAGES, load_catalog
-from ..play.match import Match, Way
+from ..play.match import Match, Mode
 from ..play.settings import MOST_ROWS, Settings, SettingsFile
 from .options import BOARD_FLAGS, board_flags, flagged_rules, stacked, usage_errors
 from .plugins import AlgorithmName
@@ -113,7 +113,7 @@ def run(
             app.run()
             status = app.return_code
             if app.board.daily:
-                telling.daily_result(app.board.daily)
+                printing.daily_result(app.board.daily)
     warn(*journal.warnings())
     click.get_current_context().exit(status or 0)
 
@@ -127,8 +127,8 @@ def _fits(flags: dict[str, Any], settings: Settings, asked: Match | None, saved:
         return False
     if asked is None:
         return True
-    if asked.way is Way.BREAK:  # Plain `play` asks for no way in particular.
-        return saved.way.hides_secret
-    if asked.recipe and saved.recipe:
-        return all(flags[name] in (None, value) for name, value in saved.recipe._asdict().items())
-    return not asked.tree and (asked.way, asked.secret) == (saved.way, saved.secret)
+    if asked.mode is Mode.BREAK:  # Plain `play` asks for no way in particular.
+        return saved.mode.hides_secret
+    if asked.request and saved.request:
+        return all(flags[name] in (None, value) for name, value in saved.request._asdict().items())
+    return not asked.tree and (asked.mode, asked.secret) == (saved.mode, saved.secret)

@@ -12,7 +12,7 @@ import click
 
 from ...solver.algorithms import Imported, Lookahead, Optimal
 from ...solver.policy import Policy, needs_two_arguments
-from ..play.faults import with_place
+from ..play.plugin_errors import describe_error
 
 
 class AlgorithmName(click.types.StringParamType):
@@ -32,7 +32,7 @@ class AlgorithmName(click.types.StringParamType):
         try:
             found = operator.attrgetter(name)(importlib.import_module(module))
         except Exception as error:
-            self.fail(f"cannot import {value}: {with_place(error)}")
+            self.fail(f"cannot import {value}: {describe_error(error)}")
         if not callable(found) and not isinstance(found, Policy | Optimal | Lookahead):
             self.fail(f"{value} must be a Policy or a function, not {type(found).__name__}")
         return Imported(value, Policy(found) if needs_two_arguments(found) else found)

@@ -13,11 +13,14 @@ from rich.columns import Columns
 from rich.console import Console
 from rich.table import Table
 
+from ...rules.guesses import STANDARD_GUESSES
 from ...rules.notation import format_code
 from ...rules.rules import Rules
+from ...rules.scoring import STANDARD_SCORING
 from ...study.simulation import Simulation
 from ...study.tree import Tree
-from ..play.text import printable
+from ..play.escaping import printable
+from ..play.outline import outline_of
 
 _BAR_CELLS = 10
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -48,15 +51,13 @@ def print_json(value: object) -> None:
 
 
 def describe(rules: Rules) -> str:
-    facts = [f"slots {rules.slots}", f"colors {len(rules.colors)}"]
-    spec = rules._codec.spec
-    facts += ["no repeats"] * (not rules.repeats)
-    facts += [f"scoring {rules.scoring}"] * (rules.scoring != "pegs")
-    facts += [f"secrets {rules.size:,}"] * bool(spec.secrets)
-    if isinstance(spec.guesses, bytes):
-        facts.append(f"guesses {len(spec.guesses) // rules.slots:,}")
-    elif spec.guesses != "board":
-        facts.append(f"guesses {spec.guesses}")
+    board = outline_of(rules)
+    facts = [f"slots {board.slots}", f"colors {board.colors}"]
+    facts += ["no repeats"] * (not board.repeats)
+    facts += [f"scoring {board.scoring}"] * (board.scoring != STANDARD_SCORING)
+    facts += [f"secrets {board.secrets:,}"] * bool(board.secrets)
+    guesses = f"{board.guesses:,}" if isinstance(board.guesses, int) else board.guesses
+    facts += [f"guesses {guesses}"] * (board.guesses != STANDARD_GUESSES)
     return ", ".join(facts)
 
 

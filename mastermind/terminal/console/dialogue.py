@@ -12,9 +12,9 @@ from ...solver.algorithms import ALGORITHMS
 from ...support.i18n import _
 from ..play import reports, wording
 from ..play.journal import Journal
-from ..play.match import Match, Move, State, Way, checked_secret
+from ..play.match import Match, Mode, Move, State, checked_secret
 from ..play.outline import outline_of
-from . import telling
+from . import printing
 from .prompts import confirm, one_of, read_line, say, say_table, warn, whole_number
 from .template import Template, read_colors
 
@@ -52,13 +52,13 @@ class Dialogue:
             "cross": _move(self._cross, Move.CROSS, "COLORS"),
             "correct": _move(self._correct, Move.CORRECT, "ROW RESPONSE"),
             "secret": _move(self._check, Move.CHECK, "CODE"),
-            "resign": _move(lambda: self._go_on(self.match.resign()), Move.RESIGN),
-            "review": _move(lambda: telling.review(self.match, journal.coach), Move.REVIEW),
+            "resign": _move(lambda: self._update(self.match.resign()), Move.RESIGN),
+            "review": _move(lambda: printing.review(self.match, journal.coach), Move.REVIEW),
             "replay": _move(self._replay, Move.REPLAY),
-            "board": _Command(lambda: telling.rows(self.match), _("show the rows so far")),
+            "board": _Command(lambda: printing.rows(self.match), _("show the rows so far")),
             "coach": _Command(self._switch_coach, _("switch the coach on or off")),
             "algorithm": _Command(self._algorithm, _("switch the algorithm"), argument="NAME"),
-            "stats": _Command(lambda: telling.statistics(journal), _("show your statistics")),
+            "stats": _Command(lambda: printing.statistics(journal), _("show your statistics")),
             "new": _Command(lambda: self._leave(True), _("start a new game")),
             "help": _Command(self._help, _("show the rules and the commands")),
             "quit": _Command(lambda: self._leave(False), _("leave")),
@@ -69,8 +69,8 @@ class Dialogue:
 
     def play(self) -> bool:
         """Play the game out. Return whether the player wants another."""
-        self._go_on(self.match)
-        telling.introduction(self.match, self._slash + "help")
+        self._update(self.match)
+        printing.introduction(self.match, self._slash + "help")
         announced = None
         while self._again is None:
             self._give_lessons()
@@ -78,7 +78,7 @@ class Dialogue:
                 self._announce()
                 announced = self.match
             warn(*self._journal.warnings())
-            if self.match.way is Way.WATCH and self.match.state is State.PLAYING:
+            if self.match.mode is Mode.WATCH and self.match.state is State.PLAYING:
                 self._play_row(self._advised_guess())
                 continue
             try:
@@ -87,23 +87,23 @@ class Dialogue:
                 say(wording.sentence(error))
         return self._again
 
-    def _go_on(self, match: Match) -> None:
+    def _update(self, match: Match) -> None:
         self.match = match
         self._journal.follow(match)
 
     def _give_lessons(self) -> None:
         coach, may_wait = self._journal.coach, not self.match.is_over
-        while self._lessons and telling.lesson(self._lessons[0], coach, may_wait):
+        while self._lessons and printing.lesson(self._lessons[0], coach, may_wait):
             del self._lessons[0]
 
     def _announce(self) -> None:
         match = self.match
         if match.is_over:
-            telling.outcome(match)
+            printing.outcome(match)
         elif match.state is State.CONTRADICTION:
             say(*wording.contradiction_lines(match.suspects, self._rules))
             self._list_commands(["correct", "secret", "undo"])
-        elif match.state is State.PLAYING and not match.way.hides_secret:
+        elif match.state is State.PLAYING and not match.mode.hides_secret:
             self.match = match.advised()
             say(*wording.advice_lines(self.match))
 
@@ -111,27 +111,27 @@ class Dialogue:
         match = self.match
         if match.state is State.NEEDS_SECRET:
             self._take_secret()
-        elif match.state is State.PLAYING and match.way.hides_secret:
+        elif match.state is State.PLAYING and match.mode.hides_secret:
             self._take_guess()
         elif match.state is State.PLAYING:
             prompt = _("Response {row}/{rows}:").format(row=len(match.clues) + 1, rows=match.rows)
-            if (line := read_line(prompt)) and not self._obey(line):
+            if (line := read_line(prompt)) and not self._run_command(line):
                 self._play_row(*self._read_clue(line, self._advised_guess()))
         else:
             names = self._allowed(["review", "replay", "correct", "secret", "undo", "new", "quit"])
             choices = ", ".join(self._slash + name for name in names)
             default = "quit" if match.is_over else "correct"
             line = read_line(f"{choices} [{self._slash}{default}]:") or default
-            if not self._obey("/" + line.lstrip("/")):
+            if not self._run_command("/" + line.lstrip("/")):
                 raise ValueError(_("choose one of: {choices}").format(choices=choices))
 
     def _take_secret(self) -> None:
-        hidden = self.match.way.hides_secret
+        hidden = self.match.mode.hides_secret
         line = read_line(_("Secret (typed hidden):") if hidden else _("Secret:"), hidden)
-        if not line or self._obey(line):
+        if not line or self._run_command(line):
             return
         try:
-            self._go_on(self.match.with_secret(parse_code(line, self._rules)))
+            self._update(self.match.with_secret(parse_code(line, self._rules)))
         except ValueError:
             if not hidden:
                 raise
@@ -141,10 +141,10 @@ class Dialogue:
 
     def _take_guess(self) -> None:
         match, template = self.match, Template(self.match, self._copied)
-        prompt = _("Answer:") if match.way is Way.PUZZLE else _("Guess {row}/{rows}:")
+        prompt = _("Answer:") if match.mode is Mode.PUZZLE else _("Guess {row}/{rows}:")
         prompt = prompt.format(row=len(match.clues) + 1, rows=match.rows)
         line = read_line(f"{prompt} [{template}]" if template.is_begun else prompt)
-        if (line or not template.gaps) and not self._obey(line):
+        if (line or not template.gaps) and not self._run_command(line):
             self._play_row(template.filled(line))
 
     def _read_clue(self, text: str, guess: Code) -> Clue:
@@ -152,7 +152,7 @@ class Dialogue:
         try:
             return guess, parse_response(text, self._rules)
         except ValueError as error:
-            if self.match.way is Way.ASSIST and self._is_code(text):
+            if self.match.mode is Mode.ASSIST and self._is_code(text):
                 response = parse_response(read_line(_("Response:")), self._rules)
                 return parse_code(text, self._rules), response
             try:
@@ -168,16 +168,16 @@ class Dialogue:
 
     def _play_row(self, guess: Code, response: Response | None = None) -> None:
         rows = len(self.match.clues)
-        self._go_on(self.match.play(guess, response))
+        self._update(self.match.play(guess, response))
         self._copied = None
         if len(self.match.clues) == rows:
             say(*wording.wrong_answer_lines(self.match))
         else:
-            telling.row(self.match, rows)
+            printing.row(self.match, rows)
             self._lessons += [self.match] if reports.has_lesson(self.match) else []
         self._give_lessons()
         if self.match.crossed and not self.match.is_over:
-            telling.notes(self.match)
+            printing.notes(self.match)
 
     def _is_code(self, text: str) -> bool:
         """Whether `text` is meant as a guess. In a word game that goes for unknown words too."""
@@ -190,7 +190,7 @@ class Dialogue:
             return False
         return True
 
-    def _obey(self, line: str) -> bool:
+    def _run_command(self, line: str) -> bool:
         """Carry out `line` if it is a command, and return whether it was."""
         word, _space, argument = line.removeprefix("/").partition(" ")
         command = self._commands.get(_ALIASES.get(word.casefold(), word.casefold()))
@@ -214,25 +214,25 @@ class Dialogue:
 
     def _help(self) -> None:
         say(*wording.rules_help(self._rules), "")
-        moves = (None, *self.match.way.moves)
+        moves = (None, *self.match.mode.moves)
         self._list_commands([name for name, c in self._commands.items() if c.move in moves])
-        if self.match.way.hides_secret:
+        if self.match.mode.hides_secret:
             say("", _("In a guess, _ keeps the peg of the last row or of a copied one."))
 
     def _hint(self) -> None:
-        self._go_on(self.match.hinted())
+        self._update(self.match.hinted())
         say(*wording.advice_lines(self.match))
 
     def _reveal(self) -> None:
-        self._go_on(self.match.reveal())
+        self._update(self.match.reveal())
         say(wording.revealed_text(self.match, self.match.revealed))
 
     def _undo(self) -> None:
-        self._go_on(self.match.undo())
-        telling.rows(self.match)
+        self._update(self.match.undo())
+        printing.rows(self.match)
 
     def _replay(self) -> None:
-        self._go_on(self.match.replay())
+        self._update(self.match.replay())
         say(_("The secret is the same as before."))
 
     def _copy(self, argument: str) -> None:
@@ -244,14 +244,16 @@ class Dialogue:
         """Without an argument, let every peg go."""
         numbers = re.findall(r"[^\s,]+" if self._rules.slots > 9 else r"[^\s,]", argument)
         slots = {whole_number(number, 1, self._rules.slots) - 1 for number in numbers}
-        self._go_on(self.match.hold(slots or set(self.match.held)))
+        self._update(self.match.hold(slots or set(self.match.held)))
         self._copied = None
         say(wording.held_text(self.match))
 
     def _cross(self, argument: str) -> None:
         """Without an argument, bring every color back."""
-        self._go_on(self.match.cross(read_colors(argument, self._rules) or set(self.match.crossed)))
-        telling.notes(self.match)
+        self._update(
+            self.match.cross(read_colors(argument, self._rules) or set(self.match.crossed))
+        )
+        printing.notes(self.match)
 
     def _correct(self, argument: str) -> None:
         number, *rest = re.split(
@@ -259,29 +261,29 @@ class Dialogue:
         )
         row = whole_number(number, 1, len(self.match.clues)) - 1
         if not rest:
-            telling.row(self.match, row)
+            printing.row(self.match, row)
         clue = self._read_clue(
             rest[0] if rest else read_line(_("Response:")), self.match.clues[row][0]
         )
-        self._go_on(self.match.correct({row: clue}))
-        telling.rows(self.match)
+        self._update(self.match.correct({row: clue}))
+        printing.rows(self.match)
 
     def _check(self, argument: str) -> None:
         secret = parse_code(argument or read_line(_("Secret:")), self._rules)
         say(*wording.mistake_lines(self.match, checked_secret(secret, self._rules)))
         if self.match.mistakes(secret) and confirm(_("Correct and go on"), True):
-            self._go_on(self.match.rescored(secret))
-            telling.rows(self.match)
+            self._update(self.match.rescored(secret))
+            printing.rows(self.match)
 
     def _switch_coach(self) -> None:
         settings = replace(self.match.settings, coach=not self.match.settings.coach)
-        self._go_on(self.match.with_settings(settings))
+        self._update(self.match.with_settings(settings))
         say(_("Coach") + ": " + wording.yes_or_no(settings.coach))
         self._lessons += [self.match] if reports.has_lesson(self.match) else []
 
     def _algorithm(self, argument: str) -> None:
         settings = replace(self.match.settings, algorithm=one_of(argument, ALGORITHMS))
-        self._go_on(self.match.with_settings(settings))
+        self._update(self.match.with_settings(settings))
         say(_("Algorithm") + f": {settings.algorithm}")
 
     def _leave(self, again: bool) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from ...support.i18n import _
-from ..play.text import printable
+from ..play.escaping import printable
 from ..play.wording import sentence
 
 T = TypeVar("T")
@@ -30,12 +30,12 @@ def say_table(table: Sequence[Sequence[str]]) -> None:
     say(*("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table))
 
 
-def is_typed() -> bool:
+def is_interactive() -> bool:
     """Whether a person gives the input, and not a script."""
     return (sys.stdin is not None and sys.stdin.isatty()) or "ipykernel" in sys.modules
 
 
-def is_typed_ahead() -> bool:
+def has_input_waiting() -> bool:
     """Whether someone at a terminal has already entered the next line."""
     if sys.stdin is None or not sys.stdin.isatty():
         return False
@@ -53,7 +53,7 @@ def can_write(text: str) -> bool:
 def read_line(prompt: str, hidden: bool = False) -> str:
     """Return the next line of input. Raises `EOFError` at its end."""
     prompt = _writable(prompt + " ")
-    typed = is_typed()
+    typed = is_interactive()
     sys.stdout.flush()
     line = getpass.getpass(prompt) if hidden and typed else input(prompt)
     if not typed:
@@ -87,6 +87,8 @@ def whole_number(text: str, least: int, most: int) -> int:
 def one_of(text: str, choices: Sequence[str]) -> str:
     """Return the choice that `text` names or begins."""
     found = [choice for choice in choices if choice.startswith(text.casefold())]
+    if text.casefold() in found:
+        return text.casefold()
     if len(found) != 1:
         raise ValueError(_("choose one of: {choices}").format(choices=", ".join(choices)))
     return found[0]

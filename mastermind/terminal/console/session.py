@@ -6,28 +6,28 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ...rules.guesses import GUESSES
+from ...rules.guesses import GUESSES, STANDARD_GUESSES
 from ...rules.reading import parse_colors
 from ...rules.rules import MAX_SLOTS, PRESETS, Rules
-from ...rules.scoring import SCORINGS
+from ...rules.scoring import SCORINGS, STANDARD_SCORING
 from ...solver.algorithms import ALGORITHMS
 from ...study.simulation import simulate
-from ...support.i18n import _, ngettext, translating
+from ...support.i18n import _, grouped, ngettext, translating
 from ..play import reports, wording
 from ..play.journal import Journal
 from ..play.languages import load_catalog
-from ..play.match import Match, Way
-from ..play.outline import outline_of
+from ..play.match import Match, Mode
+from ..play.outline import is_standard, outline_of
 from ..play.puzzles import LEVELS
 from ..play.settings import MOST_ROWS, Settings
 from ..play.stored import data_folder
-from . import telling
+from . import printing
 from .dialogue import Dialogue
-from .prompts import ask, confirm, is_typed, one_of, say, say_table, warn, whole_number
+from .prompts import ask, confirm, is_interactive, one_of, say, say_table, warn, whole_number
 
 _CUSTOM, _VARIANT = "custom", "variant"
 _STATISTICS = "s"
-_MENU = (*list(Way)[:5], None, *list(Way)[5:])  # None is self-play, which scripts know as 6.
+_MENU = (*list(Mode)[:5], None, *list(Mode)[5:])  # None is self-play, which scripts know as 6.
 
 
 def main() -> None:
@@ -42,7 +42,7 @@ def main() -> None:
 
 def open_journal() -> Journal:
     """A script's games are not the player's, and it expects no question about an earlier one."""
-    return Journal(data_folder() if is_typed() else None)
+    return Journal(data_folder() if is_interactive() else None)
 
 
 def run(
@@ -77,30 +77,30 @@ def _wants_to_resume(match: Match) -> bool:
 def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match | None:
     """Ask what to play. Self-play is done on the spot, and leaves no game."""
     while True:
-        way = _ask_way(journal)
+        mode = _ask_mode(journal)
         settings = settings.updated(rules=_ask_board(settings.rules))
-        if way is None:
+        if mode is None:
             _self_play(_ask_algorithm(settings), seed)
             return None
-        if way is Way.PUZZLE:
+        if mode is Mode.PUZZLE:
             level = _ask_one(_("Level"), LEVELS, settings.level or LEVELS[1])
             settings = replace(settings, level=level)
         else:
             rows = ask(_("Rows"), lambda text: whole_number(text, 1, MOST_ROWS), str(settings.rows))
             settings = replace(settings, rows=rows)
-        if not way.hides_secret:
+        if not mode.hides_secret:
             settings = _ask_algorithm(settings)
         say("")
         try:
-            return Match.start(way, settings, seed=seed)
+            return Match.start(mode, settings, seed=seed)
         except ValueError as error:
             say(wording.sentence(error), "")
 
 
-def _ask_way(journal: Journal) -> Way | None:
+def _ask_mode(journal: Journal) -> Mode | None:
     self_play = _("The computer plays itself: statistics")
     entries = {
-        str(n): wording.way_name(way) if way else self_play for n, way in enumerate(_MENU, 1)
+        str(n): wording.mode_name(mode) if mode else self_play for n, mode in enumerate(_MENU, 1)
     }
     entries |= {_STATISTICS: _("Your statistics"), "q": _("Quit")}
 
@@ -110,7 +110,7 @@ def _ask_way(journal: Journal) -> Way | None:
 
     say("Mastermind", *(f"  {key}  {name}" for key, name in entries.items()))
     while (choice := ask(_("Way to play"), read, "1")) is None:
-        telling.statistics(journal)
+        printing.statistics(journal)
         warn(*journal.warnings())
     return _MENU[choice - 1]
 
@@ -119,7 +119,7 @@ def _ask_board(rules: Rules) -> Rules:
     if outline_of(rules).digest:
         return rules  # Lists come from files, which only flags name.
     choices = [*PRESETS, _CUSTOM, _VARIANT]
-    present = wording.preset_name(rules) or (_CUSTOM if rules._codec.is_standard else _VARIANT)
+    present = wording.preset_name(rules) or (_CUSTOM if is_standard(rules) else _VARIANT)
     name = _ask_one(_("Board"), choices, present)
     if name in PRESETS:
         return PRESETS[name]
@@ -133,7 +133,7 @@ def _ask_board(rules: Rules) -> Rules:
         slots = ask(_("Slots"), lambda text: whole_number(text, 1, MAX_SLOTS), str(rules.slots))
         colors = ask(_("Colors (a number, or names with commas)"), read_colors, default)
         repeats = confirm(_("Colors may repeat"), rules.repeats)
-        scoring, guesses = "pegs", "board"
+        scoring, guesses = STANDARD_SCORING, STANDARD_GUESSES
         if name == _VARIANT:
             scoring = _ask_one(_("Scoring"), list(SCORINGS), rules.scoring)
             guesses = _ask_one(_("Allowed guesses"), list(GUESSES), str(rules.guesses))
@@ -169,6 +169,6 @@ def _self_play(settings: Settings, seed: int | None) -> None:
         "{algorithm} played {count} game.", "{algorithm} played {count} games.", games
     )
     summary = _("Guesses in a game, the winning one included: mean {mean}, worst {worst}.")
-    say("", played.format(algorithm=settings.algorithm, count=wording.number(games)))
+    say("", played.format(algorithm=settings.algorithm, count=grouped(games)))
     say(summary.format(mean=f"{result.mean:.3f}", worst=result.worst))
     say_table([[_("Guesses"), _("Games"), ""], *reports.histogram(result.distribution)])

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ...rules.code import Code, Response
 from ...solver.position import Choice, Position
 from ...study.tree import Tree
-from .faults import explaining_own_code
+from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
 
 
@@ -33,7 +33,7 @@ def choose(
     """Follow `tree` while the play is in it, and otherwise search. Return the source too."""
     if tree is not None and (guess := tree.guess_after(position.clues)) is not None:
         return Choice(guess, True), None
-    with explaining_own_code():
+    with explaining_plugin_errors():
         choice = position.best(settings.algorithm, seed, settings.time_limit or None)
     return choice, settings.algorithm
 

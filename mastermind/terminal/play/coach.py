@@ -13,8 +13,8 @@ from .deductions import Deductions, deduce
 from .match import Match
 
 T = TypeVar("T")
-_LONGEST_GRADE = 10.0  # Seconds, when searches have no time limit.
-_MOST_REMEMBERED = 250
+_GRADE_SECONDS = 10.0  # Seconds, when searches have no time limit.
+_CACHE_SIZE = 250
 
 
 class Verdict(NamedTuple):
@@ -31,23 +31,23 @@ class Coach:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "coach")
-        self._known: dict[tuple[Any, ...], Future[Any]] = {}
+        self._cache: dict[tuple[Any, ...], Future[Any]] = {}
         self._closed = False
 
     def verdict(self, match: Match, row: int) -> Future[Verdict]:
         """Grade the guess in `row`. For the row after the last, only the par means anything."""
         position = match.positions[row]
         guess = tuple(match.clues[row][0]) if row < len(match.clues) else None
-        return self._once(_grade, position, guess, match.settings.time_limit or _LONGEST_GRADE)
+        return self._cached(_grade, position, guess, match.settings.time_limit or _GRADE_SECONDS)
 
     def verdicts(self, match: Match) -> list[Future[Verdict]]:
         """Grade every row before any contradiction."""
         return [self.verdict(match, row) for row in range(len(match.positions) - 1)]
 
     def deductions(self, match: Match) -> Future[Deductions]:
-        return self._once(deduce, match.position)
+        return self._cached(deduce, match.position)
 
-    def afterwards(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
         """Do `work` when all that was asked before it is done."""
 
         def run() -> T:
@@ -60,11 +60,11 @@ class Coach:
         self._closed = True
         self._thread.shutdown(wait=False, cancel_futures=True)
 
-    def _once(self, *call: Any) -> Future[Any]:
-        if (future := self._known.get(call)) is None:
-            if len(self._known) > _MOST_REMEMBERED:
-                self._known = {}
-            future = self._known[call] = self.afterwards(*call)
+    def _cached(self, *call: Any) -> Future[Any]:
+        if (future := self._cache.get(call)) is None:
+            if len(self._cache) > _CACHE_SIZE:
+                self._cache = {}
+            future = self._cache[call] = self.submit(*call)
         return future
 
     def _stop_if_closed(self, _done: int, _total: int) -> None:
@@ -72,12 +72,12 @@ class Coach:
             raise CancelledError
 
 
-def awaited(future: Future[T]) -> T:
+def wait_for(future: Future[T]) -> T:
     """Wait for the coach, in such a way that whoever watches this job can stop it."""
     while not future.done():
         wait([future], 0.05)
-        if watch := progress_callback():
-            watch(0, 0)
+        if callback := progress_callback():
+            callback(0, 0)
     return future.result()
 
 

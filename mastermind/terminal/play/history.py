@@ -14,20 +14,20 @@ from ...rules.guesses import GUESSES
 from ...rules.scoring import SCORINGS
 from ...support.documents import checked
 from ...support.i18n import _
-from .match import Match, State, Way
+from .match import Match, Mode, State
 from .outline import Outline, outline_of
 from .puzzles import LEVELS
 from .stored import StoredFile, reason
 
 FORMAT_VERSION = 1
-_PATIENCE = 5  # Seconds to wait for another game to finish writing.
+_LOCK_SECONDS = 5  # Seconds to wait for another game to finish writing.
 
 
 @dataclass(frozen=True)
 class Record:
     id: str
     date: str  # Of a daily code, its own.
-    way: Way
+    mode: Mode
     board: Outline
     level: str | None
     won: bool
@@ -38,28 +38,28 @@ class Record:
     @classmethod
     def of(cls, match: Match) -> Record:
         won = match.state is State.BROKEN
-        guesses = len(match.wrong_answers) + won if match.way is Way.PUZZLE else len(match.clues)
+        guesses = len(match.wrong_answers) + won if match.mode is Mode.PUZZLE else len(match.clues)
         date = str(match.day or datetime.date.today())
-        level = match.recipe.level if match.recipe else None
+        level = match.request.level if match.request else None
         board = outline_of(match.rules)
-        return cls(match.id, date, match.way, board, level, won, guesses, match.aided)
+        return cls(match.id, date, match.mode, board, level, won, guesses, match.aided)
 
     def repeats(self, other: Record) -> bool:
         """Whether both games were for one daily code."""
-        same_code = (self.way, self.date, self.board) == (other.way, other.date, other.board)
-        return self.way is Way.DAILY and same_code
+        same_code = (self.mode, self.date, self.board) == (other.mode, other.date, other.board)
+        return self.mode is Mode.DAILY and same_code
 
 
 class Group(NamedTuple):
     """Games that can be compared with each other."""
 
     board: Outline
-    way: Way  # BREAK for every game against a fixed secret.
+    mode: Mode  # BREAK for every game against a fixed secret.
     level: str | None
     aided: bool
 
 
-class Tally(NamedTuple):
+class GroupStats(NamedTuple):
     group: Group
     games: int
     wins: int
@@ -86,7 +86,7 @@ class History:
     def add(self, record: Record) -> str:
         """Store `record`, in place of an earlier one of the same game. Return any warning."""
         try:
-            with self._file.lock(_PATIENCE):
+            with self._file.lock(_LOCK_SECONDS):
                 records = {each.id: each for each in self.read()[0]}
                 if record.id in records:
                     record = replace(record, aided=records[record.id].aided)
@@ -100,32 +100,35 @@ class History:
             return message.format(path=self._file.path, reason=reason(error))
 
 
-def tallies(records: Iterable[Record]) -> list[Tally]:
+def group_stats(records: Iterable[Record]) -> list[GroupStats]:
     """Sum up each group of games. The board played last comes first."""
     groups: dict[Group, list[Record]] = {}
     latest = {}
     for number, record in enumerate(records):
-        way = record.way if record.way in (Way.ADVERSARY, Way.PUZZLE) else Way.BREAK
-        groups.setdefault(Group(record.board, way, record.level, record.aided), []).append(record)
+        mode = record.mode if record.mode in (Mode.ADVERSARY, Mode.PUZZLE) else Mode.BREAK
+        groups.setdefault(Group(record.board, mode, record.level, record.aided), []).append(record)
         latest[record.board] = number
 
     def place(group: Group) -> tuple[int, ...]:
         level = (None, *LEVELS).index(group.level)
-        return -latest[group.board], group.way.value, level, group.aided
+        return -latest[group.board], group.mode.value, level, group.aided
 
-    return [_tally(group, groups[group]) for group in sorted(groups, key=place)]
+    return [_stats_of(group, groups[group]) for group in sorted(groups, key=place)]
 
 
-def _tally(group: Group, records: list[Record]) -> Tally:
+def _stats_of(group: Group, records: list[Record]) -> GroupStats:
     streaks = [len(list(run)) * won for won, run in groupby(record.won for record in records)]
     histogram = Counter(record.guesses for record in records if record.won)
     losses = [record.loss for record in records if record.loss is not None]
     mean_loss = sum(losses) / len(losses) if losses else None
-    return Tally(group, len(records), sum(streaks), streaks[-1], max(streaks), histogram, mean_loss)
+    return GroupStats(
+        group, len(records), sum(streaks), streaks[-1], max(streaks), histogram, mean_loss
+    )
 
 
 def _to_json(record: Record) -> dict[str, Any]:
-    return {**vars(record), "way": record.way.name.lower(), "board": record.board._asdict()}
+    fields = {**vars(record), "mode": record.mode.name.lower(), "board": record.board._asdict()}
+    return {"way" if name == "mode" else name: value for name, value in fields.items()}
 
 
 def _from_json(stored: dict[str, Any]) -> list[Record]:
@@ -147,7 +150,7 @@ def _record(game: Any) -> Record:
     return Record(
         checked(game, "id", str),
         checked(game, "date", str),
-        stored_way(game),
+        stored_mode(game),
         outline,
         checked(game, "level", (None, *LEVELS)),
         checked(game, "won", bool),
@@ -157,5 +160,5 @@ def _record(game: Any) -> Record:
     )
 
 
-def stored_way(game: Any) -> Way:
-    return Way[checked(game, "way", tuple(way.name.lower() for way in Way)).upper()]
+def stored_mode(game: Any) -> Mode:
+    return Mode[checked(game, "way", tuple(mode.name.lower() for mode in Mode)).upper()]

@@ -12,13 +12,13 @@ from typing import Self
 
 from ...support.i18n import _
 from .coach import Coach, Verdict
-from .history import History, Record, Tally, tallies
-from .match import Match, Way
+from .history import GroupStats, History, Record, group_stats
+from .match import Match, Mode
 from .saved import SavedGame
 from .settings import Settings
 from .stored import reason
 
-_LAST_GRADES = 2  # Seconds that leaving waits for the loss of a finished game.
+_EXIT_WAIT_SECONDS = 2  # Seconds that leaving waits for the loss of a finished game.
 
 
 class Journal:
@@ -39,7 +39,7 @@ class Journal:
     def __exit__(self, error_type: type[BaseException] | None, *_details: object) -> None:
         try:
             if self._recording and error_type is None:
-                wait([self._recording], _LAST_GRADES)
+                wait([self._recording], _EXIT_WAIT_SECONDS)
         finally:
             self.coach.close()
             if self._saved:
@@ -70,22 +70,22 @@ class Journal:
         if before and before.id != match.id:
             self._remove_saved()
             before = None
-        is_recorded = self._folder is not None and match.way.hides_secret
-        graded = match.way.takes_guesses and (match.settings.coach or is_recorded)
+        is_recorded = self._folder is not None and match.mode.hides_secret
+        graded = match.mode.takes_guesses and (match.settings.coach or is_recorded)
         verdicts = self.coach.verdicts(match) if graded else []
         if match.is_over:
             if is_recorded and not (before and before.is_over):
                 self._record(Record.of(match), verdicts)
             self._remove_saved()
-        elif match is not before and match.way is not Way.WATCH and (match.clues or match.aided):
+        elif match is not before and match.mode is not Mode.WATCH and (match.clues or match.aided):
             self._save(match)
 
-    def statistics(self) -> list[Tally]:
+    def statistics(self) -> list[GroupStats]:
         if self._folder is None:
             return []
         records, warning = History(self._folder).read()
         self._warn(warning)
-        return tallies(records)
+        return group_stats(records)
 
     def _saved_paths(self) -> list[Path]:
         times = {}
@@ -137,7 +137,7 @@ class Journal:
 
         self._warn(history.add(record))
         if verdicts:
-            self._recording = self.coach.afterwards(add_loss)
+            self._recording = self.coach.submit(add_loss)
 
     def _warn_unsaved(self, error: Exception) -> None:
         message = _("The game is not saved in {path}: {reason}")

@@ -18,11 +18,11 @@ from ...study.tree import Tree
 from ...support.i18n import _
 from .advice import Advice, advise
 from .outline import outline_of
-from .puzzles import Recipe
+from .puzzles import PuzzleRequest
 from .settings import Settings
 
 
-class Way(Enum):
+class Mode(Enum):
     """Who holds the secret, who guesses and who scores. Stored files hold these names."""
 
     BREAK = auto()  # The player breaks a random code.
@@ -36,26 +36,26 @@ class Way(Enum):
 
     @property
     def hides_secret(self) -> bool:
-        return self not in (Way.SOLVE, Way.WATCH, Way.ASSIST)
+        return self not in (Mode.SOLVE, Mode.WATCH, Mode.ASSIST)
 
     @property
     def takes_secret(self) -> bool:
-        return self in (Way.FRIEND, Way.WATCH)
+        return self in (Mode.FRIEND, Mode.WATCH)
 
     @property
     def takes_responses(self) -> bool:
-        return self in (Way.SOLVE, Way.ASSIST)
+        return self in (Mode.SOLVE, Mode.ASSIST)
 
     @property
     def takes_guesses(self) -> bool:
         """Whether the guesses are the player's choice, which a coach can grade."""
-        return self not in (Way.SOLVE, Way.WATCH, Way.PUZZLE)
+        return self not in (Mode.SOLVE, Mode.WATCH, Mode.PUZZLE)
 
     @property
     def moves(self) -> list[Move]:
         """The moves that a game of this kind can come to allow."""
         guessing = self.hides_secret and self.takes_guesses
-        has_secret = self.hides_secret and self is not Way.ADVERSARY
+        has_secret = self.hides_secret and self is not Mode.ADVERSARY
         offered = {
             Move.HINT: guessing,
             Move.REVEAL: has_secret,
@@ -63,7 +63,7 @@ class Way(Enum):
             Move.CORRECT: self.takes_responses,
             Move.CHECK: self.takes_responses,
             Move.RESIGN: True,
-            Move.REVIEW: self is not Way.PUZZLE,
+            Move.REVIEW: self is not Mode.PUZZLE,
             Move.REPLAY: guessing and has_secret,
             **dict.fromkeys((Move.COPY, Move.HOLD, Move.CROSS), self.hides_secret),
         }
@@ -99,7 +99,7 @@ class Move(Enum):
 class Match:
     """One game. It never changes: each move returns the next `Match`, or raises `ValueError`."""
 
-    way: Way
+    mode: Mode
     settings: Settings
     positions: tuple[Position, ...]  # Before the first row, and after each up to a contradiction.
     secret: Code | None = None
@@ -111,7 +111,7 @@ class Match:
     clues: tuple[Clue, ...] = ()
     suspects: Suspects | None = None  # None while the clues agree.
     day: datetime.date | None = None  # Of a daily code.
-    recipe: Recipe | None = None  # Of a puzzle.
+    request: PuzzleRequest | None = None  # Of a puzzle.
     wrong_answers: tuple[Code, ...] = ()  # To a puzzle.
     aided: bool = False  # By a hint, a revealed peg, an undo, or having seen the secret before.
     held: frozenset[int] = frozenset()  # The slots whose pegs go on from row to row.
@@ -121,30 +121,30 @@ class Match:
     @classmethod
     def start(
         cls,
-        way: Way,
+        mode: Mode,
         settings: Settings,
         *,
         secret: Code | None = None,
         seed: int | None = None,
         tree: Tree | None = None,
         day: datetime.date | None = None,
-        recipe: Recipe | None = None,
+        request: PuzzleRequest | None = None,
     ) -> Match:
         """Begin a game. Only a puzzle can take long."""
         rules = settings.rules
-        if seed is None and way in (Way.BREAK, Way.PUZZLE):
+        if seed is None and mode in (Mode.BREAK, Mode.PUZZLE):
             seed = random.randrange(max(10**6, 10 * rules.size))
-        match = cls(way, settings, (Position(rules),), seed=seed, tree=tree)
-        if way is Way.BREAK:
+        match = cls(mode, settings, (Position(rules),), seed=seed, tree=tree)
+        if mode is Mode.BREAK:
             secret = _drawn_secret(rules, f"secret {seed}")
-        elif way is Way.DAILY:
+        elif mode is Mode.DAILY:
             match = replace(match, day=day or datetime.date.today())
             secret = _drawn_secret(rules, f"daily {match.day} {outline_of(rules).key}")
-        elif way is Way.PUZZLE:
+        elif mode is Mode.PUZZLE:
             assert seed is not None
-            recipe = recipe or Recipe(settings.level)
-            puzzle = recipe.make(rules, seed)
-            match, secret = replace(match, recipe=recipe).with_clues(puzzle.clues), puzzle.secret
+            request = request or PuzzleRequest(settings.level)
+            puzzle = request.make(rules, seed)
+            match, secret = replace(match, request=request).with_clues(puzzle.clues), puzzle.secret
         return match if secret is None else match.with_secret(secret)
 
     @property
@@ -174,7 +174,7 @@ class Match:
 
     @property
     def rows(self) -> int:
-        if self.way is Way.PUZZLE:
+        if self.mode is Mode.PUZZLE:
             return len(self.clues) + (not self.position.solved)
         return self.settings.rows
 
@@ -184,7 +184,7 @@ class Match:
 
     @property
     def state(self) -> State:
-        if self.way.takes_secret and self.secret is None:
+        if self.mode.takes_secret and self.secret is None:
             return State.NEEDS_SECRET
         if self.resigned:
             return State.RESIGNED
@@ -202,27 +202,27 @@ class Match:
     def known_secret(self) -> Code | None:
         if self.state is State.BROKEN:
             return self.clues[-1][0]
-        if self.way is Way.ADVERSARY and self.is_over:
+        if self.mode is Mode.ADVERSARY and self.is_over:
             return self.position.possibility(min(self.remaining // 2, 1000))  # Quick to reach.
         return self.secret
 
     @property
     def last_guess(self) -> Code | None:
         """The code that the player tried last, from which held pegs are taken."""
-        if self.way is Way.PUZZLE:
+        if self.mode is Mode.PUZZLE:
             return self.wrong_answers[-1] if self.wrong_answers else None
         return self.clues[-1][0] if self.clues else None
 
     @property
     def needs_advice(self) -> bool:
         """Whether the game is waiting for the computer's guess."""
-        return self.state is State.PLAYING and not self.way.hides_secret and self.advice is None
+        return self.state is State.PLAYING and not self.mode.hides_secret and self.advice is None
 
     def allows(self, move: Move) -> bool:
         playing, played = self.state is State.PLAYING, bool(self.clues)
-        is_timely = {
+        allowed_now = {
             Move.REVEAL: playing and self.revealed < self.rules.slots - 1,
-            Move.UNDO: played and (playing or self.way.takes_responses),
+            Move.UNDO: played and (playing or self.mode.takes_responses),
             Move.CORRECT: played,
             Move.CHECK: played,
             Move.RESIGN: playing or self.state is State.CONTRADICTION,
@@ -230,10 +230,10 @@ class Match:
             Move.REPLAY: self.is_over,
             Move.COPY: playing and played,
         }
-        return move in self.way.moves and is_timely.get(move, playing)
+        return move in self.mode.moves and allowed_now.get(move, playing)
 
     def require(self, move: Move) -> None:
-        if move not in self.way.moves:
+        if move not in self.mode.moves:
             raise ValueError(_("that is not part of this way to play"))
         if not self.allows(move):
             raise ValueError(_("that is not possible at this point of the game"))
@@ -261,7 +261,7 @@ class Match:
         """Add a row. Without `response`, the computer scores it."""
         if self.state is not State.PLAYING:
             raise ValueError(_("that is not possible at this point of the game"))
-        if self.way is Way.PUZZLE and guess != self.secret:
+        if self.mode is Mode.PUZZLE and guess != self.secret:
             if not self.mistakes(guess):
                 checked_secret(guess, self.rules)  # It fits every clue, so it is not a secret.
             return replace(self, wrong_answers=(*self.wrong_answers, guess))
@@ -296,7 +296,7 @@ class Match:
         self.require(Move.REPLAY)
         start = self.positions[:1]
         return Match(
-            self.way, self.settings, start, self.secret, self.seed, day=self.day, aided=True
+            self.mode, self.settings, start, self.secret, self.seed, day=self.day, aided=True
         )
 
     def hold(self, slots: set[int]) -> Match:
@@ -333,7 +333,7 @@ class Match:
         return advise(position, self.settings, self.tree, self.seed)
 
     def _wins(self, clue: Clue) -> bool:
-        return clue[1] == self.rules._codec.win
+        return clue[1] == self.rules.responses[-1]
 
     def _response_to(self, guess: Code) -> Response:
         if self.secret is not None:

@@ -1,4 +1,7 @@
-"""Rules without their names and lists: enough to describe them, and to tell them from others."""
+"""What the terminal needs to know about rules beyond their public attributes.
+
+This is the only module of the terminal that reads `Rules._codec`.
+"""
 
 from __future__ import annotations
 
@@ -6,46 +9,74 @@ import hashlib
 from functools import lru_cache
 from typing import NamedTuple
 
-from ...rules.rules import Rules
+from ...rules.guesses import STANDARD_GUESSES
+from ...rules.rules import Rules, from_spec
+from ...rules.scoring import STANDARD_SCORING, WORD_SCORING, Scoring
 
 
 class Outline(NamedTuple):
+    """A summary of rules, without their color names and lists of codes.
+
+    It is enough to describe the rules and to tell them from others. The history stores an outline
+    with each game, under these field names.
+    """
+
     slots: int
     colors: int
     repeats: bool
     scoring: str
-    secrets: int  # How many are listed; 0 if every code is one.
-    guesses: str | int  # Their name, or how many are listed.
-    digest: str  # Of the lists; empty without any.
-    words: bool  # Whether the codes are words, and so the colors letters.
+    secrets: int  # The number of listed secrets; 0 if every code is a secret.
+    guesses: str | int  # The name of the kind of guesses, or the number of listed guesses.
+    digest: str  # A hash of both lists; empty if there are no lists.
+    words: bool  # Whether this is a word game, in which the colors are letters.
 
     @property
     def has_usual_scoring(self) -> bool:
-        return self.scoring == ("slots" if self.words else "pegs")
+        """Whether the scoring is the default, which is different for word games."""
+        return self.scoring == (WORD_SCORING if self.words else STANDARD_SCORING)
 
     @property
     def has_usual_guesses(self) -> bool:
-        return self.guesses == (self.secrets if self.words else "board")
+        """Whether the allowed guesses are the default: in a word game, just the secrets."""
+        return self.guesses == (self.secrets if self.words else STANDARD_GUESSES)
 
     @property
     def key(self) -> str:
-        """The daily code is drawn from this text, so it may never change."""
-        return " ".join(map(str, self[:7]))
+        """The text that seeds the daily code. If it changed, versions would disagree on that."""
+        shape = f"{self.slots} {self.colors} {self.repeats}"
+        return f"{shape} {self.scoring} {self.secrets} {self.guesses} {self.digest}"
 
 
 @lru_cache(maxsize=4)
 def outline_of(rules: Rules) -> Outline:
-    slots, colors, repeats, scoring, secrets, guesses = rules._codec.spec
-    listed = guesses if isinstance(guesses, bytes) else b""
-    digest = hashlib.sha256(secrets + b"\xff" + listed).hexdigest()[:16]
+    spec, allowed = rules._codec.spec, rules._codec.guesses
+    listed = spec.guesses if isinstance(spec.guesses, bytes) else b""
+    digest = hashlib.sha256(spec.secrets + b"\xff" + listed).hexdigest()[:16]
     letters = all(len(name) == 1 and name.isalpha() for name in map(str, rules.colors))
     return Outline(
-        slots,
-        colors,
-        repeats,
-        scoring,
-        len(secrets) // slots,
-        guesses if isinstance(guesses, str) else len(guesses) // slots,
-        digest if secrets or listed else "",
-        words=bool(secrets) and letters and guesses not in ("board", "any"),
+        spec.slots,
+        spec.colors,
+        spec.repeats,
+        spec.scoring,
+        len(spec.secrets) // spec.slots,
+        allowed.listed or allowed.name,
+        digest if spec.secrets or listed else "",
+        words=bool(spec.secrets) and letters and not allowed.spans_board,
     )
+
+
+def scoring_of(rules: Rules) -> Scoring:
+    return rules._codec.scoring
+
+
+def is_standard(rules: Rules) -> bool:
+    """Whether the rules differ from the defaults in nothing but slots, colors and repeats."""
+    return rules._codec.is_standard
+
+
+def in_any_order(rules: Rules) -> Rules:
+    """Return these rules, relaxed if necessary so that no clue forbids a later guess."""
+    spec = rules._codec.spec
+    if not rules._codec.guesses.only_possible:
+        return rules
+    return from_spec(spec._replace(guesses=spec.secrets or STANDARD_GUESSES), rules.colors)

@@ -5,15 +5,16 @@ from __future__ import annotations
 import random
 from typing import NamedTuple
 
-from ...rules.rules import Rules, from_spec
+from ...rules.rules import Rules
 from ...solver.position import Position
 from ...solver.puzzle import Puzzle, make_puzzle
+from .outline import in_any_order
 
 LEVELS = ("easy", "medium", "hard")
 _LARGE_BOARD = 10**6
 
 
-class Recipe(NamedTuple):
+class PuzzleRequest(NamedTuple):
     """What is asked of a puzzle. None leaves it to chance."""
 
     level: str | None = None
@@ -42,10 +43,7 @@ def derived_seed(seed: int, purpose: str) -> int:
 
 def effort(puzzle: Puzzle, rules: Rules) -> int:
     """Count the codes that a solver writes down, if it always uses the most telling clue next."""
-    spec = rules._codec.spec
-    if spec.guesses == "possible":  # The clues may be read in any order, though not played in it.
-        spec = spec._replace(guesses=spec.secrets or "board")
-    position = Position(from_spec(spec, rules.colors))
+    position = Position(in_any_order(rules))
     unused, written = list(puzzle.clues), 0
     while unused:
         after = [position.after(*clue) for clue in unused]

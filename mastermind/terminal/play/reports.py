@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from ...rules.notation import format_response
-from ...support.i18n import _, ngettext
+from ...support.i18n import _, grouped, ngettext
 from . import wording
 from .coach import Verdict
 from .deductions import Count, Deductions
-from .history import Group, Tally
-from .match import Match, Way
+from .history import Group, GroupStats
+from .match import Match, Mode
 from .review import Review, ReviewRow
-from .wording import code_text, number
+from .wording import code_text
 
 _BAR_WIDTH = 40
 _MOST_ABSENT = 6  # Beyond these, it may be shorter to name the other colors.
@@ -21,7 +21,7 @@ _MOST_ABSENT = 6  # Beyond these, it may be shorter to name the other colors.
 def has_lesson(match: Match) -> bool:
     """Whether the coach has something to say about the last row."""
     agreed = bool(match.clues) and match.suspects is None
-    return match.settings.coach and match.way.takes_guesses and agreed and not match.resigned
+    return match.settings.coach and match.mode.takes_guesses and agreed and not match.resigned
 
 
 def loss_text(loss: float) -> str:
@@ -105,10 +105,10 @@ def _review_cells(match: Match, row: ReviewRow) -> list[str]:
     return [
         code_text(guess, match.settings),
         format_response(response, match.rules).replace(",", " "),
-        number(row.before),
-        number(row.after),
+        grouped(row.before),
+        grouped(row.after),
         code_text(row.advice.guess, match.settings) + ("" if row.advice.exact else "*"),
-        f"<={number(row.advice.worst)}" if known is None else number(known),
+        f"<={grouped(row.advice.worst)}" if known is None else grouped(known),
         _ranges(row.contradicts),
         "" if row.skill is None else _saved(row.skill).rjust(5),
         "" if row.luck is None else _saved(row.luck).rjust(5),
@@ -158,55 +158,55 @@ def review_notes(review: Review) -> list[str]:
     return notes
 
 
-def statistics_sections(tallies: list[Tally], bar: str = "#") -> list[list[str]]:
+def statistics_sections(all_stats: list[GroupStats], bar: str = "#") -> list[list[str]]:
     """Give the lines of each group of games. The first of them is its heading."""
-    if not tallies:
+    if not all_stats:
         return [[_("No game has been finished yet.")]]
     return [
-        [_group_name(tally.group), *(f"  {line}" for line in _tally_lines(tally, bar))]
-        for tally in tallies
+        [_group_name(stats.group), *(f"  {line}" for line in _stats_lines(stats, bar))]
+        for stats in all_stats
     ]
 
 
-def statistics_notes(tallies: list[Tally]) -> list[str]:
+def statistics_notes(all_stats: list[GroupStats]) -> list[str]:
     notes = []
-    if any(tally.mean_loss is not None for tally in tallies):
+    if any(stats.mean_loss is not None for stats in all_stats):
         notes.append(_("Mean loss: the expected guesses that your choices cost in a game."))
-    if any(tally.group.aided for tally in tallies):
+    if any(stats.group.aided for stats in all_stats):
         notes.append(_("With help: a hint, a revealed peg, an undo or a replay."))
     return notes
 
 
 def _group_name(group: Group) -> str:
     parts = [wording.outline_text(group.board)]
-    if group.way is Way.ADVERSARY:
+    if group.mode is Mode.ADVERSARY:
         parts.append(_("adversary"))
-    elif group.way is Way.PUZZLE:
+    elif group.mode is Mode.PUZZLE:
         parts.append(_("puzzles, {level}").format(level=wording.level_name(group.level)))
     return " - ".join([*parts, _("with help")] if group.aided else parts)
 
 
-def _tally_lines(tally: Tally, bar: str) -> list[str]:
+def _stats_lines(stats: GroupStats, bar: str) -> list[str]:
     figures = [
-        _("Games {count}").format(count=tally.games),
-        _("Wins {count}").format(count=tally.wins) + f" ({tally.wins / tally.games:.0%})",
-        _("Streak {count} (best {best})").format(count=tally.streak, best=tally.best_streak),
+        _("Games {count}").format(count=stats.games),
+        _("Wins {count}").format(count=stats.wins) + f" ({stats.wins / stats.games:.0%})",
+        _("Streak {count} (best {best})").format(count=stats.streak, best=stats.best_streak),
     ]
-    if tally.mean_loss is not None:
-        figures.append(_("Mean loss {loss}").format(loss=loss_text(tally.mean_loss)))
-    labels = [_length_text(length, tally.group.way) for length in sorted(tally.histogram)]
+    if stats.mean_loss is not None:
+        figures.append(_("Mean loss {loss}").format(loss=loss_text(stats.mean_loss)))
+    labels = [_length_text(length, stats.group.mode) for length in sorted(stats.histogram)]
     width = max(map(len, labels), default=0)
     bars = (
         f"{label:{width}}  {drawn} {count}"
         for label, (_length, count, drawn) in zip(
-            labels, histogram(tally.histogram, bar), strict=True
+            labels, histogram(stats.histogram, bar), strict=True
         )
     )
     return ["   ".join(figures), *bars]
 
 
-def _length_text(count: int, way: Way) -> str:
-    if way is Way.PUZZLE:
+def _length_text(count: int, mode: Mode) -> str:
+    if mode is Mode.PUZZLE:
         return ngettext("{count} answer", "{count} answers", count).format(count=f"{count:2}")
     return ngettext("{count} guess", "{count} guesses", count).format(count=f"{count:2}")
 
@@ -215,6 +215,6 @@ def histogram(counts: Mapping[int, int], bar: str = "#") -> list[list[str]]:
     """Give each length of game with its count and its bar."""
     scale = _BAR_WIDTH / max([10, *counts.values()])
     return [
-        [str(length), number(count), bar * round(scale * count)]
+        [str(length), grouped(count), bar * round(scale * count)]
         for length, count in sorted(counts.items())
     ]

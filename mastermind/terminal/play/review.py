@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...rules.code import Clue
 from .advice import Advice
-from .coach import Coach, Verdict, awaited
+from .coach import Coach, Verdict, wait_for
 from .match import Match, Move
 
 
@@ -46,7 +46,7 @@ def review(match: Match, coach: Coach) -> Review:
     """Go over each guess, up to any contradiction."""
     match.require(Move.REVIEW)
     graded, solved = len(match.positions) - 1, match.position.solved
-    verdicts = [awaited(coach.verdict(match, row)) for row in range(graded + (not solved))]
+    verdicts = [wait_for(coach.verdict(match, row)) for row in range(graded + (not solved))]
     pars = [round(100 * verdict.par) for verdict in verdicts] + [0] * solved
     rows = [_row(match, row, verdicts[row], pars) for row in range(len(match.clues[: graded + 1]))]
     return Review(rows, pars[0], 100 * graded + pars[-1], all(v.exact for v in verdicts))

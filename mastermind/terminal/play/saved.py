@@ -15,9 +15,9 @@ from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
 from ...support.documents import checked
 from ...support.i18n import _
-from .history import stored_way
-from .match import Match, State, Way
-from .puzzles import LEVELS, Recipe
+from .history import stored_mode
+from .match import Match, Mode, State
+from .puzzles import LEVELS, PuzzleRequest
 from .settings import Settings
 from .stored import StoredFile
 
@@ -55,18 +55,18 @@ class SavedGame:
 
 
 def _to_json(match: Match) -> dict[str, Any]:
-    recipe = match.recipe or Recipe()
+    request = match.request or PuzzleRequest()
     return {
         "version": FORMAT_VERSION,
-        "way": match.way.name.lower(),
+        "way": match.mode.name.lower(),
         "rules": _rules_to_json(match.rules),
         "rows": match.settings.rows,
         "algorithm": match.settings.algorithm,
         "coach": match.settings.coach,
         "seed": match.seed,
         "day": match.day and str(match.day),
-        "level": recipe.level,
-        "clues_asked": recipe.clues,
+        "level": request.level,
+        "clues_asked": request.clues,
         "secret": match.secret,
         "clues": [{"guess": guess, "response": response} for guess, response in match.clues],
         "wrong_answers": match.wrong_answers,
@@ -79,7 +79,7 @@ def _to_json(match: Match) -> dict[str, Any]:
 
 def _from_json(name: str, settings: Settings, stored: dict[str, Any]) -> Match:
     field = partial(checked, stored)
-    rules, way = rules_from_json(field("rules", dict)), stored_way(stored)
+    rules, mode = rules_from_json(field("rules", dict)), stored_mode(stored)
     # A file never has a module imported: the player's own algorithm comes from the flags again.
     algorithm = field("algorithm", str)
     settings = settings.updated(
@@ -88,19 +88,19 @@ def _from_json(name: str, settings: Settings, stored: dict[str, Any]) -> Match:
         algorithm=algorithm if algorithm in ALGORITHMS else settings.algorithm,
         coach=field("coach", bool) or settings.coach,
     )
-    recipe = Recipe(field("level", (None, *LEVELS)), field("clues_asked", int, _NULL))
+    request = PuzzleRequest(field("level", (None, *LEVELS)), field("clues_asked", int, _NULL))
     match = Match(
-        way,
+        mode,
         settings,
         (Position(rules),),
         seed=field("seed", int, _NULL),
-        day=datetime.date.fromisoformat(field("day", str)) if way is Way.DAILY else None,
-        recipe=recipe if way is Way.PUZZLE else None,
+        day=datetime.date.fromisoformat(field("day", str)) if mode is Mode.DAILY else None,
+        request=request if mode is Mode.PUZZLE else None,
         wrong_answers=tuple(map(rules.check_code, field("wrong_answers", list))),
         revealed=field("revealed", tuple(range(rules.slots))),
         id=name,
     )
-    if way.hides_secret and way is not Way.ADVERSARY:
+    if mode.hides_secret and mode is not Mode.ADVERSARY:
         match = match.with_secret(field("secret", list))
     clues = [
         (Code(checked(clue, "guess", list)), tuple(checked(clue, "response", list)))
@@ -114,7 +114,7 @@ def _from_json(name: str, settings: Settings, stored: dict[str, Any]) -> Match:
     )
     is_true = not (match.secret and match.mistakes(match.secret))
     is_true &= all(map(match.mistakes, match.wrong_answers))
-    is_open = match.state is State.PLAYING or (way.takes_responses and not match.is_over)
+    is_open = match.state is State.PLAYING or (mode.takes_responses and not match.is_over)
     if not (is_true and is_open and match.rows_left >= 0):
         raise ValueError(_("{name} has a wrong value").format(name="clues"))
     return match

@@ -13,6 +13,7 @@ from ...solver.algorithms import resolve
 from ...support.documents import checked
 from ...support.i18n import _
 from .languages import LANGUAGES
+from .outline import is_standard
 from .puzzles import LEVELS
 from .stored import StoredFile, reason
 
@@ -101,7 +102,7 @@ def default_path() -> Path:
 def _to_json(settings: Settings) -> dict[str, Any]:
     changed = [n for n in _STORED_IF_CHANGED if getattr(settings, n) != getattr(Settings, n)]
     preferences = {name: getattr(settings, name) for name in (*_ALWAYS_STORED, *changed)}
-    version = 1 if settings.rules._codec.is_standard else FORMAT_VERSION
+    version = 1 if is_standard(settings.rules) else FORMAT_VERSION
     return {"version": version, **rules_to_json(settings.rules), **preferences}
 
 
@@ -110,6 +111,6 @@ def _from_json(stored: dict[str, Any]) -> Settings:
     preferences = {name: checked(stored, name, kinds[name]) for name in kinds if name in stored}
     board = {**rules_to_json(Rules()), **stored}
     colors = checked(board, "colors", int, list)
-    if isinstance(colors, list) and not all(type(color) in (str, int) for color in colors):
-        raise ValueError(_("{name} has a wrong value").format(name="colors"))
+    for color in colors if isinstance(colors, list) else ():
+        checked({"colors": color}, "colors", str, int)
     return Settings(rules_from_json(board), **preferences)

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterable
+from operator import attrgetter
 
-from ...rules.code import Response
 from ...rules.rules import PRESETS, Rules
 from ...support.i18n import _
 from . import wording
-from .match import Match, State, Way
-from .outline import outline_of
-from .text import printable
+from .escaping import printable
+from .match import Match, Mode, State
+from .outline import outline_of, scoring_of
 
-SIGNS = "●○·"  # A black key peg or a right mark; a white one or elsewhere; neither.
+SIGNS = "·○●"  # For the symbols 0, 1 and 2 of `Scoring.symbols`.
 
 
 def share_lines(match: Match) -> list[str]:
     """Give the command that sets this game again, if there is one."""
-    if match.way is Way.BREAK:
+    if match.mode is Mode.BREAK:
         command = ["play", *_board_flags(match.rules)]
-    elif match.recipe:
+    elif match.request:
         command = ["puzzle", *_board_flags(match.rules)]
-        for name, value in match.recipe._asdict().items():
+        for name, value in match.request._asdict().items():
             command += [] if value is None else [f"--{name}", str(value)]
     else:
         return []
@@ -34,18 +34,13 @@ def daily_result(match: Match, signs: str = SIGNS) -> list[str]:
     """Show how a daily game went by its responses alone, which name no color."""
     score = len(match.clues) if match.state is State.BROKEN else "X"
     headline = f"Mastermind {match.day} {score}/{match.rows}"
+    scoring, slots = scoring_of(match.rules), match.rules.slots
+    rows = (scoring.symbols(response, slots) for _guess, response in match.clues)
     return [
         f"{headline} ({_('with help')})" if match.aided else headline,
         wording.board_text(match.rules),
-        *(_key_pegs(response, match.rules, signs) for _guess, response in match.clues),
+        *("".join(signs[symbol] for symbol in row) for row in rows),
     ]
-
-
-def _key_pegs(response: Response, rules: Rules, signs: str) -> str:
-    black, white, hole = tuple(signs)
-    if wording.marks_slots(rules):
-        return "".join((hole, white, black)[mark] for mark in response)
-    return (black * response[0] + white * response[1]).ljust(rules.slots, hole)
 
 
 def _board_flags(rules: Rules) -> list[str]:
@@ -63,12 +58,9 @@ def _board_flags(rules: Rules) -> list[str]:
 
 
 def _shape_flags(rules: Rules) -> list[str]:
+    shape = attrgetter("slots", "colors", "repeats")
     for name, preset in PRESETS.items():
-        if (rules.slots, rules.colors, rules.repeats) == (
-            preset.slots,
-            preset.colors,
-            preset.repeats,
-        ):
+        if shape(rules) == shape(preset):
             return ["--preset", name]
     count = [len(rules.colors)]
     colors: Iterable[object] = count if wording.has_default_colors(rules) else rules.colors

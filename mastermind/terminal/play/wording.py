@@ -5,40 +5,42 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...rules.code import Clue, Code, Response
-from ...rules.notation import format_response, peg_gap
+from ...rules.guesses import allowed_guesses
+from ...rules.notation import peg_gap
 from ...rules.rules import PRESETS, Rules
+from ...rules.scoring import SCORINGS
 from ...solver.contradiction import Suspects
-from ...support.i18n import _, ngettext
+from ...support.i18n import _, grouped, ngettext
 from .advice import Advice
-from .match import Match, Move, State, Way
-from .outline import Outline, outline_of
+from .escaping import printable
+from .match import Match, Mode, Move, State
+from .outline import Outline, outline_of, scoring_of
 from .settings import Settings
-from .text import printable
 
 MARK_SIGNS = ((" ", " "), ("(", ")"), ("[", "]"))  # Around a peg: absent, elsewhere and right.
-_MOST_FITS = 15  # Marks allow hundreds of responses.
+_MOST_RESPONSES_SHOWN = 15  # Marks allow hundreds of responses.
 
 
-def way_name(way: Way) -> str:
+def mode_name(mode: Mode) -> str:
     return {
-        Way.BREAK: _("Break the computer's code"),
-        Way.FRIEND: _("Break a friend's code"),
-        Way.SOLVE: _("The computer breaks your code: you respond"),
-        Way.WATCH: _("The computer breaks your code: it scores itself"),
-        Way.ASSIST: _("Get help at a real board"),
-        Way.DAILY: _("Break today's code"),
-        Way.ADVERSARY: _("Beat the adversary"),
-        Way.PUZZLE: _("Solve a puzzle"),
-    }[way]
+        Mode.BREAK: _("Break the computer's code"),
+        Mode.FRIEND: _("Break a friend's code"),
+        Mode.SOLVE: _("The computer breaks your code: you respond"),
+        Mode.WATCH: _("The computer breaks your code: it scores itself"),
+        Mode.ASSIST: _("Get help at a real board"),
+        Mode.DAILY: _("Break today's code"),
+        Mode.ADVERSARY: _("Beat the adversary"),
+        Mode.PUZZLE: _("Solve a puzzle"),
+    }[mode]
 
 
-def way_help(way: Way) -> str:
+def mode_help(mode: Mode) -> str:
     """Say what is special about a way to play, if anything is."""
     return {
-        Way.DAILY: _("Everyone gets the same code today."),
-        Way.ADVERSARY: _("I hold no secret: I give the response that leaves the most."),
-        Way.PUZZLE: _("Exactly one code fits all these clues. Which?"),
-    }.get(way, "")
+        Mode.DAILY: _("Everyone gets the same code today."),
+        Mode.ADVERSARY: _("I hold no secret: I give the response that leaves the most."),
+        Mode.PUZZLE: _("Exactly one code fits all these clues. Which?"),
+    }.get(mode, "")
 
 
 def level_name(level: str | None) -> str:
@@ -47,9 +49,9 @@ def level_name(level: str | None) -> str:
 
 
 def match_name(match: Match) -> str:
-    level = match.recipe and match.recipe.level
+    level = match.request and match.request.level
     detail = level_name(level) if level else match.day
-    return way_name(match.way) + (f": {detail}" if detail else "")
+    return mode_name(match.mode) + (f": {detail}" if detail else "")
 
 
 def move_help(move: Move) -> str:
@@ -74,10 +76,6 @@ def preset_name(rules: Rules) -> str | None:
 
 def has_default_colors(rules: Rules) -> bool:
     return rules.colors == Rules(1, len(rules.colors)).colors
-
-
-def marks_slots(rules: Rules) -> bool:
-    return rules._codec.scoring.marks_slots
 
 
 def color_names(settings: Settings) -> list[str]:
@@ -105,11 +103,6 @@ def rows_text(rows: Iterable[int]) -> str:
     return (_("row {row}") if len(listed) == 1 else _("rows {row}")).format(row=", ".join(listed))
 
 
-def number(count: int) -> str:
-    """Write a count. Spaces group a long one, as a comma is a decimal mark in many languages."""
-    return str(count) if count < 10**6 else f"{count:,}".replace(",", " ")
-
-
 def yes_or_no(value: bool) -> str:
     return _("yes") if value else _("no")
 
@@ -121,41 +114,16 @@ def sentence(error: object) -> str:
 
 
 def response_text(response: Response, rules: Rules) -> str:
-    if marks_slots(rules):
-        return format_response(response, rules)
-    blacks, whites = response
-    black = ngettext("{count} black", "{count} black", blacks).format(count=blacks)
-    white = ngettext("{count} white", "{count} white", whites).format(count=whites)
-    both = _("{blacks}, {whites}").format(blacks=black, whites=white)
-    return black if rules.scoring == "blacks" else both
+    return scoring_of(rules).in_words(response)
 
 
 def remaining_text(count: int) -> str:
     message = ngettext("{count} possibility remains", "{count} possibilities remain", count)
-    return message.format(count=number(count))
+    return message.format(count=grouped(count))
 
 
 def rows_left_text(count: int) -> str:
     return ngettext("{count} row left", "{count} rows left", count).format(count=count)
-
-
-def scoring_name(scoring: str) -> str:
-    return {
-        "pegs": _("blacks and whites"),
-        "blacks": _("blacks only"),
-        "slots": _("a mark for each slot"),
-    }[scoring]
-
-
-def guesses_name(guesses: str | int) -> str:
-    if isinstance(guesses, int):
-        message = ngettext("{count} listed guess", "{count} listed guesses", guesses)
-        return message.format(count=number(guesses))
-    return {
-        "board": _("any code of the board"),
-        "any": _("guesses may repeat"),
-        "possible": _("only possible guesses"),
-    }[guesses]
 
 
 def board_text(rules: Rules) -> str:
@@ -168,7 +136,7 @@ def outline_text(board: Outline) -> str:
     if board.words:
         parts = [
             ngettext("{count} letter", "{count} letters", slots).format(count=slots),
-            ngettext("{count} word", "{count} words", secrets).format(count=number(secrets)),
+            ngettext("{count} word", "{count} words", secrets).format(count=grouped(secrets)),
         ]
     else:
         parts = [
@@ -179,11 +147,11 @@ def outline_text(board: Outline) -> str:
             parts.append(_("no repeats"))
         if secrets:
             message = ngettext("{count} listed secret", "{count} listed secrets", secrets)
-            parts.append(message.format(count=number(secrets)))
+            parts.append(message.format(count=grouped(secrets)))
     if not board.has_usual_scoring:
-        parts.append(scoring_name(board.scoring))
+        parts.append(SCORINGS[board.scoring].title())
     if not board.has_usual_guesses:
-        parts.append(guesses_name(board.guesses))
+        parts.append(allowed_guesses(board.guesses).title())
     return ", ".join(parts)
 
 
@@ -195,44 +163,9 @@ def rules_help(rules: Rules) -> list[str]:
         aim = [_("Find the secret code before the rows run out.")]
         aim.append(_("A color may repeat.") if rules.repeats else _("No color repeats."))
     limits = [_("The secret is one from a list.")] if board.secrets and not board.words else []
-    if isinstance(board.guesses, int):
-        limits.append(_("Only guesses from the list may be played."))
-    elif board.guesses == "possible":
-        limits.append(_("A guess must fit every clue so far."))
-    elif board.guesses == "any":
-        limits.append(_("A guess may repeat a color."))
-    return [" ".join(aim), *([" ".join(limits)] if limits else []), *_scoring_help(rules)]
-
-
-def _scoring_help(rules: Rules) -> list[str]:
-    if marks_slots(rules):
-        return [
-            _("Each slot gets a mark: [a] or 2 is right, (a) or 1 elsewhere, a or 0 absent."),
-            _("Each peg counts once: the right ones first, then the rest from the left."),
-            _("If the secret is abca, the guess aaab gets [a](a) a (b), or 2101."),
-        ]
-    if rules.scoring == "blacks":
-        return [
-            _("Each guess gets a black key peg for each right color in the right slot."),
-            _("There are no whites, and key pegs do not tell which peg they are for."),
-            _("If the secret is abcd, the guess aabb gets 1 black."),
-        ]
-    return [
-        _("Each guess gets a response in key pegs:"),
-        "  " + _("a black for each peg of the right color in the right slot;"),
-        "  " + _("a white for each other peg whose color belongs in another slot."),
-        _("Each peg counts once, and key pegs do not tell which peg they are for."),
-        _("If the secret is abcd, the guess aabb gets 1 black and 1 white."),
-    ]
-
-
-def response_help(rules: Rules) -> str:
-    """Say how to give a response."""
-    if marks_slots(rules):
-        return _("Mark each slot: 2 right, 1 elsewhere, 0 absent.")
-    if rules.scoring == "blacks":
-        return _("Give the number of blacks (right color and slot).")
-    return _("Give the blacks (right color and slot), then the whites (right color only).")
+    limits += allowed_guesses(board.guesses).explanation()
+    paragraphs = [" ".join(sentences) for sentences in (aim, limits) if sentences]
+    return paragraphs + scoring_of(rules).explanation()
 
 
 def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
@@ -244,7 +177,7 @@ def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
         "It leaves at most {count} possibilities.",
         advice.worst,
     )
-    lines = [message.format(count=number(advice.worst))]
+    lines = [message.format(count=grouped(advice.worst))]
     if not advice.can_win:
         lines.append(_("It cannot win, but it narrows the search."))
     return lines + caveats(advice, match_has_tree)
@@ -264,9 +197,9 @@ def advice_lines(match: Match) -> list[str]:
     """Present a hint, a suggestion or the computer's own guess."""
     assert match.advice is not None
     guess, has_tree = code_text(match.advice.guess, match.settings), match.tree is not None
-    if match.way in (Way.SOLVE, Way.WATCH):
+    if match.mode in (Mode.SOLVE, Mode.WATCH):
         return [_("My guess: {guess}").format(guess=guess), *caveats(match.advice, has_tree)]
-    opening = _("Hint: {guess}") if match.way.hides_secret else _("Suggestion: {guess}")
+    opening = _("Hint: {guess}") if match.mode.hides_secret else _("Suggestion: {guess}")
     return [opening.format(guess=guess), *reasons(match.advice, has_tree)]
 
 
@@ -289,13 +222,13 @@ def contradiction_lines(suspects: Suspects | None, rules: Rules, brief: bool = F
     lines = [_("No code fits all the responses.")]
     if not suspects:
         return [*lines, _("No single row explains it: at least two are wrong.")]
-    in_pairs = rules.scoring == "pegs"
-    write = format_response if brief else response_text
+    scoring = scoring_of(rules)
+    in_pairs = scoring.gives_whites
     for row, fits in sorted(suspects.items()):
-        shown = [write(fit, rules) for fit in fits]
+        shown = list(map(scoring.write if brief else scoring.in_words, fits))
         shown = [f"({text})" for text in shown] if in_pairs and not brief else shown
-        if len(shown) > _MOST_FITS:
-            shown[_MOST_FITS - 1 :] = [_("another")]
+        if len(shown) > _MOST_RESPONSES_SHOWN:
+            shown[_MOST_RESPONSES_SHOWN - 1 :] = [_("another")]
         message = _("Row {row} would fit as {responses}.")
         lines.append(message.format(row=row + 1, responses=_(" or ").join(shown)))
     return [*lines, _("Each pair is blacks, whites.")] if brief and in_pairs else lines
@@ -340,14 +273,14 @@ def resume_lines(match: Match) -> list[str]:
     """Describe an unfinished game."""
     count = len(match.clues)
     played = ngettext("{count} row played", "{count} rows played", count).format(count=count)
-    progress = [] if match.way is Way.PUZZLE else [played]
+    progress = [] if match.mode is Mode.PUZZLE else [played]
     return [match_name(match), ", ".join([board_text(match.rules), *progress])]
 
 
 def outcome_lines(match: Match) -> list[str]:
     """Say how a finished game ended."""
-    count, computer = len(match.clues), match.way in (Way.SOLVE, Way.WATCH)
-    if match.state is State.BROKEN and match.way is Way.PUZZLE:
+    count, computer = len(match.clues), match.mode in (Mode.SOLVE, Mode.WATCH)
+    if match.state is State.BROKEN and match.mode is Mode.PUZZLE:
         count = len(match.wrong_answers) + 1
         line = ngettext(
             "You solved it with {count} answer!", "You solved it with {count} answers!", count
@@ -367,7 +300,7 @@ def outcome_lines(match: Match) -> list[str]:
     lines = [line.format(count=count)]
     if match.known_secret is not None:
         secret = code_text(match.known_secret, match.settings)
-        is_open = match.way is Way.ADVERSARY and match.state is not State.BROKEN
+        is_open = match.mode is Mode.ADVERSARY and match.state is not State.BROKEN
         message = _("{secret} fits every response.") if is_open else _("The secret was {secret}.")
         lines.append(message.format(secret=secret))
     return lines

@@ -14,12 +14,12 @@ from textual.binding import Binding, BindingType
 from textual.driver import Driver
 
 from ...support.i18n import activate
+from ..play.escaping import printable
 from ..play.journal import Journal
 from ..play.languages import load_catalog
-from ..play.match import Match, Way
+from ..play.match import Match, Mode
 from ..play.puzzles import LEVELS
 from ..play.settings import Settings, SettingsFile
-from ..play.text import printable
 from .dialogs import HelpDialog, MenuDialog, ResumeDialog, StatisticsDialog
 from .driver import hardened
 from .preferences import SettingsDialog
@@ -50,7 +50,7 @@ class BoardApp(App[None]):
     ) -> None:
         super().__init__()
         self.settings = settings
-        self.board = BoardScreen(match or Match.start(Way.BREAK, settings, seed=seed), journal)
+        self.board = BoardScreen(match or Match.start(Mode.BREAK, settings, seed=seed), journal)
         self._store, self._journal, self._unfinished = store, journal, unfinished
         self._asked = match
         self._seed = seed  # For the first game from the menu.
@@ -76,14 +76,14 @@ class BoardApp(App[None]):
 
     def action_menu(self) -> None:
         if self.screen is self.board:
-            menu = MenuDialog(self.board.control.match.way, self.settings)
+            menu = MenuDialog(self.board.control.match.mode, self.settings)
             self.push_screen(menu, self._new_game)
 
     def action_help(self) -> None:
         if isinstance(self.screen, MenuDialog):
-            self.push_screen(HelpDialog(self.settings, self.screen.way))
+            self.push_screen(HelpDialog(self.settings, self.screen.mode))
         elif self.screen is self.board:
-            self.push_screen(HelpDialog(self.settings, self.board.control.match.way))
+            self.push_screen(HelpDialog(self.settings, self.board.control.match.mode))
 
     def action_statistics(self) -> None:
         if isinstance(self.screen, (BoardScreen, MenuDialog)):
@@ -100,27 +100,27 @@ class BoardApp(App[None]):
     async def _begin(self, resumes: bool | None = False) -> None:
         match = self._unfinished if resumes else self._asked
         if match is None:  # The board is not built yet, so the first screen comes sooner.
-            await self.push_screen(MenuDialog(Way.BREAK, self.settings), self._open_board)
+            await self.push_screen(MenuDialog(Mode.BREAK, self.settings), self._open_board)
         else:
             self.settings = match.settings
             await self.push_screen(self.board)
             self.board.start(match)
 
-    async def _open_board(self, way: Way | None) -> None:
+    async def _open_board(self, mode: Mode | None) -> None:
         await self.push_screen(self.board)
-        self._new_game(way or Way.BREAK, self._seed)
+        self._new_game(mode or Mode.BREAK, self._seed)
 
-    def _new_game(self, way: Way | None, seed: int | None = None) -> None:
-        if way is None:
+    def _new_game(self, mode: Mode | None, seed: int | None = None) -> None:
+        if mode is None:
             return
         tree = self.board.control.match.tree
         tree = tree if tree and tree.rules == self.settings.rules else None
         start = partial(Match.start, settings=self.settings, seed=seed, tree=tree)
-        if way is Way.PUZZLE:  # An empty board stands in while it is made, or if it cannot be.
-            self.board.start(start(Way.BREAK))
-            self.board.control.prepare(partial(start, way))
+        if mode is Mode.PUZZLE:  # An empty board stands in while it is made, or if it cannot be.
+            self.board.start(start(Mode.BREAK))
+            self.board.control.prepare(partial(start, mode))
         else:
-            self.board.start(start(way))
+            self.board.start(start(mode))
 
     def _change_settings(self, settings: Settings | None) -> None:
         if settings is None:
@@ -143,7 +143,7 @@ class BoardApp(App[None]):
         if settings.rules == before.rules:
             self.board.handle(partial(self.board.control.apply, settings), urgent=True)
         else:
-            self._new_game(self.board.control.match.way)
+            self._new_game(self.board.control.match.mode)
 
     def _warn_for_journal(self) -> None:
         for warning in self._journal.warnings():

@@ -12,8 +12,8 @@ from ...rules.reading import parse_code, parse_response
 from ...support.i18n import _
 from ..play import sharing, wording
 from ..play.coach import Coach
-from ..play.match import Match, Move, State, Way, checked_secret
-from ..play.outline import outline_of
+from ..play.match import Match, Mode, Move, State, checked_secret
+from ..play.outline import is_standard, outline_of, scoring_of
 from ..play.review import Review, review
 from ..play.settings import Settings
 from .draft import Draft
@@ -61,7 +61,7 @@ class Controller:
         self._waiting: deque[Step] = deque()
 
     @property
-    def is_aside(self) -> bool:
+    def is_off_next_row(self) -> bool:
         """Whether the player has turned to an earlier row, or to checking the secret."""
         if self.draft is None or self.match.state is State.NEEDS_SECRET:
             return self.checked is not None
@@ -176,7 +176,7 @@ class Controller:
         elif move is Move.CORRECT:
             self.pick_row(self._next_to_correct())
         else:
-            self._turn_aside(Draft(match.settings, None, code=True, response=False))
+            self._switch_draft(Draft(match.settings, None, code=True, response=False))
             self.message = [_("Enter the secret, to see which response was wrong.")]
 
     def pick_row(self, row: int) -> None:
@@ -187,9 +187,9 @@ class Controller:
             self._copy(row)
         if not self.match.allows(Move.CORRECT):
             return
-        draft = Draft(self.match.settings, row, code=self.match.way is Way.ASSIST, response=True)
+        draft = Draft(self.match.settings, row, code=self.match.mode is Mode.ASSIST, response=True)
         draft.fill(*self.match.clues[row])
-        self._turn_aside(draft)
+        self._switch_draft(draft)
         self.message = [_("Correct row {row}.").format(row=row + 1)]
         if self.match.state is State.CONTRADICTION:
             self.message += _contradiction(self.match)[1:]
@@ -198,7 +198,7 @@ class Controller:
         """Go on under other settings for the same board, keeping a half-typed guess."""
         draft = self.draft
         self._show(self.match.with_settings(settings), quietly=True)
-        if draft and self.draft and self.match.way.hides_secret:
+        if draft and self.draft and self.match.mode.hides_secret:
             self.draft.values, self.draft.cursor = draft.values, draft.cursor
 
     @property
@@ -231,14 +231,14 @@ class Controller:
         assert self.draft is not None
         self._copied_row = row
         self.draft.fill(self.match.clues[row][0])
-        self.draft.go_on_from(0)
+        self.draft.go_past_held(0)
 
     def _hold(self) -> None:
         assert self.draft is not None
         self._note(self.match.hold({min(self.draft.cursor, self.match.rules.slots - 1)}))
         self.draft.hold(self.match.held, self.match.last_guess)
 
-    def _turn_aside(self, draft: Draft) -> None:
+    def _switch_draft(self, draft: Draft) -> None:
         self._stop()
         self._waiting.clear()
         self.draft, self.checked = draft, None
@@ -271,21 +271,21 @@ class Controller:
         self.draft = self.checked = self.crossing = None
         self.error, self._copied_row = "", 0
         self.message = [*(notes or []), *_message(match)]
-        settings, way, row = match.settings, match.way, len(match.clues)
+        settings, mode, row = match.settings, match.mode, len(match.clues)
         if match.state is State.NEEDS_SECRET:
             self.draft = Draft(settings, None, code=True, response=False)
         elif match.state is not State.PLAYING:
             if not quietly:
                 self._host.ring()
-        elif way.hides_secret:
+        elif mode.hides_secret:
             self.draft = Draft(settings, row, code=True, response=False)
             self.draft.hold(match.held, match.last_guess)
         elif match.advice is None:
             self._search(match.advised, partial(self._show, notes=notes))
-        elif way is Way.WATCH:
+        elif mode is Mode.WATCH:
             self._host.after_pause(partial(self._play_own_guess, match))
         else:
-            self.draft = Draft(settings, row, code=way is Way.ASSIST, response=True)
+            self.draft = Draft(settings, row, code=mode is Mode.ASSIST, response=True)
             self.draft.fill(match.advice.guess)
 
     def _play_own_guess(self, match: Match) -> None:
@@ -295,36 +295,36 @@ class Controller:
 
 def _message(match: Match) -> list[str]:
     if match.is_over:
-        result = ["", *sharing.daily_result(match)] if match.way is Way.DAILY else []
+        result = ["", *sharing.daily_result(match)] if match.mode is Mode.DAILY else []
         return [*wording.outcome_lines(match), *sharing.share_lines(match), *result]
     if match.state is State.NEEDS_SECRET:
-        hidden = match.way.hides_secret
+        hidden = match.mode.hides_secret
         return [_("Let your friend enter the secret.") if hidden else _("Enter your secret.")]
     if match.state is State.CONTRADICTION:
         advice = _("Click a row or press ^E to correct it, or ^K to give the secret.")
         return [*_contradiction(match), advice]
     if match.wrong_answers:
         return wording.wrong_answer_lines(match)
-    if match.way.hides_secret:
+    if match.mode.hides_secret:
         return [] if match.last_guess else _welcome(match)
     if match.advice is None:
         return []
     lines = wording.advice_lines(match)
-    if match.way is Way.SOLVE and not match.clues:
+    if match.mode is Mode.SOLVE and not match.clues:
         lines.insert(0, _("Think of a secret code."))
-    if match.way.takes_responses and not match.clues:
-        lines.append(wording.response_help(match.rules))
-    if match.way is Way.ASSIST:
+    if match.mode.takes_responses and not match.clues:
+        lines.append(scoring_of(match.rules).instruction())
+    if match.mode is Mode.ASSIST:
         lines.append(_("You may play another guess."))
     return lines
 
 
 def _welcome(match: Match) -> list[str]:
     words = outline_of(match.rules).words
-    lines = [wording.way_help(match.way)]
-    if match.way is not Way.PUZZLE:
+    lines = [wording.mode_help(match.mode)]
+    if match.mode is not Mode.PUZZLE:
         lines.append(_("Type a word.") if words else _("Type or click the colors of a guess."))
-    if not match.rules._codec.is_standard:
+    if not is_standard(match.rules):
         lines.append(wording.sentence(wording.board_text(match.rules)))
     return list(filter(None, lines))
 

@@ -13,8 +13,8 @@ from textual.screen import ModalScreen
 
 from ...support.i18n import _
 from ..play import reports, wording
-from ..play.history import Tally
-from ..play.match import Match, Way
+from ..play.history import GroupStats
+from ..play.match import Match, Mode
 from ..play.review import Review
 from ..play.settings import Settings
 from .drawing import ACCENT, COACH, FAINT, MOVE_KEYS, button, clickable, flow
@@ -109,12 +109,12 @@ class Dialog(ModalScreen[T | None]):
             self.query_one(Scroller).scroll_relative(x=8 * step, animate=False)
 
 
-class MenuDialog(Dialog[Way]):
+class MenuDialog(Dialog[Mode]):
     """Asks for the way to play a new game."""
 
     # With priority a key is handled before the next is read, so keys typed ahead reach the board.
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(str(index + 1), f"choose({index})", priority=True) for index in range(len(Way))),
+        *(Binding(str(index + 1), f"choose({index})", priority=True) for index in range(len(Mode))),
         Binding("enter", "accept", priority=True),
         Binding("up", "step(-1)", priority=True),
         Binding("down", "step(1)", priority=True),
@@ -125,27 +125,27 @@ class MenuDialog(Dialog[Way]):
         Binding("f1,question_mark", "app.help"),
     ]
 
-    def __init__(self, way: Way, settings: Settings) -> None:
+    def __init__(self, mode: Mode, settings: Settings) -> None:
         super().__init__()
         self.settings = settings
-        self._selected = list(Way).index(way)
+        self._selected = list(Mode).index(mode)
 
     def heading(self) -> str:
         return "Mastermind · " + _("New game")
 
     def body(self) -> Text:
         lines = []
-        for index, way in enumerate(Way):
+        for index, mode in enumerate(Mode):
             mark, style = ("▸", SELECTED) if index == self._selected else (" ", "")
             line = Text.assemble(
-                (f"{mark} {index + 1} ", ACCENT), (f" {wording.way_name(way)} ", style)
+                (f"{mark} {index + 1} ", ACCENT), (f" {wording.mode_name(mode)} ", style)
             )
             line = clickable(line, f"choose({index})")
-            if way is Way.PUZZLE:
+            if mode is Mode.PUZZLE:
                 level = Text.assemble(wording.level_name(self.settings.level), (" ▸ ", ACCENT))
                 line += clickable(Text.assemble((" ◂ ", ACCENT)), "app.level(-1)")
                 line += clickable(level, "app.level(1)")
-            lines += [Text(), line] if way in (Way.SOLVE, Way.DAILY) else [line]
+            lines += [Text(), line] if mode in (Mode.SOLVE, Mode.DAILY) else [line]
         return Text("\n").join(lines)
 
     def note(self) -> Text:
@@ -164,18 +164,18 @@ class MenuDialog(Dialog[Way]):
         ]
 
     def action_step(self, lines: int) -> None:
-        self._selected = (self._selected + (1 if lines > 0 else -1)) % len(Way)
+        self._selected = (self._selected + (1 if lines > 0 else -1)) % len(Mode)
         self.redraw()
 
     @property
-    def way(self) -> Way:
-        return list(Way)[self._selected]
+    def mode(self) -> Mode:
+        return list(Mode)[self._selected]
 
     def action_accept(self) -> None:
-        self.finish(self.way)
+        self.finish(self.mode)
 
     def action_choose(self, index: int) -> None:
-        self.finish(list(Way)[index])
+        self.finish(list(Mode)[index])
 
 
 class ResumeDialog(Dialog[bool]):
@@ -209,10 +209,10 @@ class ResumeDialog(Dialog[bool]):
 
 
 class HelpDialog(Dialog[None]):
-    def __init__(self, settings: Settings, way: Way) -> None:
+    def __init__(self, settings: Settings, mode: Mode) -> None:
         super().__init__()
         self._rules = settings.rules
-        self._moves = [move for move in MOVE_KEYS if move in way.moves]
+        self._moves = [move for move in MOVE_KEYS if move in mode.moves]
 
     def heading(self) -> str:
         return _("Help")
@@ -252,15 +252,15 @@ class ReviewDialog(Dialog[None]):
 
 
 class StatisticsDialog(Dialog[None]):
-    def __init__(self, tallies: list[Tally]) -> None:
+    def __init__(self, all_stats: list[GroupStats]) -> None:
         super().__init__()
-        self._tallies = tallies
+        self._stats = all_stats
 
     def heading(self) -> str:
         return _("Your statistics")
 
     def body(self) -> Text:
-        sections = reports.statistics_sections(self._tallies, _BAR)
+        sections = reports.statistics_sections(self._stats, _BAR)
         text = Text("\n\n").join(
             Text("\n").join([Text(heading, ACCENT), *map(Text, lines)])
             for heading, *lines in sections
@@ -269,4 +269,4 @@ class StatisticsDialog(Dialog[None]):
         return text
 
     def note(self) -> Text:
-        return Text.assemble(("\n".join(reports.statistics_notes(self._tallies)), FAINT))
+        return Text.assemble(("\n".join(reports.statistics_notes(self._stats)), FAINT))

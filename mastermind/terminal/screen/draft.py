@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from ...rules.code import Code, Response
 from ...support.i18n import _
-from ..play import wording
-from ..play.outline import outline_of
+from ..play.outline import outline_of, scoring_of
 from ..play.settings import Settings
 from .pegs import pegs
 
@@ -23,10 +22,10 @@ class Draft:
         self.takes_code, self.takes_response = code, response
         self._rules = rules = settings.rules
         self._slots = slots = rules.slots
-        self._marks = wording.marks_slots(rules)
-        fields = slots + (slots if self._marks else 1 if rules.scoring == "blacks" else 2)
+        self._scoring = scoring = scoring_of(rules)
+        fields = slots + scoring.fields(slots)
         self._colors = [peg.spellings for peg in pegs(settings)]
-        self._counts = [(str(count),) for count in range(3 if self._marks else slots + 1)]
+        self._counts = [(str(count),) for count in range(scoring.highest(slots) + 1)]
         self.response_fields = range(slots, fields)
         self.editable = range(0 if code else slots, fields if response else slots)
         self.values: list[int | None] = [None] * fields
@@ -66,21 +65,13 @@ class Draft:
         return self._rules.check_code([self._rules.colors[index] for index in indexes])
 
     def response(self) -> Response:
-        given = self.values[self._slots :]
-        if self._marks and None in given:
-            raise ValueError(_("give a mark for each slot"))
-        if given == [None]:
-            raise ValueError(_("give the number of blacks"))
-        if not self._marks and given == [None, None]:
-            raise ValueError(_("give the number of blacks, then of whites"))
-        numbers = [value or 0 for value in given]
-        return self._rules.check_response(numbers if self._marks else [*numbers, 0][:2])
+        return self._rules.check_response(self._scoring.from_fields(self.values[self._slots :]))
 
     def go_to(self, field: int) -> None:
         self.cursor = max(self.editable.start, min(field, self.editable.stop))
         self._typed = ""
 
-    def go_on_from(self, field: int, step: int = 1) -> None:
+    def go_past_held(self, field: int, step: int = 1) -> None:
         """Go to `field`, or past it if its peg is held."""
         while field in self.held and self.values[field] is not None:
             field += step
@@ -99,7 +90,7 @@ class Draft:
 
     def put(self, field: int, value: int) -> None:
         was_empty, self.values[field] = self.values[field] is None, value
-        self.go_on_from(field + 1)
+        self.go_past_held(field + 1)
         ends_row = was_empty or self.cursor == self.editable.stop
         self.just_completed = ends_row and all(self.values[f] is not None for f in self.editable)
 
@@ -114,7 +105,7 @@ class Draft:
         if self.cursor not in self.editable or self.values[self.cursor] is None:
             if self.held >= set(range(self.cursor)):
                 return
-            self.go_on_from(self.cursor - 1, -1)
+            self.go_past_held(self.cursor - 1, -1)
         self.values[self.cursor] = None
         self._typed = ""
 
@@ -129,7 +120,7 @@ class Draft:
         if character in " ,":
             return
         starts_guess = self.takes_code and self.takes_response and not character.isdecimal()
-        if starts_guess and self.cursor >= self._slots and _begun(self._colors, character):
+        if starts_guess and self.cursor >= self._slots and _prefix_matches(self._colors, character):
             self.go_to(0)
         if self.cursor not in self.editable or self._take(character):
             return
@@ -145,7 +136,7 @@ class Draft:
 
     def _take(self, typed: str) -> bool:
         options = self._options()
-        begun = _begun(options, typed)
+        begun = _prefix_matches(options, typed)
         if not begun:
             return False
         spelled = [i for i in begun if typed.casefold() in map(str.casefold, options[i])]
@@ -156,7 +147,7 @@ class Draft:
         return True
 
 
-def _begun(options: Sequence[tuple[str, ...]], typed: str) -> list[int]:
+def _prefix_matches(options: Sequence[tuple[str, ...]], typed: str) -> list[int]:
     """Return the options with a spelling that begins with `typed`; case counts if it can."""
     for fold in (str, str.casefold):
         fits = [any(fold(s).startswith(fold(typed)) for s in spellings) for spellings in options]

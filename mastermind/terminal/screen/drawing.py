@@ -10,9 +10,10 @@ from rich.text import Text
 
 from ...support.i18n import _, ngettext
 from ..play import wording
-from ..play.match import Match, Move, Way
-from ..play.outline import outline_of
-from ..play.text import printable
+from ..play.escaping import printable
+from ..play.match import Match, Mode, Move
+from ..play.outline import outline_of, scoring_of
+from ..play.sharing import SIGNS
 from .control import Controller
 from .draft import Draft
 from .pegs import Peg, pegs
@@ -25,6 +26,7 @@ COACH = "#87d7ff"
 BUTTON = "#ffffff on #444444"
 _TRAY = "on #af875f"
 BLACK, WHITE, HOLE = f"#000000 {_TRAY}", f"bold #ffffff {_TRAY}", f"#4e4e4e {_TRAY}"
+KEY_PEGS = (HOLE, WHITE, BLACK)  # The styles of the symbols 0, 1 and 2, as are the next.
 MARKS = ("#949494 on #262626", "bold #000000 on #ffd75f", "bold #ffffff on #008700")
 MOVE_KEYS = {
     Move.HINT: "t",
@@ -93,7 +95,7 @@ def move_buttons(match: Match, *moves: Move) -> list[Text]:
     return [
         button(f"^{MOVE_KEYS[m].upper()}", move_name(m), f"move('{m.name}')", match.allows(m))
         for m in moves
-        if m in match.way.moves
+        if m in match.mode.moves
     ]
 
 
@@ -127,7 +129,7 @@ def command_bar(match: Match, width: int) -> Text:
 
 def status(match: Match, width: int) -> Text:
     lines = [wording.rows_left_text(match.rows_left), wording.remaining_text(match.remaining)]
-    if match.way is Way.PUZZLE:
+    if match.mode is Mode.PUZZLE:
         clues, wrong = match.rows - 1, len(match.wrong_answers)
         lines = [
             ngettext("{count} clue", "{count} clues", clues).format(count=clues),
@@ -137,19 +139,14 @@ def status(match: Match, width: int) -> Text:
 
 
 def legend(match: Match, width: int) -> Text:
-    keys = [
-        (" ● ", BLACK, _("black: right color and slot")),
-        (" ○ ", WHITE, _("white: right color only")),
-    ]
-    if wording.marks_slots(match.rules):
-        keys = [("a".join(wording.MARK_SIGNS[m]), MARKS[m], _mark_name(m)) for m in (2, 1, 0)]
-    elif match.rules.scoring == "blacks":
-        del keys[1]
-    return flow((Text.assemble((sign, style), " ", (t, FAINT)) for sign, style, t in keys), width)
-
-
-def _mark_name(mark: int) -> str:
-    return (_("absent"), _("elsewhere"), _("right"))[mark]
+    scoring, items = scoring_of(match.rules), []
+    for symbol, meaning in scoring.legend().items():
+        if scoring.marks_slots:
+            sign = ("a".join(wording.MARK_SIGNS[symbol]), MARKS[symbol])
+        else:
+            sign = (f" {SIGNS[symbol]} ", KEY_PEGS[symbol])
+        items.append(Text.assemble(sign, " ", (meaning, FAINT)))
+    return flow(items, width)
 
 
 def message(control: Controller, progress: float | None, lesson: list[str]) -> Text:
@@ -170,7 +167,7 @@ def palette(control: Controller, width: int) -> Text:
     """Draw the colors to click, with their names where the labels are not the names."""
     match, items = control.match, []
     looks, words = pegs(match.settings), outline_of(match.rules).words
-    marks = _best_marks(match) if words and wording.marks_slots(match.rules) else {}
+    marks = _best_marks(match) if words and scoring_of(match.rules).marks_slots else {}
     name_width = max(cell_len(peg.name) for peg in looks)
     for index, peg in enumerate(looks):
         item = Text.assemble((f" {peg.label} ", peg.style))
@@ -211,7 +208,7 @@ def keypad(control: Controller, width: int) -> Text:
         keys.append(button("Enter", _("Correct and go on"), "submit"))
     elif match.is_over:
         keys += _ending_keys(match)
-    if control.is_aside:
+    if control.is_off_next_row:
         keys.append(button("Esc", _("Cancel"), "cancel"))
     lines.append(flow(keys, width))
     if match.allows(Move.HOLD):
@@ -220,11 +217,16 @@ def keypad(control: Controller, width: int) -> Text:
 
 
 def _response_keys(match: Match, draft: Draft, width: int) -> list[Text]:
-    if wording.marks_slots(match.rules):
-        keys = (Text.assemble((f" {m} ", MARKS[m]), " ", _mark_name(m)) for m in (2, 1, 0))
-        return [flow(map(clickable, keys, ("mark(2)", "mark(1)", "mark(0)")), width)]
+    scoring = scoring_of(match.rules)
+    if scoring.marks_slots:
+        keys = (
+            clickable(Text.assemble((f" {mark} ", MARKS[mark]), " ", meaning), f"mark({mark})")
+            for mark, meaning in scoring.legend().items()
+        )
+        return [flow(keys, width)]
     lines = []
-    for field, sign in zip(draft.response_fields, ((" ● ", BLACK), (" ○ ", WHITE)), strict=False):
+    for field, symbol in zip(draft.response_fields, scoring.legend(), strict=True):
+        sign = (f" {SIGNS[symbol]} ", KEY_PEGS[symbol])
         counts = (
             clickable(Text.assemble((f" {n} ", BUTTON)), f"count({field}, {n})")
             for n in range(match.rules.slots + 1)
@@ -236,8 +238,8 @@ def _response_keys(match: Match, draft: Draft, width: int) -> list[Text]:
 def _ending_keys(match: Match) -> list[Text]:
     keys = [button("Enter", _("Review"), "submit")] if match.allows(Move.REVIEW) else []
     keys += [button("^N", _("New"), "app.menu"), *move_buttons(match, Move.REPLAY)]
-    if match.way.hides_secret:
+    if match.mode.hides_secret:
         keys.append(button("F2", _("Statistics"), "app.statistics"))
-    if match.way is Way.DAILY:
+    if match.mode is Mode.DAILY:
         keys.append(button("^Y", _("Copy the result"), "copy_result"))
     return keys

@@ -10,7 +10,7 @@ from textual.driver import Driver
 from textual.message import Message
 
 _MOST_KEYS_A_SECOND = 200
-_WAYS_OUT = ("ctrl+c", "ctrl+q")
+_QUIT_KEYS = ("ctrl+c", "ctrl+q")
 
 
 def hardened(base: type[Driver]) -> type[Driver]:
@@ -21,7 +21,7 @@ def hardened(base: type[Driver]) -> type[Driver]:
 
         def process_message(self, message: Message) -> None:
             # A terminal that does not mark pastes sends a megabyte as a million keys.
-            if isinstance(message, events.Key) and message.key not in _WAYS_OUT:
+            if isinstance(message, events.Key) and message.key not in _QUIT_KEYS:
                 second = int(time.monotonic())
                 self._keys = self._keys + 1 if second == self._second else 1
                 self._second = second

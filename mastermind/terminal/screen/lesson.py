@@ -23,7 +23,7 @@ class Lesson:
     @classmethod
     def of(cls, match: Match, coach: Coach) -> Lesson:
         lesson = cls()
-        if not (match.settings.coach and match.way.takes_guesses):
+        if not (match.settings.coach and match.mode.takes_guesses):
             return lesson
         verdicts = [lesson._ready(future) for future in coach.verdicts(match)]
         lesson.losses = list(map(_loss_cell, verdicts))

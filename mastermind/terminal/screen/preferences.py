@@ -11,16 +11,16 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Region
 
-from ...rules.guesses import GUESSES
+from ...rules.guesses import GUESSES, allowed_guesses
 from ...rules.rules import MAX_COLORS, MAX_SLOTS, PRESETS, Rules
 from ...rules.scoring import SCORINGS
 from ...solver.algorithms import ALGORITHMS
 from ...support.i18n import _
 from ..play import wording
+from ..play.escaping import printable
 from ..play.languages import LANGUAGES
 from ..play.outline import outline_of
 from ..play.settings import MOST_ROWS, Settings
-from ..play.text import printable
 from .dialogs import SELECTED, Dialog
 from .drawing import ACCENT, ALERT, FAINT, button, clickable
 from .widgets import Scroller
@@ -51,8 +51,8 @@ def _lines(rules: Rules) -> list[_Line]:
         _Line("slots", _("Slots"), range(1, MAX_SLOTS + 1)),
         _Line("colors", _("Colors"), range(1, MAX_COLORS + 1)),
         _Line("repeats", _("Colors may repeat"), both, wording.yes_or_no),
-        _Line("scoring", _("Scoring"), list(SCORINGS), wording.scoring_name),
-        _Line("guesses", _("Allowed guesses"), guesses, wording.guesses_name),
+        _Line("scoring", _("Scoring"), list(SCORINGS), lambda name: SCORINGS[name].title()),
+        _Line("guesses", _("Allowed guesses"), guesses, lambda kind: allowed_guesses(kind).title()),
         _Line("rows", _("Rows"), range(1, MOST_ROWS + 1)),
         _Line("coach", _("Coach"), both, wording.yes_or_no),
         _Line("algorithm", _("Algorithm"), ALGORITHMS),

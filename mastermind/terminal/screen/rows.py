@@ -6,10 +6,10 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ...rules.code import Code, Response
-from ...support.i18n import _
-from ..play import wording
-from ..play.match import Way
-from ..play.outline import outline_of
+from ...support.i18n import _, grouped
+from ..play.match import Mode
+from ..play.outline import outline_of, scoring_of
+from ..play.sharing import SIGNS
 from .control import Controller
 from .draft import Draft
 from .drawing import (
@@ -20,6 +20,7 @@ from .drawing import (
     COACH,
     FAINT,
     HOLE,
+    KEY_PEGS,
     MARKS,
     WHITE,
     clickable,
@@ -39,11 +40,12 @@ class Rows:
         self._rules = rules = control.match.rules
         self._pegs = pegs(control.match.settings)
         self._peg_width = cell_len(self._pegs[0].label) + 2
-        self._marks = wording.marks_slots(rules)
+        self._scoring = scoring_of(rules)
+        self._marks = self._scoring.marks_slots
         self._cursor = ("›", "‹") if self._marks else ("[", "]")  # Brackets are then a mark.
         self._digits = len(str(rules.slots))
         self._tray_width = 0 if self._marks else self._width_of_tray()
-        is_dense = self._match.way is Way.PUZZLE and self._match.rows > _MOST_SPACED
+        is_dense = self._match.mode is Mode.PUZZLE and self._match.rows > _MOST_SPACED
         self.row_height = 1 if is_dense else 2  # Under a row go its marks, or signs of held pegs.
         self._margin = len(str(self._match.rows)) + 2
         self.width = self._margin + rules.slots * self._peg_width + 1 + self._tray_width
@@ -56,8 +58,8 @@ class Rows:
 
         self._losses = losses if losses is not None and granted(_LOSS_WIDTH) else None
         self._gap = " " if granted(rules.slots) else ""
-        counted = self._match.way is not Way.PUZZLE
-        self._count_width = granted(len(wording.number(rules.size)) + 1) if counted else 0
+        counted = self._match.mode is not Mode.PUZZLE
+        self._count_width = granted(len(grouped(rules.size)) + 1) if counted else 0
 
     def column(self, field: int) -> int:
         """Return where a field of the draft begins."""
@@ -71,10 +73,10 @@ class Rows:
     def secret(self) -> Text:
         match, draft = self._match, self._control.draft
         if draft and draft.row is None:
-            cells = self._draft_cells(draft, hidden=match.way.hides_secret)
+            cells = self._draft_cells(draft, hidden=match.mode.hides_secret)
             return self._line("▸", "", cells, Text(_("Secret"), ACCENT))
         secret = self._control.checked or match.known_secret or Code()
-        shown = match.revealed if match.way.hides_secret and not match.is_over else len(secret)
+        shown = match.revealed if match.mode.hides_secret and not match.is_over else len(secret)
         cells = self._code_cells(Code(secret[:shown]))
         cells += [self._cell("?", BUTTON)] * (self._rules.slots - len(cells))
         return self._line(" ", "", cells, Text(_("Secret"), FAINT))
@@ -95,17 +97,17 @@ class Rows:
         return Text("\n").join(lines if lines[-1] else lines[:-1])
 
     def _width_of_tray(self) -> int:
-        counts = (self._digits + 4) * (1 if self._rules.scoring == "blacks" else 2)
+        counts = (self._digits + 4) * self._scoring.fields(self._rules.slots)
         if self._rules.slots > _MOST_KEY_PEGS:
             return counts
-        return max(self._rules.slots + 2, counts * self._match.way.takes_responses)
+        return max(self._rules.slots + 2, counts * self._match.mode.takes_responses)
 
     def _row(self, row: int, sign: str) -> Text:
         match, draft, number = self._match, self._control.draft, str(row + 1)
         if draft and draft.row == row:
             tray = self._count_fields(draft) if draft.takes_response and not self._marks else Text()
             return self._line("▸", number, self._draft_cells(draft), tray)
-        if row == len(match.clues) and match.way is Way.WATCH and match.advice:
+        if row == len(match.clues) and match.mode is Mode.WATCH and match.advice:
             return self._line("▸", number, self._code_cells(match.advice.guess), Text())
         if row >= len(match.clues):
             return self._line(" ", number, [self._cell("·", FAINT)] * self._rules.slots, Text())
@@ -117,9 +119,7 @@ class Rows:
         else:
             cells, tail = self._code_cells(guess), self._tray(response)
         if self._count_width:
-            tail.append(
-                wording.number(match.remaining_after(row + 1)).rjust(self._count_width), FAINT
-            )
+            tail.append(grouped(match.remaining_after(row + 1)).rjust(self._count_width), FAINT)
         if self._losses and row < len(self._losses):
             tail.append(self._losses[row].rjust(_LOSS_WIDTH), COACH)
         return clickable(self._line(sign, number, cells, tail), f"row({row})")
@@ -183,16 +183,16 @@ class Rows:
         slots = self._rules.slots
         if slots > _MOST_KEY_PEGS:
             keys = [(f"● {blacks:<{self._digits}} ", BLACK), (f" ○ {whites}", WHITE)]
-            keys = keys[:1] if self._rules.scoring == "blacks" else keys
+            keys = keys[: self._scoring.fields(slots)]
         else:
-            keys = [("●" * blacks, BLACK), ("○" * whites, WHITE)]
-            keys.append(("·" * (slots - blacks - whites), HOLE))
+            keys = [(SIGNS[s], KEY_PEGS[s]) for s in self._scoring.symbols(response, slots)]
         tray = Text.assemble((" ", HOLE), *keys)
         return tray.append(" " * (self._tray_width - tray.cell_len), HOLE)
 
     def _count_fields(self, draft: Draft) -> Text:
         tray = Text()
-        for field, sign in zip(draft.response_fields, ((" ●", BLACK), (" ○", WHITE)), strict=False):
+        for field, symbol in zip(draft.response_fields, self._scoring.legend(), strict=True):
+            sign = (f" {SIGNS[symbol]}", KEY_PEGS[symbol])
             value = draft.values[field]
             left, right = "[]" if field == draft.cursor else "  "
             count = f"{left}{'_' if value is None else value:>{self._digits}}{right}"

@@ -22,7 +22,7 @@ from ...support.i18n import _
 from ...support.progress import reporting_to
 from ..play import sharing
 from ..play.journal import Journal
-from ..play.match import Match, Move, Way
+from ..play.match import Match, Mode, Move
 from ..play.review import Review
 from . import drawing
 from .control import Controller, Step
@@ -34,7 +34,7 @@ from .widgets import Pane, Scroller
 
 T = TypeVar("T")
 PAUSE = 0.6  # Seconds for which the computer's own guess is shown before it is scored.
-_PATIENCE = 0.15  # Seconds before a search is worth mentioning.
+_PROGRESS_DELAY = 0.15  # Seconds before a search is worth mentioning.
 _EDITS: dict[str, Callable[[Draft], None]] = {
     "left": lambda draft: draft.go_to(draft.cursor - 1),
     "right": lambda draft: draft.go_to(draft.cursor + 1),
@@ -168,7 +168,7 @@ class BoardScreen(Screen[None]):
 
     def action_copy_result(self) -> None:
         match = self.control.match
-        if match.way is Way.DAILY and match.is_over:
+        if match.mode is Mode.DAILY and match.is_over:
             self.app.copy_to_clipboard("\n".join(sharing.daily_result(match)) + "\n")
             self.notify(_("Copied, if the terminal allows it. It is also printed when you quit."))
 
@@ -187,7 +187,7 @@ class BoardScreen(Screen[None]):
 
     def follow(self, match: Match) -> None:
         self._journal.follow(match)
-        if match.way is Way.DAILY and match.is_over and not (self.daily and match.aided):
+        if match.mode is Mode.DAILY and match.is_over and not (self.daily and match.aided):
             self.daily = match
 
     def run_job(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
@@ -264,7 +264,7 @@ class BoardScreen(Screen[None]):
         room = self.app.size.height - heights["title"] - heights["commands"]
         # The legend gives way to a long message, and the secret's row gives up its margins.
         crowded = sum(heights[name] + 1 for name in _PANEL) >= room
-        self.query_one("#legend").display = not (narrow or crowded or match.way.takes_responses)
+        self.query_one("#legend").display = not (narrow or crowded or match.mode.takes_responses)
         self.query_one("#secret-view").styles.height = 3 if room - heights["rows"] > 2 else 2
         self.call_after_refresh(self._scroll_to_cursor, rows)
 
@@ -275,7 +275,7 @@ class BoardScreen(Screen[None]):
             self.query_one("#message", Pane).update(self._message())
 
     def _message(self) -> Text:
-        slow = self.control.searching and time.monotonic() - self._job_started > _PATIENCE
+        slow = self.control.searching and time.monotonic() - self._job_started > _PROGRESS_DELAY
         return drawing.message(self.control, self._progress if slow else None, self._lesson.lines)
 
     def _scroll_to_cursor(self, rows: Rows) -> None:

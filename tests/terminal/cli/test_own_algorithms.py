@@ -68,8 +68,8 @@ def test_a_policy_solves_and_plays(command):
         (["simulate", "--algorithm", "mine:odd"], 1, "has not won in 2,000 guesses"),
         (["solve", "--algorithm", "mine:illegal", "aabb=1,0"], 1, "played 'zzzz' after aabb=1,0"),
         *[
-            ([*way, "--algorithm", "mine:bug"], 1, "(mine.py, line 7). Raised by the policy bug")
-            for way in (["simulate"], ["solve", "aabb=1,0"], ["solve", "--plain", "--secret=bbbb"])
+            ([*mode, "--algorithm", "mine:bug"], 1, "(mine.py, line 7). Raised by the policy bug")
+            for mode in (["simulate"], ["solve", "aabb=1,0"], ["solve", "--plain", "--secret=bbbb"])
         ],
     ],
 )

@@ -6,7 +6,7 @@ from mastermind import Code, Rules
 from mastermind.terminal.play import reports
 from mastermind.terminal.play.coach import Coach
 from mastermind.terminal.play.deductions import deduce
-from mastermind.terminal.play.match import Match, Way
+from mastermind.terminal.play.match import Match, Mode
 from mastermind.terminal.play.review import review
 from mastermind.terminal.play.settings import Settings
 
@@ -14,7 +14,7 @@ COACH = Coach()
 
 
 def played(secret, *guesses, **settings):
-    match = Match.start(Way.FRIEND, Settings(**{"time_limit": 0, **settings}), secret=Code(secret))
+    match = Match.start(Mode.FRIEND, Settings(**{"time_limit": 0, **settings}), secret=Code(secret))
     for guess in guesses:
         match = match.play(Code(guess))
     return match

@@ -15,16 +15,16 @@ from strategies import any_rules
 from mastermind import Code, Rules
 from mastermind.terminal.play.history import History, Record
 from mastermind.terminal.play.journal import Journal
-from mastermind.terminal.play.match import Match, Way
+from mastermind.terminal.play.match import Match, Mode
 from mastermind.terminal.play.settings import Settings
 
 SAVED, HISTORY = (Path(__file__).with_name(f"{name}-v1.json") for name in ("saved", "history"))
 SMALL = Settings(Rules(2, 3))
 
 
-def begun(way=Way.FRIEND):
-    secret = Code("ab") if way is Way.FRIEND else None
-    return Match.start(way, SMALL, secret=secret).play(Code("cc"))
+def begun(mode=Mode.FRIEND):
+    secret = Code("ab") if mode is Mode.FRIEND else None
+    return Match.start(mode, SMALL, secret=secret).play(Code("cc"))
 
 
 def won():
@@ -75,15 +75,17 @@ def test_version_1_of_the_history_is_read_and_written(data_folder, command):
 
 
 @settings(max_examples=50)
-@given(any_rules(), st.sampled_from([way for way in Way if way is not Way.WATCH]))
-def test_every_unfinished_game_comes_back_as_it_was(tmp_path_factory, rules, way):
+@given(any_rules(), st.sampled_from([mode for mode in Mode if mode is not Mode.WATCH]))
+def test_every_unfinished_game_comes_back_as_it_was(tmp_path_factory, rules, mode):
     folder, secret, guess = (
         tmp_path_factory.mktemp("data"),
         rules.code_at(0),
         rules.code_at(rules.size - 1),
     )
-    match = Match.start(way, Settings(rules), secret=secret if way is Way.FRIEND else None, seed=1)
-    match = match.play(guess, rules.compare(guess, secret) if way.takes_responses else None)
+    match = Match.start(
+        mode, Settings(rules), secret=secret if mode is Mode.FRIEND else None, seed=1
+    )
+    match = match.play(guess, rules.compare(guess, secret) if mode.takes_responses else None)
     with Journal(folder) as journal:
         journal.follow(match)
     assert reopened(folder) == (None if match.is_over else match, [])
@@ -110,7 +112,7 @@ def test_a_saved_game_imports_no_algorithm(data_folder):
 def test_a_second_try_at_a_daily_code_counts_apart(data_folder):
     for _try in range(2):
         with Journal(data_folder) as journal:
-            journal.follow(Match.start(Way.DAILY, SMALL).resign())
+            journal.follow(Match.start(Mode.DAILY, SMALL).resign())
     assert [record.aided for record in History(data_folder).read()[0]] == [False, True]
 
 
@@ -119,12 +121,12 @@ def test_beginning_another_game_drops_the_one_offered(data_folder):
         journal.follow(begun())
     with Journal(data_folder) as journal:
         assert journal.unfinished(SMALL)
-        journal.follow(Match.start(Way.BREAK, SMALL))
+        journal.follow(Match.start(Mode.BREAK, SMALL))
     assert reopened(data_folder) == (None, [])
 
 
 def test_two_games_at_once_keep_their_own_files(data_folder):
-    games = begun(), begun(Way.ADVERSARY)
+    games = begun(), begun(Mode.ADVERSARY)
     with Journal(data_folder) as one, Journal(data_folder) as other:
         one.follow(games[0])
         assert other.unfinished(SMALL) is None

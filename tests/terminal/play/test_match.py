@@ -8,22 +8,22 @@ from strategies import any_rules
 
 from mastermind import Code, Rules
 from mastermind.terminal.play.coach import Coach
-from mastermind.terminal.play.match import Match, Move, State, Way
-from mastermind.terminal.play.puzzles import LEVELS, Recipe, effort
+from mastermind.terminal.play.match import Match, Mode, Move, State
+from mastermind.terminal.play.puzzles import LEVELS, PuzzleRequest, effort
 from mastermind.terminal.play.review import review
 from mastermind.terminal.play.settings import Settings
 from mastermind.terminal.play.sharing import daily_result
 
 
 def breaking(secret, *guesses, **settings):
-    match = Match.start(Way.FRIEND, Settings(**settings), secret=Code(secret))
+    match = Match.start(Mode.FRIEND, Settings(**settings), secret=Code(secret))
     for guess in guesses:
         match = match.play(Code(guess))
     return match
 
 
 def assisted(*clues):
-    match = Match.start(Way.ASSIST, Settings())
+    match = Match.start(Mode.ASSIST, Settings())
     for guess, response in clues:
         match = match.play(Code(guess), response)
     return match
@@ -44,9 +44,9 @@ def test_scores_that_programs_often_get_wrong(secret, guess, response):
 
 
 def test_a_seed_gives_the_same_secret_for_good():
-    assert Match.start(Way.BREAK, Settings(), seed=1).secret == list("ccce")
-    match = Match.start(Way.BREAK, Settings())
-    assert Match.start(Way.BREAK, Settings(), seed=match.seed).secret == match.secret
+    assert Match.start(Mode.BREAK, Settings(), seed=1).secret == list("ccce")
+    match = Match.start(Mode.BREAK, Settings())
+    assert Match.start(Mode.BREAK, Settings(), seed=match.seed).secret == match.secret
 
 
 def test_the_last_row_can_still_win():
@@ -95,14 +95,14 @@ def test_the_algorithm_changes_in_mid_game():
 
 def test_a_search_cut_short_is_marked():
     settings = Settings(Rules(7, 9), time_limit=0.01)
-    match = Match.start(Way.ASSIST, settings).play(Code("aabbcde"), (1, 2))
+    match = Match.start(Mode.ASSIST, settings).play(Code("aabbcde"), (1, 2))
     assert not match.advised().advice.exact
 
 
 @given(any_rules(), st.randoms(use_true_random=False))
 def test_the_adversary_leaves_the_most_and_never_lies(rules, chance):
     model = reference.Model(rules)
-    match, left = Match.start(Way.ADVERSARY, Settings(rules, rows=3)), model.secrets
+    match, left = Match.start(Mode.ADVERSARY, Settings(rules, rows=3)), model.secrets
     while not match.is_over:
         guess = chance.choice(model.guesses or left)
         parts = model.split(guess, left)
@@ -116,17 +116,17 @@ def test_the_adversary_leaves_the_most_and_never_lies(rules, chance):
 def test_the_daily_code_is_set_by_the_date_and_the_board_for_good():
     def code(day, rules=None, **settings):
         settings = Settings(rules or Rules(), **settings)
-        return Match.start(Way.DAILY, settings, day=date(2026, 12, day)).secret
+        return Match.start(Mode.DAILY, settings, day=date(2026, 12, day)).secret
 
     assert code(25) == code(25, rows=3) == list("dddd")
     assert code(25, Rules(4, "ABCDEF")) == list("DDDD")
     assert code(25, Rules(scoring="slots")) == list("fbfc")
     assert len({tuple(code(day)) for day in range(1, 32)}) > 28
-    assert Match.start(Way.DAILY, Settings()).day == date.today()
+    assert Match.start(Mode.DAILY, Settings()).day == date.today()
 
 
 def test_the_daily_result_holds_only_the_responses():
-    match = Match.start(Way.DAILY, Settings(), day=date(2026, 12, 25))
+    match = Match.start(Mode.DAILY, Settings(), day=date(2026, 12, 25))
     match = match.play(Code("abdd")).play(Code("dddd"))
     assert daily_result(match) == [
         "Mastermind 2026-12-25 2/10",
@@ -139,7 +139,7 @@ def test_the_daily_result_holds_only_the_responses():
 
 @given(any_rules(), st.sampled_from([None, *LEVELS]))
 def test_a_puzzle_takes_only_its_secret(rules, level):
-    match = Match.start(Way.PUZZLE, Settings(rules, level=level), seed=1)
+    match = Match.start(Mode.PUZZLE, Settings(rules, level=level), seed=1)
     for answer in map(rules.code_at, range(rules.size)):
         answered = match.play(answer)
         assert answered.is_over == (answer == match.secret) == (not match.mistakes(answer))
@@ -149,7 +149,9 @@ def test_a_puzzle_takes_only_its_secret(rules, level):
 def test_the_levels_differ_in_effort():
     rules = Rules()
     for seed in range(5):
-        easy, medium, hard = (effort(Recipe(level).make(rules, seed), rules) for level in LEVELS)
+        easy, medium, hard = (
+            effort(PuzzleRequest(level).make(rules, seed), rules) for level in LEVELS
+        )
         assert easy < medium < hard
 
 
@@ -160,7 +162,7 @@ def test_a_guess_that_a_clue_rules_out_is_refused():
 
 
 def test_a_correction_drops_the_rows_that_it_rules_out():
-    match = Match.start(Way.ASSIST, Settings(Rules(guesses="possible")))
+    match = Match.start(Mode.ASSIST, Settings(Rules(guesses="possible")))
     match = match.play(Code("aabb"), (0, 0)).play(Code("ccdd"), (1, 0))
     assert match.correct({0: (Code("aabb"), (1, 0))}).clues == ((list("aabb"), (1, 0)),)
 

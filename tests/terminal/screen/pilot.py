@@ -69,10 +69,10 @@ class Player:
 
 
 @asynccontextmanager
-async def playing(way=None, secret=None, size=(80, 24), folder=None, day=None, **changes):
+async def playing(mode=None, secret=None, size=(80, 24), folder=None, day=None, **changes):
     """Games are kept in `folder`, if one is given, and an unfinished one there is offered."""
     settings = Settings(**changes)
-    match = way and Match.start(way, settings, secret=secret and Code(secret), seed=1, day=day)
+    match = mode and Match.start(mode, settings, secret=secret and Code(secret), seed=1, day=day)
     with Journal(folder) as journal:
         unfinished = journal.unfinished(settings)
         app = BoardApp(settings, SettingsFile(), journal, match, 1, unfinished)

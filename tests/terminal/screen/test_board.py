@@ -8,7 +8,7 @@ import pytest
 from pilot import playing, synchronous
 
 from mastermind import Rules
-from mastermind.terminal.play.match import Way
+from mastermind.terminal.play.match import Mode
 from mastermind.terminal.play.settings import Settings, SettingsFile
 from mastermind.terminal.screen import screen
 from mastermind.terminal.screen.app import BoardApp
@@ -16,7 +16,7 @@ from mastermind.terminal.screen.app import BoardApp
 
 @synchronous
 async def test_breaking_by_keys_with_every_aid():
-    async with playing(Way.FRIEND, "cfcb") as player:
+    async with playing(Mode.FRIEND, "cfcb") as player:
         await player.pilot.press("z")
         await player.see("'z' is not a color.")
         await player.pilot.press("a", "1", "enter")
@@ -56,22 +56,22 @@ async def test_a_friends_game_by_mouse_lost_on_the_last_row():
         await player.see("Each peg counts once")
 
 
-@pytest.mark.parametrize("way", [Way.BREAK, Way.SOLVE, Way.ASSIST])
+@pytest.mark.parametrize("mode", [Mode.BREAK, Mode.SOLVE, Mode.ASSIST])
 @synchronous
-async def test_resigning_and_starting_again(way):
-    async with playing(way) as player:
+async def test_resigning_and_starting_again(mode):
+    async with playing(mode) as player:
         await player.click("Resign")
         await player.see("You resigned.")
         await player.press("ctrl+n")
         await player.see("New game")
         await player.press("enter")
         await player.see("10 rows left", "Resign")
-        assert player.app.board.control.match.way is way
+        assert player.app.board.control.match.mode is mode
 
 
 @synchronous
 async def test_the_computer_wins_after_a_wrong_response_is_found():
-    async with playing(Way.SOLVE) as player:
+    async with playing(Mode.SOLVE) as player:
         await player.press("<31>", "enter")
         await player.see("10 rows left")
         assert player.app.board.control.error
@@ -85,11 +85,11 @@ async def test_the_computer_wins_after_a_wrong_response_is_found():
 
 
 @pytest.mark.parametrize(
-    ("way", "ending"), [(Way.SOLVE, "I ran out of rows."), (Way.ASSIST, "You ran out of rows.")]
+    ("mode", "ending"), [(Mode.SOLVE, "I ran out of rows."), (Mode.ASSIST, "You ran out of rows.")]
 )
 @synchronous
-async def test_responses_by_mouse_until_the_last_row(way, ending):
-    async with playing(way, rows=2) as player:
+async def test_responses_by_mouse_until_the_last_row(mode, ending):
+    async with playing(mode, rows=2) as player:
         await player.click_response(1, 0)
         await player.click_response(0, 2)
         await player.see("a c d d ○○··", ending)
@@ -109,7 +109,7 @@ async def test_the_computer_scores_itself(monkeypatch):
 @pytest.mark.parametrize("by_mouse", [False, True])
 @synchronous
 async def test_help_at_a_real_board_with_other_guesses_and_a_correction(by_mouse):
-    async with playing(Way.ASSIST) as player:
+    async with playing(Mode.ASSIST) as player:
         await player.see("Suggestion: aabb")
         await player.press("<00>", "enter", "<ccde11>", "enter")
         await player.see("8 rows left")
@@ -128,7 +128,7 @@ async def test_help_at_a_real_board_with_other_guesses_and_a_correction(by_mouse
 
 @synchronous
 async def test_settings_change_in_mid_game_and_are_remembered():
-    async with playing(Way.SOLVE) as player:
+    async with playing(Mode.SOLVE) as player:
         await player.press("<10>", "enter")
         await player.see("My guess: acdd")
         await player.click("Settings")
@@ -142,7 +142,7 @@ async def test_settings_change_in_mid_game_and_are_remembered():
 
 @synchronous
 async def test_a_bad_board_is_refused_and_a_good_one_starts_a_game():
-    async with playing(Way.BREAK) as player:
+    async with playing(Mode.BREAK) as player:
         await player.press("ctrl+s")
         await player.see("Language")
         await player.press("down", "<20>", "enter")
@@ -156,7 +156,7 @@ async def test_a_bad_board_is_refused_and_a_good_one_starts_a_game():
 async def test_a_damaged_settings_file_gives_a_warning(settings_path):
     settings_path.parent.mkdir()
     settings_path.write_text("[bold")
-    async with playing(Way.BREAK) as player:
+    async with playing(Mode.BREAK) as player:
         await player.see("Using the default settings")
 
 
@@ -165,17 +165,17 @@ async def test_a_damaged_settings_file_gives_a_warning(settings_path):
 async def test_sound(monkeypatch, sound, rings):
     bells = []
     monkeypatch.setattr(BoardApp, "bell", lambda app: bells.append(app))
-    async with playing(Way.FRIEND, "cfcb", sound=sound) as player:
+    async with playing(Mode.FRIEND, "cfcb", sound=sound) as player:
         await player.press("<cfcb>", "enter")
         await player.see("in 1 guess!")
     assert len(bells) == rings
 
 
-@pytest.mark.parametrize("way", [Way.BREAK, Way.ASSIST])
+@pytest.mark.parametrize("mode", [Mode.BREAK, Mode.ASSIST])
 @pytest.mark.parametrize("rules", [Rules(4, 6), Rules(5, 8)])
 @synchronous
-async def test_the_presets_fit_80_by_24(rules, way):
-    async with playing(way, rules=rules) as player:
+async def test_the_presets_fit_80_by_24(rules, mode):
+    async with playing(mode, rules=rules) as player:
         await player.see("Secret", "10 · · · ·", "Submit", "Quit")
         for view in player.app.screen.query("Scroller"):
             assert (view.max_scroll_x, view.max_scroll_y) == (0, 0)
@@ -183,7 +183,7 @@ async def test_the_presets_fit_80_by_24(rules, way):
 
 @synchronous
 async def test_a_long_game_scrolls_and_survives_resizing():
-    async with playing(Way.FRIEND, "cfcb", rows=30) as player:
+    async with playing(Mode.FRIEND, "cfcb", rows=30) as player:
         await player.press(*["<aabb>", "enter"] * 14, "<de>")
         for size in [(80, 24), (20, 5), (1, 1), (50, 20), (200, 60)]:
             await player.pilot.resize_terminal(*size)
@@ -192,14 +192,14 @@ async def test_a_long_game_scrolls_and_survives_resizing():
 
 @synchronous
 async def test_a_wide_board_keeps_its_responses_in_view():
-    async with playing(Way.FRIEND, "ab" * 10, rules=Rules(20, 2)) as player:
+    async with playing(Mode.FRIEND, "ab" * 10, rules=Rules(20, 2)) as player:
         await player.press(f"<{'aabb' * 5}>", "enter")
         await player.see("1 a a b b", "● 10 ○ 10", "9 rows left")
 
 
 @synchronous
 async def test_labels_of_several_characters_can_be_typed():
-    async with playing(Way.FRIEND, ["ab", "a", "b"], rules=Rules(3, 30)) as player:
+    async with playing(Mode.FRIEND, ["ab", "a", "b"], rules=Rules(3, 30)) as player:
         await player.pilot.press(*"aba", "space", "b", "enter")
         await player.see("in 1 guess!")
 
@@ -207,7 +207,7 @@ async def test_labels_of_several_characters_can_be_typed():
 @synchronous
 async def test_color_names_stay_text():
     rules = Rules(2, ["[bold]", "\x1b[31m", "[/]"])
-    async with playing(Way.FRIEND, ["[bold]", "\x1b[31m"], rules=rules) as player:
+    async with playing(Mode.FRIEND, ["[bold]", "\x1b[31m"], rules=rules) as player:
         await player.press("<12>", "enter")
         await player.see("The secret was [bold] \\x1b[31m.")
         await player.press("ctrl+r")
@@ -217,7 +217,7 @@ async def test_color_names_stay_text():
 @synchronous
 async def test_the_screen_answers_during_a_search():
     settings = {"rules": Rules(4, 10), "algorithm": "optimal", "time_limit": 0}
-    async with playing(Way.BREAK, **settings) as player:
+    async with playing(Mode.BREAK, **settings) as player:
         await player.press("ctrl+t", "<ab>")
         while not (player.shows("Thinking") and player.shows("a b [_]")):
             await asyncio.sleep(0.01)

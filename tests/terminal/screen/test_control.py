@@ -7,7 +7,7 @@ import pytest
 
 from mastermind import Rules
 from mastermind.terminal.play.coach import Coach
-from mastermind.terminal.play.match import Match, Move, State, Way
+from mastermind.terminal.play.match import Match, Mode, Move, State
 from mastermind.terminal.play.settings import Settings
 from mastermind.terminal.screen import drawing
 from mastermind.terminal.screen.control import Controller
@@ -61,10 +61,12 @@ class Host:
             control.handle(self.paused.pop(0))
 
 
-@pytest.mark.parametrize("way", [way for way in Way if way is not Way.DAILY])  # It plays as BREAK.
+@pytest.mark.parametrize(
+    "mode", [mode for mode in Mode if mode is not Mode.DAILY]
+)  # It plays as BREAK.
 @pytest.mark.parametrize("rules", BOARDS, ids=repr)
-def test_no_order_of_input_breaks_the_game(way, rules):
-    chance = random.Random(f"{way} {rules}")
+def test_no_order_of_input_breaks_the_game(mode, rules):
+    chance = random.Random(f"{mode} {rules}")
 
     def settings():
         flags = {name: chance.random() < 0.5 for name in ("digits", "auto_submit")}
@@ -78,7 +80,7 @@ def test_no_order_of_input_breaks_the_game(way, rules):
         control.handle(partial(step, *arguments), urgent=True)
 
     host = Host()
-    control = Controller(Match.start(way, settings(), seed=1), host)
+    control = Controller(Match.start(mode, settings(), seed=1), host)
     control.start(control.match)
     inputs = {
         lambda: edit(Draft.type, chance.choice("aabbc00112 z")): 30,
@@ -91,7 +93,7 @@ def test_no_order_of_input_breaks_the_game(way, rules):
         lambda: urgently(control.pick_row, chance.randrange(3)): 2,
         lambda: urgently(control.cancel): 2,
         lambda: urgently(control.apply, settings()): 1,
-        lambda: control.start(Match.start(way, settings(), seed=1)): 1,
+        lambda: control.start(Match.start(mode, settings(), seed=1)): 1,
         lambda: host.catch_up(control): 20,
     }
     for step, act in enumerate(chance.choices(list(inputs), list(inputs.values()), k=1500)):

@@ -7,7 +7,7 @@ import pytest
 from pilot import playing, synchronous
 
 from mastermind import Position, Rules
-from mastermind.terminal.play.match import Way
+from mastermind.terminal.play.match import Mode
 from mastermind.terminal.play.settings import Settings, SettingsFile
 
 
@@ -22,7 +22,7 @@ def spaced(code):
 @synchronous
 async def test_a_coached_game_is_left_resumed_reviewed_replayed_and_counted(kind, data_folder):
     settings = {"rules": kind.rules, "coach": True, "time_limit": 0, "folder": data_folder}
-    async with playing(Way.FRIEND, kind.secret, **settings) as player:
+    async with playing(Mode.FRIEND, kind.secret, **settings) as player:
         await player.press(*typed(kind.first), *typed(kind.second))
         await player.see(
             f"Coach: {kind.second} cost", "was better.", "contradicts row 1", kind.fact
@@ -81,7 +81,7 @@ async def test_the_adversary_the_daily_code_and_a_puzzle_from_the_menu(kind):
 @synchronous
 async def test_copying_holding_and_crossing_out(kind):
     first, second, secret = kind.first, kind.second, kind.secret
-    async with playing(Way.FRIEND, secret, rules=kind.rules) as player:
+    async with playing(Mode.FRIEND, secret, rules=kind.rules) as player:
         await player.press(*typed(first), *typed(second), "ctrl+u", "ctrl+u", "end")
         await player.see(f"▸ 3 {spaced(first[:3])}")
         await player.press("ctrl+l", "escape")
@@ -95,7 +95,7 @@ async def test_copying_holding_and_crossing_out(kind):
 
 @synchronous
 async def test_a_click_copies_a_row_or_crosses_out_a_color():
-    async with playing(Way.FRIEND, "cfcb") as player:
+    async with playing(Mode.FRIEND, "cfcb") as player:
         await player.press(*typed("aabb"))
         await player.click("●···")
         await player.see("▸ 2 [a] a b b")
@@ -108,7 +108,7 @@ async def test_a_click_copies_a_row_or_crosses_out_a_color():
 async def test_keys_do_not_wait_for_a_grade(monkeypatch):
     go_on, grade = threading.Event(), Position.grade
     monkeypatch.setattr(Position, "grade", lambda *given: go_on.wait(30) and grade(*given))
-    async with playing(Way.FRIEND, "cb", rules=Rules(2, 3), coach=True) as player:
+    async with playing(Mode.FRIEND, "cb", rules=Rules(2, 3), coach=True) as player:
         await player.press(*typed("aa"), *typed("bb"), "<c>")
         while not (player.shows("▸ 3 c [_]") and player.shows("Coach: grading…")):
             await player.pilot.pause(0.01)
@@ -119,7 +119,7 @@ async def test_keys_do_not_wait_for_a_grade(monkeypatch):
 @synchronous
 async def test_words_are_marked_on_their_letters():
     rules = Rules.from_words(["café", "face", "fact"], ["teca"])
-    async with playing(Way.FRIEND, "face", rules=rules) as player:
+    async with playing(Mode.FRIEND, "face", rules=rules) as player:
         await player.press("<z>")
         await player.see("No word has 'z'.")
         await player.press(*typed("ffff"))
@@ -133,7 +133,7 @@ async def test_words_are_marked_on_their_letters():
 )
 @synchronous
 async def test_responses_under_other_scoring(scoring, wrong, right):
-    async with playing(Way.SOLVE, rules=Rules(4, 2, scoring=scoring), algorithm="first") as player:
+    async with playing(Mode.SOLVE, rules=Rules(4, 2, scoring=scoring), algorithm="first") as player:
         await player.see("My guess: aaaa")
         await player.press("enter")
         await player.see("Give a mark for each slot." if scoring == "slots" else "Give the number")
@@ -148,7 +148,7 @@ async def test_responses_under_other_scoring(scoring, wrong, right):
 
 @synchronous
 async def test_other_rules_are_chosen_in_the_settings():
-    async with playing(Way.BREAK) as player:
+    async with playing(Mode.BREAK) as player:
         await player.press("ctrl+s")
         await player.see("Scoring")
         await player.press(*["down"] * 4, "right", "down", "left", "enter")
@@ -160,7 +160,7 @@ async def test_other_rules_are_chosen_in_the_settings():
 
 @synchronous
 async def test_all_clues_of_a_long_puzzle_are_in_view():
-    async with playing(Way.PUZZLE, rules=Rules(1, 15)) as player:
+    async with playing(Mode.PUZZLE, rules=Rules(1, 15)) as player:
         await player.see("Exactly one code")
         assert player.app.board.control.match.rows > 10
         assert not player.app.board.query_one("#rows-view").max_scroll_y

@@ -13,35 +13,30 @@ from ...support.i18n import _
 from ..play import reports, sharing, wording
 from ..play.coach import Coach
 from ..play.journal import Journal
-from ..play.match import Match, Way
-from ..play.outline import Outline, outline_of
+from ..play.match import Match, Mode
+from ..play.outline import Outline, outline_of, scoring_of
 from ..play.review import review as make_review
-from .prompts import can_write, is_typed_ahead, say, say_table
+from .prompts import can_write, has_input_waiting, say, say_table
 
 _INDENT = " " * 5
-_PATIENCE = 0.1  # Seconds for which a grade may hold up the next line.
+_POLL_SECONDS = 0.1  # Seconds for which a grade may hold up the next line.
 
 
 def introduction(match: Match, help_command: str) -> None:
     """Open a new game, or show where an unfinished one stands."""
-    rules, way = match.rules, match.way
+    rules, mode = match.rules, match.mode
     say(f"{wording.match_name(match)} ({wording.board_text(rules)})")
     if not outline_of(rules).words:
         say(_("Colors: {colors}").format(colors=" ".join(wording.color_names(match.settings))))
-    if special := wording.way_help(way):
+    if special := wording.mode_help(mode):
         say(special)
     example = _example(match)
-    if way.hides_secret:
+    if mode.hides_secret:
         say(_("Type a guess, such as {guess}.").format(guess=example))
-    if way is Way.SOLVE:
+    if mode is Mode.SOLVE:
         say(_("Think of a secret code."))
-    if way.takes_responses and rules.scoring == "pegs":
-        say(_("Type each response as blacks, then whites, such as 1 2."))
-    elif way.takes_responses:
-        say(wording.response_help(rules))
-    elif wording.marks_slots(rules):
-        say(_("Marks: [a] is right, (a) belongs elsewhere, a is absent."))
-    if way is Way.ASSIST:
+    say(*scoring_of(rules).introduction(mode.takes_responses))
+    if mode is Mode.ASSIST:
         response = format_response(rules.responses[len(rules.responses) // 3], rules)
         say(
             _("If you play another guess, type it too: {clue}").format(clue=f"{example}={response}")
@@ -63,10 +58,10 @@ def _example(match: Match) -> str:
 def row(match: Match, index: int) -> None:
     guess, response = clue = match.clues[index]
     cells = [wording.code_text(guess, match.settings), wording.response_text(response, match.rules)]
-    if wording.marks_slots(match.rules):
+    if scoring_of(match.rules).marks_slots:
         cells[0] = wording.marked_text(clue, match.settings)
     remaining = match.remaining_after(index + 1)
-    if remaining and match.way is not Way.PUZZLE and not match.positions[index + 1].solved:
+    if remaining and match.mode is not Mode.PUZZLE and not match.positions[index + 1].solved:
         cells.append(f"({wording.remaining_text(remaining)})")
     say(f"{index + 1:3}  " + "  ".join(cells))
 
@@ -91,8 +86,8 @@ def lesson(match: Match, coach: Coach, may_wait: bool) -> bool:
     """Coach the last row, unless the player types on and the lesson `may_wait` for a later turn."""
     verdict, deductions = coach.verdicts(match)[-1], coach.deductions(match)
     both: list[Future[Any]] = [verdict, deductions]
-    while wait(both, _PATIENCE).not_done:
-        if may_wait and is_typed_ahead():
+    while wait(both, _POLL_SECONDS).not_done:
+        if may_wait and has_input_waiting():
             return False
     lines = [reports.verdict_text(match, verdict.result()), *reports.contradicted_lines(match)]
     if not match.is_over:
@@ -104,14 +99,14 @@ def lesson(match: Match, coach: Coach, may_wait: bool) -> bool:
 
 def outcome(match: Match) -> None:
     say(*wording.outcome_lines(match), *sharing.share_lines(match))
-    if match.way is Way.DAILY:
+    if match.mode is Mode.DAILY:
         say("")
         daily_result(match)
         say("")
 
 
 def daily_result(match: Match) -> None:
-    signs = sharing.SIGNS if can_write(sharing.SIGNS) else "+-."
+    signs = sharing.SIGNS if can_write(sharing.SIGNS) else ".-+"
     say(_("Your result, to paste anywhere:"), "", *sharing.daily_result(match, signs))
 
 
@@ -122,8 +117,8 @@ def review(match: Match, coach: Coach) -> None:
 
 
 def statistics(journal: Journal, board: Outline | None = None) -> None:
-    tallies = [tally for tally in journal.statistics() if board in (None, tally.group.board)]
-    for number, lines in enumerate(reports.statistics_sections(tallies)):
+    all_stats = [stats for stats in journal.statistics() if board in (None, stats.group.board)]
+    for number, lines in enumerate(reports.statistics_sections(all_stats)):
         say(*[""] * bool(number), *lines)
-    if notes := reports.statistics_notes(tallies):
+    if notes := reports.statistics_notes(all_stats):
         say("", *notes)

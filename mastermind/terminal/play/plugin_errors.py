@@ -11,7 +11,7 @@ from ...solver.policy import PolicyError
 
 
 @contextmanager
-def explaining_own_code() -> Iterator[None]:
+def explaining_plugin_errors() -> Iterator[None]:
     """Turn an exception from the user's function into an error that says all in its message."""
     try:
         yield
@@ -19,10 +19,10 @@ def explaining_own_code() -> Iterator[None]:
         notes = [note for note in getattr(error, "__notes__", ()) if note.startswith("Raised by")]
         if not notes:
             raise
-        raise PolicyError(". ".join([with_place(error), *notes]).removesuffix(".")) from None
+        raise PolicyError(". ".join([describe_error(error), *notes]).removesuffix(".")) from None
 
 
-def with_place(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     """Name the error, and the last line that it passed in a module of the current folder."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if os.path.dirname(frame.filename) == os.getcwd()]

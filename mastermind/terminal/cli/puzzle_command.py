@@ -16,8 +16,8 @@ from ...solver.puzzle import Puzzle
 from ...support.arguments import seed_or_random
 from ...support.progress import showing_progress
 from ..console.prompts import say
-from ..play.match import Match, Way
-from ..play.puzzles import LEVELS, Recipe, derived_seed
+from ..play.match import Match, Mode
+from ..play.puzzles import LEVELS, PuzzleRequest, derived_seed
 from .options import written_count
 from .playing import flagged_settings, game_flags, open_store, run
 
@@ -47,12 +47,12 @@ def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
     terminal or with --plain, and printed with --count or --json, or into a pipe or a file.
     """
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
-    recipe, seed = Recipe(flags["level"], flags["clues"]), flags["seed"]
+    request, seed = PuzzleRequest(flags["level"], flags["clues"]), flags["seed"]
     if count or as_json or not (on_terminal or flags["plain"]):
         rules, seed = flagged_settings(flags, None).rules, seed_or_random(seed)
         for number in range(count or 1):
             with _making(rules):
-                made = recipe.make(
+                made = request.make(
                     rules, derived_seed(seed, f"puzzle {number}") if number else seed
                 )
             if as_json:
@@ -64,9 +64,9 @@ def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
     store = open_store(flags)
     settings = flagged_settings(flags, store)
     if seed is None:  # With one, it is the puzzle that the same flags print.
-        recipe = recipe._replace(level=settings.level)
+        request = request._replace(level=settings.level)
     with _making(settings.rules):
-        match = Match.start(Way.PUZZLE, settings, seed=seed, recipe=recipe)
+        match = Match.start(Mode.PUZZLE, settings, seed=seed, request=request)
     run(flags, settings, store, match)
 
 
