@@ -205,3 +205,8 @@ def random_game(codes, seed, number, opening=None, score=None):
         if guess == secret:
             return secret, length, remaining
         guess = pick(codes)
+
+
+def bits(sizes):
+    """The mean information of a response, given the sizes of the parts."""
+    return sum(n * math.log2(sum(sizes) / n) for n in sizes) / sum(sizes)

@@ -1,0 +1,38 @@
+"""Masks and rankings, against the plain model."""
+
+import pytest
+import reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from reference import bits
+from strategies import any_position
+
+from mastermind import Position, Rules
+
+
+@given(any_position(), st.sampled_from(list(reference.COSTS)))
+@settings(max_examples=60)
+def test_masks_and_rankings(drawn, algorithm):
+    position, model, possibilities = drawn
+    assert position.mask().tolist() == [secret in possibilities for secret in model.secrets]
+    rows = []
+    for guess in model.guesses or possibilities:
+        sizes = [len(part) for part in model.split(guess, possibilities).values()]
+        if len(sizes) > 1 or guess in possibilities:
+            squares = sum(n * n for n in sizes) / len(possibilities)
+            merits = [len(sizes), max(sizes), pytest.approx(squares), pytest.approx(bits(sizes))]
+            row = ["".join(model.colors(guess)), guess in possibilities, *merits]
+            rows.append((reference.COSTS[algorithm](sizes), guess not in possibilities, row))
+    frame = position.rank(algorithm, top=None)
+    assert list(frame) == ["guess", "possible", "parts", "worst", "expected_size", "bits"]
+    assert frame.to_numpy().tolist() == [row for _, _, row in sorted(rows, key=lambda r: r[:2])]
+    assert position.rank(algorithm, top=3).equals(frame[:3])
+
+
+def test_a_ranking_over_many_batches_and_by_a_cost_function():
+    position = Position(Rules(7, 4, scoring="slots"), [("aabbccd", (1, 0, 2, 0, 1, 1, 2))])
+    frame = position.rank(lambda sizes: sizes.max(axis=1))
+    assert frame.equals(position.rank("minmax"))
+    assert (len(frame), list(frame["guess"][0])) == (10, position.best("minmax").guess)
+    with pytest.raises(ValueError, match="not optimal"):
+        position.rank("optimal")

@@ -1,0 +1,49 @@
+"""Ctrl-C stops every kind of long job."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from mastermind import Lookahead, Rules, SelfGame, build_tree, simulate
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+
+
+def on_threads(job):
+    with ThreadPoolExecutor(2) as pool:
+        job(pool)
+
+
+# These are far too long to end by themselves. The benchmark measures how soon each stops.
+ENDLESS = {
+    "search": lambda game: game.new_guess((1, 3), "entropy"),
+    "cost function": lambda game: game.new_guess((1, 3), lambda sizes: sizes.max(axis=1)),
+    "tree": lambda game: build_tree(Rules(8, 10), "entropy", progress_bar=True),
+    "optimal": lambda game: build_tree(Rules(4, 10), "optimal"),
+    "lookahead": lambda game: build_tree(Rules(6, 8), Lookahead(50)),
+    "simulation": lambda game: simulate(Rules(), games=10**14),
+    "large simulation": lambda game: simulate(game.rules, games=10**9),
+    "play": lambda game: game.play(10**6),
+    "executor": lambda game: on_threads(lambda p: build_tree(Rules(4, 10), "optimal", executor=p)),
+}
+
+
+@linux
+@pytest.mark.parametrize("job", ENDLESS)
+def test_ctrl_c_stops_the_job_and_leaves_nothing_behind(job):
+    import numpy  # noqa: F401 - it may start threads of its own
+
+    game, threads = SelfGame(9, 9), set(os.listdir("/proc/self/task"))
+    timer = threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        ENDLESS[job](game)
+    timer.join()
+    time.sleep(0.05)  # a thread stays listed for a moment after it is joined
+    assert set(os.listdir("/proc/self/task")) <= threads
+    assert (game.remaining, game.guess, game.history) == (9**9, list("aabbccdde"), [])
