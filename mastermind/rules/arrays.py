@@ -13,12 +13,12 @@ from ..support.arguments import worker_count
 from ..support.progress import progress_callback
 from .codec import Codec
 
-_WORTH_THREADS = 100_000  # pairs
+_PAIRS_WORTH_THREADS = 100_000
 
 
 def secrets_array(codec: Codec) -> NDArray[np.uint8]:
     secrets = np.empty((codec.board.size, codec.spec.slots), np.uint8)
-    _core.write_pegs(_core.NativePosition(codec.board), secrets, progress_callback())
+    _core.write_pegs(codec.all_secrets(), secrets, progress_callback())
     return secrets
 
 
@@ -33,13 +33,13 @@ def score(codec: Codec, guesses: ArrayLike, secrets: ArrayLike) -> NDArray[Any]:
             f"guesses and secrets of shapes {shapes} do not broadcast; "
             "for every pair, give guesses[:, None]"
         ) from None
-    # The core takes rows and columns. Only more axes than those can make NumPy copy.
+    # The core takes a two-dimensional grid of pairs. NumPy copies only if there are more axes.
     *outer, columns = [length for length in shape if length != 1] or [1]
     grid = math.prod(outer), columns
     first, second = (np.broadcast_to(a, (*shape, slots)).reshape(*grid, slots) for a in arrays)
     places = codec.places
     result = np.empty(grid, np.uint8 if places[-1] < 256 else np.uint16)
-    workers = worker_count(None) if result.size >= _WORTH_THREADS else 1
+    workers = worker_count(None) if result.size >= _PAIRS_WORTH_THREADS else 1
     _core.score(codec.board, first, second, places, result, progress_callback(), workers)
     return result.reshape(shape)[()]
 

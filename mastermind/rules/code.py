@@ -7,24 +7,40 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core
 
-MAX_CODE_OBJECTS = 5_000_000  # in a list that is made for the user
+MAX_CODE_OBJECTS = 5_000_000  # the most codes in a list that is built for the user
 
 Response = tuple[int, ...]  # (blacks, whites), or a mark for each slot
 
 
 class Code(list[Any]):
-    """A list of pegs, which may be any objects.
+    """A list of pegs, which may be any objects. `Code(pegs)` takes any iterable, as `list` does.
 
-    >>> Code("abcd").compare("abde")
-    (2, 1)
+    Examples:
+        >>> Code("abcd").compare("abde")
+        (2, 1)
     """
 
     if TYPE_CHECKING:
 
         def compare(self, other: Iterable[Any]) -> tuple[int, int]:
-            """Return the response (blacks, whites) between this code and another."""
+            """Return the response between this code and another, by standard scoring.
+
+            Each peg counts once, and blacks are counted before whites. For other scorings, use
+            `Rules.compare`.
+
+            Args:
+                other: Any sequence of pegs of the same length.
+
+            Returns:
+                `(blacks, whites)`: the pegs of the right color in the right slot, and the other
+                    pegs whose color belongs in another slot.
+
+            Raises:
+                ValueError: If the lengths differ.
+            """
 
 
+# The method is compiled for speed. The one above is for type checkers and the reference.
 Code.compare = _core.compare_method(Code)  # type: ignore[method-assign]
 
 Clue = tuple[Code, Response]

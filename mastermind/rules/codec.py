@@ -1,4 +1,8 @@
-"""The way between users' colors and responses and the core's integers."""
+"""Conversion between users' colors and responses and the core's integers.
+
+The core holds a code as one integer, whose order is that of the codes. It holds a response as an
+index into all the responses of the scoring, including those that cannot occur on the board.
+"""
 
 from __future__ import annotations
 
@@ -10,14 +14,14 @@ from typing import Any, NamedTuple
 from .. import _core
 from ..support.i18n import _
 from .code import Code, Response
-from .guesses import AllowedGuesses, allowed_guesses
-from .scoring import SCORINGS, numbering
+from .guesses import STANDARD_GUESSES, AllowedGuesses, allowed_guesses
+from .scoring import SCORINGS, STANDARD_SCORING, numbering
 
 MAX_LIST_CODES = 10**6
 
 
 class Palette:
-    """Numbers the colors, and so turns a code into a byte for each slot."""
+    """Numbers the colors from 0, so that a code can be held as one byte for each slot."""
 
     def __init__(self, slots: int, colors: tuple[Any, ...]) -> None:
         self.slots, self.colors = slots, colors
@@ -32,6 +36,7 @@ class Palette:
                     raise ValueError(message.format(color=repr(color)[:60]))
 
     def numbers(self, code: Iterable[Any], repeats: bool = True) -> bytes:
+        """Return the color numbers of a code, or raise an error that says why it is not one."""
         try:
             pegs = tuple(islice(code, self.slots + 1))
         except TypeError:
@@ -47,7 +52,7 @@ class Palette:
         return numbers
 
     def pack_list(self, codes: Iterable[Iterable[Any]], repeats: bool, name: str) -> bytes:
-        """Return the numbers of the distinct codes, sorted and end to end."""
+        """Return the color numbers of the distinct codes, sorted and joined into one string."""
         if isinstance(codes, str | bytes) or not isinstance(codes, Iterable):
             raise TypeError(f"{name} must be a list of codes, not {type(codes).__name__}")
         distinct = set()
@@ -78,14 +83,14 @@ class Palette:
 
 
 class Spec(NamedTuple):
-    """Rules in numbers alone, as `_core.Board` takes them."""
+    """Rules without the names of their colors: the arguments of `_core.Board`."""
 
     slots: int
     colors: int
     repeats: bool
-    scoring: str = "pegs"
-    secrets: bytes = b""  # empty for every code
-    guesses: str | bytes = "board"
+    scoring: str = STANDARD_SCORING
+    secrets: bytes = b""  # from `Palette.pack_list`; empty if every code is a secret
+    guesses: str | bytes = STANDARD_GUESSES  # a name, or a packed list that includes the secrets
 
     @property
     def allowed_guesses(self) -> AllowedGuesses:
@@ -94,7 +99,11 @@ class Spec(NamedTuple):
 
 
 class Codec:
-    """Checks, encodes and decodes the codes and responses of one set of rules."""
+    """Checks, encodes and decodes the codes and responses of one set of rules.
+
+    The rest of the package gets it as `rules._codec`. It also holds the core's `board`, and the
+    objects to ask about the rules: `scoring` and `guesses`.
+    """
 
     def __init__(self, spec: Spec, palette: Palette) -> None:
         self.spec, self.palette = spec, palette
@@ -106,11 +115,22 @@ class Codec:
         self._responses, self._indices = numbering(self.scoring, spec.slots)
         self.win = self._responses[-1]
 
+    def all_secrets(self) -> _core.NativePosition:
+        """Return the core's possibilities before any clue."""
+        return _core.NativePosition(self.board)
+
+    def guess_count(self, possibilities: _core.NativePosition) -> int:
+        """Return how many guesses the rules allow in a position."""
+        return possibilities.size if self.guesses.only_possible else self.board.guess_count
+
     def encode(self, guess: Iterable[Any], *, may_repeat: bool = False) -> int:
-        """Return a code that may open a game. One of the user's own `may_repeat` a color."""
+        """Return the integer for a guess that the rules allow before any clue, or raise an error.
+
+        `may_repeat` is for a player's own guess, which may repeat a color where secrets do not.
+        """
         if (code := self.board.recognize(guess, self.palette.colors)) is not None:
-            return code  # in a fifth of the time, for the codes that this package hands out
-        repeats = self.guesses_repeat or (may_repeat and self.spec.guesses == "board")
+            return code  # five times as fast, for a list of the palette's own color objects
+        repeats = self.guesses_repeat or (may_repeat and self.guesses.player_repeats)
         code = self.board.pack(self.palette.numbers(guess, repeats))
         if code is None:
             raise ValueError(_("that code is not in the list of guesses"))
@@ -144,18 +164,21 @@ class Codec:
         return self._responses[index]
 
     def occurring(self) -> list[int]:
-        """Return the indices of the responses that can occur."""
+        """Return the indices of the responses that can occur on this board."""
         indices = range(len(self._responses))
         return [index for index in indices if self.board.can_occur(index, self.guesses_repeat)]
 
     @cached_property
     def places(self) -> list[int]:
-        """For each index, the response's place among those that can occur; or -1."""
+        """For each response index, its place in `Rules.responses`; -1 if it cannot occur."""
         places = {index: place for place, index in enumerate(self.occurring())}
         return [places.get(index, -1) for index in range(len(self._responses))]
 
     def objection(self, response: Response, guess: int | None = None) -> str | None:
-        """Say why no code can score `response`, if so. A given `guess` may repeat a color."""
+        """Say why no code can get `response`, or return None if some code can.
+
+        If the `guess` is given and repeats a color, more responses can occur.
+        """
         slots, index = self.spec.slots, self.response_index(response)
         repeats = self.guesses_repeat or (
             guess is not None and len(set(self.numbers(guess))) < slots

@@ -1,4 +1,4 @@
-"""The one way in which codes, responses and clues are written. `reading` reads it, and more."""
+"""How the package writes codes, responses and clues. `reading` accepts these forms and more."""
 
 from __future__ import annotations
 
@@ -21,9 +21,7 @@ def peg_gap(colors: Iterable[Any]) -> str:
 
 def format_response(response: Response, rules: Rules) -> str:
     """Write a response as `1,2` (blacks, then whites), as `1` (blacks alone) or as `1020`."""
-    if rules._codec.scoring.marks_slots:
-        return "".join(map(str, response))
-    return ",".join(map(str, response[:1] if rules.scoring == "blacks" else response))
+    return rules._codec.scoring.write(response)
 
 
 def format_clue(clue: Clue, rules: Rules) -> str:

@@ -15,7 +15,7 @@ from ..support.i18n import _
 from ..support.progress import progress_callback
 from .code import MAX_CODE_OBJECTS, Code, Response
 from .codec import Codec, Palette, Spec
-from .guesses import GUESSES
+from .guesses import GUESSES, STANDARD_GUESSES
 from .scoring import SCORINGS
 
 if TYPE_CHECKING:
@@ -34,13 +34,37 @@ Codes = Iterable[Iterable[Any]]
 
 
 class Rules:
-    """Unchangeable rules. `colors` is a sequence of distinct objects, or a count: a, b, c…
+    """Everything that defines a game. Rules never change, and they compare, hash and pickle.
 
-    >>> Rules(4, 6).size
-    1296
+    Args:
+        slots: The length of a code, from 1 to 20.
+        colors: A sequence of up to 255 distinct objects. Or a count, which names the colors `a`,
+            `b`, … `z`, `aa`, `ab` and so on.
+        repeats: Whether a secret may hold a color more than once.
+        scoring: `"pegs"` for blacks and whites, `"blacks"` for blacks alone, or `"slots"` for a
+            mark for each of up to 8 slots, as in Wordle.
+        secrets: The codes that may be hidden, or None for every code of the board. The list holds
+            up to a million codes, and its order and duplicates do not matter.
+        guesses: What may be played. `"board"` is any code of the board, `"any"` adds the codes
+            that repeat a color, and `"possible"` is only a code that fits every clue so far. A
+            list of codes allows those and the secrets.
 
-    `scoring` is "pegs", "blacks" or "slots". `secrets` is a list of codes, or None for all.
-    `guesses` is "board", "any", "possible", or a list of the codes allowed beside the secrets.
+    Attributes:
+        slots: As given.
+        colors: The colors, as a tuple.
+        repeats: As given.
+        scoring: As given.
+        size: The number of secrets.
+
+    Raises:
+        ValueError: If a value is out of range, a color is given twice, or a list is empty or holds
+            something that is not a code of the board. Also if the board has more than 10⁹ codes,
+            unless `secrets` is a list and `guesses` is a list or `"possible"`.
+        TypeError: If an argument has the wrong type.
+
+    Examples:
+        >>> Rules(4, 6).size
+        1296
     """
 
     slots: int
@@ -48,7 +72,7 @@ class Rules:
     repeats: bool
     scoring: str
     size: int
-    _codec: Codec
+    _codec: Codec  # not public, but used throughout the package
 
     def __init__(
         self,
@@ -79,12 +103,25 @@ class Rules:
         *,
         scoring: str = "slots",
     ) -> Self:
-        """Return the rules of a word game, whose colors are the letters used, sorted.
+        """Return the rules of a word game.
 
-        >>> Rules.from_words(["cat", "act", "tab"]).compare("cat", "tab")
-        (0, 2, 1)
+        Args:
+            secrets: Words of one length. Space around a word is dropped, so an open file will do.
+            guesses: More words that may be played, or a name as for `Rules`. With None, only the
+                secrets may be played.
+            scoring: As for `Rules`.
 
-        Without `guesses`, only the secrets may be played.
+        Returns:
+            Rules whose colors are the letters used, sorted. Accents are composed with their
+                letters, and letter case is kept as given.
+
+        Raises:
+            ValueError: If a list is empty, or the words differ in length.
+            TypeError: If an entry is not text.
+
+        Examples:
+            >>> Rules.from_words(["cat", "act", "tab"]).compare("cat", "tab")
+            (0, 2, 1)
         """
         words = _words(secrets, "secrets")
         allowed = words if guesses is None else guesses
@@ -101,45 +138,87 @@ class Rules:
 
     @cached_property
     def guesses(self) -> str | tuple[Code, ...]:
-        """The name of the guesses allowed; or the listed ones in order, the secrets among them."""
+        """The name that was given; or the listed guesses and the secrets together, in order."""
         guesses = self._codec.spec.guesses
         return guesses if isinstance(guesses, str) else self._codec.palette.unpack_list(guesses)
 
     @cached_property
     def responses(self) -> tuple[Response, ...]:
-        """The responses that can occur on this board, sorted. The last is the win."""
+        """The responses that the board allows, sorted. The last is the win.
+
+        With lists, or with `guesses="any"`, some of them may never occur.
+        """
         return tuple(map(self._codec.response_at, self._codec.occurring()))
 
     def compare(self, guess: Iterable[Any], secret: Iterable[Any]) -> Response:
-        """Return the response of `secret` to `guess`, which may be any codes in these colors."""
+        """Return the response of `secret` to `guess`, by the scoring of these rules.
+
+        Args:
+            guess: Any code in these colors, even one that the lists leave out.
+            secret: Likewise.
+
+        Raises:
+            ValueError: If a code has the wrong length or an unknown color.
+        """
         return self._codec.compare(guess, secret)
 
     def code_at(self, index: int) -> Code:
-        """Return the secret at `index`. Codes are in the order of their colors."""
+        """Return a secret by its place. The order is that of `itertools.product` over the colors.
+
+        Args:
+            index: From 0 to `size - 1`.
+
+        Raises:
+            IndexError: If `index` is out of range.
+        """
         if not 0 <= whole_number(index, "index") < self.size:
             raise IndexError(f"this board's codes are numbered from 0 to {self.size - 1}")
         return self._codec.decode(self._codec.board.code_at(index))
 
     def index(self, code: Iterable[Any]) -> int:
-        """Return the place of a secret, as `code_at` counts; a ValueError for any other code."""
+        """Return the place of the secret `code`. This is the inverse of `code_at`.
+
+        Raises:
+            ValueError: If `code` is not a secret of these rules.
+        """
         place = self._codec.board.rank_of(self._codec.encode_secret(code))
         assert place is not None
         return place
 
     def to_array(self) -> NDArray[np.uint8]:
-        """Return the secrets in order, a row for each, as the numbers of their colors."""
+        """Return the secrets in order as `uint8`: a row for each, holding its color numbers."""
         from .arrays import secrets_array  # it loads NumPy
 
         return secrets_array(self._codec)
 
     def score(self, guesses: ArrayLike, secrets: ArrayLike) -> NDArray[Any]:
-        """Return each pair's place in `responses`, for arrays of color numbers that broadcast."""
+        """Score many pairs of codes at once.
+
+        Args:
+            guesses: Codes as color numbers along the last axis, of any integer type and stride.
+                They are not checked against the lists of secrets and guesses.
+            secrets: Likewise. The other axes of the two arrays are broadcast against each other.
+
+        Returns:
+            The place of each pair's response in `responses`, as `uint8`, or as `uint16` if there
+                are more than 256 responses.
+
+        Raises:
+            ValueError: If a shape is wrong, or a number is not that of a color.
+        """
         from .arrays import score  # it loads NumPy
 
         return score(self._codec, guesses, secrets)
 
     def openings(self) -> list[Code]:
-        """Return one first guess of each kind: any other is one of these, but for symmetry."""
+        """Return the first guesses that really differ.
+
+        Every other first guess is one of these with its colors renamed and its slots reordered.
+        A list of secrets has almost no such symmetry, so then there are many.
+
+        Raises:
+            ValueError: If the result would be more than 5 million codes.
+        """
         board = self._codec.board
         if self._codec.spec.secrets and board.guess_count > MAX_CODE_OBJECTS:
             raise ValueError(
@@ -149,11 +228,19 @@ class Rules:
         return list(map(self._codec.decode, _core.distinct_openings(board, progress_callback())))
 
     def check_code(self, code: Iterable[Any]) -> Code:
-        """Return `code` as a `Code` that may be played, or raise a ValueError that says why not."""
+        """Return `code` as a `Code`, if the rules allow it as a first guess.
+
+        Raises:
+            ValueError: If they do not. The message says why.
+        """
         return self._codec.decode(self._codec.encode(code))
 
     def check_response(self, response: Iterable[int]) -> Response:
-        """Return `response` as a tuple, or raise a ValueError if no code can score it."""
+        """Return `response` as a tuple, if it can occur on this board.
+
+        Raises:
+            ValueError: If it cannot. The message says why.
+        """
         numbers = self._codec.read_response(response)
         if objection := self._codec.objection(numbers):
             raise ValueError(objection)
@@ -193,7 +280,7 @@ class Rules:
 
 
 def from_spec(spec: Spec, colors: Iterable[Any] | None = None, kind: type[Rules] = Rules) -> Rules:
-    """Return the rules that a codec's `spec` stands for, in `colors` or else in their numbers."""
+    """Build rules from a `Spec` without checking it. Without `colors`, they are 0, 1, 2…"""
     rules = object.__new__(kind)
     palette = Palette(spec.slots, tuple(range(spec.colors) if colors is None else colors))
     rules._set(Codec(spec, palette))
@@ -201,6 +288,7 @@ def from_spec(spec: Spec, colors: Iterable[Any] | None = None, kind: type[Rules]
 
 
 def as_rules(rules: object) -> Rules:
+    """Check the `rules` argument of a public function."""
     if not isinstance(rules, Rules):
         raise TypeError(f"rules must be Rules, such as Rules(4, 6), not {type(rules).__name__}")
     return rules
@@ -235,13 +323,14 @@ def _words(words: Iterable[str], name: str, length: int | None = None) -> list[s
 
 
 def _guesses(guesses: str | Codes, spec: Spec, palette: Palette) -> str | bytes:
+    """Check the `guesses` argument, and return it in the form that a `Spec` holds."""
     if isinstance(guesses, str):
         if guesses not in GUESSES:
             raise ValueError(f"guesses is {', '.join(GUESSES)} or a list, not {guesses!r:.60}")
         return guesses
     listed = palette.pack_list(guesses, spec.repeats, "guesses")
     if not spec.secrets:
-        return "board"  # every code is a secret, and so may be played
+        return STANDARD_GUESSES  # every code is a secret, and so may be played
     return b"".join(sorted(set(palette.split_list(listed + spec.secrets))))
 
 
@@ -260,10 +349,10 @@ def _check_board(spec: Spec) -> None:
 
 
 def _check_size(spec: Spec) -> None:
-    """Check the codes of the board, unless lists leave out all the others."""
-    if spec.secrets and spec.guesses not in ("board", "any"):
+    """Refuse a board with too many codes, unless lists keep the search off the board."""
+    if spec.secrets and not spec.allowed_guesses.spans_board:
         return
-    repeats = spec.repeats or spec.guesses == "any"
+    repeats = spec.repeats or spec.allowed_guesses.repeats
     size = spec.colors**spec.slots if repeats else math.perm(spec.colors, spec.slots)
     if size > MAX_CODES:
         message = _("this board has {size} codes; the limit is {limit}")

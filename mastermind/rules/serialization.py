@@ -1,24 +1,26 @@
-"""Rules as they stand in a JSON file: the writer and the reader."""
+"""Rules as the fields of a JSON document, for trees, settings and saved games."""
 
 from __future__ import annotations
 
 from typing import Any
 
+from .guesses import STANDARD_GUESSES
 from .notation import peg_gap
 from .rules import Rules
+from .scoring import STANDARD_SCORING
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
-    """Give the board, and of the other rules only those that are not standard."""
+    """Return the slots, colors and repeats, and those other rules that are not standard."""
     spec = rules._codec.spec
     stored = {"slots": rules.slots, "colors": list(rules.colors), "repeats": rules.repeats}
-    if spec.scoring != "pegs":
+    if spec.scoring != STANDARD_SCORING:
         stored["scoring"] = spec.scoring
     if spec.secrets:
         stored["secrets"] = _listed(spec.secrets, rules)
     if isinstance(spec.guesses, bytes):
         stored["guesses"] = _listed(spec.guesses, rules)
-    elif spec.guesses != "board":
+    elif spec.guesses != STANDARD_GUESSES:
         stored["guesses"] = spec.guesses
     return stored
 
@@ -37,7 +39,7 @@ def rules_from_json(stored: dict[str, Any]) -> Rules:
 
 
 def _listed(packed: bytes, rules: Rules) -> list[Any]:
-    """A code is a list of colors, or a word if every color is a character."""
+    """Write each code as a list of colors, or as a word if every color is one character."""
     codes = rules._codec.palette.unpack_list(packed)
     spelled = not peg_gap(rules.colors) and all(isinstance(color, str) for color in rules.colors)
     return list(map("".join, codes) if spelled else codes)

@@ -19,6 +19,7 @@ def whole_number(value: Any, name: str) -> int:
 
 
 def at_least(lowest: int, value: Any, name: str) -> int:
+    """Return `value` as an int, or raise an error that names the argument."""
     number = whole_number(value, name)
     if number < lowest:
         raise ValueError(f"{name} must be at least {lowest}")
@@ -26,7 +27,7 @@ def at_least(lowest: int, value: Any, name: str) -> int:
 
 
 def count_of(value: Any, name: str, lowest: int = 0) -> int:
-    """Return a number of games, which may be written as 1e7."""
+    """Like `at_least`, but a whole float such as 1e7 passes too."""
     if isinstance(value, float) and not value.is_integer():
         raise TypeError(f"{name} must be a whole number, not {value}")
     return at_least(lowest, int(value) if isinstance(value, float) else value, name)
@@ -38,11 +39,12 @@ def worker_count(workers: int | None) -> int:
 
 
 def seed_or_random(seed: int | None) -> int:
-    """Return a 64-bit seed. None draws one from `random`, so `random.seed` governs it."""
+    """Return a 64-bit seed. For None, draw one from `random`, so that `random.seed` fixes it."""
     return random.getrandbits(64) if seed is None else whole_number(seed, "seed") % 2**64
 
 
 def seconds_or_none(time_limit: Any) -> float | None:
+    """Check a `time_limit` argument. None means no limit."""
     if time_limit is None:
         return None
     if isinstance(time_limit, bool) or not hasattr(time_limit, "__float__"):

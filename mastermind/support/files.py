@@ -1,4 +1,4 @@
-"""Writing a file all at once or not at all."""
+"""Writing a file so that a reader sees either the old contents or all of the new."""
 
 from __future__ import annotations
 
@@ -15,10 +15,11 @@ Path = str | os.PathLike[str]
 
 @contextmanager
 def atomic_write(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
-    """Give a file that replaces `path` when the block ends. After an error, `path` is untouched.
+    """Give a temporary file that replaces `path` when the block ends without an error.
 
-    A link is followed, an existing file keeps its permissions, and text is UTF-8 with the newlines
-    given. A pipe, a device or one of this process's own streams is written directly.
+    A symbolic link is followed, and an existing file keeps its permissions. Text is UTF-8, and
+    newlines are not translated. A pipe, a device, or a file that is this process's own stdout or
+    stderr cannot be replaced, so it is written directly.
     """
     path = os.fspath(path)
     if (stream := _stream(path)) is not None:
@@ -39,7 +40,7 @@ def atomic_write(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
 
 
 def check_writable(path: str) -> None:
-    """Raise now what `atomic_write` would raise on opening, and leave nothing behind."""
+    """Raise the error that `atomic_write(path)` would start with, before any long work is done."""
     if os.path.isdir(path):
         raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
     if _stream(path) is None:
@@ -49,7 +50,10 @@ def check_writable(path: str) -> None:
 
 @contextmanager
 def naming(path: str, alias: str | None = None) -> Iterator[None]:
-    """Have a system error name `path`, if it names no file or only that file's `alias`."""
+    """Make an OSError from the block name `path`, the file that the user knows.
+
+    This applies to an error that names no file (a failed write), or that names `alias`.
+    """
     try:
         yield
     except OSError as error:
@@ -60,7 +64,7 @@ def naming(path: str, alias: str | None = None) -> Iterator[None]:
 
 @contextmanager
 def _draft(path: str) -> Iterator[tuple[str, str]]:
-    """Give a free name beside the file that `path` leads to, and that file's own."""
+    """Give an unused temporary name and the real path of `path`. Remove that file afterwards."""
     target = os.path.realpath(path)
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
@@ -74,7 +78,7 @@ def _draft(path: str) -> Iterator[tuple[str, str]]:
 
 
 def _stream(path: str) -> int | str | None:
-    """Return what to open for a file that must not be replaced, or None for any other."""
+    """Return the descriptor or path to write directly, or None if `path` may be replaced."""
     try:
         found = os.stat(path)
     except FileNotFoundError:

@@ -1,4 +1,4 @@
-"""The cores and the memory that this process may use, a container's quota counted."""
+"""The cores and the memory that this process may use, within any container's limits."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _GROUPS = "/sys/fs/cgroup"
 
 
 class DoesNotFit(ValueError, MemoryError):
-    """A job was refused before it could run out of memory."""
+    """A job was refused at the start, because it would run out of memory."""
 
 
 def cores() -> int:
@@ -24,13 +24,13 @@ def cores() -> int:
 
 @cache
 def memory() -> int:
-    """Return the bytes of memory, swap aside."""
+    """Return the bytes of memory that this process may use, not counting swap."""
     limits = _settings("memory", "memory.max"), _settings("memory", "memory.limit_in_bytes")
     return min([_installed_memory(), *(limit for found in limits for (limit,) in found)])
 
 
 def check_fits(needed: int, what: str, advice: str) -> None:
-    """Refuse what needs more bytes than there are."""
+    """Raise `DoesNotFit` if the job called `what` needs more bytes than there are."""
     if needed > (limit := memory()):
         raise DoesNotFit(
             f"{what} would need about {needed / 1e9:,.1f} GB of memory, "
@@ -58,14 +58,14 @@ def _core_quotas() -> list[int]:
 
 
 def _settings(controller: str, *names: str) -> Iterator[list[int]]:
-    """Yield the numbers in these files, for each control group that has them and sets a limit."""
+    """Yield the numbers in the files `names`, for each Linux control group that sets them."""
     for folder in _folders(controller):
         with suppress(OSError, ValueError):
             yield [int(word) for name in names for word in _text(f"{folder}/{name}").split()]
 
 
 def _folders(controller: str) -> list[str]:
-    """Return this process's control group and those above it, in either version of them."""
+    """Return the folders of this process's control group and its parents (cgroup v1 or v2)."""
     folders = []
     with suppress(OSError, ValueError):
         for line in _text(_MEMBERSHIPS).splitlines():
@@ -77,5 +77,5 @@ def _folders(controller: str) -> list[str]:
 
 
 def _text(path: str) -> str:
-    with open(path, "rb", buffering=0) as file:  # a text file takes longer to open than a move
+    with open(path, "rb", buffering=0) as file:  # text mode is slower than a small search
         return os.fsdecode(file.read())

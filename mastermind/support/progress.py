@@ -1,4 +1,8 @@
-"""Progress bars, and a way for front ends to follow or stop a job."""
+"""Progress bars, and callbacks through which a front end follows or stops a job.
+
+The current callback is kept in a context variable, so it need not be passed down as an argument.
+A long job gets it from `progress_callback()`, and calls it with the work done and the total.
+"""
 
 from __future__ import annotations
 
@@ -9,50 +13,67 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
-Watch = Callable[[int, int], object]
+Callback = Callable[[int, int], object]
 
-_watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
+_callback: ContextVar[Callback | None] = ContextVar("callback", default=None)
 _display: ContextVar[_Display | None] = ContextVar("display", default=None)
 
 _BAR = "{desc}: {percentage:5.1f}%|{bar}| {elapsed}{postfix}"
 _NO_BAR = "{desc}: {elapsed}{postfix}"
 _UNKNOWN = "time left unknown"
-_FEWEST_STEPS = 4  # that make a pace
+_FEWEST_STEPS = 4  # advances of a job that are needed to estimate its speed
 
-progress_callback = _watch.get
+progress_callback = _callback.get
 
 
-@contextmanager
-def reporting_to(callback: Watch) -> Iterator[None]:
-    """Have jobs started in this block call `callback(done, total)` about twenty times a second.
+def reporting_to(callback: Callback) -> AbstractContextManager[None]:
+    """Have jobs in this block also call `callback(done, total)`, about twenty times a second.
 
-    A `total` of zero is unknown. An exception from the callback stops the job and reaches its
-    caller.
+    A `total` of zero means that it is unknown. An exception from the callback stops the job, and
+    reaches the job's caller.
     """
-    outer = _watch.get()
+    outer = _callback.get()
 
     def both(done: int, total: int) -> None:
         callback(done, total)
         if outer:
             outer(done, total)
 
-    with reporting_only_to(both):
-        yield
+    return reporting_only_to(both)
 
 
 @contextmanager
-def reporting_only_to(callback: Watch) -> Iterator[None]:
-    """Like `watching`, for a part of a job: those who watch the whole hear nothing of it."""
-    token = _watch.set(callback)
+def reporting_only_to(callback: Callback) -> Iterator[None]:
+    """Like `reporting_to`, but callbacks that were set outside the block are not called."""
+    token = _callback.set(callback)
     try:
         yield
     finally:
-        _watch.reset(token)
+        _callback.reset(token)
+
+
+class Progress:
+    """The progress of a job that is made of smaller ones. The job keeps `done` up to date.
+
+    Run the smaller jobs under `reporting_only_to(progress.report)`. The outer callback then hears
+    about the whole job only, and can still stop it in the middle of a smaller one.
+    """
+
+    def __init__(self, total: int, interval: float = 0) -> None:
+        self.done, self.total = 0, total
+        self._callback, self._interval = _callback.get(), interval
+        self._due = time.monotonic() + interval
+
+    def report(self, *_progress_of_a_smaller_job: int) -> None:
+        """Call the outer callback, at most once in `interval` seconds."""
+        if self._callback and (now := time.monotonic()) >= self._due:
+            self._due = now + self._interval
+            self._callback(self.done, self.total)
 
 
 def remark(text: str) -> None:
@@ -78,16 +99,20 @@ def showing_progress(wanted: bool, description: str) -> Iterator[None]:
 
 
 class Forecast:
-    """The time that a job has left, at the pace of the latter half of its time so far."""
+    """Estimates the time that a job has left, from its speed in the latter half of its run.
+
+    tqdm's own estimate cannot keep what docs/long-runs.md promises. It counts the work read back
+    from a checkpoint as speed, and goes on showing a time while a job stands still.
+    """
 
     def __init__(self) -> None:
         self._total, self._start = 0, 0.0
         self._steps: deque[tuple[float, int]] = deque()  # when `done` rose, and to what
 
     def seconds_left(self, done: int, total: int, now: float) -> float | None:
-        """Note how far the job is. Return None while it is too young, or stands still."""
+        """Record the progress and return the estimate; None if the job is new or stands still."""
         steps = self._steps
-        if not steps or total != self._total or done < steps[-1][1]:  # a new stage
+        if not steps or total != self._total or done < steps[-1][1]:  # a new stage of the job
             self._total, self._start = total, now
             steps.clear()
         if not steps or (done > steps[-1][1] and now - steps[-1][0] > (now - self._start) / 100):
@@ -124,7 +149,7 @@ def _roughly(seconds: float) -> str:
 
 @cache
 def _bar_class() -> Any:
-    """Return tqdm without the monitor thread and the process-wide lock that it would leave."""
+    """Return a tqdm that starts no monitor thread, and whose lock is safe across a fork."""
     if "ipykernel" in sys.modules:
         from tqdm.auto import tqdm
     else:

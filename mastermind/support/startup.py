@@ -14,7 +14,7 @@ def _has_core(folder: str) -> bool:
 
 
 def _first_difference(clone: str, installed: str) -> str | None:
-    """Name a source file of the clone that was not installed as it is."""
+    """Return the name of a source file that differs between the clone and the installed package."""
     import filecmp
     from pathlib import Path
 
