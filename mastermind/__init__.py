@@ -46,10 +46,10 @@ __all__ = [
 ]
 
 
-if not TYPE_CHECKING:  # where it would make any name pass
+if not TYPE_CHECKING:  # a type checker that saw `__getattr__` would accept any name
 
     def __getattr__(name):
-        """Load the readers on first use: their patterns take long to compile."""
+        """Import the `parse_` functions on first use, as their patterns are slow to compile."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from .rules import reading
@@ -61,7 +61,10 @@ if not TYPE_CHECKING:  # where it would make any name pass
 
 
 def main() -> None:
-    """Play Mastermind on the line console."""
+    """Play Mastermind on the line console, and return when the player quits.
+
+    It ignores `sys.argv`, and works in a notebook.
+    """
     from .terminal.console import session
 
     session.main()

@@ -1,6 +1,18 @@
-"""The Gymnasium environment. docs/gymnasium.md describes the observation and the reward.
+"""A Gymnasium environment in which an agent breaks a random secret. It needs the extra `gym`.
 
-The single form is the vector form's games with a count of one, so the two cannot disagree.
+Make it with `gymnasium.make("mastermind.envs:Mastermind-v0", ...)`, or make many games at once
+with `gymnasium.make_vec`. Both take these keywords:
+
+- `rules`: any `Rules`. The default is `Rules()`.
+- `rows`: the guesses allowed, 10 by default.
+- `remaining`: if true, `info["remaining"]` holds the number of possibilities.
+- `mask`: if true, `info["mask"]` holds a bool for each secret, in the order of `rules.to_array()`.
+- `render_mode`: with `"ansi"`, `render()` returns a line for each guess.
+
+An action is a color number for each slot. The observation is the board: an `int16` row for each
+guess, holding the action and then the response, with -1 where nothing has been played. The reward
+is 0 for the winning guess and -1 for any other. A guess that the rules forbid uses up its row, and
+its response stays -1. An action outside the action space is a ValueError.
 """
 
 from __future__ import annotations
@@ -25,14 +37,17 @@ from .rules.rules import Rules, as_rules
 from .support.arguments import at_least
 
 _EMPTY = -1
-_SECRETS_AT_ONCE = 64  # from one generator; they are those that it would give one by one
+_SECRETS_AT_ONCE = 64  # drawn in one call; they are the same as if drawn one by one
 
 Array = NDArray[Any]
 Info = dict[str, Any]
 
 
 class _Games:
-    """Some games side by side. `_core.play_turn` reads and writes the arrays."""
+    """Several games side by side, in arrays that `_core.play_turn` reads and writes.
+
+    The single environment is this with one game, so it cannot disagree with the vector form.
+    """
 
     def __init__(
         self, count: int, rules: Rules | None, rows: int, remaining: bool, mask: bool
@@ -51,13 +66,14 @@ class _Games:
         self.responses = np.full((count, self.rows), _EMPTY, np.int16)
         self.boards = np.full((count, self.rows, len(highest)), _EMPTY, np.int16)
         self.over = np.ones(count, bool)
-        self.positions = [_core.NativePosition(codec.board)] * count if remaining or mask else None
+        self.positions = [codec.all_secrets()] * count if remaining or mask else None
 
     def deal(self, games: Array, secrets: ArrayLike) -> None:
+        """Start the games with these numbers anew, against the secrets at these places."""
         self.secrets[games], self.turns[games], self.over[games] = secrets, 0, False
         self.boards[games] = self.responses[games] = _EMPTY
         if self.positions is not None:
-            whole = _core.NativePosition(self.rules._codec.board)
+            whole = self.rules._codec.all_secrets()
             for game in games.tolist():
                 self.positions[game] = whole
 
@@ -104,7 +120,7 @@ class _Games:
     def _position(self, game: int) -> _core.NativePosition:
         codec = self.rules._codec
         clues = [(codec.encode(guess), at) for guess, at in self._rows(game) if at != _EMPTY]
-        return _core.NativePosition(codec.board).narrow(clues, None)
+        return codec.all_secrets().narrow(clues, None)
 
     def _rows(self, game: int) -> list[tuple[list[Any], int]]:
         """Return each guess so far, with the index of its response."""
@@ -152,7 +168,7 @@ class _Env(gym.Env[Array, Array]):
 
 
 class _VectorEnv(VectorEnv[Array, Array, Array]):
-    """The games of a `SyncVectorEnv`, seed for seed, with one native call for a step."""
+    """Plays the same games as a `SyncVectorEnv` would, with one call to the core for each step."""
 
     def __init__(
         self,
@@ -225,7 +241,7 @@ class _VectorEnv(VectorEnv[Array, Array, Array]):
         self._used[games] += 1
 
     def _info(self, chosen: Array) -> Info:
-        """Gymnasium pairs each key with one that says which games have it; the rest hold zeros."""
+        """Return the info of the `chosen` games. Gymnasium marks them in `_key` beside each key."""
         info = self._games.info()
         for key in list(info):
             info[key][~chosen], info[f"_{key}"] = 0, chosen.copy()

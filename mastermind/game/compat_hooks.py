@@ -1,7 +1,7 @@
-"""What a subclass has overridden, and how to call it.
+"""Compatibility with pymastermind: finding and calling the methods that a subclass overrides.
 
-pymastermind and this package pass `progress_bar` in different ways, and an override may be written
-for either. Its signature tells which.
+pymastermind and this package pass `progress_bar` differently, and an override may be written for
+either. Its signature tells which.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ _COMPARE = Code.compare
 
 
 def compares_itself(codes: Iterable[object]) -> bool:
-    """Whether any of the codes has a `compare` of the user's."""
+    """Whether the class of any of the codes overrides `compare`."""
     return any(getattr(kind, "compare", _COMPARE) is not _COMPARE for kind in set(map(type, codes)))
 
 
@@ -37,7 +37,7 @@ def call_new_guess(hook: Callable[..., Any], response: Any, algorithm: Any) -> N
 
 
 def call_minmax_new_guess(hook: Callable[..., Any], progress_bar: bool) -> Any:
-    """Pass `progress_bar` by position as pymastermind does, unless it would go for a response."""
+    """Pass `progress_bar` by position as pymastermind does, unless it would fill `response`."""
     first_is_response = accepts(hook, 0, "response") and not accepts(hook, 1, "response")
     if accepts(hook, 1) and not (first_is_response and accepts(hook, 0, "progress_bar")):
         return hook(progress_bar)

@@ -1,7 +1,8 @@
 """`Game`: the computer breaks a code, one response at a time.
 
-A subclass may use any name that pymastermind does not for its own ends. So the class has no private
-members, its state is kept under a key that is no identifier, and it never reads its added names.
+A subclass written for pymastermind may use any name that pymastermind lacks, such as `history` or
+`_state`. So that nothing clashes, `Game` has no private members, keeps its state under a key that
+is not an identifier, and never reads the attributes that this package added.
 """
 
 from __future__ import annotations
@@ -16,22 +17,22 @@ from ..rules.code import Clue, Code, Response
 from ..rules.rules import Rules, as_rules
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
-from ..solver.policy import Policy
-from ..solver.position import Position
+from ..solver.position import Position, is_forced
 from ..support.arguments import at_least, seconds_or_none, seed_or_random
-from . import hooks, search
-from .state import GameState, ShownState, copied
+from . import compat_hooks, compat_play
+from .compat_lists import copied
+from .state import GameState, ShownState
 
 _STATE = "mastermind state"
-_PRESET = "mastermind preset"  # the state that `from_rules` hands to `__init__`, past a subclass's
+_PRESET = "mastermind preset"  # how `from_rules` gets its state through a subclass's `__init__`
 
-_NAMES = frozenset(algorithms.ALGORITHMS)  # a program may add its own to that list
+_NAMES = frozenset(algorithms.ALGORITHMS)  # a copy, since a program may add names to that list
 
 _T = TypeVar("_T")
 
 
-class _Reading(Generic[_T]):
-    """A property that gives way to an instance's own attribute of the same name."""
+class _Overridable(Generic[_T]):
+    """A read-only property that an instance can hide by setting an attribute of the same name."""
 
     def __init__(self, read: Callable[[Any], _T]) -> None:
         self._read, self.__doc__ = read, read.__doc__
@@ -41,17 +42,42 @@ class _Reading(Generic[_T]):
 
 
 class Game:
-    """A game in which the computer guesses.
+    """A game in which the computer guesses, and you give the responses.
 
-    >>> game = Game()
-    >>> game.guess
-    ['a', 'a', 'b', 'b']
-    >>> game.new_guess((1, 0), "minmax", progress_bar=False)
-    ['a', 'c', 'd', 'd']
-    >>> game.remaining
-    256
+    It opens with colors in pairs (`aab`, `aabb`, `aabbc`), or with `abcd` without repeats. Call
+    `choose` for an algorithm's own opening.
 
-    `colors` is a sequence or a count. Without a `seed`, random guesses follow the `random` module.
+    After any exception, Ctrl-C too, the game is as it was before the call. Games pickle and copy.
+    Separate games may run in separate threads or processes, but one game is for one thread at a
+    time.
+
+    The lists `possibilities`, `combinations` and `states` are built on first access, and hold up to
+    5 million codes. You may assign them or edit them in place, so every later move reads them back.
+    `remaining` is quicker than `len(possibilities)`.
+
+    Args:
+        slots: The length of a code.
+        colors: A sequence of distinct objects, or a count, as for `Rules`.
+        repeats: Whether a secret may hold a color more than once.
+        seed: For random guesses. With None, they follow `random.seed`.
+
+    Attributes:
+        slots: The length of a code. Changing it does not change the board.
+        colors: The colors, as a list. Likewise only for reading.
+        responses: The responses that can occur, as a list. Likewise only for reading.
+        ALGORITHMS: The names of the algorithms.
+
+    Raises:
+        ValueError: If `Rules` refuses the board.
+
+    Examples:
+        >>> game = Game()
+        >>> game.guess
+        ['a', 'a', 'b', 'b']
+        >>> game.new_guess((1, 0), "minmax", progress_bar=False)
+        ['a', 'c', 'd', 'd']
+        >>> game.remaining
+        256
     """
 
     ALGORITHMS = algorithms.ALGORITHMS
@@ -72,11 +98,23 @@ class Game:
 
     @classmethod
     def from_rules(cls, rules: Rules, *, seed: int | None = None) -> Self:
-        """Return a game under any rules. A subclass's `__init__` gets `slots` and `colors`."""
+        """Return a game under any rules.
+
+        If their lists lack the usual opening, the game opens with the first secret. Score its
+        guesses with `rules.compare`, because `Code.compare` always counts blacks and whites. A
+        subclass's `__init__` is called with `slots` and `colors`, if it takes them.
+
+        Args:
+            rules: The rules of the game.
+            seed: As for `Game`.
+
+        Raises:
+            TypeError: If `rules` is not a `Rules`.
+        """
         game = cls.__new__(cls)
         vars(game)[_PRESET] = _new_state(as_rules(rules), seed)
         board: dict[str, Any] = {"slots": rules.slots, "colors": list(rules.colors)}
-        cls.__init__(game, **(board if hooks.accepts(cls.__init__, 1, *board) else {}))
+        cls.__init__(game, **(board if compat_hooks.accepts(cls.__init__, 1, *board) else {}))
         return game
 
     def __repr__(self) -> str:
@@ -91,33 +129,37 @@ class Game:
         twin.colors, twin.responses = list(self.colors), list(self.responses)
         return twin
 
-    @_Reading
+    @_Overridable
     def rules(self) -> Rules:
+        """The rules of the game."""
         return state_of(self).rules
 
-    @_Reading
+    @_Overridable
     def position(self) -> Position:
-        """What is known now. It does not change when the game goes on."""
+        """What is known now, as a `Position`. That object stays the same as the game goes on."""
         return state_of(self).position()
 
-    @_Reading
+    @_Overridable
     def remaining(self) -> int:
         """The number of possibilities."""
         return state_of(self).position().remaining
 
-    @_Reading
+    @_Overridable
     def history(self) -> list[Clue]:
         """The guesses so far, each with its response."""
         return list(state_of(self).position().clues)
 
-    @_Reading
+    @_Overridable
     def exact(self) -> bool:
         """False if a time limit cut short the search for the current guess."""
         return state_of(self).exact
 
     @property
     def guess(self) -> Code:
-        """The current guess. One of your own may repeat a color even if secrets do not."""
+        """The current guess. Assigning one that the rules forbid is a ValueError.
+
+        With `guesses="board"`, a guess that you assign may repeat a color even if secrets do not.
+        """
         return state_of(self).guess
 
     @guess.setter
@@ -126,7 +168,7 @@ class Game:
 
     @property
     def possibilities(self) -> list[Code]:
-        """The codes that fit every response so far."""
+        """The codes that fit every response so far. An edited list may hold only secrets."""
         return state_of(self).possibilities()
 
     @possibilities.setter
@@ -135,7 +177,11 @@ class Game:
 
     @property
     def combinations(self) -> list[Code]:
-        """The guesses that the rules allow, and that a search considers, in its order for ties."""
+        """The guesses that the rules allow at the start, which are those that a search considers.
+
+        An edited list may hold only allowed guesses, and its order then breaks ties. `optimal` and
+        `lookahead` refuse an edited list.
+        """
         return state_of(self).combinations()
 
     @combinations.setter
@@ -152,7 +198,11 @@ class Game:
         state_of(self).set_states(states)
 
     def first_possibilities(self, count: int) -> list[Code]:
-        """Return up to `count` possibilities, on a board of any size."""
+        """Return the first `count` possibilities, or all if there are fewer, on any board.
+
+        Raises:
+            ValueError: If `count` is negative, or the list would hold more than 5 million codes.
+        """
         return state_of(self).position().possibilities(at_least(0, count, "count"))
 
     def save(self) -> None:
@@ -160,7 +210,11 @@ class Game:
         state_of(self).save()
 
     def back(self) -> None:
-        """Return to the last saved state, and remove it from `states`."""
+        """Return to the last saved state, and remove it from `states`.
+
+        Raises:
+            IndexError: If no state is saved.
+        """
         state_of(self).back()
 
     def new_guess(
@@ -171,24 +225,34 @@ class Game:
         *,
         time_limit: float | None = None,
     ) -> Code:
-        """Save the state, trim by the response to `guess`, then set and return the next guess.
+        """Play one turn: `save` the state, `trim` by the response, and `choose` the next guess.
 
-        After any exception the game is as it was. With a `time_limit` in seconds, the search
-        settles for the best guess found by then, and `exact` says whether it had to.
+        Args:
+            response: What the secret says to the current `guess`, such as `(blacks, whites)`.
+            algorithm: As for `choose`. It may change from turn to turn.
+            progress_bar: Whether to show the progress of a search on stderr.
+            time_limit: As for `choose`. It starts after the trim.
+
+        Returns:
+            The new `guess`.
+
+        Raises:
+            ContradictionError: If no possibility gives that response.
+            ValueError: If the response has the wrong form, or the algorithm is unknown.
         """
         state, own_name = state_of(self), is_own_name(self, algorithm)
         if not own_name:
             algorithms.resolve(algorithm)
         seconds_or_none(time_limit)
-        if overrides(self, "trim") or hooks.compares_itself([state.guess]):
+        if overrides(self, "trim") or compat_hooks.compares_itself([state.guess]):
             response = state.readable(response)
         else:
             response = state.codec.read_response(response)
         with state.all_or_nothing():
             self.save()
-            before, guess = state.known(), copied(state.guess)
+            before, guess = state.snapshot(), copied(state.guess)
             self.trim(response)
-            state.note(before, guess, response)
+            state.record_trim(before, guess, response)
             if overrides(self, "choose"):
                 return self.choose(algorithm, progress_bar, time_limit=time_limit)
             if own_name and state.position().remaining > 1:
@@ -198,7 +262,12 @@ class Game:
             )
 
     def trim(self, response: Iterable[int]) -> None:
-        """Keep only the possibilities that would give `response` to `guess`."""
+        """Keep only the possibilities that would give `response` to `guess`.
+
+        Raises:
+            ContradictionError: If there are none.
+            ValueError: If the response has the wrong form.
+        """
         state_of(self).trim(response)
 
     def choose(
@@ -208,24 +277,33 @@ class Game:
         *,
         time_limit: float | None = None,
     ) -> Code:
-        """Set and return the algorithm's guess for the possibilities as they are."""
+        """Set `guess` to an algorithm's choice for the present possibilities, and return it.
+
+        Args:
+            algorithm: A name in `ALGORITHMS`, an `Optimal`, a `Lookahead`, a cost function or a
+                `Policy`.
+            progress_bar: Whether to show the progress of a search on stderr.
+            time_limit: Seconds after which the search takes the best guess found so far, and sets
+                `exact` to False. With None the guess is exact, however long that takes.
+
+        Raises:
+            ValueError: If the algorithm is unknown, or cannot take this position.
+        """
         state = state_of(self)
         strategy, seconds = algorithms.resolve(algorithm), seconds_or_none(time_limit)
         try:
             state.deadline = None if seconds is None else time.monotonic() + seconds
             with state.all_or_nothing():
                 state.exact = True
-                position = state.position()
-                if isinstance(strategy, Policy) and not position.solved:
-                    guess = search.ask(state, strategy)
-                elif position.remaining == 1:
-                    guess = state.own_object(position.possibility(0), searched=False)
+                # `random` and `minmax` go through their own methods, which a subclass may override.
+                if is_forced(state.position(), strategy):
+                    guess = state.choose(algorithms.FIRST)
                 elif strategy is None:
                     guess = self.random_new_guess()
                 elif not isinstance(algorithm, str) or algorithm != "minmax":
-                    guess = search.search(state, strategy, progress_bar)
+                    guess = state.choose(strategy, progress_bar)
                 elif overrides(self, "minmax_new_guess"):
-                    guess = hooks.call_minmax_new_guess(self.minmax_new_guess, progress_bar)
+                    guess = compat_hooks.call_minmax_new_guess(self.minmax_new_guess, progress_bar)
                 else:
                     guess = self.minmax_new_guess(progress_bar=progress_bar)
                 if guess is not None:  # a subclass may set the guess, return it, or both
@@ -235,17 +313,33 @@ class Game:
             state.deadline = None
 
     def random_new_guess(self, response: Iterable[int] | None = None) -> Code:
-        """Set and return a random possibility as the guess; after a trim, if given a response."""
+        """Set `guess` to a random possibility, and return it.
+
+        Args:
+            response: If given, `trim` by it first.
+
+        Raises:
+            ContradictionError: If no possibility gives that response.
+        """
         state = state_of(self)
         with state.all_or_nothing():
             if response is not None and not isinstance(response, bool):
                 self.trim(response)
-            return search.pick(state)
+            return state.choose(None)
 
     def minmax_new_guess(
         self, response: Iterable[int] | bool | None = None, progress_bar: bool = True
     ) -> Code:
-        """Set and return the guess with the best `minmax_get_score`; after a trim, as above."""
+        """Set `guess` to the code with the highest `minmax_get_score`, and return it.
+
+        Args:
+            response: If given, `trim` by it first. A bool here is taken for `progress_bar`, as
+                pymastermind passes it.
+            progress_bar: Whether to show the progress of the search on stderr.
+
+        Raises:
+            ContradictionError: If no possibility gives that response.
+        """
         if isinstance(response, int):
             progress_bar, response = response, None
         state = state_of(self)
@@ -254,25 +348,33 @@ class Game:
                 self.trim(response)
             own = overrides(self, "minmax_get_score") or state.combinations_compare_themselves()
             if own and state.position().remaining > 1:
-                return search.search_by_score(state, self.minmax_get_score, progress_bar)
-            return search.search(state, algorithms.MINMAX, progress_bar)
+                return compat_play.choose_by_score(state, self.minmax_get_score, progress_bar)
+            return state.choose(algorithms.MINMAX, progress_bar)
 
     def minmax_get_score(self, guess: Iterable[Any]) -> int:
-        """Return the number of possibilities that `guess` rules out whatever the response."""
+        """Return the number of possibilities that `guess` rules out, whatever its response.
+
+        Raises:
+            ValueError: As for `part_sizes`.
+        """
         sizes = Game.part_sizes(self, guess).values()
         return sum(sizes) - max(sizes, default=0)
 
     def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:
-        """Return how many possibilities would be left by each response that `guess` can get."""
-        return search.part_sizes(state_of(self), guess)
+        """Return how many possibilities would be left by each response that `guess` can get.
+
+        Raises:
+            ValueError: If `guess` is not a code of the board, or of its list of guesses.
+        """
+        return compat_play.part_sizes(state_of(self), guess)
 
 
-_METHODS = dict(vars(Game))  # as they were before anything could patch the class
+_METHODS = dict(vars(Game))  # the original methods, even if a program patches the class later
 
 
 def state_of(game: Game) -> GameState:
     fields = vars(game)
-    if _STATE not in fields:  # a subclass's `__init__` sets every attribute itself
+    if _STATE not in fields:  # a subclass's `__init__` did not call ours
         fields[_STATE] = fields.pop(_PRESET, None) or GameState(
             Rules(game.slots, game.colors), None
         )
@@ -281,15 +383,18 @@ def state_of(game: Game) -> GameState:
 
 
 def overrides(game: Game, name: str) -> bool:
-    """Whether a subclass has its own form of a method. Another `choose` is no such thing."""
+    """Whether a subclass, or a patch, has replaced the method `name`.
+
+    A subclass's `choose` with a different signature is its own method, not an override.
+    """
     hook = getattr(game, name)
     if getattr(hook, "__func__", None) is _METHODS[name]:
         return False
-    return name != "choose" or hooks.accepts(hook, 2, "time_limit")
+    return name != "choose" or compat_hooks.accepts(hook, 2, "time_limit")
 
 
 def is_own_name(game: Game, algorithm: object) -> bool:
-    """Whether `algorithm` is a name that only a subclass can know."""
+    """Whether `algorithm` is a name that we lack, but that an overridden method may know."""
     return (
         isinstance(algorithm, str)
         and algorithm not in _NAMES

@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
-import time
-from array import array
 from typing import TYPE_CHECKING
 
-from .. import _core
 from ..rules.code import Code
 from ..rules.rules import Rules, from_spec
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
-from ..solver.policy import GameRandom, Policy
-from ..solver.position import Position, native
-from ..study.growth import settle
-from ..study.record import TURNS, Record
+from ..solver.position import Position
+from ..study.growth import with_strategy
+from ..study.record import TURNS
 from ..study.series import Series, check_frame_rows, likely_turns
 from ..support.arguments import count_of, seed_or_random, worker_count
-from ..support.progress import progress_callback, showing_progress
-from . import hooks
+from ..support.progress import showing_progress
+from .compat_lists import codes_of
+from .compat_play import play_move_by_move
 from .game import Game, is_own_name, overrides, state_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# The methods through which a subclass can change play: for any algorithm, and for one.
+# The methods through which a subclass can change play: those for every algorithm, and by algorithm.
 _HOOKS = ("new_guess", "save", "trim", "choose")
 _OWN_HOOKS = {"random": ("random_new_guess",), "minmax": ("minmax_new_guess", "minmax_get_score")}
 
 
 class SelfGame(Game):
-    """A `Game` that can also play against random secrets."""
+    """A `Game` that can also play against random secrets. It takes the same arguments."""
 
     def play(
         self,
@@ -41,12 +38,30 @@ class SelfGame(Game):
         workers: int | None = None,
         progress_bar: bool = False,
     ) -> pd.DataFrame:
-        """Play `gamecount` games, each opening with `guess`, and tabulate them.
+        """Play games against random secrets, and return a table of their turns.
 
-        The secrets are the `possibilities` from before the first clue. A row holds the `Time`,
-        `Start Possibilities` and `End Possibilities` of each turn until one possibility remains;
-        then `Algorithm`, `Secret`, and `Guesses` with the winning one. The game itself is left as
-        it was.
+        Every game opens with the present `guess`. The secrets are drawn from the `possibilities`
+        as they were before the first clue. This object is left as it was. If you need only the
+        lengths of the games, `simulate` is quicker and needs no memory for each game.
+
+        Args:
+            gamecount: The number of games, up to 10⁸, which may be written as `1e6`.
+            algorithm: As for `choose`.
+            seed: With None, the game's own seed is used, so each call plays the same games. If
+                the game has none either, a seed is drawn from `random`.
+            workers: The number of threads. The default is one for each core.
+            progress_bar: Whether to show progress on stderr.
+
+        Returns:
+            A frame with the rows `Game 0`, `Game 1` and so on, and two levels of columns. Each
+                turn until one possibility remains, from `Turn 0` on, has its `Time`, `Start
+                Possibilities` and `End Possibilities`. Then come `Algorithm`, `Secret`, and the
+                number of `Guesses`, which includes the winning one.
+
+        Raises:
+            ValueError: If an argument is out of range, the algorithm is unknown or cannot take
+                this board, or the frame would not fit in memory.
+            RuntimeError: If a subclass has not found a secret in 2,000 guesses.
         """
         state = state_of(self)
         rules, own_order = _with_secrets(state.start().position)
@@ -58,19 +73,20 @@ class SelfGame(Game):
         count = count_of(gamecount, "gamecount")
         check_frame_rows(count, likely_turns(rules))
         worker_count(workers)
-        seed = seed_or_random(state.stream if seed is None else seed)
+        seed = seed_or_random(state.random_state if seed is None else seed)
         series = Series(rules, _opening(state.guess, rules), seed, count)
         pool = state.pool() if algorithms.searches(strategy) else None
         with showing_progress(progress_bar, f"Playing {name}"):
+            # The core plays unless a subclass takes part, or an edit cannot be put as rules.
             if (
                 any(overrides(self, hook) for hook in _HOOKS + _OWN_HOOKS.get(name, ()))
                 or state.compares_itself()
                 or (own_order and _may_play_first(name, pool, own_order))
-                or (pool is not None and rules.guesses == "possible")
+                or (pool is not None and rules._codec.guesses.only_possible)
             ):
-                record = _play_move_by_move(self, series, algorithm)
+                record = play_move_by_move(self, state, series, algorithm)
             else:
-                record = settle(series, strategy, workers, pool=pool).play(TURNS, workers)
+                record = with_strategy(series, strategy, workers, pool=pool).play(TURNS, workers)
 
         from ..study.frames import turn_frame
 
@@ -78,13 +94,16 @@ class SelfGame(Game):
 
 
 def _with_secrets(start: Position) -> tuple[Rules, list[int] | None]:
-    """Return rules whose secrets are the possibilities; and those, if in an order of their own."""
+    """Return rules whose secrets are the possibilities of `start`, which may have been edited.
+
+    Rules keep their secrets sorted. So if the user has reordered them, also return that order.
+    """
     rules, codec = start.rules, start.rules._codec
     if start == Position(rules):
         return rules, None
     if not start.remaining:
         raise ValueError("there are no possibilities to draw a secret from")
-    codes = native(start).first(start.remaining, progress_callback())
+    codes = codes_of(start)
     if len(ordered := sorted(codes)) < rules.size:
         secrets = b"".join(bytes(codec.numbers(code)) for code in ordered)
         rules = from_spec(codec.spec._replace(secrets=secrets), rules.colors)
@@ -95,49 +114,14 @@ def _opening(guess: Code, rules: Rules) -> int:
     codec = rules._codec
     if rules.size == 1:
         return codec.board.code_at(0)  # as in any turn, a lone possibility is played
-    if rules.guesses == "possible" and rules.secrets and guess not in rules.secrets:
+    if codec.guesses.only_possible and rules.secrets and guess not in rules.secrets:
         raise ValueError(f"only a possible code may be played, and the guess {guess} is not one")
     return codec.encode(guess)
 
 
 def _may_play_first(name: str, pool: list[int] | None, possibilities: list[int]) -> bool:
-    """A search plays the first possibility when no guess of its pool splits them."""
+    """Whether "the first possibility" may be played, so that the user's order matters.
+
+    Besides `first`, a search falls back on it when no guess in its pool splits the possibilities.
+    """
     return name == "first" or (pool is not None and not set(possibilities).issubset(pool))
-
-
-def _play_move_by_move(game: Game, series: Series, algorithm: Algorithm) -> Record:
-    """Play through `new_guess`, with the secrets and random streams that the core would use."""
-    secrets, lengths, turns = array("Q"), array("H"), array("H")
-    remaining, nanoseconds = array("I"), array("q")
-    state, codec = state_of(game), series.rules._codec
-    start = state.start()
-    opening = state.guess if series.rules.size > 1 else series.rules.code_at(0)
-    with state.all_or_nothing(keep=False):
-        for number in range(series.games):
-            if watch := progress_callback():
-                watch(number, series.games)
-            packed, stream = codec.board.secret(series.stretch(), number)
-            if isinstance(algorithm, Policy):
-                stream = GameRandom(series.seed, number).getstate()[0]
-            state.start_over(start, opening, stream)
-            secret = state.own_object(codec.decode(packed), searched=True)
-            left, turn, won, noted = start.position.remaining, 0, False, len(remaining)
-            while (left > 1 or isinstance(algorithm, Policy)) and not won:
-                if (turn := turn + 1) > _core.MAX_DEPTH:
-                    raise RuntimeError(
-                        f"{type(game).__name__} has not found the secret {secret} "
-                        f"in {_core.MAX_DEPTH} guesses of the algorithm {algorithm!r}"
-                    )
-                won, began = state.guess == secret, time.perf_counter_ns()
-                if hooks.compares_itself([secret]):
-                    response = secret.compare(state.guess)
-                else:
-                    response = state.respond(state.guess, secret)
-                hooks.call_new_guess(game.new_guess, response, algorithm)
-                if left > 1:
-                    nanoseconds.append(time.perf_counter_ns() - began)
-                    remaining.append(left := state.position().remaining)
-            secrets.append(packed)
-            lengths.append(turn + (not won))
-            turns.append(len(remaining) - noted)
-    return Record({}, {}, *map(bytes, (secrets, lengths, turns, remaining, nanoseconds)))

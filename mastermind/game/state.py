@@ -1,87 +1,100 @@
 """A game's state and its history, and the lists through which users see and change them.
 
-The engine works on `Position`. A list is built only when asked for; from then on it is the
-user's to edit, so it is read back before each use. Codes of a subclass of `Code` are the user's
-own objects, and are kept.
+The engine works on a `Position`, and a list of codes is built only when the user asks for it. From
+then on the user may edit that list, so it is read back before each use (see `compat_lists`).
 """
 
 from __future__ import annotations
 
 import copy
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from ..rules.code import Code
-from ..rules.rules import Rules, from_spec
+from ..rules.rules import Rules
+from ..solver.algorithms import Strategy, name_of, searches
 from ..solver.contradiction import ContradictionError
-from ..solver.position import (
-    Position,
-    check_guess,
-    clue_count,
-    contradiction,
-    following,
-    native,
-    noting,
-    usual_opening,
+from ..solver.policy import Policy
+from ..solver.position import Position, check_guess, choose, contradiction, usual_opening
+from ..support.progress import showing_progress
+from .compat_hooks import compares_itself
+from .compat_lists import (
+    all_guesses,
+    as_codes,
+    codes_of,
+    copied,
+    users_codes,
+    with_possibilities,
+    with_unapplied_clue,
 )
-from .hooks import compares_itself
 
-ShownState = tuple[list[Code], Code]
+SEARCHING = "Searching for the best guess"
+_NO_BAR = nullcontext()  # quicker than `showing_progress(False)`, which counts in a random move
+
+ShownState = tuple[list[Code], Code]  # an entry of `Game.states`
 
 
-class Known(NamedTuple):
+class Snapshot(NamedTuple):
+    """The possibilities at one moment."""
+
     position: Position
-    own: tuple[Code, ...] = ()  # the possibilities, if any of them is the user's own object
+    objects: tuple[Code, ...] = ()  # the same codes, if the user gave any of a subclass of `Code`
 
     def listed(self) -> list[Code]:
-        return list(self.own) or self.position.possibilities()
+        return list(self.objects) or self.position.possibilities()
 
 
 class _Saved(NamedTuple):
-    known: Known
+    snapshot: Snapshot
     guess: Code
     exact: bool
-    stream: int | None
+    random_state: int | None
 
 
 class GameState:
-    """All that a `Game` remembers."""
+    """Everything that a `Game` remembers, and the operations on it."""
 
     guess: Code
     exact: bool
-    stream: int | None  # of random numbers; without one, the `random` module is asked
+    random_state: int | None  # None if the game has no seed, and so draws from `random`
     _position: Position
     _possibilities: list[Code] | None  # the list that the user has been given, if any
 
-    def __init__(self, rules: Rules, stream: int | None) -> None:
+    def __init__(self, rules: Rules, random_state: int | None) -> None:
         self.rules, self.codec = rules, rules._codec
-        self.deadline: float | None = None  # of the search, which a subclass's hook cannot pass on
+        # The end of the time limit. It is kept here because overridden methods cannot pass it on.
+        self.deadline: float | None = None
         self._combinations: list[Code] | None = None
-        self._pool: Position | None = None  # what was last read from them, if they were changed
-        self.start_over(Known(Position(rules)), usual_opening(rules), stream)
+        self._pool: Position | None = None  # `_combinations` as last read, if they were edited
+        self.start_over(Snapshot(Position(rules)), usual_opening(rules), random_state)
 
-    def start_over(self, known: Known, guess: Code, stream: int | None) -> None:
-        self._start = known  # before the first clue
-        self._return_to(_Saved(known, copied(guess), True, stream))
-        # The history is the list `_states`, which the user has seen, and then `_unseen`.
+    def start_over(self, snapshot: Snapshot, guess: Code, random_state: int | None) -> None:
+        """Begin a game with these possibilities and this opening, and an empty history."""
+        self._start = snapshot  # before the first clue
+        self._return_to(_Saved(snapshot, copied(guess), True, random_state))
+        # The history is `_states` and then `_unseen`. An entry moves to `_states`, where it needs
+        # a list of codes, only when the user reads `Game.states`.
         self._states: list[Any] = []  # a subclass may save more than pairs
         self._unseen: tuple[_Saved, ...] = ()
-        self._origins: dict[int, tuple[list[Code], _Saved]] = {}  # of the lists in `_states`, by id
+        # By the id of each list in `_states`: that list, and the entry that it was built from.
+        self._origins: dict[int, tuple[list[Code], _Saved]] = {}
 
-    # What is known.
+    # The possibilities.
 
     def position(self) -> Position:
+        """Return the position, with any edits to the list of possibilities taken in."""
         if self._possibilities is not None:
-            self._position = following(self._position, self._possibilities)
+            self._position = with_possibilities(self._position, self._possibilities)
         return self._position
 
-    def known(self) -> Known:
-        return Known(self.position(), _own(self._possibilities))
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.position(), users_codes(self._possibilities))
 
-    def start(self) -> Known:
-        """Return what was known before the first clue."""
-        return self._start if clue_count(self._position) else self.known()
+    def start(self) -> Snapshot:
+        """Return the possibilities from before the first clue."""
+        return self._start if self._position._clues else self.snapshot()
 
     def possibilities(self) -> list[Code]:
         if self._possibilities is None:
@@ -89,15 +102,16 @@ class GameState:
         return self._possibilities
 
     def set_possibilities(self, codes: Iterable[Iterable[Any]]) -> None:
-        listed, saved = _as_codes(codes), self._origin_of(codes)
-        before = self._position if saved is None else saved.known.position
-        self._position, self._possibilities = following(before, listed), listed
+        listed, saved = as_codes(codes), self._origin_of(codes)
+        before = self._position if saved is None else saved.snapshot.position
+        self._position, self._possibilities = with_possibilities(before, listed), listed
 
     def set_guess(self, code: Iterable[Any]) -> None:
         checked = check_guess(self._position, code)
         self.guess = code if isinstance(code, Code) else checked
 
     def respond(self, guess: Code, secret: Code) -> Any:
+        """Score a guess by the rules, or by its own `compare` if it has one."""
         if compares_itself([guess]):
             return self.readable(guess.compare(secret))
         return self.rules.compare(guess, secret)
@@ -110,26 +124,26 @@ class GameState:
             return response
 
     def trim(self, response: Any) -> None:
-        before, guess = self.known(), self.guess
+        before, guess = self.snapshot(), self.guess
         if compares_itself([guess]):
             response = self.readable(response)
             with self.all_or_nothing():
                 codes = self.possibilities()
                 self._possibilities = [c for c in codes if self.respond(guess, c) == response]
-                self.note(before, guess, response)
+                self.record_trim(before, guess, response)
         else:
             self._position = before.position.after(guess, response)
             self._possibilities = None
-            if before.own:
+            if before.objects:
                 response, compare = self.codec.read_response(response), self.rules.compare
-                self._possibilities = [c for c in before.own if compare(guess, c) == response]
+                self._possibilities = [c for c in before.objects if compare(guess, c) == response]
             self._keep_start(before)
 
-    def note(self, before: Known, guess: Code, response: Any) -> None:
-        """Check and record a trim, which may have been done in the user's own way."""
+    def record_trim(self, before: Snapshot, guess: Code, response: Any) -> None:
+        """After a trim that a subclass may have done, check the result and add the clue."""
         position = self.position()
         self._keep_start(before)
-        if position.remaining and clue_count(position) != clue_count(before.position):
+        if position.remaining and len(position._clues) != len(before.position._clues):
             return
         try:
             clue = guess, self.codec.read_response(response)
@@ -140,29 +154,52 @@ class GameState:
                 raise ContradictionError(f"no possibility gives the response {response!r:.60}")
             raise contradiction(before.position, [clue])
         if clue:
-            self._position = noting(position, *clue)
+            self._position = with_unapplied_clue(position, *clue)
 
-    def own_object(self, code: Code, searched: bool) -> Code:
-        """Return the user's object for `code`, if any. A search looks in `combinations` first."""
-        for codes in self._combinations if searched else None, self._possibilities:
-            if (own := _own(codes)) and code in own:
+    def users_object(self, code: Code, any_guess: bool) -> Code:
+        """Return the user's own object for `code`, if the game's lists hold one.
+
+        With `any_guess`, the code need not be a possibility, so `combinations` is tried first.
+        """
+        for codes in self._combinations if any_guess else None, self._possibilities:
+            if (own := users_codes(codes)) and code in own:
                 return own[own.index(code)]
         return code
 
     def compares_itself(self) -> bool:
-        """Whether a `compare` of the user's could come into play."""
-        lists = [self.guess], self.start().own, self._combinations or ()
+        """Whether any code that a game could use has its own `compare`."""
+        lists = [self.guess], self.start().objects, self._combinations or ()
         return any(map(compares_itself, lists))
 
-    # The guesses that a search considers.
+    # Choosing a guess.
+
+    def choose(self, strategy: Strategy | None, progress_bar: bool = False) -> Code:
+        """Set and return the strategy's guess. None is random play."""
+        position, is_search = self.position(), searches(strategy)
+        if is_search and position.remaining > 1 and self.combinations_compare_themselves():
+            raise ValueError(
+                f"{name_of(strategy)} cannot follow an overridden compare; "
+                "use random, first or minmax, or give the scoring in Rules"
+            )
+        pool = self.pool() if is_search else None
+        if pool is not None and self.codec.guesses.only_possible:
+            pool = list(filter(set(codes_of(position)).__contains__, pool))
+        seconds = None if self.deadline is None else self.deadline - time.monotonic()
+        with showing_progress(True, SEARCHING) if progress_bar and is_search else _NO_BAR:
+            code, self.exact, drawn = choose(position, strategy, self.random_state, seconds, pool)
+        if self.random_state is not None:
+            self.random_state = drawn
+        any_guess = is_search or isinstance(strategy, Policy)
+        self.guess = self.users_object(self.codec.decode(code), any_guess)
+        return self.guess
 
     def combinations(self) -> list[Code]:
         if self._combinations is None:
-            self._combinations = _allowed(self.rules).possibilities()
+            self._combinations = all_guesses(self.rules).possibilities()
         return self._combinations
 
     def set_combinations(self, codes: Iterable[Iterable[Any]]) -> None:
-        listed = _as_codes(codes)
+        listed = as_codes(codes)
         self._read_pool(listed)
         self._combinations = listed
 
@@ -170,23 +207,25 @@ class GameState:
         return compares_itself(self._combinations or [Code()])
 
     def pool(self) -> list[int] | None:
-        """Return the guesses to consider, or None for those of the rules in their own order."""
+        """Return the edited `combinations` as integers, or None if they were not edited."""
         if self._combinations is None:
             return None
         self._read_pool(self._combinations)
-        return None if self._pool is None else native(self._pool).first(self._pool.remaining, None)
+        return None if self._pool is None else codes_of(self._pool)
 
     def guesses(self) -> tuple[Iterable[Code], int]:
-        """Return `combinations` and their number, on a board of any size."""
+        """Return an iterator over `combinations` and their number, without building the list."""
         if self._combinations is not None:
-            return map(copied, _as_codes(self._combinations)), len(self._combinations)
-        allowed = _allowed(self.rules).rules
+            return map(copied, as_codes(self._combinations)), len(self._combinations)
+        allowed = all_guesses(self.rules).rules
         return map(allowed.code_at, range(allowed.size)), allowed.size
 
     # The history.
 
     def save(self) -> None:
-        self._unseen += (_Saved(self.known(), copied(self.guess), self.exact, self.stream),)
+        self._unseen += (
+            _Saved(self.snapshot(), copied(self.guess), self.exact, self.random_state),
+        )
 
     def back(self) -> None:
         if self._unseen:
@@ -198,13 +237,14 @@ class GameState:
             with self.all_or_nothing():
                 self.set_possibilities(codes)
                 self.set_guess(guess)
-                self.exact, self.stream = saved[2:] if saved else (True, self.stream)
+                self.exact = saved.exact if saved else True
+                self.random_state = saved.random_state if saved else self.random_state
                 self._states.pop()
         else:
             raise IndexError("cannot go back: no earlier state is left")
 
     def states(self) -> list[ShownState]:
-        for codes, saved in [(saved.known.listed(), saved) for saved in self._unseen]:
+        for codes, saved in [(saved.snapshot.listed(), saved) for saved in self._unseen]:
             self._states.append((codes, copied(saved.guess)))
             self._origins[id(codes)] = codes, saved
         self._unseen = ()
@@ -216,7 +256,7 @@ class GameState:
 
     @contextmanager
     def all_or_nothing(self, keep: bool = True) -> Iterator[None]:
-        """Undo the block's changes after an exception; or in any case, unless `keep`."""
+        """Undo the block's changes if it raises. With `keep=False`, always undo them."""
         fields = dict(vars(self))
         editable: list[Any] = [self.guess, self._possibilities, self._states]
         contents = [(shown, shown[:]) for shown in editable if shown is not None]
@@ -232,10 +272,10 @@ class GameState:
                     shown[:] = items
 
     def __copy__(self) -> GameState:
-        """Return a state that goes its own way. Positions never change, so they are shared."""
+        """Return an independent state. Positions never change, so they are shared."""
         twin = object.__new__(GameState)
         vars(twin).update(vars(self), _origins={}, _states=[])
-        twin._return_to(_Saved(self.known(), self.guess, self.exact, self.stream))
+        twin._return_to(_Saved(self.snapshot(), self.guess, self.exact, self.random_state))
         twin._combinations = self._combinations and list(map(copied, self._combinations))
         for codes, guess, *more in self._states:
             twin._states.append(((listed := list(codes)), copy.copy(guess), *more))
@@ -251,47 +291,23 @@ class GameState:
         return {**vars(self), "codec": None}
 
     def _return_to(self, saved: _Saved) -> None:
-        self._position = saved.known.position
-        self._possibilities = list(saved.known.own) or None
-        self.guess, self.exact, self.stream = copied(saved.guess), saved.exact, saved.stream
+        self._position = saved.snapshot.position
+        self._possibilities = list(saved.snapshot.objects) or None
+        self.guess, self.exact, self.random_state = (
+            copied(saved.guess),
+            saved.exact,
+            saved.random_state,
+        )
 
     def _read_pool(self, codes: list[Code]) -> None:
-        if self._pool is None or not native(self._pool).is_listed_by(codes, self.rules.colors):
-            allowed = _allowed(self.rules)
-            chosen = following(allowed, codes, self.codec.encode)
+        if self._pool is None or not self._pool._native.is_listed_by(codes, self.rules.colors):
+            allowed = all_guesses(self.rules)
+            chosen = with_possibilities(allowed, codes, self.codec.encode)
             self._pool = None if chosen is allowed else chosen
 
     def _origin_of(self, codes: object) -> _Saved | None:
         return self._origins.get(id(codes), (None, None))[1]
 
-    def _keep_start(self, before: Known) -> None:
-        if not clue_count(before.position):
+    def _keep_start(self, before: Snapshot) -> None:
+        if not before.position._clues:
             self._start = before
-
-
-def _allowed(rules: Rules) -> Position:
-    """Return the guesses that may open a game as possibilities, in the same integers."""
-    codec = rules._codec
-    spec = codec.spec
-    if isinstance(spec.guesses, bytes):
-        spec = spec._replace(secrets=spec.guesses)
-    elif spec.guesses != "possible":
-        spec = spec._replace(repeats=codec.guesses_repeat, secrets=b"")
-    return Position(rules if spec == codec.spec else from_spec(spec, rules.colors))
-
-
-def _as_codes(codes: Iterable[Iterable[Any]]) -> list[Code]:
-    """A list of `Code` stays the same list, so that later edits count."""
-    if type(codes) is list and all(issubclass(kind, Code) for kind in set(map(type, codes))):
-        return codes
-    return [Code(c) if isinstance(c, Iterable) and not isinstance(c, Code) else c for c in codes]
-
-
-def _own(codes: list[Code] | None) -> tuple[Code, ...]:
-    if codes and any(issubclass(kind, Code) for kind in set(map(type, codes)) - {Code}):
-        return tuple(_as_codes(codes))
-    return ()
-
-
-def copied(code: Code) -> Code:
-    return Code(code) if type(code) is Code else copy.copy(code)

@@ -1,4 +1,8 @@
-"""The one table of algorithms, and how each becomes something that the core can run."""
+"""The table of algorithms, and how each becomes a chooser that the core can run.
+
+An `Algorithm` is whatever a user may pass, such as a name. `resolve` turns it into a `Strategy`,
+which is the object that the rest of the package works with, or into None for random play.
+"""
 
 from __future__ import annotations
 
@@ -27,9 +31,17 @@ def _checked_limit(max_guesses: Limit) -> Limit:
 
 @dataclass(frozen=True)
 class Optimal:
-    """The least total of guesses, proven; among strategies within `max_guesses`, if given.
+    """The algorithm with the least total of guesses over all secrets, found by a complete search.
 
-    `max_guesses="least"` is the shortest worst case, and then the least total.
+    It takes a position of up to 30,000 possibilities. The name `"optimal"` means `Optimal()`.
+
+    Args:
+        max_guesses: Consider only strategies that always win within so many guesses, counted from
+            the start of the game. `"least"` finds the shortest worst case, and then the least
+            total within it. If no strategy keeps to the limit, the search raises a ValueError.
+
+    Raises:
+        ValueError: If `max_guesses` is below 1, or is any other text.
     """
 
     max_guesses: Limit = None
@@ -40,10 +52,17 @@ class Optimal:
 
 @dataclass(frozen=True, repr=False)
 class Lookahead:
-    """The least total that can be had from the most promising guesses at each position.
+    """Like `Optimal`, but it tries only the most promising guesses, and so takes larger boards.
 
-    Those are the best `width` by entropy, and the choice of each one-step algorithm.
-    `max_guesses` is as for `Optimal`.
+    The name `"lookahead"` means `Lookahead()`.
+
+    Args:
+        width: At each position, try the guesses with the `width` best scores by entropy. The
+            choices of the one-step algorithms are always tried too.
+        max_guesses: As for `Optimal`, except that the search may miss a strategy that exists.
+
+    Raises:
+        ValueError: If `width` or `max_guesses` is below 1.
     """
 
     width: int = 4
@@ -60,7 +79,10 @@ class Lookahead:
 
 @dataclass(frozen=True)
 class OneStep:
-    """An algorithm with a row in `_native/one_step/measure.cpp`; without a measure, `first`."""
+    """Plays the best guess by a measure from `_native/one_step/measure.cpp`.
+
+    With no measure, it plays the first possibility.
+    """
 
     measure: str | None
 
@@ -70,9 +92,10 @@ Strategy = OneStep | Optimal | Lookahead | CostFunction | Policy  # any algorith
 
 
 class Imported(str):
-    """A `module:name` with the algorithm that was found there.
+    """The text `module:name` from the command line, with the algorithm that was imported from it.
 
-    It is shown and stored as the name that it is. Mere text never causes an import.
+    It is a `str`, so that it is shown and stored as that text. Only the command line imports; an
+    ordinary string that is passed as an algorithm never causes an import.
     """
 
     algorithm: Algorithm
@@ -83,23 +106,24 @@ class Imported(str):
         return imported
 
 
-MINMAX = OneStep("minmax")
+MINMAX, FIRST = OneStep("minmax"), OneStep(None)
 
 _TABLE: dict[str, Strategy | None] = {
     "random": None,
     **{measure: OneStep(measure) for measure in _core.measure_names()},
-    "first": OneStep(None),
+    "first": FIRST,
     "optimal": Optimal(),
     "lookahead": Lookahead(),
 }
 
 ALGORITHMS = list(_TABLE)
+"""The names that can be given wherever an algorithm is taken."""
 
 
 def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None:
     """Return the strategy that `algorithm` stands for, or None for random play.
 
-    With `rules`, it must be able to play their games from the start.
+    With `rules`, also refuse a strategy that cannot play a whole game on their board.
     """
     strategy: Strategy | None
     if isinstance(algorithm, Imported):
@@ -135,13 +159,14 @@ def name_of(strategy: Strategy | None) -> str:
 
 
 def threads_for(strategy: Strategy, possibilities: _core.NativePosition) -> int:
-    """Reading the machine's quota takes as long as a small move, which has no use for threads."""
+    """Return the threads for one move. A small move skips even the look at the core quota."""
     is_small = possibilities.size * possibilities.board.guess_count < 10**6
     return 1 if is_small and isinstance(strategy, OneStep) else worker_count(None)
 
 
 def searches(strategy: Strategy | None) -> bool:
-    return strategy not in (None, _TABLE["first"]) and not isinstance(strategy, Policy)
+    """Whether the strategy compares guesses, as `random`, `first` and policies do not."""
+    return strategy not in (None, FIRST) and not isinstance(strategy, Policy)
 
 
 def is_deterministic(strategy: Strategy | None) -> bool:
@@ -149,7 +174,7 @@ def is_deterministic(strategy: Strategy | None) -> bool:
 
 
 def describe(strategy: Strategy) -> str:
-    """Name a function of the user's in a message."""
+    """Name a user's policy or cost function, for an error message."""
     kind = "policy" if isinstance(strategy, Policy) else "cost function"
     return f"the {kind} {name_of(strategy)}"
 
@@ -157,17 +182,20 @@ def describe(strategy: Strategy) -> str:
 def make_chooser(
     strategy: Strategy, rules: Rules, pool: list[int] | None = None, memory: int | None = None
 ) -> _core.Chooser:
-    """Return the core's form of `strategy`. A `pool` holds the only guesses that it may weigh."""
+    """Return the core's form of `strategy`.
+
+    `pool` lists the only guesses to consider, in their order for ties; None means all that the
+    rules allow. `memory` is the bytes for a deep search's cache.
+    """
     if isinstance(strategy, Policy):
         raise TypeError(f"{describe(strategy)} gives one guess, and does not weigh the others")
+    board = rules._codec.board
     if isinstance(strategy, OneStep):
-        return _core.Chooser(rules._codec.board, measure=strategy.measure, pool=pool)
+        return _core.Chooser(board, measure=strategy.measure, pool=pool)
     if not isinstance(strategy, Optimal | Lookahead):
         from .costs import make_judge  # it loads NumPy
 
-        return _core.Chooser(
-            rules._codec.board, judge=make_judge(strategy, name_of(strategy), rules), pool=pool
-        )
+        return _core.Chooser(board, judge=make_judge(strategy, name_of(strategy), rules), pool=pool)
     if pool is not None:
         raise ValueError(
             f"{name_of(strategy)} searches every code, so it cannot follow changed combinations"
@@ -175,4 +203,4 @@ def make_chooser(
     if memory is None:
         memory = min(_core.DEFAULT_MEMORY, machine.memory() // 2)
     width = strategy.width if isinstance(strategy, Lookahead) else 0
-    return _core.Chooser(rules._codec.board, deep=(width, strategy.max_guesses, memory))
+    return _core.Chooser(board, deep=(width, strategy.max_guesses, memory))

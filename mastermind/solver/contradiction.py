@@ -9,15 +9,17 @@ from ..rules.code import Response
 from ..rules.codec import Codec
 from .narrowing import PackedClue, narrow, part_sizes
 
-_MOST_NAMED = 20  # responses; marks have thousands
+_MOST_NAMED = 20  # responses in a message; with a mark for each slot there can be thousands
 
 Suspects = dict[int, list[Response]]
 
 
 class ContradictionError(ValueError):
-    """No code fits all the responses.
+    """No code fits all the responses, so at least one of them is wrong.
 
-    `suspects` maps each row (from 0) that could alone be wrong to the responses that would fit it.
+    Attributes:
+        suspects: Maps each row that could be the only wrong one to the responses that would fit
+            there. Rows count from 0. It is empty if no single row explains the contradiction.
     """
 
     def __init__(self, message: str = "", suspects: Suspects | None = None):
@@ -28,7 +30,11 @@ class ContradictionError(ValueError):
 def diagnose(
     codec: Codec, origin: _core.NativePosition, clues: Sequence[PackedClue], first_row: int
 ) -> ContradictionError:
-    """Leave out each clue in turn, up to the one that leaves nothing: no later one is to blame."""
+    """Find the clues that could be to blame, by leaving out each in turn.
+
+    `origin` holds the possibilities before `clues`, and the first of them is row `first_row`. The
+    loop stops at the clue that leaves nothing, since leaving out a later one cannot help.
+    """
     suspects = {}
     before = origin
     for row, (guess, response) in enumerate(clues):

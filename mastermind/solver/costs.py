@@ -31,7 +31,10 @@ def make_costs(
 
 
 def make_judge(function: Callable[[Any], Any], name: str, rules: Rules) -> Callable[[bytes], int]:
-    """Return a function that picks the row to play from the core's batch of part sizes."""
+    """Return the callback that the core asks to pick the best of a batch of guesses.
+
+    The callback gets a row of part sizes for each guess, and returns the number of a row.
+    """
     costs_of, width = make_costs(function, name, rules), len(rules._codec.places)
 
     def judge(batch: bytes) -> int:

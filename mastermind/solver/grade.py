@@ -16,11 +16,11 @@ from ..support.progress import progress_callback
 from .algorithms import Lookahead, OneStep, Optimal, make_chooser
 from .narrowing import part_sizes
 
-# The searches that are tried, by pairs of a possibility and a guess. A proof also needs a short
-# game: so many guesses, if each told as much as the best one here.
+# The size of a search is its possibilities times its allowed guesses. `optimal` also needs a short
+# game: at most `_OPTIMAL_DEPTH` guesses, if each gave as many bits as the best one here.
 _OPTIMAL_PAIRS, _OPTIMAL_DEPTH = 26 * 10**6, 4.5
 _LOOKAHEAD_PAIRS = 2 * 10**9
-_SHARE = 0.6  # of the time left, for each step that has another behind it
+_SHARE = 0.6  # of the time left that one search may use, so that the next has some too
 
 
 class _Verdict(NamedTuple):
@@ -31,10 +31,10 @@ class _Verdict(NamedTuple):
 
 
 class Grade:
-    """The worth of one guess in one position. From `Position.grade`.
+    """How good one guess is in one position. It is the result of `Position.grade`.
 
-    `possible`, `bits` and `best_bits` are known at once. The rest needs a deep search, which runs
-    when one of them is first read.
+    `possible`, `bits` and `best_bits` are known at once. The other members need a deep search,
+    which runs when one of them is first read.
     """
 
     def __init__(
@@ -62,31 +62,32 @@ class Grade:
 
     @property
     def bits(self) -> float:
-        """What the response to the guess tells, on average."""
+        """The information that the response to the guess gives on average, in bits."""
         return self._bits_of(self._guess)
 
     @property
     def best_bits(self) -> float:
-        """The most that any guess would tell."""
+        """The most bits that any allowed guess would give."""
         return max(map(self._bits_of, self._parts))
 
     @property
     def expected_guesses(self) -> float:
-        """The mean guesses to win from here: this one, and the best play after it."""
+        """The mean number of guesses to win from here: this guess, and the best play after it."""
         return self._verdict.expected_guesses
 
     @property
     def best_guess(self) -> Code:
+        """The guess that needs the fewest guesses on average."""
         return self._rules._codec.decode(self._verdict.best_guess)
 
     @property
     def guesses_lost(self) -> float:
-        """How far `expected_guesses` is above that of `best_guess`. It is never negative."""
+        """How many more guesses this guess needs than `best_guess`, on average. Never negative."""
         return self._verdict.expected_guesses - self._verdict.least_guesses
 
     @property
     def exact(self) -> bool:
-        """False if the position or the time limit allowed only an estimate."""
+        """False if `expected_guesses`, `best_guess` and `guesses_lost` are estimates."""
         return self._verdict.exact
 
     def __repr__(self) -> str:
@@ -94,7 +95,7 @@ class Grade:
         return f"<Grade of {guess}: {self.bits:.3f} of {self.best_bits:.3f} bits>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The core's possibilities are made again, and whatever was found is kept."""
+        """The core's possibilities do not pickle, so grade again and restore the results."""
         found = {name: value for name, value in vars(self).items() if name != "_possibilities"}
         return self._again, (), found
 
@@ -116,8 +117,9 @@ class Grade:
         return verdict
 
     def _searches(self) -> Iterator[Optimal | Lookahead]:
+        """Yield the deep searches that the position is small enough for, the exact one first."""
         size, rules = self._possibilities.size, self._rules
-        guesses = size if rules.guesses == "possible" else rules._codec.board.guess_count
+        guesses = rules._codec.guess_count(self._possibilities)
         pairs, is_short = size * guesses, math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits
         is_tiny = size <= 3 or (size <= len(rules.responses) and pairs <= _LOOKAHEAD_PAIRS)
         if is_tiny or (is_short and pairs <= _OPTIMAL_PAIRS):
@@ -132,8 +134,8 @@ class Grade:
 
         def total(guess: int | None) -> tuple[int, int] | None:
             seconds = None if deadline is None else deadline - time.monotonic()
-            watch, workers = progress_callback(), worker_count(None)
-            return chooser.total(self._possibilities, guess, watch, workers, seconds)
+            callback, workers = progress_callback(), worker_count(None)
+            return chooser.total(self._possibilities, guess, callback, workers, seconds)
 
         if not (best := total(None)) or not (own := total(self._guess)):
             return None
@@ -141,9 +143,10 @@ class Grade:
         return _Verdict(own[0] / size, best[1], best[0] / size, exact)
 
     def _estimate(self, guess: int) -> float:
-        """Suppose that later guesses tell as much as the best one here, and that one more wins.
+        """Estimate `expected_guesses` without a search.
 
-        For the openings of 4×6 and 5×8, that is within 0.1 guesses of the deep searches.
+        It supposes that every later guess gives as many bits as the best one here, and that one
+        more guess then wins. For the openings of 4×6 and 5×8, that is within 0.1 of a search.
         """
         win, rate = self._rules._codec.win, max(self.best_bits, 1)
         later = (

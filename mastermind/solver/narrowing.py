@@ -1,4 +1,4 @@
-"""The core's possibilities, asked in users' responses."""
+"""Narrowing and splitting the core's possibilities, with responses as tuples."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from ..rules.codec import Codec
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback
 
-PackedClue = tuple[int, Response]
+PackedClue = tuple[int, Response]  # the guess is the core's integer
 
 
 def narrow(
     codec: Codec, possibilities: _core.NativePosition, clues: Iterable[PackedClue]
 ) -> _core.NativePosition:
+    """Return the possibilities that fit every clue. A response that cannot exist leaves none."""
     indexed = []
     for guess, response in clues:
         index = codec.response_index(response)

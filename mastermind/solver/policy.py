@@ -12,15 +12,29 @@ from .. import _core
 
 
 class PolicyError(ValueError):
-    """A user's function failed, played what the rules forbid, or does not finish."""
+    """A user's function failed, played a forbidden guess, or never won."""
 
 
 @dataclass(frozen=True)
 class Policy:
-    """An algorithm that plays `function(position, rng)` at every turn, the last one too.
+    """An algorithm of your own, written as a function of the position.
 
-    `rng` is a `random.Random` that depends only on the seed and the game's number. A policy that
-    is `deterministic` is asked once for each position, and can make a tree.
+    It can be given wherever an algorithm is taken. A guess that the rules forbid is then a
+    ValueError, and the function's own exception reaches you with a note added. Both name the game
+    and its clues.
+
+    Args:
+        function: Called as `function(position, rng)`, and returns a code in the colors of the
+            rules. It is asked for every guess, the last one too, but not for an `opening` that
+            you give. `rng` is a `random.Random` that depends only on the seed and the number of
+            the game.
+        name: The name in tables, files and errors. By default it is the function's name.
+        deterministic: A promise that a position always gets the same guess. A run then asks once
+            for each position, however many games it has, and `rng` starts in the same state each
+            time. Only a deterministic policy has a tree.
+
+    Raises:
+        TypeError: If `function` cannot be called, or another argument has the wrong type.
     """
 
     function: Callable[[Any, Random], Iterable[Any]]
@@ -40,7 +54,7 @@ class Policy:
 
 
 def needs_two_arguments(function: Any) -> bool:
-    """A cost function takes one, and the function of a policy two."""
+    """Tell the function of a policy, which takes two arguments, from a cost function."""
     try:
         parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
     except (TypeError, ValueError):
@@ -49,7 +63,10 @@ def needs_two_arguments(function: Any) -> bool:
 
 
 class GameRandom(Random):
-    """A game's `rng`, on the core's generator: to seed Python's takes a fifth of a quick game."""
+    """The `rng` that a policy gets.
+
+    It uses the core's generator, because seeding Python's would take a fifth of a quick game.
+    """
 
     def __init__(self, seed: int = 0, game: int = 0) -> None:
         self._draws = draws = _core.Draws(seed, game)

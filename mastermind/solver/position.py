@@ -1,4 +1,4 @@
-"""What is known about the secret: the clues so far, and the possibilities that they leave."""
+"""What is known about the secret, and the one place where a guess is chosen for it."""
 
 from __future__ import annotations
 
@@ -10,17 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .. import _core
 from ..rules.code import MAX_CODE_OBJECTS, Clue, Code, Response
 from ..rules.codec import Codec
-from ..rules.notation import format_code, format_response
+from ..rules.notation import format_clue
 from ..rules.rules import Rules, as_rules
-from ..support.arguments import (
-    at_least,
-    seconds_or_none,
-    seed_or_random,
-    whole_number,
-)
-from ..support.i18n import _
+from ..support.arguments import at_least, seconds_or_none, seed_or_random, whole_number
 from ..support.progress import progress_callback
-from .algorithms import Algorithm, make_chooser, resolve, threads_for
+from .algorithms import FIRST, Algorithm, Strategy, make_chooser, resolve, threads_for
 from .contradiction import ContradictionError, diagnose
 from .grade import Grade
 from .narrowing import PackedClue, narrow, part_sizes
@@ -31,43 +25,53 @@ if TYPE_CHECKING:
     import pandas as pd
     from numpy.typing import NDArray
 
-_CLUES_NAMED = 12  # in an error
+_CLUES_NAMED = 12  # the most that an error message lists
 
 Clues = Iterable[tuple[Iterable[Any], Iterable[int]]]
 
 
 class Choice(NamedTuple):
+    """The result of `Position.best`.
+
+    Attributes:
+        guess: The code to play.
+        exact: False if the time limit cut the search short.
+    """
+
     guess: Code
-    exact: bool  # False if a time limit cut the search short
-
-
-class _Given(NamedTuple):
-    """Possibilities that a user put in place of those of the first `rows` clues."""
-
-    possibilities: _core.NativePosition
-    rows: int
+    exact: bool
 
 
 class Position:
-    """What is known after some (guess, response) pairs. It never changes.
+    """Some clues, and the secrets that still fit them.
 
-    >>> position = Position(Rules(4, 6)).after("aabb", (1, 0))
-    >>> position.remaining, position.best("minmax").guess
-    (256, ['a', 'c', 'd', 'd'])
+    A position never changes: `after` returns a new one. Positions compare, hash and pickle.
+
+    Args:
+        rules: The rules of the game.
+        clues: (guess, response) pairs, in the order of play.
+
+    Raises:
+        ContradictionError: If no secret fits all the clues.
+        ValueError: If the rules forbid a guess, or a response has the wrong form.
+
+    Examples:
+        >>> position = Position(Rules(4, 6)).after("aabb", (1, 0))
+        >>> position.remaining, position.best("minmax").guess
+        (256, ['a', 'c', 'd', 'd'])
     """
 
-    __slots__ = ("_clues", "_codec", "_given", "_native", "_rules")
+    __slots__ = ("_clues", "_codec", "_native", "_rules")
 
+    # Not public, but used throughout the package.
     _rules: Rules
     _codec: Codec
     _clues: tuple[PackedClue, ...]
-    _native: _core.NativePosition
-    _given: _Given | None
+    _native: _core.NativePosition  # the possibilities
 
     def __init__(self, rules: Rules, clues: Clues = ()) -> None:
-        self._rules, self._clues, self._given = as_rules(rules), (), None
-        self._codec = rules._codec
-        self._native = _core.NativePosition(self._codec.board)
+        self._rules, self._clues, self._codec = as_rules(rules), (), rules._codec
+        self._native = self._codec.all_secrets()
         if listed := list(clues):
             if (position := narrowed(self, listed)) is None:
                 raise contradiction(self, listed)
@@ -75,6 +79,7 @@ class Position:
 
     @property
     def rules(self) -> Rules:
+        """The rules of the game."""
         return self._rules
 
     @property
@@ -90,23 +95,38 @@ class Position:
 
     @property
     def solved(self) -> bool:
-        """Whether the secret has been played. Knowing it, with one possibility, is not enough."""
+        """Whether the secret has been played. Having one possibility left is not enough."""
         win = self._codec.win
         return any(response == win for _guess, response in self._clues)
 
     def after(self, guess: Iterable[Any], response: Iterable[int]) -> Position:
-        """Return the position with one more clue, or raise a ContradictionError."""
+        """Return the position with one more clue.
+
+        Args:
+            guess: The code that was played.
+            response: What the secret said to it, in the form that `Rules.compare` returns.
+
+        Raises:
+            ContradictionError: If no secret fits all the clues.
+            ValueError: If the rules forbid the guess, or the response has the wrong form.
+        """
         codec = self._codec
         clue = codec.encode(guess, may_repeat=True), codec.read_response(response)
-        if (position := _narrowed(self, (clue,))) is None:
-            raise _contradiction(self, (clue,))
+        if (position := self._narrowed((clue,))) is None:
+            raise self._contradiction((clue,))
         return position
 
     def possibilities(self, limit: int | None = None) -> list[Code]:
-        """Return the codes that fit every clue, in order; or only the first `limit`."""
-        count = (
-            self.remaining if limit is None else min(at_least(0, limit, "limit"), self.remaining)
-        )
+        """Return the secrets that fit every clue, in order.
+
+        Args:
+            limit: Return only the first so many.
+
+        Raises:
+            ValueError: If the list would hold more than 5 million codes.
+        """
+        size = self.remaining
+        count = size if limit is None else min(at_least(0, limit, "limit"), size)
         if count > MAX_CODE_OBJECTS:
             raise ValueError(
                 f"{count:,} codes are too many for a list: the limit is {MAX_CODE_OBJECTS:,}. "
@@ -115,14 +135,22 @@ class Position:
         return self._native.as_lists(count, self._rules.colors, Code, progress_callback())
 
     def possibility(self, k: int) -> Code:
-        """Return `possibilities()[k]`, on a board of any size."""
+        """Return `possibilities()[k]` without building the list, so on a board of any size.
+
+        Raises:
+            IndexError: If `k` is out of range.
+        """
         size, k = self._native.size, k if type(k) is int else whole_number(k, "k")
         if not -size <= k < size:
             raise IndexError(f"the possibilities are numbered from 0 to {size - 1}")
         return self._codec.decode(self._native.at(k % size, progress_callback()))
 
     def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:
-        """Return how many possibilities would be left by each response that `guess` can get."""
+        """Return how many possibilities would be left by each response that `guess` can get.
+
+        Raises:
+            ValueError: If `guess` is not a code of the board, or of its list of guesses.
+        """
         codec = self._codec
         return part_sizes(codec, self._native, codec.encode(guess, may_repeat=True))
 
@@ -132,21 +160,31 @@ class Position:
         seed: int | None = None,
         time_limit: float | None = None,
     ) -> Choice:
-        """Return the algorithm's `guess`, and whether it is `exact` despite the time limit."""
+        """Choose the next guess.
+
+        Args:
+            algorithm: A name in `ALGORITHMS`, an `Optimal`, a `Lookahead`, a cost function or a
+                `Policy`.
+            seed: For `"random"` and policies. With None, it is drawn from `random`.
+            time_limit: Seconds after which the search returns the best guess found so far. With
+                None the guess is exact, however long that takes.
+
+        Returns:
+            The `guess`, and whether it is `exact`.
+
+        Raises:
+            ValueError: If the algorithm is unknown, or cannot take this position.
+        """
         strategy, seconds = resolve(algorithm), seconds_or_none(time_limit)
-        if isinstance(strategy, Policy) and not self.solved:
-            code = policy_guess(self, strategy, GameRandom(seed_or_random(seed)))
-            return Choice(self._codec.decode(code), True)
-        if self.remaining == 1:
-            return Choice(self.possibility(0), True)
-        if strategy is None:
-            state = seed_or_random(seed)
-            code, exact = self._native.pick(state if seed is None else _core.stream(state))[0], True
-        else:
-            chooser = make_chooser(strategy, self._rules)
-            threads = threads_for(strategy, self._native)
-            code, exact = chooser.choose(self._native, progress_callback(), threads, seconds)
-        return Choice(self._codec.decode(code), exact)
+        random_state = None
+        if is_forced(self, strategy):
+            strategy = FIRST
+        elif isinstance(strategy, Policy):
+            random_state = GameRandom(seed_or_random(seed)).getstate()[0]
+        elif strategy is None and seed is not None:
+            random_state = _core.stream(seed_or_random(seed))
+        guess, exact, _ = choose(self, strategy, random_state, seconds)
+        return Choice(self._codec.decode(guess), exact)
 
     def mask(self) -> NDArray[np.bool_]:
         """Return whether each secret is still possible, in the order of `rules.to_array()`."""
@@ -155,85 +193,133 @@ class Position:
         return mask(self._native)
 
     def rank(self, algorithm: Algorithm = "entropy", top: int | None = 10) -> pd.DataFrame:
-        """Return a row for each of the `top` guesses, best first; for None, all that are of use."""
+        """List the best guesses, in the order in which the algorithm prefers them.
+
+        This counts every guess against every possibility, so on a large board it is far slower
+        than `best`.
+
+        Args:
+            algorithm: `"minmax"`, `"most_parts"`, `"expected_size"`, `"entropy"` or a cost
+                function.
+            top: The number of rows. With None, every guess that can win or that splits the
+                possibilities has a row.
+
+        Returns:
+            A frame with the columns `guess`, `possible` (whether it can win), `parts` (the number
+                of responses that it can get), `worst` (the largest part), `expected_size` (the
+                mean number of possibilities left) and `bits` (the mean information gained).
+
+        Raises:
+            ValueError: For any other algorithm, or if more than 10⁸ guesses are allowed.
+        """
         from .ranking import rank  # it loads NumPy
 
-        return rank(
-            self._rules, self._native, algorithm, None if top is None else at_least(0, top, "top")
-        )
+        count = None if top is None else at_least(0, top, "top")
+        return rank(self._rules, self._native, algorithm, count)
 
     def grade(self, guess: Iterable[Any], time_limit: float | None = None) -> Grade:
-        """Return the worth of playing `guess` here, beside the best that could be played."""
+        """Compare a guess with the best that could be played here.
+
+        Args:
+            guess: The code to grade.
+            time_limit: Seconds. The limit applies once to finding `best_bits`, and once to the
+                deep search. A grade that runs out of time is an estimate.
+
+        Raises:
+            ValueError: If the rules forbid the guess.
+        """
         guess = check_guess(self, guess)
         code, again = self._codec.encode(guess, may_repeat=True), partial(self.grade, guess, 0)
         return Grade(self._rules, self._native, code, seconds_or_none(time_limit), again)
 
     def __eq__(self, other: object) -> bool:
-        return self._key() == other._key() if isinstance(other, Position) else NotImplemented
+        if not isinstance(other, Position):
+            return NotImplemented
+        return self.__reduce__() == other.__reduce__()
 
     def __hash__(self) -> int:
         return hash((self._rules, self._clues))
 
     def __repr__(self) -> str:
-        if self._given:
-            return f"<Position of {self.remaining:,} given possibilities under {self._rules}>"
         return f"Position({self._rules}, {list(self.clues)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, self._key()
+        return _unpickle, (self._rules, self._clues)
 
-    def _key(self) -> tuple[Rules, tuple[PackedClue, ...], list[int] | None, int]:
-        if self._given is None:
-            return self._rules, self._clues, None, 0
-        possibilities, rows = self._given
-        return self._rules, self._clues, possibilities.first(possibilities.size, None), rows
+    def _with(self, clues: tuple[PackedClue, ...], left: _core.NativePosition) -> Position:
+        """Return the position after more `clues`, which leave the possibilities `left`."""
+        position = object.__new__(Position)
+        position._rules, position._codec = self._rules, self._codec
+        position._clues, position._native = self._clues + clues, left
+        return position
 
+    def _narrowed(self, clues: tuple[PackedClue, ...]) -> Position | None:
+        """Return the position after more clues, or None if they leave nothing."""
+        if self._codec.guesses.only_possible:
+            # Each guess is checked against the clues before it, so they are added one by one.
+            position = self
+            for clue in clues:
+                position._check_allowed(clue[0])
+                position = position._with((clue,), narrow(self._codec, position._native, [clue]))
+                if not position.remaining:
+                    return None
+            return position
+        left = narrow(self._codec, self._native, clues)
+        return self._with(clues, left) if left.size else None
 
-# What the rest of the package needs of a position, beyond what users do.
+    def _check_allowed(self, guess: int) -> None:
+        """Raise a ValueError if the clues so far forbid a guess."""
+        at, respond = self._codec.response_at, self._codec.board.respond
+        self._codec.guesses.check(self._clues, lambda old, said: at(respond(old, guess)) == said)
 
-
-def native(position: Position) -> _core.NativePosition:
-    return position._native
-
-
-def clue_count(position: Position) -> int:
-    return len(position._clues)
-
-
-def usual_opening(rules: Rules) -> Code:
-    """Colors in pairs, or without repeats one of each; the first secret if lists forbid that."""
-    run, last = 2 if rules.repeats else 1, len(rules.colors) - 1
-    try:
-        return rules.check_code(rules.colors[min(slot // run, last)] for slot in range(rules.slots))
-    except ValueError:
-        return rules.code_at(0)
-
-
-def check_guess(position: Position, guess: Iterable[Any]) -> Code:
-    """Return `guess` if the rules allow it next, or raise a ValueError that says why not."""
-    codec = position._codec
-    code = codec.encode(guess, may_repeat=True)
-    if codec.spec.guesses == "possible":
-        _check_possible(position, code)
-    return codec.decode(code)
+    def _contradiction(self, clues: tuple[PackedClue, ...]) -> ContradictionError:
+        return diagnose(self._codec, self._codec.all_secrets(), self._clues + clues, 0)
 
 
-def narrowed(position: Position, clues: Clues) -> Position | None:
-    """Return the position after more clues, or None if they leave nothing."""
-    return _narrowed(position, _packed(position.rules, clues))
+def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:
+    start = Position(rules)
+    return start._with(clues, narrow(start._codec, start._native, clues))
 
 
-def advanced(position: Position, guess: int, response: int) -> Position:
-    """`after` in the core's integers, for an allowed guess and a response that it can get."""
-    clues = (*position._clues, (guess, position._codec.response_at(response)))
-    left = position._native.narrow(((guess, response),), progress_callback())
-    return _make(position, clues, left, position._given)
+# Choosing a guess.
+
+
+def is_forced(position: Position, strategy: Strategy | None) -> bool:
+    """Whether the last possibility is simply played. A policy must find the win by itself."""
+    return position.remaining == 1 and (not isinstance(strategy, Policy) or position.solved)
+
+
+def choose(
+    position: Position,
+    strategy: Strategy | None,
+    random_state: int | None,
+    seconds: float | None,
+    pool: list[int] | None = None,
+) -> tuple[int, bool, int | None]:
+    """Return the strategy's guess, whether it is exact, and the random state after choosing it.
+
+    If the strategy needs a random state and gets None, one is drawn from the `random` module.
+    `pool` is as for `make_chooser`.
+    """
+    possibilities = position._native
+    if strategy is None:
+        guess, random_state = possibilities.pick(seed_or_random(random_state))
+        return guess, True, random_state
+    if isinstance(strategy, Policy):
+        rng = GameRandom()
+        rng.setstate((seed_or_random(random_state), None))
+        return policy_guess(position, strategy, rng), True, rng.getstate()[0]
+    if strategy is FIRST and possibilities.size:  # quicker than making a chooser
+        return possibilities.at(0, progress_callback()), True, random_state
+    chooser = make_chooser(strategy, position._rules, pool)
+    threads = threads_for(strategy, possibilities)
+    return *chooser.choose(possibilities, progress_callback(), threads, seconds), random_state
 
 
 def policy_guess(
     position: Position, policy: Policy, rng: Random, game: Callable[[], str] | None = None
 ) -> int:
-    """Ask a policy, and check its guess. `game` names the game if anything goes wrong."""
+    """Ask a policy for its guess, and check it. `game()` names the game in an error message."""
     try:
         guess = policy.function(position, GameRandom() if policy.deterministic else rng)
     except Exception as error:
@@ -242,8 +328,8 @@ def policy_guess(
     codec = position._codec
     try:
         code = codec.encode(guess)
-        if codec.spec.guesses == "possible":
-            _check_possible(position, code)
+        if codec.guesses.only_possible:
+            position._check_allowed(code)
     except (TypeError, ValueError) as error:
         place = whereabouts(position, game)
         raise PolicyError(
@@ -253,94 +339,65 @@ def policy_guess(
 
 
 def whereabouts(position: Position, game: Callable[[], str] | None) -> str:
-    rules = position.rules
-    clues = [f"{format_code(g, rules)}={format_response(r, rules)}" for g, r in position.clues]
+    """Describe a position for an error message, as in `in game 3, after aabb=1,0`."""
+    clues = [format_clue(clue, position.rules) for clue in position.clues]
     if len(clues) > _CLUES_NAMED:
         clues[_CLUES_NAMED - 2 : -2] = ["..."]
     after = f"after {'; '.join(clues)}" if clues else "before any clue"
     return f"in {game()}, {after}" if game else after
 
 
+def usual_opening(rules: Rules) -> Code:
+    """Return `aabb` or its like: colors in pairs, or one of each if they may not repeat.
+
+    If the lists do not have that code, return the first secret.
+    """
+    run, last = 2 if rules.repeats else 1, len(rules.colors) - 1
+    try:
+        return rules.check_code(rules.colors[min(slot // run, last)] for slot in range(rules.slots))
+    except ValueError:
+        return rules.code_at(0)
+
+
+# Adding clues, for the rest of the package.
+
+
+def native(position: Position) -> _core.NativePosition:
+    return position._native
+
+
+def check_guess(position: Position, guess: Iterable[Any]) -> Code:
+    """Return `guess` if the rules allow it next, or raise a ValueError that says why not."""
+    codec = position._codec
+    code = codec.encode(guess, may_repeat=True)
+    if codec.guesses.only_possible:
+        position._check_allowed(code)
+    return codec.decode(code)
+
+
+def advanced(position: Position, guess: int, response: int) -> Position:
+    """Like `Position.after`, but in the core's integers and without checks, for game loops."""
+    left = position._native.narrow(((guess, response),), progress_callback())
+    return position._with(((guess, position._codec.response_at(response)),), left)
+
+
+def narrowed(position: Position, clues: Clues) -> Position | None:
+    """Return the position after more clues, or None if they leave nothing."""
+    return position._narrowed(packed(position._codec, clues))
+
+
 def contradiction(position: Position, clues: Clues) -> ContradictionError:
-    """Work out which rows could be to blame, for more clues that leave nothing."""
-    return _contradiction(position, _packed(position.rules, clues))
+    """Return the error for more clues that leave nothing. Finding its suspects takes time."""
+    return position._contradiction(packed(position._codec, clues))
 
 
-def noting(position: Position, guess: Iterable[Any], response: Iterable[int]) -> Position:
-    """Add a clue to the record, and leave the possibilities as they are."""
-    clues = position._clues + _packed(position.rules, [(guess, response)])
-    codes = position._native.first(position.remaining, None)
-    return _rebuild(position.rules, clues, codes, len(clues))
-
-
-def following(
-    position: Position, codes: Iterable[Any], encode: Callable[[Any], int] | None = None
-) -> Position:
-    """Take `codes` as the possibilities, unless they are the present ones."""
-    rules, size = position.rules, position.remaining
-    if type(codes) is list and position._native.is_listed_by(codes, rules.colors):
-        return position
-    packed = list(map(encode or rules._codec.encode_secret, codes))
-    if len(packed) == size and packed == position._native.first(size, progress_callback()):
-        return position
-    return _rebuild(rules, position._clues, packed, len(position._clues))
-
-
-def _packed(rules: Rules, clues: Clues) -> tuple[PackedClue, ...]:
-    codec = rules._codec
-    packed = []
+def packed(codec: Codec, clues: Clues) -> tuple[PackedClue, ...]:
+    """Check the form of a user's clues, and encode their guesses."""
+    checked = []
     for clue in clues:
         try:
             guess, response = clue
         except (TypeError, ValueError):
             raise ValueError(f"a clue is a pair, (guess, response), not {clue!r:.60}") from None
-        packed.append((codec.encode(guess, may_repeat=True), codec.read_response(response)))
-    return tuple(packed)
-
-
-def _narrowed(position: Position, clues: tuple[PackedClue, ...]) -> Position | None:
-    codec = position._codec
-    if codec.spec.guesses == "possible" and clues:
-        if len(clues) > 1:
-            result: Position | None = position
-            for clue in clues:
-                result = result and _narrowed(result, (clue,))
-            return result
-        _check_possible(position, clues[0][0])
-    left = narrow(codec, position._native, clues)
-    if not left.size:
-        return None
-    return _make(position, position._clues + clues, left, position._given)
-
-
-def _check_possible(position: Position, code: int) -> None:
-    rules = position.rules
-    guess = rules._codec.decode(code)
-    for row, (earlier, response) in enumerate(position.clues):
-        if rules.compare(earlier, guess) != response:
-            message = _("only a possible code may be played, and clue {row} rules this one out")
-            raise ValueError(message.format(row=row + 1))
-
-
-def _contradiction(position: Position, more: tuple[PackedClue, ...]) -> ContradictionError:
-    codec = position._codec
-    origin, rows = position._given or (_core.NativePosition(codec.board), 0)
-    return diagnose(codec, origin, position._clues[rows:] + more, rows)
-
-
-def _make(
-    like: Position, clues: tuple[PackedClue, ...], left: _core.NativePosition, given: _Given | None
-) -> Position:
-    position = object.__new__(Position)
-    position._rules, position._codec = like._rules, like._codec
-    position._clues, position._native, position._given = clues, left, given
-    return position
-
-
-def _rebuild(
-    rules: Rules, clues: tuple[PackedClue, ...], codes: list[int] | None, rows: int
-) -> Position:
-    codec = rules._codec
-    origin = _core.NativePosition(codec.board, codes, min(rows, _core.MAX_DEPTH))
-    given = None if codes is None else _Given(origin, rows)
-    return _make(Position(rules), clues, narrow(codec, origin, clues[rows:]), given)
+        checked.append((codec.encode(guess, may_repeat=True), codec.read_response(response)))
+    return tuple(checked)

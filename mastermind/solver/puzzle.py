@@ -1,9 +1,9 @@
-"""Puzzles: clues that leave one secret, with none to spare.
+"""Puzzles: a set of clues that leaves one secret, and in which every clue is needed.
 
-Random clues are added until one possibility is left, and then every clue that the others make
-needless is dropped. For a given number of clues, a few are exchanged at a time: for the most
-telling of several guesses while there are too many, and while too few for the one that leaves the
-most clues needed.
+Random clues are added until one possibility is left, and then each clue that the others make
+needless is dropped. To reach a given number of clues, one or two are exchanged at a time. Each new
+clue is then the best of several: the most informative if the puzzle has too many clues, and the one
+that keeps the most other clues needed if it has too few.
 """
 
 from __future__ import annotations
@@ -19,28 +19,44 @@ from ..support.arguments import at_least, seed_or_random
 from ..support.i18n import _
 from ..support.progress import progress_callback
 
-_CANDIDATES = 32  # guesses tried for each clue, when steering
-_MOST_STEERED = 100_000  # possibilities; among more, the first guess is taken
-_EXCHANGES = 24  # for one secret
-_EFFORT = 2 * 10**9  # before giving up, in codes scored
-_CALL = 5000  # what a call into the core costs beside those
+_CANDIDATES = 32  # guesses tried for each new clue, when a number of clues is wanted
+_MOST_STEERED = 100_000  # with more possibilities than this, only one guess is tried
+_EXCHANGES = 24  # tried for one secret, before a new secret is taken
+_EFFORT = 2 * 10**9  # codes scored before giving up
+_CALL = 5000  # the overhead of a call into the core, counted as so many codes
 
 _Clues = list[tuple[int, int]]
 _Option = tuple[tuple[int, int], _core.NativePosition]  # a clue, and what it leaves
 
 
 class Puzzle(NamedTuple):
+    """The result of `make_puzzle`.
+
+    Attributes:
+        clues: The (guess, response) pairs.
+        secret: The only code that fits them all.
+    """
+
     clues: list[Clue]
     secret: Code
 
 
 def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None) -> Puzzle:
-    """Return clues that leave exactly one secret. None is the secret, and none can be dropped.
+    """Return clues that leave exactly one secret.
 
-    >>> len(make_puzzle(Rules(4, 6), seed=1, clues=4).clues)
-    4
+    No guess in the clues is the secret itself, and no clue can be dropped.
 
-    If a bounded search finds no puzzle with as many `clues` as asked for, that is a ValueError.
+    Args:
+        rules: The rules of the game.
+        seed: The same seed gives the same puzzle. With None, it is drawn from `random`.
+        clues: The number of clues wanted, or None for any number. On 4×6, 1 to 7 can be had.
+
+    Raises:
+        ValueError: If a search of a few seconds finds no puzzle with that many clues.
+
+    Examples:
+        >>> len(make_puzzle(Rules(4, 6), seed=1, clues=4).clues)
+        4
     """
     wanted = None if clues is None else at_least(0, clues, "clues")
     setter = _Setter(as_rules(rules), seed_or_random(seed))
@@ -64,13 +80,13 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
 
 
 class _Setter:
-    """Makes clues for one secret at a time, and counts the work."""
+    """Makes clues for one secret at a time, and counts its work in `effort`."""
 
     def __init__(self, rules: Rules, seed: int) -> None:
         self._board = rules._codec.board
-        self._keeps_to_possible = rules.guesses == "possible"
-        self._whole = _core.NativePosition(self._board)
-        self._random = random.Random(seed).random  # the one method that Python keeps the same
+        self._keeps_to_possible = rules._codec.guesses.only_possible
+        self._whole = rules._codec.all_secrets()
+        self._random = random.Random(seed).random  # the same in every Python version
         self.secret = self.effort = 0
 
     def start(self) -> _Clues:
@@ -79,13 +95,14 @@ class _Setter:
         return self._reduced(self._completed([], 0))
 
     def exchange(self, clues: _Clues, lacking: int) -> _Clues:
+        """Replace one or two clues. `lacking` is how many more are wanted; negative for fewer."""
         kept = list(clues)
         for _dropped in range(min(1 + int(self._random() * 2), len(kept))):
             del kept[int(self._random() * len(kept))]
         return self._reduced(self._completed(kept, lacking))
 
     def _completed(self, clues: _Clues, lacking: int) -> _Clues:
-        """Add clues until one code is left, steering toward more, or fewer, as `lacking` says."""
+        """Add clues until one code is left, aiming at more or fewer clues as `lacking` says."""
         left = self._narrow(self._whole, clues)
         while left.size > 1:
             tries = _CANDIDATES if lacking and left.size <= _MOST_STEERED else 1
@@ -98,7 +115,10 @@ class _Setter:
         return clues
 
     def _most_sparing(self, options: list[_Option], clues: _Clues) -> _Option:
-        """A clue is needed while some code fits all the others, but not it."""
+        """Return the option that keeps the most of `clues` needed.
+
+        A clue is needed as long as some code fits all the other clues, but not that one.
+        """
         rows = range(len(clues))
         without = [self._narrow(self._whole, clues[:row] + clues[row + 1 :]) for row in rows]
 
@@ -110,7 +130,10 @@ class _Setter:
         return max(options, key=merit)
 
     def _telling_clue(self, left: _core.NativePosition) -> _Option:
-        """Any secret may be tried first. Another possibility always rules itself out."""
+        """Return a random clue that rules out at least one of the possibilities `left`.
+
+        The first try may be any secret. Later tries are possibilities, which rule themselves out.
+        """
         source = left if self._keeps_to_possible else self._whole
         while True:
             if (guess := self._pick(source)) != self.secret:
@@ -120,7 +143,10 @@ class _Setter:
             source = left
 
     def _reduced(self, clues: _Clues) -> _Clues:
-        """A clue that is needed stays needed when others go, so one pass is enough."""
+        """Drop the needless clues.
+
+        A clue that is needed stays needed when others go, so one pass is enough.
+        """
         kept: _Clues = []
         for row, clue in enumerate(clues):
             if self._narrow(self._whole, kept + clues[row + 1 :]).size > 1:

@@ -1,4 +1,4 @@
-"""A position as NumPy and pandas users want it: its mask, and its guesses in order of merit."""
+"""The parts of `Position` that need NumPy and pandas: `mask` and `rank`."""
 
 from __future__ import annotations
 
@@ -31,11 +31,11 @@ def mask(possibilities: _core.NativePosition) -> NDArray[np.bool_]:
 def rank(
     rules: Rules, possibilities: _core.NativePosition, algorithm: Algorithm, top: int | None
 ) -> pd.DataFrame:
-    """Count every guess plainly, a batch at a time, and keep the best rows so far."""
+    """Count the parts of every allowed guess, a batch at a time, and keep the best rows so far."""
     import pandas as pd
 
     codec, costs_of = rules._codec, _costs_by(algorithm, rules)
-    count = possibilities.size if rules.guesses == "possible" else codec.board.guess_count
+    count = codec.guess_count(possibilities)
     if count > MAX_RANKED:
         raise ValueError(f"rank takes up to {MAX_RANKED:,} guesses, not {count:,}; use best")
     guesses = np.frombuffer(_core.allowed_guesses(possibilities, progress_callback()), np.uint64)
@@ -58,13 +58,14 @@ def rank(
             columns = {"guess": batch[useful], "cost": costs_of(sizes[useful])}
             kept.append(pd.DataFrame(columns | _merits(sizes[useful], possibilities.size)))
             kept = kept if top is None else [best_of(kept)]
-        if watch := progress_callback():
-            watch(start + len(batch), len(guesses))
+        if callback := progress_callback():
+            callback(start + len(batch), len(guesses))
     best = best_of(kept).drop(columns="cost").reset_index(drop=True)
     return best.assign(guess=[format_code(codec.decode(code), rules) for code in best["guess"]])
 
 
 def _costs_by(algorithm: Algorithm, rules: Rules) -> Any:
+    """Return a function that gives the algorithm's cost for each row of part sizes."""
     strategy = resolve(algorithm, rules)
     if isinstance(strategy, OneStep) and (measure := strategy.measure):
         return lambda sizes: _core.measure_rows(measure, sizes.tobytes(), sizes.shape[1])
@@ -77,6 +78,7 @@ def _costs_by(algorithm: Algorithm, rules: Rules) -> Any:
 
 
 def _merits(sizes: NDArray[np.uint32], total: int) -> dict[str, NDArray[Any]]:
+    """Return the columns that describe each guess, from its row of part sizes."""
     rows, columns = np.nonzero(sizes)  # most parts are empty where there are many responses
     parts = sizes[rows, columns].astype(float)
     return {

@@ -6,38 +6,40 @@ line that a crash or a full disk has torn is passed over, and its work is simply
 
 from __future__ import annotations
 
-import errno
 import hashlib
 import json
 import os
-import sys
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Any
+
+from filelock import FileLock
 
 from ..rules.rules import Rules
 from ..solver.algorithms import Lookahead, Optimal, Strategy, name_of
-from ..support.files import Path, naming
+from ..support.files import naming
+from .grower import TreeOptions
 
 FORMAT = "mastermind-checkpoint"
 VERSION = 1
 
-_SYNC_SECONDS = 10  # what a power cut can lose
+_SYNC_SECONDS = 10  # between writes to disk: the most that a power cut can lose
 _LONGEST_HEADER = 4096
 
-Clues = tuple[tuple[int, int], ...]
 Fact = dict[str, Any]  # "clues" and "guess" are in the core's integers; the rest is plain JSON
 
 
 class Checkpoint:
+    """An open checkpoint. It converts facts between the file's form and the core's."""
+
     def __init__(self, file: IO[bytes], name: str, rules: Rules) -> None:
         self._file, self._name, self._codec = file, name, rules._codec
         self._synced = time.monotonic()
 
     def facts(self) -> Iterator[Fact]:
-        """Yield the facts whose lines are whole."""
+        """Yield the facts whose checksums are right."""
         with self.reading(), open(self._file.fileno(), "rb", closefd=False) as lines:
             lines.seek(0)
             for line in lines:
@@ -58,7 +60,7 @@ class Checkpoint:
 
     @contextmanager
     def reading(self) -> Iterator[None]:
-        """Blame the file for a fact that makes no sense."""
+        """Report an error from the block as damage to the file: a fact made no sense."""
         try:
             yield
         except (ValueError, TypeError, LookupError, OverflowError, zlib.error) as error:
@@ -85,26 +87,23 @@ class Checkpoint:
 
 
 @contextmanager
-def open_checkpoint(
-    path: Path | None, rules: Rules, strategy: Strategy
-) -> Iterator[Checkpoint | None]:
-    """Open or start a checkpoint. Any other file is refused, and left as it is."""
-    if path is None:
+def open_checkpoint(options: TreeOptions) -> Iterator[Checkpoint | None]:
+    """Open or create the checkpoint, if any. A file made for another job is refused, untouched."""
+    if options.checkpoint is None:
         yield None
         return
-    name, header = os.fspath(path), _header(rules, strategy)
+    name, header = os.fspath(options.checkpoint), _header(options.rules, options.strategy)
     if os.path.exists(name) and not os.path.isfile(name):
         raise ValueError(f"{name} cannot be a checkpoint: it is not a regular file")
-    with open(name, "a+b", buffering=0) as file:
-        _lock(file, name)
+    with open(name, "a+b", buffering=0) as file, _locked(name):
         file.seek(0)
         start, first_line = file.read(_LONGEST_HEADER), json.dumps(header).encode() + b"\n"
-        if first_line.startswith(start):  # new, or torn before its first fact
+        if first_line.startswith(start):  # the file is new, or its header was cut short
             with naming(name):
                 _append(file, first_line[len(start) :])
         else:
             _check_header(start.partition(b"\n")[0], header, name)
-        yield Checkpoint(file, name, rules)
+        yield Checkpoint(file, name, options.rules)
 
 
 def _header(rules: Rules, strategy: Strategy) -> dict[str, Any]:
@@ -155,13 +154,17 @@ def _append(file: IO[bytes], data: bytes) -> None:
         data = data[file.write(data) :]
 
 
-def _lock(file: IO[bytes], name: str) -> None:
-    """Keep a second process out, where the system can. A kill releases the lock."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            if error.errno in (errno.EACCES, errno.EAGAIN):
-                raise ValueError(f"the checkpoint {name} is in use by another run") from None
+@contextmanager
+def _locked(name: str) -> Iterator[None]:
+    """Keep other runs out of a checkpoint. The system releases the lock if this one is killed."""
+    lock = FileLock(os.path.realpath(name) + ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except TimeoutError:
+        raise ValueError(f"the checkpoint {name} is in use by another run") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows refuses, but removes the file on release
+            os.remove(lock.lock_file)
+        lock.release()

@@ -1,7 +1,7 @@
-"""A job's way to a Dask cluster, through Dask's own futures.
+"""Sending a job's tasks to a Dask cluster, through Dask's own futures.
 
-All that touches the client runs on the client's event loop. The calling thread, in which Ctrl-C may
-raise at any instruction, so never holds one of Dask's locks, and never waits for the network.
+Everything that touches the client runs on the client's event loop. Ctrl-C can interrupt the calling
+thread at any instruction, so that thread never holds a lock of Dask's or waits for the network.
 """
 
 from __future__ import annotations
@@ -15,7 +15,8 @@ from typing import Any
 
 from .. import __version__
 
-Outcome = BaseException | tuple[Any, ...]  # a result in a tuple; empty if the job was unknown there
+# An error; or `(result,)`; or `()` if the worker did not have the job's shared object.
+Outcome = BaseException | tuple[Any, ...]
 
 _SILENT_SECONDS = 60  # after which a scheduler counts as lost
 _POLL_SECONDS = 0.5
@@ -38,10 +39,10 @@ def check_version(place: str, found: object, wanted: str) -> None:
 
 
 class DaskLink:
-    """Hands calls to a Dask client, and `deliver`s each label with its outcome."""
+    """Submits calls to a Dask client, and passes each label and outcome to `deliver`."""
 
     def __init__(self, executor: Any, deliver: Callable[[tuple[Any, Outcome]], None]) -> None:
-        self.width = 1
+        self.workers = 1
         self._executor, self._deliver = executor, deliver
         self._client = getattr(executor, "_client", executor)
         self._options = {**getattr(executor, "_kwargs", {}), "pure": False}
@@ -53,7 +54,7 @@ class DaskLink:
         self._checked, self._closed = asyncio.Event(), False
         self._running: set[asyncio.Task[None]] = set()
         self._loop = self._client.loop.asyncio_loop
-        self._start(None, self._attend)
+        self._start(None, self._monitor)
 
     def send(self, label: object, call: Callable[[], Outcome]) -> None:
         self._start(label, lambda: self._run(call))
@@ -68,8 +69,10 @@ class DaskLink:
             self._loop.call_soon_threadsafe(cancel)
 
     def _start(self, label: object, work: Callable[[], Awaitable[Outcome]]) -> None:
+        """Run `work` on the client's loop, and deliver its outcome whatever happens."""
+
         async def deliver() -> None:
-            outcome: Outcome = self._lost()  # what remains if the loop itself is stopped
+            outcome: Outcome = self._lost()  # delivered if the loop itself is stopped
             try:
                 outcome = await work()
             except Exception as error:
@@ -95,21 +98,21 @@ class DaskLink:
             raise
         except OSError:
             if future.status == "error":
-                raise  # the task's own
-            return self._lost()  # while its result was fetched
+                raise  # the task itself raised it
+            return self._lost()  # the connection broke while the result was fetched
         finally:
             future.release()  # the scheduler drops a task that nobody wants
         return outcome
 
-    async def _attend(self) -> Outcome:
-        """Check the versions, and then follow the cluster's size for as long as it answers."""
+    async def _monitor(self) -> Outcome:
+        """Check the versions, then track the cluster's size. Return an error when it is gone."""
         try:
             await asyncio.wait_for(self._check_versions(), _SILENT_SECONDS)
             while self._client.status == "running":
                 if getattr(self._executor, "_shutdown", None) is True:
                     return CancelledError("the executor was shut down")
                 threads = await asyncio.wait_for(self._client.nthreads(), _SILENT_SECONDS)
-                self.width = max(sum(threads.values()), 1)
+                self.workers = max(sum(threads.values()), 1)
                 self._checked.set()
                 await asyncio.sleep(_POLL_SECONDS)
         except OSError:
@@ -117,7 +120,11 @@ class DaskLink:
         return self._lost()
 
     async def _check_versions(self) -> None:
-        """Ask with the standard library alone: a task that cannot be unpickled may end a worker."""
+        """Check that the whole cluster has this version of the package.
+
+        The question uses only the standard library, because a task that a worker cannot unpickle
+        may kill that worker.
+        """
         question = pkgutil.resolve_name, "mastermind:__version__"
         try:
             found = await self._client.run_on_scheduler(*question)
@@ -125,7 +132,7 @@ class DaskLink:
             found = error
         check_version("the scheduler", found, __version__)
         for worker, found in (await self._client.run(*question, on_error="return")).items():
-            if not isinstance(found, OSError):  # a lost worker is Dask's business
+            if not isinstance(found, OSError):  # Dask deals with a lost worker
                 check_version(f"the worker {worker}", found, __version__)
 
     def _lost(self) -> ConnectionError:

@@ -1,136 +1,94 @@
-"""A deep search in bounded steps, so that a checkpoint can keep it and an executor can share it.
+"""Running a deep search in short tasks, for an executor or a checkpoint.
 
-The core's plan asks questions about positions, any of which any worker can answer within a time
-limit, and learns from the facts that come back. Neither their order nor a repeat changes the tree.
+The core's `Plan` asks questions about positions. Any worker can answer any question within a time
+limit, and the answer is a list of facts, from which the plan learns what to ask next. The tree does
+not depend on the order of the answers, nor on repeats. See docs/deep-search.md.
 """
 
 from __future__ import annotations
 
 import time
-from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
 from .. import _core
-from ..rules.rules import Rules
-from ..solver.algorithms import Lookahead, Optimal, make_chooser
-from ..support.files import Path
 from ..support.progress import progress_callback, remark, reporting_only_to
 from .checkpoint import Checkpoint, open_checkpoint
-from .cluster import for_workers, task_threads
+from .grower import Grower, TreeOptions
 from .jobs import Job
 
-_SECONDS_ALONE = 10  # that one question may take: at most what a kill loses,
-_SECONDS_SHARED = 3  # and on an executor, how long others may have to wait for it
-_TASK_SECONDS = 0.2  # of work that are worth the way to a worker and back
-_MOST_QUESTIONS = 32
+# The time limit of one question. Without an executor, it is the most work that a kill can lose.
+# With an executor, it is how long the other workers may have to wait for an answer.
+_SECONDS_ALONE, _SECONDS_SHARED = 10, 3
+_TASK_SECONDS = 0.2  # the least work that is worth sending to a worker
+_MOST_QUESTIONS = 32  # in one task
 _SAVE_SECONDS = 2
-_FIELDS = ("clues", "left", "guess", "kind", "total", "worst")
+_FIELDS = ("clues", "left", "guess", "kind", "total", "worst")  # of a fact, in the core's order
 
 
-def grow_by_plan(
-    rules: Rules,
-    strategy: Optimal | Lookahead,
-    opening: int | None,
-    wanted: list[int] | None,
-    workers: int | None,
-    executor: Executor | None,
-    path: Path | None,
-    memory: int | None,
-) -> _core.Nodes:
-    threads = task_threads(executor, workers)
-    seconds = _SECONDS_ALONE if executor is None else _SECONDS_SHARED
-    searcher = _Searcher(rules, strategy, memory, threads, seconds)
-    plan = _core.Plan(searcher.chooser, searcher.whole, opening)
+def grow_by_plan(options: TreeOptions) -> _core.Nodes:
+    grower, executor = Grower(options), options.executor
+    plan = _core.Plan(grower.chooser, grower.start, options.opening)
     with (
-        Job(executor, searcher, total=0) as job,
-        open_checkpoint(path, rules, strategy) as checkpoint,
+        Job(executor, grower, total=0) as job,
+        open_checkpoint(options) as checkpoint,
         reporting_only_to(job.report),
     ):
-        watch, store, dealer = progress_callback(), _Store(checkpoint, plan), _Dealer(plan, job)
+        store = _FactStore(checkpoint, plan)
+        dealer = _Dealer(plan, job, _SECONDS_ALONE if executor is None else _SECONDS_SHARED)
         try:
             for task, (answers, taken) in job.results(dealer.next_task, ahead=2):
+                # A question that the task did not reach gets no facts, and is asked again.
                 for question, facts in zip_longest(task.questions, answers):
-                    plan.learn(facts or [], watch, question)  # one not reached is asked again
+                    plan.learn(facts or [], progress_callback(), question)
                 if executor is not None:
                     dealer.pace = taken / len(answers)
                 store.keep(every=_SAVE_SECONDS)
         finally:
             store.keep()
-        return searcher.chooser.grow(searcher.whole, opening, wanted, watch, threads)
-
-
-class _Searcher:
-    """What the tasks of one search share. A worker keeps it, and so its table stays warm."""
-
-    def __init__(
-        self,
-        rules: Rules,
-        strategy: Optimal | Lookahead,
-        memory: int | None,
-        threads: int,
-        seconds: float,
-    ) -> None:
-        self._rules, self._strategy, self._memory = rules, strategy, memory
-        self.threads, self.seconds = threads, seconds
-        self.whole = _core.NativePosition(rules._codec.board)
-
-    @cached_property
-    def chooser(self) -> _core.Chooser:
-        return make_chooser(self._strategy, self._rules, memory=self._memory)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Searcher, (
-            for_workers(self._rules, self._strategy),
-            self._strategy,
-            self._memory,
-            self.threads,
-            self.seconds,
-        )
+        return grower.grow((), options.wanted)  # quick, as the chooser now knows the plan's facts
 
 
 @dataclass(frozen=True)
 class _Task:
-    """Answers the first question, and those after it that it reaches in time."""
+    """Answers the first question, and as many of the others as it has time for."""
 
     questions: list[Any]
+    seconds: float  # for each question
 
-    def __call__(self, searcher: _Searcher) -> tuple[list[Any], float]:
-        answers, start, watch = [], time.perf_counter(), progress_callback()
-        chooser, whole = searcher.chooser, searcher.whole
+    def __call__(self, grower: Grower) -> tuple[list[Any], float]:
+        answers, start, callback = [], time.perf_counter(), progress_callback()
+        answer = grower.chooser.answer
         for question in self.questions:
-            answers.append(
-                chooser.answer(whole, question, searcher.seconds, watch, searcher.threads)
-            )
+            answers.append(answer(grower.start, question, self.seconds, callback, grower.threads))
             if (taken := time.perf_counter() - start) > 2 * _TASK_SECONDS:
                 break
         return answers, taken
 
 
 class _Dealer:
-    """Deals the plan's questions to the workers, so many at once that a task is worth sending."""
+    """Groups the plan's questions into tasks that are long enough to be worth sending."""
 
-    def __init__(self, plan: _core.Plan, job: Job) -> None:
-        self.pace = _TASK_SECONDS  # seconds that a question has lately taken
-        self._plan, self._job = plan, job
-        self._hands: list[list[Any]] = []
+    def __init__(self, plan: _core.Plan, job: Job, seconds: float) -> None:
+        self.pace = _TASK_SECONDS  # the seconds that a question has lately taken
+        self._plan, self._job, self._seconds = plan, job, seconds
+        self._ready: list[list[Any]] = []  # the questions of each task that is still to be sent
 
     def next_task(self) -> _Task | None:
-        if self.pace > 2 * _TASK_SECONDS and self._job.out >= self._job.width:
-            return None  # a long question is better asked late, with the bounds of the others
-        if not self._hands:
+        if self.pace > 2 * _TASK_SECONDS and self._job.pending >= self._job.workers:
+            return None  # a slow question waits for a free worker, and so gets tighter bounds
+        if not self._ready:
             each = min(round(_TASK_SECONDS / (self.pace + 1e-6)), _MOST_QUESTIONS)
-            hands = self._job.width if each > 1 else 1
-            questions = self._plan.ask(max(each, 1) * hands, progress_callback())
-            self._hands = [questions[first::hands] for first in range(min(hands, len(questions)))]
+            tasks = self._job.workers if each > 1 else 1
+            questions = self._plan.ask(max(each, 1) * tasks, progress_callback())
+            self._ready = [questions[first::tasks] for first in range(min(tasks, len(questions)))]
             remark(_bounds(*self._plan.bounds))
-        return _Task(self._hands.pop(0)) if self._hands else None
+        return _Task(self._ready.pop(0), self._seconds) if self._ready else None
 
 
-class _Store:
-    """Teaches a plan the facts of a checkpoint, if there is one, and adds those that it learns."""
+class _FactStore:
+    """Gives a plan the facts of a checkpoint, if there is one, and saves the plan's new facts."""
 
     def __init__(self, checkpoint: Checkpoint | None, plan: _core.Plan) -> None:
         self._checkpoint, self._plan, self._kept_at = checkpoint, plan, time.monotonic()
@@ -143,6 +101,7 @@ class _Store:
             self._kept = set(plan.facts())
 
     def keep(self, every: float = 0) -> None:
+        """Save the new facts, unless that was done in the last `every` seconds."""
         if self._checkpoint and time.monotonic() >= self._kept_at + every:
             facts = self._plan.facts()
             new = (fact for fact in facts if fact not in self._kept)

@@ -13,9 +13,10 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
 def dot_lines(rules: Rules, nodes: _core.Nodes, depth: int | None = None) -> Iterator[str]:
-    """A box for each guess, dashed if it cannot win, with the possibilities before it.
+    """Yield a box for each guess, dashed if it cannot win, and an arrow for each response.
 
-    With a `depth`, only so many guesses of each game; a box then says how many more may follow.
+    With a `depth`, each game stops after so many guesses, and its last box says how many more may
+    follow.
     """
     yield "digraph mastermind {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n"
     codec, gap = rules._codec, peg_gap(rules.colors)
@@ -23,18 +24,18 @@ def dot_lines(rules: Rules, nodes: _core.Nodes, depth: int | None = None) -> Ite
     path: list[int] = []
     index = 0
     while index < len(nodes):
-        before, response, guess, size, wins, span = nodes.row(index)
-        is_cut = before + 1 == depth and span > 1
+        played, response, guess, size, wins, span = nodes.row(index)
+        is_cut = played + 1 == depth and span > 1
         label = gap.join(codec.board.decode(guess, names))
         if size > 1:
             label += f"\\n{size} possible"
         if is_cut:
-            more = max(nodes.distribution(index)) - before - 1
+            more = max(nodes.distribution(index)) - played - 1
             label += f"\\nup to {more} more {'guess' if more == 1 else 'guesses'}"
         style = "" if wins else ', style="rounded,dashed"'
         yield f'  n{index} [label="{label}"{style}];\n'
-        path[before:] = [index]
-        if before:
+        path[played:] = [index]
+        if played:
             arrow = format_response(codec.response_at(response), rules)
             yield f'  n{path[-2]} -> n{index} [label="{arrow}"];\n'
         index += span if is_cut else 1

@@ -21,6 +21,7 @@ _NODE_ROW = np.dtype(
 
 
 def game_frame(rules: Rules, record: Record, first: int, rows: int | None) -> pd.DataFrame:
+    """Build the frame of `Simulation.to_frame`, for the games from number `first` on."""
     lengths = np.frombuffer(record.lengths, np.uint16).astype(np.int64)
     guesses = lengths if rows is None else pd.arrays.IntegerArray(lengths, lengths > rows)
     index = pd.RangeIndex(first, first + len(lengths), name="game")
@@ -28,6 +29,7 @@ def game_frame(rules: Rules, record: Record, first: int, rows: int | None) -> pd
 
 
 def by_turn_frame(rules: Rules, record: Record, rows: int | None) -> pd.DataFrame:
+    """Build the frame of `by_turn`."""
     longest = max(record.distribution, default=0)
     turns = pd.RangeIndex(1, min(longest, rows or longest) + 1, name="turn")
     won = np.array([record.distribution.get(turn, 0) for turn in turns], np.int64)
@@ -38,15 +40,16 @@ def by_turn_frame(rules: Rules, record: Record, rows: int | None) -> pd.DataFram
 
 
 def turn_frame(rules: Rules, algorithm: str, record: Record) -> pd.DataFrame:
+    """Build the frame of `SelfGame.play`."""
     turns = np.frombuffer(record.turns, np.uint16)
     remaining = np.frombuffer(record.remaining, np.uint32)
     times = np.frombuffer(record.nanoseconds, "timedelta64[ns]")
     count, longest = len(turns), int(turns.max(initial=0))
 
     columns: list[Any] = []
-    playing = np.arange(count)  # the games that reach this turn,
-    entries = np.cumsum(turns, dtype=np.int64) - turns  # their places in the record,
-    before = np.full(count, rules.size)  # and their possibilities
+    playing = np.arange(count)  # the games that reach this turn
+    entries = np.cumsum(turns, dtype=np.int64) - turns  # where this turn of each is in the record
+    before = np.full(count, rules.size)  # the possibilities of each before this turn
     for turn in range(longest):
         still = turns[playing] > turn
         playing, entries, before = playing[still], entries[still], before[still]
@@ -65,7 +68,7 @@ def turn_frame(rules: Rules, algorithm: str, record: Record) -> pd.DataFrame:
 
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
     frame.index = _game_labels(count)
-    # With codes that only rise, pandas takes the columns as sorted and looks up without a warning.
+    # Rising `codes` tell pandas that the columns are sorted, which avoids a PerformanceWarning.
     frame.columns = pd.MultiIndex(
         levels=[[f"Turn {turn}" for turn in range(longest)] + _GAME_COLUMNS, [*_TURN_COLUMNS, ""]],
         codes=[
@@ -77,6 +80,7 @@ def turn_frame(rules: Rules, algorithm: str, record: Record) -> pd.DataFrame:
 
 
 def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
+    """Build the frame of `Tree.to_frame`."""
     rows = np.fromiter(map(nodes.row, range(len(nodes))), _NODE_ROW, len(nodes))
     parents, path = np.empty(len(rows), np.int64), [0]
     for index, before in enumerate(rows["before"].tolist()):
@@ -96,6 +100,7 @@ def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
 
 
 def _game_labels(count: int) -> Any:
+    """Return the index `Game 0`, `Game 1`, … in the text type that pandas is set to use."""
     text = pd.Index(["Game"]).dtype
     if getattr(text, "storage", None) != "pyarrow":
         # Joining two strings is quicker than formatting a number.
@@ -105,7 +110,7 @@ def _game_labels(count: int) -> Any:
         texts += [head + tail for head in heads for tail in tails]
         del texts[count:]
         return pd.Index(texts, dtype=text)
-    import pyarrow as pa  # pandas keeps its text there, and Python's strings would be a detour
+    import pyarrow as pa  # pandas keeps this text in Arrow, so no Python strings are needed
     import pyarrow.compute as pc
 
     labels = pc.binary_join_element_wise("Game", pa.array(np.arange(count)).cast("string"), " ")
@@ -123,6 +128,7 @@ def _secrets(rules: Rules, record: Record) -> Any:
 
 
 def _codes(rules: Rules, codes: NDArray[np.uint64]) -> Any:
+    """Return a text column of codes. Each distinct code is written only once."""
     choices, distinct = pd.factorize(codes)
     decode, gap = rules._codec.board.decode, peg_gap(rules.colors)
     names = tuple(map(str, rules.colors))

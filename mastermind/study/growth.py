@@ -1,4 +1,4 @@
-"""Growing the nodes of a tree, here or on an executor."""
+"""Growing the nodes of a tree: in one call to the core, or in tasks."""
 
 from __future__ import annotations
 
@@ -6,49 +6,33 @@ from typing import TYPE_CHECKING
 
 from .. import _core
 from ..rules.rules import Rules
-from ..solver.algorithms import Lookahead, Optimal, Strategy, make_chooser
+from ..solver.algorithms import Lookahead, Optimal, Strategy
 from ..solver.policy import Policy
-from ..support.arguments import worker_count
-from ..support.files import Path
 from ..support.machine import check_fits
 from ..support.progress import progress_callback
-from .policies import grow_policy, within_rows
+from .grower import Grower, TreeOptions
+from .policies import within_rows
 from .series import Series
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 MAX_TREE_CODES = 10**8
-_BYTES_A_SECRET = 50  # at the least, while a tree is put together
+_BYTES_A_SECRET = 50  # the least that a tree takes while it is built
 
 
-def grow(
-    rules: Rules,
-    strategy: Strategy,
-    opening: int | None,
-    wanted: list[int] | None,
-    workers: int | None,
-    executor: Executor | None,
-    pool: list[int] | None = None,
-    checkpoint: Path | None = None,
-    memory: int | None = None,
-) -> _core.Nodes:
-    """Build the whole tree, or only its branches that lead to the `wanted` secrets."""
-    if wanted is None:
-        check_tree_size(rules)
-    if executor is None and checkpoint is None:
-        if isinstance(strategy, Policy):
-            return grow_policy(rules, strategy, (), opening, wanted)
-        chooser = make_chooser(strategy, rules, pool, memory)
-        whole = _core.NativePosition(rules._codec.board)
-        return chooser.grow(whole, opening, wanted, progress_callback(), worker_count(workers))
+def grow(options: TreeOptions) -> _core.Nodes:
+    """Build a tree. The work is split into tasks only for an executor or a checkpoint."""
+    if options.wanted is None:
+        check_tree_size(options.rules)
+    if options.executor is None and options.checkpoint is None:
+        return Grower(options).grow((), options.wanted)
 
-    from .pieces import grow_in_pieces  # these load multiprocessing and asyncio
-    from .search import grow_by_plan
+    from .deep import grow_by_plan  # these load multiprocessing and asyncio
+    from .pieces import grow_in_pieces
 
-    if isinstance(strategy, Optimal | Lookahead):
-        return grow_by_plan(rules, strategy, opening, wanted, workers, executor, checkpoint, memory)
-    return grow_in_pieces(rules, strategy, opening, wanted, workers, executor, checkpoint)
+    is_deep = isinstance(options.strategy, Optimal | Lookahead)
+    return grow_by_plan(options) if is_deep else grow_in_pieces(options)
 
 
 def check_tree_size(rules: Rules) -> None:
@@ -61,14 +45,18 @@ def check_tree_size(rules: Rules) -> None:
     )
 
 
-def settle(
+def with_strategy(
     series: Series,
     strategy: Strategy | None,
     workers: int | None,
     executor: Executor | None = None,
     pool: list[int] | None = None,
 ) -> Series:
-    """Solve the positions that the games pass through, each of them once."""
+    """Return the series, ready to be played by `strategy`.
+
+    A deterministic strategy is turned into a tree, so that each position is solved once. With fewer
+    games than secrets, the tree has only the branches that the games take.
+    """
     if strategy is None or not series.games:
         return series
     if isinstance(strategy, Policy):
@@ -78,6 +66,6 @@ def settle(
             strategy = within_rows(strategy, series.rows)
     wanted = None
     if not series.every_secret and series.games < series.rules.size:
-        wanted = series.rules._codec.board.secrets(series.stretch(), progress_callback())
-    nodes = grow(series.rules, strategy, series.opening, wanted, workers, executor, pool)
-    return series._replace(nodes=nodes)
+        wanted = series.rules._codec.board.secrets(series.batch(), progress_callback())
+    options = TreeOptions(series.rules, strategy, series.opening, workers, executor)
+    return series._replace(nodes=grow(options._replace(wanted=wanted, pool=pool)))

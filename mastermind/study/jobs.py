@@ -1,11 +1,13 @@
 """Running tasks on a `concurrent.futures.Executor`, on a Dask cluster, or in the calling thread.
 
 A task is a pure function, so an executor may run it anywhere, or twice. Scheduling, and recovery
-from lost workers, are the executor's business. What all tasks of a job share, which may hold a
-million codes or a search's table, goes to each worker once: a task names its job, and is sent again
-with the shared part if it lands where that is unknown.
+from lost workers, are left to the executor.
 
-Results arrive on a `SimpleQueue`, whose wait holds no lock that Ctrl-C could leave locked.
+The tasks of a job share one object, which may be large: a million codes, or a search's cache. It
+goes to each worker only once. The first tasks carry it, and later ones carry just the job's name. A
+worker that does not know the name returns an empty outcome, and the task is sent again in full.
+
+Results arrive on a `SimpleQueue`, because waiting on it holds no lock that Ctrl-C could leave held.
 """
 
 from __future__ import annotations
@@ -21,27 +23,26 @@ from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from .. import __version__
-from ..support.progress import progress_callback, reporting_only_to
+from ..support.progress import Progress, reporting_only_to
 from .dasklink import DaskLink, Outcome, check_version, is_dask
 
 Task = Callable[[Any], Any]
 AnyTask = TypeVar("AnyTask", bound=Task)
 
-_USUAL_WIDTH = 32  # the workers of an executor that does not say
+_USUAL_WORKERS = 32  # assumed for an executor that does not tell its size
 _IDLE_SECONDS = 30  # after which a worker forgets a job
 
 
-class Job:
-    """Tasks that each get `shared` as their argument. Leaving the block cancels what remains.
+class Job(Progress):
+    """Runs tasks that each get `shared` as their argument. Leaving the block cancels the rest.
 
-    The owner keeps `done` up to date, and the progress shown is that share of `total`.
+    The caller keeps `done` up to date, and the progress shown is that share of `total`.
     """
 
     def __init__(self, executor: Executor | None, shared: object, total: int) -> None:
-        self.done, self.total = 0, total
-        self.out = 0  # tasks sent and not yet back
+        super().__init__(total)
+        self.pending = 0  # tasks that were sent and have not come back
         self._executor, self._shared, self._name = executor, shared, os.urandom(8)
-        self._watch = progress_callback()
         self._arrivals: SimpleQueue[tuple[Any, Outcome]] = SimpleQueue()
         self._link: DaskLink | _PoolLink | None = None
         self._sent = 0
@@ -59,17 +60,17 @@ class Job:
             self._link.close()
 
     @property
-    def width(self) -> int:
+    def workers(self) -> int:
         """The number of tasks that can run at once, as far as that is known."""
-        return self._link.width if self._link else 1
+        return self._link.workers if self._link else 1
 
     def results(
         self, supply: Callable[[], AnyTask | None], ahead: int
     ) -> Iterator[tuple[AnyTask, Any]]:
-        """Yield each task with its result, as they finish.
+        """Yield each task with its result, as the tasks finish.
 
-        `supply` is asked for a task whenever fewer than `ahead` for each worker are out. It gives
-        None if it has none just now; the job ends when it does so with no task out.
+        `supply` is asked for a task whenever fewer than `ahead` tasks for each worker are pending.
+        It returns None if it has no task just now. The job ends when it does so with none pending.
         """
         if self._link is None:
             while task := supply():
@@ -79,10 +80,10 @@ class Job:
                 self.report()
             return
         while True:
-            while self.out < ahead * self.width and (task := supply()):
-                self._send(task, with_shared=self._sent < 2 * self.width)
-                self.out += 1
-            if not self.out:
+            while self.pending < ahead * self.workers and (task := supply()):
+                self._send(task, with_shared=self._sent < 2 * self.workers)
+                self.pending += 1
+            if not self.pending:
                 return
             self.report()
             try:
@@ -92,15 +93,10 @@ class Job:
             if isinstance(outcome, BaseException):
                 raise outcome
             if outcome:
-                self.out -= 1
+                self.pending -= 1
                 yield task, outcome[0]
             else:
                 self._send(task, with_shared=True)
-
-    def report(self, *_of_a_part: int) -> None:
-        """Show the progress of the whole job. As a watch, it hides that of a part."""
-        if self._watch:
-            self._watch(self.done, self.total)
 
     def _send(self, task: Task, with_shared: bool) -> None:
         assert self._link is not None
@@ -123,14 +119,14 @@ def check_picklable(executor: Executor | None, function: object, description: st
 
 
 class _PoolLink:
-    """Hands calls to a standard executor, and `deliver`s each label with its outcome."""
+    """Submits calls to a standard executor, and passes each label and outcome to `deliver`."""
 
     def __init__(self, executor: Executor, deliver: Callable[[tuple[Any, Outcome]], None]) -> None:
         if not hasattr(executor, "submit"):
             raise TypeError(
                 f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}"
             )
-        self.width: int = getattr(executor, "_max_workers", None) or _USUAL_WIDTH
+        self.workers: int = getattr(executor, "_max_workers", None) or _USUAL_WORKERS
         self._executor, self._deliver = executor, deliver
         self._futures: set[Future[Any]] = set()
 
@@ -154,12 +150,13 @@ class _PoolLink:
 
 # The worker's side.
 
-_PROCESS = os.urandom(8)
-_own: dict[tuple[int, bytes], Any] = {}  # what the running jobs of this process share
-_guests: dict[bytes, tuple[Any, threading.Timer]] = {}  # and recent jobs from elsewhere
+_PROCESS = os.urandom(8)  # with the process id, this tells processes on different machines apart
+_own: dict[tuple[int, bytes], Any] = {}  # the shared objects of this process's own jobs
+_guests: dict[bytes, tuple[Any, threading.Timer]] = {}  # those of other processes' jobs
 
 
 def _run(version: str, home: tuple[bytes, int], job: bytes, task: Task, *shared: Any) -> Outcome:
+    """Run a task on a worker. Return `(result,)`, or `()` if the shared object is missing here."""
     check_version("a worker", __version__, version)
     if home == (_PROCESS, os.getpid()):
         return (_run_at_home((home[1], job), task),)
@@ -174,7 +171,7 @@ def _run(version: str, home: tuple[bytes, int], job: bytes, task: Task, *shared:
 
 
 def _run_at_home(job: tuple[int, bytes], task: Task) -> Any:
-    """Run a task in the process of its job, where it can stop when the job does."""
+    """Run a task in the process that owns its job. There the task stops when the job ends."""
 
     def shared() -> Any:
         with suppress(KeyError):
@@ -186,6 +183,7 @@ def _run_at_home(job: tuple[int, bytes], task: Task) -> Any:
 
 
 def _keep(job: bytes, shared: Any) -> None:
+    """Remember a job's shared object until the job has been idle for a while."""
     timer = threading.Timer(_IDLE_SECONDS, _guests.pop, (job, None))
     timer.daemon = True
     earlier, _guests[job] = _guests.get(job), (shared, timer)

@@ -1,4 +1,4 @@
-"""One position of a tree, to be looked into."""
+"""A view of one node of a tree."""
 
 from __future__ import annotations
 
@@ -8,7 +8,10 @@ from ..rules.rules import Rules
 
 
 class Node:
-    """A guess, and what follows it. From `Tree.root`."""
+    """One position of a tree, with the guess that is played there. Start from `Tree.root`.
+
+    In a notebook, a node shows as an outline that unfolds.
+    """
 
     __slots__ = ("_index", "_nodes", "_rules")
 
@@ -17,6 +20,7 @@ class Node:
 
     @property
     def guess(self) -> Code:
+        """The guess that is played in this position."""
         return self._rules._codec.decode(self._nodes.guess(self._index))
 
     @property
@@ -45,6 +49,6 @@ class Node:
         return f"<Node: guess {self.guess}, remaining {self.remaining}>"
 
     def _repr_html_(self) -> str:
-        from .outline import outline  # it loads html
+        from .notebook import outline  # it loads html
 
         return outline(self._rules, self._nodes, self._index)

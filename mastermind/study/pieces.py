@@ -1,7 +1,8 @@
-"""A tree grown in pieces: a large position's one guess, or a small position's whole subtree.
+"""Growing a tree in pieces, for an executor or a checkpoint. Deep searches use `deep.py` instead.
 
-A choice depends on the position alone, so the tree is the same however it is cut. What counts as
-small follows the pace so far, so that a task takes a few seconds on any board.
+A piece is the single guess of a large position, or the whole subtree of a small one. A guess
+depends on its position alone, so the tree is the same however it is cut. What counts as small is
+set by the speed so far, so that a task takes a few seconds on any board.
 """
 
 from __future__ import annotations
@@ -9,89 +10,40 @@ from __future__ import annotations
 import base64
 import time
 import zlib
-from concurrent.futures import Executor
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .. import _core
-from ..rules.rules import Rules
-from ..solver.algorithms import OneStep, Strategy, describe, make_chooser
-from ..solver.policy import Policy
-from ..support.files import Path
-from ..support.progress import progress_callback, reporting_only_to
-from .checkpoint import Checkpoint, Clues, Fact, open_checkpoint
-from .cluster import for_workers, task_threads
+from ..solver.algorithms import OneStep, describe
+from ..support.progress import reporting_only_to
+from .checkpoint import Checkpoint, Fact, open_checkpoint
+from .grower import Clues, Grower, TreeOptions
 from .jobs import Job, check_picklable
-from .policies import grow_policy
 
 _TASK_SECONDS = 3
-_FIRST_TASK = 100  # secrets, while the pace is unknown
-_TASKS_A_WORKER = 16  # at least, to even out the end
-_TRIAL_SECONDS = 2  # for a user's function to show that it is the one that made a checkpoint
+_FIRST_TASK = 100  # secrets in a task, while the speed is unknown
+_TASKS_A_WORKER = 16  # at least, so that the workers finish at about the same time
+_TRIAL_SECONDS = 2  # spent checking that a user's function is the one that made a checkpoint
 
 
-def grow_in_pieces(
-    rules: Rules,
-    strategy: Strategy,
-    opening: int | None,
-    wanted: list[int] | None,
-    workers: int | None,
-    executor: Executor | None,
-    path: Path | None,
-) -> _core.Nodes:
-    check_picklable(executor, strategy, describe(strategy))
-    secrets = _core.NativePosition(rules._codec.board, wanted)
-    grower = _Grower(rules, strategy, opening, task_threads(executor, workers))
-    with (
-        Job(executor, grower, secrets.size) as job,
-        open_checkpoint(path, rules, strategy) as checkpoint,
-    ):
-        store = _Store(checkpoint, secrets.board, keeps_opening=opening is None)
-        if not isinstance(strategy, OneStep):
+def grow_in_pieces(options: TreeOptions) -> _core.Nodes:
+    check_picklable(options.executor, options.strategy, describe(options.strategy))
+    secrets = _core.NativePosition(options.rules._codec.board, options.wanted)
+    grower = Grower(options)
+    with Job(options.executor, grower, secrets.size) as job, open_checkpoint(options) as checkpoint:
+        store = _PieceStore(checkpoint, secrets.board, keeps_opening=options.opening is None)
+        if not isinstance(options.strategy, OneStep):
             with reporting_only_to(job.report):
                 store.check_made_by(grower)
-        return _Growth(job, store, secrets, partial=wanted is not None).finish()
+        return _Growth(job, store, secrets, partial=options.wanted is not None).finish()
 
 
-class _Grower:
-    """What the tasks of one tree share, and each worker keeps between them."""
-
-    def __init__(self, rules: Rules, strategy: Strategy, opening: int | None, threads: int) -> None:
-        self._rules, self._strategy, self._opening, self._threads = (
-            rules,
-            strategy,
-            opening,
-            threads,
-        )
-        self._whole = whole = _core.NativePosition(rules._codec.board)
-        self._parent = lru_cache(4)(lambda clues: whole.narrow(clues, progress_callback()))
-
-    def grow(self, clues: Clues, wanted: list[int] | None) -> _core.Nodes:
-        if isinstance(self._strategy, Policy):
-            opening = None if clues else self._opening
-            return grow_policy(self._rules, self._strategy, clues, opening, wanted)
-        chooser, watch = make_chooser(self._strategy, self._rules), progress_callback()
-        if not clues:
-            return chooser.grow(self._whole, self._opening, wanted, watch, self._threads)
-        position = self._parent(clues[:-1]).narrow(clues[-1:], watch)
-        return chooser.grow(position, None, wanted, watch, self._threads)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Grower, (
-            for_workers(self._rules, self._strategy),
-            self._strategy,
-            self._opening,
-            self._threads,
-        )
-
-
-class _Branch(NamedTuple):
-    """A position that the tree must reach."""
+class _Subtree(NamedTuple):
+    """A position of the tree whose subtree is still to be grown."""
 
     clues: Clues
-    size: int  # of the secrets to be solved there,
-    among: _core.NativePosition  # which are those of these that fit the last clue
+    size: int  # the number of secrets to be solved there
+    among: _core.NativePosition  # the parent's secrets; the last clue selects from them
 
     def secrets(self) -> _core.NativePosition:
         return self.among.narrow(self.clues[-1:], None) if self.clues else self.among
@@ -99,26 +51,30 @@ class _Branch(NamedTuple):
 
 class _Piece(NamedTuple):
     nodes: bytes
-    whole: bool  # or only the first guess
+    whole: bool  # False if it is only the first guess
 
 
 @dataclass(frozen=True)
 class _Task:
-    """Positions, each with the secrets wanted: None for all, and none for its guess alone."""
+    """Grows a piece for each position, given by its clues and the `wanted` of `Grower.grow`."""
 
-    orders: dict[Clues, list[int] | None]
+    wanted_after: dict[Clues, list[int] | None]
 
-    def __call__(self, grower: _Grower) -> tuple[dict[Clues, _Piece], float]:
+    def __call__(self, grower: Grower) -> tuple[dict[Clues, _Piece], float]:
         start = time.perf_counter()
         pieces = {
             clues: _Piece(bytes(grower.grow(clues, wanted)), whole=wanted != [])
-            for clues, wanted in self.orders.items()
+            for clues, wanted in self.wanted_after.items()
         }
         return pieces, time.perf_counter() - start
 
 
-class _Store:
-    """The pieces as facts of a checkpoint, if there is one. They hold whatever the opening."""
+class _PieceStore:
+    """Reads and writes pieces as the facts of a checkpoint, if there is one.
+
+    The facts hold for any opening. So an opening that the user gave is not stored, and replaces a
+    stored one.
+    """
 
     def __init__(
         self, checkpoint: Checkpoint | None, board: _core.Board, keeps_opening: bool
@@ -128,13 +84,14 @@ class _Store:
         if not keeps_opening:
             self._known.pop((), None)
 
-    def recall(self, branch: _Branch) -> _Piece | None:
-        if not self._checkpoint or (fact := self._known.pop(branch.clues, None)) is None:
+    def take(self, subtree: _Subtree) -> _Piece | None:
+        """Return the stored piece for a position, or None if it must be computed."""
+        if not self._checkpoint or (fact := self._known.pop(subtree.clues, None)) is None:
             return None
         with self._checkpoint.reading():
             if "subtree" in fact:
-                return _Piece(bytes(_core.from_preorder(branch.secrets(), _preorder(fact))), True)
-            node = _core.Chooser(self._board).grow(branch.secrets(), fact["guess"], [], None, 1)
+                return _Piece(bytes(_core.from_preorder(subtree.secrets(), _preorder(fact))), True)
+            node = _core.Chooser(self._board).grow(subtree.secrets(), fact["guess"], [], None, 1)
             return _Piece(bytes(node), False)
 
     def keep(self, pieces: dict[Clues, _Piece]) -> None:
@@ -145,8 +102,11 @@ class _Store:
                 if clues or self._keeps_opening
             )
 
-    def check_made_by(self, grower: _Grower) -> None:
-        """Work some pieces out again, small ones first: a name says little about a function."""
+    def check_made_by(self, grower: Grower) -> None:
+        """Refuse a checkpoint from another function of the same name.
+
+        Some stored pieces are computed again and compared, the deepest and so smallest first.
+        """
         if not self._checkpoint:
             return
         deadline = time.monotonic() + _TRIAL_SECONDS
@@ -173,71 +133,72 @@ def _preorder(fact: Fact) -> bytes:
 
 
 class _Growth:
-    """The pieces so far, and the branches that lack theirs."""
+    """A tree under construction: the pieces so far, and the subtrees that are still missing."""
 
     def __init__(
-        self, job: Job, store: _Store, secrets: _core.NativePosition, partial: bool
+        self, job: Job, store: _PieceStore, secrets: _core.NativePosition, partial: bool
     ) -> None:
         self._job, self._store, self._board, self._partial = job, store, secrets.board, partial
         self._pieces: dict[Clues, bytes] = {}
-        self._waiting: list[_Branch] = []
-        self._out: dict[Clues, _Branch] = {}
-        self._solved, self._seconds = 0, 0.0  # of the subtrees that were timed
-        self._reach([_Branch((), secrets.size, secrets)])
+        self._waiting: list[_Subtree] = []
+        self._pending: dict[Clues, _Subtree] = {}
+        self._solved, self._seconds = 0, 0.0  # the secrets and time of whole subtrees
+        self._visit([_Subtree((), secrets.size, secrets)])
 
     def finish(self) -> _core.Nodes:
         for _, (pieces, seconds) in self._job.results(self._next_task, ahead=4):
             self._store.keep(pieces)
             before = self._job.done
             for clues, piece in pieces.items():
-                self._reach(self._add(self._out.pop(clues), piece))
+                self._visit(self._add(self._pending.pop(clues), piece))
             if all(piece.whole for piece in pieces.values()):
                 self._solved += self._job.done - before
                 self._seconds += seconds
-        # Those who share their first clues share the next guess, so this order is the tree's.
+        # Siblings differ only in their last response, so sorting by clues gives preorder.
         in_order = (self._pieces.pop(clues) for clues in sorted(self._pieces))
         return _core.Nodes.join(self._board, b"".join(in_order))
 
     def _next_task(self) -> _Task | None:
-        """Take the last branch's guess if it is large, and else as many subtrees as fit."""
+        """Return a task: one guess if the next subtree is large, else as many subtrees as fit."""
         room = self._task_size()
-        orders: dict[Clues, list[int] | None] = {}
-        while self._waiting and not (orders and self._waiting[-1].size > room):
-            branch = self._waiting.pop()
-            self._out[branch.clues] = branch
-            room -= branch.size
+        wanted_after: dict[Clues, list[int] | None] = {}
+        while self._waiting and not (wanted_after and self._waiting[-1].size > room):
+            subtree = self._waiting.pop()
+            self._pending[subtree.clues] = subtree
+            room -= subtree.size
             if room < 0:
-                orders[branch.clues] = []
+                wanted_after[subtree.clues] = []
             elif self._partial:
-                orders[branch.clues] = branch.secrets().first(branch.size, None)
+                wanted_after[subtree.clues] = subtree.secrets().first(subtree.size, None)
             else:
-                orders[branch.clues] = None
-        return _Task(orders) if orders else None
+                wanted_after[subtree.clues] = None
+        return _Task(wanted_after) if wanted_after else None
 
     def _task_size(self) -> int:
+        """Return the number of secrets that the next task should solve."""
         if not self._seconds:
             return _FIRST_TASK
         timely = max(int(_TASK_SECONDS * self._solved / self._seconds), 2)
-        fair = self._job.total // (_TASKS_A_WORKER * self._job.width)
+        fair = self._job.total // (_TASKS_A_WORKER * self._job.workers)
         return min(timely, max(min(4 * self._solved, fair), _FIRST_TASK))
 
-    def _reach(self, branches: list[_Branch]) -> None:
-        """Follow the branches as far as the store knows them."""
-        for branch in branches:
-            if piece := self._store.recall(branch):
-                branches += self._add(branch, piece)
+    def _visit(self, subtrees: list[_Subtree]) -> None:
+        """Add what the store has of these subtrees, and put the rest on the waiting list."""
+        for subtree in subtrees:
+            if piece := self._store.take(subtree):
+                subtrees += self._add(subtree, piece)
                 self._job.report()
             else:
-                self._waiting.append(branch)
+                self._waiting.append(subtree)
 
-    def _add(self, branch: _Branch, piece: _Piece) -> list[_Branch]:
-        """Add a piece, and return the branches below it, largest first."""
-        self._pieces[branch.clues] = piece.nodes
+    def _add(self, subtree: _Subtree, piece: _Piece) -> list[_Subtree]:
+        """Add a piece, and return the subtrees below it, largest first."""
+        self._pieces[subtree.clues] = piece.nodes
         if piece.whole:
-            self._job.done += branch.size
+            self._job.done += subtree.size
             return []
-        guess, secrets = _core.Nodes.join(self._board, piece.nodes).guess(0), branch.secrets()
+        guess, secrets = _core.Nodes.join(self._board, piece.nodes).guess(0), subtree.secrets()
         *sizes, won = secrets.part_sizes(guess, None, 1)
         self._job.done += won
         parts = sorted(((size, part) for part, size in enumerate(sizes) if size), reverse=True)
-        return [_Branch((*branch.clues, (guess, part)), size, secrets) for size, part in parts]
+        return [_Subtree((*subtree.clues, (guess, part)), size, secrets) for size, part in parts]

@@ -1,11 +1,9 @@
-"""Games and trees by a `Policy`: the loops that ask Python for every guess."""
+"""Games and trees by a `Policy`, whose function is asked in Python for every guess."""
 
 from __future__ import annotations
 
 import time
-from array import array
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -15,78 +13,38 @@ from .. import _core
 from ..rules.notation import format_code
 from ..rules.rules import Rules
 from ..solver.policy import GameRandom, Policy, PolicyError
-from ..solver.position import Position, advanced, clue_count, native, policy_guess, whereabouts
-from ..support.progress import progress_callback, reporting_only_to
-from .record import COUNTS, TURNS, Record
-
-_REPORT_SECONDS = 0.05
-
-
-class _Progress:
-    """The one watcher of a loop, and of any search that a policy starts within it."""
-
-    def __init__(self, total: int) -> None:
-        self.done, self._total, self._watch = 0, total, progress_callback()
-        self._due = time.monotonic() + _REPORT_SECONDS
-
-    def report(self, *_of_a_search: int) -> None:
-        if self._watch and (now := time.monotonic()) >= self._due:
-            self._due = now + _REPORT_SECONDS
-            self._watch(self.done, self._total)
+from ..solver.position import Position, advanced, policy_guess, whereabouts
+from ..support.progress import Progress, progress_callback, reporting_only_to
+from .record import Record, Turn, record_games
 
 
 def play_policy(
     rules: Rules,
     policy: Policy,
     opening: int | None,
-    stretch: _core._Series,
+    batch: _core._Series,
     rows: int | None,
     detail: int,
 ) -> Record:
-    """Play each game until it is won. One that outlasts the `rows` counts as a guess longer."""
-    board, start, progress = rules._codec.board, Position(rules), _Progress(stretch["count"])
-    distribution: Counter[int] = Counter()
-    others = [0] * (_core.MAX_DEPTH + 1)
-    secrets, lengths, turns = array("Q"), array("H"), array("H")
-    remaining, nanoseconds = array("I"), array("q")
-    last, is_timed = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), detail == TURNS
+    """Play each game until it is won. A game that uses up the `rows` counts as `rows + 1` long."""
+    respond, start = rules._codec.board.respond, Position(rules)
+    last = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH)
 
-    def name() -> str:
-        return f"game {game}"
-
-    def play(secret: int, rng: Random) -> int:
-        position = start
+    def play(game: int, secret: int, _random_state: int) -> Iterator[Turn]:
+        position, rng, name = start, GameRandom(batch["seed"], game), lambda: f"game {game}"
         guess = policy_guess(start, policy, rng, name) if opening is None else opening
-        for length in range(1, last + 1):
-            began = is_timed and position.remaining > 1 and time.perf_counter_ns()
-            left, is_won = 1, guess == secret
-            if not is_won:
-                position = advanced(position, guess, board.respond(guess, secret))
-                others[length] += (left := position.remaining) - 1
-                if length < last:
-                    guess = policy_guess(position, policy, rng, name)
-            if began:
-                remaining.append(left)
-                nanoseconds.append(time.perf_counter_ns() - began)
-            if is_won:
-                return length
+        for turn in range(1, last + 1):
+            if guess == secret:
+                yield 1, True
+                return
+            position = advanced(position, guess, respond(guess, secret))
+            if turn < last:
+                guess = policy_guess(position, policy, rng, name)
+            yield position._native.size, False
         if last != rows:
             raise _endless(policy, position, name)
-        return last + 1
 
-    with reporting_only_to(progress.report):
-        for game in range(stretch["first"], stretch["first"] + stretch["count"]):
-            secret, noted = board.secret(stretch, game)[0], len(remaining)
-            length = play(secret, GameRandom(stretch["seed"], game))
-            distribution[length] += 1
-            progress.done += 1
-            progress.report()
-            if detail != COUNTS:
-                secrets.append(secret)
-                lengths.append(length)
-                turns.append(len(remaining) - noted)
-    arrays = map(bytes, (secrets, lengths, turns, remaining, nanoseconds))
-    return Record(dict(distribution), {turn: n for turn, n in enumerate(others) if n}, *arrays)
+    return record_games(rules, batch, detail, play)
 
 
 def grow_policy(
@@ -101,23 +59,24 @@ def grow_policy(
     for guess, response in clues:
         position = advanced(position, guess, response)
     secrets = None if wanted is None else _core.NativePosition(board, wanted or ())
-    progress, nodes = _Progress((secrets or native(position)).size), bytearray()
+    progress, nodes = Progress((secrets or position._native).size, interval=0.05), bytearray()
     rng = GameRandom()
+    # The branches still to grow: a position, its wanted secrets, a guess and a response.
     waiting: list[tuple[Position, _core.NativePosition | None, int, int]] = []
 
     def name() -> str:
-        secret = (secrets if secrets and secrets.size else native(position)).at(0, None)
+        secret = (secrets if secrets and secrets.size else position._native).at(0, None)
         return f"the game against {format_code(rules._codec.decode(secret), rules)}"
 
     with reporting_only_to(progress.report):
         while True:
-            if (depth := clue_count(position)) >= _core.MAX_DEPTH:
+            if (depth := len(position._clues)) >= _core.MAX_DEPTH:
                 raise _endless(policy, position, name)
             began = time.perf_counter()
             guess = policy_guess(position, policy, rng, name) if opening is None else opening
             seconds, opening = time.perf_counter() - began, None
-            nodes += _core.make_node(native(position), guess, seconds, response, depth)
-            *sizes, won = (secrets or native(position)).part_sizes(guess, progress_callback(), 1)
+            nodes += _core.make_node(position._native, guess, seconds, response, depth)
+            *sizes, won = (secrets or position._native).part_sizes(guess, progress_callback(), 1)
             parts = [part for part, size in enumerate(sizes) if size]
             waiting += [(position, secrets, guess, part) for part in reversed(parts)]
             progress.done += won
@@ -130,14 +89,16 @@ def grow_policy(
 
 
 def within_rows(policy: Policy, rows: int) -> Policy:
-    """Return a policy whose tree ends: a game that is lost anyway goes on without the function."""
+    """Return a policy that follows `policy` for `rows` guesses, and then plays possibilities.
+
+    A game is lost by then. Finishing it keeps the tree finite even if `policy` would never win.
+    """
     return replace(policy, function=partial(_play_within_rows, policy, rows))
 
 
 def _play_within_rows(policy: Policy, rows: int, position: Position, rng: Random) -> Iterable[Any]:
-    return (
-        policy.function(position, rng) if clue_count(position) < rows else position.possibility(0)
-    )
+    is_lost = len(position._clues) >= rows
+    return position.possibility(0) if is_lost else policy.function(position, rng)
 
 
 def _endless(policy: Policy, position: Position, game: Callable[[], str]) -> PolicyError:

@@ -1,19 +1,68 @@
-"""What is kept of some games."""
+"""What is kept of a batch of games, and the loop that plays the games that need Python."""
 
 from __future__ import annotations
 
+import time
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-COUNTS, GAMES, TURNS = range(3)  # how much a record keeps
+from .. import _core
+from ..rules.rules import Rules
+from ..support.progress import Progress, reporting_only_to
+
+# How much a record keeps: only counts, also an entry for each game, or also one for each turn.
+COUNTS, GAMES, TURNS = range(3)
+
+Turn = tuple[int, bool]  # the possibilities left after a guess, and whether the guess won
 
 
 class Record(NamedTuple):
-    """The bytes are native arrays, empty unless the detail asked for includes them."""
+    """The results of some games. The bytes are C arrays, and empty unless they were asked for."""
 
-    distribution: dict[int, int]
-    others: dict[int, int]  # by guesses played: the possibilities besides the secret, in all games
+    distribution: dict[int, int]  # the number of games of each length
+    others: dict[int, int]  # after each turn: the possibilities besides the secret, in all games
     secrets: bytes = b""  # uint64 for each game
     lengths: bytes = b""  # uint16 for each game
-    turns: bytes = b""  # uint16 for each game: those until one possibility remains
-    remaining: bytes = b""  # uint32 for each such turn
-    nanoseconds: bytes = b""  # int64 for each such turn
+    turns: bytes = b""  # uint16 for each game: its turns until one possibility remains
+    remaining: bytes = b""  # uint32 for each such turn: the possibilities after it
+    nanoseconds: bytes = b""  # int64 for each such turn: the time that it took
+
+
+def record_games(
+    rules: Rules, batch: _core._Series, detail: int, play: Callable[[int, int, int], Iterator[Turn]]
+) -> Record:
+    """Play a batch of games in Python, and record them as `_core.play` does.
+
+    `play(game, secret, random_state)` starts a game, and yields after each of its turns. A game
+    that stops without a win counts one guess more: the guess that would have come next.
+    """
+    board, progress = rules._codec.board, Progress(batch["count"], interval=0.05)
+    distribution: Counter[int] = Counter()
+    others = [0] * (_core.MAX_DEPTH + 1)
+    secrets, lengths, turns = array("Q"), array("H"), array("H")
+    remaining, nanoseconds = array("I"), array("q")
+    with reporting_only_to(progress.report):
+        for game in range(batch["first"], batch["first"] + batch["count"]):
+            secret, random_state = board.secret(batch, game)
+            moves, length, recorded = play(game, secret, random_state), 1, len(remaining)
+            began = detail == TURNS and rules.size > 1 and time.perf_counter_ns()
+            for left, won in moves:
+                others[length] += left - 1
+                if began:
+                    remaining.append(left)
+                    nanoseconds.append((now := time.perf_counter_ns()) - began)
+                    began = left > 1 and now
+                if won:
+                    break
+                length += 1
+            distribution[length] += 1
+            progress.done += 1
+            progress.report()
+            if detail != COUNTS:
+                secrets.append(secret)
+                lengths.append(length)
+                turns.append(len(remaining) - recorded)
+    arrays = map(bytes, (secrets, lengths, turns, remaining, nanoseconds))
+    return Record(dict(distribution), {turn: n for turn, n in enumerate(others) if n}, *arrays)

@@ -14,22 +14,27 @@ from .policies import play_policy
 from .record import Record
 
 MAX_FRAME_ROWS = 10**8
-_BYTES_A_GAME, _BYTES_A_TURN = 50, 40  # while a frame is made
+_BYTES_A_GAME, _BYTES_A_TURN = 50, 40  # the peak memory while a frame is made
 
 
 class Series(NamedTuple):
-    """Games whose play is settled: any stretch of them can be played, anywhere, at any time."""
+    """Numbered games, and how to play them.
+
+    A game depends only on the seed and its number. So any batch of the games can be played on any
+    worker, or played again later, with the same result.
+    """
 
     rules: Rules
     opening: int | None
     seed: int
     games: int
-    every_secret: bool = False
-    rows: int | None = None  # a longer game is lost, and a policy does not play it out
+    every_secret: bool = False  # one game for each secret in order, instead of random secrets
+    rows: int | None = None  # a longer game is lost, and a policy is not asked to finish it
     policy: Policy | None = None
     nodes: _core.Nodes | None = None  # without a policy or a tree, play is random
 
-    def stretch(self, first: int = 0, count: int | None = None) -> _core._Series:
+    def batch(self, first: int = 0, count: int | None = None) -> _core._Series:
+        """Describe `count` games from number `first` on, as the core takes them."""
         count = self.games - first if count is None else min(count, self.games - first)
         return {
             "seed": self.seed,
@@ -41,11 +46,14 @@ class Series(NamedTuple):
     def play(
         self, detail: int, workers: int | None, first: int = 0, count: int | None = None
     ) -> Record:
-        stretch, threads = self.stretch(first, count), worker_count(workers)
+        """Play a batch of the games. `detail` is `COUNTS`, `GAMES` or `TURNS`."""
+        batch, threads = self.batch(first, count), worker_count(workers)
         if self.policy:
-            return play_policy(self.rules, self.policy, self.opening, stretch, self.rows, detail)
-        board, watch = self.rules._codec.board, progress_callback()
-        return Record(*_core.play(board, self.nodes, self.opening, stretch, detail, watch, threads))
+            return play_policy(self.rules, self.policy, self.opening, batch, self.rows, detail)
+        board, callback = self.rules._codec.board, progress_callback()
+        return Record(
+            *_core.play(board, self.nodes, self.opening, batch, detail, callback, threads)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self[:-1], None if self.nodes is None else bytes(self.nodes))
@@ -59,7 +67,7 @@ def _unpickle(fields: tuple[Any, ...], data: bytes | None) -> Series:
 
 
 def likely_turns(rules: Rules) -> int:
-    """A low guess at the longest of very many games, whose columns every row of a frame has."""
+    """Estimate, on the low side, the turns of the longest game. They set a frame's width."""
     return min(rules.size - 1, max(7, len(rules.colors) // rules.slots))
 
 

@@ -11,7 +11,7 @@ from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
 from ..support.progress import showing_progress
-from .growth import settle
+from .growth import with_strategy
 from .lengths import Lengths
 from .record import COUNTS, GAMES, Record
 from .series import Series, check_frame_rows
@@ -25,9 +25,10 @@ MAX_GAMES = 10**15
 
 
 class Simulation(Lengths):
-    """The result of `simulate`. Single games are not kept, but can be played again exactly.
+    """The result of `simulate`. In a notebook it shows as a histogram.
 
-    The lengths, and so `total`, `mean` and `worst`, are those of the games that were won.
+    It keeps only counts, so its memory does not grow with the games. `to_frame` and `frames` play
+    the same games again from the seed. A game's length counts the winning guess.
     """
 
     def __init__(self, algorithm: str, series: Series, counts: Record, workers: int | None) -> None:
@@ -48,10 +49,12 @@ class Simulation(Lengths):
 
     @property
     def rules(self) -> Rules:
+        """The rules of the games."""
         return self._series.rules
 
     @property
     def algorithm(self) -> str:
+        """The name of the algorithm that played."""
         return self._algorithm
 
     @property
@@ -61,7 +64,7 @@ class Simulation(Lengths):
 
     @property
     def std_error(self) -> float:
-        """The standard error of `mean`: zero where nothing was left to chance."""
+        """The standard error of `mean`. It is zero if a tree played against every secret."""
         if self._series.every_secret and self._series.nodes is not None:
             return 0.0
         games = self.games - self.lost
@@ -71,21 +74,39 @@ class Simulation(Lengths):
         return math.sqrt((games * squares - self.total**2) / (games**2 * (games - 1)))
 
     def by_turn(self) -> pd.DataFrame:
-        """Return a row for each turn: the `games` that reach it, `possibilities` and `won`.
+        """Summarize the games turn by turn.
 
-        The possibilities are those before the turn's guess, as a mean over its games.
+        Returns:
+            A frame indexed by `turn`, from 1. `games` counts the games that reach the turn,
+                `possibilities` is their mean number of possibilities before its guess, and `won`
+                counts the games that the guess wins.
         """
         from .frames import by_turn_frame
 
         return by_turn_frame(self.rules, self._counts, self._series.rows)
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for each game, indexed by its number: `secret`, and `guesses` if won."""
+        """List the games, by playing them again.
+
+        Returns:
+            A frame indexed by `game`, from 0, with the `secret` and the number of `guesses`. A lost
+                game has a missing value for `guesses`.
+
+        Raises:
+            ValueError: If there are more than 10⁸ games, or the frame would not fit in memory.
+        """
         check_frame_rows(self.games)
         return self._frame(0, self.games)
 
     def frames(self, rows: int = 250_000) -> Iterator[pd.DataFrame]:
-        """Yield `to_frame()` in pieces, in memory that does not grow with the games."""
+        """Yield `to_frame()` in pieces, so that memory does not grow with the games.
+
+        Args:
+            rows: The number of games in each piece.
+
+        Raises:
+            ValueError: If `rows` is below 1, or a piece would not fit in memory.
+        """
         rows = min(count_of(rows, "rows", 1), self.games or 1)
         check_frame_rows(rows)
         return (self._frame(first, rows) for first in range(0, self.games or 1, rows))
@@ -130,14 +151,35 @@ def simulate(
     *,
     rows: int | None = None,
 ) -> Simulation:
-    """Play `games` games against random secrets, or with "all" one against each secret.
+    """Play many games against random secrets, and count how long they take.
 
-    >>> round(simulate(Rules(), "random", games=100_000, seed=1).mean, 1)
-    4.6
+    A deterministic algorithm solves each position that the games reach once, with no time limit.
 
-    The result depends on the seed, and never on `workers` or `executor`. One seed gives every
-    algorithm the same secrets. A game that is not won in `rows` guesses is lost. The other
-    arguments are those of `build_tree`.
+    Args:
+        rules: The rules of the game.
+        algorithm: A name in `ALGORITHMS`, an `Optimal`, a `Lookahead`, a cost function or a
+            `Policy`.
+        games: The number of games, up to 10¹⁵, which may be written as `1e7`. Or `"all"` for one
+            game against each secret.
+        opening: The first guess of every game. With None, the algorithm chooses it.
+        seed: A seed gives the same games whatever the `workers` and the `executor`, and gives
+            every algorithm the same secrets. With None, it is drawn from `random`.
+        workers: The number of threads, as for `build_tree`.
+        executor: A `concurrent.futures.Executor` or a Dask `Client` to spread the work over.
+        progress_bar: Whether to show progress on stderr.
+        rows: A game that is not won in so many guesses is lost. With None there is no limit.
+
+    Returns:
+        The counts of the games by length, from which the games can also be listed.
+
+    Raises:
+        ValueError: If an argument is out of range, the algorithm is unknown or cannot take this
+            board, or the rules forbid the opening.
+        TypeError: If an argument has the wrong type.
+
+    Examples:
+        >>> round(simulate(Rules(), "random", games=100_000, seed=1).mean, 1)
+        4.6
     """
     strategy = algorithms.resolve(algorithm, as_rules(rules))
     every_secret = isinstance(games, str) and games == "all"
@@ -150,7 +192,7 @@ def simulate(
     series = Series(rules, first, seed_or_random(seed), count, every_secret, rows)
     name = algorithms.name_of(strategy)
     with showing_progress(progress_bar, f"Playing {name}"):
-        series = settle(series, strategy, workers, executor)
+        series = with_strategy(series, strategy, workers, executor)
         if executor is None or series.nodes is not None:
             counts = series.play(COUNTS, workers)
         else:

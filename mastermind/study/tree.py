@@ -15,6 +15,7 @@ from ..support.files import Path, atomic_write
 from ..support.machine import check_fits
 from ..support.progress import showing_progress
 from .dot import dot_lines
+from .grower import TreeOptions
 from .growth import grow
 from .lengths import Lengths
 from .node import Node
@@ -28,7 +29,12 @@ if TYPE_CHECKING:
 
 
 class Tree(Lengths):
-    """The guess for every position that a strategy can reach. From `build_tree` or `Tree.load`."""
+    """An algorithm's guess for every position that it can reach, and so its play on every secret.
+
+    Get one from `build_tree` or `Tree.load`. Its statistics are exact, over one game for each
+    secret. Trees are equal if they have the same rules and guesses. In a notebook, a tree shows as
+    an outline that unfolds.
+    """
 
     def __init__(self, rules: Rules, algorithm: str, nodes: _core.Nodes) -> None:
         super().__init__(nodes.distribution())
@@ -36,6 +42,7 @@ class Tree(Lengths):
 
     @property
     def rules(self) -> Rules:
+        """The rules of the game."""
         return self._rules
 
     @property
@@ -45,6 +52,7 @@ class Tree(Lengths):
 
     @property
     def opening(self) -> Code:
+        """The first guess."""
         return self._guess_at(0)
 
     @property
@@ -53,7 +61,11 @@ class Tree(Lengths):
         return Node(self._rules, self._nodes, 0)
 
     def guesses(self, secret: Iterable[Any]) -> list[Code]:
-        """Return the guesses played against `secret`, which is the last of them."""
+        """Return the guesses that are played against `secret`. The last is the secret itself.
+
+        Raises:
+            ValueError: If `secret` is not a secret of the rules.
+        """
         secret = self._rules.code_at(self._rules.index(secret))
         played = []
         index: int | None = 0
@@ -63,7 +75,17 @@ class Tree(Lengths):
         return played
 
     def guess_after(self, clues: Iterable[tuple[Iterable[Any], Iterable[int]]]) -> Code | None:
-        """Return the guess that follows these (guess, response) pairs, or None if none does."""
+        """Look up the next guess of a game.
+
+        Args:
+            clues: The (guess, response) pairs so far.
+
+        Returns:
+            The guess; or None if the game is won, or its clues are not a path of this tree.
+
+        Raises:
+            ValueError: If a response has the wrong form.
+        """
         index: int | None = 0
         for guess, response in clues:
             if index is None or list(guess) != self._guess_at(index):
@@ -72,7 +94,12 @@ class Tree(Lengths):
         return None if index is None else self._guess_at(index)
 
     def save(self, path: Path) -> None:
-        """Write the tree as JSON. After an error, a file that was there is untouched."""
+        """Write the tree to `path` as JSON. After an error, a file that was there is untouched.
+
+        Raises:
+            OSError: If the file cannot be written.
+            ValueError: If a color is neither text nor a number.
+        """
         from . import treefile  # it loads json
 
         with atomic_write(path) as file:
@@ -80,24 +107,44 @@ class Tree(Lengths):
 
     @classmethod
     def load(cls, path: Path) -> Tree:
-        """Read a saved tree and verify that it solves every secret, or raise a ValueError."""
+        """Read the tree that was saved at `path`, and check it by playing every secret.
+
+        Raises:
+            OSError: If the file cannot be read.
+            ValueError: If the file is not a tree, is damaged, or comes from a newer version.
+        """
         from . import treefile  # it loads json
 
         return cls(*treefile.read_tree(path))
 
     def to_dot(self, depth: int | None = None) -> str:
-        """Return the tree in Graphviz's DOT language; or only each game's first `depth` guesses."""
+        """Return the tree in Graphviz's DOT language.
+
+        Each guess is a box, dashed if it cannot win, and each response is an arrow.
+
+        Args:
+            depth: Draw only so many guesses of each game. A whole tree is too large to read.
+
+        Raises:
+            ValueError: If `depth` is below 1.
+        """
         depth = None if depth is None else at_least(1, depth, "depth")
         return "".join(dot_lines(self._rules, self._nodes, depth))
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for each node, parents first. The opening has a `depth` of 1."""
+        """List the nodes, parents first, numbered as in a saved file.
+
+        Returns:
+            A frame indexed by `node`, with its `parent`, its `depth` (1 for the opening), the
+                `response` to the parent's guess, the possibilities `remaining`, the `guess`, and
+                whether that guess is `possible` and so can win.
+        """
         from .frames import node_frame
 
         return node_frame(self._rules, self._nodes)
 
     def by_turn(self) -> pd.DataFrame:
-        """Return a row for each turn: the `games` that reach it, `possibilities` and `won`."""
+        """Summarize the games turn by turn, in a frame like that of `Simulation.by_turn`."""
         from .frames import by_turn_frame
 
         series = Series(self._rules, None, 0, self.games, every_secret=True, nodes=self._nodes)
@@ -119,7 +166,7 @@ class Tree(Lengths):
     def _repr_html_(self) -> str:
         from html import escape
 
-        from .outline import outline
+        from .notebook import outline
 
         return f"<p>{escape(repr(self)[1:-1])}</p>{outline(self._rules, self._nodes, 0)}"
 
@@ -130,7 +177,8 @@ class Tree(Lengths):
         return self._rules._codec.decode(self._nodes.guess(index))
 
     def _child(self, index: int, response: Iterable[int]) -> int | None:
-        number = self._rules._codec.response_index(self._rules._codec.read_response(response))
+        codec = self._rules._codec
+        number = codec.response_index(codec.read_response(response))
         return None if number is None else self._nodes.child(index, number)
 
 
@@ -143,7 +191,7 @@ def _unpickle(rules: Rules, algorithm: str, data: bytes) -> Tree:
 
 
 def tree_strategy(algorithm: Algorithm) -> Strategy:
-    """Resolve an algorithm that must leave nothing to chance."""
+    """Resolve an algorithm, and refuse one that involves chance and so has no tree."""
     strategy = algorithms.resolve(algorithm)
     if strategy is None:
         raise ValueError("random play has no one tree, as minmax has; use simulate")
@@ -165,16 +213,36 @@ def build_tree(
     checkpoint: Path | None = None,
     memory: int | None = None,
 ) -> Tree:
-    """Play `algorithm` against every secret, solving each position once.
+    """Play an algorithm against every secret, solving each position once.
 
-    >>> build_tree(Rules(4, 6), "minmax").total
-    5801
+    The tree does not depend on `workers`, `executor`, `checkpoint` or `memory`.
 
-    `opening=None` is the algorithm's own first guess. `workers` counts threads: by default one
-    for each core, or one for each task given to an `executor`. Neither changes the tree.
+    Args:
+        rules: The rules of the game, with up to 10⁸ secrets.
+        algorithm: A name in `ALGORITHMS` other than `"random"`, an `Optimal`, a `Lookahead`, a
+            cost function or a deterministic `Policy`.
+        opening: The first guess. With None, the algorithm chooses it.
+        workers: The number of threads. The default is one for each core that the process may use,
+            or one for each task on an `executor`.
+        executor: A `concurrent.futures.Executor` or a Dask `Client` to spread the work over.
+        progress_bar: Whether to show progress on stderr.
+        checkpoint: A file that keeps the work as it is done. After a crash, the same call goes on
+            from there.
+        memory: The bytes that `optimal` and `lookahead` may use for their caches, in each process.
+            The default is 2 GB, or half of the machine's memory if that is less.
 
-    A `checkpoint` is a file that keeps the work as it is done, so that the same call can go on
-    after a crash. `memory` is the bytes that a deep search may use for its tables, in each process.
+    Returns:
+        The tree, with its exact statistics.
+
+    Raises:
+        ValueError: If the algorithm is unknown, involves chance, or cannot take this board; if no
+            strategy keeps to its `max_guesses`; if the rules forbid the opening; if the tree would
+            not fit in memory; or if the checkpoint is in use or was made for another job.
+        OSError: If the checkpoint cannot be read or written.
+
+    Examples:
+        >>> build_tree(Rules(4, 6), "minmax").total
+        5801
     """
     rules, strategy = as_rules(rules), tree_strategy(algorithm)
     first = None if opening is None else rules._codec.encode(opening)
@@ -183,7 +251,5 @@ def build_tree(
         if executor is None:
             check_fits(memory, "this search", "allow it less")
     with showing_progress(progress_bar, "Building the tree"):
-        nodes = grow(
-            rules, strategy, first, None, workers, executor, checkpoint=checkpoint, memory=memory
-        )
+        nodes = grow(TreeOptions(rules, strategy, first, workers, executor, checkpoint, memory))
     return Tree(rules, algorithms.name_of(strategy), nodes)

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import math
 import os
 from collections.abc import Iterator
-from functools import partial
-from typing import IO, Any
+from typing import Any
 
 from .. import _core
 from ..rules.rules import Rules, from_spec
 from ..rules.serialization import rules_from_json, rules_to_json
+from ..support.documents import checked
 from ..support.files import Path
 
 FORMAT = "mastermind-tree"
-VERSION = 2  # standard rules need only version 1, which earlier releases read
+VERSION = 2  # standard rules are written as version 1, so that earlier releases read them
 
 _NODES_AT_ONCE = 10_000
-_BYTES_AT_ONCE = 1 << 22
 
 
 def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str]:
+    """Yield the text of a tree file, in pieces."""
     codec = rules._codec
     header = {
         "format": FORMAT,
@@ -38,11 +37,13 @@ def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str
 
 
 def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
+    """Return the rules, algorithm name and nodes of a file, after replaying its games."""
     name, reader = os.fspath(path), _core.NodeReader()
-    decoder = json.JSONDecoder(object_hook=reader.hook)
     with open(name, "rb") as file:
         try:
-            document = decoder.decode(_text(file))
+            # What does not start like JSON is not read further: it may be an endless device.
+            size = -1 if b"{" in file.peek() else 1024
+            document = json.loads(file.read(size), object_hook=reader.hook)
         except RecursionError:
             raise ValueError(f"{name} is not a tree: it is nested too deeply") from None
         except ValueError as error:
@@ -57,31 +58,19 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
         )
     try:
         rules = _read_rules(document)
-        return rules, _field(document, "algorithm", str), _read_nodes(document, rules, reader)
+        return rules, checked(document, "algorithm", str), _read_nodes(document, rules, reader)
     except ValueError as error:
         raise ValueError(f"{name} is damaged: {error}") from None
 
 
-def _text(file: IO[bytes]) -> str:
-    """Decode a file as `json.loads` would, without holding all its bytes beside the text."""
-    head = file.read(1024)
-    decoder = codecs.getincrementaldecoder(json.detect_encoding(head))("surrogatepass")
-    text = decoder.decode(head)
-    if b"{" in head:  # anything else is refused unread, an endless device too
-        for data in iter(partial(file.read, _BYTES_AT_ONCE), b""):
-            text += decoder.decode(data)
-    text += decoder.decode(b"", final=True)
-    return text
-
-
 def _read_rules(document: dict[str, Any]) -> Rules:
-    version = _field(document, "version", int)
+    version = checked(document, "version", int)
     if version < 1:
         raise ValueError("its version is unknown")
     board = {
-        "slots": _field(document, "slots", int),
-        "colors": [_storable(color) for color in _field(document, "colors", list)],
-        "repeats": _field(document, "repeats", bool),
+        "slots": checked(document, "slots", int),
+        "colors": [_storable(color) for color in checked(document, "colors", list)],
+        "repeats": checked(document, "repeats", bool),
     }
     return rules_from_json(board if version == 1 else document | board)
 
@@ -90,9 +79,10 @@ def _read_nodes(document: dict[str, Any], rules: Rules, reader: _core.NodeReader
     codec = rules._codec
 
     def explain(guess: bytes) -> None:
+        """Raise the error that says why these color numbers are not an allowed guess."""
         from_spec(codec.spec)._codec.encode(guess)
 
-    nodes = reader.link(codec.board, _field(document, "nodes", list), _responses(rules), explain)
+    nodes = reader.link(codec.board, checked(document, "nodes", list), _responses(rules), explain)
     solved = nodes.remaining(0)
     if solved != rules.size:
         raise ValueError(f"it solves only {solved:,} of the {rules.size:,} secrets")
@@ -103,12 +93,6 @@ def _responses(rules: Rules) -> dict[str, int]:
     """Return the key of each response in "next", with the response's index."""
     codec = rules._codec
     return {",".join(map(str, codec.response_at(index))): index for index in codec.occurring()}
-
-
-def _field(holder: dict[str, Any], key: str, kind: type) -> Any:
-    if type(holder.get(key)) is not kind:
-        raise ValueError(f'"{key}" is missing or is not of type {kind.__name__}')
-    return holder[key]
 
 
 def _storable(color: Any) -> Any:

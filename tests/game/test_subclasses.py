@@ -99,7 +99,7 @@ def test_play_follows_edited_lists(algorithm, edit):
 
 @pytest.mark.parametrize("algorithm", ["random", "minmax"])
 def test_edited_lists_are_played_in_the_core(algorithm, monkeypatch):
-    monkeypatch.delattr(selfgame, "_play_move_by_move")
+    monkeypatch.delattr(selfgame, "play_move_by_move")
     game = SelfGame(3, 4)
     game.combinations.pop()
     game.possibilities.pop()

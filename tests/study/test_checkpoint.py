@@ -20,7 +20,7 @@ from strategies import any_rules
 
 from mastermind import Lookahead, Optimal, Policy, Position, Rules, Tree, _core, build_tree
 from mastermind.solver.position import native
-from mastermind.study import pieces, search
+from mastermind.study import deep, pieces
 from mastermind.study.tree import nodes_of
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs locks and limits on files")
@@ -76,8 +76,8 @@ def test_version_1_is_read_and_its_work_is_not_done_again(
     path, monkeypatch, name, rules, algorithm
 ):
     path.write_bytes(Path(__file__).with_name(f"checkpoint-v1-{name}.jsonl").read_bytes())
-    monkeypatch.setattr(pieces, "make_chooser", None)
-    monkeypatch.setattr(search._Task, "__call__", None)
+    monkeypatch.setattr(pieces._Task, "__call__", None)
+    monkeypatch.setattr(deep._Task, "__call__", None)
     assert build_tree(rules, algorithm, checkpoint=path) == build_tree(rules, algorithm)
 
 
@@ -89,7 +89,7 @@ def test_a_deep_search_that_is_stopped_again_and_again_ends_with_its_bounds_met(
         if len(shown) % 8 == 0:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(search, "remark", stop_now_and_then)
+    monkeypatch.setattr(deep, "remark", stop_now_and_then)
     for _ in range(100):
         with suppress(KeyboardInterrupt):
             tree = build_tree(Rules(), "optimal", checkpoint=path)

@@ -12,7 +12,7 @@ from itertools import count, permutations
 import pytest
 
 from mastermind import Lookahead, Optimal, Policy, Rules, build_tree, simulate
-from mastermind.study import jobs, search
+from mastermind.study import deep, jobs
 from mastermind.study.jobs import Job
 from mastermind.support.progress import reporting_to
 
@@ -171,6 +171,6 @@ def test_a_deep_search_goes_on_after_a_worker_is_killed(client, monkeypatch):
         if victims and next(asked) == 5:
             os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
-    monkeypatch.setattr(search, "remark", kill_once)
+    monkeypatch.setattr(deep, "remark", kill_once)
     assert build_tree(Rules(), "optimal", executor=client) == build_tree(Rules(), "optimal")
     assert not victims

@@ -192,7 +192,7 @@ def test_bad_arguments(arguments):
 
 
 @BOTH
-def test_a_watcher_can_stop_a_policy(deterministic):
+def test_a_progress_callback_can_stop_a_policy(deterministic):
     def stop(done, total):
         raise KeyboardInterrupt(total)
 

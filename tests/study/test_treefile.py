@@ -78,7 +78,7 @@ def test_an_editor_may_save_it_its_own_way(path, encoding):
     assert Tree.load(path) == Tree.load(VERSION_1)
 
 
-def test_another_program_may_write_it_its_own_way(path, monkeypatch):
+def test_another_program_may_write_it_its_own_way(path):
     tree = build_tree(Rules(3, "žé字🎲"))
     tree.save(path)
     document = json.loads(path.read_text())
@@ -96,7 +96,6 @@ def test_another_program_may_write_it_its_own_way(path, monkeypatch):
     )
     text = text.replace('"guess":', '"guess":0,"gu\\u0065ss":').replace("[0,", "[-0,")
     path.write_text(text, "utf-8")
-    monkeypatch.setattr(treefile, "_BYTES_AT_ONCE", 7)
     assert Tree.load(path) == tree
 
 
