@@ -18,15 +18,16 @@ from setuptools.command.build_py import build_py
 
 NATIVE = Path("mastermind/_native")
 STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
-OLDEST_MACOS = "10.14"  # python.org's builds aim at 10.9, whose C++ library lacks aligned `new`
+OLDEST_MACOS = "10.14"  # python.org's builds target 10.9, whose C++ library lacks aligned `new`
 
-# With the default, MSVC's mutex crashes beside an older runtime that another package has loaded.
+# Without this macro, MSVC's std::mutex crashes if another package has loaded an older C++ runtime.
 MACROS: list[tuple[str, str | None]] = [("_DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR", None)]
 if STABLE_ABI:
     MACROS.append(("Py_LIMITED_API", "0x030B0000"))
 
 
 def raise_macos_target() -> None:
+    """Set the macOS deployment target to OLDEST_MACOS, unless a later one is configured."""
     name = "MACOSX_DEPLOYMENT_TARGET"
     target = os.environ.get(name) or str(sysconfig.get_config_var(name) or OLDEST_MACOS)
     os.environ[name] = max(target, OLDEST_MACOS, key=lambda text: [*map(int, text.split("."))])
@@ -35,11 +36,14 @@ def raise_macos_target() -> None:
 def compile_on_all_cores(
     compile_files: Callable[..., list[str]], sources: list[str], **options: Any
 ) -> list[str]:
+    """Compile up to four sources at a time; setuptools would compile them one by one."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         return list(pool.map(lambda source: compile_files([source], **options)[0], sources))
 
 
 class BuildCore(build_ext):
+    """Builds the extension with the flags that suit the compiler in use."""
+
     def build_extensions(self) -> None:
         if self.compiler.compiler_type == "msvc":
             compile_flags, link_flags = ["/std:c++17", "/O2", "/EHsc"], []
@@ -56,11 +60,14 @@ class BuildCore(build_ext):
 
 
 class BuildCatalogs(build_py):
+    """Compiles each .po catalog to a .mo file before the package's files are copied."""
+
     def run(self) -> None:
         for source in Path("mastermind/locale").glob("*/LC_MESSAGES/*.po"):
             with source.open("rb") as po, source.with_suffix(".mo").open("wb") as mo:
                 write_mo(mo, read_po(po, abort_invalid=True))
-        vars(self).pop("data_files", None)  # it may have been listed before the catalogs were there
+        # setuptools may have cached the list of data files before the .mo files existed.
+        vars(self).pop("data_files", None)
         super().run()
 
 

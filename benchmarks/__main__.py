@@ -23,7 +23,8 @@ _PROGRAM = click.Path(exists=True, dir_okay=False, executable=True)
 
 
 def _absolute(_context: click.Context, _option: object, path: str | None) -> str | None:
-    return path and os.path.abspath(path)  # not resolved: a link is what selects an environment
+    """Make a path absolute but keep symbolic links: a virtual environment's Python is one."""
+    return path and os.path.abspath(path)
 
 
 def _peer(flag: str, what: str) -> Callable[[Command], Command]:
@@ -32,7 +33,7 @@ def _peer(flag: str, what: str) -> Callable[[Command], Command]:
 
 @click.command()
 @click.argument("tables", nargs=-1, type=click.Choice(list(TABLES)))
-@_peer("--release", "The Python of an environment with an earlier release.")
+@_peer("--release", "The Python of an environment with release 1.1 or 1.0.")
 @_peer("--pymastermind", "The Python of an environment with pymastermind 1.2.")
 @_peer("--mastermind-ai", "The Python of an environment with mastermind-ai 2.2.")
 @_peer("--mmstrat", "The mmstrat binary.")
@@ -45,10 +46,13 @@ def _peer(flag: str, what: str) -> Callable[[Command], Command]:
     metavar="SECRETS GUESSES",
     help="Wordle's two lists of words.",
 )
-@click.option("--rounds", type=click.IntRange(1), default=5, help="Runs to take a median of.")
-@click.option("--secrets", type=click.IntRange(2), default=60, help="For mastermind-ai.")
+@click.option("--rounds", type=click.IntRange(1), default=5, help="Runs of each short job.")
+@click.option("--secrets", type=click.IntRange(2), default=60, help="Games in table mastermind-ai.")
 def main(tables: tuple[str, ...], **options: Any) -> None:
-    """Print the named tables, or all, in Markdown. A peer that is not given is left blank."""
+    """Print the named tables, or all, in Markdown.
+
+    A peer is another program to compare with. The columns of a peer that is not given stay blank.
+    """
     bench = Bench(**options)
     for name in tables or TABLES:
         click.echo(f"\n## {name}\n")

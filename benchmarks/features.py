@@ -1,4 +1,4 @@
-"""The tables on other rules, on the workbench for strategies, and on a cluster."""
+"""The tables on other rules, on the tools for writing strategies, and on a Dask cluster."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from typing import Any
 from .runner import Bench, Rows, check_total, duration, memory, probe, ratio
 
 
-def rules(bench: Bench) -> Rows:
-    yield ["minmax tree, two threads", "total", "time", "peak memory"]
+def variants(bench: Bench) -> dict[str, list[Any]]:
+    """Return standard 5×8 and the other kinds of rules, as boards for the probes, by label."""
     boards: dict[str, list[Any]] = {
         "5×8": [5, 8],
         '5×8, `guesses="possible"`': [5, 8, {"guesses": "possible"}],
@@ -17,6 +17,12 @@ def rules(bench: Bench) -> Rows:
     }
     if bench.words:
         boards["Wordle"] = [{"words": bench.words}]
+    return boards
+
+
+def rules(bench: Bench) -> Rows:
+    yield ["minmax tree, two threads", "total", "time", "peak memory"]
+    boards = variants(bench)
     jobs = (probe("tree", board, "minmax", None, 2) for board in boards.values())
     for label, ours in zip(boards, bench.in_turn(*jobs), strict=True):
         yield [label, f"{ours['total']:,}", duration(ours["seconds"]), memory(ours)]

@@ -1,6 +1,7 @@
-"""The measured jobs. Each runs once in a new process, perhaps under a peer's Python.
+"""The measured jobs. Each runs once in a new process, which may be another environment's Python.
 
-A board is the arguments of `Rules`, with its keywords last as a dict; `words` there is two files.
+A `board` is a list of the positional arguments of `Rules`, optionally followed by a dict of keyword
+arguments. If that dict has the key `words`, its value is the two files for `Rules.from_words`.
 
 Usage: probes.py NAME JSON_ARGUMENTS. The result is the last line of output, as JSON.
 """
@@ -32,7 +33,7 @@ def timed(job: Callable[[], Any]) -> tuple[float, Any]:
 
 
 def compare() -> Result:
-    """Like the next two, this runs unchanged on this package and on pymastermind."""
+    """Time `Code.compare`. Like `first_move` and `play`, this also runs on pymastermind."""
     codes, rng = import_module("pymastermind").Game().combinations, random.Random(1)
     pairs = [(rng.choice(codes), rng.choice(codes)) for _ in range(1000)]
     times = timeit.repeat("for a, b in pairs: a.compare(b)", number=20, globals={"pairs": pairs})
@@ -45,7 +46,7 @@ def first_move() -> Result:
 
 
 def play(games: int, board: list[int] | None = None) -> Result:
-    """With a `board`, the games are seeded and on one thread, which pymastermind cannot do."""
+    """Time `SelfGame.play`. A `board` also sets a seed and one thread, which pymastermind lacks."""
     import_module("pandas")
     game = import_module("pymastermind").SelfGame(*board or ())
     options = {"seed": 1, "workers": 1} if board else {}
@@ -55,6 +56,10 @@ def play(games: int, board: list[int] | None = None) -> Result:
 
 def load(module: str) -> Result:
     return {"seconds": timed(lambda: import_module(module))[0]}
+
+
+def version() -> Result:
+    return {"version": import_module("mastermind").__version__}
 
 
 def rules_of(board: list[Any]) -> Any:
@@ -82,7 +87,11 @@ def tree(
     replay: bool = False,
     dask_workers: int = 0,
 ) -> Result:
-    """`algorithm` is a name, "function" for minmax as a cost function, or [class, argument]."""
+    """Time `build_tree`, on a local Dask cluster if there are `dask_workers`.
+
+    `algorithm` is a name, "function" for minmax as a cost function, or a class's name with its
+    arguments, such as ["Lookahead", 4]. With `replay`, the tests' reference code checks the tree.
+    """
     import mastermind
 
     def largest(sizes: Any) -> Any:
@@ -133,7 +142,7 @@ def policy(games: int) -> Result:
 
 
 def override(games: int) -> Result:
-    """The least that a subclass can do to have its own `random_new_guess` called."""
+    """Time the games of a subclass whose `random_new_guess` only calls that of its base class."""
     import_module("pandas")
     base = import_module("mastermind").SelfGame
     hook = {"random_new_guess": lambda game: base.random_new_guess(game)}
@@ -142,7 +151,7 @@ def override(games: int) -> Result:
 
 
 def score(dtype: str, native: bool) -> Result:
-    """A million pairs of 4×6, by `rules.score` or by NumPy on contiguous columns of bytes."""
+    """Time scoring 10⁶ pairs of 4×6 with `rules.score`, or with NumPy on columns of bytes."""
     np, rules = import_module("numpy"), rules_of([])
     pairs = np.random.default_rng(1).integers(6, size=(2, 10**6, 4)).astype(dtype)
     places = np.zeros(25, np.uint8)
@@ -180,6 +189,7 @@ def secrets(slots: int, colors: int, count: int) -> list[list[int]]:
 
 
 def games(board: list[int], count: int, algorithm: str, time_limit: float | None) -> Result:
+    """Play whole games through `Game`, and report the mean time of one and the slowest move."""
     from mastermind import Game
 
     lengths, moves, start = [], [0.0], perf_counter()
@@ -208,7 +218,7 @@ def mastermind_ai_games(board: list[int], count: int) -> Result:
 
 
 def interrupt(statement: str, delay: float) -> Result:
-    """The time from Ctrl-C until `statement` has raised."""
+    """Send Ctrl-C after `delay` seconds, and time how long `statement` takes to stop."""
     sent: list[float] = []
 
     def send() -> None:
@@ -225,6 +235,7 @@ def interrupt(statement: str, delay: float) -> Result:
 
 
 def first_screen() -> Result:
+    """Time the start of the full-screen board, until its menu is drawn."""
     pexpect, start = import_module("pexpect"), perf_counter()
     environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "HOME": os.getcwd()}
     child = pexpect.spawn(sys.executable, ["-m", "mastermind"], env=environment)
@@ -235,6 +246,7 @@ def first_screen() -> Result:
 
 
 def megabytes() -> float:
+    """Return the peak memory of this process."""
     usage = import_module("resource")
     unit = 2**20 if sys.platform == "darwin" else 2**10
     return float(usage.getrusage(usage.RUSAGE_SELF).ru_maxrss / unit)

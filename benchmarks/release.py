@@ -1,11 +1,13 @@
-"""The tables that set this package beside an earlier release, which must give the same totals."""
+"""The tables that compare this package with a release, which must give the same totals."""
 
 from __future__ import annotations
 
 import os
 import tempfile
+from dataclasses import replace
 from typing import Any
 
+from .features import variants
 from .runner import Bench, Rows, check_total, duration, figure, memory, probe, ratio
 
 _COLUMNS = ["release", "ratio", "peak memory", "release's"]
@@ -14,7 +16,10 @@ _COLUMNS = ["release", "ratio", "peak memory", "release's"]
 def _row(
     bench: Bench, label: str, *job: Any, rounds: int | None = None, games: int = 0
 ) -> list[str]:
-    """Give the total and the times; or, for so many `games`, their number a second."""
+    """Run a probe on both versions, and return its row.
+
+    The row shows the total and the two times, or games a second if `games` gives their number.
+    """
     ours, theirs = bench.beside_release(*job, rounds=rounds)
     check_total(label, ours, theirs)
     own, old = ours["seconds"], theirs.get("seconds")
@@ -61,7 +66,7 @@ def proofs(bench: Bench) -> Rows:
 
 
 def lookahead(bench: Bench) -> Rows:
-    """The shortlists differ, so here a total need only be no higher than the release's."""
+    """Show both totals without checking them: release 1.0 tries other guesses at large widths."""
     yield ["5×8 from `aabbc`, width", "total", "time", "release's total", "its time", "ratio"]
     for width in (1, 4, 32):
         job = "tree", [5, 8], ["Lookahead", width], "aabbc", 2
@@ -86,4 +91,19 @@ def calls(bench: Bench) -> Rows:
     yield _row(bench, "from the command to the board's first screen", "first_screen")
 
 
-TABLES = (games, boards, proofs, lookahead, calls)
+def features(bench: Bench) -> Rows:
+    """Compare the features that release 1.0 lacks. With that release, its columns stay blank."""
+    yield ["job", "total", "time", *_COLUMNS]
+    if bench.release and probe("version", python=bench.release)()["version"].startswith("1.0."):
+        bench = replace(bench, release=None)
+    for label, board in variants(bench).items():
+        yield _row(bench, f"minmax tree of {label}", "tree", board, "minmax", None, 2)
+    if bench.words:
+        job = "tree", [{"words": bench.words}], "optimal", "salet", 1
+        yield _row(bench, "optimal tree of Wordle from `salet`", *job)
+    yield _row(bench, "10,000 games of a `Policy`", "policy", 10_000)
+    yield _row(bench, "`rules.score`, 10⁶ pairs", "score", "uint8", True)
+    yield _row(bench, "a full grade after `aabb=1,0`", "grade", [1, 0])
+
+
+TABLES = (games, boards, proofs, lookahead, calls, features)

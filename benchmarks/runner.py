@@ -1,8 +1,13 @@
-"""Running probes and peers in turn, and writing down what they took."""
+"""Runs the measurements and formats their results.
+
+A probe is a function of probes.py, and a peer is another program to compare with. A job is a
+callable that runs a probe or a peer once, in a new process, and returns what was measured.
+"""
 
 from __future__ import annotations
 
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -22,9 +27,15 @@ PROBES = str(Path(__file__).with_name("probes.py"))
 
 
 def _run(command: Sequence[str], folder: Path | None = None) -> tuple[float, str]:
+    """Run a command, by default in an empty folder, and return its seconds and its output."""
+    environment = dict(os.environ)
+    if command[0] != sys.executable:  # A peer's Python must import its own package, not ours.
+        environment.pop("PYTHONPATH", None)
     with tempfile.TemporaryDirectory() as empty:
         start = perf_counter()
-        done = subprocess.run(command, cwd=folder or empty, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=folder or empty, env=environment, capture_output=True, text=True
+        )
         seconds = perf_counter() - start
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
@@ -32,6 +43,8 @@ def _run(command: Sequence[str], folder: Path | None = None) -> tuple[float, str
 
 
 def probe(name: str, *arguments: Any, python: str = sys.executable) -> Job:
+    """Return a job that calls the function `name` of probes.py in the interpreter `python`."""
+
     def job() -> Result:
         output = _run([python, PROBES, name, json.dumps(arguments)])[1]
         return dict(json.loads(output.splitlines()[-1]))
@@ -40,13 +53,13 @@ def probe(name: str, *arguments: Any, python: str = sys.executable) -> Job:
 
 
 def script(source: str) -> Job:
-    """Time a whole Python process, from its start to its exit."""
+    """Return a job that times a whole Python process, from its start to its exit."""
     return lambda: {"seconds": _run([sys.executable, "-c", source])[0]}
 
 
 @dataclass(frozen=True)
 class Bench:
-    """The peers that are at hand, and how long to measure."""
+    """The command line's options: the paths of the peers, and how many runs to make."""
 
     release: str | None
     pymastermind: str | None
@@ -59,10 +72,14 @@ class Bench:
     secrets: int
 
     def in_turn(self, *jobs: Job | None, rounds: int | None = None) -> list[Result]:
-        """Take turns, so that all meet the same load, and give each job's medians ({} for None)."""
+        """Run the jobs alternately, so that all meet the same load, and return their medians.
+
+        A job that is None stands for a missing peer, and its result is an empty dict.
+        """
         turns = []
         for number in range(rounds or self.rounds):
-            step = -1 if number % 2 else 1  # the first to run pays more for fresh memory
+            # Reverse the order each round: the first job to run pays more for fresh memory.
+            step = -1 if number % 2 else 1
             turns.append([job() if job else {} for job in jobs[::step]][::step])
         return [
             {
@@ -73,7 +90,7 @@ class Bench:
         ]
 
     def beside_release(self, name: str, *arguments: Any, rounds: int | None = None) -> list[Result]:
-        """Run one probe here and on the release in turn."""
+        """Run a probe alternately on this package and on the release, and return both results."""
         theirs = probe(name, *arguments, python=self.release) if self.release else None
         return self.in_turn(probe(name, *arguments), theirs, rounds=rounds)
 
@@ -117,7 +134,7 @@ class Bench:
         return job
 
     def mikemag_job(self) -> Job | None:
-        """Its own times and means for the 5×8 games that it was compiled to play, by name."""
+        """Return a job that reads the 5×8 time and mean that mikemag prints for each algorithm."""
         if self.mikemag is None:
             return None
         binary = Path(self.mikemag)
@@ -134,13 +151,13 @@ class Bench:
 
 
 def check_total(job: str, ours: Result, theirs: Result) -> None:
-    """A time counts only for the same answer."""
+    """Stop the benchmark if the totals differ, since the two times are then not comparable."""
     if theirs and theirs.get("total") != ours.get("total"):
         sys.exit(f"{job}: the total is {ours['total']:,} here and {theirs['total']:,} beside it")
 
 
 def figure(value: float) -> str:
-    """Three significant digits."""
+    """Format a number with three significant digits."""
     rounded = float(f"{value:.3g}")
     return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:#.3g}"
 

@@ -1,4 +1,4 @@
-"""The standard game beside other programs. Each function yields one table, its header first."""
+"""The tables on the standard game. Each function yields the rows of one table, header first."""
 
 from __future__ import annotations
 
@@ -67,7 +67,10 @@ def trees(bench: Bench) -> Rows:
 
 
 def _time_and_gap(peer: Result, ours: Result, secrets: int) -> str:
-    """A peer's openings and ties are its own, so its total is shown against ours, not refused."""
+    """Format a peer's time, and how far its mean is from ours.
+
+    A peer picks its own openings and breaks ties differently, so a difference is not an error.
+    """
     if not peer:
         return "-"
     mean = peer["total"] / secrets if "total" in peer else peer["mean"]
@@ -96,7 +99,15 @@ def optimal(bench: Bench) -> Rows:
 
 
 def moves(bench: Bench) -> Rows:
-    yield ["board", "algorithm", "`time_limit`", "games", "a game", "slowest move", "peak memory"]
+    yield [
+        "board",
+        "algorithm",
+        "`time_limit`",
+        "games",
+        "time per game",
+        "slowest move",
+        "peak memory",
+    ]
     for board, count, algorithm, limit in (
         ([5, 8], 50, "lookahead", None),
         ([8, 10], 5, "minmax", 1),
@@ -110,7 +121,7 @@ def moves(bench: Bench) -> Rows:
 
 
 def mastermind_ai(bench: Bench) -> Rows:
-    yield [f"6×9, {bench.secrets} secrets", "a game", "ratio", "mean guesses"]
+    yield [f"6×9, {bench.secrets} secrets", "time per game", "ratio", "mean guesses"]
     board, peer = [6, 9], bench.mastermind_ai
     theirs, *ours = bench.in_turn(
         probe("mastermind_ai_games", board, bench.secrets, python=peer) if peer else None,

@@ -1,7 +1,9 @@
 """Prove ever higher lower bounds on a board's least total: `python tools/prove_bound.py 5 8 60`.
 
-The arguments are slots, colors and seconds. A whole search spends its time on the best opening, and
-so says little about the others until it ends. This asks only whether any total is below a number.
+The arguments are the slots, colors and seconds to spend. A full `optimal` search spends most
+of its time on the best opening, so it proves little about the others until it ends. This script
+asks an easier question: is any strategy's total below a given number? Each "no" is a lower bound,
+and the number is then raised, until time runs out or the exact total is found.
 """
 
 import sys
@@ -17,7 +19,7 @@ def main(slots: int, colors: int, seconds: int) -> None:
     chooser, start = make_chooser(Optimal(), rules, memory=4 * 10**9), native(Position(rules))
     end, bound, step = time.monotonic() + seconds, 3 * rules.size // 2, rules.size // 32 + 1
     while True:
-        question = ((), None, (), bound + step)
+        question = ((), None, (), bound + step)  # from the start, with no limit on the guesses
         [(*_, finding, total, _)] = chooser.answer(start, question, end - time.monotonic(), None, 1)
         if finding == "open" or total is None:
             return
