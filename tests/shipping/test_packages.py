@@ -18,7 +18,7 @@ def output(*command, **options):
 
 @pytest.fixture(scope="module")
 def clone(tmp_path_factory):
-    """A clone, with its sdist and the wheel of that in dist/."""
+    """A clone whose dist/ holds an sdist, and a wheel built from that sdist."""
     folder = tmp_path_factory.mktemp("clone")
     output("git", "clone", "--quiet", ROOT, folder)
     output(sys.executable, "-m", "build", folder)
