@@ -1,4 +1,4 @@
-"""Every example in the README, the docs and the docstrings."""
+"""Every example in the README, the docs and the docstrings. `mkdocs build` checks the links."""
 
 import doctest
 import re
@@ -21,9 +21,17 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", PAGES[page].read_text("utf-8"), re.DOTALL)
 
 
+def modules_with_examples():
+    return [
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        for path in sorted(ROOT.glob("mastermind/**/*.py"))
+        if re.search(r"^\s*>>> ", path.read_text("utf-8"), re.MULTILINE)
+    ]
+
+
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
-    """Work in an empty folder, but for the modules that the pages show."""
+    """Work in a temporary folder that holds only the example modules of strategies.md."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.setenv("MPLBACKEND", "agg")
@@ -37,23 +45,9 @@ def test_python_examples(page):
     assert tried and not failed
 
 
-@pytest.mark.parametrize(
-    "module",
-    [
-        "rules.code",
-        "rules.rules",
-        "solver.position",
-        "solver.puzzle",
-        "game.game",
-        "study.tree",
-        "study.simulation",
-        "rules.reading.clues",
-        "rules.reading.codes",
-        "rules.reading.responses",
-    ],
-)
+@pytest.mark.parametrize("module", modules_with_examples())
 def test_docstrings(module):
-    failed, tried = doctest.testmod(import_module(f"mastermind.{module}"))
+    failed, tried = doctest.testmod(import_module(module))
     assert tried and not failed
 
 
@@ -83,11 +77,3 @@ def test_file_examples():
     first, *others = (parse_clues(text, Rules()) for text in blocks("clues.md", "text"))
     assert len(first) == 2
     assert others == [first] * 2
-
-
-@pytest.mark.parametrize("page", PAGES)
-def test_links_lead_somewhere(page):
-    for name, anchor in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", PAGES[page].read_text("utf-8")):
-        text = (PAGES[page].parent / (name or page)).read_text("utf-8")
-        headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
