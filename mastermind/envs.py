@@ -32,7 +32,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from . import _core
-from .rules.notation import format_code, format_response
+from .rules.notation import format_code
 from .rules.rules import Rules, as_rules
 from .support.arguments import at_least
 
@@ -54,7 +54,7 @@ class _Games:
     ) -> None:
         self.rules = rules = Rules() if rules is None else as_rules(rules)
         self.rows, self._remaining, self._mask = at_least(1, rows, "rows"), remaining, mask
-        codec = rules._codec
+        self._codec = codec = rules._codec
         self._win = codec.occurring()[-1]
         self.shown = np.array([*map(codec.response_at, range(self._win + 1))], np.int16)
         highest = [len(rules.colors) - 1] * rules.slots + [*self.shown.max(0)]
@@ -73,7 +73,7 @@ class _Games:
         self.secrets[games], self.turns[games], self.over[games] = secrets, 0, False
         self.boards[games] = self.responses[games] = _EMPTY
         if self.positions is not None:
-            whole = self.rules._codec.all_secrets()
+            whole = self._codec.all_secrets()
             for game in games.tolist():
                 self.positions[game] = whole
 
@@ -85,7 +85,7 @@ class _Games:
             raise ValueError(f"an action is whole numbers of shape {shape}, not {found}")
         if actions.min() < 0 or actions.max() >= colors:
             raise ValueError(f"the colors of an action are numbered from 0 to {colors - 1}")
-        playing, board = ~self.over, self.rules._codec.board
+        playing, board = ~self.over, self._codec.board
         _core.play_turn(board, self, actions.astype(np.uint8).tobytes(), playing.tobytes())
         won = self.responses[np.arange(len(playing)), np.maximum(self.turns, 1) - 1] == self._win
         self.over = ~playing | won | (self.turns == self.rows)
@@ -104,21 +104,20 @@ class _Games:
     def text(self, game: int) -> str:
         lines = []
         for guess, index in self._rows(game):
-            response = self.rules._codec.response_at(index)
-            said = "forbidden" if index == _EMPTY else format_response(response, self.rules)
+            said = "forbidden" if index == _EMPTY else self._codec.response_text(index)
             lines.append(f"{format_code(guess, self.rules)} {said}\n")
         return "".join(lines)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "positions": None}
+        return {**vars(self), "positions": None, "_codec": None}
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
-        vars(self).update(fields)
+        vars(self).update(fields, _codec=fields["rules"]._codec)
         if self._remaining or self._mask:
             self.positions = list(map(self._position, range(len(self.over))))
 
     def _position(self, game: int) -> _core.NativePosition:
-        codec = self.rules._codec
+        codec = self._codec
         clues = [(codec.encode(guess), at) for guess, at in self._rows(game) if at != _EMPTY]
         return codec.all_secrets().narrow(clues, None)
 

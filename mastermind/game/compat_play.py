@@ -54,14 +54,14 @@ def choose_by_score(state: GameState, get_score: Callable[[Code], Any], progress
 
 def play_move_by_move(game: Any, state: GameState, series: Series, algorithm: Algorithm) -> Record:
     """Play through `game.new_guess`, with the secrets and random states that the core would use."""
-    start, is_policy = state.start(), isinstance(algorithm, Policy)
+    codec, start, is_policy = series.rules._codec, state.start(), isinstance(algorithm, Policy)
     opening = state.guess if series.rules.size > 1 else series.rules.code_at(0)
 
     def play(number: int, secret: int, random_state: int) -> Iterator[Turn]:
         if is_policy:
             random_state = GameRandom(series.seed, number).getstate()[0]
         state.start_over(start, opening, random_state)
-        return turns(state.users_object(series.rules._codec.decode(secret), True))
+        return turns(state.users_object(codec.decode(secret), True))
 
     def turns(secret: Code) -> Iterator[Turn]:
         left, played = start.position.remaining, 0
@@ -80,4 +80,4 @@ def play_move_by_move(game: Any, state: GameState, series: Series, algorithm: Al
             yield (left := state.position().remaining), won
 
     with state.all_or_nothing(keep=False):
-        return record_games(series.rules, series.batch(), TURNS, play)
+        return record_games(codec.board, series.batch(), TURNS, play)

@@ -82,7 +82,7 @@ class SelfGame(Game):
                 any(overrides(self, hook) for hook in _HOOKS + _OWN_HOOKS.get(name, ()))
                 or state.compares_itself()
                 or (own_order and _may_play_first(name, pool, own_order))
-                or (pool is not None and rules._codec.guesses.only_possible)
+                or (pool is not None and state.codec.guesses.only_possible)
             ):
                 record = play_move_by_move(self, state, series, algorithm)
             else:
@@ -98,7 +98,7 @@ def _with_secrets(start: Position) -> tuple[Rules, list[int] | None]:
 
     Rules keep their secrets sorted. So if the user has reordered them, also return that order.
     """
-    rules, codec = start.rules, start.rules._codec
+    rules, codec = start.rules, start._codec
     if start == Position(rules):
         return rules, None
     if not start.remaining:

@@ -20,6 +20,11 @@ from .scoring import SCORINGS, STANDARD_SCORING, numbering
 MAX_LIST_CODES = 10**6
 
 
+def peg_gap(colors: Iterable[Any]) -> str:
+    """Return what stands between the pegs of a code written in `colors`."""
+    return "" if all(len(str(color)) == 1 for color in colors) else " "
+
+
 class Palette:
     """Numbers the colors from 0, so that a code can be held as one byte for each slot."""
 
@@ -145,6 +150,14 @@ class Codec:
     def decode(self, code: int) -> Code:
         return Code(self.board.decode(code, self.palette.colors))
 
+    def text(self, code: int) -> str:
+        """Write a code as `notation.format_code` does."""
+        gap, names = self._spelling
+        return gap.join(self.board.decode(code, names))
+
+    def response_text(self, index: int) -> str:
+        return self.scoring.write(self._responses[index])
+
     def numbers(self, code: int) -> list[int]:
         """Return the number of each peg's color."""
         return self.board.decode(code, _NUMBERS)
@@ -167,6 +180,10 @@ class Codec:
         """Return the indices of the responses that can occur on this board."""
         indices = range(len(self._responses))
         return [index for index in indices if self.board.can_occur(index, self.guesses_repeat)]
+
+    @cached_property
+    def _spelling(self) -> tuple[str, tuple[str, ...]]:
+        return peg_gap(self.palette.colors), tuple(map(str, self.palette.colors))
 
     @cached_property
     def places(self) -> list[int]:

@@ -6,17 +6,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from .code import Clue, Response
+from .codec import peg_gap as peg_gap
 from .rules import Rules
 
 
 def format_code(code: Iterable[Any], rules: Rules) -> str:
     """Write a code as `cfcb`, or with spaces if any color of the board has a longer name."""
     return peg_gap(rules.colors).join(map(str, code))
-
-
-def peg_gap(colors: Iterable[Any]) -> str:
-    """Return what stands between the pegs of a code written in `colors`."""
-    return "" if all(len(str(color)) == 1 for color in colors) else " "
 
 
 def format_response(response: Response, rules: Rules) -> str:

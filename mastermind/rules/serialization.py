@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from .codec import peg_gap
 from .guesses import STANDARD_GUESSES
-from .notation import peg_gap
 from .rules import Rules
 from .scoring import STANDARD_SCORING
 

@@ -189,13 +189,14 @@ def make_chooser(
     """
     if isinstance(strategy, Policy):
         raise TypeError(f"{describe(strategy)} gives one guess, and does not weigh the others")
-    board = rules._codec.board
+    codec = rules._codec
     if isinstance(strategy, OneStep):
-        return _core.Chooser(board, measure=strategy.measure, pool=pool)
+        return _core.Chooser(codec.board, measure=strategy.measure, pool=pool)
     if not isinstance(strategy, Optimal | Lookahead):
         from .costs import make_judge  # it loads NumPy
 
-        return _core.Chooser(board, judge=make_judge(strategy, name_of(strategy), rules), pool=pool)
+        judge = make_judge(strategy, name_of(strategy), codec)
+        return _core.Chooser(codec.board, judge=judge, pool=pool)
     if pool is not None:
         raise ValueError(
             f"{name_of(strategy)} searches every code, so it cannot follow changed combinations"
@@ -203,4 +204,4 @@ def make_chooser(
     if memory is None:
         memory = min(_core.DEFAULT_MEMORY, machine.memory() // 2)
     width = strategy.width if isinstance(strategy, Lookahead) else 0
-    return _core.Chooser(board, deep=(width, strategy.max_guesses, memory))
+    return _core.Chooser(codec.board, deep=(width, strategy.max_guesses, memory))

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules.rules import Rules
+from ..rules.codec import Codec
 
 
 def make_costs(
-    function: Callable[[Any], Any], name: str, rules: Rules
+    function: Callable[[Any], Any], name: str, codec: Codec
 ) -> Callable[[NDArray[np.uint32]], NDArray[Any]]:
     """Return a function that gives the checked cost of each row of the core's part sizes."""
-    columns = np.array(rules._codec.occurring())
+    columns = np.array(codec.occurring())
 
     def costs(counted: NDArray[np.uint32]) -> NDArray[Any]:
         sizes = counted[:, columns].astype(np.int64)  # wide enough to square
@@ -30,12 +30,12 @@ def make_costs(
     return costs
 
 
-def make_judge(function: Callable[[Any], Any], name: str, rules: Rules) -> Callable[[bytes], int]:
+def make_judge(function: Callable[[Any], Any], name: str, codec: Codec) -> Callable[[bytes], int]:
     """Return the callback that the core asks to pick the best of a batch of guesses.
 
     The callback gets a row of part sizes for each guess, and returns the number of a row.
     """
-    costs_of, width = make_costs(function, name, rules), len(rules._codec.places)
+    costs_of, width = make_costs(function, name, codec), len(codec.places)
 
     def judge(batch: bytes) -> int:
         counted = np.frombuffer(batch, np.uint32).reshape(-1, width)

@@ -46,19 +46,19 @@ class Grade:
         again: Callable[[], Grade],
     ) -> None:
         self._rules, self._possibilities, self._again = rules, possibilities, again
-        self._guess, self._seconds = guess, seconds
+        self._codec, self._guess, self._seconds = rules._codec, guess, seconds
         self._most_telling, self._bits_exact = make_chooser(OneStep("entropy"), rules).choose(
             possibilities, progress_callback(), worker_count(None), seconds
         )
         self._parts = {
-            code: part_sizes(rules._codec, possibilities, code)
+            code: part_sizes(self._codec, possibilities, code)
             for code in (guess, self._most_telling)
         }
 
     @property
     def possible(self) -> bool:
         """Whether the guess could be the secret."""
-        return self._rules._codec.win in self._parts[self._guess]
+        return self._codec.win in self._parts[self._guess]
 
     @property
     def bits(self) -> float:
@@ -78,7 +78,7 @@ class Grade:
     @property
     def best_guess(self) -> Code:
         """The guess that needs the fewest guesses on average."""
-        return self._rules._codec.decode(self._verdict.best_guess)
+        return self._codec.decode(self._verdict.best_guess)
 
     @property
     def guesses_lost(self) -> float:
@@ -91,12 +91,13 @@ class Grade:
         return self._verdict.exact
 
     def __repr__(self) -> str:
-        guess = self._rules._codec.decode(self._guess)
+        guess = self._codec.decode(self._guess)
         return f"<Grade of {guess}: {self.bits:.3f} of {self.best_bits:.3f} bits>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """The core's possibilities do not pickle, so grade again and restore the results."""
-        found = {name: value for name, value in vars(self).items() if name != "_possibilities"}
+        """The core's objects do not pickle, so grade again and restore the results."""
+        native = "_possibilities", "_codec"
+        found = {name: value for name, value in vars(self).items() if name not in native}
         return self._again, (), found
 
     def _bits_of(self, guess: int) -> float:
@@ -119,7 +120,7 @@ class Grade:
     def _searches(self) -> Iterator[Optimal | Lookahead]:
         """Yield the deep searches that the position is small enough for, the exact one first."""
         size, rules = self._possibilities.size, self._rules
-        guesses = rules._codec.guess_count(self._possibilities)
+        guesses = self._codec.guess_count(self._possibilities)
         pairs, is_short = size * guesses, math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits
         is_tiny = size <= 3 or (size <= len(rules.responses) and pairs <= _LOOKAHEAD_PAIRS)
         if is_tiny or (is_short and pairs <= _OPTIMAL_PAIRS):
@@ -148,7 +149,7 @@ class Grade:
         It supposes that every later guess gives as many bits as the best one here, and that one
         more guess then wins. For the openings of 4×6 and 5×8, that is within 0.1 of a search.
         """
-        win, rate = self._rules._codec.win, max(self.best_bits, 1)
+        win, rate = self._codec.win, max(self.best_bits, 1)
         later = (
             size * max(2 - 1 / size, 0.9 + math.log2(size) / rate)
             for response, size in self._parts[guess].items()

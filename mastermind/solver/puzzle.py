@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from .. import _core
 from ..rules.code import Clue, Code
+from ..rules.codec import Codec
 from ..rules.rules import Rules, as_rules
 from ..support.arguments import at_least, seed_or_random
 from ..support.i18n import _
@@ -59,7 +60,8 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
         4
     """
     wanted = None if clues is None else at_least(0, clues, "clues")
-    setter = _Setter(as_rules(rules), seed_or_random(seed))
+    codec = as_rules(rules)._codec
+    setter = _Setter(codec, seed_or_random(seed))
     found = setter.start()
     counts = {len(found)}
     exchanges = 0
@@ -74,7 +76,6 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
             other = setter.exchange(found, wanted - len(found))
             found = min(other, found, key=lambda each: abs(len(each) - wanted))
         counts.add(len(found))
-    codec = rules._codec
     decoded = [(codec.decode(guess), codec.response_at(response)) for guess, response in found]
     return Puzzle(decoded, codec.decode(setter.secret))
 
@@ -82,10 +83,10 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
 class _Setter:
     """Makes clues for one secret at a time, and counts its work in `effort`."""
 
-    def __init__(self, rules: Rules, seed: int) -> None:
-        self._board = rules._codec.board
-        self._keeps_to_possible = rules._codec.guesses.only_possible
-        self._whole = rules._codec.all_secrets()
+    def __init__(self, codec: Codec, seed: int) -> None:
+        self._board = codec.board
+        self._keeps_to_possible = codec.guesses.only_possible
+        self._whole = codec.all_secrets()
         self._random = random.Random(seed).random  # the same in every Python version
         self.secret = self.effort = 0
 

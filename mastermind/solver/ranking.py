@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from ..rules.notation import format_code
 from ..rules.rules import Rules
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback
@@ -61,7 +60,7 @@ def rank(
         if callback := progress_callback():
             callback(start + len(batch), len(guesses))
     best = best_of(kept).drop(columns="cost").reset_index(drop=True)
-    return best.assign(guess=[format_code(codec.decode(code), rules) for code in best["guess"]])
+    return best.assign(guess=list(map(codec.text, best["guess"])))
 
 
 def _costs_by(algorithm: Algorithm, rules: Rules) -> Any:
@@ -70,7 +69,7 @@ def _costs_by(algorithm: Algorithm, rules: Rules) -> Any:
     if isinstance(strategy, OneStep) and (measure := strategy.measure):
         return lambda sizes: _core.measure_rows(measure, sizes.tobytes(), sizes.shape[1])
     if callable(strategy):
-        return make_costs(strategy, name_of(strategy), rules)
+        return make_costs(strategy, name_of(strategy), rules._codec)
     raise ValueError(
         f"rank takes a cost function or one of {', '.join(_core.measure_names())}, "
         f"not {name_of(strategy)}; grade weighs one guess by a deep search"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .. import _core
-from ..rules.notation import format_response, peg_gap
 from ..rules.rules import Rules
 
 # Inside quotes, Graphviz still reads backslash escapes and HTML entities.
@@ -19,14 +18,13 @@ def dot_lines(rules: Rules, nodes: _core.Nodes, depth: int | None = None) -> Ite
     follow.
     """
     yield "digraph mastermind {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n"
-    codec, gap = rules._codec, peg_gap(rules.colors)
-    names = tuple(_escape(str(color)) for color in rules.colors)
+    codec = rules._codec
     path: list[int] = []
     index = 0
     while index < len(nodes):
         played, response, guess, size, wins, span = nodes.row(index)
         is_cut = played + 1 == depth and span > 1
-        label = gap.join(codec.board.decode(guess, names))
+        label = _escape(codec.text(guess))
         if size > 1:
             label += f"\\n{size} possible"
         if is_cut:
@@ -36,12 +34,14 @@ def dot_lines(rules: Rules, nodes: _core.Nodes, depth: int | None = None) -> Ite
         yield f'  n{index} [label="{label}"{style}];\n'
         path[played:] = [index]
         if played:
-            arrow = format_response(codec.response_at(response), rules)
+            arrow = codec.response_text(response)
             yield f'  n{path[-2]} -> n{index} [label="{arrow}"];\n'
         index += span if is_cut else 1
     yield "}\n"
 
 
 def _escape(text: str) -> str:
+    if text.isalnum():  # the usual case, and much quicker
+        return text
     visible = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
     return visible.translate(_ESCAPES)

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import _core
-from ..rules.notation import format_response, peg_gap
+from ..rules.codec import Codec
 from ..rules.rules import Rules
 from .record import Record
 
@@ -87,13 +87,13 @@ def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
         parents[index], path[before + 1 :] = path[before], [index]
     is_root, codec = rows["before"] == 0, rules._codec
     choices, distinct = pd.factorize(rows["response"])
-    responses = [format_response(codec.response_at(index), rules) for index in distinct.tolist()]
+    responses = list(map(codec.response_text, distinct.tolist()))
     columns = {
         "parent": pd.arrays.IntegerArray(parents, is_root),
         "depth": rows["before"] + 1,
         "response": _texts([*responses, ""], np.where(is_root, len(responses), choices)),
         "remaining": rows["size"],
-        "guess": _codes(rules, rows["guess"]),
+        "guess": _codes(codec, rows["guess"]),
         "possible": rows["wins"],
     }
     return pd.DataFrame(columns, index=pd.RangeIndex(len(rows), name="node"))
@@ -124,15 +124,13 @@ def _spread(values: NDArray[Any], rows: NDArray[Any], count: int, missing: Any) 
 
 
 def _secrets(rules: Rules, record: Record) -> Any:
-    return _codes(rules, np.frombuffer(record.secrets, np.uint64))
+    return _codes(rules._codec, np.frombuffer(record.secrets, np.uint64))
 
 
-def _codes(rules: Rules, codes: NDArray[np.uint64]) -> Any:
+def _codes(codec: Codec, codes: NDArray[np.uint64]) -> Any:
     """Return a text column of codes. Each distinct code is written only once."""
     choices, distinct = pd.factorize(codes)
-    decode, gap = rules._codec.board.decode, peg_gap(rules.colors)
-    names = tuple(map(str, rules.colors))
-    return _texts([gap.join(decode(code, names)) for code in distinct.tolist()], choices)
+    return _texts(list(map(codec.text, distinct.tolist())), choices)
 
 
 def _texts(texts: list[str], choices: NDArray[Any]) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .. import _core
 from ..rules.code import Code, Response
-from ..rules.rules import Rules
+from ..rules.codec import Codec
 
 
 class Node:
@@ -13,15 +13,15 @@ class Node:
     In a notebook, a node shows as an outline that unfolds.
     """
 
-    __slots__ = ("_index", "_nodes", "_rules")
+    __slots__ = ("_codec", "_index", "_nodes")
 
-    def __init__(self, rules: Rules, nodes: _core.Nodes, index: int) -> None:
-        self._rules, self._nodes, self._index = rules, nodes, index
+    def __init__(self, codec: Codec, nodes: _core.Nodes, index: int) -> None:
+        self._codec, self._nodes, self._index = codec, nodes, index
 
     @property
     def guess(self) -> Code:
         """The guess that is played in this position."""
-        return self._rules._codec.decode(self._nodes.guess(self._index))
+        return self._codec.decode(self._nodes.guess(self._index))
 
     @property
     def remaining(self) -> int:
@@ -31,9 +31,9 @@ class Node:
     @property
     def children(self) -> dict[Response, Node]:
         """The node after each response that the guess can get, in order. The win has none."""
-        response_at = self._rules._codec.response_at
+        response_at = self._codec.response_at
         return {
-            response_at(response): Node(self._rules, self._nodes, index)
+            response_at(response): Node(self._codec, self._nodes, index)
             for response, index in self._nodes.children(self._index).items()
         }
 
@@ -51,4 +51,4 @@ class Node:
     def _repr_html_(self) -> str:
         from .notebook import outline  # it loads html
 
-        return outline(self._rules, self._nodes, self._index)
+        return outline(self._codec, self._nodes, self._index)

@@ -5,22 +5,20 @@ from __future__ import annotations
 from html import escape
 
 from .. import _core
-from ..rules.notation import format_code, format_response
-from ..rules.rules import Rules
+from ..rules.codec import Codec
 from .lengths import Lengths
 
 MAX_LINES = 300
 
 
-def outline(rules: Rules, nodes: _core.Nodes, top: int) -> str:
+def outline(codec: Codec, nodes: _core.Nodes, top: int) -> str:
     """Show as many whole levels as fit, and at least the first children of `top`."""
-    codec = rules._codec
 
     def show(index: int, levels: int) -> str:
         depth, response, guess, size, _, _ = nodes.row(index)
-        text = f"<b><code>{escape(format_code(codec.decode(guess), rules))}</code></b>"
+        text = f"<b><code>{escape(codec.text(guess))}</code></b>"
         if index != top:
-            text = f"<code>{format_response(codec.response_at(response), rules)}</code> → {text}"
+            text = f"<code>{codec.response_text(response)}</code> → {text}"
         if size > 1:
             games = Lengths(nodes.distribution(index))
             text += f" {size:,} possible; from here, mean {games.mean - depth:.2f}"

@@ -10,7 +10,6 @@ from random import Random
 from typing import Any
 
 from .. import _core
-from ..rules.notation import format_code
 from ..rules.rules import Rules
 from ..solver.policy import GameRandom, Policy, PolicyError
 from ..solver.position import Position, advanced, policy_guess, whereabouts
@@ -27,7 +26,7 @@ def play_policy(
     detail: int,
 ) -> Record:
     """Play each game until it is won. A game that uses up the `rows` counts as `rows + 1` long."""
-    respond, start = rules._codec.board.respond, Position(rules)
+    board, start = rules._codec.board, Position(rules)
     last = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH)
 
     def play(game: int, secret: int, _random_state: int) -> Iterator[Turn]:
@@ -37,14 +36,14 @@ def play_policy(
             if guess == secret:
                 yield 1, True
                 return
-            position = advanced(position, guess, respond(guess, secret))
+            position = advanced(position, guess, board.respond(guess, secret))
             if turn < last:
                 guess = policy_guess(position, policy, rng, name)
             yield position._native.size, False
         if last != rows:
             raise _endless(policy, position, name)
 
-    return record_games(rules, batch, detail, play)
+    return record_games(board, batch, detail, play)
 
 
 def grow_policy(
@@ -66,7 +65,7 @@ def grow_policy(
 
     def name() -> str:
         secret = (secrets if secrets and secrets.size else position._native).at(0, None)
-        return f"the game against {format_code(rules._codec.decode(secret), rules)}"
+        return f"the game against {position._codec.text(secret)}"
 
     with reporting_only_to(progress.report):
         while True:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from .. import _core
-from ..rules.rules import Rules
 from ..support.progress import Progress, reporting_only_to
 
 # How much a record keeps: only counts, also an entry for each game, or also one for each turn.
@@ -31,14 +30,17 @@ class Record(NamedTuple):
 
 
 def record_games(
-    rules: Rules, batch: _core._Series, detail: int, play: Callable[[int, int, int], Iterator[Turn]]
+    board: _core.Board,
+    batch: _core._Series,
+    detail: int,
+    play: Callable[[int, int, int], Iterator[Turn]],
 ) -> Record:
     """Play a batch of games in Python, and record them as `_core.play` does.
 
     `play(game, secret, random_state)` starts a game, and yields after each of its turns. A game
     that stops without a win counts one guess more: the guess that would have come next.
     """
-    board, progress = rules._codec.board, Progress(batch["count"], interval=0.05)
+    progress = Progress(batch["count"], interval=0.05)
     distribution: Counter[int] = Counter()
     others = [0] * (_core.MAX_DEPTH + 1)
     secrets, lengths, turns = array("Q"), array("H"), array("H")
@@ -47,7 +49,7 @@ def record_games(
         for game in range(batch["first"], batch["first"] + batch["count"]):
             secret, random_state = board.secret(batch, game)
             moves, length, recorded = play(game, secret, random_state), 1, len(remaining)
-            began = detail == TURNS and rules.size > 1 and time.perf_counter_ns()
+            began = detail == TURNS and board.size > 1 and time.perf_counter_ns()
             for left, won in moves:
                 others[length] += left - 1
                 if began:

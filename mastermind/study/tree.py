@@ -39,6 +39,7 @@ class Tree(Lengths):
     def __init__(self, rules: Rules, algorithm: str, nodes: _core.Nodes) -> None:
         super().__init__(nodes.distribution())
         self._rules, self._algorithm, self._nodes = rules, algorithm, nodes
+        self._codec = rules._codec
 
     @property
     def rules(self) -> Rules:
@@ -58,7 +59,7 @@ class Tree(Lengths):
     @property
     def root(self) -> Node:
         """The opening's node, with `guess`, `remaining` and `children`."""
-        return Node(self._rules, self._nodes, 0)
+        return Node(self._codec, self._nodes, 0)
 
     def guesses(self, secret: Iterable[Any]) -> list[Code]:
         """Return the guesses that are played against `secret`. The last is the secret itself.
@@ -168,17 +169,16 @@ class Tree(Lengths):
 
         from .notebook import outline
 
-        return f"<p>{escape(repr(self)[1:-1])}</p>{outline(self._rules, self._nodes, 0)}"
+        return f"<p>{escape(repr(self)[1:-1])}</p>{outline(self._codec, self._nodes, 0)}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self._rules, self._algorithm, bytes(self._nodes))
 
     def _guess_at(self, index: int) -> Code:
-        return self._rules._codec.decode(self._nodes.guess(index))
+        return self._codec.decode(self._nodes.guess(index))
 
     def _child(self, index: int, response: Iterable[int]) -> int | None:
-        codec = self._rules._codec
-        number = codec.response_index(codec.read_response(response))
+        number = self._codec.response_index(self._codec.read_response(response))
         return None if number is None else self._nodes.child(index, number)
 
 

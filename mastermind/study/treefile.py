@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import _core
+from ..rules.codec import Codec
 from ..rules.rules import Rules, from_spec
 from ..rules.serialization import rules_from_json, rules_to_json
 from ..support.documents import checked
@@ -30,7 +31,7 @@ def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str
         "algorithm": algorithm,
     }
     yield json.dumps(header).removesuffix("}") + ', "nodes": [\n'
-    keys = {index: key.encode() for key, index in _responses(rules).items()}
+    keys = {index: key.encode() for key, index in _responses(codec).items()}
     for first in range(0, len(nodes), _NODES_AT_ONCE):
         yield _core.node_lines(nodes, first, _NODES_AT_ONCE, keys)
     yield "]}\n"
@@ -58,7 +59,11 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
         )
     try:
         rules = _read_rules(document)
-        return rules, checked(document, "algorithm", str), _read_nodes(document, rules, reader)
+        return (
+            rules,
+            checked(document, "algorithm", str),
+            _read_nodes(document, rules._codec, reader),
+        )
     except ValueError as error:
         raise ValueError(f"{name} is damaged: {error}") from None
 
@@ -75,23 +80,20 @@ def _read_rules(document: dict[str, Any]) -> Rules:
     return rules_from_json(board if version == 1 else document | board)
 
 
-def _read_nodes(document: dict[str, Any], rules: Rules, reader: _core.NodeReader) -> _core.Nodes:
-    codec = rules._codec
-
+def _read_nodes(document: dict[str, Any], codec: Codec, reader: _core.NodeReader) -> _core.Nodes:
     def explain(guess: bytes) -> None:
         """Raise the error that says why these color numbers are not an allowed guess."""
-        from_spec(codec.spec)._codec.encode(guess)
+        from_spec(codec.spec).check_code(guess)
 
-    nodes = reader.link(codec.board, checked(document, "nodes", list), _responses(rules), explain)
+    nodes = reader.link(codec.board, checked(document, "nodes", list), _responses(codec), explain)
     solved = nodes.remaining(0)
-    if solved != rules.size:
-        raise ValueError(f"it solves only {solved:,} of the {rules.size:,} secrets")
+    if solved != codec.board.size:
+        raise ValueError(f"it solves only {solved:,} of the {codec.board.size:,} secrets")
     return nodes
 
 
-def _responses(rules: Rules) -> dict[str, int]:
+def _responses(codec: Codec) -> dict[str, int]:
     """Return the key of each response in "next", with the response's index."""
-    codec = rules._codec
     return {",".join(map(str, codec.response_at(index))): index for index in codec.occurring()}
 
 
