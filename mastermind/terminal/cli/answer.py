@@ -20,6 +20,7 @@ from ...support.i18n import _
 from ..console.prompts import say, warn
 from ..play import wording
 from ..play.advice import advise, choose
+from ..play.saved import clues_to_json
 from ..play.settings import Settings
 from .options import usage_errors
 
@@ -58,8 +59,7 @@ def answer(
     except ValueError as error:
         raise click.ClickException(str(error)) from None
     if as_json:
-        clues = [{"guess": guess, "response": response} for guess, response in sheet.clues]
-        click.echo(json.dumps({**found, "clues": clues}))
+        click.echo(json.dumps({**found, "clues": clues_to_json(sheet.clues)}))
     return "suspects" not in found
 
 
@@ -86,10 +86,8 @@ def _show_reading(sheet: Sheet, settings: Settings) -> None:
     """Account for every line on standard error, so that a misreading can be seen."""
     warn(*map(str, sheet.notes))
     for row, (guess, response) in enumerate(sheet.clues, 1):
-        code, marks = (
-            wording.code_text(guess, settings),
-            wording.response_text(response, sheet.rules),
-        )
+        code = wording.code_text(guess, settings)
+        marks = wording.response_text(response, sheet.rules)
         warn(_("Row {row}: {guess}  {response}").format(row=row, guess=code, response=marks))
     if not sheet.clues:
         warn(_("Warning: no clue was read, so every code is possible."))

@@ -6,8 +6,9 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from os.path import realpath
 from typing import Any, Literal
 
@@ -32,7 +33,7 @@ from ...study.tree import build_tree, tree_strategy
 from ...support.arguments import at_least, seed_or_random
 from ..play.plugin_errors import explaining_plugin_errors
 from . import outputs
-from .options import board_options, stacked, usage_errors, written_count
+from .options import board_flags, failures, flagged_rules, stacked, usage_errors, written_count
 from .plugins import AlgorithmName
 from .scheduler import dask_client
 
@@ -77,7 +78,7 @@ _shared_options = stacked(
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     click.option("--plot", metavar="FILE", help="Chart lengths and possibilities: .png or .svg."),
     click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
-    board_options,
+    board_flags,
 )
 
 
@@ -141,33 +142,21 @@ def _read_games(_context: click.Context, _option: object, text: str) -> int | Li
 @_shared_options
 @_exiting_on_signals()
 def simulate(
-    *,
-    rules: Rules,
-    names: tuple[str, ...],
-    games: int | Literal["all"],
-    rows: int | None,
-    seed: int | None,
-    output: str | None,
-    opening: str | None,
-    max_guesses: Limit,
-    width: int | None,
-    workers: int | None,
-    scheduler: str | None,
-    plot: str | None,
-    as_json: bool,
+    names: tuple[str, ...], games: int | Literal["all"], rows: int | None, **flags: Any
 ) -> None:
     """Play many games, and compare algorithms on the same secrets."""
-    algorithms = _algorithms(names, "random", max_guesses, width, rules)
-    first, seed = _opening(opening, rules), seed_or_random(seed)
+    rules = flagged_rules(flags, Rules())
+    algorithms = _algorithms(names, "random", flags, rules)
+    first, seed = _opening(flags["opening"], rules), seed_or_random(flags["seed"])
     if games == "all" and any(is_deterministic(resolve(each)) for each in algorithms):
         with usage_errors():
             check_tree_size(rules)
-    write_games = outputs.prepare(output, "--output", outputs.GAME_WRITERS)
-    write_plot = outputs.prepare(plot, "--plot", outputs.PLOT_WRITERS)
-    if output:
+    write_games = outputs.prepare(flags["output"], "--output", outputs.GAME_WRITERS)
+    write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
+    if flags["output"]:
         import pandas  # noqa: F401 - now, as a Ctrl-C can get lost in this import
-    with _job(scheduler) as executor:
-        progress_bar = sys.stderr.isatty()
+    with _job(flags["scheduler"]) as executor:
+        workers, progress_bar = flags["workers"], sys.stderr.isatty()
         runs = [
             run_games(rules, each, games, first, seed, workers, executor, progress_bar, rows=rows)
             for each in algorithms
@@ -175,12 +164,7 @@ def simulate(
 
     from . import report
 
-    def show() -> None:
-        if as_json:
-            report.print_json([report.summary(run) for run in runs])
-        else:
-            report.print_simulations(runs, rows)
-
+    show = partial(report.print_simulations, runs, rows, flags["as_json"])
     outputs.deliver(show, lambda: write_plot(runs), lambda: write_games(runs))
 
 
@@ -202,26 +186,13 @@ def simulate(
 )
 @_shared_options
 @_exiting_on_signals()
-def tree(
-    *,
-    rules: Rules,
-    name: str | None,
-    output: str | None,
-    depth: int | None,
-    checkpoint: str | None,
-    memory: int | None,
-    opening: str | None,
-    max_guesses: Limit,
-    width: int | None,
-    workers: int | None,
-    scheduler: str | None,
-    plot: str | None,
-    as_json: bool,
-) -> None:
+def tree(output: str | None, depth: int | None, checkpoint: str | None, **flags: Any) -> None:
     """Work out an algorithm's play against every secret."""
-    first = _opening(opening, rules)
-    limiting = None if first or memory else rules  # either may let optimal take a larger board
-    algorithm = _algorithms((name,) if name else (), "minmax", max_guesses, width, limiting)[0]
+    rules, memory = flagged_rules(flags, Rules()), flags["memory"]
+    first = _opening(flags["opening"], rules)
+    # With an opening or more memory, `optimal` may manage a board that it would otherwise refuse.
+    limiting = None if first or memory else rules
+    [algorithm] = _algorithms([flags["name"]] if flags["name"] else [], "minmax", flags, limiting)
     with usage_errors("--algorithm"):
         tree_strategy(algorithm)
     with usage_errors():
@@ -229,30 +200,26 @@ def tree(
     if depth and not (output or "").lower().endswith(".dot"):
         raise click.UsageError("--depth goes with --output FILE.dot")
     write_tree = outputs.prepare(output, "--output", outputs.tree_writers(depth))
-    write_plot = outputs.prepare(plot, "--plot", outputs.PLOT_WRITERS)
-    if checkpoint and realpath(checkpoint) in (realpath(path) for path in (output, plot) if path):
+    write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
+    if checkpoint and realpath(checkpoint) in map(realpath, filter(None, (output, flags["plot"]))):
         raise click.BadParameter("it needs a file of its own", param_hint="--checkpoint")
-    with _job(scheduler) as executor:
-        progress_bar = sys.stderr.isatty()
+    with _job(flags["scheduler"]) as executor:
+        workers, progress_bar = flags["workers"], sys.stderr.isatty()
         built = build_tree(
             rules, algorithm, first, workers, executor, progress_bar, checkpoint, memory
         )
 
     from . import report
 
-    def show() -> None:
-        if as_json:
-            report.print_json(report.summary(built))
-        else:
-            report.print_tree(built)
-
+    show = partial(report.print_tree, built, flags["as_json"])
     outputs.deliver(show, lambda: write_tree(built), lambda: write_plot([built]))
 
 
 def _algorithms(
-    names: tuple[str, ...], default: str, max_guesses: Limit, width: int | None, rules: Rules | None
+    names: Sequence[str], default: str, flags: dict[str, Any], rules: Rules | None
 ) -> list[Algorithm]:
     """Apply the flags that tune one algorithm. Such a flag alone also selects that algorithm."""
+    max_guesses, width = flags["max_guesses"], flags["width"]
     implied = "lookahead" if width else "optimal" if max_guesses else default
     chosen: dict[str, Algorithm] = {name: name for name in names or [implied]}
     if width and "lookahead" not in chosen:
@@ -278,9 +245,6 @@ def _opening(text: str | None, rules: Rules) -> Code | None:
 @contextmanager
 def _job(scheduler: str | None) -> Iterator[Any]:
     """Give the executor, if any, and report a job that cannot be done as a failure."""
-    try:
-        client = nullcontext() if scheduler is None else dask_client(scheduler)
-        with client as executor, explaining_plugin_errors():
-            yield executor
-    except ValueError as error:
-        raise click.ClickException(str(error)) from None
+    client = nullcontext() if scheduler is None else dask_client(scheduler)
+    with failures(), client as executor, explaining_plugin_errors():
+        yield executor

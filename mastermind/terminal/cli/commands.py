@@ -18,7 +18,7 @@ from ..play.match import Match, Mode, checked_secret
 from ..play.outline import outline_of
 from ..play.stored import data_folder
 from .answer import answer, read_sheet
-from .options import BOARD_FLAGS, board_flags, usage_errors
+from .options import BOARD_FLAGS, board_flags, failures, usage_errors
 from .playing import flagged_settings, game_flags, language_flag, open_store, run
 
 
@@ -125,7 +125,5 @@ def _tree(path: str | None, flags: dict[str, Any]) -> Tree | None:
         return None
     if flags["algorithm"] is not None:
         raise click.UsageError("give --algorithm or --tree, not both")
-    try:
+    with failures():
         return Tree.load(path)
-    except ValueError as error:
-        raise click.ClickException(str(error)) from None

@@ -85,6 +85,15 @@ def usage_errors(flag: str | None = None) -> Iterator[None]:
         raise click.UsageError(str(error)) from None
 
 
+@contextmanager
+def failures(prefix: str = "") -> Iterator[None]:
+    """Report a `ValueError` as a failure of the command (exit status 1), after `prefix`."""
+    try:
+        yield
+    except ValueError as error:
+        raise click.ClickException(f"{prefix}{error}") from None
+
+
 def written_count(text: str) -> int:
     """Read a count such as 5000, 5,000 or 5e3. Anything else is 0."""
     match = re.fullmatch(r"(\d{1,20}|\d{1,3}(?:[,_]\d{3}){1,6})(?:e(\d\d?))?", text.strip().lower())
@@ -147,20 +156,7 @@ def _listed(flags: dict[str, Any], name: str, read: Callable[[bytes], T]) -> T:
     """Read the file that a flag names."""
     with open(flags[name], "rb") as file:
         data = file.read(_LARGEST_LIST_FILE + 1)
-    try:
+    with failures(f"{flags[name]}: "):
         if len(data) > _LARGEST_LIST_FILE:
             raise ValueError("a list may hold at most 100 megabytes")
         return read(data)
-    except ValueError as error:
-        raise click.ClickException(f"{flags[name]}: {error}") from None
-
-
-def board_options(command: Command) -> Command:
-    """Add the board flags to a command, which gets them as one keyword, `rules`."""
-
-    @functools.wraps(command)
-    def with_rules(*args: Any, **flags: Any) -> Any:
-        others = {name: value for name, value in flags.items() if name not in BOARD_FLAGS}
-        return command(*args, rules=flagged_rules(flags, Rules()), **others)
-
-    return board_flags(with_rules)

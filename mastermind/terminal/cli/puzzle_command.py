@@ -18,7 +18,8 @@ from ...support.progress import showing_progress
 from ..console.prompts import say
 from ..play.match import Match, Mode
 from ..play.puzzles import LEVELS, PuzzleRequest, derived_seed
-from .options import written_count
+from ..play.saved import clues_to_json
+from .options import failures, written_count
 from .playing import flagged_settings, game_flags, open_store, run
 
 _SLOW_BOARD = 10**6  # Codes, above which making a puzzle is worth a progress bar.
@@ -56,8 +57,7 @@ def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
                     rules, derived_seed(seed, f"puzzle {number}") if number else seed
                 )
             if as_json:
-                clues = [{"guess": guess, "response": response} for guess, response in made.clues]
-                click.echo(json.dumps({"clues": clues, "secret": made.secret}))
+                click.echo(json.dumps({"clues": clues_to_json(made.clues), "secret": made.secret}))
             else:
                 _print(made, rules, number)
         return
@@ -72,11 +72,9 @@ def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
 
 @contextmanager
 def _making(rules: Rules) -> Iterator[None]:
-    try:
-        with showing_progress(sys.stderr.isatty() and rules.size > _SLOW_BOARD, "Making a puzzle"):
-            yield
-    except ValueError as error:
-        raise click.ClickException(str(error)) from None
+    show_bar = sys.stderr.isatty() and rules.size > _SLOW_BOARD
+    with failures(), showing_progress(show_bar, "Making a puzzle"):
+        yield
 
 
 def _print(made: Puzzle, rules: Rules, number: int) -> None:

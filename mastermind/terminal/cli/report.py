@@ -31,7 +31,7 @@ class _Console(Console):
         raise BrokenPipeError(errno.EPIPE, "")  # Rich would exit, with files still to be written
 
 
-def summary(result: Simulation | Tree) -> dict[str, Any]:
+def _summary(result: Simulation | Tree) -> dict[str, Any]:
     fields = {
         name: getattr(result, name)
         for name in ("algorithm", "games", "total", "mean", "worst", "distribution")
@@ -46,10 +46,6 @@ def lost(result: Simulation | Tree) -> int:
     return result.lost if isinstance(result, Simulation) else 0
 
 
-def print_json(value: object) -> None:
-    click.echo(json.dumps(value))
-
-
 def describe(rules: Rules) -> str:
     board = outline_of(rules)
     facts = [f"slots {board.slots}", f"colors {board.colors}"]
@@ -61,12 +57,18 @@ def describe(rules: Rules) -> str:
     return ", ".join(facts)
 
 
-def print_simulations(runs: Sequence[Simulation], rows: int | None) -> None:
+def print_simulations(runs: Sequence[Simulation], rows: int | None, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(list(map(_summary, runs))))
+        return
     limit = "" if rows is None else f" Rows: {rows}."
     _print(f"Board: {describe(runs[0].rules)}.{limit} Seed: {runs[0].seed}", runs, bool(rows))
 
 
-def print_tree(tree: Tree) -> None:
+def print_tree(tree: Tree, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(_summary(tree)))
+        return
     opening = printable(format_code(tree.opening, tree.rules))
     _print(f"Board: {describe(tree.rules)}. Opening: {opening}", [tree])
 
@@ -76,14 +78,8 @@ def _print(heading: str, results: Sequence[Simulation | Tree], can_lose: bool = 
     errors = [getattr(result, "std_error", 0.0) for result in results]
     table = Table(box=None, pad_edge=False)
     table.add_column("algorithm", overflow="fold")
-    for name in (
-        "games",
-        *["lost"] * can_lose,
-        "total",
-        "mean",
-        *["std error"] * any(errors),
-        "worst",
-    ):
+    names = ["games", *["lost"] * can_lose, "total", "mean", *["std error"] * any(errors), "worst"]
+    for name in names:
         table.add_column(name, justify="right", overflow="fold")
     for result, error in zip(results, errors, strict=True):
         table.add_row(

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ...rules.code import Clue, Code, Response
 from ...rules.reading import parse_clue, parse_code, parse_response
 from ...solver.algorithms import ALGORITHMS
 from ...support.i18n import _
-from ..play import reports, wording
+from ..play import wording
 from ..play.journal import Journal
+from ..play.lesson import has_lesson
 from ..play.match import Match, Mode, Move, State, checked_secret
+from ..play.moves import MOVES, perform
 from ..play.outline import outline_of
 from . import printing
 from .prompts import confirm, one_of, read_line, say, say_table, warn, whole_number
@@ -29,10 +32,6 @@ class _Command:
     argument: str = ""
 
 
-def _move(run: Callable[..., None], move: Move, argument: str = "") -> _Command:
-    return _Command(run, wording.move_help(move), move, argument)
-
-
 class Dialogue:
     """Reads rows and commands until the player quits or asks for a new game."""
 
@@ -43,18 +42,20 @@ class Dialogue:
         self._again: bool | None = None
         self._copied: Code | None = None  # The start of the next guess.
         self._lessons: list[Match] = []  # The game at each row that is yet to be coached.
-        self._commands = {
-            "hint": _move(self._hint, Move.HINT),
-            "reveal": _move(self._reveal, Move.REVEAL),
-            "undo": _move(self._undo, Move.UNDO),
-            "copy": _move(self._copy, Move.COPY, "ROW"),
-            "hold": _move(self._hold, Move.HOLD, "SLOTS"),
-            "cross": _move(self._cross, Move.CROSS, "COLORS"),
-            "correct": _move(self._correct, Move.CORRECT, "ROW RESPONSE"),
-            "secret": _move(self._check, Move.CHECK, "CODE"),
-            "resign": _move(lambda: self._update(self.match.resign()), Move.RESIGN),
-            "review": _move(lambda: printing.review(self.match, journal.coach), Move.REVIEW),
-            "replay": _move(self._replay, Move.REPLAY),
+        # The moves that need more than `_perform`: each with its method and its argument's name.
+        special: dict[Move, tuple[Callable[..., None], str]] = {
+            Move.COPY: (self._copy, "ROW"),
+            Move.HOLD: (self._hold, "SLOTS"),
+            Move.CROSS: (self._cross, "COLORS"),
+            Move.CORRECT: (self._correct, "ROW RESPONSE"),
+            Move.CHECK: (self._check, "CODE"),
+            Move.REVIEW: (lambda: printing.review(self.match, journal.coach), ""),
+        }
+        self._commands = {}
+        for move, entry in MOVES.items():
+            run, argument = special.get(move, (partial(self._perform, move), ""))
+            self._commands[entry.command] = _Command(run, _(entry.help), move, argument)
+        self._commands |= {
             "board": _Command(lambda: printing.rows(self.match), _("show the rows so far")),
             "coach": _Command(self._switch_coach, _("switch the coach on or off")),
             "algorithm": _Command(self._algorithm, _("switch the algorithm"), argument="NAME"),
@@ -174,7 +175,7 @@ class Dialogue:
             say(*wording.wrong_answer_lines(self.match))
         else:
             printing.row(self.match, rows)
-            self._lessons += [self.match] if reports.has_lesson(self.match) else []
+            self._lessons += [self.match] if has_lesson(self.match) else []
         self._give_lessons()
         if self.match.crossed and not self.match.is_over:
             printing.notes(self.match)
@@ -219,21 +220,12 @@ class Dialogue:
         if self.match.mode.hides_secret:
             say("", _("In a guess, _ keeps the peg of the last row or of a copied one."))
 
-    def _hint(self) -> None:
-        self._update(self.match.hinted())
-        say(*wording.advice_lines(self.match))
-
-    def _reveal(self) -> None:
-        self._update(self.match.reveal())
-        say(wording.revealed_text(self.match, self.match.revealed))
-
-    def _undo(self) -> None:
-        self._update(self.match.undo())
-        printing.rows(self.match)
-
-    def _replay(self) -> None:
-        self._update(self.match.replay())
-        say(_("The secret is the same as before."))
+    def _perform(self, move: Move, *arguments: object) -> None:
+        match, lines = perform(self.match, move, *arguments)
+        self._update(match)
+        say(*lines)
+        if move in (Move.UNDO, Move.CORRECT, Move.CHECK):
+            printing.rows(match)
 
     def _copy(self, argument: str) -> None:
         rows = len(self.match.clues)
@@ -244,15 +236,13 @@ class Dialogue:
         """Without an argument, let every peg go."""
         numbers = re.findall(r"[^\s,]+" if self._rules.slots > 9 else r"[^\s,]", argument)
         slots = {whole_number(number, 1, self._rules.slots) - 1 for number in numbers}
-        self._update(self.match.hold(slots or set(self.match.held)))
+        self._perform(Move.HOLD, slots or self.match.held)
         self._copied = None
         say(wording.held_text(self.match))
 
     def _cross(self, argument: str) -> None:
         """Without an argument, bring every color back."""
-        self._update(
-            self.match.cross(read_colors(argument, self._rules) or set(self.match.crossed))
-        )
+        self._perform(Move.CROSS, read_colors(argument, self._rules) or self.match.crossed)
         printing.notes(self.match)
 
     def _correct(self, argument: str) -> None:
@@ -265,21 +255,19 @@ class Dialogue:
         clue = self._read_clue(
             rest[0] if rest else read_line(_("Response:")), self.match.clues[row][0]
         )
-        self._update(self.match.correct({row: clue}))
-        printing.rows(self.match)
+        self._perform(Move.CORRECT, {row: clue})
 
     def _check(self, argument: str) -> None:
         secret = parse_code(argument or read_line(_("Secret:")), self._rules)
         say(*wording.mistake_lines(self.match, checked_secret(secret, self._rules)))
         if self.match.mistakes(secret) and confirm(_("Correct and go on"), True):
-            self._update(self.match.rescored(secret))
-            printing.rows(self.match)
+            self._perform(Move.CHECK, secret)
 
     def _switch_coach(self) -> None:
         settings = replace(self.match.settings, coach=not self.match.settings.coach)
         self._update(self.match.with_settings(settings))
-        say(_("Coach") + ": " + wording.yes_or_no(settings.coach))
-        self._lessons += [self.match] if reports.has_lesson(self.match) else []
+        say(wording.coach_text(settings))
+        self._lessons += [self.match] if has_lesson(self.match) else []
 
     def _algorithm(self, argument: str) -> None:
         settings = replace(self.match.settings, algorithm=one_of(argument, ALGORITHMS))

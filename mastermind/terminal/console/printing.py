@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from concurrent.futures import Future, wait
-from typing import Any
+from concurrent.futures import wait
 
 from ...rules.code import Code
 from ...rules.notation import format_response
@@ -13,6 +12,7 @@ from ...support.i18n import _
 from ..play import reports, sharing, wording
 from ..play.coach import Coach
 from ..play.journal import Journal
+from ..play.lesson import Lesson
 from ..play.match import Match, Mode
 from ..play.outline import Outline, outline_of, scoring_of
 from ..play.review import review as make_review
@@ -84,15 +84,10 @@ def notes(match: Match) -> None:
 
 def lesson(match: Match, coach: Coach, may_wait: bool) -> bool:
     """Coach the last row, unless the player types on and the lesson `may_wait` for a later turn."""
-    verdict, deductions = coach.verdicts(match)[-1], coach.deductions(match)
-    both: list[Future[Any]] = [verdict, deductions]
-    while wait(both, _POLL_SECONDS).not_done:
-        if may_wait and has_input_waiting():
+    while (current := Lesson.of(match, coach)).pending:
+        if wait(current.pending, _POLL_SECONDS).not_done and may_wait and has_input_waiting():
             return False
-    lines = [reports.verdict_text(match, verdict.result()), *reports.contradicted_lines(match)]
-    if not match.is_over:
-        lines.append(reports.deductions_text(match, deductions.result()))
-    for line in lines:
+    for line in current.lines:
         say(*(_INDENT + part for part in textwrap.wrap(line, 74)))
     return True
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from ...support.i18n import _
 from ..play.escaping import printable
+from ..play.reports import table_lines
 from ..play.wording import sentence
 
 T = TypeVar("T")
@@ -26,8 +27,7 @@ def warn(*lines: str) -> None:
 
 
 def say_table(table: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    say(*("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in table))
+    say(*table_lines(table))
 
 
 def is_interactive() -> bool:

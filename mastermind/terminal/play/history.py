@@ -13,11 +13,10 @@ from typing import Any, NamedTuple
 from ...rules.guesses import GUESSES
 from ...rules.scoring import SCORINGS
 from ...support.documents import checked
-from ...support.i18n import _
 from .match import Match, Mode, State
 from .outline import Outline, outline_of
 from .puzzles import LEVELS
-from .stored import StoredFile, reason
+from .stored import StoredFile, unreadable_warning, unsaved_warning
 
 FORMAT_VERSION = 1
 _LOCK_SECONDS = 5  # Seconds to wait for another game to finish writing.
@@ -80,8 +79,7 @@ class History:
         try:
             return self._file.read(_from_json) or [], ""
         except ValueError as error:
-            message = _("{path} cannot be read: {reason}")
-            return [], message.format(path=self._file.path, reason=error)
+            return [], unreadable_warning(self._file.path, error)
 
     def add(self, record: Record) -> str:
         """Store `record`, in place of an earlier one of the same game. Return any warning."""
@@ -96,8 +94,7 @@ class History:
                 games = list(map(_to_json, records.values()))
                 return self._file.write({"version": FORMAT_VERSION, "games": games})
         except (OSError, ValueError) as error:
-            message = _("The game is not saved in {path}: {reason}")
-            return message.format(path=self._file.path, reason=reason(error))
+            return unsaved_warning(self._file.path, error)
 
 
 def group_stats(records: Iterable[Record]) -> list[GroupStats]:

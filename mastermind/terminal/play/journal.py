@@ -10,13 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from ...support.i18n import _
 from .coach import Coach, Verdict
 from .history import GroupStats, History, Record, group_stats
 from .match import Match, Mode
 from .saved import SavedGame
 from .settings import Settings
-from .stored import reason
+from .stored import unreadable_warning, unsaved_warning
 
 _EXIT_WAIT_SECONDS = 2  # Seconds that leaving waits for the loss of a finished game.
 
@@ -61,7 +60,7 @@ class Journal:
             except TimeoutError:
                 continue
             except OSError as error:
-                self._warn_unsaved(error)
+                self._warn(unsaved_warning(self._folder, error))
         return None
 
     def follow(self, match: Match) -> None:
@@ -104,8 +103,7 @@ class Journal:
                 self._saved, self._followed = saved, match
                 return match
         except ValueError as error:
-            message = _("{path} cannot be read: {reason}")
-            self._warn(message.format(path=saved.file.path, reason=error))
+            self._warn(unreadable_warning(saved.file.path, error))
             if saved.file.is_damaged:
                 self._warn(saved.file.move_aside())
         finally:
@@ -119,7 +117,7 @@ class Journal:
                 self._saved = self._saved or SavedGame(self._folder / "games" / f"{match.id}.json")
                 self._saved.write(match)
             except (OSError, ValueError) as error:
-                self._warn_unsaved(error)
+                self._warn(unsaved_warning(self._folder, error))
 
     def _remove_saved(self) -> None:
         if self._saved:
@@ -138,10 +136,6 @@ class Journal:
         self._warn(history.add(record))
         if verdicts:
             self._recording = self.coach.submit(add_loss)
-
-    def _warn_unsaved(self, error: Exception) -> None:
-        message = _("The game is not saved in {path}: {reason}")
-        self._warn(message.format(path=self._folder, reason=reason(error)))
 
     def _warn(self, warning: str) -> None:
         if warning not in self._warned:

@@ -2,60 +2,68 @@
 
 from __future__ import annotations
 
+import gettext
 import io
 import locale
 import os
 import re
 import struct
 import sys
-from gettext import GNUTranslations
 from pathlib import Path
 
 from ...support.i18n import _
+from .stored import reason
 
 LANGUAGES = {"en": "English", "cs": "Čeština", "nl": "Nederlands", "fa": "فارسی"}
 LOCALE_FOLDER = Path(__file__).parents[2] / "locale"
 
 
-def load_catalog(language: str | None) -> GNUTranslations | None:
-    """Return the catalog for a language code or a .po or .mo file; None stands for English.
+def load_catalog(language: str | None) -> gettext.GNUTranslations | None:
+    """Return the catalog for a language code or a .po or .mo file. None as a result is English.
 
-    Without `language`, the locale decides, provided that the output can spell that language.
+    If `language` is None, the locale decides, provided that the output's encoding can write that
+    language. Raises a ValueError for an unknown language or an unreadable file.
     """
     if language is None:
-        catalog = load_catalog(_locale_language())
+        catalog = _bundled(_preferred_locales())
         return catalog if catalog and _can_be_written(catalog) else None
     if language.endswith((".po", ".mo")):
         return _read(Path(language))
-    code = _code(language)
-    if code not in LANGUAGES:
+    if _code(language) not in LANGUAGES:
         message = _("unknown language {name}; choose {choices}, or give a .po file")
         raise ValueError(message.format(name=repr(language[:40]), choices=", ".join(LANGUAGES)))
-    compiled = LOCALE_FOLDER / code / "LC_MESSAGES" / "mastermind.mo"
-    return _read(compiled) if compiled.exists() else None
+    return _bundled([language])
+
+
+def _bundled(locales: list[str]) -> gettext.GNUTranslations | None:
+    """Return the package's catalog for the first of `locales` whose language is supported."""
+    # English has no catalog, so gettext would skip it. "C" ends its search instead.
+    codes = ["C" if code == "en" else code for code in map(_code, locales)]
+    path = gettext.find("mastermind", LOCALE_FOLDER, codes)
+    return _read(Path(path)) if path else None
 
 
 def _code(name: str) -> str:
     return re.split(r"[-_.@]", name)[0].lower()
 
 
-def _locale_language() -> str:
+def _preferred_locales() -> list[str]:
+    """List the user's locales, the most wanted first.
+
+    `gettext.find` can read the environment itself, but it stops at the first variable that is set.
+    It would not fall back from LANGUAGE to the locale, nor let the C locale overrule LANGUAGE, as
+    GNU gettext does. It does not know the display language of Windows either.
+    """
     variables = ("LC_ALL", "LC_MESSAGES", "LANG")
-    chosen = next(filter(None, map(os.environ.get, variables)), None) or _system_language()
-    # As in GNU gettext, LANGUAGE lists preferences, and the C locale overrules it.
-    preferred = [] if chosen in ("C", "POSIX") else os.environ.get("LANGUAGE", "").split(":")
-    return next((code for code in map(_code, [*preferred, chosen]) if code in LANGUAGES), "en")
-
-
-def _system_language() -> str:
-    if sys.platform == "win32":
+    chosen = next(filter(None, map(os.environ.get, variables)), "")
+    if not chosen and sys.platform == "win32":
         import ctypes
 
-        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
-    return ""
+        chosen = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return [] if chosen in ("C", "POSIX") else [*os.environ.get("LANGUAGE", "").split(":"), chosen]
 
 
-def _can_be_written(catalog: GNUTranslations) -> bool:
+def _can_be_written(catalog: gettext.GNUTranslations) -> bool:
     try:
         catalog.gettext("Break a friend's code").encode(sys.stdout.encoding or "utf-8")
     except (UnicodeError, LookupError):
@@ -63,14 +71,13 @@ def _can_be_written(catalog: GNUTranslations) -> bool:
     return True
 
 
-def _read(path: Path) -> GNUTranslations:
+def _read(path: Path) -> gettext.GNUTranslations:
     try:
         data = path.read_bytes()
-        return GNUTranslations(io.BytesIO(_compile(data) if path.suffix == ".po" else data))
+        return gettext.GNUTranslations(io.BytesIO(_compile(data) if path.suffix == ".po" else data))
     except (OSError, ValueError, LookupError, struct.error) as error:
-        reason = getattr(error, "strerror", None) or error
         message = _("cannot read {path}: {reason}")
-        raise ValueError(message.format(path=path, reason=reason)) from None
+        raise ValueError(message.format(path=path, reason=reason(error))) from None
 
 
 def _compile(source: bytes) -> bytes:

@@ -198,6 +198,10 @@ class Match:
     def is_over(self) -> bool:
         return self.state in (State.BROKEN, State.OUT_OF_ROWS, State.RESIGNED)
 
+    @property
+    def is_coached(self) -> bool:
+        return self.settings.coach and self.mode.takes_guesses
+
     @cached_property
     def known_secret(self) -> Code | None:
         if self.state is State.BROKEN:

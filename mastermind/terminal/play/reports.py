@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...rules.notation import format_response
 from ...support.i18n import _, grouped, ngettext
@@ -18,10 +18,14 @@ _BAR_WIDTH = 40
 _MOST_ABSENT = 6  # Beyond these, it may be shorter to name the other colors.
 
 
-def has_lesson(match: Match) -> bool:
-    """Whether the coach has something to say about the last row."""
-    agreed = bool(match.clues) and match.suspects is None
-    return match.settings.coach and match.mode.takes_guesses and agreed and not match.resigned
+def table_lines(table: Sequence[Sequence[str]], width: Callable[[str], int] = len) -> list[str]:
+    """Align the rows of `table` in columns. `width` measures a text on the screen."""
+    widths = [max(map(width, column)) for column in zip(*table, strict=True)]
+    padded = (
+        [cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
+        for row in table
+    )
+    return ["  ".join(cells).rstrip() for cells in padded]
 
 
 def loss_text(loss: float) -> str:
@@ -40,12 +44,6 @@ def verdict_text(match: Match, verdict: Verdict) -> str:
         best=code_text(verdict.best_guess, match.settings),
     )
     return text if verdict.exact else text + " " + _("This is an estimate.")
-
-
-def contradicted_lines(match: Match) -> list[str]:
-    rows = match.contradicted(len(match.clues) - 1)
-    message = _("It contradicts {rows}, so it could not win.")
-    return [message.format(rows=wording.rows_text(rows))] if rows else []
 
 
 def deductions_text(match: Match, found: Deductions) -> str:
@@ -94,9 +92,8 @@ def _count_message(count: Count) -> str:
 
 def review_table(match: Match, review: Review) -> list[list[str]]:
     """Lay out a review as a header and a line for each row."""
-    player = _("Tree") if match.tree else match.settings.algorithm
-    header = ["", _("Guess"), _("Response"), _("Before"), _("After"), player, _("After")]
-    header += [_("Contradicts"), _("Skill"), _("Luck")]
+    header = ["", _("Guess"), _("Response"), _("Before"), _("After")]
+    header += [wording.strategy_name(match), _("After"), _("Contradicts"), _("Skill"), _("Luck")]
     return [header, *([str(n), *_review_cells(match, row)] for n, row in enumerate(review.rows, 1))]
 
 
@@ -194,15 +191,11 @@ def _stats_lines(stats: GroupStats, bar: str) -> list[str]:
     ]
     if stats.mean_loss is not None:
         figures.append(_("Mean loss {loss}").format(loss=loss_text(stats.mean_loss)))
-    labels = [_length_text(length, stats.group.mode) for length in sorted(stats.histogram)]
-    width = max(map(len, labels), default=0)
-    bars = (
-        f"{label:{width}}  {drawn} {count}"
-        for label, (_length, count, drawn) in zip(
-            labels, histogram(stats.histogram, bar), strict=True
-        )
-    )
-    return ["   ".join(figures), *bars]
+    bars = [
+        [_length_text(int(length), stats.group.mode), f"{drawn} {count}"]
+        for length, count, drawn in histogram(stats.histogram, bar)
+    ]
+    return ["   ".join(figures), *table_lines(bars)]
 
 
 def _length_text(count: int, mode: Mode) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import datetime
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from ...rules.code import Code
+from ...rules.code import Clue, Code
 from ...rules.serialization import rules_from_json, rules_to_json
 from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
@@ -54,6 +55,11 @@ class SavedGame:
         self.release()
 
 
+def clues_to_json(clues: Iterable[Clue]) -> list[dict[str, Any]]:
+    """Write clues as saved games and `--json` hold them."""
+    return [{"guess": guess, "response": response} for guess, response in clues]
+
+
 def _to_json(match: Match) -> dict[str, Any]:
     request = match.request or PuzzleRequest()
     return {
@@ -68,7 +74,7 @@ def _to_json(match: Match) -> dict[str, Any]:
         "level": request.level,
         "clues_asked": request.clues,
         "secret": match.secret,
-        "clues": [{"guess": guess, "response": response} for guess, response in match.clues],
+        "clues": clues_to_json(match.clues),
         "wrong_answers": match.wrong_answers,
         "revealed": match.revealed,
         "aided": match.aided,

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from ...support.documents import checked
 from ...support.files import atomic_write
 from ...support.i18n import _
 
@@ -62,13 +63,14 @@ class StoredFile:
         return FileLock(self.path.with_suffix(".lock"), timeout=seconds)
 
     def _document(self) -> dict[str, Any]:
-        stored = None
+        stored: dict[str, Any] = {}
         if self.path.is_file() or not self.path.exists():
             with self.path.open("rb") as file:
                 stored = json.loads(file.read(_LARGEST_FILE))
-        if not isinstance(stored, dict) or type(stored.get("version")) is not int:
-            raise ValueError(_("it is not a file of this game"))
-        self._is_newer = stored["version"] > self._version
+        try:
+            self._is_newer = checked(stored, "version", int) > self._version
+        except ValueError:
+            raise ValueError(_("it is not a file of this game")) from None
         self._refuse_newer()
         return stored
 
@@ -79,6 +81,14 @@ class StoredFile:
 
 def reason(error: Exception) -> object:
     return getattr(error, "strerror", None) or error
+
+
+def unreadable_warning(path: Path, error: Exception) -> str:
+    return _("{path} cannot be read: {reason}").format(path=path, reason=reason(error))
+
+
+def unsaved_warning(path: Path | None, error: Exception) -> str:
+    return _("The game is not saved in {path}: {reason}").format(path=path, reason=reason(error))
 
 
 def data_folder() -> Path:

@@ -13,7 +13,7 @@ from ...solver.contradiction import Suspects
 from ...support.i18n import _, grouped, ngettext
 from .advice import Advice
 from .escaping import printable
-from .match import Match, Mode, Move, State
+from .match import Match, Mode, State
 from .outline import Outline, outline_of, scoring_of
 from .settings import Settings
 
@@ -54,20 +54,13 @@ def match_name(match: Match) -> str:
     return mode_name(match.mode) + (f": {detail}" if detail else "")
 
 
-def move_help(move: Move) -> str:
-    return {
-        Move.HINT: _("show the best guess, and why"),
-        Move.REVEAL: _("show one peg of the secret"),
-        Move.UNDO: _("take back the last row"),
-        Move.CORRECT: _("change an earlier row"),
-        Move.CHECK: _("check the responses against the secret"),
-        Move.RESIGN: _("give up this game"),
-        Move.REVIEW: _("after a game, see each guess's skill and luck"),
-        Move.REPLAY: _("after a game, play the same secret again"),
-        Move.COPY: _("start the guess from an earlier row"),
-        Move.HOLD: _("keep a peg from row to row, or let it go"),
-        Move.CROSS: _("cross out colors as a note, or bring them back"),
-    }[move]
+def strategy_name(match: Match) -> str:
+    """Name the source of the computer's guesses."""
+    return _("Tree") if match.tree else match.settings.algorithm
+
+
+def coach_text(settings: Settings) -> str:
+    return _("Coach") + ": " + yes_or_no(settings.coach)
 
 
 def preset_name(rules: Rules) -> str | None:

@@ -20,7 +20,7 @@ from ..play.languages import load_catalog
 from ..play.match import Match, Mode
 from ..play.puzzles import LEVELS
 from ..play.settings import Settings, SettingsFile
-from .dialogs import HelpDialog, MenuDialog, ResumeDialog, StatisticsDialog
+from .dialogs import MenuDialog, ResumeDialog, help_page, statistics_page
 from .driver import hardened
 from .preferences import SettingsDialog
 from .screen import BoardScreen
@@ -81,13 +81,13 @@ class BoardApp(App[None]):
 
     def action_help(self) -> None:
         if isinstance(self.screen, MenuDialog):
-            self.push_screen(HelpDialog(self.settings, self.screen.mode))
+            self.push_screen(help_page(self.settings, self.screen.mode))
         elif self.screen is self.board:
-            self.push_screen(HelpDialog(self.settings, self.board.control.match.mode))
+            self.push_screen(help_page(self.settings, self.board.control.match.mode))
 
     def action_statistics(self) -> None:
         if isinstance(self.screen, (BoardScreen, MenuDialog)):
-            self.push_screen(StatisticsDialog(self._journal.statistics()))
+            self.push_screen(statistics_page(self._journal.statistics()))
 
     def action_level(self, step: int) -> None:
         place = LEVELS.index(self.settings.level or "medium")

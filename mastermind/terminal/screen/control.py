@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 from ...rules.code import Code
 from ...rules.reading import parse_code, parse_response
 from ...support.i18n import _
-from ..play import sharing, wording
+from ..play import moves, sharing, wording
 from ..play.coach import Coach
 from ..play.match import Match, Mode, Move, State, checked_secret
 from ..play.outline import is_standard, outline_of, scoring_of
@@ -102,7 +102,7 @@ class Controller:
         if self.crossing:
             change(self.crossing)
             if self.crossing.just_completed and (color := self.crossing.values[0]) is not None:
-                self._note(self.match.cross({color}))
+                self._set_match(moves.perform(self.match, Move.CROSS, {color}).match)
                 self.crossing = Draft.of_one_color(self.match.settings)
             return
         if self.draft is None:
@@ -126,7 +126,7 @@ class Controller:
             self.crossing = None
         elif draft is None:
             if self.checked is not None:
-                self._move(partial(match.rescored, self.checked))
+                self._change_rows(Move.CHECK, self.checked)
             elif match.allows(Move.REVIEW):
                 self.perform(Move.REVIEW)
         elif draft.row is None and match.state is State.NEEDS_SECRET:
@@ -134,7 +134,7 @@ class Controller:
         elif draft.row is None:
             self._check(checked_secret(draft.code(), match.rules))
         elif draft.row < len(match.clues):
-            self._move(partial(match.correct, {draft.row: (draft.code(), draft.response())}))
+            self._change_rows(Move.CORRECT, {draft.row: (draft.code(), draft.response())})
         else:
             response = draft.response() if draft.takes_response else None
             self._move(partial(match.play, draft.code(), response))
@@ -153,20 +153,16 @@ class Controller:
         match = self.match
         match.require(move)
         was_crossing, self.crossing = self.crossing, None
+        make_move = partial(moves.perform, match, move)
         if move is Move.HINT:
-            self._search(match.hinted, self._show_hint)
+            self._search(make_move, self._show_hint)
         elif move is Move.REVEAL:
-            self._note(match.reveal())
-            self.message = [wording.revealed_text(self.match, self.match.revealed)]
+            self._show_beside_draft(make_move())
         elif move is Move.UNDO:
-            self._move(match.undo)
-        elif move is Move.RESIGN:
-            self._show(match.resign())
+            self._change_rows(move)
         elif move is Move.REVIEW:
             job = partial(review, match, self._host.coach)
             self._search(job, partial(self._host.show_review, match))
-        elif move is Move.REPLAY:
-            self._show(match.replay(), notes=[_("The secret is the same as before.")])
         elif move is Move.COPY:
             self._copy((self._copied_row - 1) % len(match.clues))
         elif move is Move.HOLD:
@@ -175,9 +171,12 @@ class Controller:
             self.crossing = None if was_crossing else Draft.of_one_color(match.settings)
         elif move is Move.CORRECT:
             self.pick_row(self._next_to_correct())
-        else:
+        elif move is Move.CHECK:
             self._switch_draft(Draft(match.settings, None, code=True, response=False))
             self.message = [_("Enter the secret, to see which response was wrong.")]
+        else:
+            changed, lines = make_move()
+            self._show(changed, notes=lines)
 
     def pick_row(self, row: int) -> None:
         """Copy an earlier row or, where the player gives the responses, open it for correction."""
@@ -217,11 +216,16 @@ class Controller:
         self._moving, self.searching = True, False
         self._host.run_job(job, self._show)
 
+    def _change_rows(self, move: Move, *arguments: object) -> None:
+        """Make a move as a job, since counting the possibilities again can be slow."""
+        match = self.match
+        self._move(lambda: moves.perform(match, move, *arguments).match)
+
     def _search(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
         self.searching = True
         self._host.run_job(job, done)
 
-    def _note(self, match: Match) -> None:
+    def _set_match(self, match: Match) -> None:
         """Change the match in a way that leaves the row being filled in as it is."""
         self._stop()
         self.match = match
@@ -235,7 +239,8 @@ class Controller:
 
     def _hold(self) -> None:
         assert self.draft is not None
-        self._note(self.match.hold({min(self.draft.cursor, self.match.rules.slots - 1)}))
+        slot = min(self.draft.cursor, self.match.rules.slots - 1)
+        self._set_match(moves.perform(self.match, Move.HOLD, {slot}).match)
         self.draft.hold(self.match.held, self.match.last_guess)
 
     def _switch_draft(self, draft: Draft) -> None:
@@ -258,16 +263,19 @@ class Controller:
         else:
             self._show(self.match, quietly=True, notes=lines)
 
-    def _show_hint(self, match: Match) -> None:
-        assert match.advice is not None and self.draft is not None
-        self._note(match)
-        self.message = wording.advice_lines(match)
-        self.draft.fill(match.advice.guess)
+    def _show_beside_draft(self, result: moves.MoveResult) -> None:
+        self._set_match(result.match)
+        self.message = result.lines
+
+    def _show_hint(self, result: moves.MoveResult) -> None:
+        assert result.match.advice is not None and self.draft is not None
+        self._show_beside_draft(result)
+        self.draft.fill(result.match.advice.guess)
         self.draft.go_to(0)
 
     def _show(self, match: Match, quietly: bool = False, notes: list[str] | None = None) -> None:
         """Make `match` the game on the board, and set up whatever it is waiting for."""
-        self._note(match)
+        self._set_match(match)
         self.draft = self.checked = self.crossing = None
         self.error, self._copied_row = "", 0
         self.message = [*(notes or []), *_message(match)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar, TypeVar
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -15,9 +15,10 @@ from ...support.i18n import _
 from ..play import reports, wording
 from ..play.history import GroupStats
 from ..play.match import Match, Mode
+from ..play.moves import MOVES
 from ..play.review import Review
 from ..play.settings import Settings
-from .drawing import ACCENT, COACH, FAINT, MOVE_KEYS, button, clickable, flow
+from .drawing import ACCENT, COACH, FAINT, button, clickable, flow
 from .widgets import Pane, Scroller
 
 T = TypeVar("T")
@@ -149,7 +150,7 @@ class MenuDialog(Dialog[Mode]):
         return Text("\n").join(lines)
 
     def note(self) -> Text:
-        coach = _("Coach") + ": " + wording.yes_or_no(self.settings.coach)
+        coach = wording.coach_text(self.settings)
         note = Text.assemble((f"{wording.board_text(self.settings.rules)} · {coach}", FAINT))
         return clickable(note, "app.settings")
 
@@ -208,65 +209,47 @@ class ResumeDialog(Dialog[bool]):
         self.finish(True)
 
 
-class HelpDialog(Dialog[None]):
-    def __init__(self, settings: Settings, mode: Mode) -> None:
-        super().__init__()
-        self._rules = settings.rules
-        self._moves = [move for move in MOVE_KEYS if move in mode.moves]
+class PageDialog(Dialog[None]):
+    """A page that is only read. `name` is its id in the style sheet."""
+
+    def __init__(self, name: str, heading: str, body: Text, note: Text) -> None:
+        super().__init__(id=name)
+        self._heading, self._body, self._note = heading, body, note
 
     def heading(self) -> str:
-        return _("Help")
+        return self._heading
 
     def body(self) -> Text:
-        keys = [
-            (f"Ctrl+{MOVE_KEYS[move].upper()}", wording.move_help(move)) for move in self._moves
-        ]
-        keys.insert(0, ("a b … 1 2 …", _("place a color, or give a response")))
-        keys.append(("PgUp PgDn", _("scroll")))
-        lines = [Text(line) for line in wording.rules_help(self._rules)]
-        lines += [Text(), *(Text.assemble((f"{key:13}", ACCENT), text) for key, text in keys)]
-        return Text("\n").join(lines)
+        return self._body
 
     def note(self) -> Text:
-        return Text.assemble((_("^ means Ctrl. You can also click what is shown."), FAINT))
+        return self._note
 
 
-class ReviewDialog(Dialog[None]):
-    def __init__(self, match: Match, review: Review) -> None:
-        super().__init__()
-        self._table = reports.review_table(match, review)
-        self._summary = reports.review_summary(match, review)
-        self._notes = reports.review_notes(review)
-
-    def heading(self) -> str:
-        return _("Review")
-
-    def body(self) -> Text:
-        widths = [max(map(cell_len, column)) for column in zip(*self._table, strict=True)]
-        header, *rows = ("  ".join(map(set_cell_size, cells, widths)) for cells in self._table)
-        return Text("\n").join([Text(header, ACCENT), *map(Text, rows)])
-
-    def note(self) -> Text:
-        summary, notes = "\n".join(self._summary), "\n".join(self._notes)
-        return Text.assemble((summary, "bold"), "\n", (notes, FAINT))
+def help_page(settings: Settings, mode: Mode) -> PageDialog:
+    keys = [("a b … 1 2 …", _("place a color, or give a response"))]
+    keys += [(f"Ctrl+{e.key.upper()}", _(e.help)) for m, e in MOVES.items() if m in mode.moves]
+    keys.append(("PgUp PgDn", _("scroll")))
+    lines = [Text(line) for line in wording.rules_help(settings.rules)]
+    lines += [Text(), *(Text.assemble((f"{key:13}", ACCENT), text) for key, text in keys)]
+    note = Text.assemble((_("^ means Ctrl. You can also click what is shown."), FAINT))
+    return PageDialog("help", _("Help"), Text("\n").join(lines), note)
 
 
-class StatisticsDialog(Dialog[None]):
-    def __init__(self, all_stats: list[GroupStats]) -> None:
-        super().__init__()
-        self._stats = all_stats
+def review_page(match: Match, review: Review) -> PageDialog:
+    table = _headed(reports.table_lines(reports.review_table(match, review), cell_len))
+    summary, notes = reports.review_summary(match, review), reports.review_notes(review)
+    note = Text.assemble(("\n".join(summary), "bold"), "\n", ("\n".join(notes), FAINT))
+    return PageDialog("review", _("Review"), table, note)
 
-    def heading(self) -> str:
-        return _("Your statistics")
 
-    def body(self) -> Text:
-        sections = reports.statistics_sections(self._stats, _BAR)
-        text = Text("\n\n").join(
-            Text("\n").join([Text(heading, ACCENT), *map(Text, lines)])
-            for heading, *lines in sections
-        )
-        text.highlight_regex(f"{_BAR}+", COACH)
-        return text
+def statistics_page(all_stats: list[GroupStats]) -> PageDialog:
+    body = Text("\n\n").join(map(_headed, reports.statistics_sections(all_stats, _BAR)))
+    body.highlight_regex(f"{_BAR}+", COACH)
+    note = Text.assemble(("\n".join(reports.statistics_notes(all_stats)), FAINT))
+    return PageDialog("statistics", _("Your statistics"), body, note)
 
-    def note(self) -> Text:
-        return Text.assemble(("\n".join(reports.statistics_notes(self._stats)), FAINT))
+
+def _headed(lines: list[str]) -> Text:
+    """Join lines, and highlight the first as their heading."""
+    return Text("\n").join([Text(lines[0], ACCENT), *map(Text, lines[1:])])

@@ -12,6 +12,7 @@ from ...support.i18n import _, ngettext
 from ..play import wording
 from ..play.escaping import printable
 from ..play.match import Match, Mode, Move
+from ..play.moves import MOVES
 from ..play.outline import outline_of, scoring_of
 from ..play.sharing import SIGNS
 from .control import Controller
@@ -28,19 +29,6 @@ _TRAY = "on #af875f"
 BLACK, WHITE, HOLE = f"#000000 {_TRAY}", f"bold #ffffff {_TRAY}", f"#4e4e4e {_TRAY}"
 KEY_PEGS = (HOLE, WHITE, BLACK)  # The styles of the symbols 0, 1 and 2, as are the next.
 MARKS = ("#949494 on #262626", "bold #000000 on #ffd75f", "bold #ffffff on #008700")
-MOVE_KEYS = {
-    Move.HINT: "t",
-    Move.REVEAL: "p",
-    Move.UNDO: "z",
-    Move.COPY: "u",
-    Move.HOLD: "l",
-    Move.CROSS: "x",
-    Move.CORRECT: "e",
-    Move.CHECK: "k",
-    Move.RESIGN: "g",
-    Move.REVIEW: "r",
-    Move.REPLAY: "a",
-}
 _CROSSED = "strike #808080 on #1c1c1c"
 
 
@@ -74,26 +62,10 @@ def strip(cells: list[Text], width: int, gap: str = " ") -> Text:
     return tight if "\n" in usual.plain and "\n" not in tight.plain else usual
 
 
-def move_name(move: Move) -> str:
-    return {
-        Move.HINT: _("Hint"),
-        Move.REVEAL: _("Reveal"),
-        Move.UNDO: _("Undo"),
-        Move.CORRECT: _("Edit"),
-        Move.CHECK: _("Secret"),
-        Move.RESIGN: _("Resign"),
-        Move.REVIEW: _("Review"),
-        Move.REPLAY: _("Replay"),
-        Move.COPY: _("Copy"),
-        Move.HOLD: _("Hold"),
-        Move.CROSS: _("Cross out"),
-    }[move]
-
-
 def move_buttons(match: Match, *moves: Move) -> list[Text]:
     """Draw those of `moves` that this way to play has."""
     return [
-        button(f"^{MOVE_KEYS[m].upper()}", move_name(m), f"move('{m.name}')", match.allows(m))
+        button(f"^{MOVES[m].key.upper()}", _(MOVES[m].label), f"move('{m.name}')", match.allows(m))
         for m in moves
         if m in match.mode.moves
     ]
@@ -108,9 +80,8 @@ def marked(peg: Peg, mark: int, is_letter: bool) -> Text:
 
 def title(match: Match, width: int) -> Text:
     rules = match.rules
-    player = _("Tree") if match.tree else match.settings.algorithm
     left = Text.assemble(("Mastermind", ACCENT), "  ", wording.match_name(match))
-    right = Text(f"{player}  {rules.slots}×{len(rules.colors)}")
+    right = Text(f"{wording.strategy_name(match)}  {rules.slots}×{len(rules.colors)}")
     room = width - left.cell_len - right.cell_len
     return left + " " * room + right if room > 0 else left
 

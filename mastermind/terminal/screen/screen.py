@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, TypeVar
@@ -22,13 +23,14 @@ from ...support.i18n import _
 from ...support.progress import reporting_to
 from ..play import sharing
 from ..play.journal import Journal
+from ..play.lesson import Lesson
 from ..play.match import Match, Mode, Move
+from ..play.moves import MOVES
 from ..play.review import Review
 from . import drawing
 from .control import Controller, Step
-from .dialogs import ReviewDialog
+from .dialogs import review_page
 from .draft import Draft
-from .lesson import Lesson
 from .rows import Rows
 from .widgets import Pane, Scroller
 
@@ -48,11 +50,7 @@ _EDITS: dict[str, Callable[[Draft], None]] = {
     "delete": Draft.erase,
 }
 _PANEL = ("status", "palette", "keypad", "message", "legend")
-_MOVES = {f"ctrl+{key}": move for move, key in drawing.MOVE_KEYS.items()}
-
-
-class _CancelledError(Exception):
-    """Stops a native search whose result is no longer wanted."""
+_MOVE_KEYS = {f"ctrl+{entry.key}": move for move, entry in MOVES.items()}
 
 
 @dataclass
@@ -86,7 +84,7 @@ class BoardScreen(Screen[None]):
 
     @property
     def is_busy(self) -> bool:
-        return self._job is not None or self._redraw_is_due or self._lesson.is_pending
+        return self._job is not None or self._redraw_is_due or bool(self._lesson.pending)
 
     def compose(self) -> ComposeResult:
         yield Pane(id="title")
@@ -124,8 +122,8 @@ class BoardScreen(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         if event.key in _EDITS:
             self._edit(_EDITS[event.key])
-        elif event.key in _MOVES:
-            self.action_move(_MOVES[event.key].name)
+        elif event.key in _MOVE_KEYS:
+            self.action_move(_MOVE_KEYS[event.key].name)
         elif event.key == "enter":
             self.action_submit()
         elif event.key == "escape":
@@ -196,13 +194,13 @@ class BoardScreen(Screen[None]):
 
             def report(finished: int, total: int) -> None:
                 if worker.is_cancelled:
-                    raise _CancelledError
+                    raise CancelledError  # Stops the native search.
                 self._progress = finished / total if total else 0.0
 
             try:
                 with reporting_to(report):
                     self.post_message(JobEnded(worker, partial(done, job())))
-            except (_CancelledError, ValueError, MemoryError) as error:
+            except (CancelledError, ValueError, MemoryError) as error:
                 self.post_message(JobEnded(worker, error))
 
         self._job_started, self._progress = time.monotonic(), 0.0
@@ -223,7 +221,7 @@ class BoardScreen(Screen[None]):
         self.set_timer(PAUSE, partial(self.handle, step))
 
     def show_review(self, match: Match, review: Review) -> None:
-        self.app.push_screen(ReviewDialog(match, review))
+        self.app.push_screen(review_page(match, review))
 
     def ring(self) -> None:
         if self.control.match.settings.sound:
@@ -269,14 +267,15 @@ class BoardScreen(Screen[None]):
         self.call_after_refresh(self._scroll_to_cursor, rows)
 
     def _draw_progress(self) -> None:
-        if self._lesson.is_outdated:
+        if any(future.done() for future in self._lesson.pending):
             self.redraw()
         elif self.control.searching:
             self.query_one("#message", Pane).update(self._message())
 
     def _message(self) -> Text:
         slow = self.control.searching and time.monotonic() - self._job_started > _PROGRESS_DELAY
-        return drawing.message(self.control, self._progress if slow else None, self._lesson.lines)
+        lesson = [] if self.control.match.is_over else self._lesson.lines
+        return drawing.message(self.control, self._progress if slow else None, lesson)
 
     def _scroll_to_cursor(self, rows: Rows) -> None:
         draft, match = self.control.draft, self.control.match

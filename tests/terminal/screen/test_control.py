@@ -61,9 +61,8 @@ class Host:
             control.handle(self.paused.pop(0))
 
 
-@pytest.mark.parametrize(
-    "mode", [mode for mode in Mode if mode is not Mode.DAILY]
-)  # It plays as BREAK.
+# A daily game plays as BREAK does.
+@pytest.mark.parametrize("mode", [mode for mode in Mode if mode is not Mode.DAILY])
 @pytest.mark.parametrize("rules", BOARDS, ids=repr)
 def test_no_order_of_input_breaks_the_game(mode, rules):
     chance = random.Random(f"{mode} {rules}")

@@ -1,0 +1,64 @@
+"""The coach's lesson: its grade of each guess, and its remarks on the last row."""
+
+from __future__ import annotations
+
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from ...support.i18n import _
+from . import reports, wording
+from .coach import Coach, Verdict
+from .match import Match
+
+T = TypeVar("T")
+
+
+def has_lesson(match: Match) -> bool:
+    """Whether the coach has something to say about the last row."""
+    consistent = bool(match.clues) and match.suspects is None
+    return match.is_coached and consistent and not match.resigned
+
+
+@dataclass
+class Lesson:
+    """As much of the lesson as the coach has finished. Making one never waits for the coach.
+
+    To get the rest, make the lesson again when a future in `pending` is done.
+    """
+
+    lines: list[str] = field(default_factory=list)  # The remarks on the last row.
+    losses: list[str] | None = None  # A short grade for each row; None without a coach.
+    pending: list[Future[Any]] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, match: Match, coach: Coach) -> Lesson:
+        lesson = cls()
+        if not match.is_coached:
+            return lesson
+        verdicts = [lesson._result(future) for future in coach.verdicts(match)]
+        lesson.losses = list(map(_loss_cell, verdicts))
+        if has_lesson(match):
+            verdict = verdicts[-1]
+            deductions = None if match.is_over else lesson._result(coach.deductions(match))
+            if verdict or lesson.pending:
+                lesson.lines = [reports.verdict_text(match, verdict) if verdict else _("grading…")]
+            if rows := match.contradicted(len(match.clues) - 1):
+                message = _("It contradicts {rows}, so it could not win.")
+                lesson.lines.append(message.format(rows=wording.rows_text(rows)))
+            lesson.lines += [reports.deductions_text(match, deductions)] if deductions else []
+        return lesson
+
+    def _result(self, future: Future[T]) -> T | None:
+        """Return None for work that is pending or that failed, for example for lack of memory."""
+        if not future.done():
+            self.pending.append(future)
+            return None
+        return None if future.cancelled() or future.exception() else future.result()
+
+
+def _loss_cell(verdict: Verdict | None) -> str:
+    if verdict is None:
+        return ""
+    text = f"-{max(verdict.loss, 0.01):.2f}" if verdict.loss else "✓"
+    return text if verdict.exact else f"≈{text}"
