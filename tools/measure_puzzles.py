@@ -12,10 +12,11 @@ SEEDS = range(200)
 
 
 def tries(puzzle: Puzzle, rules: Rules) -> int:
-    """Count the pegs that a search by trial and error puts down, to prove the answer.
+    """Count the pegs that a backtracking search places to prove the answer unique.
 
-    It shares nothing with `effort`, so it checks the levels. It goes from left to right, and backs
-    up when a clue has too many key pegs, or more to get than slots are left.
+    This shares no code with `effort`, so it is an independent check of the levels. The search fills
+    slots from left to right. It backs up when a clue already has too many key pegs, or needs more
+    than there are slots left.
     """
 
     def can_fit(start: list[str]) -> bool:

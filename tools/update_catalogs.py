@@ -1,4 +1,4 @@
-"""Bring every catalog in line with the messages in the source, and compile it.
+"""Merge the messages of the source into every catalog, and compile the catalogs.
 
 Language codes given as arguments start new catalogs.
 """

@@ -1,4 +1,4 @@
-"""Each way to play on a real pseudo-terminal, across a crash: on the board and in the console."""
+"""Each mode on a real pseudo-terminal, across a crash: on the board and in the console."""
 
 import io
 import json

@@ -1,1 +1,1 @@
-"""The command line."""
+"""The `mastermind` command and its subcommands, built with click. Start at `main`."""

@@ -1,4 +1,4 @@
-"""`mastermind solve` with clues: one answer, for people or for scripts."""
+"""`mastermind solve` with clues: print one answer, as text or as JSON, instead of playing."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ def answer(
 
 
 def _add_file(sheet: Sheet, file: BinaryIO) -> None:
-    # An editor's console is a pipe too, and whoever sits at one should know what is awaited.
+    # An editor's console looks like a pipe. Tell a person there why the program is waiting.
     notice = _("Reading clues from standard input. To play a game instead, add --plain.")
     reminder = threading.Timer(2, click.echo, [notice], {"err": True})
     if file is sys.stdin.buffer:
@@ -83,7 +83,7 @@ def _add_file(sheet: Sheet, file: BinaryIO) -> None:
 
 
 def _show_reading(sheet: Sheet, settings: Settings) -> None:
-    """Account for every line on standard error, so that a misreading can be seen."""
+    """Report on standard error how the input was read, so that a misreading can be noticed."""
     warn(*map(str, sheet.notes))
     for row, (guess, response) in enumerate(sheet.clues, 1):
         code = wording.code_text(guess, settings)
@@ -98,7 +98,7 @@ def _position(sheet: Sheet) -> Position:
         return Position(sheet.rules, sheet.clues)
     except ContradictionError:
         raise
-    except ValueError:  # The rules forbid a guess after the clues before it: say which.
+    except ValueError:  # The rules forbid some guess. Replay the clues to report which one.
         position = Position(sheet.rules)
         for place, clue in zip(sheet.places, sheet.clues, strict=True):
             with located(place):

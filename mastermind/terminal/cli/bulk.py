@@ -1,4 +1,4 @@
-"""The flags of `mastermind simulate` and `mastermind tree`, and the order of their work."""
+"""`mastermind simulate` and `mastermind tree`. Both check every flag before the work starts."""
 
 from __future__ import annotations
 
@@ -61,22 +61,35 @@ def _read_bytes(_context: click.Context, _option: object, text: str | None) -> i
 
 
 _shared_options = stacked(
-    click.option("--opening", metavar="CODE", help="The first guess.  [default: its own choice]"),
+    click.option(
+        "--opening", metavar="CODE", help="The first guess.  [default: the algorithm's choice]"
+    ),
     click.option(
         "--max-guesses",
         metavar="N|least",
         callback=_read_limit,
-        help="The limit for optimal, or else for lookahead.",
+        help="The most guesses that a game may take, or 'least' for the lowest limit that can be "
+        "met. It applies to optimal if that is chosen, and otherwise to lookahead.",
     ),
     click.option(
         "--width",
         type=_POSITIVE,
         metavar="N",
-        help=f"How widely lookahead searches.  [default: {Lookahead().width}]",
+        help=f"How many guesses lookahead tries in a position; more is slower and usually better."
+        f"  [default: {Lookahead().width}]",
     ),
-    click.option("--workers", type=_POSITIVE, metavar="N", help="Threads.  [default: all cores]"),
-    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-    click.option("--plot", metavar="FILE", help="Chart lengths and possibilities: .png or .svg."),
+    click.option(
+        "--workers",
+        type=_POSITIVE,
+        metavar="N",
+        help="The number of threads.  [default: all cores]",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
+    click.option(
+        "--plot",
+        metavar="FILE",
+        help="Plot the game lengths and the possibilities by turn, as .png or .svg.",
+    ),
     click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
     board_flags,
 )
@@ -84,7 +97,10 @@ _shared_options = stacked(
 
 @contextmanager
 def _exiting_on_signals() -> Iterator[None]:
-    """Have SIGTERM and SIGHUP unwind as Ctrl-C does, unless they are ignored, as under nohup."""
+    """Make SIGTERM and SIGHUP exit through an exception, as Ctrl-C does, so that clean-up runs.
+
+    A signal that is already ignored or handled, as under nohup, is left alone.
+    """
     numbers = [
         number
         for number in signal.Signals
@@ -98,7 +114,7 @@ def _exiting_on_signals() -> Iterator[None]:
             signal.signal(number, handler)
 
     def leave(number: int, _frame: object) -> None:
-        handle_all(signal.SIG_IGN)  # a closing terminal sends more than one
+        handle_all(signal.SIG_IGN)  # A closing terminal sends more than one signal.
         sys.exit(128 + number)
 
     handle_all(leave)
@@ -134,10 +150,10 @@ def _read_games(_context: click.Context, _option: object, text: str) -> int | Li
     show_default=True,
     metavar="N|all",
     callback=_read_games,
-    help="Games against random secrets, or one against each secret.",
+    help="The number of games against random secrets, or 'all' for one against each secret.",
 )
 @click.option("--rows", type=_POSITIVE, metavar="N", help="A game that needs more guesses is lost.")
-@click.option("--seed", type=int, metavar="N", help="Repeat a run exactly.")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same games.")
 @click.option("--output", metavar="FILE", help="Write a row for each game, as .csv or .parquet.")
 @_shared_options
 @_exiting_on_signals()
@@ -154,7 +170,8 @@ def simulate(
     write_games = outputs.prepare(flags["output"], "--output", outputs.GAME_WRITERS)
     write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
     if flags["output"]:
-        import pandas  # noqa: F401 - now, as a Ctrl-C can get lost in this import
+        # Import before the work starts, because a Ctrl-C during this import can get lost.
+        import pandas  # noqa: F401
     with _job(flags["scheduler"]) as executor:
         workers, progress_bar = flags["workers"], sys.stderr.isatty()
         runs = [
@@ -176,18 +193,27 @@ def simulate(
     help=f"{', '.join(ALGORITHMS[1:])}, or your own as module:name.  [default: minmax]",
 )
 @click.option("--output", metavar="FILE", help="Save the tree, as .json or Graphviz's .dot.")
-@click.option("--depth", type=_POSITIVE, metavar="N", help="Draw only N guesses in the .dot file.")
-@click.option("--checkpoint", metavar="FILE", help="Keep the work here, and go on from it.")
+@click.option(
+    "--depth",
+    type=_POSITIVE,
+    metavar="N",
+    help="Draw only the first N guesses of each game in the .dot file.",
+)
+@click.option(
+    "--checkpoint",
+    metavar="FILE",
+    help="Save the work in this file as it goes, and resume from the file if it exists.",
+)
 @click.option(
     "--memory",
     metavar="SIZE",
     callback=_read_bytes,
-    help="For the tables of optimal or lookahead, such as 4G.  [default: 2G]",
+    help="The memory that optimal or lookahead may use for its tables, such as 4G.  [default: 2G]",
 )
 @_shared_options
 @_exiting_on_signals()
 def tree(output: str | None, depth: int | None, checkpoint: str | None, **flags: Any) -> None:
-    """Work out an algorithm's play against every secret."""
+    """Build a tree: an algorithm's guesses against every secret."""
     rules, memory = flagged_rules(flags, Rules()), flags["memory"]
     first = _opening(flags["opening"], rules)
     # With an opening or more memory, `optimal` may manage a board that it would otherwise refuse.
@@ -218,7 +244,11 @@ def tree(output: str | None, depth: int | None, checkpoint: str | None, **flags:
 def _algorithms(
     names: Sequence[str], default: str, flags: dict[str, Any], rules: Rules | None
 ) -> list[Algorithm]:
-    """Apply the flags that tune one algorithm. Such a flag alone also selects that algorithm."""
+    """Return the named algorithms, tuned by --width and --max-guesses.
+
+    If no algorithm is named, either flag selects the one that it tunes. Unless `rules` is None,
+    each algorithm must accept those rules.
+    """
     max_guesses, width = flags["max_guesses"], flags["width"]
     implied = "lookahead" if width else "optimal" if max_guesses else default
     chosen: dict[str, Algorithm] = {name: name for name in names or [implied]}
@@ -244,7 +274,7 @@ def _opening(text: str | None, rules: Rules) -> Code | None:
 
 @contextmanager
 def _job(scheduler: str | None) -> Iterator[Any]:
-    """Give the executor, if any, and report a job that cannot be done as a failure."""
+    """Yield the Dask client, or None for local work, and report the job's errors as failures."""
     client = nullcontext() if scheduler is None else dask_client(scheduler)
     with failures(), client as executor, explaining_plugin_errors():
         yield executor

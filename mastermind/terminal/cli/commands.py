@@ -23,18 +23,19 @@ from .playing import flagged_settings, game_flags, language_flag, open_store, ru
 
 
 def choose_and_play(flags: dict[str, Any]) -> None:
-    """Start with the menu of ways to play."""
+    """Start at the menu of modes."""
     store = open_store(flags)
     run(flags, flagged_settings(flags, store), store, None)
 
 
 @click.command()
-@click.option("--secret", metavar="CODE", help="The code to break, in place of a random one.")
+@click.option("--secret", metavar="CODE", help="Break this code instead of a random one.")
 @click.option("--daily", is_flag=True, help="Break today's code, which is the same for everyone.")
 @click.option(
     "--adversary",
     is_flag=True,
-    help="The computer holds no secret, and gives the response that leaves the most.",
+    help="The computer holds no secret, and always gives the response that leaves the most "
+    "possibilities.",
 )
 @game_flags
 def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None:
@@ -55,12 +56,14 @@ def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None
 @click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
 @click.option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
 @click.option("--json", "as_json", is_flag=True, help="Print the answer to the clues as JSON.")
-@click.option("--secret", metavar="CODE", help="Your code, so that the computer scores itself.")
+@click.option(
+    "--secret", metavar="CODE", help="Your code. The computer then scores its own guesses."
+)
 @click.option(
     "--tree",
     "tree_path",
     type=click.Path(exists=True, dir_okay=False),
-    help="Play the strategy in a file from 'mastermind tree', on its board.",
+    help="Follow a strategy that 'mastermind tree' saved. The file also sets the rules.",
 )
 @game_flags
 def solve(
@@ -71,10 +74,11 @@ def solve(
     tree_path: str | None,
     **flags: Any,
 ) -> None:
-    """Have the computer break your code, or answer clues.
+    """Have the computer break your code, or find the best next guess.
 
-    Given clues, it prints what remains and the best next guess. A response is blacks, then
-    whites; or with --words, a mark for each letter (2 right, 1 elsewhere, 0 absent):
+    Without clues, this starts a game in which the computer guesses. With clues, it prints the
+    codes that are still possible and the best next guess. A response is blacks, then whites; or
+    with --words, a mark for each letter (2 right, 1 elsewhere, 0 absent):
 
     \b
         mastermind solve aabb=1,0 acdd=0,2
@@ -106,7 +110,8 @@ def solve(
 def stats(**flags: Any) -> None:
     """Show your games, wins, streak and mean loss.
 
-    Without board flags, it shows every board that you have played.
+    The mean loss is how many guesses your choices cost in a game, compared with the best play.
+    Without flags that choose a board, every board that you have played is shown.
     """
     rules = flagged_settings(flags, None).rules
     is_given = any(flags[name] is not None for name in BOARD_FLAGS)

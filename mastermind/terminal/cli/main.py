@@ -39,19 +39,19 @@ def _print_version(context: click.Context, _option: click.Parameter, wanted: boo
     is_eager=True,
     expose_value=False,
     callback=_print_version,
-    help="Show the version and the kernel in use.",
+    help="Show the version, and the kernel (instruction set) that the solver uses.",
 )
 @click.pass_context
 def cli(context: click.Context, /, **flags: Any) -> None:
     """Play Mastermind, solve it, or study its strategies.
 
-    With no command, it opens a menu of the ways to play.
+    Without a command, this opens a menu of game modes.
     """
     name = context.invoked_subcommand
     if name is None:
         commands.choose_and_play(flags)
         return
-    # Flags before a command's name count as that command's.
+    # Flags given before a command's name are passed on to that command, as its defaults.
     accepted = {option.name for option in cli.commands[name].params if not option.multiple}
     given = {
         flag: value
@@ -92,7 +92,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _make_streams_tolerant() -> None:
-    """Let no closed stream, and no character that one cannot carry, raise an error."""
+    """Keep a closed standard stream, or a character outside its encoding, from raising an error."""
     for name, mode, errors in (
         ("stdin", "r", "replace"),
         ("stdout", "w", "backslashreplace"),
@@ -106,6 +106,7 @@ def _make_streams_tolerant() -> None:
 
 
 def _report(error: click.ClickException) -> int:
+    """Print a click error with any control characters escaped, and return its exit status."""
     text = io.StringIO()
     error.show(text)
     click.echo("\n".join(map(printable, text.getvalue().rstrip("\n").split("\n"))), err=True)

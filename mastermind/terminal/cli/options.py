@@ -1,4 +1,4 @@
-"""The flags that several commands share."""
+"""The flags that choose the rules, and helpers that turn errors into click's."""
 
 from __future__ import annotations
 
@@ -36,7 +36,9 @@ def _titled(choices: Mapping[str, Scoring | AllowedGuesses]) -> str:
 
 
 board_flags = stacked(
-    click.option("--slots", type=int, metavar="N", help="Pegs in a code.  [default: 4]"),
+    click.option(
+        "--slots", type=int, metavar="N", help="The number of pegs in a code.  [default: 4]"
+    ),
     click.option(
         "--colors",
         metavar="N|A-Z|A,B,...",
@@ -50,7 +52,8 @@ board_flags = stacked(
     click.option(
         "--preset",
         type=click.Choice(list(PRESETS), case_sensitive=False),
-        help="A well-known board: 4x6, 5x8, or four different digits. Other flags change it.",
+        help="A well-known board: classic is 4x6, super is 5x8, and bulls-and-cows is four "
+        "different digits. Other flags can change it.",
     ),
     click.option(
         "--scoring",
@@ -58,7 +61,7 @@ board_flags = stacked(
         help=f"How a guess is scored: {_titled(SCORINGS)}.  [default: {STANDARD_SCORING}; with "
         f"--words, {WORD_SCORING}]",
     ),
-    click.option("--secrets", metavar="FILE", help="The codes that may be the secret."),
+    click.option("--secrets", metavar="FILE", help="A file of the codes that may be the secret."),
     click.option(
         "--guesses",
         metavar="KIND|FILE",
@@ -69,14 +72,15 @@ board_flags = stacked(
     click.option(
         "--words",
         metavar="FILE",
-        help="The secrets of a word game, which sets the board and marks each slot.",
+        help="Play a word game, with the words in this file as its secrets. The words set the "
+        "slots and the colors.",
     ),
 )
 
 
 @contextmanager
 def usage_errors(flag: str | None = None) -> Iterator[None]:
-    """Report a `ValueError` as wrong usage, of `flag` if one is to blame."""
+    """Report a `ValueError` as wrong usage (exit status 2), naming `flag` if it is given."""
     try:
         yield
     except ValueError as error:
@@ -95,13 +99,16 @@ def failures(prefix: str = "") -> Iterator[None]:
 
 
 def written_count(text: str) -> int:
-    """Read a count such as 5000, 5,000 or 5e3. Anything else is 0."""
+    """Read a count such as 5000, 5,000 or 5e3. Return 0 for any other text."""
     match = re.fullmatch(r"(\d{1,20}|\d{1,3}(?:[,_]\d{3}){1,6})(?:e(\d\d?))?", text.strip().lower())
     return int(int(match[1].replace(",", "")) * 10 ** int(match[2] or 0)) if match else 0
 
 
 def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
-    """Return `base`, or the preset among the flags, as the other board flags change it."""
+    """Return the rules that the flags ask for. What they leave open comes from `base`.
+
+    --preset replaces `base`, and --words ignores it.
+    """
     if flags["words"] is not None:
         return _word_rules(flags)
     if all(flags[name] is None for name in BOARD_FLAGS):
@@ -110,7 +117,7 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     shape = _shape(flags, base)
     has_lists = base.secrets is not None or not isinstance(base.guesses, str)
     if has_lists and shape != (base.slots, base.colors, base.repeats):
-        return flagged_rules(flags, Rules())  # a list belongs to its board
+        return flagged_rules(flags, Rules())  # The lists of `base` do not fit another board.
 
     slots, colors, repeats = shape
     read = functools.partial(read_codes, palette=Palette(slots, colors), repeats=repeats)
@@ -122,6 +129,7 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
 
 
 def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bool]:
+    """Return the slots, the colors and whether colors repeat."""
     slots, colors, repeats = flags["slots"], flags["colors"], flags["repeats"]
     with usage_errors("--colors"):
         colors = base.colors if colors is None else Rules(1, parse_colors(colors)).colors
@@ -143,6 +151,7 @@ def _word_rules(flags: dict[str, Any]) -> Rules:
 
 
 def _guesses(flags: dict[str, Any], read: Callable[[bytes], T]) -> str | T:
+    """Read --guesses, which is the name of a kind of guesses or else a file."""
     given: str = flags["guesses"]
     if given.lower() in GUESSES:
         return given.lower()

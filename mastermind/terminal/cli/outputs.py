@@ -1,4 +1,4 @@
-"""The files that bulk commands write. Each is checked before the work starts."""
+"""The files that `simulate` and `tree` write. Each is checked before the work starts."""
 
 from __future__ import annotations
 
@@ -23,12 +23,15 @@ if TYPE_CHECKING:
 
 
 class Writer(NamedTuple):
+    """How to write a result in one file format."""
+
     write: Callable[[IO[Any], Any], None]
     binary: bool = False
-    needs: tuple[str, str] | None = None  # a module, and the extra that installs it
+    needs: tuple[str, str] | None = None  # A required module, and the extra that installs it.
 
 
 def require(module: str, extra: str, flag: str) -> Any:
+    """Import an optional dependency of `flag`, or fail with advice on installing it."""
     try:
         return importlib.import_module(module)
     except ImportError:
@@ -56,7 +59,7 @@ def prepare(path: str | None, flag: str, writers: dict[str, Writer]) -> Callable
 
 
 def deliver(*steps: Callable[[], None]) -> None:
-    """Print and write all that can be, and only then report what could not."""
+    """Run every output step even if one fails, and then report the failures."""
     failures: list[OSError] = []
     for step in steps:
         try:

@@ -29,7 +29,8 @@ _SAVED_FLAGS = ("rows", "algorithm", "coach", "seed")
 language_flag = click.option(
     "--language",
     metavar="CODE|FILE",
-    help=f"{', '.join(LANGUAGES)}, or a .po file.  [default: the locale's]",
+    help=f"The language: {', '.join(LANGUAGES)}, or a translator's .po file."
+    "  [default: from the locale]",
 )
 game_flags = stacked(
     click.option("--plain", is_flag=True, help="Use the line console, not the full-screen board."),
@@ -38,19 +39,20 @@ game_flags = stacked(
         "--rows",
         type=click.IntRange(1, MOST_ROWS),
         metavar="N",
-        help="Guesses allowed.  [default: 10]",
+        help="The number of guesses that a game may take.  [default: 10]",
     ),
     click.option(
         "--algorithm",
         type=AlgorithmName(),
-        help=f"For the computer's guesses and hints: {', '.join(ALGORITHMS)}, or your own as "
-        "module:name.  [default: minmax]",
+        help=f"The algorithm for the computer's guesses and hints: {', '.join(ALGORITHMS)}, "
+        "or your own as module:name.  [default: minmax]",
     ),
     click.option(
         "--time-limit",
         type=float,
         metavar="SECONDS",
-        help="The longest search for one guess; 0 is no limit.  [default: 1]",
+        help="The longest that the computer may search for one guess; 0 means no limit."
+        "  [default: 1]",
     ),
     click.option(
         "--seed",
@@ -67,7 +69,10 @@ game_flags = stacked(
 
 
 def open_store(flags: dict[str, Any]) -> SettingsFile | None:
-    """Open the settings file if the game will be on the full-screen board, which alone uses it."""
+    """Return the settings file if the game will use the full-screen board, and otherwise None.
+
+    Only the board uses stored settings. It needs a capable UTF-8 terminal on all three streams.
+    """
     streams = (sys.stdin, sys.stdout, sys.stderr)
     if flags["plain"] or os.environ.get("TERM") == "dumb" or not all(s.isatty() for s in streams):
         return None
@@ -80,7 +85,7 @@ def open_store(flags: dict[str, Any]) -> SettingsFile | None:
 def flagged_settings(
     flags: dict[str, Any], store: SettingsFile | None, tree: Tree | None = None
 ) -> Settings:
-    """Lay the flags over the stored or default settings, and switch to their language."""
+    """Apply the flags to the stored or default settings, and activate the resulting language."""
     base = store.settings if store else Settings()
     changes = {name: flags[name] for name in _PREFERENCES if flags.get(name) is not None}
     with usage_errors("--language"):
@@ -99,14 +104,15 @@ def flagged_settings(
 def run(
     flags: dict[str, Any], settings: Settings, store: SettingsFile | None, match: Match | None
 ) -> None:
-    """Play `match`, or start at the menu: on the board if there is a `store`."""
+    """Play `match`, or start at the menu. With a `store` use the board, and else the console."""
     status = None
     with session.open_journal() as journal:
         unfinished = journal.unfinished(settings, partial(_fits, flags, settings, match))
         if store is None:
             session.run(settings, journal, match, flags["seed"], unfinished)
         else:
-            gc.set_threshold(100_000)  # Starting Textual makes many objects and no garbage.
+            # Collect rarely: starting Textual makes many objects and no garbage.
+            gc.set_threshold(100_000)
             from ..screen.app import BoardApp
 
             app = BoardApp(settings, store, journal, match, flags["seed"], unfinished)
@@ -127,7 +133,7 @@ def _fits(flags: dict[str, Any], settings: Settings, asked: Match | None, saved:
         return False
     if asked is None:
         return True
-    if asked.mode is Mode.BREAK:  # Plain `play` asks for no way in particular.
+    if asked.mode is Mode.BREAK:  # `play` without a mode flag accepts any game of codebreaking.
         return saved.mode.hides_secret
     if asked.request and saved.request:
         return all(flags[name] in (None, value) for name, value in saved.request._asdict().items())

@@ -33,7 +33,7 @@ def draw(results: Results) -> Figure:
     labels = [_label(result) for result in results]
     legend = figure.legend(keys, labels, loc="outside lower center", ncols=2, frameon=False)
     for text in legend.get_texts():
-        text.set_parse_math(False)  # a policy's name may hold dollar signs
+        text.set_parse_math(False)  # A policy's name may hold dollar signs.
     return figure
 
 
@@ -61,7 +61,7 @@ def _draw_lengths(axes: Axes, results: Results) -> None:
 
 
 def _draw_possibilities(axes: Axes, results: Results) -> int:
-    """Return the last turn that any game reaches."""
+    """Plot the mean possibilities by turn, and return the last turn that any game reaches."""
     curves = [result.by_turn()["possibilities"] for result in results]
     for place, curve in enumerate(curves):
         axes.plot(curve.index, curve, marker="o", markersize=4, color=f"C{place}")

@@ -1,4 +1,4 @@
-"""Algorithms of the user's own on the command line, as `module:name`."""
+"""Importing the user's own algorithm, which --algorithm gives as `module:name`."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ..play.plugin_errors import describe_error
 
 
 class AlgorithmName(click.types.StringParamType):
-    """Imports a `module:name`. Any other name is left for the table of algorithms to judge."""
+    """Imports a `module:name`. Any other name is passed on, and checked by the solver later."""
 
     name = "name"
 

@@ -22,7 +22,7 @@ from ..play.saved import clues_to_json
 from .options import failures, written_count
 from .playing import flagged_settings, game_flags, open_store, run
 
-_SLOW_BOARD = 10**6  # Codes, above which making a puzzle is worth a progress bar.
+_SLOW_BOARD = 10**6  # On a board with more codes than this, making a puzzle shows a progress bar.
 
 
 def _read_count(_context: click.Context, _option: object, text: str | None) -> int | None:
@@ -35,17 +35,18 @@ def _read_count(_context: click.Context, _option: object, text: str | None) -> i
 @click.option(
     "--level",
     type=click.Choice(LEVELS, case_sensitive=False),
-    help="How hard it is.  [default: medium in a game without --seed, else any]",
+    help="How hard the puzzle is.  [default: medium in a game without --seed, else any]",
 )
-@click.option("--clues", type=click.IntRange(0), metavar="N", help="Give exactly so many clues.")
-@click.option("--count", metavar="N", callback=_read_count, help="Print so many puzzles.")
+@click.option("--clues", type=click.IntRange(0), metavar="N", help="Give exactly N clues.")
+@click.option("--count", metavar="N", callback=_read_count, help="Print N puzzles.")
 @click.option("--json", "as_json", is_flag=True, help="Print each puzzle as a line of JSON.")
 @game_flags
 def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
     """Solve a puzzle, or print puzzles with their secrets.
 
-    A puzzle's clues leave exactly one code, and none of them can be dropped. It is played on a
-    terminal or with --plain, and printed with --count or --json, or into a pipe or a file.
+    A puzzle's clues leave exactly one code, and every clue is needed. On a terminal, or with
+    --plain, you solve the puzzle. With --count or --json, or if the output is a pipe or a file, the
+    puzzle is printed instead.
     """
     on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     request, seed = PuzzleRequest(flags["level"], flags["clues"]), flags["seed"]
@@ -63,7 +64,8 @@ def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
         return
     store = open_store(flags)
     settings = flagged_settings(flags, store)
-    if seed is None:  # With one, it is the puzzle that the same flags print.
+    # A seed must give the puzzle that the same flags print, so it ignores the stored level.
+    if seed is None:
         request = request._replace(level=settings.level)
     with _making(settings.rules):
         match = Match.start(Mode.PUZZLE, settings, seed=seed, request=request)
@@ -78,7 +80,7 @@ def _making(rules: Rules) -> Iterator[None]:
 
 
 def _print(made: Puzzle, rules: Rules, number: int) -> None:
-    """Write it as a clue file, which `solve` reads."""
+    """Print a puzzle in the form of a clue file, which `solve` can read."""
     say(*[""] * bool(number), f"# Puzzle {number + 1}")
     say(*(format_clue(clue, rules) for clue in made.clues))
     say(f"# Secret: {format_code(made.secret, rules)}")

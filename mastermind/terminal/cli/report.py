@@ -1,4 +1,4 @@
-"""What bulk commands print: a table with histograms, or JSON."""
+"""What `simulate` and `tree` print: a table with histograms, or JSON."""
 
 from __future__ import annotations
 
@@ -28,7 +28,8 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        raise BrokenPipeError(errno.EPIPE, "")  # Rich would exit, with files still to be written
+        # Rich would exit here, before the output files are written.
+        raise BrokenPipeError(errno.EPIPE, "")
 
 
 def _summary(result: Simulation | Tree) -> dict[str, Any]:
@@ -38,7 +39,7 @@ def _summary(result: Simulation | Tree) -> dict[str, Any]:
     }
     if isinstance(result, Tree):
         return fields | {"opening": result.opening}
-    mean = result.mean if result.distribution else None  # JSON has no NaN
+    mean = result.mean if result.distribution else None  # JSON has no NaN.
     return fields | {"mean": mean, "lost": result.lost, "seed": result.seed}
 
 
@@ -47,6 +48,7 @@ def lost(result: Simulation | Tree) -> int:
 
 
 def describe(rules: Rules) -> str:
+    """Describe rules in English, with the names of their flags."""
     board = outline_of(rules)
     facts = [f"slots {board.slots}", f"colors {board.colors}"]
     facts += ["no repeats"] * (not board.repeats)

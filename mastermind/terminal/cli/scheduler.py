@@ -1,4 +1,4 @@
-"""`--scheduler`: a Dask client for the length of one command."""
+"""`--scheduler`: a Dask client that lasts for one command."""
 
 from __future__ import annotations
 
@@ -19,9 +19,9 @@ _CLOSE_SECONDS = 2
 
 @contextmanager
 def dask_client(address: str) -> Iterator[Any]:
-    """Give a client, and report what goes wrong on the cluster in one line."""
+    """Yield a connected client. Report any error from the cluster in one line."""
     distributed = require("distributed", "dask", "--scheduler")
-    logging.disable()  # Dask logs tracebacks for what is reported here
+    logging.disable()  # Dask would log tracebacks for the errors that are reported here.
 
     def connect() -> tuple[Any, bool]:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -46,7 +46,10 @@ def dask_client(address: str) -> Iterator[Any]:
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
-    """Return what `call` does, or give up on it. Dask's own limits miss a peer that is silent."""
+    """Return the result of `call`, or raise TimeoutError after `seconds`.
+
+    Dask's own timeouts do not cover a peer that accepts the connection and then stays silent.
+    """
     outcome: SimpleQueue[Any] = SimpleQueue()
 
     def run() -> None:

@@ -1,1 +1,1 @@
-"""The line console."""
+"""The line console: the game as printed lines and typed answers. Start at `session`."""

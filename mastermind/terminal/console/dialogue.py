@@ -26,10 +26,12 @@ _ALIASES = {"?": "help", "rules": "help", "back": "undo", "q": "quit", "exit": "
 
 @dataclass(frozen=True)
 class _Command:
+    """A word that the player can type instead of a guess or a response."""
+
     run: Callable[..., None]
     help: str
     move: Move | None = None
-    argument: str = ""
+    argument: str = ""  # The argument's name in the help; empty if `run` takes none.
 
 
 class Dialogue:
@@ -39,9 +41,9 @@ class Dialogue:
         self.match = match
         self._journal = journal
         self._rules = match.rules
-        self._again: bool | None = None
-        self._copied: Code | None = None  # The start of the next guess.
-        self._lessons: list[Match] = []  # The game at each row that is yet to be coached.
+        self._again: bool | None = None  # The result of `play`, once the player has decided.
+        self._copied: Code | None = None  # The row that the next guess starts from.
+        self._lessons: list[Match] = []  # The match after each row whose lesson is not printed yet.
         # The moves that need more than `_perform`: each with its method and its argument's name.
         special: dict[Move, tuple[Callable[..., None], str]] = {
             Move.COPY: (self._copy, "ROW"),
@@ -64,12 +66,12 @@ class Dialogue:
             "help": _Command(self._help, _("show the rules and the commands")),
             "quit": _Command(lambda: self._leave(False), _("leave")),
         }
-        # Where "hint" could be a guess, the command has to be written "/hint".
+        # If a command such as "hint" could be read as a guess, it has to be written "/hint".
         clash = outline_of(self._rules).words or any(map(self._is_code, self._commands))
         self._slash = "/" if clash else ""
 
     def play(self) -> bool:
-        """Play the game out. Return whether the player wants another."""
+        """Run the game's input loop. Return whether the player wants another game."""
         self._update(self.match)
         printing.introduction(self.match, self._slash + "help")
         announced = None
@@ -93,11 +95,13 @@ class Dialogue:
         self._journal.follow(match)
 
     def _give_lessons(self) -> None:
-        coach, may_wait = self._journal.coach, not self.match.is_over
-        while self._lessons and printing.lesson(self._lessons[0], coach, may_wait):
+        """Print the coach's lessons in order. They are postponed while the player types ahead."""
+        coach, may_postpone = self._journal.coach, not self.match.is_over
+        while self._lessons and printing.lesson(self._lessons[0], coach, may_postpone):
             del self._lessons[0]
 
     def _announce(self) -> None:
+        """Say what a new state of the game calls for: its outcome, a contradiction, or advice."""
         match = self.match
         if match.is_over:
             printing.outcome(match)
@@ -109,6 +113,7 @@ class Dialogue:
             say(*wording.advice_lines(self.match))
 
     def _turn(self) -> None:
+        """Read one line of input, and act on it."""
         match = self.match
         if match.state is State.NEEDS_SECRET:
             self._take_secret()
@@ -136,7 +141,7 @@ class Dialogue:
         except ValueError:
             if not hidden:
                 raise
-            # The reader's own message would show a part of the secret.
+            # The parser's own message would show a part of the secret.
             message = _("that is not a code of this board ({board})")
             raise ValueError(message.format(board=wording.board_text(self._rules))) from None
 
@@ -181,7 +186,7 @@ class Dialogue:
             printing.notes(self.match)
 
     def _is_code(self, text: str) -> bool:
-        """Whether `text` is meant as a guess. In a word game that goes for unknown words too."""
+        """Whether `text` is meant as a guess. In a word game, any word of the right length is."""
         template = Template(self.match, self._copied)
         if outline_of(self._rules).words and text.isalpha():
             return len(text) in (self._rules.slots, len(template.gaps))
@@ -206,6 +211,7 @@ class Dialogue:
         return True
 
     def _allowed(self, names: list[str]) -> list[str]:
+        """Return those of the command `names` that can be used at this point."""
         moves = ((name, self._commands[name].move) for name in names)
         return [name for name, move in moves if move is None or self.match.allows(move)]
 
@@ -233,7 +239,7 @@ class Dialogue:
         say(_("Enter plays it. To change it, type _ for each peg that stays."))
 
     def _hold(self, argument: str) -> None:
-        """Without an argument, let every peg go."""
+        """Toggle the slots in `argument`. Without an argument, release every slot."""
         numbers = re.findall(r"[^\s,]+" if self._rules.slots > 9 else r"[^\s,]", argument)
         slots = {whole_number(number, 1, self._rules.slots) - 1 for number in numbers}
         self._perform(Move.HOLD, slots or self.match.held)
@@ -241,7 +247,7 @@ class Dialogue:
         say(wording.held_text(self.match))
 
     def _cross(self, argument: str) -> None:
-        """Without an argument, bring every color back."""
+        """Toggle the colors in `argument`. Without an argument, restore every color."""
         self._perform(Move.CROSS, read_colors(argument, self._rules) or self.match.crossed)
         printing.notes(self.match)
 

@@ -19,11 +19,11 @@ from ..play.review import review as make_review
 from .prompts import can_write, has_input_waiting, say, say_table
 
 _INDENT = " " * 5
-_POLL_SECONDS = 0.1  # Seconds for which a grade may hold up the next line.
+_POLL_SECONDS = 0.1  # How long to wait for a grade before checking for typed input.
 
 
 def introduction(match: Match, help_command: str) -> None:
-    """Open a new game, or show where an unfinished one stands."""
+    """Introduce a new game, or show where a resumed game stands."""
     rules, mode = match.rules, match.mode
     say(f"{wording.match_name(match)} ({wording.board_text(rules)})")
     if not outline_of(rules).words:
@@ -50,6 +50,7 @@ def introduction(match: Match, help_command: str) -> None:
 
 
 def _example(match: Match) -> str:
+    """Return an allowed guess, to show how one is typed."""
     opening = usual_opening(match.rules)
     is_listed = outline_of(match.rules).digest
     return wording.code_text(opening if is_listed else Code(reversed(opening)), match.settings)
@@ -74,6 +75,7 @@ def rows(match: Match) -> None:
 
 
 def notes(match: Match) -> None:
+    """Print the colors, and which of them the player has crossed out."""
     names = wording.color_names(match.settings)
     left = [name for color, name in enumerate(names) if color not in match.crossed]
     line = _("Colors: {colors}").format(colors=" ".join(left))
@@ -82,10 +84,13 @@ def notes(match: Match) -> None:
     say(line)
 
 
-def lesson(match: Match, coach: Coach, may_wait: bool) -> bool:
-    """Coach the last row, unless the player types on and the lesson `may_wait` for a later turn."""
+def lesson(match: Match, coach: Coach, may_postpone: bool) -> bool:
+    """Wait for the coach's lesson on the last row, print it, and return True.
+
+    If `may_postpone` and the player has already typed the next line, just return False.
+    """
     while (current := Lesson.of(match, coach)).pending:
-        if wait(current.pending, _POLL_SECONDS).not_done and may_wait and has_input_waiting():
+        if wait(current.pending, _POLL_SECONDS).not_done and may_postpone and has_input_waiting():
             return False
     for line in current.lines:
         say(*(_INDENT + part for part in textwrap.wrap(line, 74)))
@@ -112,6 +117,7 @@ def review(match: Match, coach: Coach) -> None:
 
 
 def statistics(journal: Journal, board: Outline | None = None) -> None:
+    """Print the player's statistics for `board`, or for every board."""
     all_stats = [stats for stats in journal.statistics() if board in (None, stats.group.board)]
     for number, lines in enumerate(reports.statistics_sections(all_stats)):
         say(*[""] * bool(number), *lines)

@@ -1,4 +1,4 @@
-"""Asking and telling, a line at a time. Only `input` and `print`, so that notebooks work."""
+"""Line input and output. It uses only `input` and `print`, so that it works in notebooks."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def say_table(table: Sequence[Sequence[str]]) -> None:
 
 
 def is_interactive() -> bool:
-    """Whether a person gives the input, and not a script."""
+    """Whether the input comes from a person, at a terminal or in a notebook, and not a script."""
     return (sys.stdin is not None and sys.stdin.isatty()) or "ipykernel" in sys.modules
 
 
@@ -47,6 +47,7 @@ def has_input_waiting() -> bool:
 
 
 def can_write(text: str) -> bool:
+    """Whether `text` can be printed without any escapes."""
     return _writable(text) == text
 
 
@@ -57,12 +58,15 @@ def read_line(prompt: str, hidden: bool = False) -> str:
     sys.stdout.flush()
     line = getpass.getpass(prompt) if hidden and typed else input(prompt)
     if not typed:
-        print()  # No Enter key ended the prompt's line.
+        print()  # Piped input is not echoed, so end the prompt's line here.
     return line.lstrip("\ufeff").strip()
 
 
 def ask(question: str, read: Callable[[str], T], default: str = "") -> T:
-    """Ask until `read` accepts the answer. Enter alone gives `default`; `q` ends the input."""
+    """Ask until `read` returns instead of raising ValueError, and return its result.
+
+    An empty answer means `default`. The answer `q` raises EOFError, as the end of input does.
+    """
     while True:
         try:
             answer = read_line(f"{question} [{default}]:" if default else f"{question}:")
@@ -85,7 +89,7 @@ def whole_number(text: str, least: int, most: int) -> int:
 
 
 def one_of(text: str, choices: Sequence[str]) -> str:
-    """Return the choice that `text` names or begins."""
+    """Return the choice that equals `text`, or else the only choice that begins with it."""
     found = [choice for choice in choices if choice.startswith(text.casefold())]
     if text.casefold() in found:
         return text.casefold()
@@ -102,5 +106,6 @@ def _yes_or_no(text: str) -> bool:
 
 
 def _writable(text: str) -> str:
+    """Escape control characters, and characters that the output's encoding lacks."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return printable(text).encode(encoding, "backslashreplace").decode(encoding)

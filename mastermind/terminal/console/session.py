@@ -27,7 +27,8 @@ from .prompts import ask, confirm, is_interactive, one_of, say, say_table, warn,
 
 _CUSTOM, _VARIANT = "custom", "variant"
 _STATISTICS = "s"
-_MENU = (*list(Mode)[:5], None, *list(Mode)[5:])  # None is self-play, which scripts know as 6.
+# None is self-play. It must stay entry 6, because scripts choose it by that number.
+_MENU = (*list(Mode)[:5], None, *list(Mode)[5:])
 
 
 def main() -> None:
@@ -41,7 +42,10 @@ def main() -> None:
 
 
 def open_journal() -> Journal:
-    """A script's games are not the player's, and it expects no question about an earlier one."""
+    """Open the player's journal or, if a script gives the input, one that stores nothing.
+
+    A script's games do not belong in the statistics, and it expects no offer to resume a game.
+    """
     return Journal(data_folder() if is_interactive() else None)
 
 
@@ -52,7 +56,10 @@ def run(
     seed: int | None = None,
     unfinished: Match | None = None,
 ) -> None:
-    """Play `match`, or a game set up by questions, and then as many more as the player likes."""
+    """Play `match`, or a game set up by questions, and then as many more as the player likes.
+
+    An `unfinished` game is offered first. `seed` applies to the first game only.
+    """
     try:
         warn(*journal.warnings())
         if unfinished and _wants_to_resume(unfinished):
@@ -75,7 +82,7 @@ def _wants_to_resume(match: Match) -> bool:
 
 
 def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match | None:
-    """Ask what to play. Self-play is done on the spot, and leaves no game."""
+    """Ask what to play, and return that game. For self-play, run it here and return None."""
     while True:
         mode = _ask_mode(journal)
         settings = settings.updated(rules=_ask_board(settings.rules))
@@ -98,6 +105,7 @@ def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match | N
 
 
 def _ask_mode(journal: Journal) -> Mode | None:
+    """Show the menu, and return the mode chosen. None is self-play."""
     self_play = _("The computer plays itself: statistics")
     entries = {
         str(n): wording.mode_name(mode) if mode else self_play for n, mode in enumerate(_MENU, 1)
@@ -117,7 +125,7 @@ def _ask_mode(journal: Journal) -> Mode | None:
 
 def _ask_board(rules: Rules) -> Rules:
     if outline_of(rules).digest:
-        return rules  # Lists come from files, which only flags name.
+        return rules  # Lists of codes come from files, which only flags can name.
     choices = [*PRESETS, _CUSTOM, _VARIANT]
     present = wording.preset_name(rules) or (_CUSTOM if is_standard(rules) else _VARIANT)
     name = _ask_one(_("Board"), choices, present)

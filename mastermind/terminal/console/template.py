@@ -9,10 +9,15 @@ from ...rules.rules import Rules
 from ..play import wording
 from ..play.match import Match
 
-SAME = "_"
+SAME = "_"  # Shown for a gap. Typed in a guess, it keeps the earlier peg.
 
 
 class Template:
+    """The next guess, with a gap for each peg that the player still has to type.
+
+    The other pegs come from the `copied` row, or else from the held slots of the last guess.
+    """
+
     def __init__(self, match: Match, copied: Code | None) -> None:
         self._settings, self._rules = match.settings, match.rules
         self._earlier = copied or match.last_guess or Code()
@@ -35,6 +40,7 @@ class Template:
         return self._rules.check_code(code)
 
     def _patched(self, text: str) -> Code | None:
+        """Read `text` as changes to the earlier guess. Return None if its length does not fit."""
         names = color_names(self._rules)
         if not self._earlier or len(text) > names.longest_text:
             return None

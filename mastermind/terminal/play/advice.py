@@ -13,13 +13,13 @@ from .settings import Settings
 
 @dataclass(frozen=True)
 class Advice:
-    """A guess to play, and the grounds for it."""
+    """A guess that the computer recommends, with the facts that justify it."""
 
     guess: Code
-    parts: dict[Response, int]
+    parts: dict[Response, int]  # The number of possibilities that give each response.
     can_win: bool
-    exact: bool
-    source: str | None  # The algorithm; None for a tree.
+    exact: bool  # False if the time limit cut the search short.
+    source: str | None  # The algorithm's name; None if the guess came from a tree.
 
     @property
     def worst(self) -> int:
@@ -30,7 +30,10 @@ class Advice:
 def choose(
     position: Position, settings: Settings, tree: Tree | None, seed: int | None
 ) -> tuple[Choice, str | None]:
-    """Follow `tree` while the play is in it, and otherwise search. Return the source too."""
+    """Return the next guess, and the name of the algorithm that chose it.
+
+    While the game follows `tree`, the guess comes from the tree and the name is None.
+    """
     if tree is not None and (guess := tree.guess_after(position.clues)) is not None:
         return Choice(guess, True), None
     with explaining_plugin_errors():
@@ -39,6 +42,7 @@ def choose(
 
 
 def advise(position: Position, settings: Settings, tree: Tree | None, seed: int | None) -> Advice:
+    """Choose the next guess, and work out how it splits the possibilities."""
     (guess, exact), source = choose(position, settings, tree, seed)
     parts = position.part_sizes(guess)
     return Advice(guess, parts, position.rules.responses[-1] in parts, exact, source)

@@ -1,4 +1,4 @@
-"""Grading the player's guesses on a thread of its own, so that no key waits for a grade."""
+"""Grading the player's guesses on a background thread, so that input never waits for a grade."""
 
 from __future__ import annotations
 
@@ -13,21 +13,21 @@ from .deductions import Deductions, deduce
 from .match import Match
 
 T = TypeVar("T")
-_GRADE_SECONDS = 10.0  # Seconds, when searches have no time limit.
+_GRADE_SECONDS = 10.0  # The time limit of a grade, if the settings have no time limit.
 _CACHE_SIZE = 250
 
 
 class Verdict(NamedTuple):
-    """What a guess was worth, in expected guesses."""
+    """The grade of one guess. The numbers are expected counts of guesses."""
 
-    par: float  # Still needed before it, with the best play.
-    loss: float
+    par: float  # The guesses that the best play needs from the position before this guess.
+    loss: float  # How many more are needed because this guess was played.
     best_guess: Code
-    exact: bool
+    exact: bool  # False if time ran out, so that the numbers are estimates.
 
 
 class Coach:
-    """Works out each thing once, in the order asked."""
+    """Runs grades and deductions on one thread, in the order requested, and caches them."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "coach")
@@ -35,7 +35,7 @@ class Coach:
         self._closed = False
 
     def verdict(self, match: Match, row: int) -> Future[Verdict]:
-        """Grade the guess in `row`. For the row after the last, only the par means anything."""
+        """Grade the guess in `row`. For the next, unplayed row, only the `par` is meaningful."""
         position = match.positions[row]
         guess = tuple(match.clues[row][0]) if row < len(match.clues) else None
         return self._cached(_grade, position, guess, match.settings.time_limit or _GRADE_SECONDS)
@@ -48,7 +48,7 @@ class Coach:
         return self._cached(deduce, match.position)
 
     def submit(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
-        """Do `work` when all that was asked before it is done."""
+        """Run `work` on the coach's thread, after everything that was requested earlier."""
 
         def run() -> T:
             with reporting_to(self._stop_if_closed):
@@ -57,10 +57,12 @@ class Coach:
         return self._thread.submit(run)
 
     def close(self) -> None:
+        """Drop the queued work, and stop the running work at its next progress report."""
         self._closed = True
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _cached(self, *call: Any) -> Future[Any]:
+        """Submit `call`, a function and its arguments, unless its future is in the cache."""
         if (future := self._cache.get(call)) is None:
             if len(self._cache) > _CACHE_SIZE:
                 self._cache = {}
@@ -73,7 +75,7 @@ class Coach:
 
 
 def wait_for(future: Future[T]) -> T:
-    """Wait for the coach, in such a way that whoever watches this job can stop it."""
+    """Return the future's result. Meanwhile call the progress callback, which may stop the wait."""
     while not future.done():
         wait([future], 0.05)
         if callback := progress_callback():

@@ -1,4 +1,4 @@
-"""What is certain of the secret: that which is true of every possibility."""
+"""What is certain about the secret: the facts that hold for every possibility."""
 
 from __future__ import annotations
 
@@ -9,27 +9,34 @@ from ...support.progress import progress_callback
 
 
 class Count(NamedTuple):
+    """A color occurs at least `least` times, or exactly that often if `exact`."""
+
     least: int
     exact: bool
 
 
 class Deductions(NamedTuple):
-    """Colors and slots are numbered from 0. What `placed` implies is left out of the rest."""
+    """The certain facts. Colors and slots are numbered from 0.
+
+    `counts` and `barred` leave out whatever follows from `placed`.
+    """
 
     absent: list[int]
-    placed: dict[int, int]  # The color of each slot that is settled.
-    counts: dict[int, Count]  # For each color that is sure to stand in some other slot.
-    barred: dict[int, list[int]]  # The open slots in which such a color cannot stand.
+    placed: dict[int, int]  # For each slot whose color is known, that color.
+    counts: dict[int, Count]  # For each color that must also occur outside the known slots.
+    barred: dict[int, list[int]]  # For those colors, the unknown slots that cannot hold them.
 
 
 def deduce(position: Position) -> Deductions:
+    """Find the certain facts from the possibilities alone, so that any scoring works."""
+    # Two bit masks for each color: the slots where it can stand, and how often it can occur.
     census = native(position).census(progress_callback())
     slots = range(position.rules.slots)
     options = [[c for c, (places, _) in enumerate(census) if places >> slot & 1] for slot in slots]
     placed = {slot: colors[0] for slot, colors in enumerate(options) if len(colors) == 1}
     found = Deductions([], placed, {}, {})
     for color, (places, times) in enumerate(census):
-        least = (times & -times).bit_length() - 1
+        least = (times & -times).bit_length() - 1  # The lowest bit that is set.
         if not places:
             found.absent.append(color)
         elif least > list(placed.values()).count(color):

@@ -1,4 +1,4 @@
-"""Making users' text safe to show."""
+"""Escaping text from users and their files, so that it cannot control the terminal."""
 
 from __future__ import annotations
 

@@ -19,20 +19,22 @@ from .puzzles import LEVELS
 from .stored import StoredFile, unreadable_warning, unsaved_warning
 
 FORMAT_VERSION = 1
-_LOCK_SECONDS = 5  # Seconds to wait for another game to finish writing.
+_LOCK_SECONDS = 5  # How long to wait for another process to finish writing.
 
 
 @dataclass(frozen=True)
 class Record:
+    """One finished game, as the history stores it."""
+
     id: str
-    date: str  # Of a daily code, its own.
+    date: str  # The day played; for a daily game, the day of its code.
     mode: Mode
     board: Outline
     level: str | None
     won: bool
-    guesses: int  # Of a puzzle, the answers given.
+    guesses: int  # For a puzzle, the number of answers given.
     aided: bool
-    loss: float | None = None  # In expected guesses, over the whole game; None if not graded.
+    loss: float | None = None  # The sum of the guesses' losses; None if not graded.
 
     @classmethod
     def of(cls, match: Match) -> Record:
@@ -44,7 +46,7 @@ class Record:
         return cls(match.id, date, match.mode, board, level, won, guesses, match.aided)
 
     def repeats(self, other: Record) -> bool:
-        """Whether both games were for one daily code."""
+        """Whether both games were daily games with the same code."""
         same_code = (self.mode, self.date, self.board) == (other.mode, other.date, other.board)
         return self.mode is Mode.DAILY and same_code
 
@@ -59,17 +61,19 @@ class Group(NamedTuple):
 
 
 class GroupStats(NamedTuple):
+    """The statistics of one group of games."""
+
     group: Group
     games: int
     wins: int
     streak: int
     best_streak: int
-    histogram: dict[int, int]  # The games won in so many guesses.
+    histogram: dict[int, int]  # For each number of guesses, the games won with that many.
     mean_loss: float | None
 
 
 class History:
-    """The file of records. A problem with it is a warning, never an error."""
+    """The file of finished games. A problem with it is returned as a warning, and never raised."""
 
     def __init__(self, folder: Path) -> None:
         self._file = StoredFile(folder / "history.json", FORMAT_VERSION)
@@ -82,7 +86,10 @@ class History:
             return [], unreadable_warning(self._file.path, error)
 
     def add(self, record: Record) -> str:
-        """Store `record`, in place of an earlier one of the same game. Return any warning."""
+        """Store `record`, replacing any record with the same id. Return a warning, or "".
+
+        A second attempt at a daily code is stored as aided, since the player has seen the secret.
+        """
         try:
             with self._file.lock(_LOCK_SECONDS):
                 records = {each.id: each for each in self.read()[0]}
@@ -98,7 +105,7 @@ class History:
 
 
 def group_stats(records: Iterable[Record]) -> list[GroupStats]:
-    """Sum up each group of games. The board played last comes first."""
+    """Return the statistics of each group of games. The board played last comes first."""
     groups: dict[Group, list[Record]] = {}
     latest = {}
     for number, record in enumerate(records):
@@ -158,4 +165,5 @@ def _record(game: Any) -> Record:
 
 
 def stored_mode(game: Any) -> Mode:
+    """Read the mode of a stored game. Files hold it under the key "way"."""
     return Mode[checked(game, "way", tuple(mode.name.lower() for mode in Mode)).upper()]

@@ -1,4 +1,4 @@
-"""What goes on behind a front end: each move is saved and graded, and each game recorded."""
+"""The bookkeeping behind a front end: saving and grading each move, and recording each game."""
 
 from __future__ import annotations
 
@@ -17,11 +17,15 @@ from .saved import SavedGame
 from .settings import Settings
 from .stored import unreadable_warning, unsaved_warning
 
-_EXIT_WAIT_SECONDS = 2  # Seconds that leaving waits for the loss of a finished game.
+_EXIT_WAIT_SECONDS = 2  # How long quitting waits for the grades of a finished game.
 
 
 class Journal:
-    """Keeps games in `folder`, or nowhere if it is None. Every problem is only a warning."""
+    """Saves games in `folder`, or nowhere if that is None. It also owns the coach.
+
+    A front end passes each new state of its game to `follow`. A problem with a file never raises an
+    error: it is collected for `warnings`.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.coach = Coach()
@@ -45,13 +49,13 @@ class Journal:
                 self._saved.release()
 
     def warnings(self) -> list[str]:
-        """Return what has gone wrong since the last call. Nothing is said twice."""
+        """Return the warnings since the last call. The same warning is never given twice."""
         return [self._warnings.popleft() for _ in range(len(self._warnings))]
 
     def unfinished(self, settings: Settings, fits: Callable[[Match], bool] = bool) -> Match | None:
-        """Return the latest saved game that `fits` and that nobody is playing.
+        """Return the latest saved game that `fits` accepts and no other process is playing.
 
-        It stays saved until it ends or another game begins.
+        Its file is kept until that game ends or another game begins.
         """
         for path in self._saved_paths():
             try:
@@ -64,7 +68,7 @@ class Journal:
         return None
 
     def follow(self, match: Match) -> None:
-        """Take note of a game as it now stands."""
+        """Start grading `match`, and save it. If it has just ended, record it in the history."""
         before, self._followed = self._followed, match
         if before and before.id != match.id:
             self._remove_saved()
@@ -87,6 +91,7 @@ class Journal:
         return group_stats(records)
 
     def _saved_paths(self) -> list[Path]:
+        """List the files of unfinished games, the newest first."""
         times = {}
         with suppress(OSError):
             for path in (self._folder / "games").iterdir() if self._folder else ():
@@ -98,6 +103,7 @@ class Journal:
     def _open(
         self, saved: SavedGame, settings: Settings, fits: Callable[[Match], bool]
     ) -> Match | None:
+        """Return the saved game and keep its lock if `fits` accepts it. Otherwise release it."""
         try:
             if (match := saved.read(settings)) and fits(match):
                 self._saved, self._followed = saved, match
@@ -125,7 +131,7 @@ class Journal:
             self._saved = None
 
     def _record(self, record: Record, verdicts: list[Future[Verdict]]) -> None:
-        """Store the result at once, and its loss when the grades are in."""
+        """Store the result at once, and add its loss when the coach has graded every guess."""
         assert self._folder is not None
         history = History(self._folder)
 

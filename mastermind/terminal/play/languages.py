@@ -1,4 +1,4 @@
-"""Finding the catalog of a language, or of a translator's own file."""
+"""Loading the message catalog of a language, or a translator's own file."""
 
 from __future__ import annotations
 
@@ -44,6 +44,7 @@ def _bundled(locales: list[str]) -> gettext.GNUTranslations | None:
 
 
 def _code(name: str) -> str:
+    """Return the language code of a locale name: "nl" for "nl_BE.UTF-8"."""
     return re.split(r"[-_.@]", name)[0].lower()
 
 
@@ -64,6 +65,7 @@ def _preferred_locales() -> list[str]:
 
 
 def _can_be_written(catalog: gettext.GNUTranslations) -> bool:
+    """Whether the encoding of standard output can write a sample message of the catalog."""
     try:
         catalog.gettext("Break a friend's code").encode(sys.stdout.encoding or "utf-8")
     except (UnicodeError, LookupError):
@@ -81,7 +83,7 @@ def _read(path: Path) -> gettext.GNUTranslations:
 
 
 def _compile(source: bytes) -> bytes:
-    """Compile a translator's file, refusing any message that could not be filled in."""
+    """Compile a .po file. Refuse a translation with a placeholder that the English text lacks."""
     try:
         from babel.messages import mofile, pofile
     except ImportError:

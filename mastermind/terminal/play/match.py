@@ -1,4 +1,4 @@
-"""The model of play under both the line console and the full-screen board."""
+"""One game in the terminal: its mode, its state and its moves. Both front ends play a `Match`."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from .settings import Settings
 
 
 class Mode(Enum):
-    """Who holds the secret, who guesses and who scores. Stored files hold these names."""
+    """Who holds the secret, who guesses and who scores. Stored files use these names."""
 
     BREAK = auto()  # The player breaks a random code.
     FRIEND = auto()  # The player breaks a code that someone typed hidden.
@@ -36,14 +36,17 @@ class Mode(Enum):
 
     @property
     def hides_secret(self) -> bool:
+        """Whether the player is the one who has to find the secret."""
         return self not in (Mode.SOLVE, Mode.WATCH, Mode.ASSIST)
 
     @property
     def takes_secret(self) -> bool:
+        """Whether someone enters the secret before the game starts."""
         return self in (Mode.FRIEND, Mode.WATCH)
 
     @property
     def takes_responses(self) -> bool:
+        """Whether the player enters the responses."""
         return self in (Mode.SOLVE, Mode.ASSIST)
 
     @property
@@ -53,7 +56,7 @@ class Mode(Enum):
 
     @property
     def moves(self) -> list[Move]:
-        """The moves that a game of this kind can come to allow."""
+        """The moves that this mode has. `Match.allows` says which are possible at the moment."""
         guessing = self.hides_secret and self.takes_guesses
         has_secret = self.hides_secret and self is not Mode.ADVERSARY
         offered = {
@@ -71,6 +74,8 @@ class Mode(Enum):
 
 
 class State(Enum):
+    """What a match is waiting for, or how it ended. BROKEN means that the code was found."""
+
     NEEDS_SECRET = auto()
     PLAYING = auto()
     CONTRADICTION = auto()
@@ -80,7 +85,7 @@ class State(Enum):
 
 
 class Move(Enum):
-    """What a player can do besides filling in the next row."""
+    """What a player can do besides filling in the next row. `moves.MOVES` describes each."""
 
     HINT = auto()
     REVEAL = auto()
@@ -97,24 +102,28 @@ class Move(Enum):
 
 @dataclass(frozen=True)
 class Match:
-    """One game. It never changes: each move returns the next `Match`, or raises `ValueError`."""
+    """One game. It is immutable: each move returns a new `Match`, or raises `ValueError`.
+
+    Rows and slots are counted from 0.
+    """
 
     mode: Mode
     settings: Settings
-    positions: tuple[Position, ...]  # Before the first row, and after each up to a contradiction.
+    # The position before the first row, and after each row up to any contradiction.
+    positions: tuple[Position, ...]
     secret: Code | None = None
     seed: int | None = None
-    tree: Tree | None = None
-    advice: Advice | None = None
-    revealed: int = 0
+    tree: Tree | None = None  # A stored strategy for the computer to follow.
+    advice: Advice | None = None  # The computer's guess for the next row, once it is found.
+    revealed: int = 0  # The number of the secret's pegs, from the left, that have been shown.
     resigned: bool = False
     clues: tuple[Clue, ...] = ()
-    suspects: Suspects | None = None  # None while the clues agree.
-    day: datetime.date | None = None  # Of a daily code.
-    request: PuzzleRequest | None = None  # Of a puzzle.
-    wrong_answers: tuple[Code, ...] = ()  # To a puzzle.
-    aided: bool = False  # By a hint, a revealed peg, an undo, or having seen the secret before.
-    held: frozenset[int] = frozenset()  # The slots whose pegs go on from row to row.
+    suspects: Suspects | None = None  # The rows that may be wrong; None while the clues agree.
+    day: datetime.date | None = None  # Only in a daily game.
+    request: PuzzleRequest | None = None  # Only in a puzzle, as is the next field.
+    wrong_answers: tuple[Code, ...] = ()
+    aided: bool = False  # Whether the player had help: a hint, a revealed peg, an undo or a replay.
+    held: frozenset[int] = frozenset()  # The slots whose pegs are carried over to the next guess.
     crossed: frozenset[int] = frozenset()  # The numbers of the colors noted as absent.
     id: str = field(default_factory=lambda: os.urandom(8).hex())
 
@@ -130,7 +139,7 @@ class Match:
         day: datetime.date | None = None,
         request: PuzzleRequest | None = None,
     ) -> Match:
-        """Begin a game. Only a puzzle can take long."""
+        """Begin a game. This is quick, except that making a puzzle can take long."""
         rules = settings.rules
         if seed is None and mode in (Mode.BREAK, Mode.PUZZLE):
             seed = random.randrange(max(10**6, 10 * rules.size))
@@ -153,7 +162,7 @@ class Match:
 
     @property
     def position(self) -> Position:
-        """What is known from the rows before any contradiction."""
+        """The current position or, if the clues contradict, the last consistent one."""
         return self.positions[-1]
 
     @property
@@ -161,10 +170,11 @@ class Match:
         return self.remaining_after(len(self.clues))
 
     def remaining_after(self, rows: int) -> int:
+        """Return the number of possibilities after the first `rows` rows."""
         return self.positions[rows].remaining if rows < len(self.positions) else 0
 
     def mistakes(self, secret: Code) -> dict[int, Response]:
-        """Map each row whose response `secret` would not give to the right response."""
+        """Find the rows that `secret` would score differently. Map each to the right response."""
         scores = (self.rules.compare(guess, secret) for guess, _given in self.clues)
         return {row: right for row, right in enumerate(scores) if right != self.clues[row][1]}
 
@@ -174,6 +184,7 @@ class Match:
 
     @property
     def rows(self) -> int:
+        """The number of rows on the board. A puzzle has its clues and a row for the answer."""
         if self.mode is Mode.PUZZLE:
             return len(self.clues) + (not self.position.solved)
         return self.settings.rows
@@ -204,10 +215,12 @@ class Match:
 
     @cached_property
     def known_secret(self) -> Code | None:
+        """The secret, if there is one. After an adversary wins, this is any code that fits."""
         if self.state is State.BROKEN:
             return self.clues[-1][0]
         if self.mode is Mode.ADVERSARY and self.is_over:
-            return self.position.possibility(min(self.remaining // 2, 1000))  # Quick to reach.
+            # The index is capped, because a late possibility is slow to find on a large board.
+            return self.position.possibility(min(self.remaining // 2, 1000))
         return self.secret
 
     @property
@@ -237,6 +250,7 @@ class Match:
         return move in self.mode.moves and allowed_now.get(move, playing)
 
     def require(self, move: Move) -> None:
+        """Raise a ValueError unless `move` is allowed at this point."""
         if move not in self.mode.moves:
             raise ValueError(_("that is not part of this way to play"))
         if not self.allows(move):
@@ -246,7 +260,7 @@ class Match:
         return replace(self, secret=checked_secret(secret, self.rules))
 
     def with_settings(self, settings: Settings) -> Match:
-        """Go on under other settings for the same board. Rows already played stay."""
+        """Continue with other settings for the same rules. The rows already played are kept."""
         if self.is_over or settings.rows <= len(self.clues):
             settings = replace(settings, rows=self.settings.rows)
         if settings.algorithm == self.settings.algorithm:
@@ -254,7 +268,7 @@ class Match:
         return replace(self, settings=settings, tree=None, advice=None)
 
     def advised(self) -> Match:
-        """Find the best guess, unless that is done already. This is the slow step."""
+        """Return the match with `advice` for the next row. The search for it can be slow."""
         return replace(self, advice=self.advice or self.advice_at(self.position))
 
     def hinted(self) -> Match:
@@ -262,17 +276,22 @@ class Match:
         return replace(self.advised(), aided=True)
 
     def play(self, guess: Code, response: Response | None = None) -> Match:
-        """Add a row. Without `response`, the computer scores it."""
+        """Add a row. Without `response`, the computer scores the guess.
+
+        A wrong answer to a puzzle adds no row. It goes into `wrong_answers`.
+        """
         if self.state is not State.PLAYING:
             raise ValueError(_("that is not possible at this point of the game"))
         if self.mode is Mode.PUZZLE and guess != self.secret:
             if not self.mistakes(guess):
-                checked_secret(guess, self.rules)  # It fits every clue, so it is not a secret.
+                # This raises: the answer fits every clue, so it must be missing from the secrets.
+                checked_secret(guess, self.rules)
             return replace(self, wrong_answers=(*self.wrong_answers, guess))
         check_guess(self.position, guess)
         return self.with_clues([*self.clues, (guess, response or self._response_to(guess))])
 
     def undo(self) -> Match:
+        """Take back the last row or, after resigning, only the resignation."""
         self.require(Move.UNDO)
         return replace(self, aided=True).with_clues(self.clues[: None if self.resigned else -1])
 
@@ -304,23 +323,23 @@ class Match:
         )
 
     def hold(self, slots: set[int]) -> Match:
-        """Hold each of `slots`, or let it go if it is held."""
+        """Toggle whether each of `slots` is held."""
         self.require(Move.HOLD)
         return replace(self, held=self.held ^ slots)
 
     def cross(self, colors: set[int]) -> Match:
-        """Cross out the colors with these numbers, or bring back those that are crossed out."""
+        """Toggle whether each of the colors with these numbers is crossed out."""
         self.require(Move.CROSS)
         return replace(self, crossed=self.crossed ^ colors)
 
     def with_clues(self, clues: Sequence[Clue]) -> Match:
-        """Go on from the last position that the change of rows leaves as it was."""
+        """Replace all the rows. The positions before the first changed row are reused."""
         known = zip(self.position.clues, clues, strict=False)
         shared = next((row for row, (old, new) in enumerate(known) if old != new), len(clues))
         positions, suspects = list(self.positions[: shared + 1]), None
         for row in range(len(positions) - 1, len(clues)):
             if row > shared and not _may_play(positions[-1], clues[row][0]):
-                clues = clues[:row]  # After the correction, the rules would not have allowed it.
+                clues = clues[:row]  # After the correction, the rules forbid this row's guess.
                 break
             if (position := narrowed(positions[-1], [clues[row]])) is None:
                 suspects = contradiction(positions[-1], clues[row:]).suspects
@@ -340,9 +359,10 @@ class Match:
         return clue[1] == self.rules.responses[-1]
 
     def _response_to(self, guess: Code) -> Response:
+        """Score a guess. The adversary has no secret, and picks the largest part."""
         if self.secret is not None:
             return self.rules.compare(guess, self.secret)
-        # Of parts of one size the first is taken, and the win is the last of all.
+        # The first of equal parts is taken. The win sorts last, so it is avoided if possible.
         parts = self.position.part_sizes(guess)
         return max(sorted(parts), key=parts.__getitem__)
 

@@ -1,4 +1,4 @@
-"""What went wrong in a policy or cost function of the user's, told without a traceback."""
+"""Reporting an error in the user's own policy or cost function, without a traceback."""
 
 from __future__ import annotations
 
@@ -12,7 +12,10 @@ from ...solver.policy import PolicyError
 
 @contextmanager
 def explaining_plugin_errors() -> Iterator[None]:
-    """Turn an exception from the user's function into an error that says all in its message."""
+    """Turn an exception from the user's function into a `PolicyError` with a complete message.
+
+    The solver marks such an exception with a note that begins "Raised by". Others pass unchanged.
+    """
     try:
         yield
     except Exception as error:
@@ -23,7 +26,7 @@ def explaining_plugin_errors() -> Iterator[None]:
 
 
 def describe_error(error: Exception) -> str:
-    """Name the error, and the last line that it passed in a module of the current folder."""
+    """Give the error's type and message, and its innermost line in a file of the current folder."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if os.path.dirname(frame.filename) == os.getcwd()]
     place = f" ({os.path.basename(own[-1].filename)}, line {own[-1].lineno})" if own else ""

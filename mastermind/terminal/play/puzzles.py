@@ -1,4 +1,4 @@
-"""Puzzles at a level: several are made, and the one that takes the right effort is set."""
+"""Puzzles of a chosen level. Several are made and ranked by effort, and one of them is picked."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ _LARGE_BOARD = 10**6
 
 
 class PuzzleRequest(NamedTuple):
-    """What is asked of a puzzle. None leaves it to chance."""
+    """The level and the number of clues that a puzzle should have. None means any."""
 
     level: str | None = None
     clues: int | None = None
 
     def make(self, rules: Rules, seed: int) -> Puzzle:
-        """Return the easiest, the middle or the hardest of fifteen; of three on a large board."""
+        """Return the easiest, middle or hardest of 15 puzzles, or of 3 on a large board."""
         if self.level is None:
             return make_puzzle(rules, seed, self.clues)
         count = 15 if rules.size <= _LARGE_BOARD else 3
@@ -30,7 +30,7 @@ class PuzzleRequest(NamedTuple):
             for number in range(count):
                 candidate = derived_seed(seed, f"candidate {number}")
                 puzzles.append(make_puzzle(rules, candidate, self.clues))
-        except ValueError:  # So many clues are rare, and those found so far must do.
+        except ValueError:  # Puzzles with this many clues are rare. Use those found so far.
             if not puzzles:
                 raise
         puzzles.sort(key=lambda puzzle: effort(puzzle, rules))
@@ -38,11 +38,16 @@ class PuzzleRequest(NamedTuple):
 
 
 def derived_seed(seed: int, purpose: str) -> int:
+    """Derive an independent seed for `purpose`. It is the same in every version of Python."""
     return int(random.Random(f"{purpose} {seed}").random() * 2**53)
 
 
 def effort(puzzle: Puzzle, rules: Rules) -> int:
-    """Count the codes that a solver writes down, if it always uses the most telling clue next."""
+    """Measure a puzzle's difficulty as the number of codes that a solver writes down.
+
+    That solver always applies the clue that leaves the fewest possibilities, and lists what is
+    left.
+    """
     position = Position(in_any_order(rules))
     unused, written = list(puzzle.clues), 0
     while unused:

@@ -15,7 +15,7 @@ from .review import Review, ReviewRow
 from .wording import code_text
 
 _BAR_WIDTH = 40
-_MOST_ABSENT = 6  # Beyond these, it may be shorter to name the other colors.
+_MOST_ABSENT = 6  # With more absent colors than this, it may be shorter to name the others.
 
 
 def table_lines(table: Sequence[Sequence[str]], width: Callable[[str], int] = len) -> list[str]:
@@ -47,7 +47,7 @@ def verdict_text(match: Match, verdict: Verdict) -> str:
 
 
 def deductions_text(match: Match, found: Deductions) -> str:
-    """Say what is certain, short of spelling out the secret."""
+    """Say what is certain about the secret. If only one code is left, do not give it away."""
     if match.remaining == 1:
         return _("The clues now leave just one code.")
     names = wording.color_names(match.settings)
@@ -91,7 +91,7 @@ def _count_message(count: Count) -> str:
 
 
 def review_table(match: Match, review: Review) -> list[list[str]]:
-    """Lay out a review as a header and a line for each row."""
+    """Return the cells of a review: a header, and then a list for each row of the game."""
     header = ["", _("Guess"), _("Response"), _("Before"), _("After")]
     header += [wording.strategy_name(match), _("After"), _("Contradicts"), _("Skill"), _("Luck")]
     return [header, *([str(n), *_review_cells(match, row)] for n, row in enumerate(review.rows, 1))]
@@ -122,11 +122,12 @@ def _ranges(rows: list[int]) -> str:
 
 
 def _saved(hundredths: int) -> str:
+    """Write a number of guesses saved, given in hundredths, with its sign."""
     return f"{hundredths / 100:+.2f}" if hundredths else "0.00"
 
 
 def review_summary(match: Match, review: Review) -> list[str]:
-    """Set the result against par, and split the difference."""
+    """Compare the result with par, and split the difference into skill and luck."""
     if match.position.solved:
         message = _("Par is {par} guesses, and this game took {result}.")
     else:
@@ -156,7 +157,7 @@ def review_notes(review: Review) -> list[str]:
 
 
 def statistics_sections(all_stats: list[GroupStats], bar: str = "#") -> list[list[str]]:
-    """Give the lines of each group of games. The first of them is its heading."""
+    """Return a list of lines for each group of games. The first line of each is its heading."""
     if not all_stats:
         return [[_("No game has been finished yet.")]]
     return [
@@ -205,7 +206,7 @@ def _length_text(count: int, mode: Mode) -> str:
 
 
 def histogram(counts: Mapping[int, int], bar: str = "#") -> list[list[str]]:
-    """Give each length of game with its count and its bar."""
+    """Return a table row for each game length: the length, its count of games, and a bar."""
     scale = _BAR_WIDTH / max([10, *counts.values()])
     return [
         [str(length), grouped(count), bar * round(scale * count)]

@@ -1,4 +1,4 @@
-"""A finished game, row by row: beside the algorithm's guesses, and split into skill and luck."""
+"""The review of a finished game: each guess beside the algorithm's, with its skill and luck."""
 
 from __future__ import annotations
 
@@ -12,21 +12,26 @@ from .match import Match, Move
 
 @dataclass(frozen=True)
 class ReviewRow:
-    """Skill and luck are guesses saved, in hundredths, so that what is shown adds up."""
+    """The review of one row.
+
+    Skill and luck are guesses saved. They are whole hundredths, so the figures shown add up
+    exactly. Both are None for a row that caused a contradiction.
+    """
 
     clue: Clue
-    before: int
+    before: int  # The number of possibilities before this row.
     after: int
     advice: Advice
-    advice_after: int | None  # None if the secret is not known.
-    contradicts: list[int]
-    skill: int | None  # What the choice of guess did to the expected length of the game.
-    luck: int | None  # What the response then did to it. Both are None for a contradiction.
+    # What the advised guess would have left; None if the secret is unknown.
+    advice_after: int | None
+    contradicts: list[int]  # The earlier rows that had ruled this guess out as the secret.
+    skill: int | None  # How much the choice of guess shortened the expected game.
+    luck: int | None  # How much the response then shortened it.
 
 
 @dataclass(frozen=True)
 class Review:
-    """Par less the result is the skill and the luck of all rows. All are in hundredths."""
+    """The review of a game, in hundredths of a guess: `par - result == skill + luck`."""
 
     rows: list[ReviewRow]
     par: int  # The guesses that the best play expects to need.
@@ -43,7 +48,7 @@ class Review:
 
 
 def review(match: Match, coach: Coach) -> Review:
-    """Go over each guess, up to any contradiction."""
+    """Review each guess, up to any contradiction. This waits for the coach's grades."""
     match.require(Move.REVIEW)
     graded, solved = len(match.positions) - 1, match.position.solved
     verdicts = [wait_for(coach.verdict(match, row)) for row in range(graded + (not solved))]

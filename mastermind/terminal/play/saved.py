@@ -25,11 +25,15 @@ from .stored import StoredFile
 FORMAT_VERSION = 1
 _NULL = (None,)
 
-_rules_to_json = lru_cache(maxsize=1)(rules_to_json)  # A long list is slow to write out.
+# Cached, as the game is saved after every move and a long list of codes is slow to convert.
+_rules_to_json = lru_cache(maxsize=1)(rules_to_json)
 
 
 class SavedGame:
-    """Holds the game at `path` until it is released. TimeoutError means that another does."""
+    """The file of one game, locked from construction until `release`.
+
+    The constructor raises TimeoutError if another process holds the lock.
+    """
 
     def __init__(self, path: Path) -> None:
         self.file = StoredFile(path, FORMAT_VERSION)
@@ -37,13 +41,14 @@ class SavedGame:
         self._holding.enter_context(self.file.lock(0))
 
     def read(self, settings: Settings) -> Match | None:
-        """Return the game on its own board, with the player's other `settings`."""
+        """Return the saved game, or None. `settings` supplies what the file does not store."""
         return self.file.read(partial(_from_json, self.file.path.stem, settings))
 
     def write(self, match: Match) -> None:
         self.file.write(_to_json(match))
 
     def release(self) -> None:
+        """Unlock the game. If its file is gone, delete the lock file too."""
         self._holding.close()
         if not self.file.path.exists():
             with suppress(OSError):
@@ -86,7 +91,8 @@ def _to_json(match: Match) -> dict[str, Any]:
 def _from_json(name: str, settings: Settings, stored: dict[str, Any]) -> Match:
     field = partial(checked, stored)
     rules, mode = rules_from_json(field("rules", dict)), stored_mode(stored)
-    # A file never has a module imported: the player's own algorithm comes from the flags again.
+    # Reading a file must never import a module. So a `module:name` algorithm is not restored from
+    # the file, and has to be given with --algorithm again.
     algorithm = field("algorithm", str)
     settings = settings.updated(
         rules=rules,
@@ -118,9 +124,9 @@ def _from_json(name: str, settings: Settings, stored: dict[str, Any]) -> Match:
         held=frozenset(range(rules.slots)).intersection(field("held", list)),
         crossed=frozenset(range(len(rules.colors))).intersection(field("crossed", list)),
     )
-    is_true = not (match.secret and match.mistakes(match.secret))
-    is_true &= all(map(match.mistakes, match.wrong_answers))
+    is_consistent = not (match.secret and match.mistakes(match.secret))
+    is_consistent &= all(map(match.mistakes, match.wrong_answers))
     is_open = match.state is State.PLAYING or (mode.takes_responses and not match.is_over)
-    if not (is_true and is_open and match.rows_left >= 0):
+    if not (is_consistent and is_open and match.rows_left >= 0):
         raise ValueError(_("{name} has a wrong value").format(name="clues"))
     return match

@@ -17,7 +17,7 @@ from .outline import is_standard
 from .puzzles import LEVELS
 from .stored import StoredFile, reason
 
-FORMAT_VERSION = 2  # Only for other rules than the standard ones, which version 1 cannot hold.
+FORMAT_VERSION = 2  # Standard rules are still written as version 1, which cannot hold other rules.
 MOST_ROWS = 100
 DEFAULT_ALGORITHM = "minmax"
 _ALWAYS_STORED = {
@@ -33,7 +33,7 @@ _STORED_IF_CHANGED = {"coach": bool, "level": (None, *LEVELS)}
 
 @dataclass(frozen=True)
 class Settings:
-    """A board and the preferences for playing on it, checked against each other."""
+    """The rules and the player's preferences. Raises ValueError if they do not go together."""
 
     rules: Rules = field(default_factory=Rules)
     rows: int = 10
@@ -44,7 +44,7 @@ class Settings:
     language: str | None = None  # None follows the locale.
     time_limit: float = 1.0  # Seconds for one search; 0 is no limit.
     coach: bool = False
-    level: str | None = "medium"  # Of puzzles; None takes them as they come.
+    level: str | None = "medium"  # The level of puzzles; None means any level.
 
     def __post_init__(self) -> None:
         if not 1 <= self.rows <= MOST_ROWS:
@@ -52,7 +52,7 @@ class Settings:
         resolve(self.algorithm, self.rules)
 
     def updated(self, **changes: Any) -> Settings:
-        """Apply `changes`. If they outgrow the present algorithm, the default takes its place."""
+        """Apply `changes`. If the current algorithm cannot play the new rules, use the default."""
         try:
             return replace(self, **changes)
         except ValueError:
@@ -73,16 +73,19 @@ class SettingsFile:
             self.warning = message.format(path=self._file.path, reason=error)
 
     def remember(self, before: Settings, after: Settings) -> str:
-        """Store what differs between the two, so that flags do not stick. Return any warning."""
+        """Store the settings that differ between `before` and `after`. Return a warning, or "".
+
+        Only the differences are stored, so that a flag given for one run does not become permanent.
+        """
         names = [setting.name for setting in fields(Settings)]
         changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
         if not changes:
             return ""
-        with suppress(ValueError):  # Another game may have changed the file.
+        with suppress(ValueError):  # Another process may have changed the file.
             self.settings = self._file.read(_from_json) or self.settings
         try:
             self.settings = replace(self.settings, **changes)
-        except ValueError:
+        except ValueError:  # The stored rules and algorithm do not go with the changes.
             both = {"rules": after.rules, "algorithm": after.algorithm}
             self.settings = self.settings.updated(**{**changes, **both})
         try:

@@ -1,4 +1,4 @@
-"""What a player passes on: the command that repeats a game, and the result of a daily one."""
+"""Text for the player to share: the command that repeats a game, and a daily game's result."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ SIGNS = "·○●"  # For the symbols 0, 1 and 2 of `Scoring.symbols`.
 
 
 def share_lines(match: Match) -> list[str]:
-    """Give the command that sets this game again, if there is one."""
+    """Return lines with the command that starts the same game, if a seed determines this game."""
     if match.mode is Mode.BREAK:
         command = ["play", *_board_flags(match.rules)]
     elif match.request:
@@ -31,7 +31,7 @@ def share_lines(match: Match) -> list[str]:
 
 
 def daily_result(match: Match, signs: str = SIGNS) -> list[str]:
-    """Show how a daily game went by its responses alone, which name no color."""
+    """Summarize a daily game by its responses alone, so that no color is given away."""
     score = len(match.clues) if match.state is State.BROKEN else "X"
     headline = f"Mastermind {match.day} {score}/{match.rows}"
     scoring, slots = scoring_of(match.rules), match.rules.slots
@@ -44,7 +44,7 @@ def daily_result(match: Match, signs: str = SIGNS) -> list[str]:
 
 
 def _board_flags(rules: Rules) -> list[str]:
-    """The rules do not know which files their lists came from, so FILE stands for those."""
+    """Return the flags for `rules`. Rules do not remember file names, so FILE stands for a list."""
     board = outline_of(rules)
     if board.words:
         flags = ["--words", "FILE"]
@@ -58,6 +58,7 @@ def _board_flags(rules: Rules) -> list[str]:
 
 
 def _shape_flags(rules: Rules) -> list[str]:
+    """Return the flags for the slots, the colors and repeats, as a preset if one matches."""
     shape = attrgetter("slots", "colors", "repeats")
     for name, preset in PRESETS.items():
         if shape(rules) == shape(preset):

@@ -1,4 +1,4 @@
-"""The game's own files: JSON with a version, of which nothing is ever thrown away."""
+"""The game's own files: versioned JSON, in which no earlier data is ever destroyed."""
 
 from __future__ import annotations
 
@@ -20,7 +20,11 @@ _LARGEST_FILE = 200_000_000
 
 
 class StoredFile:
-    """A damaged file is moved aside before the next write; a newer one is never written over."""
+    """A JSON file whose format is at most `version`.
+
+    If `read` found the file damaged, `write` first renames it. If `read` found it to be of a newer
+    version, `write` refuses.
+    """
 
     def __init__(self, path: Path, version: int) -> None:
         self.path = path
@@ -29,7 +33,7 @@ class StoredFile:
         self._is_newer = False
 
     def read(self, parse: Callable[[dict[str, Any]], T]) -> T | None:
-        """Return what the file holds, or None if there is none. A ValueError says what is wrong."""
+        """Return `parse` of the document, or None if there is no file. May raise ValueError."""
         self.is_damaged = self._is_newer = False
         try:
             return parse(self._document())
@@ -40,7 +44,7 @@ class StoredFile:
             raise ValueError(reason(error)) from None
 
     def write(self, document: dict[str, Any]) -> str:
-        """Replace the file, and return any news for the player. Each field gets a line."""
+        """Replace the file, a field to a line. Return a notice if a damaged file was renamed."""
         self._refuse_newer()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         notice = self.move_aside() if self.is_damaged and self.path.is_file() else ""
@@ -50,13 +54,14 @@ class StoredFile:
         return notice
 
     def move_aside(self) -> str:
+        """Rename a damaged file to an unused name, and return a notice for the player."""
         names = (self.path.with_suffix(f".damaged-{n}.json") for n in itertools.count(1))
         kept = self.path.rename(next(name for name in names if not name.exists()))
         self.is_damaged = False
         return _("The damaged file is kept as {path}.").format(path=kept)
 
     def lock(self, seconds: float) -> BaseFileLock:
-        """Return a lock against other games. It raises TimeoutError after waiting `seconds`."""
+        """Return a lock against other processes. It raises TimeoutError after `seconds`."""
         from filelock import FileLock
 
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -80,6 +85,7 @@ class StoredFile:
 
 
 def reason(error: Exception) -> object:
+    """Return what to show of an error. For an OSError, leave out the number and the file name."""
     return getattr(error, "strerror", None) or error
 
 
@@ -92,7 +98,7 @@ def unsaved_warning(path: Path | None, error: Exception) -> str:
 
 
 def data_folder() -> Path:
-    """Return the place of the history and the unfinished games."""
+    """Return the folder that holds the history and the unfinished games."""
     from platformdirs import user_data_path
 
     return user_data_path("mastermind", appauthor=False)

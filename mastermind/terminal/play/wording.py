@@ -17,8 +17,8 @@ from .match import Match, Mode, State
 from .outline import Outline, outline_of, scoring_of
 from .settings import Settings
 
-MARK_SIGNS = ((" ", " "), ("(", ")"), ("[", "]"))  # Around a peg: absent, elsewhere and right.
-_MOST_RESPONSES_SHOWN = 15  # Marks allow hundreds of responses.
+MARK_SIGNS = ((" ", " "), ("(", ")"), ("[", "]"))  # Around a peg marked 0, 1 or 2.
+_MOST_RESPONSES_SHOWN = 15  # With a mark for each slot, hundreds of responses may fit.
 
 
 def mode_name(mode: Mode) -> str:
@@ -35,7 +35,7 @@ def mode_name(mode: Mode) -> str:
 
 
 def mode_help(mode: Mode) -> str:
-    """Say what is special about a way to play, if anything is."""
+    """Say what is special about a mode, or return ""."""
     return {
         Mode.DAILY: _("Everyone gets the same code today."),
         Mode.ADVERSARY: _("I hold no secret: I give the response that leaves the most."),
@@ -68,11 +68,15 @@ def preset_name(rules: Rules) -> str | None:
 
 
 def has_default_colors(rules: Rules) -> bool:
+    """Whether the colors are a, b, c and so on, as when only their number is given."""
     return rules.colors == Rules(1, len(rules.colors)).colors
 
 
 def color_names(settings: Settings) -> list[str]:
-    """Name the colors, or number them if the player prefers that and they are not numbers."""
+    """Return the text to show for each color.
+
+    The setting `digits` numbers the colors, except in a word game or if some color is a number.
+    """
     names = [printable(str(color)) for color in settings.rules.colors]
     if settings.digits and not (any(map(str.isdecimal, names)) or outline_of(settings.rules).words):
         return [str(index + 1) for index in range(len(names))]
@@ -91,7 +95,7 @@ def marked_text(clue: Clue, settings: Settings) -> str:
 
 
 def rows_text(rows: Iterable[int]) -> str:
-    """Name rows that are counted from 0."""
+    """Name rows for the player, who counts from 1. `rows` are counted from 0."""
     listed = [str(row + 1) for row in rows]
     return (_("row {row}") if len(listed) == 1 else _("rows {row}")).format(row=", ".join(listed))
 
@@ -149,6 +153,7 @@ def outline_text(board: Outline) -> str:
 
 
 def rules_help(rules: Rules) -> list[str]:
+    """Return the lines of the help page that explain the rules."""
     board = outline_of(rules)
     if board.words:
         aim = [_("Find the secret word before the rows run out.")]
@@ -162,7 +167,7 @@ def rules_help(rules: Rules) -> list[str]:
 
 
 def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
-    """Say why a guess is good, and how far to trust it."""
+    """Say why the advised guess is good, and add any caveats."""
     if sum(advice.parts.values()) == 1 and advice.can_win:
         return [_("It is the only possibility.")]
     message = ngettext(
@@ -177,6 +182,7 @@ def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
 
 
 def caveats(advice: Advice, match_has_tree: bool) -> list[str]:
+    """Warn if the guess is not from the tree that was asked for, or is not proven best."""
     lines = []
     if match_has_tree and advice.source is not None:
         message = _("The play has left the tree, so {algorithm} chose this guess.")
@@ -197,7 +203,7 @@ def advice_lines(match: Match) -> list[str]:
 
 
 def revealed_text(match: Match, slot: int) -> str:
-    """Give away the peg in `slot`, counted from 1."""
+    """Tell the color of the secret's peg in `slot`, counted from 1."""
     assert match.secret is not None
     color = code_text(Code([match.secret[slot - 1]]), match.settings)
     return _("Slot {slot} holds {color}.").format(slot=slot, color=color)
@@ -211,7 +217,10 @@ def held_text(match: Match) -> str:
 
 
 def contradiction_lines(suspects: Suspects | None, rules: Rules, brief: bool = False) -> list[str]:
-    """Name the rows that could be wrong, and the responses that would fit there."""
+    """Name the rows that could be wrong, and the responses that would fit there.
+
+    `brief` writes responses as numbers, to fit the board's side panel.
+    """
     lines = [_("No code fits all the responses.")]
     if not suspects:
         return [*lines, _("No single row explains it: at least two are wrong.")]
@@ -243,7 +252,7 @@ def mistake_lines(match: Match, secret: Code) -> list[str]:
 
 
 def wrong_answer_lines(match: Match) -> list[str]:
-    """Say which clues the last answer to a puzzle breaks, and how it breaks the first."""
+    """Say which clues the last answer to a puzzle contradicts, with details for the first."""
     answer = match.wrong_answers[-1]
     broken = match.mistakes(answer)
     first = min(broken)

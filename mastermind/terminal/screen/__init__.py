@@ -1,1 +1,1 @@
-"""The full-screen board. Only this package imports Textual."""
+"""The full-screen board. Only this package imports Textual. Start at `app`."""

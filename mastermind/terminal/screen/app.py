@@ -1,4 +1,4 @@
-"""The full-screen application: its screens, its settings and its ways out."""
+"""The Textual application. It switches between screens, applies settings and handles signals."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _WARNING_SECONDS = 12
 
 
 class BoardApp(App[None]):
-    """Plays `match`, or starts at the menu; but first offers the `unfinished` game."""
+    """Plays `match`, or starts at the menu without one. An `unfinished` game is offered first."""
 
     TITLE = "Mastermind"
     CSS_PATH = "board.tcss"
@@ -61,7 +61,7 @@ class BoardApp(App[None]):
     async def on_mount(self) -> None:
         if not self.is_headless:
             for number in (signal.SIGINT, signal.SIGTERM):
-                with suppress(NotImplementedError):  # As on Windows.
+                with suppress(NotImplementedError):  # Windows has no such handlers.
                     stop = partial(self.call_later, self.action_stop, number)
                     asyncio.get_running_loop().add_signal_handler(number, stop)
         if self._unfinished:
@@ -99,7 +99,7 @@ class BoardApp(App[None]):
 
     async def _begin(self, resumes: bool | None = False) -> None:
         match = self._unfinished if resumes else self._asked
-        if match is None:  # The board is not built yet, so the first screen comes sooner.
+        if match is None:  # Only the menu is built here, so the first screen appears sooner.
             await self.push_screen(MenuDialog(Mode.BREAK, self.settings), self._open_board)
         else:
             self.settings = match.settings
@@ -116,7 +116,8 @@ class BoardApp(App[None]):
         tree = self.board.control.match.tree
         tree = tree if tree and tree.rules == self.settings.rules else None
         start = partial(Match.start, settings=self.settings, seed=seed, tree=tree)
-        if mode is Mode.PUZZLE:  # An empty board stands in while it is made, or if it cannot be.
+        # An ordinary game is shown while the puzzle is made, and stays if that fails.
+        if mode is Mode.PUZZLE:
             self.board.start(start(Mode.BREAK))
             self.board.control.prepare(partial(start, mode))
         else:

@@ -1,4 +1,4 @@
-"""What the board does with the player's input. It neither draws nor knows Textual."""
+"""What the board does with the player's input. This module does not draw or import Textual."""
 
 from __future__ import annotations
 
@@ -20,19 +20,23 @@ from .draft import Draft
 
 T = TypeVar("T")
 Step = Callable[[], None]
-_MOST_WAITING = 200
+_MOST_WAITING = 200  # Input beyond this many queued steps is dropped.
 
 
 class Host(Protocol):
-    """What the controller needs of a screen."""
+    """What the controller needs from the screen. Tests supply their own."""
 
     coach: Coach
 
     def follow(self, match: Match) -> None:
-        """Take note of each change to the game."""
+        """Receive each new state of the game."""
 
     def run_job(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
-        """Run `job` on another thread, in place of any other, and then pass its result on."""
+        """Cancel any running job, and run `job` on another thread.
+
+        Afterwards, call `Controller.job_ended` with the error, or with a step that passes the
+        result to `done`.
+        """
 
     def cancel_job(self) -> None: ...
     def after_pause(self, step: Step) -> None: ...
@@ -41,10 +45,11 @@ class Host(Protocol):
 
 
 class Controller:
-    """A match, the row being filled in, and the message beside the board.
+    """Holds a match, the row being filled in, and the message beside the board.
 
-    Moves and searches run as jobs. Input that depends on a job's result waits for it, so
-    that a quick typist loses no keys.
+    Slow work runs as a job on another thread. A move (`_move`) changes the rows, so all input is
+    queued until it ends. A search (`_search`) finds a guess or a review, and can be interrupted.
+    Input that needs the computer's guess is queued too, so that a quick typist loses no keys.
     """
 
     def __init__(self, match: Match, host: Host) -> None:
@@ -53,7 +58,8 @@ class Controller:
         self.message: list[str] = []
         self.error = ""
         self.checked: Code | None = None  # The secret that the responses were checked against.
-        self.crossing: Draft | None = None  # Takes the input while colors are crossed out.
+        # Receives the input while the player crosses out colors.
+        self.crossing: Draft | None = None
         self.searching = False
         self._moving = False
         self._copied_row = 0
@@ -62,7 +68,7 @@ class Controller:
 
     @property
     def is_off_next_row(self) -> bool:
-        """Whether the player has turned to an earlier row, or to checking the secret."""
+        """Whether the player is correcting an earlier row, or checking the secret."""
         if self.draft is None or self.match.state is State.NEEDS_SECRET:
             return self.checked is not None
         return self.draft.row != len(self.match.clues)
@@ -77,7 +83,7 @@ class Controller:
         self.searching = True
 
     def handle(self, step: Step, *, urgent: bool = False) -> None:
-        """Carry out one input, now or in its turn. An urgent one interrupts a search."""
+        """Carry out one input, or queue it until the job ends. An urgent input skips a search."""
         if self._moving or (self._awaits_guess and not urgent):
             if len(self._waiting) < _MOST_WAITING:
                 self._waiting.append(partial(self.handle, step, urgent=urgent))
@@ -89,6 +95,7 @@ class Controller:
             self._refuse(error)
 
     def job_ended(self, outcome: Step | Exception) -> None:
+        """Apply a job's result or show its error, and then handle the queued input."""
         self._moving = self.searching = False
         if isinstance(outcome, Exception):
             self._refuse(str(outcome) or _("out of memory; try a smaller board"))
@@ -99,6 +106,7 @@ class Controller:
             step()
 
     def edit(self, change: Callable[[Draft], None]) -> None:
+        """Apply `change` to the draft or, while colors are being crossed out, to that choice."""
         if self.crossing:
             change(self.crossing)
             if self.crossing.just_completed and (color := self.crossing.values[0]) is not None:
@@ -121,6 +129,7 @@ class Controller:
             draft.fill(response=parse_response(text, rules))
 
     def submit(self) -> None:
+        """Handle Enter, which confirms whatever the player is entering."""
         match, draft = self.match, self.draft
         if self.crossing:
             self.crossing = None
@@ -140,7 +149,7 @@ class Controller:
             self._move(partial(match.play, draft.code(), response))
 
     def cancel(self) -> None:
-        """Stop a hint or review, leave an earlier row, or else start the row afresh."""
+        """Handle Esc: stop a hint or a review, leave an earlier row, or clear the current row."""
         if self.crossing:
             self.crossing = None
         elif not self._awaits_guess:
@@ -150,6 +159,7 @@ class Controller:
                 self.draft.keep_held(draft)
 
     def perform(self, move: Move) -> None:
+        """Make a move or, if it needs an argument, start to collect that."""
         match = self.match
         match.require(move)
         was_crossing, self.crossing = self.crossing, None
@@ -181,7 +191,7 @@ class Controller:
     def pick_row(self, row: int) -> None:
         """Copy an earlier row or, where the player gives the responses, open it for correction."""
         if row >= len(self.match.clues):
-            return  # The click waited for a move that took the row away.
+            return  # The click was queued behind a move that removed the row.
         if self.match.allows(Move.COPY):
             self._copy(row)
         if not self.match.allows(Move.CORRECT):
@@ -194,7 +204,7 @@ class Controller:
             self.message += _contradiction(self.match)[1:]
 
     def apply(self, settings: Settings) -> None:
-        """Go on under other settings for the same board, keeping a half-typed guess."""
+        """Continue with other settings for the same rules, keeping a half-typed guess."""
         draft = self.draft
         self._show(self.match.with_settings(settings), quietly=True)
         if draft and self.draft and self.match.mode.hides_secret:
@@ -226,7 +236,7 @@ class Controller:
         self._host.run_job(job, done)
 
     def _set_match(self, match: Match) -> None:
-        """Change the match in a way that leaves the row being filled in as it is."""
+        """Stop any job and replace the match, but keep the row being filled in."""
         self._stop()
         self.match = match
         self._host.follow(match)
@@ -244,12 +254,13 @@ class Controller:
         self.draft.hold(self.match.held, self.match.last_guess)
 
     def _switch_draft(self, draft: Draft) -> None:
+        """Stop any job, drop the queued input, and edit `draft` instead of the next row."""
         self._stop()
         self._waiting.clear()
         self.draft, self.checked = draft, None
 
     def _next_to_correct(self) -> int:
-        """Go round the rows played: the suspects first, then the others from the last."""
+        """Cycle through the rows played: the suspects first, then the others, latest first."""
         suspects = self.match.suspects or {}
         rows = sorted(range(len(self.match.clues)), key=lambda row: (row not in suspects, -row))
         if self.draft is None or self.draft.row is None or self.draft.row not in rows:
@@ -257,6 +268,7 @@ class Controller:
         return rows[(rows.index(self.draft.row) + 1) % len(rows)]
 
     def _check(self, secret: Code) -> None:
+        """Show the responses that `secret` would not give. Enter then corrects them."""
         lines = wording.mistake_lines(self.match, secret)
         if self.match.mistakes(secret):
             self.draft, self.checked, self.message = None, secret, lines
@@ -274,7 +286,10 @@ class Controller:
         self.draft.go_to(0)
 
     def _show(self, match: Match, quietly: bool = False, notes: list[str] | None = None) -> None:
-        """Make `match` the game on the board, and set up whatever it is waiting for."""
+        """Put `match` on the board, and set up the draft or the job that it is waiting for.
+
+        `notes` go before the usual message. `quietly` keeps the bell from ringing at a game's end.
+        """
         self._set_match(match)
         self.draft = self.checked = self.crossing = None
         self.error, self._copied_row = "", 0
@@ -302,6 +317,7 @@ class Controller:
 
 
 def _message(match: Match) -> list[str]:
+    """Return the side panel's message for the state that `match` is in."""
     if match.is_over:
         result = ["", *sharing.daily_result(match)] if match.mode is Mode.DAILY else []
         return [*wording.outcome_lines(match), *sharing.share_lines(match), *result]

@@ -69,7 +69,10 @@ class Dialog(ModalScreen[T | None]):
 
     @property
     def _is_built(self) -> bool:
-        """Quick keys can close a dialog before its widgets are made, or with work still queued."""
+        """Whether the widgets exist.
+
+        Quick keys can close a dialog before they are made, or remove them while a redraw is queued.
+        """
         return len(self.query(Pane)) == 2
 
     def redraw(self) -> None:
@@ -111,9 +114,9 @@ class Dialog(ModalScreen[T | None]):
 
 
 class MenuDialog(Dialog[Mode]):
-    """Asks for the way to play a new game."""
+    """Asks for the mode of a new game."""
 
-    # With priority a key is handled before the next is read, so keys typed ahead reach the board.
+    # A priority key is handled before the next is read, so keys typed ahead reach the board.
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(index + 1), f"choose({index})", priority=True) for index in range(len(Mode))),
         Binding("enter", "accept", priority=True),
@@ -210,7 +213,7 @@ class ResumeDialog(Dialog[bool]):
 
 
 class PageDialog(Dialog[None]):
-    """A page that is only read. `name` is its id in the style sheet."""
+    """A dialog that only shows text. `name` is its id in the style sheet."""
 
     def __init__(self, name: str, heading: str, body: Text, note: Text) -> None:
         super().__init__(id=name)

@@ -12,9 +12,11 @@ from .pegs import pegs
 
 
 class Draft:
-    """A field for each slot, then those of the response: a count of key pegs, or a slot's mark.
+    """A row of fields: one for each slot, and then one for each number of the response.
 
-    Only the fields in `editable` can change. The cursor may also stand just past the last.
+    A field holds the number of a color, a count of key pegs or a mark; None means empty. `code` and
+    `response` say which fields are `editable`. The cursor may also stand just past the last of
+    them.
     """
 
     def __init__(self, settings: Settings, row: int | None, *, code: bool, response: bool) -> None:
@@ -31,11 +33,12 @@ class Draft:
         self.values: list[int | None] = [None] * fields
         self.held: frozenset[int] = frozenset()  # Typing passes over these slots.
         self.cursor = slots if response else 0
-        self.just_completed = False
-        self._typed = ""  # The start of a label of several characters.
+        self.just_completed = False  # Whether the last edit completed the row, for auto-submit.
+        self._typed = ""  # The characters typed so far of a longer label.
 
     @classmethod
     def of_one_color(cls, settings: Settings) -> Draft:
+        """Return a draft of a single field, in which to pick a color to cross out."""
         draft = cls(settings, None, code=True, response=False)
         draft.editable = range(1)
         return draft
@@ -47,7 +50,7 @@ class Draft:
             self.values[self._slots :] = response[: len(self.response_fields)]
 
     def hold(self, slots: frozenset[int], earlier: Code | None) -> None:
-        """Fill the empty ones of `slots` from the `earlier` guess, and go to the first gap."""
+        """Hold `slots`, fill the empty ones from `earlier`, and go to the first empty field."""
         self.held = slots
         for slot in slots:
             if earlier and self.values[slot] is None:
@@ -55,6 +58,7 @@ class Draft:
         self.go_to(self.values.index(None))
 
     def keep_held(self, other: Draft) -> None:
+        """Take the held pegs from `other`, and empty every other field."""
         self.values = [value if f in self.held else None for f, value in enumerate(other.values)]
         self.go_to(self.values.index(None))
 
@@ -72,17 +76,17 @@ class Draft:
         self._typed = ""
 
     def go_past_held(self, field: int, step: int = 1) -> None:
-        """Go to `field`, or past it if its peg is held."""
+        """Go to `field`, and then move by `step` past any slots that are held and filled."""
         while field in self.held and self.values[field] is not None:
             field += step
         self.go_to(field)
 
     def put_mark(self, mark: int) -> None:
-        """Set the mark at the cursor, or else the first."""
+        """Set the mark at the cursor, or the first mark if the cursor is not on one."""
         self.put(self.cursor if self.cursor in self.response_fields else self._slots, mark)
 
     def put_color(self, index: int) -> None:
-        """Set the slot at the cursor. From the response, start a new guess."""
+        """Set the slot at the cursor. If the cursor is in the response, set the first slot."""
         if self.takes_response and self.cursor >= self._slots:
             self.go_to(0)
         if self.cursor < self._slots:
@@ -95,6 +99,7 @@ class Draft:
         self.just_completed = ends_row and all(self.values[f] is not None for f in self.editable)
 
     def cycle(self, step: int) -> None:
+        """Change the field at the cursor to its next or previous value."""
         self.go_to(min(self.cursor, self.editable.stop - 1))
         value = self.values[self.cursor]
         start = min(step, 0) if value is None else value + step
@@ -110,7 +115,10 @@ class Draft:
         self._typed = ""
 
     def type(self, character: str) -> None:
-        """Take one typed character. A label that begins another waits for the next one."""
+        """Take one typed character, or raise a ValueError if it fits no value.
+
+        If it could begin a longer label, as 1 begins 12, the cursor stays for the next character.
+        """
         if character.isdecimal():
             character = str(int(character))
         if self._typed and self._take(self._typed + character):
@@ -135,6 +143,7 @@ class Draft:
         return self._colors if self.cursor < self._slots else self._counts
 
     def _take(self, typed: str) -> bool:
+        """Set the field at the cursor to the value that `typed` begins. Return whether one does."""
         options = self._options()
         begun = _prefix_matches(options, typed)
         if not begun:
@@ -148,7 +157,10 @@ class Draft:
 
 
 def _prefix_matches(options: Sequence[tuple[str, ...]], typed: str) -> list[int]:
-    """Return the options with a spelling that begins with `typed`; case counts if it can."""
+    """Return the indices of the options that have a spelling that begins with `typed`.
+
+    Letter case is ignored only if nothing matches otherwise.
+    """
     for fold in (str, str.casefold):
         fits = [any(fold(s).startswith(fold(typed)) for s in spellings) for spellings in options]
         if any(fits):

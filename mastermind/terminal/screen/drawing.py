@@ -1,4 +1,7 @@
-"""The board's text. Users' words go in as `Text`, never as markup."""
+"""Drawing everything on the board except the rows: the title, the side panel and the buttons.
+
+Text from users is always wrapped in `Text`, so that it is never read as markup.
+"""
 
 from __future__ import annotations
 
@@ -27,13 +30,14 @@ COACH = "#87d7ff"
 BUTTON = "#ffffff on #444444"
 _TRAY = "on #af875f"
 BLACK, WHITE, HOLE = f"#000000 {_TRAY}", f"bold #ffffff {_TRAY}", f"#4e4e4e {_TRAY}"
-KEY_PEGS = (HOLE, WHITE, BLACK)  # The styles of the symbols 0, 1 and 2, as are the next.
+# The styles of the symbols 0, 1 and 2: as key pegs, and as marks.
+KEY_PEGS = (HOLE, WHITE, BLACK)
 MARKS = ("#949494 on #262626", "bold #000000 on #ffd75f", "bold #ffffff on #008700")
 _CROSSED = "strike #808080 on #1c1c1c"
 
 
 def clickable(text: Text, action: str) -> Text:
-    """Make a click on `text` run an action: the screen's, unless it says "app."."""
+    """Make a click on `text` run an action of the screen, or of the app if it begins "app."."""
     target = action if action.startswith("app.") else f"screen.{action}"
     text.stylize(Style(meta={"@click": target}))
     return text
@@ -46,7 +50,7 @@ def button(key: str, label: str, action: str, enabled: bool = True) -> Text:
 
 
 def flow(items: Iterable[Text], width: int, gap: str = "  ") -> Text:
-    """Fill lines with `items`, breaking none of them."""
+    """Wrap `items` into lines of `width`, without breaking any item."""
     lines: list[Text] = []
     for item in items:
         if lines and lines[-1].cell_len + len(gap) + item.cell_len <= width:
@@ -57,13 +61,13 @@ def flow(items: Iterable[Text], width: int, gap: str = "  ") -> Text:
 
 
 def strip(cells: list[Text], width: int, gap: str = " ") -> Text:
-    """Lay out cells with gaps, one narrower if that keeps them on one line."""
+    """Like `flow`, but narrow the gaps by one column if that keeps the cells on one line."""
     usual, tight = flow(cells, width, gap), flow(cells, width, gap[1:])
     return tight if "\n" in usual.plain and "\n" not in tight.plain else usual
 
 
 def move_buttons(match: Match, *moves: Move) -> list[Text]:
-    """Draw those of `moves` that this way to play has."""
+    """Draw a button for each of `moves` that the match's mode has."""
     return [
         button(f"^{MOVES[m].key.upper()}", _(MOVES[m].label), f"move('{m.name}')", match.allows(m))
         for m in moves
@@ -72,7 +76,10 @@ def move_buttons(match: Match, *moves: Move) -> list[Text]:
 
 
 def marked(peg: Peg, mark: int, is_letter: bool) -> Text:
-    """Put a slot's mark around its peg. A color keeps its own paint, unless it is absent."""
+    """Draw a peg with its mark's brackets.
+
+    A letter or an absent peg takes the style of the mark. Any other peg keeps its own paint.
+    """
     left, right = wording.MARK_SIGNS[mark]
     style = peg.style if mark and not is_letter else MARKS[mark]
     return Text.assemble((left + peg.label + right, style))
@@ -121,6 +128,7 @@ def legend(match: Match, width: int) -> Text:
 
 
 def message(control: Controller, progress: float | None, lesson: list[str]) -> Text:
+    """Draw any error, the progress of a slow search, the message and the coach's lesson."""
     lines = [Text(control.error, ALERT)] if control.error else []
     if progress is not None:
         lines.append(
@@ -135,7 +143,10 @@ def message(control: Controller, progress: float | None, lesson: list[str]) -> T
 
 
 def palette(control: Controller, width: int) -> Text:
-    """Draw the colors to click, with their names where the labels are not the names."""
+    """Draw the colors to click, with their names if those differ from the labels.
+
+    In a word game, each letter shows the best mark that it has had.
+    """
     match, items = control.match, []
     looks, words = pegs(match.settings), outline_of(match.rules).words
     marks = _best_marks(match) if words and scoring_of(match.rules).marks_slots else {}
@@ -155,6 +166,7 @@ def palette(control: Controller, width: int) -> Text:
 
 
 def _best_marks(match: Match) -> dict[int, int]:
+    """Map the number of each color that was played to the highest mark that it got."""
     best: dict[int, int] = {}
     for guess, response in match.clues:
         for color, mark in zip(map(match.rules.colors.index, guess), response, strict=True):
@@ -163,7 +175,7 @@ def _best_marks(match: Match) -> dict[int, int]:
 
 
 def keypad(control: Controller, width: int) -> Text:
-    """Draw the responses to click, and the keys for the row."""
+    """Draw the responses to click, and the buttons that act on the current row."""
     draft, match = control.draft, control.match
     if control.crossing:
         return button("Enter", _("Done"), "submit")

@@ -1,4 +1,7 @@
-"""How each color looks on the board, and which keys type it."""
+"""How each color looks on the board, and which keys type it.
+
+A color is a value of the game, such as "a". Its paint is the RGB value in which it is drawn.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ from ..play.settings import Settings
 from ..play.wording import color_names, has_default_colors
 
 _LONGEST_LABEL = 3
-_TILE = "#5f5f6f"  # Of every letter in a word game, where paint is kept for the marks.
+_TILE = "#5f5f6f"  # The paint of every letter in a word game, where only marks are colored.
 _PAINTS = {
     "red": "#d7263d",
     "green": "#3fbf5f",
@@ -32,9 +35,9 @@ _PAINTS = {
 
 @dataclass(frozen=True)
 class Peg:
-    label: str  # Always drawn, so that no one has to tell the paints apart.
-    name: str
-    spellings: tuple[str, ...]
+    label: str  # Always drawn, so that a player need not tell the paints apart.
+    name: str  # Shown beside the label in the palette; empty if the label says it all.
+    spellings: tuple[str, ...]  # What the player can type for this color.
     style: str
 
 
@@ -75,6 +78,7 @@ def _labels(names: list[str]) -> list[str]:
 
 
 def _shortened(labels: list[str]) -> list[str]:
+    """Cut each label to its first character if that is unique. Numbers stay whole."""
     initials = [label[0] for label in labels]
     return [
         label[0] if initials.count(label[0]) == 1 and not label.isdecimal() else label
@@ -83,16 +87,17 @@ def _shortened(labels: list[str]) -> list[str]:
 
 
 def _paints(colors: list[str]) -> list[str]:
-    """Paint "red" red, and give the other colors the paints that are left."""
+    """Give a color such as "red" the paint of that name, and the others the remaining paints."""
     named = [_PAINTS.get(color.casefold().replace("grey", "gray")) for color in colors]
     spare = [paint for paint in _PAINTS.values() if paint not in named]
-    for index in range(len(colors)):
+    for index in range(len(colors)):  # Steps of the golden ratio keep the hues far apart.
         red, green, blue = colorsys.hsv_to_rgb(index * 0.618 % 1, 0.55, 0.95 - index % 3 / 5)
         spare.append(f"#{int(red * 255):02x}{int(green * 255):02x}{int(blue * 255):02x}")
     return [paint or spare.pop(0) for paint in named]
 
 
 def _style(paint: str) -> str:
+    """Return a style with `paint` as its background, and black or white text for contrast."""
     red, green, blue = bytes.fromhex(paint[1:])
     is_light = 0.3 * red + 0.59 * green + 0.11 * blue > 128
     return f"bold {'#000000' if is_light else '#ffffff'} on {paint}"

@@ -33,6 +33,8 @@ _PREFERENCES = ("rows", "coach", "algorithm", "digits", "auto_submit", "sound", 
 
 @dataclass(frozen=True)
 class _Line:
+    """One setting: its key in the dialog's values, its label, and its choices with their text."""
+
     name: str
     label: str
     choices: Sequence[Any]
@@ -105,7 +107,7 @@ class SettingsDialog(Dialog[Settings]):
         ]
 
     def on_key(self, event: events.Key) -> None:
-        """Let a number be typed."""
+        """Set a numeric setting from typed digits."""
         line = self._lines[self._selected]
         if event.character and event.character.isdecimal() and isinstance(line.choices, range):
             for typed in (self._typed + event.character, event.character):
@@ -127,6 +129,7 @@ class SettingsDialog(Dialog[Settings]):
         self.action_pick(self._selected, step)
 
     def action_pick(self, index: int, step: int) -> None:
+        """Select the line at `index`, and move its value by `step` through the choices."""
         self._selected, self._typed = index, ""
         line = self._lines[index]
         value = self._values[line.name]
@@ -158,7 +161,11 @@ class SettingsDialog(Dialog[Settings]):
         self._values["preset"] = wording.preset_name(rules)
 
     def _rules(self) -> Rules:
-        """Build the rules. Colors keep their names while those suffice, and a board its lists."""
+        """Build rules from the dialog's values, or raise a ValueError.
+
+        The colors keep their names unless more colors are needed. Lists of secrets and guesses are
+        kept only while the slots, colors and repeats are unchanged.
+        """
         values, base = self._values, self._base
         changed = {name for name in _RULES if values[name] != getattr(outline_of(base), name)}
         if not changed:

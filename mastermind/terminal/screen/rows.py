@@ -1,4 +1,4 @@
-"""The secret's row and the rows of guesses, drawn as roomily as the width allows."""
+"""Drawing the secret's row and the rows of guesses."""
 
 from __future__ import annotations
 
@@ -28,13 +28,21 @@ from .drawing import (
 )
 from .pegs import Peg, centered, pegs
 
-_MOST_SPACED = 10  # Rows of a puzzle, which must all be in view at once.
+_MOST_SPACED = 10  # A puzzle with more rows drops the blank lines, to keep all its clues in view.
 _UNDERLINES = ("", "#ffd75f", "#5fd75f")
 _MOST_KEY_PEGS = 8  # More than these are easier to read as numbers.
 _LOSS_WIDTH = 8
 
 
 class Rows:
+    """Lays out the rows for `width` columns.
+
+    A row has its number, its pegs, and a tray of key pegs unless the scoring marks the slots. As
+    the width allows, it also gets the coach's loss, gaps between the pegs, and the count of
+    possibilities, in that order of priority. `self.width` is the width used, which may be more than
+    was offered.
+    """
+
     def __init__(self, control: Controller, width: int, losses: list[str] | None = None) -> None:
         self._control, self._match = control, control.match
         self._rules = rules = control.match.rules
@@ -42,15 +50,18 @@ class Rows:
         self._peg_width = cell_len(self._pegs[0].label) + 2
         self._scoring = scoring_of(rules)
         self._marks = self._scoring.marks_slots
-        self._cursor = ("›", "‹") if self._marks else ("[", "]")  # Brackets are then a mark.
+        # Square brackets would look like a mark.
+        self._cursor = ("›", "‹") if self._marks else ("[", "]")
         self._digits = len(str(rules.slots))
         self._tray_width = 0 if self._marks else self._width_of_tray()
         is_dense = self._match.mode is Mode.PUZZLE and self._match.rows > _MOST_SPACED
-        self.row_height = 1 if is_dense else 2  # Under a row go its marks, or signs of held pegs.
+        # The second line shows the row's marks or held pegs.
+        self.row_height = 1 if is_dense else 2
         self._margin = len(str(self._match.rows)) + 2
         self.width = self._margin + rules.slots * self._peg_width + 1 + self._tray_width
 
         def granted(columns: int) -> int:
+            """Add `columns` to the row and return their number, or 0 if they do not fit."""
             if self.width + columns > width:
                 return 0
             self.width += columns
@@ -62,7 +73,7 @@ class Rows:
         self._count_width = granted(len(grouped(rules.size)) + 1) if counted else 0
 
     def column(self, field: int) -> int:
-        """Return where a field of the draft begins."""
+        """Return the screen column at which a field of the draft begins."""
         slots, step = self._rules.slots, self._peg_width + len(self._gap)
         if self._marks and field > slots:
             return self.column(field - slots)
@@ -82,6 +93,7 @@ class Rows:
         return self._line(" ", "", cells, Text(_("Secret"), FAINT))
 
     def guesses(self) -> Text:
+        """Draw all rows. "?" flags a suspect row, and "!" a row that the code just tried breaks."""
         match, draft = self._match, self._control.draft
         signs = dict.fromkeys(match.suspects or {}, "?")
         tried = match.wrong_answers[-1] if match.wrong_answers and not match.is_over else None
@@ -130,6 +142,7 @@ class Rows:
         return Text.assemble(margin, Text(self._gap).join(cells), self._gap + " ", tail)
 
     def _under(self, draft: Draft) -> Text:
+        """Draw the line under the draft: its mark fields, or underlines for its held pegs."""
         if draft.takes_response and self._marks:
             cells = [self._mark_field(draft, field) for field in draft.response_fields]
             return self._line(" ", "", cells, Text())
@@ -143,7 +156,7 @@ class Rows:
         return line if line.cell_len <= self.width else self._line(" ", "", cells, Text())
 
     def _underlined(self, row: int) -> Text:
-        """Pegs that keep their own paint get that of their marks beneath them."""
+        """Draw a row's marks as colored underlines, since its pegs keep their own paint."""
         if not self._marks or outline_of(self._rules).words or row >= len(self._match.clues):
             return Text()
         cells = [
@@ -190,6 +203,7 @@ class Rows:
         return tray.append(" " * (self._tray_width - tray.cell_len), HOLE)
 
     def _count_fields(self, draft: Draft) -> Text:
+        """Draw the tray as fields in which the player enters the counts of key pegs."""
         tray = Text()
         for field, symbol in zip(draft.response_fields, self._scoring.legend(), strict=True):
             sign = (f" {SIGNS[symbol]}", KEY_PEGS[symbol])

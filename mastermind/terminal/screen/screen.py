@@ -1,4 +1,4 @@
-"""The screen of the game: it lays out the drawing, passes input on, and runs the jobs."""
+"""The game's screen: it places what is drawn, passes input to the controller and runs jobs."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ from .widgets import Pane, Scroller
 
 T = TypeVar("T")
 PAUSE = 0.6  # Seconds for which the computer's own guess is shown before it is scored.
-_PROGRESS_DELAY = 0.15  # Seconds before a search is worth mentioning.
+_PROGRESS_DELAY = 0.15  # Seconds that a search runs before "Thinking" is shown.
 _EDITS: dict[str, Callable[[Draft], None]] = {
     "left": lambda draft: draft.go_to(draft.cursor - 1),
     "right": lambda draft: draft.go_to(draft.cursor + 1),
@@ -55,6 +55,8 @@ _MOVE_KEYS = {f"ctrl+{entry.key}": move for move, entry in MOVES.items()}
 
 @dataclass
 class JobEnded(Message):
+    """Carries a job's outcome from its thread to the screen."""
+
     worker: Worker[None]
     outcome: Step | Exception
 
@@ -74,7 +76,7 @@ class BoardScreen(Screen[None]):
         super().__init__()
         self.control = Controller(match, self)
         self.coach = journal.coach
-        self.daily: Match | None = None  # The finished daily game whose result is to be printed.
+        self.daily: Match | None = None  # The finished daily game, whose result is printed on exit.
         self._journal = journal
         self._lesson = Lesson()
         self._job: Worker[None] | None = None
@@ -84,6 +86,7 @@ class BoardScreen(Screen[None]):
 
     @property
     def is_busy(self) -> bool:
+        """Whether the picture is about to change without input. Tests and tools wait for this."""
         return self._job is not None or self._redraw_is_due or bool(self._lesson.pending)
 
     def compose(self) -> ComposeResult:
@@ -181,7 +184,7 @@ class BoardScreen(Screen[None]):
     def _edit(self, change: Callable[[Draft], None]) -> None:
         self.handle(partial(self.control.edit, change))
 
-    # The controller's host
+    # The methods of `control.Host`
 
     def follow(self, match: Match) -> None:
         self._journal.follow(match)
@@ -230,7 +233,7 @@ class BoardScreen(Screen[None]):
     # Drawing
 
     def redraw(self) -> None:
-        """Draw once the input that has already arrived is dealt with."""
+        """Schedule one redraw, after the input that has already arrived is handled."""
         if not self._redraw_is_due:
             self._redraw_is_due = True
             self.call_later(self._draw)
@@ -260,13 +263,14 @@ class BoardScreen(Screen[None]):
         heights = {name: len(text.split(allow_blank=True)) for name, text in texts.items()}
         heights["message"] = len(texts["message"].wrap(self.app.console, max(side, 1)))
         room = self.app.size.height - heights["title"] - heights["commands"]
-        # The legend gives way to a long message, and the secret's row gives up its margins.
+        # When space is short, hide the legend and shrink the margins of the secret's row.
         crowded = sum(heights[name] + 1 for name in _PANEL) >= room
         self.query_one("#legend").display = not (narrow or crowded or match.mode.takes_responses)
         self.query_one("#secret-view").styles.height = 3 if room - heights["rows"] > 2 else 2
         self.call_after_refresh(self._scroll_to_cursor, rows)
 
     def _draw_progress(self) -> None:
+        """On a timer, show the grades that have arrived and the progress of a search."""
         if any(future.done() for future in self._lesson.pending):
             self.redraw()
         elif self.control.searching:
@@ -283,7 +287,7 @@ class BoardScreen(Screen[None]):
         if draft and draft.row is not None:
             row = draft.row
         column = rows.column(draft.cursor) if draft else 0
-        # The row before is kept in view too, as its response is the latest news.
+        # Keep the previous row in view too, since it holds the latest response.
         top = max(0, row - 1) * rows.row_height
         region = Region(max(0, column - 8), top, 14, row * rows.row_height - top + 2)
         self.query_one("#rows-view").scroll_to_region(region, animate=False, immediate=True)

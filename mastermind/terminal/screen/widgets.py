@@ -7,7 +7,7 @@ from textual.widgets import Static
 
 
 class Pane(Static):
-    """Text whose clickable parts keep their own look."""
+    """Text whose clickable parts keep their own style, instead of Textual's style for links."""
 
     ALLOW_SELECT = False
 
@@ -16,4 +16,4 @@ class Pane(Static):
 
 
 class Scroller(ScrollableContainer, can_focus=False):
-    """A scrolling area that leaves the keys to its screen."""
+    """A scrolling area that never takes the focus, so that all keys go to its screen."""

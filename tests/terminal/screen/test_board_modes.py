@@ -1,4 +1,4 @@
-"""The coach, the further ways to play and the handling of a row, under each kind of rules."""
+"""The coach, the further modes and the handling of a row, under each kind of rules."""
 
 import threading
 from datetime import date
