@@ -50,6 +50,9 @@ class EditedPosition(Position):
         position._given, position._rows = self._given, self._rows
         return position
 
+    def _is_possible(self, code: int) -> bool:
+        return code in codes_of(self)
+
     def _contradiction(self, clues: tuple[PackedClue, ...]) -> ContradictionError:
         return diagnose(self._codec, self._given, self._clues[self._rows :] + clues, self._rows)
 

@@ -7,11 +7,11 @@ index into all the responses of the scoring, including those that cannot occur o
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
 from .. import _core
+from ..support.caching import cached_property
 from ..support.i18n import _
 from .code import Code, Response
 from .guesses import STANDARD_GUESSES, AllowedGuesses, allowed_guesses
@@ -141,6 +141,10 @@ class Codec:
             raise ValueError(_("that code is not in the list of guesses"))
         return code
 
+    def is_players_own(self, guess: int) -> bool:
+        """Whether a guess repeats a color where only a player, and no algorithm, may do so."""
+        return not self.guesses_repeat and len(set(self.numbers(guess))) < self.spec.slots
+
     def encode_secret(self, secret: Iterable[Any]) -> int:
         code = self.board.pack(self.palette.numbers(secret, self.spec.repeats))
         if code is None or self.board.rank_of(code) is None:
@@ -197,9 +201,7 @@ class Codec:
         If the `guess` is given and repeats a color, more responses can occur.
         """
         slots, index = self.spec.slots, self.response_index(response)
-        repeats = self.guesses_repeat or (
-            guess is not None and len(set(self.numbers(guess))) < slots
-        )
+        repeats = self.guesses_repeat or (guess is not None and self.is_players_own(guess))
         if index is not None and self.board.can_occur(index, repeats):
             return None
         reason = self.scoring.objection(response, slots, self.spec.colors, repeats)

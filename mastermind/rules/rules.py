@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from .. import _core
 from ..support.arguments import whole_number
+from ..support.caching import cached_property
 from ..support.i18n import _
 from ..support.progress import progress_callback
 from .code import MAX_CODE_OBJECTS, Code, Response

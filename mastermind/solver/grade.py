@@ -1,158 +1,243 @@
-"""How good a guess is: by what it tells at once, and by the guesses that it costs in the end."""
+"""How good a guess is: by the information that it gives, and by the guesses that follow it.
+
+Every mean here is that of games that a real strategy plays against all the possibilities. So it is
+never below the true optimum. The strategy is `optimal` where that is quick, else `lookahead`, else
+`entropy`. If even that takes too long, there is no estimate.
+"""
 
 from __future__ import annotations
 
 import math
 import time
 from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import Any, NamedTuple
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from .. import _core
 from ..rules.code import Code
-from ..rules.rules import Rules
 from ..support.arguments import worker_count
-from ..support.progress import progress_callback
+from ..support.caching import cached_property
+from ..support.progress import progress_callback, reporting_to
 from .algorithms import Lookahead, OneStep, Optimal, make_chooser
-from .narrowing import part_sizes
+from .narrowing import narrow, part_sizes
 
-# The size of a search is its possibilities times its allowed guesses. `optimal` also needs a short
-# game: at most `_OPTIMAL_DEPTH` guesses, if each gave as many bits as the best one here.
-_OPTIMAL_PAIRS, _OPTIMAL_DEPTH = 26 * 10**6, 4.5
+if TYPE_CHECKING:
+    from .position import Position
+
+# The size of a job is counted in pairs: its possibilities times its allowed guesses.
+_QUICK_PAIRS = 2 * 10**6  # `entropy` takes milliseconds up to here, so the time limit is waived
+_OPTIMAL_PAIRS = 26 * 10**6
 _LOOKAHEAD_PAIRS = 2 * 10**9
-_SHARE = 0.6  # of the time left that one search may use, so that the next has some too
+_ENTROPY_PAIRS, _STANDARD_ENTROPY_PAIRS = 2 * 10**10, 10**12  # these two only without a time limit
+_ENTROPY_POSSIBILITIES = 10**7  # with a time limit, this bounds the memory of its tree
+
+# A deep search's time grows exponentially with the length of the game.
+_FEW = 20  # possibilities, for which the length does not matter
+_LONGEST_GAME = 12  # of `entropy`, for any deep search
+_OPTIMAL_DEPTH = 4.5  # guesses, if each gave as many bits as the best one here
+
+_SHARE = 0.6  # of the time left that one step may use, so that the next has some too
+_SAMPLE = 10_000  # possibilities, on which bits are estimated if there is no time to count all
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class _Play(NamedTuple):
+    """A strategy's games against all the possibilities."""
+
+    total: int
+    opening: int
+    worst: int = 0  # known only for `entropy`
+
+
+_Solver = Callable[[_core.NativePosition, int | None], _Play]  # gets the opening, or None
 
 
 class _Verdict(NamedTuple):
-    expected_guesses: float
-    best_guess: int
-    least_guesses: float
+    own: _Play  # opening with the graded guess
+    best: _Play
     exact: bool
 
 
 class Grade:
     """How good one guess is in one position. It is the result of `Position.grade`.
 
-    `possible`, `bits` and `best_bits` are known at once. The other members need a deep search,
-    which runs when one of them is first read.
+    Each member is computed when it is first read. `expected_guesses`, `best_guess`, `guesses_lost`
+    and `exact` come from one search, which takes the longest.
+
+    An estimate is the result of a weaker strategy than the best, so it errs on the high side. If no
+    estimate was possible, for lack of time or because the position is too large,
+    `expected_guesses` and `guesses_lost` are NaN.
     """
 
-    def __init__(
-        self,
-        rules: Rules,
-        possibilities: _core.NativePosition,
-        guess: int,
-        seconds: float | None,
-        again: Callable[[], Grade],
-    ) -> None:
-        self._rules, self._possibilities, self._again = rules, possibilities, again
-        self._codec, self._guess, self._seconds = rules._codec, guess, seconds
-        self._most_telling, self._bits_exact = make_chooser(OneStep("entropy"), rules).choose(
-            possibilities, progress_callback(), worker_count(None), seconds
-        )
-        self._parts = {
-            code: part_sizes(self._codec, possibilities, code)
-            for code in (guess, self._most_telling)
-        }
+    def __init__(self, position: Position, guess: int, seconds: float | None) -> None:
+        self._position, self._guess, self._seconds = position, guess, seconds
+        self._bits: dict[int, float] = {}  # by guess
 
     @property
     def possible(self) -> bool:
         """Whether the guess could be the secret."""
-        return self._codec.win in self._parts[self._guess]
+        return self._position._is_possible(self._guess)
 
     @property
     def bits(self) -> float:
-        """The information that the response to the guess gives on average, in bits."""
-        return self._bits_of(self._guess)
+        """The information that the response to the guess gives on average, in bits.
+
+        If the time limit does not allow counting millions of possibilities, a sample is counted.
+        """
+        return self._bits_of(self._guess, self._deadline())
 
     @property
     def best_bits(self) -> float:
-        """The most bits that any allowed guess would give."""
-        return max(map(self._bits_of, self._parts))
+        """The most bits that any allowed guess would give, as far as the time limit shows."""
+        return self._bits_of(self._most_telling, math.inf)
 
     @property
     def expected_guesses(self) -> float:
         """The mean number of guesses to win from here: this guess, and the best play after it."""
-        return self._verdict.expected_guesses
+        return self._verdict.own.total / self._position.remaining if self._verdict else math.nan
 
     @property
     def best_guess(self) -> Code:
-        """The guess that needs the fewest guesses on average."""
-        return self._codec.decode(self._verdict.best_guess)
+        """The guess that needs the fewest guesses. With no estimate, that of `best_bits`."""
+        verdict = self._verdict
+        return self._position._codec.decode(verdict.best.opening if verdict else self._most_telling)
 
     @property
     def guesses_lost(self) -> float:
         """How many more guesses this guess needs than `best_guess`, on average. Never negative."""
-        return self._verdict.expected_guesses - self._verdict.least_guesses
+        least = self._verdict.best.total / self._position.remaining if self._verdict else math.nan
+        return self.expected_guesses - least
 
     @property
     def exact(self) -> bool:
-        """False if `expected_guesses`, `best_guess` and `guesses_lost` are estimates."""
-        return self._verdict.exact
+        """Whether `expected_guesses`, `best_guess` and `guesses_lost` are proven."""
+        return self._verdict is not None and self._verdict.exact
 
     def __repr__(self) -> str:
-        guess = self._codec.decode(self._guess)
+        guess = self._position._codec.decode(self._guess)
         return f"<Grade of {guess}: {self.bits:.3f} of {self.best_bits:.3f} bits>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """The core's objects do not pickle, so grade again and restore the results."""
-        native = "_possibilities", "_codec"
-        found = {name: value for name, value in vars(self).items() if name not in native}
-        return self._again, (), found
+    def _deadline(self) -> float:
+        return math.inf if self._seconds is None else time.monotonic() + self._seconds
 
-    def _bits_of(self, guess: int) -> float:
-        total = self._possibilities.size
-        return math.fsum(n * math.log2(total / n) for n in self._parts[guess].values()) / total
+    # Information.
 
     @cached_property
-    def _verdict(self) -> _Verdict:
-        deadline = None if self._seconds is None else time.monotonic() + self._seconds
-        for strategy in self._searches():
-            if verdict := self._search(strategy, deadline):
-                break
-        else:
-            own, other = self._estimate(self._guess), self._estimate(self._most_telling)
-            verdict = _Verdict(own, self._most_telling, other, False)
-        if verdict.expected_guesses < verdict.least_guesses:  # a weaker search missed this guess
-            return verdict._replace(best_guess=self._guess, least_guesses=verdict.expected_guesses)
-        return verdict
+    def _most_telling(self) -> int:
+        chooser = make_chooser(OneStep("entropy"), self._position.rules)
+        deadline, callback, workers = self._deadline(), progress_callback(), worker_count(None)
+        found, _exact = chooser.choose(self._position._native, callback, workers, self._seconds)
+        return max(found, self._guess, key=lambda guess: self._bits_of(guess, deadline))
 
-    def _searches(self) -> Iterator[Optimal | Lookahead]:
-        """Yield the deep searches that the position is small enough for, the exact one first."""
-        size, rules = self._possibilities.size, self._rules
-        guesses = self._codec.guess_count(self._possibilities)
-        pairs, is_short = size * guesses, math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits
-        is_tiny = size <= 3 or (size <= len(rules.responses) and pairs <= _LOOKAHEAD_PAIRS)
-        if is_tiny or (is_short and pairs <= _OPTIMAL_PAIRS):
-            yield Optimal()
-        if pairs <= _LOOKAHEAD_PAIRS:
-            yield Lookahead()
+    def _bits_of(self, guess: int, deadline: float) -> float:
+        if guess not in self._bits:
+            codec, possibilities = self._position._codec, self._position._native
+            try:
+                with _stopping_at(deadline if possibilities.size > 100 * _SAMPLE else math.inf):
+                    sizes = part_sizes(codec, possibilities, guess).values()
+            except _OutOfTime:
+                sizes = part_sizes(codec, _sample(possibilities), guess).values()
+            total = sum(sizes)
+            self._bits[guess] = math.fsum(n * math.log2(total / n) for n in sizes) / total
+        return self._bits[guess]
 
-    def _search(self, strategy: Optimal | Lookahead, deadline: float | None) -> _Verdict | None:
-        chooser, size = make_chooser(strategy, self._rules), self._possibilities.size
-        if deadline is not None:
-            deadline -= (1 - _SHARE) * (deadline - time.monotonic())
+    # The mean number of guesses.
 
-        def total(guess: int | None) -> tuple[int, int] | None:
-            seconds = None if deadline is None else deadline - time.monotonic()
-            callback, workers = progress_callback(), worker_count(None)
-            return chooser.total(self._possibilities, guess, callback, workers, seconds)
+    @cached_property
+    def _verdict(self) -> _Verdict | None:
+        deadline, has_few = self._deadline(), self._position.remaining <= _FEW
+        estimate = None if has_few else self._estimate(deadline)
+        for strategy in self._deep_searches(estimate) if has_few or estimate else ():
+            now, chooser = time.monotonic(), make_chooser(strategy, self._position.rules)
+            solve = partial(_search, chooser, now + _SHARE * (deadline - now))
+            with suppress(_OutOfTime):
+                return self._compare(solve, exact=isinstance(strategy, Optimal))
+        return self._estimate(deadline) if has_few else estimate
 
-        if not (best := total(None)) or not (own := total(self._guess)):
+    def _estimate(self, deadline: float) -> _Verdict | None:
+        """Compare the games that `entropy` plays. Return None if that takes too long."""
+        position, pairs = self._position, self._pairs()
+        limit = _STANDARD_ENTROPY_PAIRS if position._codec.is_standard else _ENTROPY_PAIRS
+        if pairs > limit if self._seconds is None else position.remaining > _ENTROPY_POSSIBILITIES:
             return None
-        exact = isinstance(strategy, Optimal) and self._bits_exact
-        return _Verdict(own[0] / size, best[1], best[0] / size, exact)
+        solve = partial(_play_out, make_chooser(OneStep("entropy"), position.rules))
+        with suppress(_OutOfTime), _stopping_at(deadline if pairs > _QUICK_PAIRS else math.inf):
+            return self._compare(solve, exact=False)
+        return None
 
-    def _estimate(self, guess: int) -> float:
-        """Estimate `expected_guesses` without a search.
+    def _deep_searches(self, estimate: _Verdict | None) -> Iterator[Optimal | Lookahead]:
+        """Yield the deep searches that should end soon, the exact one first."""
+        size, pairs = self._position.remaining, self._pairs()
+        is_long = estimate is not None and estimate.best.worst > _LONGEST_GAME
+        if is_long or (size > 3 and pairs > _LOOKAHEAD_PAIRS):
+            return
+        is_small = size <= max(_FEW, len(self._position.rules.responses))
+        if is_small or (
+            pairs <= _OPTIMAL_PAIRS and math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits
+        ):
+            yield Optimal()
+        yield Lookahead()
 
-        It supposes that every later guess gives as many bits as the best one here, and that one
-        more guess then wins. For the openings of 4×6 and 5×8, that is within 0.1 of a search.
-        """
-        win, rate = self._codec.win, max(self.best_bits, 1)
-        later = (
-            size * max(2 - 1 / size, 0.9 + math.log2(size) / rate)
-            for response, size in self._parts[guess].items()
-            if response != win
-        )
-        return 1 + math.fsum(later) / self._possibilities.size
+    def _pairs(self) -> int:
+        position = self._position
+        return position.remaining * position._codec.guess_count(position._native)
+
+    def _compare(self, solve: _Solver, exact: bool) -> _Verdict:
+        """Play from the strategy's own opening, and from the graded guess."""
+        codec, possibilities, guess = self._position._codec, self._position._native, self._guess
+        own = best = solve(possibilities, None)
+        if codec.is_players_own(guess):  # no search takes it, so each part is solved by itself
+            responses = part_sizes(codec, possibilities, guess)
+            parts = (narrow(codec, possibilities, [(guess, each)]) for each in responses)
+            own = _Play(possibilities.size + sum(solve(part, None).total for part in parts), guess)
+        elif guess != best.opening:
+            own = solve(possibilities, guess)
+        if own.total < best.total:  # the strategy overlooked this guess, or may not play it
+            best = best._replace(total=own.total, opening=guess)
+        return _Verdict(own, best, exact)
+
+
+def _play_out(
+    chooser: _core.Chooser, possibilities: _core.NativePosition, opening: int | None
+) -> _Play:
+    nodes = chooser.grow(possibilities, opening, None, progress_callback(), worker_count(None))
+    (played, *_), games = nodes.row(0), nodes.distribution()
+    total = sum((length - played) * count for length, count in games.items())
+    return _Play(total, nodes.guess(0), max(games) - played)
+
+
+def _search(
+    chooser: _core.Chooser,
+    deadline: float,
+    possibilities: _core.NativePosition,
+    opening: int | None,
+) -> _Play:
+    seconds = None if deadline == math.inf else deadline - time.monotonic()
+    found = chooser.total(possibilities, opening, progress_callback(), worker_count(None), seconds)
+    if found is None:
+        raise _OutOfTime
+    return _Play(*found)
+
+
+def _sample(possibilities: _core.NativePosition) -> _core.NativePosition:
+    codes, random_state = [], _core.stream(0)
+    for _ in range(_SAMPLE):
+        code, random_state = possibilities.pick(random_state)
+        codes.append(code)
+    return _core.NativePosition(possibilities.board, codes)
+
+
+@contextmanager
+def _stopping_at(deadline: float) -> Iterator[None]:
+    """Stop the core's work in the block with `_OutOfTime`, soon after the deadline."""
+
+    def check(_done: int, _total: int) -> None:
+        if time.monotonic() > deadline:
+            raise _OutOfTime
+
+    with reporting_to(check):
+        yield

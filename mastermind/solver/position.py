@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -222,15 +221,15 @@ class Position:
 
         Args:
             guess: The code to grade.
-            time_limit: Seconds. The limit applies once to finding `best_bits`, and once to the
-                deep search. A grade that runs out of time is an estimate.
+            time_limit: Seconds. The limit applies separately to `bits`, to `best_bits`, and to the
+                search behind the other members. A grade that runs out of time is an estimate, or
+                says that it has none.
 
         Raises:
             ValueError: If the rules forbid the guess.
         """
-        guess = check_guess(self, guess)
-        code, again = self._codec.encode(guess, may_repeat=True), partial(self.grade, guess, 0)
-        return Grade(self._rules, self._native, code, seconds_or_none(time_limit), again)
+        code = self._codec.encode(check_guess(self, guess), may_repeat=True)
+        return Grade(self, code, seconds_or_none(time_limit))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
@@ -266,6 +265,12 @@ class Position:
             return position
         left = narrow(self._codec, self._native, clues)
         return self._with(clues, left) if left.size else None
+
+    def _is_possible(self, code: int) -> bool:
+        """Whether a code is a possibility. This checks the clues, so it is quick on any board."""
+        at, board = self._codec.response_at, self._codec.board
+        fits = (at(board.respond(guess, code)) == response for guess, response in self._clues)
+        return board.rank_of(code) is not None and all(fits)
 
     def _check_allowed(self, guess: int) -> None:
         """Raise a ValueError if the clues so far forbid a guess."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core
@@ -10,6 +10,7 @@ from ..rules.rules import Rules, from_spec
 from ..solver.algorithms import Strategy, make_chooser
 from ..solver.policy import Policy
 from ..support.arguments import worker_count
+from ..support.caching import cached_property
 from ..support.files import Path
 from ..support.progress import progress_callback
 from .policies import grow_policy

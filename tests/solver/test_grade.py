@@ -1,14 +1,23 @@
 """Grades, against brute force."""
 
+import math
 import pickle
+import random
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import reference
 from hypothesis import given
 from hypothesis import strategies as st
 from reference import bits
 from strategies import any_position, any_rules
 
-from mastermind import Position, Rules
+from mastermind import Game, Position, Rules, build_tree
+from mastermind.solver import grade as grading
+from mastermind.solver.narrowing import part_sizes
+from mastermind.support.progress import progress_callback
 
 SMALL = any_rules(most_codes=27, most_secrets=12)
 
@@ -40,19 +49,120 @@ def test_grades_agree_with_brute_force(drawn, data):
     assert grade.best_guess == model.colors(best)
 
 
+def rare_words(count):
+    """Words that share almost no letters, so that a game is long and has many equal choices."""
+    rng = random.Random(1)
+    letters = [chr(0x4E00 + number) for number in range(250)]
+    return Rules.from_words("".join(rng.choices(letters, k=4)) for _ in range(count))
+
+
 @pytest.mark.parametrize(
-    ("rules", "guess", "seconds", "about"),
+    ("rules", "guess", "seconds", "truth"),
     [
-        (Rules(), "aabc", 0, 4.34),
-        (Rules(5, 8), "aabbc", 0.01, 5.44),
-        (Rules(6, 9), "aabbcd", None, 6.3),
+        (Rules(), "aabc", 0, 5625 / 1296),
+        (Rules(2, 60), "ab", None, (8 * 60**3 + 51 * 60**2 - 74 * 60 + 48) / (24 * 60**2)),
+        (Rules(1, 255), "a", 0, 128),
+        (Rules(8, 2, scoring="blacks"), "aaaaaaaa", 0, 1346 / 256),
+        (Rules(3, 4, scoring="blacks"), "aaa", 0, 280 / 64),
     ],
+    ids=repr,
 )
-def test_a_grade_says_when_it_is_an_estimate(rules, guess, seconds, about):
+def test_an_estimate_is_within_5_percent_and_never_below_the_optimum(rules, guess, seconds, truth):
     grade = Position(rules).grade(guess, time_limit=seconds)
     assert not grade.exact
     assert grade.guesses_lost >= 0
-    assert grade.expected_guesses == pytest.approx(about, abs=0.4)
+    assert truth - 1e-9 <= grade.expected_guesses - grade.guesses_lost <= 1.05 * truth
+    assert grade.expected_guesses <= 1.05 * truth
+
+
+@pytest.mark.parametrize(
+    ("rules", "guess"), [(Rules(6, 7), "aabbcc"), (rare_words(70), rare_words(70).code_at(0))]
+)
+def test_an_estimate_is_the_mean_of_real_games(rules, guess):
+    grade, tree = Position(rules).grade(guess), build_tree(rules, "entropy", guess)
+    assert (grade.expected_guesses, grade.exact) == (tree.mean, False)
+
+
+def test_an_estimate_counts_from_its_position():
+    rules, clue = Rules(1, 255), (["a"], (0, 0))
+    assert Position(rules, [clue]).grade(["b"]).expected_guesses == 127.5
+
+
+@pytest.mark.parametrize(
+    ("rules", "seconds"), [(Rules(7, 8), 0.01), (Rules(7, 8), None), (Rules(9, 10), 0.01)], ids=repr
+)
+def test_a_grade_says_when_it_has_no_estimate(rules, seconds):
+    grade = Position(rules).grade(rules.code_at(1), time_limit=seconds)
+    assert math.isnan(grade.expected_guesses) and math.isnan(grade.guesses_lost)
+    assert (grade.exact, grade.possible) == (False, True)
+    assert rules.check_code(grade.best_guess) and grade.best_bits >= grade.bits
+
+
+def test_bits_are_sampled_when_counting_runs_out_of_time(monkeypatch):
+    position, guess = Position(Rules(7, 8)), "aabbccd"
+    exact, counted = bits(position.part_sizes(guess).values()), []
+
+    def slow(codec, possibilities, code):
+        counted.append(possibilities.size)
+        time.sleep(0.02)
+        if callback := progress_callback():
+            callback(0, 0)
+        return part_sizes(codec, possibilities, code)
+
+    monkeypatch.setattr(grading, "part_sizes", slow)
+    assert position.grade(guess, time_limit=0).bits == pytest.approx(exact, abs=0.05)
+    assert counted[0] == 8**7 and counted[1] <= 10_000
+
+
+def test_bits_need_no_search(monkeypatch):
+    monkeypatch.setattr(grading, "make_chooser", None)
+    grade = Position(Rules()).grade("aabb")
+    assert (grade.possible, round(grade.bits, 3)) == (True, 2.885)
+
+
+def test_a_grade_does_not_list_the_guesses():
+    rules = Rules.from_words(["cat", "cot", "dog"])
+    assert Position(rules).grade("cat").exact
+    assert "guesses" not in vars(rules)
+
+
+@pytest.mark.parametrize("seconds", [None, 0])
+def test_a_players_guess_may_repeat_a_color(seconds):
+    rules = Rules(3, 4, repeats=False)
+    model = reference.Model(rules)
+    parts = model.split((0, 0, 1), model.secrets).values()
+    total = rules.size + sum(model.optimum(part)[0] for part in parts)
+    grade = Position(rules).grade("aab", time_limit=seconds)
+    assert not grade.possible and grade.guesses_lost >= 0
+    assert grade.expected_guesses == pytest.approx(
+        total / rules.size, rel=0 if grade.exact else 0.05
+    )
+
+
+def test_an_edited_list_decides_what_is_possible():
+    game = Game(2, 3)
+    game.possibilities = ["ab", "ba"]
+    assert [game.position.grade(guess).possible for guess in ("ab", "aa")] == [True, False]
+
+
+def test_a_slow_grade_holds_up_no_other():
+    entered, finish = threading.Event(), threading.Event()
+
+    class Slow(grading.Grade):
+        def _deadline(self):
+            entered.set()
+            finish.wait(60)
+            return math.inf
+
+    position = Position(Rules(2, 3))
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            slow = pool.submit(lambda: Slow(position, 0, None).exact)
+            assert entered.wait(60)
+            assert pool.submit(lambda: position.grade("ab").exact).result(30)
+        finally:
+            finish.set()
+    assert slow.result()
 
 
 def test_a_grade_pickles_before_and_after_its_search():
