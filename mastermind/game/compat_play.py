@@ -55,7 +55,8 @@ def choose_by_score(state: GameState, get_score: Callable[[Code], Any], progress
 def play_move_by_move(game: Any, state: GameState, series: Series, algorithm: Algorithm) -> Record:
     """Play through `game.new_guess`, with the secrets and random states that the core would use."""
     codec, start, is_policy = series.rules._codec, state.start(), isinstance(algorithm, Policy)
-    opening = state.guess if series.rules.size > 1 else series.rules.code_at(0)
+    assert series.opening is not None
+    opening = state.guess if state.guess == (first := codec.decode(series.opening)) else first
 
     def play(number: int, secret: int, random_state: int) -> Iterator[Turn]:
         if is_policy:
@@ -65,7 +66,7 @@ def play_move_by_move(game: Any, state: GameState, series: Series, algorithm: Al
 
     def turns(secret: Code) -> Iterator[Turn]:
         left, played = start.position.remaining, 0
-        while left > 1 or is_policy:
+        while left > 1 or is_policy or not played:
             if (played := played + 1) > _core.MAX_DEPTH:
                 raise RuntimeError(
                     f"{type(game).__name__} has not found the secret {secret} "

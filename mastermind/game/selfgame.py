@@ -112,9 +112,9 @@ def _with_secrets(start: Position) -> tuple[Rules, list[int] | None]:
 
 def _opening(guess: Code, rules: Rules) -> int:
     codec = rules._codec
-    if rules.size == 1:
-        return codec.board.code_at(0)  # as in any turn, a lone possibility is played
     if codec.guesses.only_possible and rules.secrets and guess not in rules.secrets:
+        if rules.size == 1:
+            return codec.board.code_at(0)  # the only guess that these rules allow
         raise ValueError(f"only a possible code may be played, and the guess {guess} is not one")
     return codec.encode(guess)
 

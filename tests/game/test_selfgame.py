@@ -3,7 +3,7 @@ import random
 import pandas as pd
 import pytest
 
-from mastermind import ALGORITHMS, Rules, SelfGame, build_tree, simulate
+from mastermind import ALGORITHMS, Policy, Rules, SelfGame, build_tree, simulate
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -126,3 +126,18 @@ def test_timed_games_are_those_of_a_simulation(kernel, board):
     counted = simulate(Rules(*board), "random", 3001, game.guess, seed=5, workers=1).to_frame()
     assert list(timed["Secret"]) == list(counted.secret)
     assert list(timed["Guesses"]) == list(counted.guesses)
+
+
+@pytest.mark.parametrize("hooked", [False, True])
+@pytest.mark.parametrize(
+    "algorithm", ["random", "minmax", "optimal", Policy(lambda position, rng: "cdef")]
+)
+def test_the_opening_counts_when_there_is_one_secret(algorithm, hooked):
+    class Hooked(SelfGame):
+        def save(self):
+            pass
+
+    game = (Hooked if hooked else SelfGame).from_rules(Rules(4, 6, secrets=["cdef"]))
+    assert list(game.play(2, algorithm)["Guesses"]) == [2, 2]
+    game.guess = "cdef"
+    assert list(game.play(2, algorithm)["Guesses"]) == [1, 1]
