@@ -18,31 +18,38 @@ _TASK_SECONDS = 1
 _TASKS_A_WORKER = 8  # at least, so that the workers finish at about the same time
 
 
-def count_on(executor: Executor, series: Series, workers: int | None) -> Record:
-    """Count the games by length. Batches are sized by the speed so far, to take about a second."""
+def play_on(executor: Executor, series: Series, detail: int, workers: int | None) -> Record:
+    """Play for `COUNTS` or `GAMES`. Batches are sized by the speed so far to take a second."""
     if series.policy:
         check_picklable(executor, series.policy, describe(series.policy))
     threads, seconds = task_threads(executor, workers), 0.0
     lengths: Counter[int] = Counter()
     others: Counter[int] = Counter()
+    kept: dict[int, Record] = {}  # by the number of their first game
 
     def batches() -> Iterator[partial[tuple[Record, float]]]:
         first = 0
         while first < series.games:
             timely = int(_TASK_SECONDS * job.done / seconds) if seconds else 1
             count = max(min(timely, series.games // (_TASKS_A_WORKER * job.workers)), 1)
-            yield partial(_count, first, count, threads)
+            yield partial(_play_batch, first, count, detail, threads)
             first += count
 
     tasks, shared = batches(), series._replace(rules=for_workers(series.rules, series.policy))
     with Job(executor, shared, series.games) as job:
-        for _, (record, taken) in job.results(lambda: next(tasks, None), ahead=2):
+        for task, (record, taken) in job.results(lambda: next(tasks, None), ahead=2):
             lengths.update(record.distribution)
             others.update(record.others)
+            if detail != COUNTS:
+                kept[task.args[0]] = record
             job.done, seconds = lengths.total(), seconds + taken
-    return Record(dict(lengths), dict(others))
+    records = [kept[first] for first in sorted(kept)]
+    games = b"".join(r.secrets for r in records), b"".join(r.lengths for r in records)
+    return Record(dict(lengths), dict(others), *games)
 
 
-def _count(first: int, count: int, threads: int, series: Series) -> tuple[Record, float]:
+def _play_batch(
+    first: int, count: int, detail: int, threads: int, series: Series
+) -> tuple[Record, float]:
     start = time.perf_counter()
-    return series.play(COUNTS, threads, first, count), max(time.perf_counter() - start, 1e-6)
+    return series.play(detail, threads, first, count), max(time.perf_counter() - start, 1e-6)

@@ -28,6 +28,11 @@ class Record(NamedTuple):
     remaining: bytes = b""  # uint32 for each such turn: the possibilities after it
     nanoseconds: bytes = b""  # int64 for each such turn: the time that it took
 
+    def games(self, first: int, count: int) -> Record:
+        """Return only the secrets and lengths of some of the games."""
+        end = first + count
+        return Record({}, {}, self.secrets[8 * first : 8 * end], self.lengths[2 * first : 2 * end])
+
 
 def record_games(
     board: _core.Board,

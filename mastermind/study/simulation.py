@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..rules.rules import Rules, as_rules
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
+from ..solver.policy import PolicyError
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
 from ..support.progress import showing_progress
 from .growth import with_strategy
@@ -22,13 +24,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_GAMES = 10**15
+MOST_KEPT = 10**6  # games of a policy that are kept, at 12 bytes each, and not played again
 
 
 class Simulation(Lengths):
     """The result of `simulate`. In a notebook it shows as a histogram.
 
     It keeps only counts, so its memory does not grow with the games. `to_frame` and `frames` play
-    the same games again from the seed. A game's length counts the winning guess.
+    the same games again from the seed. Only the games of a policy that is not deterministic are
+    kept, up to a million of them. A game's length counts the winning guess.
     """
 
     def __init__(self, algorithm: str, series: Series, counts: Record, workers: int | None) -> None:
@@ -86,7 +90,7 @@ class Simulation(Lengths):
         return by_turn_frame(self.rules, self._counts, self._series.rows)
 
     def to_frame(self) -> pd.DataFrame:
-        """List the games, by playing them again.
+        """List the games.
 
         Returns:
             A frame indexed by `game`, from 0, with the `secret` and the number of `guesses`. A lost
@@ -94,9 +98,10 @@ class Simulation(Lengths):
 
         Raises:
             ValueError: If there are more than 10⁸ games, or the frame would not fit in memory.
+                Also if a policy had to play its games again, and did not repeat them.
         """
-        check_frame_rows(self.games)
-        return self._frame(0, self.games)
+        (frame,) = self.frames(self.games or 1)
+        return frame
 
     def frames(self, rows: int = 250_000) -> Iterator[pd.DataFrame]:
         """Yield `to_frame()` in pieces, so that memory does not grow with the games.
@@ -105,11 +110,12 @@ class Simulation(Lengths):
             rows: The number of games in each piece.
 
         Raises:
-            ValueError: If `rows` is below 1, or a piece would not fit in memory.
+            ValueError: If `rows` is below 1, or a piece would not fit in memory. Also, in place of
+                the last piece, if a policy had to play its games again and did not repeat them.
         """
         rows = min(count_of(rows, "rows", 1), self.games or 1)
         check_frame_rows(rows)
-        return (self._frame(first, rows) for first in range(0, self.games or 1, rows))
+        return self._frames(rows)
 
     def __repr__(self) -> str:
         lost = "" if self._series.rows is None else f", {self.lost} lost"
@@ -132,11 +138,22 @@ class Simulation(Lengths):
         head = "<tr><th>guesses</th><th>games</th><th>share</th><th></th></tr>"
         return f"<p>{escape(repr(self)[1:-1])}</p><table>{head}{lines}</table>"
 
-    def _frame(self, first: int, count: int) -> pd.DataFrame:
+    def _frames(self, rows: int) -> Iterator[pd.DataFrame]:
         from .frames import game_frame
 
-        record = self._series.play(GAMES, self._workers, first, count)
-        return game_frame(self.rules, record, first, self._series.rows)
+        lengths: Counter[int] = Counter()
+        for first in range(0, self.games or 1, rows):
+            if self._counts.lengths:
+                record = self._counts.games(first, rows)
+            else:
+                record = self._series.play(GAMES, self._workers, first, rows)
+                lengths.update(record.distribution)
+                if first + rows >= self.games and lengths != Counter(self._counts.distribution):
+                    raise PolicyError(
+                        f"the policy {self._algorithm} did not repeat its games; it must draw "
+                        "only from its rng argument, and keep nothing from one game to the next"
+                    )
+            yield game_frame(self.rules, record, first, self._series.rows)
 
 
 def simulate(
@@ -193,10 +210,11 @@ def simulate(
     name = algorithms.name_of(strategy)
     with showing_progress(progress_bar, f"Playing {name}"):
         series = with_strategy(series, strategy, workers, executor)
+        detail = GAMES if series.policy and count <= MOST_KEPT else COUNTS
         if executor is None or series.nodes is not None:
-            counts = series.play(COUNTS, workers)
+            counts = series.play(detail, workers)
         else:
-            from .cluster import count_on  # it loads multiprocessing
+            from .cluster import play_on  # it loads multiprocessing
 
-            counts = count_on(executor, series, workers)
+            counts = play_on(executor, series, detail, workers)
     return Simulation(name, series, counts, workers)

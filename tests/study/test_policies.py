@@ -2,7 +2,7 @@ import copy
 import itertools
 import random
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pandas as pd
 import pytest
@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from strategies import any_rules
 
 from mastermind import Game, Policy, Position, Rules, SelfGame, Tree, build_tree, simulate
+from mastermind.study import simulation
 from mastermind.support.progress import reporting_to
 
 
@@ -233,3 +234,30 @@ def test_self_play(deterministic):
     pd.testing.assert_frame_equal(untimed(Hooked(1, 9), blind), untimed(SelfGame(1, 9), blind))
     chance = Policy(anything_possible)
     pd.testing.assert_frame_equal(untimed(Hooked(), chance), untimed(SelfGame(), chance))
+
+
+def ignores_rng(position, rng):
+    return position.possibility(random.randrange(position.remaining))
+
+
+@pytest.mark.parametrize("threads", [0, 2])
+def test_the_frame_holds_the_games_that_were_counted(threads):
+    with ThreadPoolExecutor(2) as pool:
+        run = simulate(
+            Rules(), Policy(ignores_rng), 500, seed=1, executor=pool if threads else None
+        )
+    frame = run.to_frame()
+    assert frame.guesses.value_counts().to_dict() == run.distribution
+    assert frame.secret.equals(simulate(Rules(), "first", 500, seed=1).to_frame().secret)
+    pd.testing.assert_frame_equal(pd.concat(run.frames(7)), frame)
+
+
+def test_games_that_are_too_many_to_keep_must_repeat(monkeypatch):
+    kept = simulate(Rules(), Policy(anything_possible), 500, seed=1).to_frame()
+    monkeypatch.setattr(simulation, "MOST_KEPT", 10)
+    assert simulate(Rules(), Policy(anything_possible), 500, seed=1).to_frame().equals(kept)
+    random.seed(1)
+    run = simulate(Rules(), Policy(ignores_rng), 500, seed=1)
+    for listing in run.to_frame, lambda: list(run.frames(200)):
+        with pytest.raises(ValueError, match="ignores_rng did not repeat its games"):
+            listing()
