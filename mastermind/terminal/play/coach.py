@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeVar
@@ -34,13 +35,16 @@ class Coach:
         self._cache: dict[tuple[Any, ...], Future[Any]] = {}
         self._closed = False
 
-    def verdict(self, match: Match, row: int) -> Future[Verdict]:
-        """Grade the guess in `row`. For the next, unplayed row, only the `par` is meaningful."""
+    def verdict(self, match: Match, row: int) -> Future[Verdict | None]:
+        """Grade the guess in `row`. For the next, unplayed row, only the `par` is meaningful.
+
+        The result is None if no estimate was possible, for lack of time or of memory.
+        """
         position = match.positions[row]
         guess = tuple(match.clues[row][0]) if row < len(match.clues) else None
         return self._cached(_grade, position, guess, match.settings.time_limit or _GRADE_SECONDS)
 
-    def verdicts(self, match: Match) -> list[Future[Verdict]]:
+    def verdicts(self, match: Match) -> list[Future[Verdict | None]]:
         """Grade every row before any contradiction."""
         return [self.verdict(match, row) for row in range(len(match.positions) - 1)]
 
@@ -83,7 +87,12 @@ def wait_for(future: Future[T]) -> T:
     return future.result()
 
 
-def _grade(position: Position, guess: tuple[Any, ...] | None, seconds: float) -> Verdict:
+def _grade(position: Position, guess: tuple[Any, ...] | None, seconds: float) -> Verdict | None:
     grade = position.grade(guess or position.possibility(0), seconds)
-    loss = grade.guesses_lost
+    try:
+        loss = grade.guesses_lost
+    except MemoryError:
+        return None
+    if math.isnan(loss):
+        return None
     return Verdict(grade.expected_guesses - loss, loss, grade.best_guess, grade.exact)

@@ -130,14 +130,15 @@ class Journal:
             self._saved.remove()
             self._saved = None
 
-    def _record(self, record: Record, verdicts: list[Future[Verdict]]) -> None:
+    def _record(self, record: Record, verdicts: list[Future[Verdict | None]]) -> None:
         """Store the result at once, and add its loss when the coach has graded every guess."""
         assert self._folder is not None
         history = History(self._folder)
 
         def add_loss() -> None:
-            loss = round(sum(verdict.result().loss for verdict in verdicts), 4)
-            self._warn(history.add(replace(record, loss=loss)))
+            losses = [verdict.loss for future in verdicts if (verdict := future.result())]
+            if len(losses) == len(verdicts):
+                self._warn(history.add(replace(record, loss=round(sum(losses), 4))))
 
         self._warn(history.add(record))
         if verdicts:

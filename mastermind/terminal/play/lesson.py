@@ -36,13 +36,13 @@ class Lesson:
         lesson = cls()
         if not match.is_coached:
             return lesson
-        verdicts = [lesson._result(future) for future in coach.verdicts(match)]
+        futures = coach.verdicts(match)
+        verdicts = list(map(lesson._result, futures))
         lesson.losses = list(map(_loss_cell, verdicts))
         if has_lesson(match):
-            verdict = verdicts[-1]
             deductions = None if match.is_over else lesson._result(coach.deductions(match))
-            if verdict or lesson.pending:
-                lesson.lines = [reports.verdict_text(match, verdict) if verdict else _("grading…")]
+            is_due = futures[-1] in lesson.pending
+            lesson.lines = [_("grading…") if is_due else reports.verdict_text(match, verdicts[-1])]
             if rows := match.contradicted(len(match.clues) - 1):
                 message = _("It contradicts {rows}, so it could not win.")
                 lesson.lines.append(message.format(rows=wording.rows_text(rows)))

@@ -8,13 +8,13 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import cached_property
 
 from ...rules.code import Clue, Code, Response
 from ...rules.rules import Rules
 from ...solver.contradiction import Suspects
 from ...solver.position import Position, check_guess, contradiction, narrowed
 from ...study.tree import Tree
+from ...support.caching import cached_property
 from ...support.i18n import _
 from .advice import Advice, advise
 from .outline import outline_of

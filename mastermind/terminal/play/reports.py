@@ -32,8 +32,10 @@ def loss_text(loss: float) -> str:
     return "<0.01" if 0 < loss < 0.005 else f"{loss:.2f}"
 
 
-def verdict_text(match: Match, verdict: Verdict) -> str:
+def verdict_text(match: Match, verdict: Verdict | None) -> str:
     """Say what the last guess cost."""
+    if verdict is None:
+        return _("No estimate was possible in the time.")
     if verdict.loss:
         message = _("{guess} cost {loss} guesses; {best} was better.")
     else:
@@ -128,6 +130,8 @@ def _saved(hundredths: int) -> str:
 
 def review_summary(match: Match, review: Review) -> list[str]:
     """Compare the result with par, and split the difference into skill and luck."""
+    if review.par is None:
+        return [_("Par is unknown: for some rows, no estimate was possible in the time.")]
     if match.position.solved:
         message = _("Par is {par} guesses, and this game took {result}.")
     else:

@@ -15,7 +15,7 @@ class ReviewRow:
     """The review of one row.
 
     Skill and luck are guesses saved. They are whole hundredths, so the figures shown add up
-    exactly. Both are None for a row that caused a contradiction.
+    exactly. They are None for a row that caused a contradiction, or that could not be graded.
     """
 
     clue: Clue
@@ -34,7 +34,7 @@ class Review:
     """The review of a game, in hundredths of a guess: `par - result == skill + luck`."""
 
     rows: list[ReviewRow]
-    par: int  # The guesses that the best play expects to need.
+    par: int | None  # The guesses that the best play expects to need; None if a grade is missing.
     result: int  # The guesses played, and those that the best play would still need.
     exact: bool
 
@@ -52,19 +52,21 @@ def review(match: Match, coach: Coach) -> Review:
     match.require(Move.REVIEW)
     graded, solved = len(match.positions) - 1, match.position.solved
     verdicts = [wait_for(coach.verdict(match, row)) for row in range(graded + (not solved))]
-    pars = [round(100 * verdict.par) for verdict in verdicts] + [0] * solved
+    pars = [round(100 * v.par) if v else None for v in verdicts] + [0] * solved
     rows = [_row(match, row, verdicts[row], pars) for row in range(len(match.clues[: graded + 1]))]
-    return Review(rows, pars[0], 100 * graded + pars[-1], all(v.exact for v in verdicts))
+    par, exact = None if None in pars else pars[0], all(v and v.exact for v in verdicts)
+    return Review(rows, par, 100 * graded + (pars[-1] or 0), exact)
 
 
-def _row(match: Match, row: int, verdict: Verdict, pars: list[int]) -> ReviewRow:
+def _row(match: Match, row: int, verdict: Verdict | None, pars: list[int | None]) -> ReviewRow:
     before, secret = match.positions[row], match.known_secret
     advice = match.advice_at(before)
     advice_after = advice.parts[match.rules.compare(advice.guess, secret)] if secret else None
     skill = luck = None
-    if row + 1 < len(pars):
+    if verdict and row + 1 < len(pars):
         skill = -round(100 * verdict.loss)
-        luck = pars[row] - skill - (100 + pars[row + 1])
+        if (next_par := pars[row + 1]) is not None:
+            luck = round(100 * verdict.par) - skill - (100 + next_par)
     counts = before.remaining, match.remaining_after(row + 1)
     contradicts = match.contradicted(row)
     return ReviewRow(match.clues[row], *counts, advice, advice_after, contradicts, skill, luck)

@@ -3,9 +3,12 @@ from hypothesis import given
 from strategies import any_position
 
 from mastermind import Code, Rules
+from mastermind.solver import grade
 from mastermind.terminal.play import reports
 from mastermind.terminal.play.coach import Coach
 from mastermind.terminal.play.deductions import deduce
+from mastermind.terminal.play.journal import Journal
+from mastermind.terminal.play.lesson import Lesson
 from mastermind.terminal.play.match import Match, Mode
 from mastermind.terminal.play.review import review
 from mastermind.terminal.play.settings import Settings
@@ -69,9 +72,39 @@ def test_the_cost_of_an_opening(guess, loss, text):
 
 
 def test_an_estimate_says_so():
-    match = played("abcdef", "aabbcc", rules=Rules(6, 9), time_limit=0.01)
+    match = played("ab", "cd", rules=Rules(2, 26))
     assert reports.verdict_text(match, COACH.verdict(match, 0).result()).endswith("an estimate.")
     assert "estimates" in reports.review_summary(match, review(match.resign(), COACH))[-1]
+
+
+def test_a_game_goes_on_without_an_estimate(tmp_path):
+    match = played("abcdefg", "aabbccd", rules=Rules(7, 8), time_limit=0.01, coach=True)
+    assert COACH.verdict(match, 0).result() is None
+    assert Lesson.of(match, COACH).lines[0] == "No estimate was possible in the time."
+    match = match.play(Code("abcdefg"))
+    made = review(match, COACH)
+    assert (made.par, made.rows[0].skill, made.rows[0].luck) == (None, None, None)
+    assert "no estimate was possible" in reports.review_summary(match, made)[0]
+    assert reports.review_table(match, made)[1][-2:] == ["", ""]
+    with Journal(tmp_path) as journal:
+        journal.follow(match)
+        journal.coach.submit(int).result()
+        assert [(stats.wins, stats.mean_loss) for stats in journal.statistics()] == [(1, None)]
+
+
+def test_a_grade_that_runs_out_of_memory_is_no_estimate(monkeypatch):
+    def refuse(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr(grade, "make_chooser", refuse)
+    match = played("abc", "aab", "abc", rules=Rules(3, 7))
+    assert review(match, COACH).par is None
+
+
+def test_a_repeated_color_is_graded_where_secrets_have_none():
+    match = Match.start(Mode.ASSIST, Settings(rules=Rules(4, 6, False), time_limit=0))
+    verdict = COACH.verdict(match.play(Code("aabb"), (0, 1)), 0).result()
+    assert (round(verdict.loss, 2), verdict.exact) == (0.17, True)
 
 
 def test_skill_and_luck_add_up_to_the_difference_from_par():
