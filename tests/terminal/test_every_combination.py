@@ -1,0 +1,227 @@
+"""Every kind of rules with every feature and every game mode: a right answer or a clear refusal.
+
+The guesses here are any pegs at all, so that they also meet what the rules forbid.
+"""
+
+import itertools
+import json
+import pickle
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import gymnasium
+import pytest
+import reference
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from strategies import any_position, any_rules
+
+from mastermind import (
+    ALGORITHMS,
+    Code,
+    Game,
+    Policy,
+    Position,
+    SelfGame,
+    Tree,
+    build_tree,
+    make_puzzle,
+    parse_clues,
+    simulate,
+)
+from mastermind.rules.notation import format_clue
+from mastermind.terminal.play import reports, sharing, wording
+from mastermind.terminal.play.journal import Journal
+from mastermind.terminal.play.lesson import Lesson
+from mastermind.terminal.play.match import Match, Mode, Move, State
+from mastermind.terminal.play.review import review
+from mastermind.terminal.play.settings import Settings
+
+SMALL = any_rules(most_codes=27, most_secrets=10)
+ANY_ALGORITHM = st.sampled_from(
+    [
+        *ALGORITHMS,
+        lambda sizes: sizes.max(axis=1),
+        Policy(lambda position, rng: position.possibility(-1), "last", deterministic=True),
+        Policy(lambda position, rng: position.possibility(rng.randrange(position.remaining))),
+    ]
+)
+
+
+def any_pegs(rules):
+    every = itertools.product(range(len(rules.colors)), repeat=rules.slots)
+    return st.sampled_from(list(every))
+
+
+def player_may_play(model, guess, possibilities):
+    return model.rules.guesses == "board" or guess in (model.guesses or possibilities)
+
+
+def refused(call, *arguments):
+    with pytest.raises(ValueError, match=r"list of guesses|may not repeat|only a possible code"):
+        call(*arguments)
+
+
+@given(any_position(SMALL), ANY_ALGORITHM, st.data())
+@settings(max_examples=150)
+def test_one_move(drawn, algorithm, data):
+    position, model, possibilities = drawn
+    rules, game = model.rules, Game.from_rules(model.rules, seed=1)
+    for game.guess, response in position.clues:
+        game.trim(response)
+    guess, secret = data.draw(any_pegs(rules)), data.draw(st.sampled_from(possibilities))
+    code, response = model.colors(guess), model.score(guess, secret)
+    if not player_may_play(model, guess, possibilities):
+        refused(position.after, code, response)
+        refused(position.grade, code)
+        refused(setattr, game, "guess", code)
+        return
+    parts = model.split(guess, possibilities)
+    assert position.part_sizes(code) == {each: len(part) for each, part in parts.items()}
+    later = sum(model.optimum(part)[0] for part in parts.values() if part != [guess])
+    grade = pickle.loads(pickle.dumps(position.grade(code)))
+    assert grade.expected_guesses == pytest.approx(1 + later / len(possibilities))
+    assert (grade.possible, grade.exact) == (guess in possibilities, True)
+    assert position.grade(code, time_limit=0).expected_guesses >= grade.expected_guesses - 1e-9
+
+    after, left = position.after(code, response), parts[response]
+    typed = "\n".join(format_clue(clue, rules) for clue in after.clues)
+    assert Position(rules, parse_clues(typed, rules)) == after
+    assert after.mask().tolist() == [each in left for each in model.secrets]
+    assert model.numbers(after.rank(top=1)["guess"][0]) in (model.guesses or left)
+    game.guess = code
+    for chosen in game.new_guess(response, algorithm, False), after.best(algorithm, 1).guess:
+        assert model.numbers(chosen) in (model.guesses or left)
+        assert len(model.split(model.numbers(chosen), left)) > 1 or left == [model.numbers(chosen)]
+    assert list(map(model.numbers, game.possibilities)) == left
+
+
+@given(SMALL, ANY_ALGORITHM, st.data())
+@settings(max_examples=100)
+def test_whole_games(rules, algorithm, data):
+    model, guess = reference.Model(rules), data.draw(any_pegs(rules))
+    opening, game = model.colors(guess), SelfGame.from_rules(rules)
+    if guess not in (model.guesses or model.secrets):
+        refused(simulate, rules, algorithm, 5, opening)
+        refused(build_tree, rules, "minmax", opening)
+        return
+    game.guess = opening
+    played = game.play(20, algorithm, seed=1)
+    listed = simulate(rules, algorithm, 20, opening, seed=1).to_frame()
+    assert list(played["Secret"]) == list(listed.secret)
+    assert list(played["Guesses"]) == list(listed.guesses)
+    assert list(listed.guesses == 1) == list(listed.secret == "".join(opening))
+    if algorithm == "random" or not getattr(algorithm, "deterministic", True):
+        with pytest.raises(ValueError, match="has no one tree"):
+            build_tree(rules, algorithm)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        tree = build_tree(rules, algorithm, opening, checkpoint=Path(folder, "work"))
+        tree.save(Path(folder, "tree.json"))
+        assert Tree.load(Path(folder, "tree.json")) == tree == build_tree(rules, algorithm, opening)
+    assert reference.replay(tree) == simulate(rules, algorithm, "all", opening).distribution
+    assert list(listed.guesses) == [len(tree.guesses(secret)) for secret in listed.secret]
+    assert tree.to_dot().count(" -> ") == len(tree.to_frame()) - 1
+    assert Position(rules, make_puzzle(rules, 1).clues).remaining == 1
+
+
+@given(SMALL, st.data())
+def test_an_episode(rules, data):
+    model, guess = reference.Model(rules), data.draw(any_pegs(rules))
+    env = gymnasium.make("mastermind.envs:Mastermind-v0", rules=rules, mask=True)
+    env.reset(seed=1)
+    board, _, _, _, info = env.step(guess)
+    response = tuple(board[0, rules.slots :].tolist())
+    left = list(itertools.compress(model.secrets, info["mask"]))
+    if guess in (model.guesses or model.secrets):
+        assert left == model.split(guess, model.secrets)[response]
+    else:
+        assert (set(response), left) == ({-1}, model.secrets)
+
+
+@pytest.mark.parametrize("mode", Mode)
+@given(rules=SMALL, algorithm=st.sampled_from(ALGORITHMS), data=st.data())
+@settings(max_examples=25)
+def test_a_game_in_the_terminal(mode, rules, algorithm, data):
+    model = reference.Model(rules)
+    secret = Code(model.colors(data.draw(st.sampled_from(model.secrets))))
+    chosen = Settings(rules=rules, algorithm=algorithm, coach=True, rows=4, time_limit=0)
+    match = Match.start(mode, chosen, secret=secret if mode.takes_secret else None, seed=1)
+
+    def possibilities():
+        clues = [(model.numbers(guess), response) for guess, response in match.clues]
+        return [s for s in model.secrets if all(model.score(g, s) == r for g, r in clues)]
+
+    with tempfile.TemporaryDirectory() as folder, Journal(Path(folder)) as journal:
+        for _ in range(6):
+            if match.is_over:
+                break
+            advised = model.numbers(match.advised().advice.guess)
+            assert advised in (model.guesses or possibilities())
+            guess = data.draw(any_pegs(rules)) if mode.takes_guesses else advised
+            code = Code(model.colors(guess))
+            response = model.score(guess, model.numbers(secret)) if mode.takes_responses else None
+            if not player_may_play(model, guess, possibilities()):
+                refused(match.play, code, response)
+                continue
+            journal.follow(match := match.play(code, response))
+            assert match.remaining == len(possibilities()) > 0
+            if not match.is_over and mode is not Mode.WATCH:
+                (saved,) = Path(folder).glob("games/*.json")
+                Path(folder, "copy/games").mkdir(parents=True, exist_ok=True)
+                Path(folder, "copy/games/game.json").write_bytes(saved.read_bytes())
+                with Journal(Path(folder, "copy")) as other:
+                    assert other.unfinished(chosen).position == match.position
+        journal.follow(match := match if match.is_over else match.resign())
+        if match.allows(Move.REVIEW):
+            made = review(match, journal.coach)
+            assert made.exact and made.par - made.result == made.skill + made.luck
+            assert made.par == round(100 * (model.optimum(model.secrets)[0] / rules.size))
+            assert len(reports.review_table(match, made)) == len(match.clues) + 1
+            assert not Lesson.of(match, journal.coach).pending
+        if match.state is State.BROKEN:
+            assert possibilities() == [model.numbers(match.known_secret)]
+        assert wording.rules_help(rules)
+        assert mode is not Mode.BREAK or sharing.share_lines(match)
+        assert sum(stats.games for stats in journal.statistics()) == mode.hides_secret
+        assert journal.warnings() == []
+
+
+def flags_for(rules, folder):
+    flags = ["--slots", rules.slots, "--colors", len(rules.colors), "--scoring", rules.scoring]
+    for name, value in ("secrets", rules.secrets), ("guesses", rules.guesses):
+        if isinstance(value, tuple):
+            (path := folder / f"{name}.txt").write_text("\n".join(map("".join, value)))
+            value = path
+        flags += [f"--{name}", value] if value else []
+    return flags if rules.repeats else [*flags, "--no-repeats"]
+
+
+@given(any_position(SMALL), st.data())
+@settings(max_examples=40)
+def test_the_commands(command, tmp_path, drawn, data):
+    position, model, possibilities = drawn
+    rules, flags = model.rules, flags_for(model.rules, tmp_path)
+
+    def result(*arguments):
+        status, output, errors = command(*arguments, *flags, "--json")
+        assert status == 0, errors
+        return json.loads(output)
+
+    if position.clues:
+        found = result("solve", *(format_clue(clue, rules) for clue in position.clues))
+        assert found["remaining"] == len(possibilities)
+        assert model.numbers(found["guess"]) == model.best_guess("minmax", possibilities)
+    lengths = reference.replay(build_tree(rules))
+    total = sum(Counter(lengths).elements())
+    assert result("tree")["total"] == total
+    assert result("simulate", "--algorithm", "minmax", "--games", "all")[0]["total"] == total
+
+    secret = "".join(model.colors(possibilities[0]))
+    guesses = ["".join(model.colors(data.draw(any_pegs(rules)))) for _ in range(2)]
+    lines = [guess for guess in guesses if guess != secret] + ["hint", secret, "review", "quit"]
+    play = ["play", "--plain", "--coach", "--secret", secret, *flags]
+    status, output, errors = command(*play, stdin="\n".join(lines) + "\n")
+    assert (status, "Traceback" in errors) == (0, False)
+    assert "You broke the code" in output and "Par is" in output
