@@ -19,9 +19,7 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Lookahead, Optimal, Policy, Position, Rules, Tree, _core, build_tree
-from mastermind.solver.position import native
 from mastermind.study import deep, pieces
-from mastermind.study.tree import nodes_of
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs locks and limits on files")
 ALGORITHMS = ["minmax", "first", Optimal(), Optimal(5), Lookahead(2)]
@@ -103,8 +101,8 @@ def test_a_deep_search_that_is_stopped_again_and_again_ends_with_its_bounds_met(
 @given(st.lists(st.tuples(st.integers(0, 99), st.integers(0, 3)), max_size=3), st.integers(0, 99))
 def test_a_stored_subtree_is_refused_unless_it_solves_every_secret(changes, length):
     rules = Rules(2, 3)
-    whole = native(Position(rules))
-    pegs = bytearray(_core.preorder(nodes_of(build_tree(rules))))
+    whole = Position(rules)._native
+    pegs = bytearray(_core.preorder(build_tree(rules)._nodes))
     for place, color in changes:
         pegs[place % len(pegs)] = color
     try:
@@ -230,3 +228,24 @@ def test_after_a_full_disk_the_same_command_goes_on(path, algorithm, total):
     assert child.communicate() == ("", f"Error: {path}: {os.strerror(errno.EFBIG)}\n")
     assert (child.returncode, path.stat().st_size) == (1, 260)
     assert json.loads(start(path, "--algorithm", algorithm).communicate()[0])["total"] == total
+
+
+@posix
+def test_workers_that_outlive_a_killed_run_do_not_keep_its_lock(path):
+    script = """if True:
+        import os, signal, sys
+        from mastermind import Policy, Rules, build_tree
+
+        def die(position, rng):
+            if not os.fork():
+                print(flush=True)
+                sys.stdin.read()
+                os._exit(0)
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        build_tree(Rules(2, 2), Policy(die, "first", True), checkpoint=sys.argv[1])
+    """
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", script, path], **pipes) as run:
+        assert (run.stdout.readline(), run.wait()) == (b"\n", -signal.SIGKILL)
+        assert build_tree(Rules(2, 2), "first", checkpoint=path) == build_tree(Rules(2, 2), "first")
