@@ -11,12 +11,11 @@ import time
 
 from mastermind import Optimal, Position, Rules
 from mastermind.solver.algorithms import make_chooser
-from mastermind.solver.position import native
 
 
 def main(slots: int, colors: int, seconds: int) -> None:
     rules = Rules(slots, colors)
-    chooser, start = make_chooser(Optimal(), rules, memory=4 * 10**9), native(Position(rules))
+    chooser, start = make_chooser(Optimal(), rules, memory=4 * 10**9), Position(rules)._native
     end, bound, step = time.monotonic() + seconds, 3 * rules.size // 2, rules.size // 32 + 1
     while True:
         question = ((), None, (), bound + step)  # from the start, with no limit on the guesses

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from .code import Clue, Response
-from .codec import peg_gap as peg_gap
+from .codec import peg_gap
 from .rules import Rules
 
 

@@ -362,10 +362,6 @@ def usual_opening(rules: Rules) -> Code:
 # Adding clues, for the rest of the package.
 
 
-def native(position: Position) -> _core.NativePosition:
-    return position._native
-
-
 def check_guess(position: Position, guess: Iterable[Any]) -> Code:
     """Return `guess` if the rules allow it next, or raise a ValueError that says why not."""
     codec = position._codec

@@ -182,10 +182,6 @@ class Tree(Lengths):
         return None if number is None else self._nodes.child(index, number)
 
 
-def nodes_of(tree: Tree) -> _core.Nodes:
-    return tree._nodes
-
-
 def _unpickle(rules: Rules, algorithm: str, data: bytes) -> Tree:
     return Tree(rules, algorithm, _core.Nodes.join(rules._codec.board, data))
 

@@ -7,7 +7,6 @@ import pytest
 
 from mastermind import Lookahead, Optimal, Position, Rules, _core
 from mastermind.solver.algorithms import make_chooser
-from mastermind.solver.position import native
 
 CASES = [
     (Rules(4, 4), Optimal(), None),
@@ -26,7 +25,7 @@ CASES = [
 
 class Run:
     def __init__(self, rules, strategy, opening=None):
-        self.chooser, self.start = make_chooser(strategy, rules), native(Position(rules))
+        self.chooser, self.start = make_chooser(strategy, rules), Position(rules)._native
         self.opening = opening and rules._codec.encode(opening)
         self.plan = _core.Plan(self.chooser, self.start, self.opening)
 

@@ -12,7 +12,6 @@ from strategies import any_position, any_rules
 
 from mastermind import Lookahead, Optimal, Position, Rules, build_tree
 from mastermind.solver.algorithms import make_chooser
-from mastermind.solver.position import native
 
 
 @given(
@@ -32,10 +31,10 @@ def test_random_rules_against_brute_force(kernel, case, left, wide):
     chooser = make_chooser(Lookahead(10**6, limit) if wide else Optimal(limit), model.rules)
     if guess is None:
         with pytest.raises(ValueError, match="no strategy"):
-            chooser.total(native(position), None, None, 1, None)
+            chooser.total(position._native, None, None, 1, None)
     else:
         expected = total, model.rules._codec.encode(model.colors(guess))
-        assert chooser.total(native(position), None, None, 1, None) == expected
+        assert chooser.total(position._native, None, None, 1, None) == expected
 
 
 @given(case=any_position(any_rules(most_codes=27, most_secrets=12)), data=st.data())
@@ -47,7 +46,7 @@ def test_the_total_of_a_given_guess(case, data):
     total = len(possibilities) + sum(model.optimum(part)[0] for part in parts)
     code = model.rules._codec.encode(model.colors(guess))
     chooser = make_chooser(Optimal(), model.rules)
-    assert chooser.total(native(position), code, None, 1, None) == (total, code)
+    assert chooser.total(position._native, code, None, 1, None) == (total, code)
 
 
 @pytest.mark.parametrize(("length", "count"), [(4, 300), (5, 200), (6, 300), (7, 60)])
@@ -60,4 +59,4 @@ def test_words_with_tables_and_without(kernel, length, count):
     assert tree.distribution == reference.replay(tree)
     expected = tree.total, rules._codec.encode(tree.opening)
     chooser = make_chooser(Optimal(), rules, memory=1)
-    assert chooser.total(native(Position(rules)), None, None, 1, None) == expected
+    assert chooser.total(Position(rules)._native, None, None, 1, None) == expected

@@ -10,7 +10,7 @@ from typing import Any
 
 from ...support.i18n import _
 from ..code import Code
-from ..notation import peg_gap
+from ..codec import peg_gap
 from ..rules import MAX_COLORS, Rules, as_rules
 from .strings import LONGEST_TEXT, bounded, fold, lowered, plain, quote
 

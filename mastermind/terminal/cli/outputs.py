@@ -13,7 +13,7 @@ import click
 
 from ...study.dot import dot_lines
 from ...study.simulation import Simulation
-from ...study.tree import Tree, nodes_of
+from ...study.tree import Tree
 from ...study.treefile import json_lines
 from ...support.files import atomic_write, check_writable
 from ...support.progress import progress_callback, showing_progress
@@ -115,11 +115,11 @@ def _write_parquet(file: IO[bytes], runs: Sequence[Simulation]) -> None:
 
 
 def _write_json(file: IO[str], tree: Tree) -> None:
-    file.writelines(json_lines(tree.rules, tree.algorithm, nodes_of(tree)))
+    file.writelines(json_lines(tree.rules, tree.algorithm, tree._nodes))
 
 
 def _write_dot(depth: int | None, file: IO[str], tree: Tree) -> None:
-    file.writelines(dot_lines(tree.rules, nodes_of(tree), depth))
+    file.writelines(dot_lines(tree.rules, tree._nodes, depth))
 
 
 def tree_writers(depth: int | None) -> dict[str, Writer]:

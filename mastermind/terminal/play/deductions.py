@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...solver.position import Position, native
+from ...solver.position import Position
 from ...support.progress import progress_callback
 
 
@@ -30,7 +30,7 @@ class Deductions(NamedTuple):
 def deduce(position: Position) -> Deductions:
     """Find the certain facts from the possibilities alone, so that any scoring works."""
     # Two bit masks for each color: the slots where it can stand, and how often it can occur.
-    census = native(position).census(progress_callback())
+    census = position._native.census(progress_callback())
     slots = range(position.rules.slots)
     options = [[c for c, (places, _) in enumerate(census) if places >> slot & 1] for slot in slots]
     placed = {slot: colors[0] for slot, colors in enumerate(options) if len(colors) == 1}

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...rules.code import Clue, Code, Response
+from ...rules.codec import peg_gap
 from ...rules.guesses import allowed_guesses
-from ...rules.notation import peg_gap
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS
 from ...solver.contradiction import Suspects
