@@ -1,23 +1,40 @@
-"""A Gymnasium environment in which an agent breaks a random secret. It needs the extra `gym`.
+"""Gymnasium environments in which an agent breaks a random secret. They need the extra `gym`.
 
-Make it with `gymnasium.make("mastermind.envs:Mastermind-v0", ...)`, or make many games at once
-with `gymnasium.make_vec`. Both take these keywords:
+Make one with `gymnasium.make(id, ...)`, or make many games at once with `gymnasium.make_vec`.
+The two ids differ only in their actions:
+
+- `"mastermind.envs:Mastermind-v0"`: a `MultiDiscrete`, with a color number for each slot.
+- `"mastermind.envs:MastermindDiscrete-v0"`: a `Discrete`, as DQN needs. Action `i` plays row `i` of
+  `env.unwrapped.guesses`, an array of the guesses that the rules allow, as color numbers.
+
+Both take these keywords:
 
 - `rules`: any `Rules`. The default is `Rules()`.
+- `slots`, `colors`, `repeats`, `scoring`, `secrets`, `guesses`: the arguments of `Rules`, in place
+  of `rules`, so that a JSON config can hold them.
+- `words`: a list of secret words, in place of `rules`. It goes to `Rules.from_words`, together with
+  `guesses` and `scoring`.
 - `rows`: the guesses allowed, 10 by default.
+- `max_episode_steps`: truncate a game after so many guesses.
 - `remaining`: if true, `info["remaining"]` holds the number of possibilities.
 - `mask`: if true, `info["mask"]` holds a bool for each secret, in the order of `rules.to_array()`.
-- `render_mode`: with `"ansi"`, `render()` returns a line for each guess.
+- `render_mode`: with `"ansi"`, `render()` returns a line for each guess. With `"rgb_array"`, it
+  returns a picture of the observation.
 
-An action is a color number for each slot. The observation is the board: an `int16` row for each
-guess, holding the action and then the response, with -1 where nothing has been played. The reward
-is 0 for the winning guess and -1 for any other. A guess that the rules forbid uses up its row, and
-its response stays -1. An action outside the action space is a ValueError.
+The observation is the board: an `int16` row for each guess, holding its color numbers and then the
+response, with -1 where nothing has been played. The reward is 0 for the winning guess and -1 for
+any other. A guess that the rules forbid uses up its row, and its response stays -1. An action
+outside the action space is a ValueError.
+
+`env.unwrapped.action_masks()` is the mask that sb3-contrib's MaskablePPO asks for. For a `Discrete`
+action, it says whether each guess could be the secret. For a `MultiDiscrete`, it says slot by slot
+whether each color could stand there. The vector form returns a row for each game.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from colorsys import hsv_to_rgb
 from typing import Any
 
 import numpy as np
@@ -38,9 +55,63 @@ from .support.arguments import at_least
 
 _EMPTY = -1
 _SECRETS_AT_ONCE = 64  # drawn in one call; they are the same as if drawn one by one
+_MOST_ACTIONS = 10**7  # of a `Discrete`, each of which has a row in a table
+_RENDER_MODES = ["ansi", "rgb_array"]
+_CELL_PIXELS = 24
 
 Array = NDArray[Any]
 Info = dict[str, Any]
+
+
+class _ColorNumbers:
+    """Actions that hold a color number for each slot."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._slots, self._colors = rules.slots, len(rules.colors)
+        self.space: gym.Space[Any] = gym.spaces.MultiDiscrete([self._colors] * self._slots)
+        self.shape: tuple[int, ...] = (self._slots,)
+
+    def as_guesses(self, actions: Array) -> Array:
+        _check_range(actions, self._colors, "the colors of an action")
+        return actions.astype(np.uint8)
+
+    def masks(self, positions: list[_core.NativePosition]) -> Array:
+        slot_bits = np.array([[bits for bits, _counts in each.census(None)] for each in positions])
+        allowed: Array = slot_bits[:, None] >> np.arange(self._slots)[:, None] & 1
+        return allowed.reshape(len(positions), -1).astype(bool)
+
+
+class _GuessNumbers:
+    """Actions that are row numbers in `guesses`, the sorted array of all allowed guesses."""
+
+    def __init__(self, rules: Rules) -> None:
+        codec = rules._codec
+        if (count := codec.guess_count(codec.all_secrets())) > _MOST_ACTIONS:
+            raise ValueError(
+                f"{count:,} guesses are too many for a Discrete action: the limit is "
+                f"{_MOST_ACTIONS:,}. Mastermind-v0 takes a board of any size"
+            )
+        self.space: gym.Space[Any] = gym.spaces.Discrete(count)
+        self.shape: tuple[int, ...] = ()
+        self.guesses = secrets = rules.to_array()
+        if codec.guesses.spans_board:
+            self.guesses = Rules(rules.slots, len(rules.colors), codec.guesses_repeat).to_array()
+        elif isinstance(listed := codec.spec.guesses, bytes):
+            self.guesses = np.frombuffer(listed, np.uint8).reshape(count, rules.slots)
+        self.guesses.flags.writeable = False
+        as_text = f"S{rules.slots}"  # so that a whole code is compared at once
+        self._secret_rows = self.guesses.view(as_text)[:, 0].searchsorted(
+            secrets.view(as_text)[:, 0]
+        )
+
+    def as_guesses(self, actions: Array) -> Array:
+        _check_range(actions, len(self.guesses), "the actions")
+        return self.guesses.take(actions.astype(np.intp), axis=0)
+
+    def masks(self, positions: list[_core.NativePosition]) -> Array:
+        masks = np.zeros((len(positions), len(self.guesses)), bool)
+        masks[:, self._secret_rows] = _possible_secrets(positions)
+        return masks
 
 
 class _Games:
@@ -50,15 +121,15 @@ class _Games:
     """
 
     def __init__(
-        self, count: int, rules: Rules | None, rows: int, remaining: bool, mask: bool
+        self, count: int, rules: Rules, rows: int, remaining: bool, mask: bool, discrete: bool
     ) -> None:
-        self.rules = rules = Rules() if rules is None else as_rules(rules)
+        self.rules = rules
         self.rows, self._remaining, self._mask = at_least(1, rows, "rows"), remaining, mask
         self._codec = codec = rules._codec
         self._win = codec.occurring()[-1]
         self.shown = np.array([*map(codec.response_at, range(self._win + 1))], np.int16)
         highest = [len(rules.colors) - 1] * rules.slots + [*self.shown.max(0)]
-        self.action_space = gym.spaces.MultiDiscrete([len(rules.colors)] * rules.slots)
+        self.actions = _GuessNumbers(rules) if discrete else _ColorNumbers(rules)
         self.observation_space: gym.Space[Array] = gym.spaces.Box(
             _EMPTY, np.tile(highest, (self.rows, 1)), dtype=np.int16
         )
@@ -66,7 +137,7 @@ class _Games:
         self.responses = np.full((count, self.rows), _EMPTY, np.int16)
         self.boards = np.full((count, self.rows, len(highest)), _EMPTY, np.int16)
         self.over = np.ones(count, bool)
-        self.positions = [codec.all_secrets()] * count if remaining or mask else None
+        self.positions: list[_core.NativePosition] | None = None  # see `_tracked_positions`
 
     def deal(self, games: Array, secrets: ArrayLike) -> None:
         """Start the games with these numbers anew, against the secrets at these places."""
@@ -79,29 +150,41 @@ class _Games:
 
     def play(self, actions: ArrayLike, shape: tuple[int, ...]) -> Array:
         """Play a guess in each game that is not over, and return the rewards."""
-        actions, colors = np.asarray(actions), len(self.rules.colors)
+        actions = np.asarray(actions)
         if actions.shape != shape or actions.dtype.kind not in "iu":
             found = f"{actions.dtype.name} of shape {actions.shape}"
             raise ValueError(f"an action is whole numbers of shape {shape}, not {found}")
-        if actions.min() < 0 or actions.max() >= colors:
-            raise ValueError(f"the colors of an action are numbered from 0 to {colors - 1}")
-        playing, board = ~self.over, self._codec.board
-        _core.play_turn(board, self, actions.astype(np.uint8).tobytes(), playing.tobytes())
+        playing, guesses = ~self.over, self.actions.as_guesses(actions)
+        _core.play_turn(self._codec.board, self, guesses.tobytes(), playing.tobytes())
         won = self.responses[np.arange(len(playing)), np.maximum(self.turns, 1) - 1] == self._win
         self.over = ~playing | won | (self.turns == self.rows)
         return np.where(playing & ~won, -1.0, 0.0)
 
     def info(self) -> Info:
         info: Info = {}
-        if self._remaining and self.positions:
-            info["remaining"] = np.array([position.size for position in self.positions])
-        if self._mask and self.positions:
-            info["mask"] = np.zeros((len(self.positions), self.rules.size), bool)
-            for position, row in zip(self.positions, info["mask"], strict=True):
-                _core.mark_possibilities(position, row, None)
+        if self._remaining:
+            info["remaining"] = np.array([position.size for position in self._tracked_positions()])
+        if self._mask:
+            info["mask"] = _possible_secrets(self._tracked_positions())
         return info
 
-    def text(self, game: int) -> str:
+    def action_masks(self) -> Array:
+        return self.actions.masks(self._tracked_positions())
+
+    def render(self, game: int, mode: str) -> Any:
+        return self._text(game) if mode == "ansi" else self._picture(game)
+
+    def _picture(self, game: int) -> Array:
+        """Draw a square for each number of the board: a hue for a peg, a gray for a response."""
+        slots, colors, board = self.rules.slots, len(self.rules.colors), self.boards[game]
+        hues = np.array([hsv_to_rgb(color / colors, 0.8, 1) for color in range(colors)])
+        grays = (board[:, slots:, None] + 1) / (self.shown.max() + 1)
+        cells = np.hstack([hues[board[:, :slots]], grays.repeat(3, axis=2)])
+        cells[board == _EMPTY] = 0.1
+        square = np.pad(np.full((_CELL_PIXELS - 2,) * 2, 255), 1)
+        return np.kron(cells, square[..., None]).astype(np.uint8)
+
+    def _text(self, game: int) -> str:
         lines = []
         for guess, index in self._rows(game):
             said = "forbidden" if index == _EMPTY else self._codec.response_text(index)
@@ -113,8 +196,12 @@ class _Games:
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         vars(self).update(fields, _codec=fields["rules"]._codec)
-        if self._remaining or self._mask:
+
+    def _tracked_positions(self) -> list[_core.NativePosition]:
+        """Return each game's possibilities. From the first call on, every step updates them."""
+        if self.positions is None:
             self.positions = list(map(self._position, range(len(self.over))))
+        return self.positions
 
     def _position(self, game: int) -> _core.NativePosition:
         codec = self._codec
@@ -128,10 +215,23 @@ class _Games:
         return list(zip(guesses, self.responses[game].tolist(), strict=False))
 
 
-class _Env(gym.Env[Array, Array]):
+class _HasGames:
+    """What the single environment and the vector form share."""
+
+    _games: _Games
+
+    @property
+    def guesses(self) -> Array:
+        """The guess that each `Discrete` action plays, as a row of color numbers."""
+        if not isinstance(actions := self._games.actions, _GuessNumbers):
+            raise AttributeError("only MastermindDiscrete-v0 has an array of guesses")
+        return actions.guesses
+
+
+class _Env(_HasGames, gym.Env[Array, Array]):
     """One game at a time, against a random secret."""
 
-    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    metadata = {"render_modes": _RENDER_MODES, "render_fps": 1}  # noqa: RUF012
 
     def __init__(
         self,
@@ -141,9 +241,12 @@ class _Env(gym.Env[Array, Array]):
         remaining: bool = False,
         mask: bool = False,
         render_mode: str | None = None,
+        discrete: bool = False,
+        **rule_keywords: Any,
     ) -> None:
-        self._games = games = _Games(1, rules, rows, remaining, mask)
-        self.action_space, self.observation_space = games.action_space, games.observation_space
+        rules = _rules(rules, rule_keywords)
+        self._games = games = _Games(1, rules, rows, remaining, mask, discrete)
+        self.action_space, self.observation_space = games.actions.space, games.observation_space
         self.render_mode = _render_mode(render_mode)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
@@ -155,18 +258,22 @@ class _Env(gym.Env[Array, Array]):
         games = self._games
         if games.over[0]:
             raise gym.error.ResetNeeded("no game is going on; call reset")
-        reward = float(games.play(action, (games.rules.slots,))[0])
+        reward = float(games.play(action, games.actions.shape)[0])
         return games.boards[0].copy(), reward, bool(games.over[0]), False, self._info()
 
     def render(self) -> Any:
-        return self.render_mode and self._games.text(0)
+        return self.render_mode and self._games.render(0, self.render_mode)
+
+    def action_masks(self) -> Array:
+        """Return which actions could still be the secret, as MaskablePPO expects them."""
+        return self._games.action_masks().ravel()
 
     def _info(self) -> Info:
         info = self._games.info()
         return {key: each[0] if each.ndim > 1 else int(each[0]) for key, each in info.items()}
 
 
-class _VectorEnv(VectorEnv[Array, Array, Array]):
+class _VectorEnv(_HasGames, VectorEnv[Array, Array, Array]):
     """Plays the same games as a `SyncVectorEnv` would, with one call to the core for each step."""
 
     def __init__(
@@ -179,12 +286,19 @@ class _VectorEnv(VectorEnv[Array, Array, Array]):
         mask: bool = False,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        discrete: bool = False,
+        **rule_keywords: Any,
     ) -> None:
         self.num_envs = count = at_least(1, num_envs, "num_envs")
-        self._games = games = _Games(count, rules, rows, remaining, mask)
-        self.single_action_space = games.action_space
+        rules = _rules(rules, rule_keywords)
+        self._games = games = _Games(count, rules, rows, remaining, mask, discrete)
+        self._step_limit = games.rows + 1  # never reached
+        if max_episode_steps not in (None, -1):  # `gymnasium.make` takes -1 for no limit too
+            self._step_limit = at_least(1, max_episode_steps, "max_episode_steps")
+        self.single_action_space = games.actions.space
         self.single_observation_space = games.observation_space
-        self.action_space = batch_space(games.action_space, count)
+        self.action_space = batch_space(games.actions.space, count)
         self.observation_space = batch_space(games.observation_space, count)
         self.render_mode, self._mode = _render_mode(render_mode), AutoresetMode(autoreset_mode)
         self.metadata = {**_Env.metadata, "autoreset_mode": self._mode}
@@ -218,18 +332,25 @@ class _VectorEnv(VectorEnv[Array, Array, Array]):
             self._mode != AutoresetMode.NEXT_STEP and waiting.any()
         ):
             raise gym.error.ResetNeeded(f"game {waiting.argmax()} is not going on; call reset")
-        rewards = games.play(actions, (self.num_envs, games.rules.slots))
-        ended, final = games.over & ~waiting, {}
+        rewards = games.play(actions, (self.num_envs, *games.actions.shape))
+        terminated, truncated = games.over & ~waiting, (games.turns >= self._step_limit) & ~waiting
+        games.over |= truncated
+        ended, final = terminated | truncated, {}
         if self._mode == AutoresetMode.NEXT_STEP:
             self._deal(waiting)
         elif self._mode == AutoresetMode.SAME_STEP and ended.any():
             final = self._final(ended)
             self._deal(ended)
         info = self._info(np.ones_like(ended)) | final
-        return games.boards.copy(), rewards, ended, np.zeros_like(ended), info
+        return games.boards.copy(), rewards, terminated, truncated, info
 
     def render(self) -> Any:
-        return self.render_mode and tuple(map(self._games.text, range(self.num_envs)))
+        mode = self.render_mode
+        return mode and tuple(self._games.render(game, mode) for game in range(self.num_envs))
+
+    def action_masks(self) -> Array:
+        """Return the single environment's `action_masks()` as a row for each game."""
+        return self._games.action_masks()
 
     def _deal(self, chosen: Array) -> None:
         games, size = np.flatnonzero(chosen), self._games.rules.size
@@ -254,10 +375,38 @@ class _VectorEnv(VectorEnv[Array, Array, Array]):
         return final | {f"_{key}": ended.copy() for key in final}
 
 
+def _rules(rules: Rules | None, keywords: dict[str, Any]) -> Rules:
+    """Return `rules`, or else the rules that the keywords describe."""
+    if rules is not None:
+        if keywords:
+            raise TypeError(f"rules cannot be given together with {', '.join(map(repr, keywords))}")
+        return as_rules(rules)
+    if "words" in keywords:
+        return Rules.from_words(keywords.pop("words"), **keywords)
+    return Rules(**keywords)
+
+
+def _check_range(numbers: Array, count: int, what: str) -> None:
+    if numbers.min() < 0 or numbers.max() >= count:
+        raise ValueError(f"{what} are numbered from 0 to {count - 1}")
+
+
+def _possible_secrets(positions: list[_core.NativePosition]) -> Array:
+    """Return a row for each position, which says whether each secret is still possible."""
+    possible = np.zeros((len(positions), positions[0].board.size), bool)
+    for position, row in zip(positions, possible, strict=True):
+        _core.mark_possibilities(position, row, None)
+    return possible
+
+
 def _render_mode(mode: str | None) -> str | None:
-    if mode not in (None, "ansi"):
-        raise ValueError(f"render_mode is None or 'ansi', not {mode!r:.60}")
+    if mode not in (None, *_RENDER_MODES):
+        raise ValueError(f"render_mode is None, 'ansi' or 'rgb_array', not {mode!r:.60}")
     return mode
 
 
-gym.register("Mastermind-v0", f"{__name__}:_Env", vector_entry_point=f"{__name__}:_VectorEnv")
+_SINGLE, _VECTOR = f"{__name__}:_Env", f"{__name__}:_VectorEnv"
+gym.register("Mastermind-v0", _SINGLE, vector_entry_point=_VECTOR)
+gym.register(
+    "MastermindDiscrete-v0", _SINGLE, vector_entry_point=_VECTOR, kwargs={"discrete": True}
+)

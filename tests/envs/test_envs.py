@@ -1,4 +1,5 @@
 import copy
+import json
 import pickle
 
 import numpy as np
@@ -14,6 +15,7 @@ gym = pytest.importorskip("gymnasium")
 from gymnasium.utils.env_checker import check_env, data_equivalence  # noqa: E402
 
 ID = "mastermind.envs:Mastermind-v0"
+DISCRETE = "mastermind.envs:MastermindDiscrete-v0"
 RULES = [
     Rules(2, 3),
     Rules(1, 1),
@@ -29,6 +31,89 @@ RULES = [
 def test_check_env(rules, rows):
     small = rules.size < 10**4
     check_env(gym.make(ID, rules=rules, rows=rows, remaining=small, mask=small).unwrapped)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("rules", RULES)
+def test_check_env_with_a_discrete_action(rules):
+    check_env(gym.make(DISCRETE, rules=rules).unwrapped)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "space", "mask_size"),
+    [(ID, gym.spaces.MultiDiscrete([6] * 4), 24), (DISCRETE, gym.spaces.Discrete(1296), 1296)],
+)
+def test_what_stable_baselines_relies_on(name, space, mask_size):
+    """It passes only this render mode, and MaskablePPO finds the masks through the wrappers."""
+    env = gym.make(name, render_mode="rgb_array")
+    assert env.action_space == space and isinstance(env.observation_space, gym.spaces.Box)
+    env.reset(seed=1)
+    mask = env.get_wrapper_attr("action_masks")()
+    assert (mask.shape, mask.dtype, mask.all()) == ((mask_size,), bool, True)
+    assert env.step(np.zeros((1, *space.shape), np.int64)[0])[0] in env.observation_space
+    assert 0 < env.get_wrapper_attr("action_masks")().sum() <= mask_size
+    assert (env.render().shape, env.render().dtype) == ((240, 144, 3), np.uint8)
+
+
+def test_the_picture_tells_the_numbers_of_the_board_apart():
+    env = gym.make(ID, secrets=["abdc"], rows=3, render_mode="rgb_array")
+    env.reset()
+    env.step([0, 1, 2, 3])
+    board = env.step([0, 1, 3, 2])[0]
+    centers = env.render()[12::24, 12::24]
+    for columns in slice(4), slice(4, None):
+        shades = map(bytes, centers[:, columns].reshape(-1, 3))
+        pairs = set(zip(board[:, columns].flat, shades, strict=True))
+        assert len(pairs) == len(dict(pairs)) == len({shade for _, shade in pairs})
+
+
+@given(any_rules(), st.integers(0, 99), st.data())
+@settings(max_examples=150)
+def test_both_kinds_of_action_and_their_masks_follow_the_model(rules, seed, data):
+    numbered, by_slot = (gym.make(name, rules=rules, rows=3).unwrapped for name in (DISCRETE, ID))
+    model = reference.Model(rules)
+    guesses, left = sorted(model.guesses or model.secrets), model.secrets
+    assert list(map(tuple, numbered.guesses.tolist())) == guesses
+    assert numbered.action_space.n == len(guesses)
+    numbered.reset(seed=seed)
+    by_slot.reset(seed=seed)
+    over = False
+    while not over:
+        action = data.draw(st.integers(0, len(guesses) - 1))
+        result = board, _, over, _, _ = numbered.step(action)
+        assert data_equivalence(result, by_slot.step(guesses[action]), exact=True)
+        response = tuple(board[board[:, 0] >= 0][-1, rules.slots :].tolist())
+        if model.guesses or guesses[action] in left:
+            left = model.split(guesses[action], left)[response]
+        assert numbered.action_masks().tolist() == [guess in left for guess in guesses]
+        assert by_slot.action_masks().tolist() == [
+            any(code[slot] == color for code in left)
+            for slot in range(rules.slots)
+            for color in range(len(rules.colors))
+        ]
+
+
+@pytest.mark.parametrize(
+    ("config", "rules"),
+    [
+        ({"slots": 3, "colors": 4}, Rules(3, 4)),
+        (
+            {"slots": 2, "colors": ["x", "y", "z"], "repeats": False, "guesses": "any"},
+            Rules(2, "xyz", False, guesses="any"),
+        ),
+        (
+            {"slots": 2, "scoring": "blacks", "secrets": ["ab", "cd"], "guesses": [["e", "f"]]},
+            Rules(2, scoring="blacks", secrets=["ab", "cd"], guesses=["ef"]),
+        ),
+        ({"words": ["ab", "ba", "cc"], "guesses": ["ac"]}, RULES[-1]),
+    ],
+)
+@pytest.mark.parametrize("name", [ID, DISCRETE])
+def test_rules_from_a_json_config(name, config, rules):
+    stored = gym.make(name, **json.loads(json.dumps(config))).spec.to_json()
+    spec = gym.envs.registration.EnvSpec.from_json(stored)
+    assert gym.make(spec).unwrapped._games.rules == gym.make_vec(spec, 2)._games.rules == rules
 
 
 @given(any_rules(), st.integers(1, 5), st.integers(0, 99), st.data())
@@ -62,11 +147,18 @@ def test_a_game_follows_the_model(rules, rows, seed, data):
 
 @pytest.mark.parametrize("rules", RULES)
 @pytest.mark.parametrize("mode", gym.vector.AutoresetMode)
-@pytest.mark.parametrize("info", [False, True])
-def test_the_vector_form_is_the_sync_form(rules, mode, info):
-    options = {"rules": rules, "rows": 2, "remaining": info, "mask": info, "render_mode": "ansi"}
-    ours = gym.make_vec(ID, 3, autoreset_mode=mode, **options)
-    sync = gym.make_vec(ID, 3, "sync", {"autoreset_mode": mode}, **options)
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        (ID, {"rows": 2, "render_mode": "ansi", "max_episode_steps": 2}),
+        (ID, {"rows": 2, "remaining": True, "mask": True, "render_mode": "ansi"}),
+        (DISCRETE, {"rows": 2, "render_mode": "rgb_array", "max_episode_steps": -1}),
+        (DISCRETE, {"remaining": True, "render_mode": "ansi", "max_episode_steps": 2}),
+    ],
+)
+def test_the_vector_form_is_the_sync_form(rules, mode, name, options):
+    ours = gym.make_vec(name, 3, autoreset_mode=mode, rules=rules, **options)
+    sync = gym.make_vec(name, 3, "sync", {"autoreset_mode": mode}, rules=rules, **options)
     assert not isinstance(ours, gym.vector.SyncVectorEnv)
     assert (ours.observation_space, ours.action_space) == (
         sync.observation_space,
@@ -83,10 +175,11 @@ def test_the_vector_form_is_the_sync_form(rules, mode, info):
         both(lambda envs, seed=seed: envs.reset(seed=seed))
         for _ in range(steps):
             actions = ours.action_space.sample()
-            ended = both(lambda envs, actions=actions: envs.step(actions))[2]
+            ended = np.logical_or(*both(lambda envs, actions=actions: envs.step(actions))[2:4])
             if mode == gym.vector.AutoresetMode.DISABLED and ended.any():
                 both(lambda envs, ended=ended: envs.reset(options={"reset_mask": ended}))
         both(lambda envs: envs.render())
+        assert np.array_equal(ours.action_masks(), sync.call("action_masks"))
 
 
 @pytest.mark.parametrize(
@@ -111,9 +204,30 @@ def test_a_bad_action_changes_nothing(action, cause):
 
 
 @pytest.mark.parametrize(
+    ("action", "cause"),
+    [(-1, "from 0 to 1295"), (1296, "from 0 to 1295"), (1.0, "whole"), ([0, 0, 1, 1], "shape")],
+)
+def test_a_bad_discrete_action_changes_nothing(action, cause):
+    env = gym.make(DISCRETE).unwrapped
+    env.reset(seed=1)
+    with pytest.raises(ValueError, match=cause):
+        env.step(action)
+    assert (env.step(0)[0][1:] == -1).all()
+
+
+def test_a_board_too_large_for_a_discrete_action():
+    with pytest.raises(ValueError, match="100,000,000 guesses are too many"):
+        gym.make(DISCRETE, slots=8, colors=10)
+
+
+@pytest.mark.parametrize(
     ("options", "cause"),
     [
         ({"rules": (4, 6)}, "must be Rules"),
+        ({"rules": Rules(), "slots": 3}, "together with 'slots'"),
+        ({"words": ["ab"], "colors": 3}, "'colors'"),
+        ({"slot": 3}, "'slot'"),
+        ({"max_episode_steps": 0}, "max_episode_steps must be"),
         ({"rows": 0}, "rows must be"),
         ({"num_envs": 0}, "num_envs must be"),
         ({"render_mode": "human"}, "render_mode"),
