@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 Callback = Callable[[int, int], object]
@@ -137,6 +138,8 @@ class _Display:
         self._bar.n = min(done / total, 1) if total else 0
         self._bar.bar_format = _BAR if total else _NO_BAR
         outlook = _UNKNOWN if left is None else f"about {_roughly(left)} left"
+        if round(self._bar.n, 3) == 1:  # the bar says 100.0%
+            outlook = "finishing"
         self._bar.set_postfix_str(f"{self.remark}, {outlook}" if self.remark else outlook)
 
 
@@ -150,7 +153,7 @@ def _roughly(seconds: float) -> str:
 @cache
 def _bar_class() -> Any:
     """Return a tqdm that starts no monitor thread, and whose lock is safe across a fork."""
-    if "ipykernel" in sys.modules:
+    if "ipykernel" in sys.modules and find_spec("ipywidgets"):  # tqdm.auto warns without it
         from tqdm.auto import tqdm
     else:
         from tqdm import tqdm  # type: ignore[assignment]

@@ -1,4 +1,7 @@
-"""The time left. The clock is the test's own."""
+"""The progress bar and its time left. The clock is the test's own."""
+
+import subprocess
+import sys
 
 import pytest
 
@@ -47,3 +50,27 @@ def test_what_the_bar_says(capsys, monkeypatch):
     assert lines[0].endswith("time left unknown")
     assert "0.5%" in lines[-2] and lines[-2].endswith("about 17 h left")
     assert "%" not in lines[-1] and lines[-1].endswith("total 5 to 7, time left unknown")
+
+
+@pytest.mark.parametrize("done", [99_999, 100_000])
+def test_a_full_bar_gives_no_time_left(capsys, done):
+    with showing_progress(True, "Working"):
+        progress_callback()(done, 100_000)
+    [full] = [line for line in capsys.readouterr().err.split("\r") if "100.0%" in line]
+    assert full.strip().endswith("finishing")
+
+
+NOTEBOOK_WITHOUT_WIDGETS = """
+import sys
+from unittest.mock import Mock
+sys.modules |= {name: Mock() for name in ("ipykernel", "ipykernel.zmqshell", "IPython")}
+sys.modules["ipywidgets"] = None
+import mastermind
+mastermind.build_tree(mastermind.Rules(2, 2), progress_bar=True)
+"""
+
+
+def test_a_notebook_without_widgets_gets_a_text_bar_and_no_warning():
+    command = [sys.executable, "-c", NOTEBOOK_WITHOUT_WIDGETS]
+    errors = subprocess.run(command, capture_output=True, check=True).stderr
+    assert b"Building the tree" in errors and b"Warning" not in errors
