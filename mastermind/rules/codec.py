@@ -60,6 +60,8 @@ class Palette:
         """Return the color numbers of the distinct codes, sorted and joined into one string."""
         if isinstance(codes, str | bytes) or not isinstance(codes, Iterable):
             raise TypeError(f"{name} must be a list of codes, not {type(codes).__name__}")
+        if repeats and isinstance(codes, list) and (packed := self._pack_words(codes)):
+            return packed
         distinct = set()
         for place, code in enumerate(codes):
             try:
@@ -71,6 +73,17 @@ class Palette:
         if not distinct:
             raise ValueError(f"the list of {name} is empty")
         return b"".join(sorted(distinct))
+
+    def _pack_words(self, words: list[Any]) -> bytes | None:
+        """Do the work of `pack_list` in bulk. Return None unless every entry is a valid word."""
+        if set(map(type, words)) != {str} or set(map(len, words)) != {self.slots}:
+            return None
+        text = "".join(words)
+        letters = set(text)
+        if len(words) > MAX_LIST_CODES or not letters <= self._numbers.keys():
+            return None
+        numbers = text.translate({ord(letter): self._numbers[letter] for letter in letters})
+        return b"".join(dict.fromkeys(sorted(self.split_list(numbers.encode("latin-1")))))
 
     def split_list(self, packed: bytes) -> list[bytes]:
         return [packed[start : start + self.slots] for start in range(0, len(packed), self.slots)]

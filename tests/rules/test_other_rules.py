@@ -108,3 +108,12 @@ def test_the_end_of_a_line_is_no_letter():
     assert Rules.from_words(["cat\n", "dog\n"], [" act\r\n"]) == plain
     with pytest.raises(ValueError, match=r"secrets\[1\], '\\n', is empty"):
         Rules.from_words(["cat\n", "\n"])
+
+
+@pytest.mark.parametrize("colors", ["abč", "čba", [*range(200), "č", "a", "b"]])
+def test_a_list_of_words_is_packed_like_any_other_codes(colors):
+    words = ["ča", "ab", "bč", "ab", "aa"]
+    assert Rules(2, colors, secrets=words) == Rules(2, colors, secrets=map(tuple, words))
+    for wrong in ("ax", "a", "aba"):
+        with pytest.raises(ValueError, match=r"secrets\[5\]"):
+            Rules(2, colors, secrets=[*words, wrong])
