@@ -14,7 +14,10 @@ def checked(document: Any, name: str, *allowed: type | tuple[Any, ...]) -> Any:
     """
     if isinstance(document, dict):
         value = document.get(name)
-        choices = (choice for each in allowed if isinstance(each, tuple) for choice in each)
-        if type(value) in allowed or any(type(value) is type(c) and value == c for c in choices):
+        if type(value) in allowed:
             return value
+        for each in allowed:
+            for choice in each if isinstance(each, tuple) else ():
+                if type(value) is type(choice) and value == choice:
+                    return value
     raise ValueError(_("{name} has a wrong value").format(name=name))
