@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import errno
+import glob
 import os
 import stat
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any
+from typing import IO, Any, TypeVar
+
+from .i18n import _
 
 Path = str | os.PathLike[str]
+T = TypeVar("T")
+
+_DRAFT_NAME = ".mastermind-{}.tmp"
+_DRAFT_LIFETIME = 24 * 3600  # in seconds
+_RETRY_PAUSES = (0.01, 0.03, 0.06, 0.1, 0.3, 0.5)  # in seconds
 
 
 @contextmanager
@@ -20,6 +29,8 @@ def atomic_write(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     A symbolic link is followed, and an existing file keeps its permissions. Text is UTF-8, and
     newlines are not translated. A pipe, a device, or a file that is this process's own stdout or
     stderr cannot be replaced, so it is written directly.
+
+    If only the last step fails, the replacing, the finished draft is kept and the OSError names it.
     """
     path = os.fspath(path)
     if (stream := _stream(path)) is not None:
@@ -36,7 +47,36 @@ def atomic_write(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
-        os.replace(draft, target)
+    try:
+        retrying(lambda: os.replace(draft, target))
+    except OSError as error:
+        message = _("{reason}; the new contents are kept in {path}")
+        reason = message.format(reason=error.strerror, path=draft)
+        raise OSError(error.errno, reason, path) from None
+
+
+def retrying(action: Callable[[], T]) -> T:
+    """Return the result of `action`, trying again for a second while it raises PermissionError.
+
+    Windows refuses to replace a file that any program has open, and may refuse to open it. Virus
+    scanners and backup programs hold files for a moment.
+    """
+    for pause in _RETRY_PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
+
+
+def remove_old_drafts(folder: Path) -> None:
+    """Delete the drafts in `folder` that are over a day old, such as those of killed processes."""
+    for name in glob.glob(_DRAFT_NAME.format("*"), root_dir=folder):
+        with suppress(OSError):
+            if (
+                os.path.getmtime(draft := os.path.join(folder, name))
+                < time.time() - _DRAFT_LIFETIME
+            ):
+                os.remove(draft)
 
 
 def check_writable(path: str) -> None:
@@ -46,6 +86,8 @@ def check_writable(path: str) -> None:
     if _stream(path) is None:
         with _draft(path) as (draft, _target):
             open(draft, "x").close()
+            with suppress(OSError):
+                os.remove(draft)
 
 
 @contextmanager
@@ -64,17 +106,18 @@ def naming(path: str, alias: str | None = None) -> Iterator[None]:
 
 @contextmanager
 def _draft(path: str) -> Iterator[tuple[str, str]]:
-    """Give an unused temporary name and the real path of `path`. Remove that file afterwards."""
+    """Give an unused temporary name and the real path of `path`. An error removes that file."""
     target = os.path.realpath(path)
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-    draft = os.path.join(os.path.dirname(target), f".mastermind-{os.urandom(6).hex()}.tmp")
+    draft = os.path.join(os.path.dirname(target), _DRAFT_NAME.format(os.urandom(6).hex()))
     try:
         with naming(path, draft):
             yield draft, target
-    finally:
+    except BaseException:
         with suppress(OSError):
             os.remove(draft)
+        raise
 
 
 def _stream(path: str) -> int | str | None:

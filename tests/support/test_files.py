@@ -4,9 +4,11 @@ import errno
 import os
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
+from mastermind.support import files
 from mastermind.support.files import atomic_write, check_writable
 
 
@@ -16,6 +18,37 @@ def test_a_failed_write_names_its_file_and_leaves_the_old_one(tmp_path):
         raise OSError(errno.ENOSPC, "No space left on device")
     assert (failure.value.errno, failure.value.filename) == (errno.ENOSPC, str(path))
     assert (os.listdir(tmp_path), path.read_text()) == (["a"], "old")
+
+
+def test_a_file_that_is_held_for_a_moment_is_replaced(tmp_path, monkeypatch):
+    (path := tmp_path / "a").write_text("old")
+    refusals = [PermissionError(errno.EACCES, "Access is denied")] * 2
+    replace = mock.Mock(wraps=os.replace, side_effect=[*refusals, mock.DEFAULT])
+    monkeypatch.setattr(os, "replace", replace)
+    with atomic_write(path) as file:
+        file.write("new")
+    assert (os.listdir(tmp_path), path.read_text()) == (["a"], "new")
+
+
+@pytest.mark.parametrize("number", [errno.EACCES, errno.EBUSY])
+def test_a_draft_that_cannot_replace_its_file_is_kept_and_named(tmp_path, monkeypatch, number):
+    (path := tmp_path / "a").write_text("old")
+    monkeypatch.setattr(files, "_RETRY_PAUSES", [0, 0])
+    monkeypatch.setattr(os, "replace", mock.Mock(side_effect=OSError(number, "Held")))
+    with pytest.raises(OSError) as failure, atomic_write(path) as file:
+        file.write("new")
+    (draft,) = set(tmp_path.iterdir()) - {path}
+    assert (path.read_text(), draft.read_text()) == ("old", "new")
+    assert (failure.value.errno, failure.value.filename) == (number, str(path))
+    assert failure.value.strerror == f"Held; the new contents are kept in {draft}"
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to replace an open file")
+def test_a_file_that_is_open_on_windows(tmp_path):
+    (path := tmp_path / "a").write_text("old")
+    with path.open(), pytest.raises(PermissionError, match="kept in"), atomic_write(path) as file:
+        file.write("new")
+    assert sorted(each.read_text() for each in tmp_path.iterdir()) == ["new", "old"]
 
 
 def test_a_check_leaves_nothing(tmp_path):
