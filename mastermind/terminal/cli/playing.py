@@ -19,6 +19,7 @@ from ..console import printing, session
 from ..console.prompts import warn
 from ..play.languages import LANGUAGES, load_catalog
 from ..play.match import Match, Mode
+from ..play.saved import Summary
 from ..play.settings import MOST_ROWS, Settings, SettingsFile
 from .options import BOARD_FLAGS, board_flags, flagged_rules, stacked, usage_errors
 from .plugins import AlgorithmName
@@ -124,12 +125,11 @@ def run(
     click.get_current_context().exit(status or 0)
 
 
-def _fits(flags: dict[str, Any], settings: Settings, asked: Match | None, saved: Match) -> bool:
+def _fits(flags: dict[str, Any], settings: Settings, asked: Match | None, saved: Summary) -> bool:
     """Whether an unfinished game agrees with all that the command line asks for."""
-    if saved.rules != settings.rules and any(flags[name] is not None for name in BOARD_FLAGS):
+    if any(flags[name] is not None for name in BOARD_FLAGS) and not saved.has_rules(settings.rules):
         return False
-    played = {**vars(saved.settings), "seed": saved.seed}
-    if any(flags[name] not in (None, played[name]) for name in _SAVED_FLAGS):
+    if any(flags[name] not in (None, getattr(saved, name)) for name in _SAVED_FLAGS):
         return False
     if asked is None:
         return True

@@ -37,6 +37,7 @@ def main() -> None:
         try:
             with open_journal() as journal:
                 run(Settings(), journal, unfinished=journal.unfinished(Settings()))
+            warn(*journal.warnings())
         except KeyboardInterrupt:
             say("")
 

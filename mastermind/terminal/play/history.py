@@ -5,7 +5,9 @@ from __future__ import annotations
 import datetime
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,6 +22,7 @@ from .stored import StoredFile, unreadable_warning, unsaved_warning
 
 FORMAT_VERSION = 1
 _LOCK_SECONDS = 5  # How long to wait for another process to finish writing.
+_MODES = {mode.name.lower(): mode for mode in Mode}
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class History:
         """Return the records, the oldest first, and any warning."""
         try:
             return self._file.read(_from_json) or [], ""
-        except ValueError as error:
+        except (OSError, ValueError) as error:
             return [], unreadable_warning(self._file.path, error)
 
     def add(self, record: Record) -> str:
@@ -92,7 +95,9 @@ class History:
         """
         try:
             with self._file.lock(_LOCK_SECONDS):
-                records = {each.id: each for each in self.read()[0]}
+                records = {}
+                with suppress(ValueError):  # `write` keeps a damaged or newer file safe.
+                    records = {each.id: each for each in self._file.read(_from_json) or []}
                 if record.id in records:
                     record = replace(record, aided=records[record.id].aided)
                 elif any(map(record.repeats, records.values())):
@@ -139,9 +144,9 @@ def _from_json(stored: dict[str, Any]) -> list[Record]:
     return [_record(game) for game in checked(stored, "games", list)]
 
 
-def _record(game: Any) -> Record:
-    board = checked(game, "board", dict)
-    outline = Outline(
+@lru_cache(typed=True)  # A long history has few different boards.
+def _outline(**board: Any) -> Outline:
+    return Outline(
         checked(board, "slots", int),
         checked(board, "colors", int),
         checked(board, "repeats", bool),
@@ -151,11 +156,14 @@ def _record(game: Any) -> Record:
         checked(board, "digest", str),
         checked(board, "words", bool),
     )
+
+
+def _record(game: Any) -> Record:
     return Record(
         checked(game, "id", str),
         checked(game, "date", str),
         stored_mode(game),
-        outline,
+        _outline(**checked(game, "board", dict)),
         checked(game, "level", (None, *LEVELS)),
         checked(game, "won", bool),
         checked(game, "guesses", int),
@@ -166,4 +174,4 @@ def _record(game: Any) -> Record:
 
 def stored_mode(game: Any) -> Mode:
     """Read the mode of a stored game. Files hold it under the key "way"."""
-    return Mode[checked(game, "way", tuple(mode.name.lower() for mode in Mode)).upper()]
+    return _MODES[checked(game, "way", tuple(_MODES))]

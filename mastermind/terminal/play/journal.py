@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from ...support.files import remove_old_drafts
 from .coach import Coach, Verdict
 from .history import GroupStats, History, Record, group_stats
 from .match import Match, Mode
-from .saved import SavedGame
+from .saved import Fits, SavedGame
 from .settings import Settings
 from .stored import unreadable_warning, unsaved_warning
 
@@ -25,6 +25,9 @@ class Journal:
 
     A front end passes each new state of its game to `follow`. A problem with a file never raises an
     error: it is collected for `warnings`.
+
+    A long history takes seconds to rewrite, so one background thread does all the work on it, in
+    the order requested. Leaving the `with` block waits for that thread.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -32,6 +35,7 @@ class Journal:
         self._folder = folder
         self._followed: Match | None = None
         self._saved: SavedGame | None = None
+        self._history_thread = ThreadPoolExecutor(1, "history")
         self._recording: Future[None] | None = None
         self._warnings: deque[str] = deque()
         self._warned = {""}
@@ -47,17 +51,21 @@ class Journal:
             self.coach.close()
             if self._saved:
                 self._saved.release()
+            self._history_thread.shutdown()
 
     def warnings(self) -> list[str]:
         """Return the warnings since the last call. The same warning is never given twice."""
         return [self._warnings.popleft() for _ in range(len(self._warnings))]
 
-    def unfinished(self, settings: Settings, fits: Callable[[Match], bool] = bool) -> Match | None:
+    def unfinished(self, settings: Settings, fits: Fits = bool) -> Match | None:
         """Return the latest saved game that `fits` accepts and no other process is playing.
 
         Its file is kept until that game ends or another game begins.
         """
-        for path in self._saved_paths():
+        if self._folder is None:
+            return None
+        remove_old_drafts(self._folder / "games")
+        for path in _saved_paths(self._folder / "games"):
             try:
                 if match := self._open(SavedGame(path), settings, fits):
                     return match
@@ -86,29 +94,17 @@ class Journal:
     def statistics(self) -> list[GroupStats]:
         if self._folder is None:
             return []
-        records, warning = History(self._folder).read()
+        records, warning = self._history_thread.submit(History(self._folder).read).result()
         self._warn(warning)
         return group_stats(records)
 
-    def _saved_paths(self) -> list[Path]:
-        """List the files of unfinished games, the newest first."""
-        times = {}
-        with suppress(OSError):
-            for path in (self._folder / "games").iterdir() if self._folder else ():
-                with suppress(OSError):
-                    if path.suffixes == [".json"]:
-                        times[path] = path.stat().st_mtime_ns
-        return sorted(times, key=times.__getitem__, reverse=True)
-
-    def _open(
-        self, saved: SavedGame, settings: Settings, fits: Callable[[Match], bool]
-    ) -> Match | None:
+    def _open(self, saved: SavedGame, settings: Settings, fits: Fits) -> Match | None:
         """Return the saved game and keep its lock if `fits` accepts it. Otherwise release it."""
         try:
-            if (match := saved.read(settings)) and fits(match):
+            if match := saved.read(settings, fits):
                 self._saved, self._followed = saved, match
                 return match
-        except ValueError as error:
+        except (OSError, ValueError) as error:
             self._warn(unreadable_warning(saved.file.path, error))
             if saved.file.is_damaged:
                 self._warn(saved.file.move_aside())
@@ -133,14 +129,20 @@ class Journal:
     def _record(self, record: Record, verdicts: list[Future[Verdict | None]]) -> None:
         """Store the result at once, and add its loss when the coach has graded every guess."""
         assert self._folder is not None
-        history = History(self._folder)
+        history, saved, self._saved = History(self._folder), self._saved, None
+
+        def add_result() -> None:
+            self._warn(history.add(record))
+            if saved:  # Until now, a crash would have left the game to be resumed.
+                saved.remove()
 
         def add_loss() -> None:
             losses = [verdict.loss for future in verdicts if (verdict := future.result())]
             if len(losses) == len(verdicts):
-                self._warn(history.add(replace(record, loss=round(sum(losses), 4))))
+                graded = replace(record, loss=round(sum(losses), 4))
+                self._history_thread.submit(lambda: self._warn(history.add(graded)))
 
-        self._warn(history.add(record))
+        self._history_thread.submit(add_result)
         if verdicts:
             self._recording = self.coach.submit(add_loss)
 
@@ -148,3 +150,20 @@ class Journal:
         if warning not in self._warned:
             self._warned.add(warning)
             self._warnings.append(warning)
+
+
+def _saved_paths(folder: Path) -> list[Path]:
+    """List the files of unfinished games, the newest first.
+
+    A kill during a game's first save leaves only its lock file. Such a game is listed last, since
+    opening and releasing it deletes that file.
+    """
+    times = {}
+    with suppress(OSError):
+        for path in folder.iterdir():
+            with suppress(OSError):
+                if path.suffixes == [".json"]:
+                    times[path] = path.stat().st_mtime_ns
+                elif path.suffixes == [".lock"]:
+                    times.setdefault(path.with_suffix(".json"), 0)
+    return sorted(times, key=times.__getitem__, reverse=True)

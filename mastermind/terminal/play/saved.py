@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...rules.code import Clue, Code
+from ...rules.rules import Rules
 from ...rules.serialization import rules_from_json, rules_to_json
 from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
@@ -29,6 +30,25 @@ _NULL = (None,)
 _rules_to_json = lru_cache(maxsize=1)(rules_to_json)
 
 
+class Summary(NamedTuple):
+    """What is known of a saved game before its rules are built, which is slow for a long list."""
+
+    mode: Mode
+    stored_rules: dict[str, Any]
+    rows: int
+    algorithm: str
+    coach: bool
+    seed: int | None
+    request: PuzzleRequest | None
+    secret: list[Any] | None
+
+    def has_rules(self, rules: Rules) -> bool:
+        return self.stored_rules == _rules_to_json(rules)
+
+
+Fits = Callable[[Summary], bool]
+
+
 class SavedGame:
     """The file of one game, locked from construction until `release`.
 
@@ -40,9 +60,9 @@ class SavedGame:
         self._holding = ExitStack()
         self._holding.enter_context(self.file.lock(0))
 
-    def read(self, settings: Settings) -> Match | None:
-        """Return the saved game, or None. `settings` supplies what the file does not store."""
-        return self.file.read(partial(_from_json, self.file.path.stem, settings))
+    def read(self, settings: Settings, fits: Fits) -> Match | None:
+        """Return the game if `fits` accepts it. `settings` supplies what is not stored."""
+        return self.file.read(partial(_from_json, self.file.path.stem, settings, fits))
 
     def write(self, match: Match) -> None:
         self.file.write(_to_json(match))
@@ -88,32 +108,41 @@ def _to_json(match: Match) -> dict[str, Any]:
     }
 
 
-def _from_json(name: str, settings: Settings, stored: dict[str, Any]) -> Match:
-    field = partial(checked, stored)
-    rules, mode = rules_from_json(field("rules", dict)), stored_mode(stored)
+def _summary(settings: Settings, stored: dict[str, Any]) -> Summary:
+    field, mode = partial(checked, stored), stored_mode(stored)
     # Reading a file must never import a module. So a `module:name` algorithm is not restored from
     # the file, and has to be given with --algorithm again.
     algorithm = field("algorithm", str)
-    settings = settings.updated(
-        rules=rules,
-        rows=field("rows", int),
-        algorithm=algorithm if algorithm in ALGORITHMS else settings.algorithm,
-        coach=field("coach", bool) or settings.coach,
-    )
     request = PuzzleRequest(field("level", (None, *LEVELS)), field("clues_asked", int, _NULL))
+    return Summary(
+        mode,
+        field("rules", dict),
+        field("rows", int),
+        algorithm if algorithm in ALGORITHMS else settings.algorithm,
+        field("coach", bool) or settings.coach,
+        field("seed", int, _NULL),
+        request if mode is Mode.PUZZLE else None,
+        field("secret", list) if mode.hides_secret and mode is not Mode.ADVERSARY else None,
+    )
+
+
+def _from_json(name: str, settings: Settings, fits: Fits, stored: dict[str, Any]) -> Match | None:
+    if not fits(game := _summary(settings, stored)):
+        return None
+    field, mode, rules = partial(checked, stored), game.mode, rules_from_json(game.stored_rules)
     match = Match(
         mode,
-        settings,
+        settings.updated(rules=rules, rows=game.rows, algorithm=game.algorithm, coach=game.coach),
         (Position(rules),),
-        seed=field("seed", int, _NULL),
+        seed=game.seed,
         day=datetime.date.fromisoformat(field("day", str)) if mode is Mode.DAILY else None,
-        request=request if mode is Mode.PUZZLE else None,
+        request=game.request,
         wrong_answers=tuple(map(rules.check_code, field("wrong_answers", list))),
         revealed=field("revealed", tuple(range(rules.slots))),
         id=name,
     )
-    if mode.hides_secret and mode is not Mode.ADVERSARY:
-        match = match.with_secret(field("secret", list))
+    if game.secret is not None:
+        match = match.with_secret(Code(game.secret))
     clues = [
         (Code(checked(clue, "guess", list)), tuple(checked(clue, "response", list)))
         for clue in field("clues", list)

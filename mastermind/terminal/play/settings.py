@@ -68,9 +68,9 @@ class SettingsFile:
         self.warning = ""
         try:
             self.settings = self._file.read(_from_json) or self.settings
-        except ValueError as error:
+        except (OSError, ValueError) as error:
             message = _("Using the default settings, as {path} cannot be read: {reason}")
-            self.warning = message.format(path=self._file.path, reason=error)
+            self.warning = message.format(path=self._file.path, reason=reason(error))
 
     def remember(self, before: Settings, after: Settings) -> str:
         """Store the settings that differ between `before` and `after`. Return a warning, or "".
@@ -81,6 +81,13 @@ class SettingsFile:
         changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
         if not changes:
             return ""
+        try:
+            return self._store(changes, after)
+        except (OSError, ValueError) as error:
+            message = _("The settings are not saved in {path}: {reason}")
+            return message.format(path=self._file.path, reason=reason(error))
+
+    def _store(self, changes: dict[str, Any], after: Settings) -> str:
         with suppress(ValueError):  # Another process may have changed the file.
             self.settings = self._file.read(_from_json) or self.settings
         try:
@@ -88,11 +95,7 @@ class SettingsFile:
         except ValueError:  # The stored rules and algorithm do not go with the changes.
             both = {"rules": after.rules, "algorithm": after.algorithm}
             self.settings = self.settings.updated(**{**changes, **both})
-        try:
-            return self._file.write(_to_json(self.settings))
-        except (OSError, ValueError) as error:
-            message = _("The settings are not saved in {path}: {reason}")
-            return message.format(path=self._file.path, reason=reason(error))
+        return self._file.write(_to_json(self.settings))
 
 
 def default_path() -> Path:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import errno
 import itertools
 import json
+import os
+import stat
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...support.documents import checked
-from ...support.files import atomic_write
+from ...support.files import atomic_write, remove_old_drafts, retrying
 from ...support.i18n import _
 
 if TYPE_CHECKING:
@@ -33,22 +36,27 @@ class StoredFile:
         self._is_newer = False
 
     def read(self, parse: Callable[[dict[str, Any]], T]) -> T | None:
-        """Return `parse` of the document, or None if there is no file. May raise ValueError."""
+        """Return `parse` of the document, or None if there is no file.
+
+        Raises ValueError if the file is damaged or of a newer version. Raises OSError if it could
+        not be read, which says nothing about its contents: the caller must not write over them.
+        """
         self.is_damaged = self._is_newer = False
         try:
             return parse(self._document())
         except (FileNotFoundError, NotADirectoryError):
             return None
-        except (OSError, ValueError, TypeError, RecursionError) as error:
+        except (ValueError, TypeError, RecursionError) as error:
             self.is_damaged = not self._is_newer
-            raise ValueError(reason(error)) from None
+            raise ValueError(error) from None
 
     def write(self, document: dict[str, Any]) -> str:
         """Replace the file, a field to a line. Return a notice if a damaged file was renamed."""
         self._refuse_newer()
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        remove_old_drafts(self.path.parent)
         notice = self.move_aside() if self.is_damaged and self.path.is_file() else ""
-        lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in document.items())
+        lines = (f"  {json.dumps(name)}: {_dumps(value)}" for name, value in document.items())
         with atomic_write(self.path) as file:
             file.write("{\n" + ",\n".join(lines) + "\n}\n")
         return notice
@@ -65,13 +73,16 @@ class StoredFile:
         from filelock import FileLock
 
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        return FileLock(self.path.with_suffix(".lock"), timeout=seconds)
+        return FileLock(self.path.with_suffix(".lock"), timeout=seconds, thread_local=False)
 
     def _document(self) -> dict[str, Any]:
         stored: dict[str, Any] = {}
-        if self.path.is_file() or not self.path.exists():
-            with self.path.open("rb") as file:
-                stored = json.loads(file.read(_LARGEST_FILE))
+        status = self.path.stat()
+        if status.st_size > _LARGEST_FILE:
+            raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
+        if stat.S_ISREG(status.st_mode):
+            # Calling a Python hook lets other threads run while a long file is parsed.
+            stored = json.loads(retrying(self.path.read_bytes), object_hook=lambda fields: fields)
         try:
             self._is_newer = checked(stored, "version", int) > self._version
         except ValueError:
@@ -82,6 +93,11 @@ class StoredFile:
     def _refuse_newer(self) -> None:
         if self._is_newer:
             raise ValueError(_("it comes from a newer version of the game"))
+
+
+def _dumps(value: Any) -> str:
+    """Return `json.dumps(value)`, letting other threads run between the items of a list."""
+    return f"[{', '.join(map(json.dumps, value))}]" if type(value) is list else json.dumps(value)
 
 
 def reason(error: Exception) -> object:

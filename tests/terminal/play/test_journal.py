@@ -1,11 +1,16 @@
 """The history and the unfinished games."""
 
+import errno
 import itertools
 import json
+import os
 import shutil
+import threading
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -13,10 +18,11 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Code, Rules
+from mastermind.terminal.play import saved, stored
 from mastermind.terminal.play.history import History, Record
 from mastermind.terminal.play.journal import Journal
 from mastermind.terminal.play.match import Match, Mode
-from mastermind.terminal.play.settings import Settings
+from mastermind.terminal.play.settings import Settings, SettingsFile
 
 SAVED, HISTORY = (Path(__file__).with_name(f"{name}-v1.json") for name in ("saved", "history"))
 SMALL = Settings(Rules(2, 3))
@@ -196,3 +202,104 @@ def test_an_unwritable_folder_only_warns(data_folder):
             journal.follow(state)
         assert journal.statistics() == []
     assert ["not saved" in warning for warning in journal.warnings()] == [True, True]
+
+
+def failing_reads(*numbers):
+    """Make the next reads of files fail with these error numbers."""
+    errors, read = [OSError(number, "Failed") for number in numbers], Path.read_bytes
+
+    def read_bytes(path):
+        if errors:
+            raise errors.pop()
+        return read(path)
+
+    return mock.patch.object(Path, "read_bytes", read_bytes)
+
+
+def test_a_history_that_cannot_be_read_is_not_damaged(data_folder):
+    history, records = History(data_folder), [Record.of(won()) for _game in range(2)]
+    history.add(records[0])
+    with failing_reads(errno.EIO, errno.EIO):
+        assert history.read() == ([], f"{data_folder / 'history.json'} cannot be read: Failed")
+        assert "not saved" in history.add(records[1])
+    with failing_reads(errno.EACCES, errno.EACCES):  # a sharing violation that passes
+        assert history.add(records[1]) == ""
+    assert history.read() == (records, "")
+    assert not list(data_folder.glob("*damaged*"))
+
+
+def test_a_game_that_cannot_be_read_is_offered_later(data_folder):
+    path = with_saved(data_folder, SAVED.read_text())
+    with failing_reads(errno.EIO):
+        assert reopened(data_folder) == (None, [f"{path} cannot be read: Failed"])
+    assert reopened(data_folder)[0].id == "one"
+
+
+def test_settings_that_cannot_be_read_are_left_alone(settings_path):
+    SettingsFile().remember(Settings(), Settings(rows=7))
+    with failing_reads(errno.EIO, errno.EIO):
+        store = SettingsFile()
+        assert store.warning.endswith("cannot be read: Failed")
+        assert "not saved" in store.remember(Settings(), Settings(sound=True))
+    assert store.remember(Settings(), Settings(digits=True)) == ""
+    assert SettingsFile().settings == Settings(rows=7, digits=True)
+    assert os.listdir(settings_path.parent) == [settings_path.name]
+
+
+def test_a_history_too_large_to_read_is_left_alone(data_folder, monkeypatch):
+    History(data_folder).add(record := Record.of(won()))
+    with monkeypatch.context() as patch:
+        patch.setattr(stored, "_LARGEST_FILE", 100)
+        assert os.strerror(errno.EFBIG) in History(data_folder).add(Record.of(won()))
+    assert History(data_folder).read() == ([record], "")
+
+
+def test_a_small_file_is_read_in_little_memory(data_folder):
+    History(data_folder).add(record := Record.of(won()))
+    tracemalloc.start()
+    try:
+        assert History(data_folder).read() == ([record], "")
+        assert tracemalloc.get_traced_memory()[1] < 10**7
+    finally:
+        tracemalloc.stop()
+
+
+def test_what_a_kill_leaves_is_removed(data_folder):
+    (games := data_folder / "games").mkdir(parents=True)
+    for folder in (data_folder, games):
+        for name in (".mastermind-new.tmp", ".mastermind-old.tmp", "notes.tmp"):
+            (folder / name).touch()
+            if "new" not in name:
+                os.utime(folder / name, (10**9, 10**9))
+    (games / "never-saved.lock").touch()
+    assert reopened(data_folder) == (None, [])
+    assert sorted(os.listdir(games)) == [".mastermind-new.tmp", "notes.tmp"]
+    History(data_folder).add(Record.of(won()))
+    assert sorted(path.name for path in data_folder.glob("*.tmp")) == sorted(os.listdir(games))
+
+
+def test_a_win_does_not_wait_for_the_history(data_folder, monkeypatch):
+    may_write, add = threading.Event(), History.add
+    monkeypatch.setattr(History, "add", lambda *given: add(*given) if may_write.wait(30) else "")
+    with Journal(data_folder) as journal:
+        journal.follow(match := begun())
+        journal.follow(match.play(Code("ab")))
+        journal.follow(following := begun())
+        assert (data_folder / "games" / f"{match.id}.json").exists()
+        may_write.set()
+        assert [group.wins for group in journal.statistics()] == [1]
+    assert {path.stem for path in (data_folder / "games").iterdir()} == {following.id}
+    assert journal.warnings() == []
+
+
+def test_the_rules_of_a_game_that_is_not_offered_are_not_built(data_folder, monkeypatch):
+    rules = Rules.from_words(["cat", "act", "tab"])
+    with Journal(data_folder) as journal:
+        journal.follow(
+            Match.start(Mode.FRIEND, Settings(rules), secret=Code("cat")).play(Code("tab"))
+        )
+    monkeypatch.setattr(saved, "rules_from_json", built := mock.Mock(wraps=saved.rules_from_json))
+    for wanted, count in ((Rules(), 0), (rules, 1)):
+        with Journal(data_folder) as journal:
+            match = journal.unfinished(SMALL, lambda game, wanted=wanted: game.has_rules(wanted))
+        assert (bool(match), built.call_count) == (count, count)
