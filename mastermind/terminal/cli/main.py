@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -20,6 +19,7 @@ from . import commands
 from .bulk import simulate, tree
 from .playing import game_flags
 from .puzzle_command import puzzle
+from .streams import drop_unwritable_output, prepare_streams
 
 FAILED = 1
 INTERRUPTED = 130
@@ -69,7 +69,7 @@ for command in (commands.play, commands.solve, puzzle, commands.stats, simulate,
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run the command line and exit: 0 done, 1 failed, 2 wrong usage, 130 Ctrl-C."""
-    _make_streams_tolerant()
+    prepare_streams()
     try:
         with explaining_plugin_errors():
             status = cli.main(arguments, prog_name="mastermind", standalone_mode=False)
@@ -87,22 +87,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         status = _report(click.ClickException(f"{place}{error.strerror or error}"))
     except PolicyError as error:
         status = _report(click.ClickException(str(error)))
-    _drop_unwritable_output()
+    drop_unwritable_output()
     sys.exit(status or 0)
-
-
-def _make_streams_tolerant() -> None:
-    """Keep a closed standard stream, or a character outside its encoding, from raising an error."""
-    for name, mode, errors in (
-        ("stdin", "r", "replace"),
-        ("stdout", "w", "backslashreplace"),
-        ("stderr", "w", "backslashreplace"),
-    ):
-        stream = getattr(sys, name)
-        if stream is None:
-            setattr(sys, name, open(os.devnull, mode, errors=errors))  # noqa: SIM115
-        elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=errors)
 
 
 def _report(error: click.ClickException) -> int:
@@ -111,11 +97,3 @@ def _report(error: click.ClickException) -> int:
     error.show(text)
     click.echo("\n".join(map(printable, text.getvalue().rstrip("\n").split("\n"))), err=True)
     return error.exit_code
-
-
-def _drop_unwritable_output() -> None:
-    """Keep Python from complaining at exit about output that has nowhere to go."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

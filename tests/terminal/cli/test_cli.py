@@ -1,6 +1,5 @@
 import os
 import re
-import sys
 
 import pytest
 
@@ -86,7 +85,6 @@ def test_a_pasted_megabyte_gets_a_short_answer(command, arguments):
 
 
 @pytest.mark.parametrize("arguments", [["play"], ["solve", "aabb=1,0"], ["--help"]])
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows reports closed pipes differently")
 def test_a_closed_pipe_is_quiet(process, arguments):
     reader, writer = os.pipe()
     os.close(reader)
@@ -98,7 +96,7 @@ def test_a_closed_pipe_is_quiet(process, arguments):
 
 def test_an_ascii_locale(process):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    if os.name == "nt":  # it has no such locale, and pipes in its code page
+    if os.name == "nt":  # it has no such locale
         ascii_only["PYTHONIOENCODING"] = "ascii"
     arguments = ["play", "--language", "cs", "--colors", "žlutá,modrá", "--secret", "1212"]
     result = process(*arguments, stdin=b"\xff\xfe\nhelp\nhint\n1212\nreview\n", **ascii_only)
