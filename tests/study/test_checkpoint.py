@@ -4,7 +4,6 @@ import errno
 import json
 import os
 import random
-import signal
 import subprocess
 import sys
 import time
@@ -19,9 +18,12 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Lookahead, Optimal, Policy, Position, Rules, Tree, _core, build_tree
+from mastermind.solver.algorithms import resolve
 from mastermind.study import deep, pieces
+from mastermind.study.checkpoint import open_checkpoint
+from mastermind.study.grower import TreeOptions
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs locks and limits on files")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs limits on files")
 ALGORITHMS = ["minmax", "first", Optimal(), Optimal(5), Lookahead(2)]
 
 
@@ -197,16 +199,22 @@ def test_another_file_is_refused_and_left_alone(path, content, cause):
         build_tree(Rules(), checkpoint=path.parent)
 
 
-@posix
+def test_a_file_in_use_is_refused_and_no_lock_file_stays(path):
+    with open_checkpoint(TreeOptions(Rules(), resolve("minmax", Rules()), checkpoint=path)):
+        child = start(path)
+        assert "in use by another run" in child.communicate()[1]
+        assert child.returncode != 0
+    assert os.listdir(path.parent) == [path.name]
+    assert build_tree(Rules(), checkpoint=path).total == 5801
+    assert os.listdir(path.parent) == [path.name]
+
+
 def test_after_a_kill_the_same_command_goes_on(path):
     flags = ["--slots", "6", "--colors", "7", "--workers", "1"]
     with start(path, *flags) as child:
         while not path.exists() or path.stat().st_size < 2000:
             assert child.poll() is None
             time.sleep(0.005)
-        child.send_signal(signal.SIGSTOP)
-        with pytest.raises(ValueError, match="in use"):
-            build_tree(Rules(6, 7), checkpoint=path)
         child.kill()
     kept = path.read_bytes()
     assert (
