@@ -52,6 +52,7 @@ from . import _core
 from .rules.notation import format_code
 from .rules.rules import Rules, as_rules
 from .support.arguments import at_least
+from .support.escaping import printable
 
 _EMPTY = -1
 _SECRETS_AT_ONCE = 64  # drawn in one call; they are the same as if drawn one by one
@@ -188,7 +189,7 @@ class _Games:
         lines = []
         for guess, index in self._rows(game):
             said = "forbidden" if index == _EMPTY else self._codec.response_text(index)
-            lines.append(f"{format_code(guess, self.rules)} {said}\n")
+            lines.append(f"{printable(format_code(guess, self.rules))} {said}\n")
         return "".join(lines)
 
     def __getstate__(self) -> dict[str, Any]:

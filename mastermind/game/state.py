@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from ..rules.code import Code
 from ..rules.rules import Rules
-from ..solver.algorithms import Strategy, name_of, searches
+from ..solver.algorithms import Strategy, searches, shown_name
 from ..solver.contradiction import ContradictionError
 from ..solver.policy import Policy
 from ..solver.position import Position, check_guess, choose, contradiction, usual_opening
@@ -178,7 +178,7 @@ class GameState:
         position, is_search = self.position(), searches(strategy)
         if is_search and position.remaining > 1 and self.combinations_compare_themselves():
             raise ValueError(
-                f"{name_of(strategy)} cannot follow an overridden compare; "
+                f"{shown_name(strategy)} cannot follow an overridden compare; "
                 "use random, first or minmax, or give the scoring in Rules"
             )
         pool = self.pool() if is_search else None

@@ -14,6 +14,7 @@ from .. import _core
 from ..rules.rules import Rules
 from ..support import machine
 from ..support.arguments import at_least, worker_count
+from ..support.escaping import printable
 from ..support.i18n import _
 from .policy import Policy, needs_two_arguments
 
@@ -134,7 +135,7 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
         strategy = algorithm()
     elif callable(algorithm) and needs_two_arguments(algorithm):
         raise TypeError(
-            f"{name_of(algorithm)} takes two arguments, and a cost function one; "
+            f"{shown_name(algorithm)} takes two arguments, and a cost function one; "
             "a function of (position, rng) goes in Policy(function)"
         )
     elif isinstance(algorithm, Optimal | Lookahead | Policy) or callable(algorithm):
@@ -158,6 +159,11 @@ def name_of(strategy: Strategy | None) -> str:
     return str(getattr(strategy, "__name__", None) or repr(strategy))
 
 
+def shown_name(strategy: Strategy | None) -> str:
+    """Return the strategy's name for an error message, with control characters escaped."""
+    return printable(name_of(strategy))
+
+
 def threads_for(strategy: Strategy, possibilities: _core.NativePosition) -> int:
     """Return the threads for one move. A small move skips even the look at the core quota."""
     is_small = possibilities.size * possibilities.board.guess_count < 10**6
@@ -176,7 +182,7 @@ def is_deterministic(strategy: Strategy | None) -> bool:
 def describe(strategy: Strategy) -> str:
     """Name a user's policy or cost function, for an error message."""
     kind = "policy" if isinstance(strategy, Policy) else "cost function"
-    return f"the {kind} {name_of(strategy)}"
+    return f"the {kind} {shown_name(strategy)}"
 
 
 def make_chooser(
@@ -195,7 +201,7 @@ def make_chooser(
     if not isinstance(strategy, Optimal | Lookahead):
         from .costs import make_judge  # it loads NumPy
 
-        judge = make_judge(strategy, name_of(strategy), codec)
+        judge = make_judge(strategy, shown_name(strategy), codec)
         return _core.Chooser(codec.board, judge=judge, pool=pool)
     if pool is not None:
         raise ValueError(

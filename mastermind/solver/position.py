@@ -12,8 +12,9 @@ from ..rules.codec import Codec
 from ..rules.notation import format_clue
 from ..rules.rules import Rules, as_rules
 from ..support.arguments import at_least, seconds_or_none, seed_or_random, whole_number
+from ..support.escaping import printable
 from ..support.progress import progress_callback
-from .algorithms import FIRST, Algorithm, Strategy, make_chooser, resolve, threads_for
+from .algorithms import FIRST, Algorithm, Strategy, describe, make_chooser, resolve, threads_for
 from .contradiction import ContradictionError, diagnose
 from .grade import Grade
 from .narrowing import PackedClue, narrow, part_sizes
@@ -328,7 +329,7 @@ def policy_guess(
     try:
         guess = policy.function(position, GameRandom() if policy.deterministic else rng)
     except Exception as error:
-        error.add_note(f"Raised by the policy {policy.name} {whereabouts(position, game)}.")
+        error.add_note(f"Raised by {describe(policy)} {whereabouts(position, game)}.")
         raise
     codec = position._codec
     try:
@@ -337,9 +338,7 @@ def policy_guess(
             position._check_allowed(code)
     except (TypeError, ValueError) as error:
         place = whereabouts(position, game)
-        raise PolicyError(
-            f"the policy {policy.name} played {guess!r:.80} {place}: {error}"
-        ) from None
+        raise PolicyError(f"{describe(policy)} played {guess!r:.80} {place}: {error}") from None
     return code
 
 
@@ -349,7 +348,7 @@ def whereabouts(position: Position, game: Callable[[], str] | None) -> str:
     if len(clues) > _CLUES_NAMED:
         clues[_CLUES_NAMED - 2 : -2] = ["..."]
     after = f"after {'; '.join(clues)}" if clues else "before any clue"
-    return f"in {game()}, {after}" if game else after
+    return printable(f"in {game()}, {after}" if game else after)
 
 
 def usual_opening(rules: Rules) -> Code:

@@ -11,7 +11,7 @@ from .. import _core
 from ..rules.rules import Rules
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback
-from .algorithms import Algorithm, OneStep, name_of, resolve
+from .algorithms import Algorithm, OneStep, resolve, shown_name
 from .costs import make_costs
 
 if TYPE_CHECKING:
@@ -69,10 +69,10 @@ def _costs_by(algorithm: Algorithm, rules: Rules) -> Any:
     if isinstance(strategy, OneStep) and (measure := strategy.measure):
         return lambda sizes: _core.measure_rows(measure, sizes.tobytes(), sizes.shape[1])
     if callable(strategy):
-        return make_costs(strategy, name_of(strategy), rules._codec)
+        return make_costs(strategy, shown_name(strategy), rules._codec)
     raise ValueError(
         f"rank takes a cost function or one of {', '.join(_core.measure_names())}, "
-        f"not {name_of(strategy)}; grade weighs one guess by a deep search"
+        f"not {shown_name(strategy)}; grade weighs one guess by a deep search"
     )
 
 

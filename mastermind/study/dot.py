@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from .. import _core
 from ..rules.rules import Rules
+from ..support.escaping import printable
 
 # Inside quotes, Graphviz still reads backslash escapes and HTML entities.
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
@@ -43,5 +44,4 @@ def dot_lines(rules: Rules, nodes: _core.Nodes, depth: int | None = None) -> Ite
 def _escape(text: str) -> str:
     if text.isalnum():  # the usual case, and much quicker
         return text
-    visible = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-    return visible.translate(_ESCAPES)
+    return printable(text).translate(_ESCAPES)

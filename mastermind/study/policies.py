@@ -11,6 +11,7 @@ from typing import Any
 
 from .. import _core
 from ..rules.rules import Rules
+from ..solver.algorithms import describe
 from ..solver.policy import GameRandom, Policy, PolicyError
 from ..solver.position import Position, advanced, policy_guess, whereabouts
 from ..support.progress import Progress, progress_callback, reporting_only_to
@@ -102,6 +103,6 @@ def _play_within_rows(policy: Policy, rows: int, position: Position, rng: Random
 
 def _endless(policy: Policy, position: Position, game: Callable[[], str]) -> PolicyError:
     return PolicyError(
-        f"the policy {policy.name} has not won in {_core.MAX_DEPTH:,} guesses, "
+        f"{describe(policy)} has not won in {_core.MAX_DEPTH:,} guesses, "
         f"{whereabouts(position, game)}; with rows, simulate counts such a game as lost"
     )

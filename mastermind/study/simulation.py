@@ -12,6 +12,7 @@ from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..solver.policy import PolicyError
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
+from ..support.escaping import printable
 from ..support.progress import showing_progress
 from .growth import with_strategy
 from .lengths import Lengths
@@ -120,7 +121,7 @@ class Simulation(Lengths):
     def __repr__(self) -> str:
         lost = "" if self._series.rows is None else f", {self.lost} lost"
         return (
-            f"<Simulation of {self._algorithm} on {self.rules}: "
+            f"<Simulation of {printable(self._algorithm)} on {self.rules}: "
             f"{self.games} games{lost}, mean {self.mean:.4f}, worst {self.worst}>"
         )
 
@@ -150,8 +151,9 @@ class Simulation(Lengths):
                 lengths.update(record.distribution)
                 if first + rows >= self.games and lengths != Counter(self._counts.distribution):
                     raise PolicyError(
-                        f"the policy {self._algorithm} did not repeat its games; it must draw "
-                        "only from its rng argument, and keep nothing from one game to the next"
+                        f"the policy {printable(self._algorithm)} did not repeat its games; "
+                        "it must draw only from its rng argument, "
+                        "and keep nothing from one game to the next"
                     )
             yield game_frame(self.rules, record, first, self._series.rows)
 

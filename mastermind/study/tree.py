@@ -11,6 +11,7 @@ from ..rules.rules import Rules, as_rules
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm, Strategy
 from ..support.arguments import at_least, count_of
+from ..support.escaping import printable
 from ..support.files import Path, atomic_write
 from ..support.machine import check_fits
 from ..support.progress import showing_progress
@@ -160,9 +161,8 @@ class Tree(Lengths):
         return hash((self._rules, self.total))
 
     def __repr__(self) -> str:
-        return (
-            f"<Tree of {self._algorithm} on {self._rules}: total {self.total}, worst {self.worst}>"
-        )
+        name = printable(self._algorithm)
+        return f"<Tree of {name} on {self._rules}: total {self.total}, worst {self.worst}>"
 
     def _repr_html_(self) -> str:
         from html import escape

@@ -13,6 +13,7 @@ from ..rules.codec import Codec
 from ..rules.rules import Rules, from_spec
 from ..rules.serialization import rules_from_json, rules_to_json
 from ..support.documents import checked
+from ..support.escaping import printable
 from ..support.files import Path
 
 FORMAT = "mastermind-tree"
@@ -39,8 +40,8 @@ def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str
 
 def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
     """Return the rules, algorithm name and nodes of a file, after replaying its games."""
-    name, reader = os.fspath(path), _core.NodeReader()
-    with open(name, "rb") as file:
+    name, reader = printable(os.fsdecode(path)), _core.NodeReader()
+    with open(path, "rb") as file:
         try:
             # What does not start like JSON is not read further: it may be an endless device.
             size = -1 if b"{" in file.peek() else 1024

@@ -19,6 +19,8 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
+from .escaping import printable
+
 Callback = Callable[[int, int], object]
 
 _callback: ContextVar[Callback | None] = ContextVar("callback", default=None)
@@ -90,7 +92,7 @@ def showing_progress(wanted: bool, description: str) -> Iterator[None]:
         yield
         return
     layout = {"bar_format": _BAR, "postfix": _UNKNOWN}
-    with _bar_class()(desc=description, total=1, leave=False, **layout) as bar:
+    with _bar_class()(desc=printable(description), total=1, leave=False, **layout) as bar:
         token = _display.set(display := _Display(bar))
         try:
             with reporting_to(display.show):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from ...support.escaping import printable
 from ...support.i18n import _
 from ..code import Code
 from ..codec import peg_gap
@@ -202,7 +203,7 @@ class ColorNames:
             return found[0]
         if found:
             message = _("{word} could be {colors} or {last}")
-            *others, last = (self.names[index] for index in found)
+            *others, last = (printable(self.names[index]) for index in found)
             raise ValueError(message.format(word=quote(word), colors=", ".join(others), last=last))
         # With many long names, almost any word would spell a row of prefixes.
         may_be_joined = len(self.names) < 10 or not peg_gap(self.names)
@@ -210,7 +211,7 @@ class ColorNames:
             message = _("a code is {slots} pegs, written all together or all apart")
             raise ValueError(message.format(slots=self.slots))
         message = _("{word} is not a color; the colors are {colors}")
-        raise ValueError(message.format(word=quote(word), colors=", ".join(self.names)))
+        raise ValueError(message.format(word=quote(word), colors=printable(", ".join(self.names))))
 
 
 _cached_names = lru_cache(maxsize=16)(ColorNames)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from ...support.escaping import printable
 from ...support.i18n import _
 from ..notation import format_clue
 from .codes import parse_played
@@ -43,7 +44,7 @@ def clue_error(line: Line) -> ValueError:
         error = error or response_error(labelled.rest, line.rules)
     message = _("{text} is not a guess with its response, such as {example}")
     example = format_clue((line.rules.code_at(0), line.rules.responses[0]), line.rules)
-    return error or ValueError(message.format(text=quote(line.typed), example=example))
+    return error or ValueError(message.format(text=quote(line.typed), example=printable(example)))
 
 
 def _cut_is_like_clue(line: Line, cut: Cut) -> bool:

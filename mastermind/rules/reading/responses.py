@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple, TypeVar
 
+from ...support.escaping import printable
 from ...support.i18n import _
 from ..code import Response
 from ..notation import format_response
@@ -127,7 +128,8 @@ def consistent_choices(choices: Iterable[T], others: Collection[frozenset[T]]) -
 def ambiguity_error(text: str, meanings: Iterable[str]) -> ValueError:
     """Return the error for a text that has several `meanings`."""
     message = _("{text} could mean {meanings}; write the one that you mean")
-    return ValueError(message.format(text=quote(text.strip()), meanings=_(" or ").join(meanings)))
+    choices = printable(_(" or ").join(meanings))
+    return ValueError(message.format(text=quote(text.strip()), meanings=choices))
 
 
 def response_error(text: str, rules: Rules) -> ValueError:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -13,7 +12,7 @@ from click.core import ParameterSource
 from ... import __version__
 from ..._core import kernel_name
 from ...solver.policy import PolicyError
-from ..play.escaping import printable
+from ...support.escaping import printable
 from ..play.plugin_errors import explaining_plugin_errors
 from . import commands
 from .bulk import simulate, tree
@@ -93,7 +92,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 def _report(error: click.ClickException) -> int:
     """Print a click error with any control characters escaped, and return its exit status."""
-    text = io.StringIO()
-    error.show(text)
-    click.echo("\n".join(map(printable, text.getvalue().rstrip("\n").split("\n"))), err=True)
+    message = "\n".join(map(printable, error.format_message().split("\n")))
+    if isinstance(error, click.UsageError):
+        click.UsageError(message, error.ctx).show()
+    else:
+        click.ClickException(message).show()
     return error.exit_code

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrM
 
 from ...study.simulation import Simulation
 from ...study.tree import Tree
-from ..play.escaping import printable
+from ...support.escaping import printable
 from .report import describe, lost
 
 Results = Sequence[Simulation | Tree]

@@ -19,7 +19,7 @@ from ...rules.rules import Rules
 from ...rules.scoring import STANDARD_SCORING
 from ...study.simulation import Simulation
 from ...study.tree import Tree
-from ..play.escaping import printable
+from ...support.escaping import printable
 from ..play.outline import outline_of
 
 _BAR_CELLS = 10

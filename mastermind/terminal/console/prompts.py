@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from ...support.escaping import printable
 from ...support.i18n import _
-from ..play.escaping import printable
 from ..play.reports import table_lines
 from ..play.wording import sentence
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from ...rules.rules import PRESETS, Rules
+from ...support.escaping import printable
 from ...support.i18n import _
 from . import wording
-from .escaping import printable
 from .match import Match, Mode, State
 from .outline import outline_of, scoring_of
 

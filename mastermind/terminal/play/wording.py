@@ -10,9 +10,9 @@ from ...rules.guesses import allowed_guesses
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS
 from ...solver.contradiction import Suspects
+from ...support.escaping import printable
 from ...support.i18n import _, grouped, ngettext
 from .advice import Advice
-from .escaping import printable
 from .match import Match, Mode, State
 from .outline import Outline, outline_of, scoring_of
 from .settings import Settings

@@ -13,8 +13,8 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 
+from ...support.escaping import printable
 from ...support.i18n import activate
-from ..play.escaping import printable
 from ..play.journal import Journal
 from ..play.languages import load_catalog
 from ..play.match import Match, Mode

@@ -11,9 +11,9 @@ from rich.cells import cell_len, set_cell_size
 from rich.style import Style
 from rich.text import Text
 
+from ...support.escaping import printable
 from ...support.i18n import _, ngettext
 from ..play import wording
-from ..play.escaping import printable
 from ..play.match import Match, Mode, Move
 from ..play.moves import MOVES
 from ..play.outline import outline_of, scoring_of

@@ -15,9 +15,9 @@ from ...rules.guesses import GUESSES, allowed_guesses
 from ...rules.rules import MAX_COLORS, MAX_SLOTS, PRESETS, Rules
 from ...rules.scoring import SCORINGS
 from ...solver.algorithms import ALGORITHMS
+from ...support.escaping import printable
 from ...support.i18n import _
 from ..play import wording
-from ..play.escaping import printable
 from ..play.languages import LANGUAGES
 from ..play.outline import outline_of
 from ..play.settings import MOST_ROWS, Settings

@@ -74,7 +74,21 @@ def test_color_names_stay_text(command):
         assert status == 0
         assert "\x1b" not in output
         assert "[bold] \\x1b[31m" in output
-    assert "\x1b" not in command("play", colors, "--secret", "zzzz")[2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["play", "--colors=a,\x1b[31m", "--secret=zzzz"], 2),
+        (["play", "\x1b[31m"], 2),
+        (["play", "--words=\x1b[31m"], 1),
+        (["tree", "--output=\x1b[31m/tree.json"], 1),
+    ],
+)
+def test_an_error_shows_escape_sequences(command, arguments, status):
+    ending, _, errors = command(*arguments)
+    assert ending == status
+    assert "\\x1b[31m" in errors and "\x1b" not in errors
 
 
 @pytest.mark.parametrize("arguments", [["play"], ["solve", "--plain"], ["solve"], []])
