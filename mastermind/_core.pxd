@@ -34,7 +34,6 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
         cbool can_occur(int slots, int colors, cbool repeats, int response) const
 
     cdef enum Guesses "mm::Guesses":
-        POSSIBLE "mm::Guesses::POSSIBLE"
         LISTED "mm::Guesses::LISTED"
 
     cdef cppclass CBoard "mm::Board":
@@ -43,7 +42,7 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
         int slots, colors, responses
         uint32_t size, guess_count
         const Scoring scoring
-        Guesses guesses
+        cbool only_possible_guesses()
         uint8_t peg(Code code, int slot)
         Pegs unpack(Code code)
         Code pack(const Pegs& pegs)
@@ -57,7 +56,7 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
 
 cdef extern from "platform/random.hpp" namespace "mm" nogil:
     uint64_t mix(uint64_t x)
-    const uint64_t STEP "mm::Stream::STEP"
+    const uint64_t GOLDEN
 
     cdef cppclass Stream:
         uint64_t state
@@ -74,7 +73,7 @@ cdef extern from "platform/control.hpp" namespace "mm" nogil:
         void limit_time(double seconds)
 
 
-cdef extern from "simd/kernel.hpp" namespace "mm" nogil:
+cdef extern from "board/kernel.hpp" namespace "mm" nogil:
     cdef cppclass Kernel:
         const char* name
 
@@ -94,7 +93,7 @@ cdef extern from "board/position.hpp" namespace "mm" nogil:
         CPosition whole(const CBoard& board) except +
 
         @staticmethod
-        CPosition of(const CBoard& board, vector[Code] codes, int played) except +
+        CPosition of_list(const CBoard& board, vector[Code] codes, int played) except +
 
         CPosition narrow(const vector[Clue]& more, Control& control) except +
         vector[Code] first(size_t count, Control& control) except +

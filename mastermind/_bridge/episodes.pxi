@@ -26,7 +26,7 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
     cdef const int16_t* shown_as = <int16_t*>(<Buffer>buffers[4]).c.buf
     cdef const char* colors = PyBytes_AsString(actions)
     cdef const char* plays = PyBytes_AsString(playing)
-    cdef bint only_possible = rules.guesses == POSSIBLE
+    cdef bint only_possible = rules.only_possible_guesses()
     cdef list positions = games.positions
     cdef Job job = Job(None)
     cdef int16_t* responses

@@ -51,5 +51,5 @@ cdef class Draws:
         return int.from_bytes(words, "little") >> (-k % 64)
 
     cdef uint64_t draw(self) noexcept:
-        self.state += STEP
+        self.state += GOLDEN
         return mix(self.state)

@@ -12,9 +12,9 @@ cdef class NativePosition:
         if codes is None:
             self.c = CPosition.whole(deref(board.c))
         elif codes == ():
-            self.c = CPosition.of(deref(board.c), vector[Code](), played)
+            self.c = CPosition.of_list(deref(board.c), vector[Code](), played)
         else:
-            self.c = CPosition.of(deref(board.c), board.members(codes), played)
+            self.c = CPosition.of_list(deref(board.c), board.members(codes), played)
 
     @property
     def size(self):

@@ -1,9 +1,9 @@
 // Prints totals from the native code alone, on each usable kernel, where there is no Python to run it.
 #include <cstdio>
 
+#include "board/kernel.hpp"
 #include "deep/deep.hpp"
 #include "play/games.hpp"
-#include "simd/kernel.hpp"
 
 using namespace mm;
 
@@ -15,7 +15,9 @@ int main() {
             total += node.wins * (node.depth + 1);
         std::printf(" %ld", total);
     };
-    const Board classic(4, 6, true), bulls_and_cows(4, 10, false), super(5, 8, true), long_codes(16, 2, true);
+    const Scoring& pegs = Scoring::named("pegs");
+    const Board classic(4, 6, true, pegs), bulls_and_cows(4, 10, false, pegs), super(5, 8, true, pegs),
+        long_codes(16, 2, true, pegs);
     for (const std::string& name : usable_kernels()) {
         use_kernel(name);
         std::printf("%s", kernel().name);

@@ -132,25 +132,8 @@ void mark_possibilities(const Position& position, uint8_t* out, Control& control
     });
 }
 
-std::vector<Code> allowed_guesses(const Position& position, Control& control) {
-    if (position.board->guesses != Guesses::POSSIBLE) return position.board->all_guesses();
-    std::vector<Code> codes = position.first(position.size, control);
-    std::sort(codes.begin(), codes.end());
-    return codes;
-}
-
 std::vector<Code> distinct_openings(const Board& board, Control& control) {
-    if (board.lists_guesses()) return board.all_guesses();
-    const Position whole = Position::whole(board);
-    const Symmetry symmetry = whole.symmetry();
-    Stock stock = Stock::for_guesses(board);
-    std::vector<Code> openings;
-    Pulse pulse(control);
-    symmetry.arrange(stock, board.slots, [&](const Pegs& pegs) {
-        pulse.spend(50);
-        if (symmetry.is_first(pegs)) openings.push_back(board.pack(pegs));
-    });
-    return openings;
+    return GuessWalk(Position::whole(board), true, control).list();
 }
 
 }  // namespace mm

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "board/position.hpp"
+#include "board/guesses.hpp"
 
 namespace mm {
 
@@ -23,9 +23,6 @@ void score_arrays(const Board& board, const CodeArray& guesses, const CodeArray&
 
 void write_pegs(const Position& position, uint8_t* out, Control& control);          // of each possibility
 void mark_possibilities(const Position& position, uint8_t* out, Control& control);  // a one at each one's rank
-
-// Every guess that the rules allow in the position, in order.
-std::vector<Code> allowed_guesses(const Position& position, Control& control);
 
 // The first of each class of openings that are the same but for symmetry.
 std::vector<Code> distinct_openings(const Board& board, Control& control);

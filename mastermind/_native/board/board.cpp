@@ -73,14 +73,15 @@ double count_multisets(int colors, int slots, bool repeats) {
 Board::Board(int slot_count, int color_count, bool may_repeat, const Scoring& rule, Guesses allowed,
              const std::vector<Pegs>& secrets, std::vector<Pegs> listed_guesses)
     : slots(std::clamp(slot_count, 1, rule.max_slots)), colors(std::clamp(color_count, 1, MAX_COLORS)),
-      repeats(may_repeat), scoring(rule), guesses(simplest(allowed, repeats, !secrets.empty())),
-      scores_pegs(&rule == &Scoring::named("pegs")), bits(bits_for(colors)), responses(rule.count(slots)) {
-    if (slots != slot_count || colors != color_count) throw std::invalid_argument("the board is past the limits");
+      repeats(may_repeat), scoring(rule), scores_pegs(rule.fast_path == FastPath::BLACKS_AND_WHITES),
+      bits(bits_for(colors)), responses(rule.count(slots)), guesses_(simplest(allowed, repeats, !secrets.empty())) {
+    if (slots != slot_count || colors != color_count || responses > MAX_RESPONSES)
+        throw std::invalid_argument("the board is past the limits");
     for (int blacks = 1; blacks <= slots; ++blacks)
         first_response[blacks] = PegResponse(peg_response(slots, blacks, 0));
 
-    if (guesses == Guesses::LISTED) words_ = std::move(listed_guesses);
-    if (guesses == Guesses::POSSIBLE) words_ = secrets;
+    if (guesses_ == Guesses::LISTED) words_ = std::move(listed_guesses);
+    if (guesses_ == Guesses::POSSIBLE) words_ = secrets;
     auto check = [&](const std::vector<Pegs>& list) {
         auto is_wrong = [&](const Pegs& pegs) { return *std::max_element(pegs.begin(), pegs.end()) >= colors; };
         if (std::any_of(list.begin(), list.end(), is_wrong) ||
@@ -88,7 +89,7 @@ Board::Board(int slot_count, int color_count, bool may_repeat, const Scoring& ru
             throw std::invalid_argument("a list is not of this board's codes, in order");
     };
     check(secrets), check(words_);
-    if (guesses == Guesses::LISTED && !std::includes(words_.begin(), words_.end(), secrets.begin(), secrets.end()))
+    if (guesses_ == Guesses::LISTED && !std::includes(words_.begin(), words_.end(), secrets.begin(), secrets.end()))
         throw std::invalid_argument("the guesses leave out a secret");
     guess_count = lists_guesses() ? uint32_t(words_.size()) : count_codes(slots, colors, guesses_repeat());
     size = secrets.empty() ? count_codes(slots, colors, repeats) : uint32_t(secrets.size());

@@ -50,14 +50,12 @@ class Board {
 public:
     // Without `secrets`, every code is one. Both lists are sorted, with zeros past the last slot, and
     // `listed_guesses` holds the secrets too.
-    Board(int slots, int colors, bool repeats, const Scoring& scoring = Scoring::named("pegs"),
-          Guesses guesses = Guesses::BOARD, const std::vector<Pegs>& secrets = {},
-          std::vector<Pegs> listed_guesses = {});
+    Board(int slots, int colors, bool repeats, const Scoring& scoring, Guesses guesses = Guesses::BOARD,
+          const std::vector<Pegs>& secrets = {}, std::vector<Pegs> listed_guesses = {});
 
     const int slots, colors;
     const bool repeats;  // in a secret
     const Scoring& scoring;
-    const Guesses guesses;
     const bool scores_pegs;               // so the kernels can score it
     const int bits;                       // of a packed peg
     const int responses;                  // counting those that cannot occur
@@ -66,12 +64,46 @@ public:
     PegResponse first_response[32] = {};  // of each number of blacks
 
     Response win() const { return Response(responses - 1); }
-    bool guesses_repeat() const { return repeats || guesses == Guesses::ANY; }
+    bool guesses_repeat() const { return repeats || guesses_ == Guesses::ANY; }
     bool can_occur(Response response) const { return scoring.can_occur(slots, colors, guesses_repeat(), response); }
     int branching() const;  // no guess leaves more parts, the win aside
 
     const std::vector<Code>& listed_secrets() const { return secrets_; }  // empty if every code is one
     bool lists_guesses() const { return !words_.empty(); }  // then they are the integers below `guess_count`
+
+    // Whether a guess must be one of the possibilities of its position.
+    bool only_possible_guesses() const { return guesses_ == Guesses::POSSIBLE; }
+
+    // Whether the same guesses are allowed in every position, and with any guess all other orders of its pegs.
+    bool allows_every_arrangement() const { return guesses_ == Guesses::BOARD || guesses_ == Guesses::ANY; }
+
+    // The next five functions are the only code that decides which symmetries the rules keep. A symmetry renames colors
+    // or reorders slots, and what it turns a code or a set into is called the image. A wrong "yes" here makes a search
+    // skip a guess that it needs, and so gives a wrong proof; a wrong "no" only costs time.
+
+    // Whether the image of an allowed guess is allowed in the image of its position. Every other symmetry needs this.
+    // It holds for whole boards and for "only possible guesses", but a list need not contain the image of any guess.
+    bool has_symmetric_guesses() const { return !lists_guesses(); }
+
+    // Whether a guess may exchange colors that no possibility holds. Such a color matches nothing, so the exchange
+    // changes no response, whatever the possibilities are.
+    bool can_swap_absent_colors() const { return has_symmetric_guesses(); }
+
+    // Whether a guess may exchange colors that no earlier guess has played. The exchange changes no clue, so it maps
+    // the possibilities onto themselves, provided that it maps the secrets onto themselves. For a list it need not.
+    bool can_swap_unplayed_colors() const { return has_symmetric_guesses() && secrets_.empty(); }
+
+    // Whether slots may be reordered, and colors renamed, in a manner that leaves every earlier guess as it is. The
+    // argument is the previous one, if the responses also stay as they are. A response that tells slots apart is
+    // reordered with the slots, so such a scoring has this symmetry only before the first clue.
+    bool can_reorder_slots(bool has_clues) const {
+        return can_swap_unplayed_colors() && !(has_clues && scoring.tells_slots);
+    }
+
+    // Whether a set of possibilities has the same least total as each of its images. The image of a strategy is a
+    // strategy for the image of the set, with games of the same lengths. The totals are then equal because every secret
+    // counts once, and because the allowed guesses depend on the set alone, not on the clues that led to it.
+    bool images_have_equal_totals() const { return has_symmetric_guesses(); }
 
     uint8_t peg(Code code, int slot) const {
         return lists_guesses() ? words_[code][slot] : uint8_t(code >> (slots - 1 - slot) * bits & ((1u << bits) - 1));
@@ -131,6 +163,7 @@ private:
     Code find_word(const Pegs& pegs) const;
     bool repeats_a_color(Code code) const;
 
+    const Guesses guesses_;
     std::vector<Pegs> words_;
     std::vector<Code> secrets_;
     Lazy<std::vector<Plane>> listed_guesses_;

@@ -17,6 +17,7 @@ using PegResponse = uint8_t;  // the same for blacks and whites, which fit the k
 constexpr int MAX_SLOTS = 20;
 constexpr int MAX_COLORS = 255;
 constexpr int MAX_PEG_RESPONSES = (MAX_SLOTS + 1) * (MAX_SLOTS + 2) / 2;
+constexpr int MAX_RESPONSES = INT16_MAX;  // of any scoring
 constexpr int LANES = 32;
 constexpr uint8_t NO_COLOR = 255;
 constexpr Code NO_CODE = ~Code(0);
@@ -28,11 +29,23 @@ struct alignas(LANES) Plane {
 };
 
 inline const uint8_t* as_bytes(const Plane* planes) { return reinterpret_cast<const uint8_t*>(planes); }
+inline uint8_t* as_bytes(Plane* planes) { return reinterpret_cast<uint8_t*>(planes); }
 
 constexpr size_t blocks_for(size_t codes) { return (codes + LANES - 1) / LANES; }
 
 // A bit for each lane of a block that starts with `codes` still to come.
 constexpr uint32_t first_lanes(size_t codes) { return codes < LANES ? (1u << codes) - 1 : ~0u; }
+
+// A prime for each color. The product of the primes of a code's pegs identifies its multiset of colors.
+inline constexpr auto PRIMES = [] {
+    std::array<uint32_t, MAX_COLORS> primes{};
+    for (uint32_t number = 2, found = 0; found < MAX_COLORS; ++number) {
+        bool is_prime = true;
+        for (uint32_t i = 0; i < found && primes[i] * primes[i] <= number; ++i) is_prime &= number % primes[i] != 0;
+        if (is_prime) primes[found++] = number;
+    }
+    return primes;
+}();
 
 struct Clue {
     Code guess;

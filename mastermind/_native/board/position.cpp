@@ -4,7 +4,6 @@
 #include <mutex>
 
 #include "board/slab.hpp"
-#include "simd/kernel.hpp"
 
 namespace mm {
 namespace {
@@ -99,20 +98,42 @@ void Secrets::tally(Code guess, uint32_t* sizes) {
 }
 
 Position Position::whole(const Board& board) {
-    return {&board, {}, board.listed_secrets(), board.size, !board.listed_secrets().empty(), false, 0};
+    Position whole(board, board.listed_secrets());
+    whole.size = board.size, whole.listed = !whole.codes.empty();
+    return whole;
 }
 
-Position Position::of(const Board& board, std::vector<Code> codes, int played) {
-    uint32_t size = uint32_t(codes.size());
-    return {&board, {}, std::move(codes), size, true, true, played};
+Position Position::of_list(const Board& board, std::vector<Code> codes, int played) {
+    Position position(board, std::move(codes));
+    position.given = true, position.played = played;
+    return position;
+}
+
+Position Position::after(const Position& parent, const Clue* more, size_t count, std::vector<Code> codes) {
+    Position next(*parent.board, std::move(codes));
+    next.given = parent.given, next.played = parent.played + int(count);
+    next.clues.resize(parent.clues.size() + count);
+    std::copy_n(more, count, std::copy(parent.clues.begin(), parent.clues.end(), next.clues.begin()));
+    return next;
+}
+
+Position Position::part_of(const Position& parent, Clue clue, std::vector<Code> codes) {
+    return after(parent, &clue, 1, std::move(codes));
+}
+
+Position Position::unlisted_part_of(const Position& parent, Clue clue, uint32_t size) {
+    Position part = part_of(parent, clue, {});
+    part.size = size, part.listed = false;
+    return part;
+}
+
+Position Position::subset_of(const Position& parent, std::vector<Code> codes) {
+    return after(parent, nullptr, 0, std::move(codes));
 }
 
 Position Position::narrow(const std::vector<Clue>& more, Control& control) const {
     if (more.empty()) return *this;
-    Position next{board, {}, {}, 0, true, given, played + int(more.size())};
-    next.clues.reserve(clues.size() + more.size());
-    next.clues = clues;
-    next.clues.insert(next.clues.end(), more.begin(), more.end());
+    Position next = after(*this, more.data(), more.size(), {});
     auto repeats = [&](const Clue& clue) { return clue.guess == more[0].guess && clue.response == more[0].response; };
     if (more.size() == 1 && std::any_of(clues.begin(), clues.end(), repeats)) {  // as a stuck policy does for long
         next.codes = codes, next.size = size, next.listed = listed;
@@ -174,6 +195,12 @@ void Position::visit(Control& control, const std::function<void(Code)>& each) co
 
 bool Position::fits_clues(Code code) const { return fits(*board, clues, code); }
 
+bool Position::allows(Code guess) const {
+    if (!board->only_possible_guesses()) return board->allows(guess);
+    if (given) return std::find(codes.begin(), codes.end(), guess) != codes.end();
+    return board->has(guess) && fits_clues(guess);
+}
+
 Code Position::at(uint32_t place, Control& control) const {
     if (listed || clues.empty()) return listed ? codes[place] : board->code_at(place);
     Reader reader(*this);
@@ -193,11 +220,17 @@ Code Position::pick(Stream& stream) const {
     }
 }
 
-// A list of secrets need not have the symmetries of the guesses played, and a list of guesses need not
-// hold the image of any guess.
+// The symmetries that are read from the clues do not hold for a caller's own list, which no clues describe.
+Colors Position::played_colors() const {
+    Colors colors;
+    if (given || !board->can_swap_unplayed_colors()) return colors.set();
+    for (const Clue& clue : clues) add_colors(*board, clue.guess, colors);
+    return colors;
+}
+
 Symmetry Position::symmetry() const {
-    Symmetry::Colors present;
-    if (listed && !board->lists_guesses()) {
+    Colors present;
+    if (listed && board->can_swap_absent_colors()) {
         bool seen[256] = {};
         const Code mask = (1u << board->bits) - 1;
         for (Code code : codes)
@@ -206,7 +239,8 @@ Symmetry Position::symmetry() const {
     } else {
         present.set();
     }
-    return Symmetry(*board, given || !board->listed_secrets().empty() ? nullptr : &clues, present);
+    const bool reorders_slots = !given && board->can_reorder_slots(!clues.empty());
+    return Symmetry(*board, reorders_slots ? &clues : nullptr, played_colors(), present);
 }
 
 std::vector<std::pair<uint32_t, uint32_t>> Position::census(Control& control) const {

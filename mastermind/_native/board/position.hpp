@@ -24,16 +24,35 @@ struct Position {
     bool given = false;  // the clues narrow a list of the user's, not the whole board
     int played = 0;      // guesses so far, those before a given list too
 
+    Position() = default;  // a placeholder, to be assigned to
+
+    // All the secrets, before any guess.
     static Position whole(const Board& board);
-    static Position of(const Board& board, std::vector<Code> codes, int played);
+
+    // Any list of codes as the possibilities, after `played` guesses whose clues are not known.
+    static Position of_list(const Board& board, std::vector<Code> codes, int played);
+
+    // The position after one more clue, when its possibilities have been found already, or have only been counted.
+    static Position part_of(const Position& parent, Clue clue, std::vector<Code> codes);
+    static Position unlisted_part_of(const Position& parent, Clue clue, uint32_t size);
+
+    // Some of the parent's possibilities, with the parent's clues. The caller adds the clues that single them out.
+    static Position subset_of(const Position& parent, std::vector<Code> codes);
 
     Position narrow(const std::vector<Clue>& more, Control& control) const;
     std::vector<Code> first(size_t count, Control& control) const;
     void visit(Control& control, const std::function<void(Code)>& each) const;  // in order
     bool fits_clues(Code code) const;
+    bool allows(Code guess) const;  // whether the rules allow this guess here
     Code at(uint32_t place, Control& control) const;
     Code pick(Stream& stream) const;  // uniformly; the position is not empty
-    Symmetry symmetry() const;        // only what is sound under the board's rules
+
+    // The symmetries that the board's rules keep sound here. The result refers to this position's clues.
+    Symmetry symmetry() const;
+
+    // The colors of the earlier guesses; or all colors, if unplayed ones may not be exchanged. Any two colors outside
+    // the result can be exchanged without changing the possibilities.
+    Colors played_colors() const;
 
     // For each color, a bit for each slot where some possibility has it, and one for each number of
     // times that some possibility holds it.
@@ -50,6 +69,12 @@ struct Position {
     // The possibilities under each response to `guess`. A few games need not pay for lists of a large
     // board: `keep`, unless empty, says which parts are wanted, and huge ones then stay unlisted.
     Parts split(Code guess, std::vector<bool> keep, Control& control, int workers) const;
+
+private:
+    Position(const Board& rules, std::vector<Code> list)
+        : board(&rules), codes(std::move(list)), size(uint32_t(codes.size())), listed(true) {}
+
+    static Position after(const Position& parent, const Clue* more, size_t count, std::vector<Code> codes);
 };
 
 // Codes in blocks, ready to be scored against one guess after another.

@@ -96,14 +96,16 @@ struct SlotMarks {
 };
 
 template <template <int> class Rule>
-constexpr Scoring row(const char* name, int max_slots, bool tells_slots) {
-    return {name, max_slots, tells_slots, Rule<1>::score, Rule<LANES>::score, Rule<1>::count, Rule<1>::can_occur};
+constexpr Scoring row(const char* name, int max_slots, bool tells_slots, FastPath fast_path = FastPath::NONE) {
+    using One = Rule<1>;
+    return {name, max_slots, tells_slots, fast_path, One::score, Rule<LANES>::score, One::count, One::can_occur};
 }
 
+// The name, the most slots, whether a response tells slots apart, and the fast path if there is one.
 constexpr Scoring ROWS[] = {
-    row<BlacksAndWhites>("pegs", MAX_SLOTS, false),
-    row<BlacksOnly>("blacks", MAX_SLOTS, false),
-    row<SlotMarks>("slots", 8, true),
+    row<BlacksAndWhites>("pegs", MAX_SLOTS, false, FastPath::BLACKS_AND_WHITES),
+    row<BlacksOnly>("blacks", MAX_SLOTS, false, FastPath::BLACKS_ONLY),
+    row<SlotMarks>("slots", 8, true, FastPath::WORDLE_MARKS),
 };
 
 }  // namespace

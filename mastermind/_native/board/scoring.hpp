@@ -11,6 +11,10 @@
 
 namespace mm {
 
+// The scorings that have specialized code somewhere: in the kernels, the multiset search or random play. A new scoring
+// takes NONE, and then runs on the general paths, which call only the functions of its `Scoring`.
+enum class FastPath { NONE, BLACKS_AND_WHITES, BLACKS_ONLY, WORDLE_MARKS };
+
 struct Scoring {
     static const Scoring& named(const std::string& name);
 
@@ -20,6 +24,7 @@ struct Scoring {
     const char* name;
     int max_slots;
     bool tells_slots;  // a response says which slots it is about, so reordering them changes it
+    FastPath fast_path;
     Score pair, block;
     int (*count)(int slots);  // of the responses, those that cannot occur too
     bool (*can_occur)(int slots, int colors, bool repeats, int response);

@@ -4,11 +4,14 @@
 // guess to score against the endings; and those are the same few thousand in every slab.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "simd/kernel.hpp"
+#include "board/kernel.hpp"
+#include "platform/bits.hpp"
+#include "platform/compiler.hpp"
 
 namespace mm {
 

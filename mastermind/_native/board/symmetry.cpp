@@ -11,18 +11,13 @@ constexpr int MAX_STEPS = 50'000;
 
 }  // namespace
 
-Symmetry::Symmetry(const Board& board, const std::vector<Clue>* played, const Colors& present)
-    : board_(board), played_(played), opening_(played && played->empty()) {
-    Colors used;
-    if (played)
-        for (const Clue& clue : *played)
-            for (int slot = 0; slot < board.slots; ++slot) used[board.peg(clue.guess, slot)] = true;
-
+Symmetry::Symmetry(const Board& board, const std::vector<Clue>* clues, const Colors& played, const Colors& present)
+    : board_(board), clues_(clues), opening_(clues && clues->empty()) {
     uint8_t last[KINDS] = {NO_COLOR, NO_COLOR, NO_COLOR};
     std::fill_n(first_, KINDS, NO_COLOR);
     for (int index = 0; index < board.colors; ++index) {
         uint8_t color = uint8_t(index);
-        Kind kind = kind_[color] = !present[color] ? ABSENT : played && !used[color] ? UNPLAYED : DISTINCT;
+        Kind kind = kind_[color] = !present[color] ? ABSENT : played[color] ? DISTINCT : UNPLAYED;
         before_[color] = after_[color] = NO_COLOR;
         if (kind == DISTINCT) continue;
         if (last[kind] == NO_COLOR) {
@@ -39,15 +34,15 @@ Symmetry::Symmetry(const Board& board, const std::vector<Clue>* played, const Co
 
     for (int slot = 0; slot < board.slots; ++slot) {
         twin_[slot] = -1;
-        for (int other = 0; may_move_slots() && other < slot; ++other) {
+        for (int other = 0; clues && other < slot; ++other) {
             auto alike = [&](const Clue& clue) { return board.peg(clue.guess, slot) == board.peg(clue.guess, other); };
-            if (std::all_of(played->begin(), played->end(), alike)) twin_[slot] = int8_t(other);
+            if (std::all_of(clues->begin(), clues->end(), alike)) twin_[slot] = int8_t(other);
         }
     }
 }
 
 void Symmetry::find_relabelings() {
-    if (!may_move_slots() || opening_) return;
+    if (!clues_ || opening_) return;
     Relabeling relabeling{{}, std::vector<uint8_t>(board_.colors, NO_COLOR)};
     int steps = 0;
     extend_relabeling(relabeling, 0, 0, steps);
@@ -62,7 +57,7 @@ void Symmetry::extend_relabeling(Relabeling& relabeling, int slot, uint32_t take
         if (taken >> source & 1) continue;
         if (relabelings_.size() == MAX_RELABELINGS || ++steps > MAX_STEPS) return;
         std::vector<uint8_t> named = relabeling.color;
-        bool holds = std::all_of(played_->begin(), played_->end(), [&](const Clue& clue) {
+        bool holds = std::all_of(clues_->begin(), clues_->end(), [&](const Clue& clue) {
             uint8_t& name = relabeling.color[board_.peg(clue.guess, source)];
             if (name == NO_COLOR) name = board_.peg(clue.guess, slot);
             return name == board_.peg(clue.guess, slot);

@@ -17,28 +17,23 @@
 
 namespace mm {
 
+using Colors = std::bitset<256>;
+
+inline void add_colors(const Board& board, Code code, Colors& colors) {
+    for (int slot = 0; slot < board.slots; ++slot) colors[board.peg(code, slot)] = true;
+}
+
 // How many pegs of which colors a code may use.
 struct Stock {
-    static Stock for_guesses(const Board& board) {
-        Stock stock;
-        for (; stock.kinds < board.colors; ++stock.kinds) {
-            stock.color[stock.kinds] = uint8_t(stock.kinds);
-            stock.left[stock.kinds] = uint8_t(board.guesses_repeat() ? board.slots : 1);
-        }
-        return stock;
-    }
-
     int kinds = 0;
     uint8_t color[MAX_COLORS] = {}, left[MAX_COLORS] = {};
 };
 
 class Symmetry {
 public:
-    using Colors = std::bitset<256>;
-
-    // `played` is null when the possibilities do not follow from guesses alone. `present` holds at
-    // least the colors of the possibilities.
-    Symmetry(const Board& board, const std::vector<Clue>* played, const Colors& present);
+    // `clues` is null if slots may not be reordered. `played` and `present` hold at least the colors of the earlier
+    // guesses and of the possibilities; a color too many only loses a symmetry. See `Position::symmetry`.
+    Symmetry(const Board& board, const std::vector<Clue>* clues, const Colors& played, const Colors& present);
 
     // Adds the joint changes of slots and colors, which take some microseconds to find.
     void find_relabelings();
@@ -80,12 +75,11 @@ private:
         }
     }
 
-    bool may_move_slots() const { return played_ && (opening_ || !board_.scoring.tells_slots); }
     void extend_relabeling(Relabeling& relabeling, int slot, uint32_t taken, int& steps);
     bool image_is_earlier(const Pegs& pegs, const Relabeling* relabeling) const;
 
     const Board& board_;
-    const std::vector<Clue>* played_;
+    const std::vector<Clue>* clues_;
     bool opening_;
     Kind kind_[256];
     uint8_t before_[256];  // the previous color of the class; itself for a color never worth playing

@@ -9,7 +9,7 @@ namespace mm {
 Columns::Columns(const Board& board, const std::vector<Code>& codes, const Colors& played)
     : board_(board), runs_(size_t(board.colors) + 1) {
     std::fill_n(before_, 256, NO_COLOR);
-    if (board.lists_guesses()) return;  // a list need not hold the image of any guess
+    if (!board.can_swap_absent_colors()) return;
     for (Code code : codes)
         for (int slot = 0; slot < board.slots; ++slot) present_[board.peg(code, slot)] = true;
     uint8_t last[2] = {NO_COLOR, NO_COLOR};  // absent, and present but not played
@@ -21,7 +21,7 @@ Columns::Columns(const Board& board, const std::vector<Code>& codes, const Color
 }
 
 size_t Columns::most() const {
-    if (board_.guesses == Guesses::POSSIBLE) return 0;
+    if (board_.only_possible_guesses()) return 0;
     const double colors = double(present_.count()) + (board_.guesses_repeat() ? 1 : board_.slots);
     return any_ ? size_t(std::min<double>(board_.guess_count, std::pow(colors, board_.slots))) : board_.guess_count;
 }

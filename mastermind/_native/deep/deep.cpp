@@ -76,9 +76,4 @@ std::unique_ptr<Chooser> Deep::for_tree(const Position& position, Code opening, 
     return std::make_unique<Deep>(engine_, position.played + solve(position, opening, control, workers).second);
 }
 
-void refuse_max_guesses(int max_guesses) {
-    throw std::domain_error("no strategy finds every possible secret within max_guesses=" +
-                            std::to_string(max_guesses));
-}
-
 }  // namespace mm

@@ -18,7 +18,9 @@ void places_of(uint64_t* signatures, int count, int* places) {
 
 }  // namespace
 
-bool has_likenesses(const Board& board) { return !board.lists_guesses() && board.slots * board.colors <= MAX_CELLS; }
+bool has_likenesses(const Board& board) {
+    return board.images_have_equal_totals() && board.slots * board.colors <= MAX_CELLS;
+}
 
 Fingerprint likeness(const Board& board, const Code* codes, const uint32_t* items, uint32_t size) {
     const int slots = board.slots, colors = board.colors, bits = board.bits;

@@ -23,8 +23,8 @@ struct Fingerprint {
     uint64_t a = 0, b = 0;
 
     static Fingerprint of(uint64_t value) {
-        uint64_t a = mix(value + Stream::STEP);
-        return {a, mix(a + Stream::STEP)};
+        uint64_t a = mix(value + GOLDEN);
+        return {a, mix(a + GOLDEN)};
     }
     void operator+=(const Fingerprint& other) { a += other.a, b += other.b; }
     bool operator<(const Fingerprint& other) const { return a != other.a ? a < other.a : b < other.b; }

@@ -38,7 +38,7 @@ std::vector<Option> weigh(const Set& set, int left, const std::vector<Guess>& gu
             const uint32_t size = tally.sizes[response];
             option.floor += floors[size];
             option.estimate += entropy.part(size);
-            option.split = (option.split + size) * Stream::STEP;
+            option.split = (option.split + size) * GOLDEN;
         }
         if (option.floor < budget) options.push_back(option);
     }

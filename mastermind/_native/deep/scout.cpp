@@ -15,7 +15,7 @@ std::vector<Code> Scout::codes_of(const Set& set) const {
 
 // Only the guesses of the clues matter to symmetry, so the new clues carry no response.
 Position Scout::position_of(const Set& set, const Path& path) const {
-    Position position{&board, path.root.clues, codes_of(set), set.size, true, path.root.given, 0};
+    Position position = Position::subset_of(path.root, codes_of(set));
     for (const Path* step = &path; step->before; step = step->before) position.clues.push_back({step->guess, 0});
     return position;
 }
@@ -41,24 +41,15 @@ Best best_possible(const Board& board, const std::vector<Code>& codes, Control& 
 std::map<Response, Position> parts_of(const Position& position, Code guess, Control& control) {
     std::map<Response, Position> parts;
     std::vector<std::vector<Code>> codes = position.split(guess, {}, control, 1).codes;
-    for (Response response = 0; response < position.board->win(); ++response) {
-        const uint32_t size = uint32_t(codes[response].size());
-        if (!size) continue;
-        Position& part = parts[response] = {position.board, position.clues, std::move(codes[response]), size,
-                                            true,           position.given, position.played + 1};
-        part.clues.push_back({guess, response});
-    }
+    for (Response response = 0; response < position.board->win(); ++response)
+        if (!codes[response].empty())
+            parts[response] = Position::part_of(position, {guess, response}, std::move(codes[response]));
     return parts;
 }
 
 Colors played_colors(const Board& board, const Path& path) {
-    Colors played;
-    if (path.root.given || !board.listed_secrets().empty()) return played.set();
-    auto add = [&](Code guess) {
-        for (int slot = 0; slot < board.slots; ++slot) played[board.peg(guess, slot)] = true;
-    };
-    for (const Clue& clue : path.root.clues) add(clue.guess);
-    for (const Path* step = &path; step->before; step = step->before) add(step->guess);
+    Colors played = path.root.played_colors();
+    for (const Path* step = &path; step->before; step = step->before) add_colors(board, step->guess, played);
     return played;
 }
 

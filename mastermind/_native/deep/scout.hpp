@@ -33,8 +33,6 @@ struct Path {
     Code guess;
 };
 
-using Colors = Symmetry::Colors;
-
 // Any two other colors can be exchanged in the set at the end of the path. Possibilities that came
 // from a list promise that of no color.
 Colors played_colors(const Board& board, const Path& path);

@@ -47,9 +47,7 @@ std::vector<Ranked> by_entropy(const Position& position, size_t width, Control& 
 
 }  // namespace
 
-bool has_few_guesses(const Board& board) {
-    return board.guesses == Guesses::POSSIBLE || board.guess_count <= FEW_GUESSES;
-}
+bool has_few_guesses(const Board& board) { return board.only_possible_guesses() || board.guess_count <= FEW_GUESSES; }
 
 uint32_t exact_size(const Board& board, int width) {
     if (!width) return ~0u;

@@ -1,6 +1,6 @@
 #include "deep/table.hpp"
 
-#include "simd/kernel.hpp"
+#include "board/kernel.hpp"
 
 namespace mm {
 namespace {
@@ -9,7 +9,6 @@ constexpr size_t STRETCH = 8;           // blocks scanned at a time
 constexpr size_t WORTH_SYMMETRY = 12;   // guesses
 constexpr size_t WORTH_NARROWING = 30;  // guesses to try, and codes
 constexpr size_t DEEPEST = 8;           // guesses that the floor of a large part counts
-constexpr int FEW_RESPONSES = 64;       // with more, the kernel does not count sizes
 constexpr uint32_t FEW_PAIRS = 140;     // codes; in more, comparing all pairs is slower than counting
 
 bool is_wide(const Board& board) { return board.responses > 256; }
@@ -23,7 +22,7 @@ public:
     Scan(const Table& table, const Set& set, bool crowds, Control& control)
         : table_(table), set_(set), pulse_(control) {
         const int responses = table.board.responses;
-        by_kernel_ = set.size <= (responses <= FEW_RESPONSES ? ResponseRows::MAX_CODES : FEW_PAIRS);
+        by_kernel_ = set.size <= (responses <= ResponseRows::FEW_RESPONSES ? ResponseRows::MAX_CODES : FEW_PAIRS);
         rows_.high = table.high_, rows_.responses = responses;
         if (!by_kernel_) {
             sizes_.resize(size_t(responses) * LANES);
@@ -35,7 +34,8 @@ public:
         point_at(0);
         rows_.most_parts = std::min(int(set.size), responses);
         // In a small set the good guesses have no crowded part.
-        const bool crowded = crowds && responses <= FEW_RESPONSES && int(set.size) > 2 * (table.branching + 1);
+        const bool crowded =
+            crowds && responses <= ResponseRows::FEW_RESPONSES && int(set.size) > 2 * (table.branching + 1);
         rows_.roomy = crowded ? table.branching + 1 : 0;
         base_ = 3 * Cost(set.size) - rows_.most_parts;
     }
@@ -97,30 +97,28 @@ private:
     void add_up(size_t first, size_t end) {
         for (size_t block = first; block < end; ++block) {
             std::fill(sizes_.begin(), sizes_.end(), 0);
-            if (table_.board.responses <= FEW_RESPONSES) count_by_kernel(block);
+            if (table_.board.responses <= ResponseRows::FEW_RESPONSES) count_by_kernel(block);
             else count_plainly(block);
             // As in `floor_by_size`, each guess in turn is played against all codes of a part that are not yet found.
             uint32_t floors[LANES] = {};
             for (int32_t found : found_)
                 for (size_t cell = 0; cell < sizes_.size(); cell += LANES)
                     for (size_t lane = 0; lane < LANES; ++lane)
-                        floors[lane] += uint32_t(std::max(sizes_[cell + lane] - found, 0));
+                        floors[lane] += uint32_t(std::max(int32_t(sizes_[cell + lane]) - found, 0));
             for (size_t lane = 0; lane < LANES; ++lane)
                 floors_[(block - first) * LANES + lane] = 2 * Cost(set_.size) + floors[lane];
         }
     }
 
     void count_by_kernel(size_t block) {
-        Plane sizes[FEW_RESPONSES];
         for (size_t start = 0; start < set_.size; start += ResponseRows::MAX_CODES) {
             point_at(start);
-            kernel().part_sizes(rows_, block, sizes);
-            for (size_t cell = 0; cell < sizes_.size(); ++cell) sizes_[cell] += as_bytes(sizes)[cell];
+            kernel().add_part_sizes(rows_, block, sizes_.data());
         }
     }
 
     void count_plainly(size_t block) {
-        int32_t* sizes = sizes_.data();
+        uint32_t* sizes = sizes_.data();
         for (uint32_t i = 0; i < set_.size; ++i) {
             const Plane* row = table_.row(set_.items[i]) + block;
             const uint8_t *low = row->lane, *high = row[table_.high_].lane;
@@ -145,8 +143,8 @@ private:
     Cost base_ = 0;
     Plane shortfalls_[STRETCH];
 
-    std::vector<int32_t> sizes_;  // by response, then lane
-    std::vector<int32_t> found_;  // the most codes of a part that one guess finds, that two do, and so on
+    std::vector<uint32_t> sizes_;  // by response, then lane
+    std::vector<int32_t> found_;   // the most codes of a part that one guess finds, that two do, and so on
     Cost floors_[STRETCH * LANES];
 };
 
@@ -173,22 +171,9 @@ void Table::fill(Control& control) {
     const size_t blocks = padded.size() / LANES;
     Pulse pulse(control);
     for (size_t item = 0; item < codes.size(); ++item) {
-        Plane* row = &cells_[item * stride_];
-        const Pegs pegs = board.unpack(codes[item]);
-        if (board.scores_pegs) {  // guess and secret may change places
-            kernel().respond(board, Probe(pegs, board.slots), guessed.data(), blocks, row);
-            pulse.spend(10 * blocks);
-            continue;
-        }
-        Plane secret[MAX_SLOTS];
-        for (int slot = 0; slot < board.slots; ++slot) std::fill_n(secret[slot].lane, LANES, pegs[slot]);
-        for (size_t block = 0; block < blocks; ++block, pulse.spend(100)) {
-            Response responses[LANES];
-            board.scoring.block(board.slots, as_bytes(&guessed[block * board.slots]), as_bytes(secret), responses);
-            for (int lane = 0; lane < LANES; ++lane) row[block].lane[lane] = uint8_t(responses[lane]);
-            for (int lane = 0; high_ && lane < LANES; ++lane)
-                row[high_ + block].lane[lane] = uint8_t(responses[lane] >> 8);
-        }
+        uint8_t* const row = as_bytes(&cells_[item * stride_]);
+        score_guesses(board, codes[item], guessed.data(), blocks, row, high_ ? row + high_ * LANES : nullptr);
+        pulse.spend((board.scores_pegs ? 10 : 100) * blocks);
     }
 }
 
@@ -220,7 +205,7 @@ std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget,
     auto take = [&](uint32_t column, Cost) { found.push_back({guesses_[column], column}); };
     scan.possibles(budget - 1, take);
     scan.others(played_colors(board, path), budget - 1, take);
-    if (found.size() < WORTH_SYMMETRY || board.lists_guesses()) return found;
+    if (found.size() < WORTH_SYMMETRY || !board.has_symmetric_guesses()) return found;
 
     // A symmetry turns any strategy that opens with one guess into one that opens with its image.
     const Position position = position_of(set, path);

@@ -2,6 +2,7 @@
 //
 // That suits the start of a game, where symmetry leaves few, and boards whose guesses are too many for
 // a table. It hands over to a table as soon as one fits.
+#include "board/guesses.hpp"
 #include "deep/shortlist.hpp"
 #include "deep/table.hpp"
 
@@ -10,24 +11,6 @@ namespace {
 
 constexpr uint32_t ROOMY = 4;        // codes for each response; up to here the best guess has no crowded part
 constexpr size_t FEW_OPENINGS = 16;  // these are scored sooner than a table of the whole board is made
-
-// Visits, in order, the allowed guesses that are the first of their kind. `codes` are the possibilities.
-template <class Visit>
-void walk(const Board& board, const std::vector<Code>& codes, const Symmetry& symmetry, Control& control, Visit visit) {
-    Pulse pulse(control);
-    auto offer = [&](const Pegs& pegs, Code code) {
-        pulse.spend(50);
-        if (symmetry.is_first(pegs)) visit(code);
-    };
-    if (board.guesses == Guesses::POSSIBLE) {
-        for (Code code : codes) offer(board.unpack(code), code);
-    } else if (board.lists_guesses()) {
-        for (Code code = 0; code < board.guess_count; ++code) visit(code);
-    } else {
-        Stock stock = Stock::for_guesses(board);
-        symmetry.arrange(stock, board.slots, [&](const Pegs& pegs) { offer(pegs, board.pack(pegs)); });
-    }
-}
 
 class Walker : public Scout {
 public:
@@ -62,7 +45,7 @@ public:
         auto add = [&](Code guess) { others.add(guess, board.responses); };
         if (others.most() && board.guess_count <= MANY_GUESSES)
             for (Code guess : board.all_guesses()) add(guess);
-        else if (others.most()) walk(board, chosen, Position::of(board, chosen, 0).symmetry(), control, add);
+        else if (others.most()) GuessWalk(Position::of_list(board, chosen, 0), true, control).each(add);
         return std::make_unique<Table>(board, std::move(chosen), branching, others, control);
     }
 
@@ -81,12 +64,10 @@ private:
 
     template <class Take>
     void weigh_all(const Position& position, Control& control, Take take) const {
-        Symmetry symmetry = position.symmetry();
-        symmetry.find_relabelings();
         Secrets secrets(board, position.codes.data(), position.size);
         std::vector<uint32_t> sizes(size_t(board.responses));
         Pulse pulse(control);
-        walk(board, position.codes, symmetry, control, [&](Code guess) {
+        GuessWalk(position, true, control).each([&](Code guess) {
             pulse.spend(position.size + sizes.size());
             secrets.tally(guess, sizes.data());
             Cost floor = position.size;

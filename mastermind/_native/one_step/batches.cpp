@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "board/guesses.hpp"
+
 namespace mm {
 namespace {
 
@@ -20,8 +22,10 @@ void Batches::of(const std::vector<Code>& guesses) {
 }
 
 void Batches::of_all_allowed() {
-    if (board_.guesses == Guesses::POSSIBLE && position_.listed) return of_possibilities();
-    if (!board_.lists_guesses()) return of_board();
+    const bool thorough = position_.size >= SKIP_SYMMETRIC_FROM;
+    if (board_.only_possible_guesses() && position_.listed)
+        return thorough || position_.given ? of(GuessWalk(position_, thorough, control_).list()) : of(position_.codes);
+    if (!board_.lists_guesses()) return of_board(thorough);
     const std::vector<Plane>& blocks = board_.listed_guesses();
     for (size_t start = 0; start < board_.guess_count; start += width_) {
         control_.report(start, board_.guess_count);
@@ -29,42 +33,18 @@ void Batches::of_all_allowed() {
     }
 }
 
-void Batches::of_possibilities() {
-    const bool skips_symmetric = position_.size >= SKIP_SYMMETRIC_FROM && !board_.lists_guesses();
-    if (!skips_symmetric && !position_.given) return of(position_.codes);
-    std::vector<Code> guesses;
-    if (skips_symmetric) {
-        Symmetry symmetry = position_.symmetry();
-        symmetry.find_relabelings();
-        Pulse pulse(control_);
-        for (Code code : position_.codes)
-            if (pulse.spend(50), symmetry.is_first(board_.unpack(code))) guesses.push_back(code);
-    } else {
-        guesses = position_.codes;
-    }
-    if (position_.given) std::sort(guesses.begin(), guesses.end());
-    of(guesses);
-}
-
-void Batches::of_board() {
+// Writes the generated guesses straight into blocks, without packing each one into an integer.
+void Batches::of_board(bool thorough) {
     const int slots = board_.slots;
-    const bool skips_symmetric = position_.size >= SKIP_SYMMETRIC_FROM;
-    Symmetry symmetry = position_.symmetry();
-    if (skips_symmetric) symmetry.find_relabelings();
-    Stock stock;
-    for (int color = 0; color < board_.colors; ++color) {
-        if (symmetry.before(color) == color) continue;
-        stock.color[stock.kinds] = uint8_t(color);
-        stock.left[stock.kinds++] = uint8_t(board_.guesses_repeat() ? slots : 1);
-    }
+    GuessWalk walk(position_, thorough, control_);
+    const Stock& stock = walk.stock();
     Pegs highest;
     highest.fill(uint8_t(board_.colors - 1));
 
     // Where nothing is asked of each guess, the last slots take every color at once.
-    const bool asks = skips_symmetric || board_.guesses == Guesses::POSSIBLE;
     int front = slots;
     size_t endings = 1;
-    for (; !asks && board_.guesses_repeat() && front > 1 && endings * stock.kinds <= MAX_ENDINGS; --front)
+    for (; walk.has_free_endings() && front > 1 && endings * stock.kinds <= MAX_ENDINGS; --front)
         endings *= stock.kinds;
     uint8_t ending[MAX_SLOTS][MAX_ENDINGS] = {};
     for (size_t index = 0; index < endings; ++index)
@@ -84,12 +64,9 @@ void Batches::of_board() {
             std::memmove(row, row + taken, count - taken);
         }
         count -= taken;
-        if (!take_({blocks.data(), taken})) stock.kinds = 0, count = 0;  // so nothing is left to arrange
+        if (!take_({blocks.data(), taken})) walk.stop(), count = 0;
     };
-    Pulse pulse(control_);
-    symmetry.arrange(stock, front, [&](const Pegs& pegs) {
-        if (skips_symmetric && (pulse.spend(50), !symmetry.is_first(pegs))) return;
-        if (board_.guesses == Guesses::POSSIBLE && (pulse.spend(50), !position_.fits_clues(board_.pack(pegs)))) return;
+    walk.generate(front, [&](const Pegs& pegs) {
         uint8_t* place = &rows[count];
         if (front == slots) {
             for (int slot = 0; slot < slots; ++slot, place += room) *place = pegs[slot];

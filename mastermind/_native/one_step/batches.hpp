@@ -34,8 +34,7 @@ public:
     void of_all_allowed();
 
 private:
-    void of_possibilities();
-    void of_board();
+    void of_board(bool thorough);
 
     const Position& position_;
     const Board& board_;

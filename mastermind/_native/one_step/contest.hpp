@@ -36,7 +36,7 @@ private:
     void enter(const Batch& batch);
     uint32_t add(Code guess, size_t column);
     void add_seats();
-    size_t place_of(uint64_t hash) const { return size_t(hash * 0x9E3779B97F4A7C15 >> shift_); }
+    size_t place_of(uint64_t hash) const { return size_t(hash * GOLDEN >> shift_); }
 
     const Position& position_;
     const Pick& pick_;

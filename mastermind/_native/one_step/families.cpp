@@ -8,17 +8,6 @@ namespace {
 constexpr size_t MAX_CENSUS = 4 << 20;     // numbers
 constexpr uint32_t MAX_COUNTED = 1 << 24;  // exactly, by a float
 
-const auto PRIMES = [] {
-    std::array<uint32_t, MAX_COLORS> primes{};
-    for (uint32_t number = 2, found = 0; found < MAX_COLORS; ++number) {
-        bool is_prime = true;
-        for (uint32_t i = 0; is_prime && i < found && primes[i] * primes[i] <= number; ++i)
-            is_prime = number % primes[i];
-        if (is_prime) primes[found++] = number;
-    }
-    return primes;
-}();
-
 // The family of each multiset that has been seen. Its key is the product of a prime for each peg, which
 // fits 64 bits on every board of MAX_CODES: the largest is 37^12.
 class Register {
@@ -29,7 +18,7 @@ public:
     }
 
     uint32_t& family(uint64_t key, uint32_t if_new) {
-        size_t place = size_t(key * 0x9E3779B97F4A7C15 >> (64 - bits_));
+        size_t place = size_t(key * GOLDEN >> (64 - bits_));
         while (entries_[place].key && entries_[place].key != key) place = (place + 1) & (entries_.size() - 1);
         if (!entries_[place].key) entries_[place] = {key, if_new};
         return entries_[place].family;

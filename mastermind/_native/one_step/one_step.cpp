@@ -5,6 +5,7 @@
 // runs out.
 #include <algorithm>
 #include <optional>
+#include <stdexcept>
 
 #include "one_step/chooser.hpp"
 #include "one_step/contest.hpp"
@@ -26,13 +27,6 @@ class First : public Chooser {
     }
 };
 
-bool may_play(const Position& position, Code guess) {
-    const Board& board = *position.board;
-    if (board.guesses != Guesses::POSSIBLE) return board.allows(guess);
-    if (position.given) return std::find(position.codes.begin(), position.codes.end(), guess) != position.codes.end();
-    return board.has(guess) && position.fits_clues(guess);
-}
-
 // The guesses with one peg changed or two exchanged.
 std::vector<Code> neighbors(const Position& position, Code code, Control& control) {
     const Board& board = *position.board;
@@ -40,7 +34,7 @@ std::vector<Code> neighbors(const Position& position, Code code, Control& contro
     Pulse pulse(control);
     auto add = [&](const Pegs& pegs) {
         pulse.spend(position.given ? position.size : 100);
-        if (const Code guess = board.pack(pegs); guess != NO_CODE && may_play(position, guess)) found.push_back(guess);
+        if (const Code guess = board.pack(pegs); guess != NO_CODE && position.allows(guess)) found.push_back(guess);
     };
     for (int slot = 0; slot < board.slots; ++slot) {
         for (int other = 0; other < slot; ++other) {
@@ -64,7 +58,7 @@ void climb(const Position& position, const Contest::Pick& pick, Control& control
         codes.push_back(position.pick(stream));
     std::sort(codes.begin(), codes.end());
     codes.erase(std::unique(codes.begin(), codes.end()), codes.end());
-    const Position sample = Position::of(board, std::move(codes), 0);
+    const Position sample = Position::of_list(board, std::move(codes), 0);
 
     Contest summits(sample, pick, control, 1);
     for (int round = 0; round < CLIMBS && (!round || control.seconds_left() > reserve); ++round) {
@@ -135,7 +129,7 @@ private:
     bool may_be_late(const Position& position, const Control& control) const {
         const Board& board = *position.board;
         const double pairs =
-            double(position.size) * (board.guesses == Guesses::POSSIBLE ? position.size : board.guess_count);
+            double(position.size) * (board.only_possible_guesses() ? position.size : board.guess_count);
         const double rate = ranks() && Sweep::suits(position) ? SWEPT_PAIRS_A_SECOND : COUNTED_PAIRS_A_SECOND;
         return control.has_deadline() && pairs > control.seconds_left() * rate;
     }
@@ -159,6 +153,11 @@ private:
 };
 
 }  // namespace
+
+void refuse_max_guesses(int max_guesses) {
+    throw std::domain_error("no strategy finds every possible secret within max_guesses=" +
+                            std::to_string(max_guesses));
+}
 
 std::unique_ptr<Chooser> first_chooser() { return std::make_unique<First>(); }
 

@@ -21,7 +21,7 @@ void rank_guesses(const Position& position, const Measure& measure, Code hint, R
     if (hint != NO_CODE) batches.of({hint});
 
     // Possible codes win ties, and most small positions have one that splits perfectly.
-    const bool possibles_first = position.listed && board.guesses != Guesses::POSSIBLE &&
+    const bool possibles_first = position.listed && !board.only_possible_guesses() &&
                                  position.size <= std::min<uint32_t>(board.guess_count / 8, board.responses);
     if (possibles_first) batches.of(position.codes);
     unseen = {Ranked::key_of(measure.floor(position.size, board.responses - possibles_first), !possibles_first), 0};

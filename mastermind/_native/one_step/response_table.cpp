@@ -4,16 +4,14 @@
 #include <atomic>
 #include <utility>
 
-#include "simd/kernel.hpp"
+#include "board/kernel.hpp"
 
 namespace mm {
 namespace {
 
 constexpr size_t STRIP = 16;              // blocks that one thread scores at once
-constexpr size_t STRETCH = 255;           // possibilities, so that a byte counts them
 constexpr size_t CACHED_CELLS = 1 << 15;  // of a strip
 constexpr size_t MAX_CELLS = 1 << 20;     // of a table that threads share
-constexpr size_t FEW_RESPONSES = 64;      // up to here, a comparison for each beats an increment
 constexpr uint32_t WORTH_THREADS = 1000;  // possibilities
 constexpr size_t PAIRS_FOR_A_THREAD = 1 << 22;
 
@@ -44,7 +42,7 @@ void ResponseTable::fill(const Batch& batch) {
         stride_ = blocks * LANES;
         cells_.resize(position_.size * stride_);
         for (size_t row = 0; row < position_.size; ++row)
-            respond(position_.codes[row], batch.blocks, blocks, &cells_[row * stride_]);
+            score_guesses(board_, position_.codes[row], batch.blocks, blocks, &cells_[row * stride_]);
         return;
     }
     sizes_.assign(blocks * LANES * responses_, 0);
@@ -57,34 +55,15 @@ void ResponseTable::fill(const Batch& batch) {
     });
 }
 
-// Blacks and whites are the same both ways round, so the kernel can take the secret for its guess.
-template <class Cell>
-void ResponseTable::respond(Code secret, const Plane* guesses, size_t blocks, Cell* out) const {
-    const int slots = board_.slots;
-    const Pegs pegs = board_.unpack(secret);
-    if (board_.scores_pegs) {
-        Plane responses[STRIP];
-        kernel().respond(board_, Probe(pegs, slots), guesses, blocks, responses);
-        std::copy_n(as_bytes(responses), blocks * LANES, out);
-        return;
-    }
-    Plane secrets[MAX_SLOTS];
-    Response responses[STRIP * LANES];
-    for (int slot = 0; slot < slots; ++slot) std::fill_n(secrets[slot].lane, LANES, pegs[slot]);
-    for (size_t block = 0; block < blocks; ++block)
-        board_.scoring.block(slots, as_bytes(guesses + block * slots), as_bytes(secrets), responses + block * LANES);
-    for (size_t guess = 0; guess < blocks * LANES; ++guess) out[guess] = Cell(responses[guess]);
-}
-
 void ResponseTable::count_parts(size_t first_block, size_t blocks) {
     const Plane* const guesses = batch_.blocks + first_block * board_.slots;
     const size_t block_cells = LANES * responses_;
     uint32_t* const sizes = &sizes_[first_block * block_cells];
     Pulse pulse(control_);
-    if (responses_ > FEW_RESPONSES) {
+    if (responses_ > ResponseRows::FEW_RESPONSES) {
         for (Code secret : position_.codes) {
             Response responses[STRIP][LANES];
-            respond(secret, guesses, blocks, &responses[0][0]);
+            score_guesses(board_, secret, guesses, blocks, &responses[0][0]);
             for (size_t block = 0; block < blocks; ++block)
                 for (size_t lane = 0; lane < LANES; ++lane)
                     ++sizes[block * block_cells + responses[block][lane] * LANES + lane];
@@ -92,13 +71,18 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
         }
         return;
     }
-    const std::unique_ptr<Plane[]> rows(new Plane[std::min<size_t>(position_.size, STRETCH) * blocks]);
-    for (size_t start = 0; start < position_.size; start += STRETCH, pulse.spend(STRETCH * blocks * 10)) {
-        const size_t count = std::min(STRETCH, position_.size - start);
-        for (size_t row = 0; row < count; ++row)
-            respond(position_.codes[start + row], guesses, blocks, reinterpret_cast<uint8_t*>(&rows[row * blocks]));
+    ResponseRows rows;
+    rows.responses = int(responses_);
+    const size_t most = std::min<size_t>(position_.size, ResponseRows::MAX_CODES);
+    const std::unique_ptr<Plane[]> cells(new Plane[most * blocks]);
+    for (size_t start = 0; start < position_.size; start += most, pulse.spend(most * blocks * 10)) {
+        rows.count = std::min(most, position_.size - start);
+        for (size_t row = 0; row < rows.count; ++row) {
+            rows.of[row] = &cells[row * blocks];
+            score_guesses(board_, position_.codes[start + row], guesses, blocks, as_bytes(&cells[row * blocks]));
+        }
         for (size_t block = 0; block < blocks; ++block)
-            kernel().add_sizes(&rows[block], blocks, count, int(responses_), sizes + block * block_cells);
+            kernel().add_part_sizes(rows, block, sizes + block * block_cells);
     }
 }
 

@@ -36,8 +36,6 @@ public:
     bool hashes_exactly() const { return hashes_exactly_; }
 
 private:
-    template <class Cell>
-    void respond(Code secret, const Plane* guesses, size_t blocks, Cell* out) const;
     void count_parts(size_t first_block, size_t blocks);
     void count_unlisted();
     void make_weights();

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "simd/kernel.hpp"
+#include "board/kernel.hpp"
 
 namespace mm {
 namespace {

@@ -39,8 +39,7 @@ struct Split {
 struct Sweep {
     static bool suits(const Position& position) {
         const Board& board = *position.board;
-        return position.listed && board.scores_pegs &&
-               (board.guesses == Guesses::BOARD || board.guesses == Guesses::ANY);
+        return position.listed && board.scores_pegs && board.allows_every_arrangement();
     }
 
     Sweep(const Position& position, const Measure& measure, bool possibles_done, Cost floor, Control& control);

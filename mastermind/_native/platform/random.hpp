@@ -6,6 +6,9 @@
 
 namespace mm {
 
+// 2^64 divided by the golden ratio. It is the step of a stream, and the multiplier of the hash tables.
+constexpr uint64_t GOLDEN = 0x9E3779B97F4A7C15;
+
 inline uint64_t mix(uint64_t x) {
     x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
     x = (x ^ x >> 27) * 0x94D049BB133111EB;
@@ -13,15 +16,14 @@ inline uint64_t mix(uint64_t x) {
 }
 
 struct Stream {
-    static constexpr uint64_t STEP = 0x9E3779B97F4A7C15;
     uint64_t state;
 
-    static Stream of(uint64_t seed, uint64_t game) { return {mix(mix(seed + STEP) ^ mix(~game))}; }
+    static Stream of(uint64_t seed, uint64_t game) { return {mix(mix(seed + GOLDEN) ^ mix(~game))}; }
 
     // Uniform in [0, bound). The few products that would favor some results are drawn again.
     uint32_t below(uint32_t bound) {
         for (;;) {
-            uint64_t product = (mix(state += STEP) >> 32) * bound;
+            uint64_t product = (mix(state += GOLDEN) >> 32) * bound;
             uint32_t low = uint32_t(product);
             if (low >= bound || low >= (0u - bound) % bound) return uint32_t(product >> 32);
         }

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "board/slab.hpp"
-#include "simd/kernel.hpp"
+#include "play/halves.hpp"
 
 namespace mm {
 namespace {
@@ -241,7 +241,7 @@ public:
         auto keep = [&](auto* responses) { return marks_.keep(responses, clue.response); };
         const size_t count = secrets_->respond(clue.guess, keep);
         marks_.collect(whole_.codes.data(), 0, count, codes);
-        return Position::of(*whole_.board, std::move(codes), 1);
+        return Position::of_list(*whole_.board, std::move(codes), 1);
     }
 
 private:

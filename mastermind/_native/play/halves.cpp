@@ -15,16 +15,6 @@ constexpr size_t WORTH_SHARING = 2000;   // prefixes
 constexpr size_t TABLE_BYTES = 8 << 20;  // for each thread; all of 6x10 fits
 constexpr size_t ROW_BYTES = 5 << 20;
 
-constexpr auto PRIMES = [] {
-    std::array<uint32_t, MAX_COLORS> primes{};
-    for (uint32_t number = 2, found = 0; found < MAX_COLORS; ++number) {
-        bool is_prime = true;
-        for (uint32_t i = 0; i < found && primes[i] * primes[i] <= number; ++i) is_prime &= number % primes[i] != 0;
-        if (is_prime) primes[found++] = number;
-    }
-    return primes;
-}();
-
 double count_halves(const Board& board, int slots) {
     double count = 1;
     for (int slot = 0; slot < slots; ++slot) count *= board.repeats ? board.colors : board.colors - slot;
@@ -60,13 +50,10 @@ int peg_of(const Halves& halves, uint32_t ending, int slot) {
     return int(ending >> (halves.back - 1 - slot) * halves.bits & ((1u << halves.board.bits) - 1));
 }
 
-uint8_t* bytes_of(Plane* planes) { return reinterpret_cast<uint8_t*>(planes); }
-
 }  // namespace
 
 bool Halves::suit(const Board& board) {
-    const std::string rule = board.scoring.name;
-    if (!board.listed_secrets().empty() || (rule != "pegs" && rule != "blacks" && rule != "slots")) return false;
+    if (!board.listed_secrets().empty() || board.scoring.fast_path == FastPath::NONE) return false;
     const int back = slots_of_ending(board), front = board.slots - back;
     return std::max(back, front) * (board.bits + 1) <= 32 &&
            count_halves(board, back) * count_halves(board, front) <= std::min(MAX_BITS, MAX_WASTE * board.size);
@@ -74,7 +61,8 @@ bool Halves::suit(const Board& board) {
 
 Halves::Halves(const Board& whole)
     : board(whole), back(slots_of_ending(board)), front(board.slots - back), bits(board.bits + 1),
-      counts_colors(board.scoring.name != std::string("blacks")) {
+      counts_colors(board.scoring.fast_path != FastPath::BLACKS_ONLY),
+      marks_slots(board.scoring.fast_path == FastPath::WORDLE_MARKS) {
     for (int slot = 0; slot < std::max(front, back); ++slot) {
         const uint32_t spare = 1u << board.bits;
         peg_bits |= (spare - 1) << slot * bits;
@@ -97,7 +85,7 @@ Halves::Halves(const Board& whole)
     everyone.resize(blocks);
     facts.resize(holding(board.colors, 0));
     for (size_t ending = 0; ending < endings.size(); ++ending) {
-        auto add_to = [&](Plane* mask) { bytes_of(mask)[ending / 8] |= uint8_t(1 << ending % 8); };
+        auto add_to = [&](Plane* mask) { as_bytes(mask)[ending / 8] |= uint8_t(1 << ending % 8); };
         add_to(everyone.data());
         int colors[MAX_SLOTS];
         for (int slot = 0; slot < back; ++slot) {
@@ -109,7 +97,7 @@ Halves::Halves(const Board& whole)
     if (board.repeats) return;
     followers.reserve(multisets.size() * blocks);
     for (uint64_t multiset : multisets) {
-        uint8_t* const mask = bytes_of(&*followers.insert(followers.end(), everyone.begin(), everyone.end()));
+        uint8_t* const mask = as_bytes(&*followers.insert(followers.end(), everyone.begin(), everyone.end()));
         each_peg(multiset, [&](int color, int) {
             const uint8_t* holders = as_bytes(&facts[holding(color, 0)]);
             for (size_t byte = 0, size = size_t(blocks) * LANES; byte < size; ++byte) mask[byte] &= ~holders[byte];
@@ -122,7 +110,7 @@ EndingTables::EndingTables(const Halves& board_halves)
     const Board& board = halves.board;
     const size_t row = halves.multisets.size();
     const size_t for_a_clue = std::min(row, size_t(1) << board.slots) + 2;  // tables, and a row
-    const double wanted = double(halves.endings.size()) * (board.scoring.tells_slots ? 1 << halves.back : 1) +
+    const double wanted = double(halves.endings.size()) * (halves.marks_slots ? 1 << halves.back : 1) +
                           2 * count_multisets(board.colors + 1, board.slots, true);
     const size_t tables = size_t(std::min(wanted, double(TABLE_BYTES / LANES / table_)));
     planes_room_ = (tables + 1) * table_;
@@ -182,7 +170,7 @@ uint32_t EndingTables::make_entry(uint64_t unused, uint32_t prefix) {
 uint32_t EndingTables::make_table(const size_t* facts, int count) {
     const size_t size = size_t(halves.blocks) * LANES;
     const int back = halves.back;
-    uint8_t* const table = bytes_of(&planes_[planes_used_]);
+    uint8_t* const table = as_bytes(&planes_[planes_used_]);
     std::memcpy(table, halves.everyone.data(), size);
     std::memset(table + size, 0, table_ * LANES - size);
     for (int fact = 0; fact < count; ++fact)  // first, those with at least so many

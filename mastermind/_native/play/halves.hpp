@@ -52,6 +52,7 @@ struct Halves {
     const Board& board;
     const int back, front, bits;  // the slots of an ending and of a prefix, and the bits of a slot
     const bool counts_colors;     // a response tells more than the blacks
+    const bool marks_slots;       // a response is Wordle's marks
     uint32_t peg_bits = 0, front_slots = 0, back_slots = 0;  // the slots as their spare bits
     std::vector<Prefix> prefixes;
     std::vector<Ending> endings;
@@ -114,7 +115,7 @@ private:
     };
 
     Known& find(uint64_t key) {
-        size_t place = size_t(key * Stream::STEP >> shift_);
+        size_t place = size_t(key * GOLDEN >> shift_);
         while (known_[place].key != key && known_[place].key) place = (place + 1) & (known_.size() - 1);
         return known_[place];
     }

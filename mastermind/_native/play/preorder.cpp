@@ -21,7 +21,7 @@ public:
             each->first = board_.score(guess, each->second);
         std::sort(begin, end, [](const Scored& a, const Scored& b) { return a.first < b.first; });
         const bool wins = end[-1].first == board_.win();
-        if (depth >= MAX_DEPTH || (!wins && board_.guesses == Guesses::POSSIBLE)) refuse();
+        if (depth >= MAX_DEPTH || (!wins && board_.only_possible_guesses())) refuse();
         out.push_back({guess, uint32_t(end - begin), 1, 0, before, wins, uint16_t(depth)});
         for (end -= wins; begin != end;) {
             Scored* next = std::find_if(begin, end, [&](const Scored& each) { return each.first != begin->first; });

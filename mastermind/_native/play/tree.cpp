@@ -7,6 +7,7 @@
 #include <queue>
 #include <stdexcept>
 
+#include "board/kernel.hpp"
 #include "platform/compiler.hpp"
 
 namespace mm {
@@ -88,7 +89,7 @@ public:
         std::vector<std::vector<Code>> wanted;
         std::vector<bool> keep;
         if (partial_) {
-            wanted = Position::of(board_, std::move(branch.wanted), 0).split(guess, {}, control_, 1).codes;
+            wanted = Position::of_list(board_, std::move(branch.wanted), 0).split(guess, {}, control_, 1).codes;
             for (const auto& secrets : wanted) keep.push_back(!secrets.empty());
             keep.back() = true;
         }
@@ -100,14 +101,9 @@ public:
         branches.reserve(std::min<size_t>(parts.size(), position.size));
         for (Response response = 0; response < board_.win(); ++response) {
             const bool listed = unlisted.empty() || !unlisted[response];
-            const uint32_t size = listed ? uint32_t(parts[response].size()) : unlisted[response];
-            if (!size) continue;
-            Position part{&board_, {}, std::move(parts[response]), size, listed, position.given, position.played + 1};
-            if (size > 1) {
-                part.clues.reserve(position.clues.size() + 1);
-                part.clues = position.clues;
-                part.clues.push_back({guess, response});
-            }
+            if (listed && parts[response].empty()) continue;
+            Position part = listed ? Position::part_of(position, {guess, response}, std::move(parts[response]))
+                                   : Position::unlisted_part_of(position, {guess, response}, unlisted[response]);
             branches.push_back(
                 {std::move(part), partial_ ? std::move(wanted[response]) : std::vector<Code>(), response});
         }
@@ -157,19 +153,15 @@ private:
         node.wins = order[size - 1] / FEW == board_.win();
         out.push_back(node);
 
-        Position part{&board_, {}, {}, 0, true, position.given, position.played + 1};
         for (size_t next = 0; next < size && order[next] / FEW != board_.win();) {
             const Response shared = Response(order[next] / FEW);
             Code codes[FEW];
-            for (part.size = 0; next < size && order[next] / FEW == shared; ++next)
-                codes[part.size++] = position.codes[order[next] % FEW];
-            if (finish_plain(codes, part.size, shared, part.played, out)) continue;
-            part.codes.assign(codes, codes + part.size);
-            part.clues.reserve(position.clues.size() + 1);
-            part.clues = position.clues;
-            part.clues.push_back({node.guess, shared});
+            size_t count = 0;
+            for (; next < size && order[next] / FEW == shared; ++next)
+                codes[count++] = position.codes[order[next] % FEW];
+            if (finish_plain(codes, count, shared, position.played + 1, out)) continue;
             pulse.spend(5000);
-            finish_few(part, shared, out, pulse);
+            finish_few(Position::part_of(position, {node.guess, shared}, {codes, codes + count}), shared, out, pulse);
         }
     }
 
@@ -285,28 +277,24 @@ void link(Nodes& nodes, Control& control) {
 // The guesses on the way lie in blocks, a lane for each depth, so one step scores a node against them all.
 uint32_t replay(const Board& board, Nodes& nodes, Control& control) {
     std::vector<Node*> path;
-    std::vector<Plane> played(blocks_for(MAX_DEPTH) * board.slots), secret(board.slots);
+    std::vector<Plane> played(blocks_for(MAX_DEPTH) * board.slots);
     Pulse pulse(control);
     for (Node& node : nodes) {
         const size_t depth = size_t(node.depth - nodes[0].depth);
         path.resize(depth);
         path.push_back(&node);
         const Pegs pegs = board.unpack(node.guess);
-        for (int slot = 0; slot < board.slots; ++slot) {
+        for (int slot = 0; slot < board.slots; ++slot)
             played[depth / LANES * board.slots + slot].lane[depth % LANES] = pegs[slot];
-            std::fill_n(secret[slot].lane, LANES, pegs[slot]);
-        }
         bool wins = board.has(node.guess);
         Response responses[LANES];
         for (size_t step = 0; step < depth; ++step) {
-            if (step % LANES == 0)
-                board.scoring.block(board.slots, as_bytes(&played[step / LANES * board.slots]), as_bytes(secret.data()),
-                                    responses);
+            if (step % LANES == 0) score_guesses(board, node.guess, &played[step / LANES * board.slots], 1, responses);
             wins &= responses[step % LANES] == path[step + 1]->response && responses[step % LANES] != board.win();
         }
         node.size = 0;
         node.wins = wins;
-        if (board.guesses == Guesses::POSSIBLE && !node.wins)
+        if (board.only_possible_guesses() && !node.wins)
             throw std::invalid_argument("one of its guesses does not fit the clues before it");
         for (Node* passed : path) passed->size += node.wins;
         pulse.spend(20 * path.size());

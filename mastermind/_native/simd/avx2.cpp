@@ -1,5 +1,5 @@
 // The kernel for x86-64 processors with AVX2. portable.cpp says what the operations mean.
-#include "simd/kernel.hpp"
+#include "simd/includes.hpp"
 
 #ifdef MM_X86_64
 #include <immintrin.h>
@@ -8,7 +8,7 @@ MM_BEGIN_AVX2
 namespace mm::avx2 {
 
 constexpr char NAME[] = "avx2";
-constexpr bool SWEEP_FOR_EACH_SIZE = true;
+constexpr bool HAS_VECTOR_INSTRUCTIONS = true;
 
 using Vec = __m256i;
 

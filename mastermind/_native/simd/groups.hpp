@@ -17,16 +17,6 @@ MM_INLINE void add_bits(Vec* bits, int count, Vec* digits) {
     if constexpr (DIGITS > 1) add_bits<DIGITS - 1>(bits, count / 2, digits + 1);
 }
 
-MM_INLINE Vec bits_in_bytes(const Vec& bytes) {
-    static constexpr uint8_t BITS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    return add(lookup(table(BITS), low_half(bytes)), lookup(table(BITS), high_half(bytes)));
-}
-
-MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
-    const Plane own = bytes;  // which the compiler knows to be apart from `sums`
-    for (int lane = 0; lane < LANES; ++lane) sums[lane] += own.lane[lane];
-}
-
 // The possibilities with one total of key pegs.
 struct Group {
     int total;

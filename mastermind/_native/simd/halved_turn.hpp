@@ -23,8 +23,6 @@ MM_INLINE Halves::Cut cut_at(const Halves& halves, uint32_t rank) {
 
 // Stores the endings that are in all three masks, and counts them.
 MM_INLINE uint32_t intersect(const Plane* a, const uint8_t* b, const uint8_t* c, uint32_t blocks, Plane* out) {
-    static constexpr uint8_t ONES[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    const Vec ones = table(ONES);
     uint32_t count = 0;
     for (uint32_t block = 0; block < blocks;) {
         Vec counts = splat(0);
@@ -32,7 +30,7 @@ MM_INLINE uint32_t intersect(const Plane* a, const uint8_t* b, const uint8_t* c,
             const Vec kept = both(load(a[block]), both(load(reinterpret_cast<const Plane*>(b)[block]),
                                                        load(reinterpret_cast<const Plane*>(c)[block])));
             store(out[block], kept);
-            counts = add(counts, add(lookup(ones, low_half(kept)), lookup(ones, high_half(kept))));
+            counts = add(counts, bits_in_bytes(kept));
         }
         count += sum(counts);
     }
@@ -156,7 +154,7 @@ MM_INLINE void keep_by_rules(EndingTables& tables, HalvedGame& game, bool openin
     const uint64_t guessed = halves.counts_colors ? halves.multiset_of(game.played) : 1;
     const Question all{halves.front_slots, halves.back_slots, guessed};
     Question first = all;
-    if (halves.board.scoring.tells_slots) {
+    if (halves.marks_slots) {
         const auto &played = game.played, &hidden = game.hidden;
         first.front_slots &= ~halves.compare(halves.prefixes[played.prefix].pegs, halves.prefixes[hidden.prefix].pegs);
         first.back_slots &= ~halves.compare(halves.endings[played.ending].pegs, halves.endings[hidden.ending].pegs);
@@ -164,7 +162,7 @@ MM_INLINE void keep_by_rules(EndingTables& tables, HalvedGame& game, bool openin
     }
     if (opening) keep_alike<BLOCKS, SHARES, true>(tables, game, first);
     else keep_alike<BLOCKS, SHARES, false>(tables, game, first);
-    if (halves.board.scoring.tells_slots) keep_alike<BLOCKS, SHARES, false>(tables, game, all);
+    if (halves.marks_slots) keep_alike<BLOCKS, SHARES, false>(tables, game, all);
 }
 
 template <uint32_t BLOCKS, bool SHARES>

@@ -1,4 +1,7 @@
-#include "simd/kernel.hpp"
+// Chooses the kernel at run time: the fastest one that this processor can run, unless the user names another.
+#include "board/kernel.hpp"
+
+#include "platform/compiler.hpp"
 
 namespace mm {
 

@@ -3,6 +3,18 @@
 //
 // A template argument SLOTS of zero means that the number of slots is known only at run time.
 
+// The number of set bits in each lane.
+MM_INLINE Vec bits_in_bytes(const Vec& bytes) {
+    static constexpr uint8_t BITS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return add(lookup(table(BITS), low_half(bytes)), lookup(table(BITS), high_half(bytes)));
+}
+
+// Adds each lane of `bytes` to its own 32-bit sum.
+MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
+    const Plane own = bytes;  // a copy, so that the compiler knows that it does not overlap `sums`
+    for (int lane = 0; lane < LANES; ++lane) sums[lane] += own.lane[lane];
+}
+
 // Each part uses those before it.
 // clang-format off
 #include "simd/random_turn.hpp"
@@ -61,20 +73,5 @@ size_t match(const Plane* responses, size_t count, PegResponse wanted, uint32_t*
     return left;
 }
 
-void add_sizes(const Plane* rows, size_t stride, size_t count, int responses, uint32_t* sizes) {
-    constexpr int AT_ONCE = 7;
-    for (int base = 0; base < responses; base += AT_ONCE) {
-        Vec parts[AT_ONCE];
-        for (Vec& part : parts) part = splat(0);
-        for (size_t row = 0; row < count; ++row) {
-            const Vec response = sub(load(rows[row * stride]), splat(base));
-            for (int i = 0; i < AT_ONCE; ++i) parts[i] = sub(parts[i], equal(response, splat(i)));
-        }
-        Plane bytes[AT_ONCE];
-        for (int i = 0; i < AT_ONCE; ++i) store(bytes[i], parts[i]);
-        for (int i = 0; i < AT_ONCE && base + i < responses; ++i) add_lanes(bytes[i], sizes + (base + i) * LANES);
-    }
-}
-
 extern const Kernel KERNEL;
-const Kernel KERNEL = {NAME, respond, match, add_sizes, sweep, shortfall, part_sizes, random_turn, halved_turn};
+const Kernel KERNEL = {NAME, respond, match, sweep, shortfall, add_part_sizes, random_turn, halved_turn};

@@ -1,5 +1,5 @@
 // The kernel for 64-bit Arm, on pairs of registers. portable.cpp says what the operations mean.
-#include "simd/kernel.hpp"
+#include "simd/includes.hpp"
 
 #ifdef MM_ARM64
 #include <arm_neon.h>
@@ -7,7 +7,7 @@
 namespace mm::neon {
 
 constexpr char NAME[] = "neon";
-constexpr bool SWEEP_FOR_EACH_SIZE = true;
+constexpr bool HAS_VECTOR_INSTRUCTIONS = true;
 
 struct Vec {
     uint8x16_t low, high;

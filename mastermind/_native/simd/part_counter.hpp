@@ -8,10 +8,9 @@
 template <int PAIRS>
 MM_INLINE Vec parts_by_bits(const ResponseRows& rows, size_t block) {
     static constexpr uint8_t LAST = PAIRS == 1 ? 128 : 0;
-    static constexpr uint8_t BITS[3][16] = {{1, 2, 4, 8, 16, 32, 64, 128},
-                                            {0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, LAST},
-                                            {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4}};
-    const Vec low_bit = table(BITS[0]), high_bit = table(BITS[1]), ones = table(BITS[2]), fifteen = splat(15);
+    static constexpr uint8_t BITS[2][16] = {{1, 2, 4, 8, 16, 32, 64, 128},
+                                            {0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, LAST}};
+    const Vec low_bit = table(BITS[0]), high_bit = table(BITS[1]), fifteen = splat(15);
     Vec seen[2 * PAIRS];
     for (Vec& bits : seen) bits = splat(0);
     for (size_t code = 0; code < rows.count; ++code) {
@@ -23,7 +22,7 @@ MM_INLINE Vec parts_by_bits(const ResponseRows& rows, size_t block) {
         }
     }
     Vec parts = splat(0);
-    for (const Vec& bits : seen) parts = add(parts, add(lookup(ones, low_half(bits)), lookup(ones, high_half(bits))));
+    for (const Vec& bits : seen) parts = add(parts, bits_in_bytes(bits));
     return parts;
 }
 
@@ -68,23 +67,33 @@ MM_INLINE void eight_sizes(const ResponseRows& rows, size_t block, int base, Vec
     const Vec zero = splat(0), first = splat(base), eight = splat(8);
     Vec steps[4];
     for (int i = 0; i < 4; ++i) steps[i] = table(STEPS[i]), sizes[2 * i] = sizes[2 * i + 1] = zero;
+    if constexpr (!HAS_VECTOR_INSTRUCTIONS) {  // compilers vectorize a comparison, but not a look-up
+        for (size_t code = 0; code < rows.count; ++code) {
+            const Vec response = sub(load(rows.of[code][block]), first);
+            for (int i = 0; i < 8; ++i) sizes[i] = sub(sizes[i], equal(response, splat(i)));
+        }
+        return;
+    }
     for (size_t start = 0; start < rows.count; start += 15) {
         Vec pairs[4] = {zero, zero, zero, zero};
         for (size_t code = start, end = start + 15 < rows.count ? start + 15 : rows.count; code < end; ++code) {
             const Vec index = lesser(sub(load(rows.of[code][block]), first), eight);
             for (int i = 0; i < 4; ++i) pairs[i] = add(pairs[i], lookup(steps[i], index));
         }
-        for (int i = 0; i < 4; ++i)
-            sizes[2 * i] = add(sizes[2 * i], low_half(pairs[i])),
-                      sizes[2 * i + 1] = add(sizes[2 * i + 1], high_half(pairs[i]));
+        for (int i = 0; i < 4; ++i) {
+            sizes[2 * i] = add(sizes[2 * i], low_half(pairs[i]));
+            sizes[2 * i + 1] = add(sizes[2 * i + 1], high_half(pairs[i]));
+        }
     }
 }
 
-void part_sizes(const ResponseRows& rows, size_t block, Plane* out) {
+void add_part_sizes(const ResponseRows& rows, size_t block, uint32_t* sums) {
     for (int base = 0; base < rows.responses; base += 8) {
         Vec sizes[8];
         eight_sizes(rows, block, base, sizes);
-        for (int i = 0; i < 8; ++i) store(out[base + i], sizes[i]);
+        Plane bytes[8];
+        for (int i = 0; i < 8; ++i) store(bytes[i], sizes[i]);
+        for (int i = 0; i < 8 && base + i < rows.responses; ++i) add_lanes(bytes[i], sums + (base + i) * LANES);
     }
 }
 

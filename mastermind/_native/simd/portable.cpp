@@ -1,10 +1,10 @@
 // The kernel in plain C++. It also defines what each vector operation means.
-#include "simd/kernel.hpp"
+#include "simd/includes.hpp"
 
 namespace mm::portable {
 
 constexpr char NAME[] = "portable";
-constexpr bool SWEEP_FOR_EACH_SIZE = false;  // more copies would double the time of an install
+constexpr bool HAS_VECTOR_INSTRUCTIONS = false;
 
 using Vec = Plane;
 

@@ -63,7 +63,7 @@ private:
 };
 
 void sweep(Sweep& shared, Ranking& ranking) {
-    if constexpr (SWEEP_FOR_EACH_SIZE) {
+    if constexpr (HAS_VECTOR_INSTRUCTIONS) {  // copies for the portable kernel too would double the time of an install
         switch (shared.board.slots) {
             case 3: return Sweeper<3>(shared, ranking).run();
             case 4: return Sweeper<4>(shared, ranking).run();

@@ -6,22 +6,20 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
-#include <cmath>
-#include <cstring>
-#include <memory>
 #include <string>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 #include "board/board.hpp"
-#include "one_step/sweep.hpp"
-#include "platform/bits.hpp"
-#include "platform/compiler.hpp"
-#include "play/halves.hpp"
 
 namespace mm {
+
+// Defined in one_step/ and play/. The table of loops only passes them on.
+struct Sweep;
+class Ranking;
+struct Masks;
+struct MaskedGame;
+class EndingTables;
+struct HalvedGame;
 
 // A guess as the scoring loop wants it. `blacks` and `total` (blacks plus whites) start above zero
 // when earlier slots have been scored already.
@@ -41,7 +39,8 @@ struct Probe {
 
 // A row of responses for each code of a set, with a column for each guess.
 struct ResponseRows {
-    static constexpr size_t MAX_CODES = 255;
+    static constexpr size_t MAX_CODES = 255;  // so that a byte can count them
+    static constexpr int FEW_RESPONSES = 64;  // with more, a plain increment for each code counts part sizes quicker
 
     const Plane* of[MAX_CODES];
     size_t count;
@@ -59,10 +58,6 @@ struct Kernel {
     // Clears the bit of each lane whose response is not `wanted`, and returns how many bits are left.
     size_t (*match)(const Plane* responses, size_t count, PegResponse wanted, uint32_t* lanes);
 
-    // Takes `count` rows of responses (at most 255), `stride` apart, with a guess in each lane. Adds the sizes
-    // of each guess's parts to `sizes`, which is by response and lane.
-    void (*add_sizes)(const Plane* rows, size_t stride, size_t count, int responses, uint32_t* sizes);
-
     // Offers `ranking` every guess that could enter it, of those that this thread takes from `sweep`.
     void (*sweep)(Sweep& sweep, Ranking& ranking);
 
@@ -70,8 +65,9 @@ struct Kernel {
     // least some number above `bar` that is no more than it. Returns the least, in the same sense.
     int (*shortfall)(const ResponseRows&, size_t first, size_t end, int bar, Plane* out);
 
-    // The part sizes of one block of guesses: a plane for each response, rounded up to a multiple of eight.
-    void (*part_sizes)(const ResponseRows&, size_t block, Plane* out);
+    // Adds the part sizes of one block of guesses to `sizes`, which is indexed by response and then by lane. There may
+    // be at most `ResponseRows::FEW_RESPONSES` responses.
+    void (*add_part_sizes)(const ResponseRows&, size_t block, uint32_t* sizes);
 
     // Keeps the possibilities that respond to the game's guess as its secret does, and draws the next
     // guess from them.
@@ -82,5 +78,32 @@ struct Kernel {
 const Kernel& kernel();
 std::vector<std::string> usable_kernels();  // the fastest first
 bool use_kernel(const std::string& name);
+
+// Scores one secret against `blocks` blocks of guesses, under any scoring, and writes a `Cell` for each guess. Byte
+// cells must be aligned like planes. They get the low byte of each response, and `high`, unless null, the high byte.
+template <class Cell>
+void score_guesses(const Board& board, Code secret, const Plane* guesses, size_t blocks, Cell* out,
+                   uint8_t* high = nullptr) {
+    const int slots = board.slots;
+    const Pegs pegs = board.unpack(secret);
+    if (board.scores_pegs) {  // blacks and whites do not change when guess and secret change places
+        const Probe probe(pegs, slots);
+        if (sizeof(Cell) == 1) return kernel().respond(board, probe, guesses, blocks, reinterpret_cast<Plane*>(out));
+        Plane bytes[16];
+        for (size_t count; (count = std::min(blocks, std::size(bytes))); blocks -= count, guesses += count * slots) {
+            kernel().respond(board, probe, guesses, count, bytes);
+            out = std::copy_n(as_bytes(bytes), count * LANES, out);
+        }
+        return;
+    }
+    Plane secrets[MAX_SLOTS];
+    for (int slot = 0; slot < slots; ++slot) std::fill_n(secrets[slot].lane, LANES, pegs[slot]);
+    for (size_t block = 0; block < blocks; ++block, guesses += slots, out += LANES) {
+        Response responses[LANES];
+        board.scoring.block(slots, as_bytes(guesses), as_bytes(secrets), responses);
+        for (int lane = 0; lane < LANES; ++lane) out[lane] = Cell(responses[lane]);
+        for (int lane = 0; high && lane < LANES; ++lane) high[block * LANES + lane] = uint8_t(responses[lane] >> 8);
+    }
+}
 
 }  // namespace mm

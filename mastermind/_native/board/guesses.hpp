@@ -1,0 +1,62 @@
+// The walk over the guesses that the rules allow in a position, in order of code.
+//
+// The guesses are the possibilities, a list, or the codes of the board. The codes of a board are generated slot by
+// slot, so that most symmetric guesses are never produced. The walk skips a guess only if a symmetry maps it to an
+// earlier guess with the same part sizes (see symmetry.hpp), so a search never misses the guess that wins a tie.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "board/position.hpp"
+
+namespace mm {
+
+// Every guess that the rules allow in the position, in order, with none skipped.
+std::vector<Code> allowed_guesses(const Position& position, Control& control);
+
+class GuessWalk {
+public:
+    // A `thorough` walk tests each guess against every symmetry, which is worthwhile where trying a guess is expensive.
+    // Any other walk uses only the symmetries that cost nothing while codes are generated.
+    GuessWalk(const Position& position, bool thorough, Control& control);
+
+    // Calls `visit` with the code of each guess.
+    template <class Visit>
+    void each(Visit visit) {
+        if (generates_) return generate(board_.slots, [&](const Pegs& pegs) { visit(board_.pack(pegs)); });
+        for (Code code : allowed_guesses(position_, control_))
+            if (!thorough_ || is_first(board_.unpack(code))) visit(code);
+    }
+    std::vector<Code> list();
+
+    // The rest is for a caller that wants pegs instead of codes, where the guesses are the codes of the board.
+
+    // Calls `visit` with each guess's first `length` pegs. That may be fewer than all only if `has_free_endings`.
+    template <class Visit>
+    void generate(int length, Visit visit) {
+        const bool only_possible = board_.only_possible_guesses();
+        symmetry_->arrange(stock_, length, [&](const Pegs& pegs) {
+            if (thorough_ && !is_first(pegs)) return;
+            if (!only_possible || (pulse_.spend(50), position_.fits_clues(board_.pack(pegs)))) visit(pegs);
+        });
+    }
+
+    // Whether any colors of the stock may follow any first pegs, because no guess has to pass a test.
+    bool has_free_endings() const { return !thorough_ && !board_.only_possible_guesses() && board_.guesses_repeat(); }
+    const Stock& stock() const { return stock_; }  // the colors that are worth playing
+    void stop() { stock_.kinds = 0; }              // ends `generate` from within a visit
+
+private:
+    bool is_first(const Pegs& pegs) { return pulse_.spend(50), symmetry_->is_first(pegs); }
+
+    const Position& position_;
+    const Board& board_;
+    Control& control_;
+    Pulse pulse_;
+    const bool thorough_, generates_;
+    std::optional<Symmetry> symmetry_;
+    Stock stock_;
+};
+
+}  // namespace mm

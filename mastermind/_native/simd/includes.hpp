@@ -1,0 +1,16 @@
+// Every header that the loops use. loops.hpp cannot include them itself, because it is included inside a namespace.
+// They also have to come before AVX2 is enabled, so that their inline functions run on any processor.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <cstring>
+#include <memory>
+#include <utility>
+
+#include "board/kernel.hpp"
+#include "one_step/sweep.hpp"
+#include "platform/bits.hpp"
+#include "platform/compiler.hpp"
+#include "play/halves.hpp"
