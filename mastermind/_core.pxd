@@ -1,4 +1,5 @@
-# The declarations of _native/ that the bridge uses.
+# Cython declarations of the C++ in _native/ that the bridge uses. The C++ headers document them.
+# A name with the prefix C or c_ has a namesake on the Python side.
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libcpp cimport bool as cbool
@@ -66,10 +67,10 @@ cdef extern from "platform/random.hpp" namespace "mm" nogil:
 
 
 cdef extern from "platform/control.hpp" namespace "mm" nogil:
-    ctypedef int (*Watcher "mm::Control::Watcher")(void*, uint64_t, uint64_t) except -1
+    ctypedef int (*Callback "mm::Control::Callback")(void*, uint64_t, uint64_t) except -1
 
     cdef cppclass Control:
-        Control(Watcher watcher, void* context) except +
+        Control(Callback callback, void* context) except +
         void limit_time(double seconds)
 
 
@@ -100,8 +101,8 @@ cdef extern from "board/position.hpp" namespace "mm" nogil:
         Code at(uint32_t place, Control& control) except +
         cbool fits_clues(Code code)
         Code pick(Stream& stream)
-        vector[pair[uint32_t, uint32_t]] census(Control& control) except +
-        vector[uint32_t] tally(const vector[Code]& guesses, Control& control, int workers) except +
+        vector[pair[uint32_t, uint32_t]] color_usage(Control& control) except +
+        vector[uint32_t] count_parts(const vector[Code]& guesses, Control&, int workers) except +
 
 
 cdef extern from "one_step/chooser.hpp" namespace "mm" nogil:
@@ -135,13 +136,13 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
     const int64_t IMPOSSIBLE
     const size_t USUAL_MEMORY
 
-    cdef struct Known:
+    cdef struct Bound:
         int64_t lower
         int worst
 
     cdef struct Best:
         Code guess
-        Known known
+        Bound bound
 
     cdef enum class Finding:
         pass
@@ -151,7 +152,7 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
         int left
         Code guess
         Finding finding
-        Known known
+        Bound bound
 
     cdef cppclass Question:
         vector[Clue] clues

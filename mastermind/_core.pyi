@@ -1,10 +1,17 @@
+"""The compiled core. See `_core.pyx` for how codes, responses and progress callbacks are passed.
+
+`workers` is the most threads that a call may use.
+"""
+
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias, TypedDict, TypeVar, final
 
-_Watch: TypeAlias = Callable[[int, int], object] | None
+_Progress: TypeAlias = Callable[[int, int], object] | None
 _T = TypeVar("_T")
 
 class _Series(TypedDict):
+    """`count` games, numbered from `first`. With `every_secret`, game n has secret n."""
+
     seed: int
     first: int
     count: int
@@ -16,7 +23,9 @@ def kernel_name() -> str: ...
 def kernel_names() -> list[str]:
     """The kernels that this processor can run, fastest first."""
 
-def use_kernel(name: str) -> bool: ...
+def use_kernel(name: str) -> bool:
+    """Switch to the named kernel. False if this processor cannot run it."""
+
 def measure_names() -> list[str]: ...
 def max_slots(scoring: str) -> int: ...
 def compare_method(owner: type) -> Any: ...
@@ -25,6 +34,8 @@ def stream(seed: int) -> int:
 
 @final
 class Board:
+    """The rules of a game in native form."""
+
     def __init__(
         self,
         slots: int,
@@ -34,56 +45,72 @@ class Board:
         secrets: bytes = b"",
         guesses: str | bytes = "board",
     ) -> None:
-        """A list is the color numbers of its codes, in order. That of guesses holds the secrets."""
+        """Raise ValueError for a board past the limits, or for a bad list.
+
+        A list of codes is the color numbers of all its codes, which must be sorted. Empty `secrets`
+        means every code. `guesses` is "board", "any", "possible", or a list that has every secret.
+        """
 
     @property
     def size(self) -> int: ...
     @property
     def guess_count(self) -> int: ...
-    def can_occur(self, response: int, repeats: bool) -> bool: ...
+    def can_occur(self, response: int, repeats: bool) -> bool:
+        """Whether any guess can get this response. `repeats` says if guesses may repeat colors."""
     def pack(self, colors: bytes) -> int | None:
-        """The code with these color numbers; None if a list of guesses lacks it."""
+        """The code with these color numbers; None if the guesses are a list that lacks it."""
 
     def recognize(self, code: object, colors: tuple[object, ...]) -> int | None:
-        """The guess, if `code` is an allowed one and a list of these very objects."""
+        """Pack `code` if it is an allowed guess and a list of the identical objects in `colors`.
 
-    def score(self, guess: bytes, secret: bytes) -> int: ...
-    def respond(self, guess: int, secret: int) -> int: ...
+        This is a fast path: None means only that the caller must parse the code itself.
+        """
+
+    def score(self, guess: bytes, secret: bytes) -> int:
+        """The response, for codes given as color numbers. The rules need not allow them."""
+    def respond(self, guess: int, secret: int) -> int:
+        """The response, for codes given as integers."""
     def rank_of(self, code: int) -> int | None:
-        """The place of a code among the secrets, if it is one."""
+        """The index of a code among the secrets, or None if it is not a secret."""
 
     def code_at(self, rank: int) -> int: ...
     def decode(self, code: int, colors: tuple[_T, ...]) -> list[_T]: ...
     def secret(self, series: _Series, game: int) -> tuple[int, int]:
         """A game's secret, and the state of its stream after drawing that."""
 
-    def secrets(self, series: _Series, watch: _Watch) -> list[int]:
+    def secrets(self, series: _Series, progress: _Progress) -> list[int]:
         """The distinct secrets of the games, in order."""
 
 @final
 class NativePosition:
+    """The possibilities after some clues."""
+
     board: Board
     def __init__(self, board: Board, codes: Iterable[int] | None = None, played: int = 0) -> None:
         """The whole board, or only `codes`, reached after `played` guesses."""
 
     @property
     def size(self) -> int: ...
-    def narrow(self, clues: Iterable[tuple[int, int]], watch: _Watch) -> NativePosition: ...
-    def first(self, count: int, watch: _Watch) -> list[int]: ...
-    def at(self, place: int, watch: _Watch) -> int: ...
+    def narrow(self, clues: Iterable[tuple[int, int]], progress: _Progress) -> NativePosition:
+        """The position after these further pairs of guess and response."""
+    def first(self, count: int, progress: _Progress) -> list[int]:
+        """The first `count` possibilities."""
+    def at(self, place: int, progress: _Progress) -> int: ...
     def as_lists(
-        self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T], watch: _Watch
-    ) -> list[_T]: ...
+        self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T], progress: _Progress
+    ) -> list[_T]:
+        """The first `count` possibilities, each as `make` of a list of its colors."""
     def is_listed_by(self, lists: list[Any], colors: tuple[Any, ...]) -> bool:
         """Whether `lists` is still what `as_lists` made, down to the identity of each peg."""
 
-    def census(self, watch: _Watch) -> list[tuple[int, int]]:
-        """For each color, a bit for each slot that it can stand in and each count it can have."""
+    def census(self, progress: _Progress) -> list[tuple[int, int]]:
+        """Two bit masks for each color: the slots that it can be in, and its possible counts."""
 
     def pick(self, state: int) -> tuple[int, int]:
         """A random possibility, and the stream's next state."""
 
-    def part_sizes(self, guess: int, watch: _Watch, workers: int) -> list[int]: ...
+    def part_sizes(self, guess: int, progress: _Progress, workers: int) -> list[int]:
+        """The number of possibilities that give each response to `guess`."""
 
 def score(
     board: Board,
@@ -91,24 +118,38 @@ def score(
     secrets: Any,
     places: list[int],
     result: Any,
-    watch: _Watch,
+    progress: _Progress,
     workers: int,
 ) -> None:
-    """See `_native/board/arrays.hpp`, for this and the next four. `result` is a NumPy array."""
+    """Write `places[response]` to `result` for each pair of guess and secret.
 
-def write_pegs(position: NativePosition, result: Any, watch: _Watch) -> None: ...
-def mark_possibilities(position: NativePosition, result: Any, watch: _Watch) -> None: ...
-def allowed_guesses(position: NativePosition, watch: _Watch) -> bytes: ...
-def distinct_openings(board: Board, watch: _Watch) -> list[int]: ...
+    `result` is a NumPy array of rows and columns. The other two arrays have a third axis of slots.
+    """
+
+def write_pegs(position: NativePosition, result: Any, progress: _Progress) -> None:
+    """Write the color numbers of each possibility to a byte array."""
+
+def mark_possibilities(position: NativePosition, result: Any, progress: _Progress) -> None:
+    """Write 1 at the rank of each possibility, in a byte array with an item for each secret."""
+
+def allowed_guesses(position: NativePosition, progress: _Progress) -> bytes:
+    """Every guess that the rules allow in the position, in order, as uint64."""
+
+def distinct_openings(board: Board, progress: _Progress) -> list[int]:
+    """The allowed first guesses, without those that are symmetric to an earlier one."""
+
 def tally_each(
-    position: NativePosition, guesses: Iterable[int], watch: _Watch, workers: int
+    position: NativePosition, guesses: Iterable[int], progress: _Progress, workers: int
 ) -> bytes:
     """A row of part sizes for each guess, as uint32."""
 
-def measure_rows(measure: str, sizes: bytes, width: int) -> list[int]: ...
+def measure_rows(measure: str, sizes: bytes, width: int) -> list[int]:
+    """The cost by a measure of each row of `width` part sizes, given as uint32."""
 
 @final
 class Chooser:
+    """An algorithm for one board."""
+
     def __init__(
         self,
         board: Board,
@@ -118,10 +159,15 @@ class Chooser:
         deep: tuple[int, int | str | None, int | None] | None = None,
         pool: Iterable[int] | None = None,
     ) -> None:
-        """See `_native/one_step/chooser.hpp`. With none of the three kinds, it plays `first`."""
+        """Give one of `measure`, `judge` and `deep`, or none to play the first possibility.
+
+        `judge` gets rows of part sizes as uint32, and returns the index of the row to play. `deep`
+        is (width, max_guesses, memory), where width 0 is optimal. `pool` limits a measure or a
+        judge to these guesses, in the order that breaks ties.
+        """
 
     def choose(
-        self, position: NativePosition, watch: _Watch, workers: int, time_limit: float | None
+        self, position: NativePosition, progress: _Progress, workers: int, time_limit: float | None
     ) -> tuple[int, bool]:
         """The guess, and whether the search was complete."""
 
@@ -130,27 +176,32 @@ class Chooser:
         position: NativePosition,
         opening: int | None,
         wanted: Iterable[int] | None,
-        watch: _Watch,
+        progress: _Progress,
         workers: int,
-    ) -> Nodes: ...
+    ) -> Nodes:
+        """Build the tree below `position`: all of it, or the branches to the `wanted` secrets."""
     def total(
         self,
         position: NativePosition,
         guess: int | None,
-        watch: _Watch,
+        progress: _Progress,
         workers: int,
         time_limit: float | None,
     ) -> tuple[int, int] | None:
-        """A deep search's total and first guess, given or its own. None if time runs out."""
+        """A deep search's total and its first guess, which is `guess` unless that is None.
+
+        The result is None if time runs out.
+        """
 
     def answer(
         self,
         position: NativePosition,
         question: _Question,
         seconds: float,
-        watch: _Watch,
+        progress: _Progress,
         workers: int,
-    ) -> list[_Fact]: ...
+    ) -> list[_Fact]:
+        """Work on a question of a `Plan` that starts at `position`, for at most `seconds`."""
 
 DEFAULT_MEMORY: int
 MAX_OPTIMAL_CODES: int
@@ -160,20 +211,29 @@ _Question = tuple[_Clues, int | None, tuple[int, ...], int | None]
 _Fact = tuple[_Clues, int | None, int | None, str, int | None, int]
 
 class Plan:
-    """See `_native/deep/plan.hpp`. A fact: (clues, guesses left, guess, finding, total, worst)."""
+    """A deep search that is split into questions. See `docs/deep-search.md`.
+
+    A question is (clues, guesses left, guesses, budget).
+    A fact is (clues, guesses left, guess, finding, total, worst).
+    """
 
     def __init__(self, chooser: Chooser, position: NativePosition, opening: int | None) -> None: ...
     @property
-    def bounds(self) -> tuple[int, int | None]: ...
-    def facts(self) -> list[_Fact]: ...
+    def bounds(self) -> tuple[int, int | None]:
+        """Lower and upper bounds on the total; the upper is None until a strategy is found."""
+    def facts(self) -> list[_Fact]:
+        """The facts that a checkpoint needs in order to resume the search."""
     def learn(
-        self, facts: Iterable[object], watch: _Watch, question: _Question | None = None
-    ) -> None: ...
-    def ask(self, count: int, watch: _Watch) -> list[_Question]:
-        """Up to `count` questions that are not out yet. With none out, none means it is done."""
+        self, facts: Iterable[object], progress: _Progress, question: _Question | None = None
+    ) -> None:
+        """Add facts. `question` is the one that they answer, which is then no longer pending."""
+    def ask(self, count: int, progress: _Progress) -> list[_Question]:
+        """Up to `count` new questions. If there are none and none is pending, the plan is done."""
 
 @final
 class Nodes:
+    """A tree, as its nodes in preorder. The root has index 0."""
+
     def __init__(self, board: Board) -> None: ...
     def __len__(self) -> int: ...
     def __bytes__(self) -> bytes: ...
@@ -182,21 +242,25 @@ class Nodes:
         """A tree from the bytes of its pieces, in preorder."""
 
     def row(self, index: int) -> tuple[int, int, int, int, bool, int]:
-        """Depth, response, guess, size, wins and span."""
+        """A node's depth, response, guess, size, wins and span. See `_native/play/tree.hpp`."""
 
     def guess(self, index: int) -> int: ...
-    def remaining(self, index: int) -> int: ...
+    def remaining(self, index: int) -> int:
+        """The number of possibilities before a node's guess."""
     def child(self, parent: int, response: int) -> int | None: ...
     def children(self, parent: int) -> dict[int, int]:
         """The index of the child for each response."""
 
     def distribution(self, top: int = 0) -> dict[int, int]:
-        """The games that pass through node `top`, by their whole length."""
+        """The number of games that pass through node `top`, by their whole length."""
 
-    def same_play(self, other: Nodes) -> bool: ...
+    def same_play(self, other: Nodes) -> bool:
+        """Whether two trees of the same rules play the same guesses."""
 
 @final
 class NodeReader:
+    """Reads the nodes of one tree file."""
+
     def hook(self, parsed: dict[str, Any]) -> object:
         """The `object_hook` for a tree file."""
 
@@ -207,13 +271,17 @@ class NodeReader:
         responses: dict[str, int],
         explain: Callable[[bytes], None],
     ) -> Nodes:
-        """The file's nodes, replayed. `explain` raises the error for a guess that is refused."""
+        """Build and check the tree from the file's `listed` nodes.
+
+        `responses` maps the file's keys to responses. `explain` gets the color numbers of a guess
+        that the rules forbid, and raises the error for it.
+        """
 
 def node_lines(nodes: Nodes, first: int, count: int, keys: dict[int, bytes]) -> str:
     """Up to `count` lines of a tree file, given the key for each response."""
 
 def play_turn(board: Board, games: object, actions: bytes, playing: bytes) -> None:
-    """Add a row to each of the `games` of `envs.py` that is `playing`."""
+    """Play one guess in each of the `games` (see `envs.py`) whose byte in `playing` is set."""
 
 @final
 class Draws:
@@ -228,7 +296,7 @@ class Draws:
 def make_node(
     position: NativePosition, guess: int, seconds: float, response: int, depth: int
 ) -> bytes:
-    """One guess of a tree, for `Nodes.join`. `response` is the one that led to the position."""
+    """One node of a tree, for `Nodes.join`. `response` is the one that led to the position."""
 
 def play(
     board: Board,
@@ -236,10 +304,17 @@ def play(
     opening: int | None,
     series: _Series,
     detail: int,
-    watch: _Watch,
+    progress: _Progress,
     workers: int,
 ) -> tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes]:
-    """Play by a tree, or at random. Returns the fields of `Record` in `_native/play/games.hpp`."""
+    """Play a series of games by the tree `nodes`, or at random if that is None.
 
-def preorder(nodes: Nodes) -> bytes: ...
-def from_preorder(position: NativePosition, pegs: bytes) -> Nodes: ...
+    `detail` is 0 for counts, 1 for games and 2 for turns. The result is the fields of `Record` in
+    `_native/play/games.hpp`.
+    """
+
+def preorder(nodes: Nodes) -> bytes:
+    """The color numbers of a tree's guesses, in preorder."""
+
+def from_preorder(position: NativePosition, pegs: bytes) -> Nodes:
+    """Rebuild a tree from `preorder`. Raise ValueError unless it solves the position."""

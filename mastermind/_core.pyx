@@ -1,10 +1,15 @@
 # cython: language_level=3, auto_pickle=False
-"""The one bridge to native code.
+"""The bridge between Python and the C++ in `_native/`. Its parts are in `_bridge/`.
 
-Codes are packed integers and responses are indices, as `_native/board/code.hpp` defines them.
-Every object here but a `Plan` is immutable, and every argument is checked, so nothing that happens
-while the GIL is released can reach freed or foreign memory. A `watch` argument is None, or a
-function that gets (done, total) about twenty times a second and may raise to stop the job.
+Codes are integers and responses are indices, as `_native/board/code.hpp` defines them. `_core.pyi`
+documents each name.
+
+Long calls release the GIL. That is safe because every argument is checked first, and because the
+objects that those calls read never change. The exception is `Plan`, which refuses a second call
+while one is running.
+
+A `progress` argument is None or a callback. The callback gets (done, total) about twenty times a
+second, on the calling thread, and may raise an exception to stop the job.
 """
 
 cimport cython
@@ -33,11 +38,12 @@ def use_kernel(str name not None):
     return c_use_kernel(name.encode(errors="replace"))
 
 
-# An exception raised here stays set while the native code unwinds, and is the one the caller sees.
-cdef int call_watch(void* watch, uint64_t done, uint64_t total) except -1 with gil:
+# Also runs signal handlers, so that Ctrl+C stops a job. An exception raised here stays set while
+# the C++ unwinds, and is the one that the caller sees.
+cdef int call_progress(void* progress, uint64_t done, uint64_t total) except -1 with gil:
     PyErr_CheckSignals()
-    if <object>watch is not None:
-        (<object>watch)(done, total)
+    if <object>progress is not None:
+        (<object>progress)(done, total)
     return 0
 
 
@@ -45,17 +51,18 @@ cdef bytes as_bytes(const void* data, size_t size):
     return PyBytes_FromStringAndSize(<const char*>data, size)
 
 
+# Owns the `Control` of one call into C++, and keeps its progress callback alive.
 @cython.final
 @cython.internal
 cdef class Job:
     cdef Control* c
-    cdef object watch
+    cdef object progress
     cdef int workers
 
-    def __cinit__(self, watch, int workers=1):
-        self.watch = watch
+    def __cinit__(self, progress, int workers=1):
+        self.progress = progress
         self.workers = min(max(workers, 1), 4096)
-        self.c = new Control(call_watch, <void*>watch)
+        self.c = new Control(call_progress, <void*>progress)
 
     def __dealloc__(self):
         del self.c

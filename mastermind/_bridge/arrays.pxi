@@ -1,4 +1,5 @@
-# Codes, responses and part sizes as arrays. NumPy makes the arrays; here they are only buffers.
+# Codes, responses and part sizes as arrays. Python creates them with NumPy. Here they are only
+# buffers, so the core needs no NumPy to build, and their sizes are checked before C++ sees them.
 
 from cpython.buffer cimport PyBUF_CONTIG, PyBUF_STRIDED_RO, PyBuffer_Release, PyObject_GetBuffer
 
@@ -19,6 +20,7 @@ cdef extern from "board/arrays.hpp" namespace "mm" nogil:
     vector[Code] c_distinct_openings "mm::distinct_openings"(const CBoard&, Control&) except +
 
 
+# Holds an object's buffer, which keeps the memory from being freed or resized meanwhile.
 @cython.final
 @cython.internal
 cdef class Buffer:
@@ -51,8 +53,9 @@ cdef Buffer writable(array, size_t items, size_t largest_item=1):
     return out
 
 
-def score(Board board not None, guesses, secrets, vector[int] places, result, watch, int workers):
-    cdef Job job = Job(watch, workers)
+def score(Board board not None, guesses, secrets, vector[int] places, result, progress,
+          int workers):
+    cdef Job job = Job(progress, workers)
     cdef size_t rows = result.shape[0], columns = result.shape[1]
     cdef Buffer played = Buffer(guesses, PyBUF_STRIDED_RO)
     cdef Buffer hidden = Buffer(secrets, PyBUF_STRIDED_RO)
@@ -67,42 +70,42 @@ def score(Board board not None, guesses, secrets, vector[int] places, result, wa
                      out.c.itemsize, deref(job.c), job.workers)
 
 
-def write_pegs(NativePosition position not None, result, watch):
-    cdef Job job = Job(watch)
+def write_pegs(NativePosition position not None, result, progress):
+    cdef Job job = Job(progress)
     cdef Buffer out = writable(result, <size_t>position.c.size * position.board.c.slots)
     with nogil:
         c_write_pegs(position.c, <uint8_t*>out.c.buf, deref(job.c))
 
 
-def mark_possibilities(NativePosition position not None, result, watch):
-    cdef Job job = Job(watch)
+def mark_possibilities(NativePosition position not None, result, progress):
+    cdef Job job = Job(progress)
     cdef Buffer out = writable(result, position.board.c.size)
     with nogil:
         c_mark(position.c, <uint8_t*>out.c.buf, deref(job.c))
 
 
-def allowed_guesses(NativePosition position not None, watch):
-    cdef Job job = Job(watch)
+def allowed_guesses(NativePosition position not None, progress):
+    cdef Job job = Job(progress)
     cdef vector[Code] codes
     with nogil:
         codes = c_allowed_guesses(position.c, deref(job.c))
     return as_bytes(codes.data(), codes.size() * sizeof(Code))
 
 
-def distinct_openings(Board board not None, watch):
-    cdef Job job = Job(watch)
+def distinct_openings(Board board not None, progress):
+    cdef Job job = Job(progress)
     cdef vector[Code] codes
     with nogil:
         codes = c_distinct_openings(deref(board.c), deref(job.c))
     return codes
 
 
-def tally_each(NativePosition position not None, guesses, watch, int workers):
-    cdef Job job = Job(watch, workers)
+def tally_each(NativePosition position not None, guesses, progress, int workers):
+    cdef Job job = Job(progress, workers)
     cdef vector[Code] codes = [position.board.guess(guess) for guess in guesses]
     cdef vector[uint32_t] sizes
     with nogil:
-        sizes = position.c.tally(codes, deref(job.c), job.workers)
+        sizes = position.c.count_parts(codes, deref(job.c), job.workers)
     return as_bytes(sizes.data(), sizes.size() * sizeof(uint32_t))
 
 

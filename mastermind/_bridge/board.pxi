@@ -1,7 +1,8 @@
-# The rules, and single codes.
+# `Board`: the rules, and operations on single codes. Its cdef methods check the codes that come
+# from Python for the whole bridge, and raise ValueError, since the C++ trusts its arguments.
 
 
-cdef dict GUESSES = {"board": 0, "any": 1, "possible": 2}
+cdef dict GUESSES = {"board": 0, "any": 1, "possible": 2}  # the values of the C++ enum
 
 
 cdef Pegs as_pegs(const char* colors, int slots) noexcept:
@@ -103,8 +104,8 @@ cdef class Board:
         cdef uint32_t rank = draw_secret(deref(self.c), series, game, stream)
         return self.c.code_at(rank), stream.state
 
-    def secrets(self, Series series, watch):
-        cdef Job job = Job(watch)
+    def secrets(self, Series series, progress):
+        cdef Job job = Job(progress)
         cdef vector[Code] codes
         with nogil:
             codes = distinct_secrets(deref(self.c), series, deref(job.c))
@@ -116,19 +117,23 @@ cdef class Board:
         return as_pegs(PyBytes_AsString(colors), self.c.slots)
 
     cdef Code guess(self, Code code) except? 0:
+        """Check that `code` stands for pegs of this board. The rules need not allow it."""
         if not self.c.fits(code):
             raise ValueError("not a guess for this board")
         return code
 
     cdef Code allowed(self, Code code) except? 0:
+        """Check that the rules allow `code` as a first guess."""
         if not self.c.allows(code):
             raise ValueError("not a code of this board")
         return code
 
     cdef Code opening(self, code) except? 0:
+        """As `allowed`, but None becomes NO_CODE."""
         return NO_CODE if code is None else self.allowed(code)
 
     cdef vector[Code] members(self, codes) except *:
+        """Check that each code is allowed, and drop duplicates while keeping the order."""
         cdef vector[Code] checked
         for code in dict.fromkeys([self.allowed(each) for each in codes]):
             checked.push_back(code)

@@ -1,4 +1,5 @@
-# The algorithms.
+# `Chooser`: an algorithm, which picks single guesses and builds trees. It keeps references to its
+# board and its cost function, because the C++ object points to both.
 
 
 DEFAULT_MEMORY = USUAL_MEMORY
@@ -51,17 +52,15 @@ cdef class Chooser:
         else:
             self.c = first_chooser()
 
-    def choose(self, NativePosition position not None, watch, int workers, time_limit):
-        cdef Job job = self.start(position, watch, workers)
+    def choose(self, NativePosition position not None, progress, int workers, time_limit):
+        cdef Job job = self.start(position, progress, workers, time_limit)
         cdef Choice choice
-        if time_limit is not None:
-            job.c.limit_time(time_limit)
         with nogil:
             choice = deref(self.c).choose(position.c, deref(job.c), job.workers)
         return choice.guess, choice.exact
 
-    def grow(self, NativePosition position not None, opening, wanted, watch, int workers):
-        cdef Job job = self.start(position, watch, workers)
+    def grow(self, NativePosition position not None, opening, wanted, progress, int workers):
+        cdef Job job = self.start(position, progress, workers)
         cdef Code first = self.board.opening(opening)
         cdef vector[Code] secrets
         cdef const vector[Code]* only = NULL
@@ -69,29 +68,27 @@ cdef class Chooser:
         if wanted is not None:
             secrets = self.board.members(wanted)
             only = &secrets
-        cdef unique_ptr[CChooser] settled
+        cdef unique_ptr[CChooser] for_tree
         cdef CChooser* chooser = self.c.get()
         with nogil:
             if self.searcher:
-                settled = self.searcher.for_tree(position.c, first, deref(job.c), job.workers)
-                chooser = settled.get()
+                for_tree = self.searcher.for_tree(position.c, first, deref(job.c), job.workers)
+                chooser = for_tree.get()
             nodes.c = grow(position.c, deref(chooser), first, only, deref(job.c), job.workers)
         return nodes
 
-    def total(self, NativePosition position not None, guess, watch, int workers, time_limit):
-        cdef Job job = self.start(position, watch, workers)
+    def total(self, NativePosition position not None, guess, progress, int workers, time_limit):
+        cdef Job job = self.start(position, progress, workers, time_limit)
         cdef Deep* deep = self.deep()
         cdef Code first = self.board.opening(guess)
         cdef optional[Best] best
-        if time_limit is not None:
-            job.c.limit_time(time_limit)
         with nogil:
             best = deep.solve_in_time(position.c, first, deref(job.c), job.workers)
-        return (best.value().known.lower, best.value().guess) if best.has_value() else None
+        return (best.value().bound.lower, best.value().guess) if best.has_value() else None
 
-    def answer(self, NativePosition position not None, question, double seconds, watch,
+    def answer(self, NativePosition position not None, question, double seconds, progress,
                int workers):
-        cdef Job job = self.start(position, watch, workers)
+        cdef Job job = self.start(position, progress, workers)
         cdef Deep* deep = self.deep()
         cdef Question asked = read_question(self.board, question)
         cdef vector[Fact] facts
@@ -104,8 +101,11 @@ cdef class Chooser:
             raise ValueError("not a deep search")
         return self.searcher
 
-    cdef Job start(self, NativePosition position, watch, int workers):
+    cdef Job start(self, NativePosition position, progress, int workers, time_limit=None):
         if position.board is not self.board:
             raise ValueError("the position is on another board")
         position.check_not_empty()
-        return Job(watch, workers)
+        cdef Job job = Job(progress, workers)
+        if time_limit is not None:
+            job.c.limit_time(time_limit)
+        return job

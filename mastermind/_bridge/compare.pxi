@@ -1,4 +1,7 @@
-# Code.compare: any two sequences of any pegs, with no board.
+# `Code.compare`, which scores any two sequences of any pegs, with no board.
+#
+# Short lists of str or int take a fast path on borrowed references. All else takes a general path
+# on copies. Both count the blacks first, and then pair off the remaining pegs as whites.
 
 from cpython.object cimport PyObject, Py_EQ
 from cpython.type cimport PyType_Check, PyType_IsSubtype
@@ -35,12 +38,13 @@ cdef extern from *:
 
 
 cdef enum:
-    SHORT = 20  # pegs
+    SHORT = 20  # the most pegs on the fast path
 
 cdef tuple RESPONSES = tuple([(b, w) for b in range(SHORT + 1) for w in range(SHORT + 1)])
 cdef PyMethodDef compare_definition
 
-# Under the stable ABI, indexing a tuple and PyList_Check are calls. These two spare them.
+# Under the stable ABI, indexing a tuple and PyList_Check are function calls. A C array of the
+# responses and a pointer to the class `Code` avoid those calls.
 cdef PyObject* responses[(SHORT + 1) * (SHORT + 1)]
 cdef object code_class = list
 
@@ -59,7 +63,7 @@ cdef struct Peg:
 
 
 cdef inline bint read_plain(PyObject* code, Py_ssize_t slots, Peg* pegs) noexcept:
-    """Borrow the pegs if all are str or int. Comparing those runs no code that could free them."""
+    """Borrow the pegs, if all are str or int: comparing those runs no code that frees them."""
     cdef Py_ssize_t slot
     cdef PyObject* value
     for slot in range(slots):
@@ -95,7 +99,7 @@ cdef object compare_plain(Peg* mine, Peg* theirs, Py_ssize_t slots):
 
 
 cdef object compare_any(tuple mine, tuple theirs):
-    """Works on copies, since a peg's __eq__ may change the codes."""
+    """Score any pegs. The codes are copies, since a peg's __eq__ may change the originals."""
     cdef list my_rest = [], their_rest = []
     cdef Py_ssize_t index, whites = 0
     if len(mine) != len(theirs):
@@ -140,12 +144,20 @@ cdef object compare(PyObject* code, PyObject** arguments, Py_ssize_t count, PyOb
 mm_define_method(
     &compare_definition, b"compare", compare,
     b"compare($self, other)\n--\n\n"
-    b"Return the response (blacks, whites) between this code and another of the same length."
+    b"Score this code against another. Either may be the guess: the result is the same.\n\n"
+    b"Args:\n"
+    b"    other: A code of the same length: any iterable of pegs, which are compared with `==`.\n\n"
+    b"Returns:\n"
+    b"    The pair `(blacks, whites)`. Blacks are the slots with equal pegs. Whites are the\n"
+    b"    further pegs that both codes have, but in different slots.\n\n"
+    b"Raises:\n"
+    b"    ValueError: If the codes differ in length.\n"
+    b"    TypeError: If `other` is not iterable.\n"
 )
 
 
 def compare_method(owner):
-    """Make `compare` a built-in method of `owner`: half the cost of a bound function's call."""
+    """Return `compare` as a built-in method of `owner`, which halves the cost of a call."""
     global code_class
     if not PyType_Check(owner) or not PyType_IsSubtype(owner, list):
         raise TypeError("expected a subclass of list")

@@ -1,4 +1,7 @@
-# A turn of many games whose guesses come from outside, as in reinforcement learning.
+# One turn of many games whose guesses come from outside, for the Gymnasium environments.
+#
+# The games are NumPy arrays that `envs.py` owns, and their sizes are checked before any is written.
+# A guess that the rules forbid is recorded and uses up a turn, but gets no response.
 
 from libc.stdint cimport int16_t
 
@@ -63,6 +66,7 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
 
 cdef bint fits_rows(const CBoard* rules, Pegs code, const int16_t* rows, size_t width,
                     const int16_t* responses, size_t count) noexcept:
+    """Whether `code` fits the first `count` rows of a game. A negative response is no clue."""
     cdef Pegs guess
     cdef Response response = 0
     cdef size_t row

@@ -1,8 +1,9 @@
-# Series of games.
+# Simulations: series of games played in C++, and helpers for series that are played in Python.
 
 
-def play(Board board not None, Nodes nodes, opening, Series series, int detail, watch, int workers):
-    cdef Job job = Job(watch, workers)
+def play(Board board not None, Nodes nodes, opening, Series series, int detail, progress,
+         int workers):
+    cdef Job job = Job(progress, workers)
     cdef Code first = board.opening(opening)
     cdef Detail kept = <Detail>min(max(detail, 0), 2)
     cdef Record record
@@ -40,7 +41,7 @@ cdef class Draws:
         self.state = Stream.of(~seed, game).state  # not the stream that gives the game's secret
 
     def random(self):
-        return (self.draw() >> 11) / 9007199254740992.0
+        return (self.draw() >> 11) / 9007199254740992.0  # 2 ** 53
 
     def getrandbits(self, Py_ssize_t k, /):
         if 0 < k <= 64:

@@ -1,4 +1,5 @@
-# Trees.
+# `Nodes`: a tree as one array in preorder (see `_native/play/tree.hpp`). Nodes that come from
+# outside pass through `link`, which checks that they form one tree of allowed guesses.
 
 
 @cython.final
@@ -64,6 +65,7 @@ cdef class Nodes:
         return True
 
     cdef int link(self, bint verify) except -1:
+        """Check the nodes and set their spans. With `verify`, also replay them by the rules."""
         cdef Job job = Job(None)
         cdef size_t index
         for index in range(self.c.size()):

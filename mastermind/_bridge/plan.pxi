@@ -1,4 +1,7 @@
-# The deep search in pieces: see `_native/deep/plan.hpp`. Facts and questions cross as plain tuples.
+# `Plan`: the deep search in pieces (see `_native/deep/plan.hpp`).
+#
+# Facts and questions are plain tuples in Python, so that they can be pickled and saved. They may
+# come from a file, so every field is checked. None stands for UNLIMITED, NO_CODE and IMPOSSIBLE.
 
 
 cdef tuple FINDINGS = ("open", "at least", "exactly", "best")
@@ -39,7 +42,7 @@ cdef Fact read_fact(Board board, fact) except *:
         clues, left, guess, finding, total, worst = fact
         read.clues, read.left = read_clues(board, clues), read_left(left)
         read.guess, read.finding = board.opening(guess), <Finding><int>FINDINGS.index(finding)
-        read.known.lower, read.known.worst = read_total(total), worst
+        read.bound.lower, read.bound.worst = read_total(total), worst
     except (TypeError, ValueError, OverflowError):
         raise ValueError(f"not a fact about these rules: {fact!r:.100}") from None
     return read
@@ -50,7 +53,7 @@ cdef list write_facts(const vector[Fact]& facts):
         (
             write_clues(facts[i].clues), unless(facts[i].left, UNLIMITED),
             unless(facts[i].guess, NO_CODE), FINDINGS[<int>facts[i].finding],
-            unless(facts[i].known.lower, IMPOSSIBLE), facts[i].known.worst,
+            unless(facts[i].bound.lower, IMPOSSIBLE), facts[i].bound.worst,
         )
         for i in range(facts.size())
     ]
@@ -73,7 +76,7 @@ cdef tuple write_question(const Question& question):
     )
 
 
-# The one object here that changes, so it refuses a call while another is running.
+# A plan changes while the GIL is released, so it refuses a call while another is running.
 @cython.final
 @cython.no_gc_clear
 cdef class Plan:
@@ -93,8 +96,8 @@ cdef class Plan:
     def facts(self):
         return write_facts(self.plan().facts())
 
-    def learn(self, facts, watch, question=None):
-        cdef Job job = Job(watch)
+    def learn(self, facts, progress, question=None):
+        cdef Job job = Job(progress)
         cdef vector[Fact] read
         cdef Question answered
         cdef size_t index
@@ -112,8 +115,8 @@ cdef class Plan:
         finally:
             self.busy = False
 
-    def ask(self, size_t count, watch):
-        cdef Job job = Job(watch)
+    def ask(self, size_t count, progress):
+        cdef Job job = Job(progress)
         cdef vector[Question] questions
         cdef CPlan* plan = self.plan()
         self.busy = True

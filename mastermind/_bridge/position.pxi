@@ -1,4 +1,5 @@
-# The possibilities after some clues.
+# `NativePosition`: the possibilities after some clues. It never changes once it is made, and keeps
+# a reference to its board, because the C++ position points to it.
 
 
 @cython.final
@@ -20,8 +21,8 @@ cdef class NativePosition:
     def size(self):
         return self.c.size
 
-    def narrow(self, clues, watch):
-        cdef Job job = Job.__new__(Job, watch)
+    def narrow(self, clues, progress):
+        cdef Job job = Job.__new__(Job, progress)
         cdef vector[Clue] more
         cdef NativePosition result = NativePosition.__new__(NativePosition, self.board, ())
         for guess, response in clues:
@@ -32,22 +33,22 @@ cdef class NativePosition:
             result.c = self.c.narrow(more, deref(job.c))
         return result
 
-    def first(self, size_t count, watch):
-        return self.listing(count, watch)
+    def first(self, size_t count, progress):
+        return self.listing(count, progress)
 
-    def at(self, uint32_t place, watch):
+    def at(self, uint32_t place, progress):
         cdef Code code
         if place >= self.c.size:
             raise IndexError("no such possibility")
         if self.c.listed:
             return self.c.codes[place]
-        cdef Job job = Job(watch)
+        cdef Job job = Job(progress)
         with nogil:
             code = self.c.at(place, deref(job.c))
         return code
 
-    def as_lists(self, size_t count, tuple colors not None, make, watch):
-        cdef vector[Code] codes = self.listing(count, watch)
+    def as_lists(self, size_t count, tuple colors not None, make, progress):
+        cdef vector[Code] codes = self.listing(count, progress)
         cdef list lists = []
         for code in codes:
             PyErr_CheckSignals()
@@ -79,23 +80,23 @@ cdef class NativePosition:
         code = self.c.pick(stream)
         return code, stream.state
 
-    def census(self, watch):
-        cdef Job job = Job(watch)
+    def census(self, progress):
+        cdef Job job = Job(progress)
         cdef vector[pair[uint32_t, uint32_t]] found
         with nogil:
-            found = self.c.census(deref(job.c))
+            found = self.c.color_usage(deref(job.c))
         return found
 
-    def part_sizes(self, Code guess, watch, int workers):
-        cdef Job job = Job(watch, workers)
+    def part_sizes(self, Code guess, progress, int workers):
+        cdef Job job = Job(progress, workers)
         cdef vector[Code] guesses = [self.board.guess(guess)]
         cdef vector[uint32_t] sizes
         with nogil:
-            sizes = self.c.tally(guesses, deref(job.c), job.workers)
+            sizes = self.c.count_parts(guesses, deref(job.c), job.workers)
         return sizes
 
-    cdef vector[Code] listing(self, size_t count, watch) except *:
-        cdef Job job = Job(watch)
+    cdef vector[Code] listing(self, size_t count, progress) except *:
+        cdef Job job = Job(progress)
         cdef vector[Code] codes
         with nogil:
             codes = self.c.first(count, deref(job.c))

@@ -1,4 +1,4 @@
-# Subtrees as a checkpoint keeps them.
+# Subtrees in the compact form that a checkpoint stores (see `_native/play/preorder.hpp`).
 
 
 cdef extern from "play/preorder.hpp" namespace "mm" nogil:

@@ -1,18 +1,19 @@
-# The nodes of a tree file, which are nearly all of it.
+# Reads and writes the nodes of a tree file, which are nearly all of its size.
 #
-# Python's json module parses the file, so every layout of it is read. Its hook turns each node into
-# a small native object as soon as it is parsed, and the dicts and lists never pile up.
+# Python's json module parses the file, so any valid JSON layout is read. Its object hook turns each
+# node into a small native object as soon as it is parsed, so the dicts and lists never pile up.
+# `NodeReader.link` then puts the nodes in preorder, and replays them to check the tree.
 
 from cpython.dict cimport PyDict_GetItem, PyDict_Next
 from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.stdint cimport UINT32_MAX, int64_t
+from libc.stdint cimport UINT32_MAX
 from libcpp.algorithm cimport sort
-from libcpp.pair cimport pair
 from libcpp.string cimport to_string
 
-ctypedef pair[uint32_t, uint32_t] Link  # a response or the number of its key, and a node's index
+ctypedef pair[uint32_t, uint32_t] Link  # the number of a response's key, and a child's index
 
 
+# A node as the file lists it, before it is checked against a board.
 @cython.final
 @cython.internal
 cdef class ListedNode:
@@ -30,7 +31,7 @@ cdef struct Visit:
 @cython.final
 @cython.binding(False)  # the hook is called a million times
 cdef class NodeReader:
-    cdef dict keys  # of "next", numbered as they are met
+    cdef dict keys  # the keys of all "next" objects, numbered in the order of first use
 
     def __cinit__(self):
         self.keys = {}
@@ -41,7 +42,7 @@ cdef class NodeReader:
             try:
                 return self.compact(parsed)
             except ValueError:
-                pass  # `link` says so, if it is a node at all
+                pass  # if this object is used as a node, `link` raises the error again
         return parsed
 
     def link(self, Board board not None, list listed not None, dict responses not None, explain):
@@ -124,7 +125,7 @@ cdef class NodeReader:
 
 
 cdef int64_t as_number(PyObject* value) except? -1:
-    """Return -1 for anything but an int that fits."""
+    """Return the value of an int that fits 64 bits, and -1 for anything else."""
     cdef int overflow
     if not PyLong_CheckExact(value):
         return -1

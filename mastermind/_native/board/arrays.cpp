@@ -1,5 +1,5 @@
-// Pairs are scored a stretch at a time: each array's numbers are checked and narrowed into blocks that
-// stay in the cache, and the rule of scoring takes those 32 pairs at once.
+// Pairs are scored a chunk at a time. The numbers of each array are checked and converted to blocks of bytes, which
+// stay in the processor's cache, and the scoring then takes 32 pairs at once.
 #include "board/arrays.hpp"
 
 #include <algorithm>
@@ -10,15 +10,15 @@
 namespace mm {
 namespace {
 
-constexpr size_t STRETCH = 32 * LANES;  // pairs
-constexpr size_t WORTH_A_THREAD = 100;  // stretches
+constexpr size_t CHUNK = 32 * LANES;    // pairs
+constexpr size_t WORTH_A_THREAD = 100;  // chunks
 
-// Reads stretches of one array into blocks.
+// Reads chunks of one array into blocks.
 class BlockReader {
 public:
     BlockReader(const Board& board, const CodeArray& array, size_t columns)
-        : board_(board), array_(array), columns_(columns), pegs_(STRETCH * board.slots),
-          planes_(STRETCH / LANES * board.slots) {}
+        : board_(board), array_(array), columns_(columns), pegs_(CHUNK * board.slots),
+          planes_(CHUNK / LANES * board.slots) {}
 
     const Plane* read(size_t first, size_t count) {
         for (size_t done = 0, run; done < count; done += run) {
@@ -28,10 +28,10 @@ public:
             uint8_t* out = &pegs_[done * board_.slots];
             run = std::min(count - done, columns_ - column);
             switch (array_.item_size) {
-                case 1: narrow<uint8_t>(start, run, out); break;
-                case 2: narrow<uint16_t>(start, run, out); break;
-                case 4: narrow<uint32_t>(start, run, out); break;
-                default: narrow<uint64_t>(start, run, out);
+                case 1: to_bytes<uint8_t>(start, run, out); break;
+                case 2: to_bytes<uint16_t>(start, run, out); break;
+                case 4: to_bytes<uint32_t>(start, run, out); break;
+                default: to_bytes<uint64_t>(start, run, out);
             }
         }
         if (board_.slots == 4) transpose<4>(blocks_for(count));
@@ -40,9 +40,10 @@ public:
     }
 
 private:
-    // Read as unsigned, a negative number has its top bit set.
+    // Copies codes to bytes, and checks their colors. Items are read as unsigned, so a negative one has its top bit
+    // set.
     template <class Item>
-    void narrow(const char* start, size_t codes, uint8_t* out) const {
+    void to_bytes(const char* start, size_t codes, uint8_t* out) const {
         const size_t slots = size_t(board_.slots);
         const std::ptrdiff_t code_stride = array_.strides[1], slot_stride = array_.strides[2];
         Item bits = 0;
@@ -54,7 +55,7 @@ private:
         if (slot_stride == sizeof(Item) && code_stride == std::ptrdiff_t(slots * sizeof(Item))) {
             for (size_t peg = 0; peg < codes * slots; ++peg) out[peg] = take(start + peg * sizeof(Item));
         } else if (code_stride == 0 && codes > 1) {  // one code, broadcast
-            narrow<Item>(start, 1, out);
+            to_bytes<Item>(start, 1, out);
             for (size_t done = 1; done < codes; done *= 2)
                 std::memcpy(out + done * slots, out, std::min(done, codes - done) * slots);
         } else {
@@ -105,12 +106,12 @@ void score_arrays(const Board& board, const CodeArray& guesses, const CodeArray&
                   const std::vector<int>& places, void* out, int item_size, Control& control, int workers) {
     const size_t pairs = rows * columns;
     std::atomic<size_t> next{0};
-    control.parallel(int(std::min<size_t>(workers, pairs / STRETCH / WORTH_A_THREAD)), [&] {
+    control.parallel(int(std::min<size_t>(workers, pairs / CHUNK / WORTH_A_THREAD)), [&] {
         BlockReader guess_reader(board, guesses, columns), secret_reader(board, secrets, columns);
-        Response responses[STRETCH];
-        Pulse pulse(control);
-        for (size_t first; (first = next.fetch_add(STRETCH)) < pairs; pulse.spend(4 * STRETCH)) {
-            const size_t count = std::min(STRETCH, pairs - first);
+        Response responses[CHUNK];
+        WorkMeter meter(control);
+        for (size_t first; (first = next.fetch_add(CHUNK)) < pairs; meter.spend(4 * CHUNK)) {
+            const size_t count = std::min(CHUNK, pairs - first);
             const Plane *guess = guess_reader.read(first, count), *secret = secret_reader.read(first, count);
             for (size_t done = 0; done < count; done += LANES, guess += board.slots, secret += board.slots)
                 board.scoring.block(board.slots, as_bytes(guess), as_bytes(secret), responses + done);

@@ -1,4 +1,4 @@
-// Codes as the arrays that NumPy users hold: a color number for each slot.
+// Codes as the arrays that NumPy users hold, with a color number for each slot. The caller owns all the memory.
 #pragma once
 
 #include <cstddef>
@@ -16,15 +16,16 @@ struct CodeArray {
     std::ptrdiff_t strides[3];
 };
 
-// Scores `rows` by `columns` pairs, and writes `places[response]` for each as an integer of `item_size`
-// bytes, 1 or 2. Throws for a number that is no color, and for a response whose place is negative.
+// Scores `rows` by `columns` pairs, and writes `places[response]` for each as an integer of `item_size` bytes, 1 or 2.
+// Throws std::invalid_argument for a number that is not a color, and for a response whose place is negative.
 void score_arrays(const Board& board, const CodeArray& guesses, const CodeArray& secrets, size_t rows, size_t columns,
                   const std::vector<int>& places, void* out, int item_size, Control& control, int workers);
 
-void write_pegs(const Position& position, uint8_t* out, Control& control);          // of each possibility
-void mark_possibilities(const Position& position, uint8_t* out, Control& control);  // a one at each one's rank
+void write_pegs(const Position& position, uint8_t* out, Control& control);  // Writes the pegs of each possibility.
+// Writes 1 at the rank of each possibility.
+void mark_possibilities(const Position& position, uint8_t* out, Control& control);
 
-// The first of each class of openings that are the same but for symmetry.
+// The allowed first guesses, leaving out each that a symmetry turns into an earlier one.
 std::vector<Code> distinct_openings(const Board& board, Control& control);
 
 }  // namespace mm

@@ -1,3 +1,4 @@
+// Checks the rules, numbers the secrets, and builds the board's lookup tables on first use.
 #include "board/board.hpp"
 
 #include <algorithm>
@@ -18,21 +19,19 @@ int bits_for(int colors) {
     return bits;
 }
 
-uint32_t count_codes(int slots, int colors, bool repeats) {
-    uint64_t count = 1;
-    for (int slot = 0; slot < slots && count && count <= MAX_CODES; ++slot)
-        count *= uint64_t(repeats ? colors : colors - slot);
-    if (count == 0 || count > MAX_CODES) throw std::invalid_argument("the board is past the limits");
+uint32_t checked_size(int colors, int slots, bool repeats) {
+    const double count = count_codes(colors, slots, repeats);
+    if (count < 1 || count > MAX_CODES) throw std::invalid_argument("the board is past the limits");
     return uint32_t(count);
 }
 
-// Two kinds of guesses are only other names for the whole board.
+// ANY with repeats, and LISTED without a list of secrets, both allow exactly the codes of the board.
 Guesses simplest(Guesses guesses, bool repeats, bool lists_secrets) {
     return (guesses == Guesses::ANY && repeats) || (guesses == Guesses::LISTED && !lists_secrets) ? Guesses::BOARD
                                                                                                   : guesses;
 }
 
-// Appends every way to fill `slots` more slots after `start`, in order.
+// Appends, in order, every code that begins with `start` and has `slots` more pegs.
 void extend(const Board& board, Code start, int slots, int colors, bool repeats, std::bitset<256>& used,
             std::vector<Code>& out) {
     for (int color = 0; color < colors; ++color) {
@@ -64,6 +63,10 @@ void extend_sorted(const Board& board, Code start, int slots, int from, std::vec
 
 }  // namespace
 
+double count_codes(int colors, int slots, bool repeats) {
+    return slots ? colors * count_codes(colors - !repeats, slots - 1, repeats) : 1;
+}
+
 double count_multisets(int colors, int slots, bool repeats) {
     double count = 1;
     for (int slot = 0; slot < slots; ++slot) count *= double(repeats ? colors + slot : colors - slot) / (slot + 1);
@@ -91,14 +94,15 @@ Board::Board(int slot_count, int color_count, bool may_repeat, const Scoring& ru
     check(secrets), check(words_);
     if (guesses_ == Guesses::LISTED && !std::includes(words_.begin(), words_.end(), secrets.begin(), secrets.end()))
         throw std::invalid_argument("the guesses leave out a secret");
-    guess_count = lists_guesses() ? uint32_t(words_.size()) : count_codes(slots, colors, guesses_repeat());
-    size = secrets.empty() ? count_codes(slots, colors, repeats) : uint32_t(secrets.size());
+    guess_count = lists_guesses() ? uint32_t(words_.size()) : checked_size(colors, slots, guesses_repeat());
+    size = secrets.empty() ? checked_size(colors, slots, repeats) : uint32_t(secrets.size());
     for (const Pegs& pegs : secrets) secrets_.push_back(pack(pegs));
 }
 
 int Board::branching() const {
     int count = 0;
-    for (Response response = 0; response < win(); ++response) count += can_occur(response);
+    for (Response response = 0; response < win(); ++response)
+        count += scoring.can_occur(slots, colors, guesses_repeat(), response);
     return count;
 }
 
@@ -135,7 +139,7 @@ Code Board::code_at(uint32_t rank) const {
         uint32_t choices = uint32_t(repeats ? colors : colors - slot);
         pegs[slot] = uint8_t(rank % choices);
         rank /= choices;
-        // The later pegs were counted among the colors other than this one.
+        // Each later peg was an index among the colors other than this one.
         if (!repeats)
             for (int later = slot + 1; later < slots; ++later) pegs[later] += pegs[later] >= pegs[slot];
     }
@@ -172,7 +176,7 @@ Response Board::score(Code guess, Code secret) const {
         Response response;
         return scoring.pair(slots, a.data(), b.data(), &response), response;
     }
-    // The standard rule has a way of its own, whose steps grow with the slots and not with their square.
+    // Blacks and whites have their own method here, whose time grows with the slots and not with their square.
     uint8_t unmatched[256];
     int blacks = 0, total = 0;
     for (int slot = 0; slot < slots; ++slot) unmatched[a[slot]] = unmatched[b[slot]] = 0;
@@ -232,22 +236,22 @@ const Endings& Board::endings() const {
     });
 }
 
-void Board::mark_holdings(Code sorted, Plane* planes, size_t lane, uint8_t mark) const {
+void Board::mark_occurrences(Code sorted, Plane* planes, size_t lane, uint8_t mark) const {
     const Pegs pegs = unpack(sorted);
     for (int slot = 0, earlier = 0; slot < slots; ++slot) {
         earlier = slot && pegs[slot] == pegs[slot - 1] ? earlier + 1 : 0;
-        planes[holding(pegs[slot], earlier)].lane[lane] = mark;
+        planes[occurrence(pegs[slot], earlier)].lane[lane] = mark;
     }
 }
 
 const Multisets& Board::multisets() const {
     return multisets_.get([this] {
         Multisets made;
-        if (count_multisets(colors, slots, guesses_repeat()) * holdings() > MAX_MULTISET_BYTES) return made;
+        if (count_multisets(colors, slots, guesses_repeat()) * occurrences() > MAX_MULTISET_BYTES) return made;
         extend_sorted(*this, 0, slots, 0, made.list);
-        made.planes.resize(blocks_for(made.list.size()) * holdings());
+        made.planes.resize(blocks_for(made.list.size()) * occurrences());
         for (size_t index = 0; index < made.list.size(); ++index)
-            mark_holdings(made.list[index].first, &made.planes[index / LANES * holdings()], index % LANES, 1);
+            mark_occurrences(made.list[index].first, &made.planes[index / LANES * occurrences()], index % LANES, 1);
         return made;
     });
 }

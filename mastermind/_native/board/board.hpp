@@ -1,8 +1,8 @@
-// The rules of a game in the engine's terms: which codes are secrets, which may be guessed, and how
-// they score.
+// The rules of a game in native form: which codes are secrets, which may be guessed, how they score, and which
+// symmetries that leaves. Other code asks the board these questions, and does not work them out for itself.
 //
-// A code's integer packs its pegs, the first slot highest. Where every guess comes from a list, it is
-// the place in that list instead, so that long words of many letters fit.
+// A code's integer packs its pegs, with the first slot in the highest bits. Where every guess comes from a list, the
+// integer is the index in that list instead, so that long words of many letters fit. Both keep the order of the codes.
 #pragma once
 
 #include <vector>
@@ -15,18 +15,19 @@ namespace mm {
 
 constexpr uint32_t MAX_CODES = 1'000'000'000;
 
-// The number of multisets of `slots` pegs.
+// The numbers of codes and of multisets with `slots` pegs. A multiset is a code's colors without their order.
+double count_codes(int colors, int slots, bool repeats);
 double count_multisets(int colors, int slots, bool repeats);
 
 enum class Guesses {
     BOARD,     // every code of the board
-    ANY,       // and those that repeat a color
+    ANY,       // those, and also codes that repeat a color where secrets may not
     POSSIBLE,  // the possibilities of the position
     LISTED,
 };
 
-// Every way to fill the last slots, as few slots as keep the list in the cache. Without repeats the
-// pegs count among the colors that the earlier slots left over.
+// All the endings of a code: the contents of its last `slots` slots, where `slots` is small enough for the list to stay
+// in the processor's cache. Without repeats, a peg is an index among the colors that the earlier slots left unused.
 struct Endings {
     int slots;
     std::vector<Code> codes;
@@ -34,13 +35,13 @@ struct Endings {
 };
 
 struct Multiset {
-    Code first;       // of its arrangements: the sorted one
-    uint64_t colors;  // the first eight different ones, a byte each
+    Code first;       // the first of its arrangements, which is the sorted one
+    uint64_t colors;  // its first eight different colors, a byte each
     uint32_t starts;  // a bit for each peg of `first` that is the first of its color, and one past the end
 };
 
-// Every multiset of colors that a guess may have, in order; or none, if there are too many. A block has a plane for
-// each of the board's `holdings`, with a one for each multiset that has it.
+// Every multiset that a guess may have, in order; or none, if there are too many to keep. They are in blocks of 32. A
+// block has a plane for each of the board's `occurrences`, which holds 1 in the lane of each multiset that has it.
 struct Multisets {
     std::vector<Multiset> list;
     std::vector<Plane> planes;
@@ -48,28 +49,28 @@ struct Multisets {
 
 class Board {
 public:
-    // Without `secrets`, every code is one. Both lists are sorted, with zeros past the last slot, and
-    // `listed_guesses` holds the secrets too.
+    // If `secrets` is empty, every code is a secret. Both lists must be sorted, with zeros past the last slot, and
+    // `listed_guesses` must include the secrets. Throws std::invalid_argument for a bad list or a board past the
+    // limits.
     Board(int slots, int colors, bool repeats, const Scoring& scoring, Guesses guesses = Guesses::BOARD,
           const std::vector<Pegs>& secrets = {}, std::vector<Pegs> listed_guesses = {});
 
     const int slots, colors;
-    const bool repeats;  // in a secret
+    const bool repeats;  // whether a secret may repeat a color
     const Scoring& scoring;
-    const bool scores_pegs;               // so the kernels can score it
-    const int bits;                       // of a packed peg
-    const int responses;                  // counting those that cannot occur
-    uint32_t size;                        // secrets
-    uint32_t guess_count;                 // before any clue
-    PegResponse first_response[32] = {};  // of each number of blacks
+    const bool scores_pegs;               // the scoring is blacks and whites, which the kernels compute
+    const int bits;                       // the bits of one peg in a code's integer
+    const int responses;                  // their number, including those that cannot occur
+    uint32_t size;                        // the number of secrets
+    uint32_t guess_count;                 // the number of allowed guesses, before any clue
+    PegResponse first_response[32] = {};  // by blacks: the index of the response with no whites
 
     Response win() const { return Response(responses - 1); }
     bool guesses_repeat() const { return repeats || guesses_ == Guesses::ANY; }
-    bool can_occur(Response response) const { return scoring.can_occur(slots, colors, guesses_repeat(), response); }
-    int branching() const;  // no guess leaves more parts, the win aside
+    int branching() const;  // the most parts that a guess can leave, not counting the win
 
-    const std::vector<Code>& listed_secrets() const { return secrets_; }  // empty if every code is one
-    bool lists_guesses() const { return !words_.empty(); }  // then they are the integers below `guess_count`
+    const std::vector<Code>& listed_secrets() const { return secrets_; }  // empty if every code is a secret
+    bool lists_guesses() const { return !words_.empty(); }  // if so, they are the integers below `guess_count`
 
     // Whether a guess must be one of the possibilities of its position.
     bool only_possible_guesses() const { return guesses_ == Guesses::POSSIBLE; }
@@ -94,8 +95,8 @@ public:
     bool can_swap_unplayed_colors() const { return has_symmetric_guesses() && secrets_.empty(); }
 
     // Whether slots may be reordered, and colors renamed, in a manner that leaves every earlier guess as it is. The
-    // argument is the previous one, if the responses also stay as they are. A response that tells slots apart is
-    // reordered with the slots, so such a scoring has this symmetry only before the first clue.
+    // reason is that of `can_swap_unplayed_colors`, provided that the responses also stay as they are. A response that
+    // tells slots apart is reordered with the slots, so such a scoring has this symmetry only before the first clue.
     bool can_reorder_slots(bool has_clues) const {
         return can_swap_unplayed_colors() && !(has_clues && scoring.tells_slots);
     }
@@ -114,26 +115,26 @@ public:
         for (int slot = slots; slot--; code >>= bits) pegs[slot] = uint8_t(code & ((1u << bits) - 1));
         return pegs;
     }
-    Code pack(const Pegs& pegs) const {  // NO_CODE for pegs that a list of guesses lacks
+    Code pack(const Pegs& pegs) const {  // NO_CODE if the guesses are a list that lacks these pegs
         if (lists_guesses()) return find_word(pegs);
         Code code = 0;
         for (int slot = 0; slot < slots; ++slot) code = code << bits | pegs[slot];
         return code;
     }
 
-    // Numbers the facts "holds more than so many pegs of this color". Each code has `slots` of them, and
-    // blacks plus whites is the number that two codes share.
-    int holding(int color, int more_than) const { return color * (guesses_repeat() ? slots : 1) + more_than; }
-    int holdings() const { return holding(colors, 0); }
+    // An occurrence is a statement "the code has more than k pegs of this color". This function gives each an index.
+    // Exactly `slots` of them are true of a code, and blacks plus whites is the number that guess and secret share.
+    int occurrence(int color, int more_than) const { return color * (guesses_repeat() ? slots : 1) + more_than; }
+    int occurrences() const { return occurrence(colors, 0); }
 
-    bool fits(Code code) const;    // it stands for pegs, and each is a color
-    bool allows(Code code) const;  // as a first guess
-    bool has(Code code) const;     // as a secret
+    bool fits(Code code) const;    // whether the integer stands for a code of this board's slots and colors
+    bool allows(Code code) const;  // whether the code is allowed as a first guess
+    bool has(Code code) const;     // whether the code is a secret
 
-    Code code_at(uint32_t rank) const;  // among the secrets
+    Code code_at(uint32_t rank) const;  // the rank of a secret is its index among all secrets, in order
     uint32_t rank_of(Code secret) const;
     std::vector<Code> all_secrets() const;
-    std::vector<Code> all_guesses() const;  // that may open a game, in order
+    std::vector<Code> all_guesses() const;  // every allowed first guess, in order
 
     Response score(Code guess, Code secret) const;
     // Scores one guess against `count` blocks of secrets.
@@ -149,10 +150,10 @@ public:
         return made;
     }
 
-    // Sets a multiset's lane in the planes of its holdings.
-    void mark_holdings(Code sorted, Plane* planes, size_t lane, uint8_t mark) const;
+    // Writes `mark` to one lane of the plane of each occurrence that the sorted code has.
+    void mark_occurrences(Code sorted, Plane* planes, size_t lane, uint8_t mark) const;
 
-    // The last `last` slots of `codes`, in blocks. Spare lanes hold NO_COLOR.
+    // Converts the last `last` slots of `codes` to blocks. Unused lanes hold NO_COLOR.
     std::vector<Plane> transpose(const Code* codes, size_t count, int last) const;
     void transpose(const Code* codes, size_t count, int last, Plane* planes) const;
     const std::vector<Plane>& listed_guesses() const;  // in blocks

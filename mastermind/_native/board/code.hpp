@@ -1,7 +1,8 @@
-// The three forms of a code: pegs (a byte a slot), an integer, and a lane of a block.
+// The three forms of a code: its pegs (a byte for each slot), an integer, and a lane of a block.
 //
-// Integers are in `combinations` order, so the tie rule is a comparison. A block holds 32 codes as one
-// 32-byte plane for each slot, which is what the vector loops read.
+// The integers are in the order of `combinations`, so "the first code" in the tie rule is the smallest integer. A block
+// holds 32 codes for the vector loops. It has one 32-byte plane for each slot, and a code takes the same byte, called
+// its lane, in every plane.
 #pragma once
 
 #include <array>
@@ -11,8 +12,8 @@
 namespace mm {
 
 using Code = uint64_t;
-using Response = uint16_t;    // its place among all that the rule of scoring numbers; the last is the win
-using PegResponse = uint8_t;  // the same for blacks and whites, which fit the kernels' bytes
+using Response = uint16_t;    // an index among the responses of a scoring; the last one is the win
+using PegResponse = uint8_t;  // the same index under blacks and whites, where it fits a byte
 
 constexpr int MAX_SLOTS = 20;
 constexpr int MAX_COLORS = 255;
@@ -31,9 +32,15 @@ struct alignas(LANES) Plane {
 inline const uint8_t* as_bytes(const Plane* planes) { return reinterpret_cast<const uint8_t*>(planes); }
 inline uint8_t* as_bytes(Plane* planes) { return reinterpret_cast<uint8_t*>(planes); }
 
+inline uint8_t least_lane(const Plane& plane) {
+    uint8_t least = 255;
+    for (uint8_t lane : plane.lane) least = lane < least ? lane : least;
+    return least;
+}
+
 constexpr size_t blocks_for(size_t codes) { return (codes + LANES - 1) / LANES; }
 
-// A bit for each lane of a block that starts with `codes` still to come.
+// A bit for each lane of a block that is in use, if `codes` codes remain from the start of the block.
 constexpr uint32_t first_lanes(size_t codes) { return codes < LANES ? (1u << codes) - 1 : ~0u; }
 
 // A prime for each color. The product of the primes of a code's pegs identifies its multiset of colors.

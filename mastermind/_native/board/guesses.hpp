@@ -38,7 +38,7 @@ public:
         const bool only_possible = board_.only_possible_guesses();
         symmetry_->arrange(stock_, length, [&](const Pegs& pegs) {
             if (thorough_ && !is_first(pegs)) return;
-            if (!only_possible || (pulse_.spend(50), position_.fits_clues(board_.pack(pegs)))) visit(pegs);
+            if (!only_possible || (meter_.spend(50), position_.fits_clues(board_.pack(pegs)))) visit(pegs);
         });
     }
 
@@ -48,12 +48,12 @@ public:
     void stop() { stock_.kinds = 0; }              // ends `generate` from within a visit
 
 private:
-    bool is_first(const Pegs& pegs) { return pulse_.spend(50), symmetry_->is_first(pegs); }
+    bool is_first(const Pegs& pegs) { return meter_.spend(50), symmetry_->is_first(pegs); }
 
     const Position& position_;
     const Board& board_;
     Control& control_;
-    Pulse pulse_;
+    WorkMeter meter_;
     const bool thorough_, generates_;
     std::optional<Symmetry> symmetry_;
     Stock stock_;

@@ -1,3 +1,5 @@
+// Narrows, reads and splits positions. `ChunkReader` hides whether a position is listed, so both kinds give the same
+// codes in the same order.
 #include "board/position.hpp"
 
 #include <algorithm>
@@ -10,7 +12,7 @@ namespace {
 
 constexpr size_t CHUNK = 8192;               // listed codes scored at once
 constexpr uint32_t WORTH_BLOCKS = 12;        // codes; fewer are scored one by one
-constexpr size_t COST_OF_LISTING = 16;       // a code of a slab, in codes scored where they are
+constexpr size_t COST_OF_LISTING = 16;       // listing a code of a slab costs as much as scoring this many in place
 constexpr uint64_t WORTH_THREADS = 500'000;  // pairs to score
 
 bool fits(const Board& board, const std::vector<Clue>& clues, Code code) {
@@ -23,10 +25,10 @@ void add_up(const AnyResponse* responses, size_t count, uint32_t* sizes) {
     for (size_t i = 0; i < count; ++i) ++sizes[responses[i]];
 }
 
-// The possibilities of any position, a cache-sized chunk at a time.
-class Reader {
+// Reads the possibilities of any position, in chunks that fit the processor's cache.
+class ChunkReader {
 public:
-    explicit Reader(const Position& position) : position_(position) {
+    explicit ChunkReader(const Position& position) : position_(position) {
         if (!position.listed) slab_ = std::make_unique<Slab>(*position.board);
     }
 
@@ -38,31 +40,31 @@ public:
         return collect(slab_->filter(position_.clues));
     }
 
-    void tally(size_t chunk, const std::vector<Code>& guesses, uint32_t* sizes, Pulse& pulse) {
+    void count_parts(size_t chunk, const std::vector<Code>& guesses, uint32_t* sizes, WorkMeter& meter) {
         const Board& board = *position_.board;
         auto each_guess = [&](auto& secrets, size_t count) {
-            for (size_t row = 0; row < guesses.size(); ++row, pulse.spend(count + 20))
+            for (size_t row = 0; row < guesses.size(); ++row, meter.spend(count + 20))
                 secrets.respond(guesses[row], [&](auto* each) { add_up(each, count, sizes + row * board.responses); });
         };
         auto each_listed = [&](std::pair<const Code*, size_t> listed) {
             Secrets secrets(board, listed.first, listed.second);
             each_guess(secrets, listed.second);
         };
-        pulse.spend(CHUNK);
+        meter.spend(CHUNK);
         if (!slab_) return each_listed(read(chunk));
         slab_->load(chunk);
         if (position_.clues.empty()) return each_guess(*slab_, slab_->size());
-        const size_t marked = slab_->filter(position_.clues);
-        if (!marked) return;
-        if (guesses.size() * slab_->size() > marked * COST_OF_LISTING) return each_listed(collect(marked));
-        for (size_t row = 0; row < guesses.size(); ++row, pulse.spend(slab_->size()))
-            slab_->tally(guesses[row], sizes + row * board.responses);
+        const size_t selected = slab_->filter(position_.clues);
+        if (!selected) return;
+        if (guesses.size() * slab_->size() > selected * COST_OF_LISTING) return each_listed(collect(selected));
+        for (size_t row = 0; row < guesses.size(); ++row, meter.spend(slab_->size()))
+            slab_->count_parts(guesses[row], sizes + row * board.responses);
     }
 
 private:
-    std::pair<const Code*, size_t> collect(size_t marked) {
+    std::pair<const Code*, size_t> collect(size_t selected) {
         codes_.clear();
-        slab_->collect(marked, codes_);
+        slab_->collect(selected, codes_);
         return {codes_.data(), codes_.size()};
     }
 
@@ -80,9 +82,9 @@ Secrets::Secrets(const Board& board, const Code* codes, size_t count)
 }
 
 const PegResponse* Secrets::respond_by_pegs(Code guess) {
-    Probe probe(board_.unpack(guess), board_.slots);
+    PreparedGuess prepared(board_.unpack(guess), board_.slots);
     Plane* const responses = planes() + blocks_ * board_.slots;
-    kernel().respond(board_, probe, planes(), blocks_, responses);
+    kernel().respond(board_, prepared, planes(), blocks_, responses);
     return as_bytes(responses);
 }
 
@@ -92,7 +94,7 @@ const Response* Secrets::respond_by_any_rule(Code guess) {
     return any_responses_.data();
 }
 
-void Secrets::tally(Code guess, uint32_t* sizes) {
+void Secrets::count_parts(Code guess, uint32_t* sizes) {
     std::fill_n(sizes, board_.responses, 0u);
     respond(guess, [&](auto* each) { add_up(each, count_, sizes); });
 }
@@ -105,20 +107,27 @@ Position Position::whole(const Board& board) {
 
 Position Position::of_list(const Board& board, std::vector<Code> codes, int played) {
     Position position(board, std::move(codes));
-    position.given = true, position.played = played;
+    position.from_list = true, position.played = played;
     return position;
 }
 
-Position Position::after(const Position& parent, const Clue* more, size_t count, std::vector<Code> codes) {
-    Position next(*parent.board, std::move(codes));
-    next.given = parent.given, next.played = parent.played + int(count);
-    next.clues.resize(parent.clues.size() + count);
-    std::copy_n(more, count, std::copy(parent.clues.begin(), parent.clues.end(), next.clues.begin()));
-    return next;
+void Position::follow(const Position& parent, const Clue* more, size_t count) {
+    board = parent.board, from_list = parent.from_list, played = parent.played + int(count);
+    clues.reserve(parent.clues.size() + count);
+    clues = parent.clues;
+    for (size_t i = 0; i < count; ++i) clues.push_back(more[i]);
 }
 
 Position Position::part_of(const Position& parent, Clue clue, std::vector<Code> codes) {
-    return after(parent, &clue, 1, std::move(codes));
+    Position part(*parent.board, std::move(codes));
+    part.follow(parent, &clue, 1);
+    return part;
+}
+
+void Position::assign_part_of(const Position& parent, Clue clue, const Code* first, size_t count) {
+    codes.assign(first, first + count);
+    size = uint32_t(count), listed = true;
+    follow(parent, &clue, 1);
 }
 
 Position Position::unlisted_part_of(const Position& parent, Clue clue, uint32_t size) {
@@ -128,14 +137,18 @@ Position Position::unlisted_part_of(const Position& parent, Clue clue, uint32_t 
 }
 
 Position Position::subset_of(const Position& parent, std::vector<Code> codes) {
-    return after(parent, nullptr, 0, std::move(codes));
+    Position subset(*parent.board, std::move(codes));
+    subset.follow(parent, nullptr, 0);
+    return subset;
 }
 
 Position Position::narrow(const std::vector<Clue>& more, Control& control) const {
     if (more.empty()) return *this;
-    Position next = after(*this, more.data(), more.size(), {});
+    Position next(*board, {});
+    next.follow(*this, more.data(), more.size());
     auto repeats = [&](const Clue& clue) { return clue.guess == more[0].guess && clue.response == more[0].response; };
-    if (more.size() == 1 && std::any_of(clues.begin(), clues.end(), repeats)) {  // as a stuck policy does for long
+    // A stuck policy repeats a clue for long.
+    if (more.size() == 1 && std::any_of(clues.begin(), clues.end(), repeats)) {
         next.codes = codes, next.size = size, next.listed = listed;
         return next;
     }
@@ -146,26 +159,26 @@ Position Position::narrow(const std::vector<Clue>& more, Control& control) const
         next.size = uint32_t(next.codes.size());
         return next;
     }
-    Pulse pulse(control);
+    WorkMeter meter(control);
     if (listed) {
-        Marks marks;
-        for (size_t start = 0; start < size; start += CHUNK, pulse.spend(CHUNK * (3 + more.size()))) {
+        Selection selection;
+        for (size_t start = 0; start < size; start += CHUNK, meter.spend(CHUNK * (3 + more.size()))) {
             size_t left = std::min(CHUNK, size - start);
             Secrets secrets(*board, &codes[start], left);
-            marks.set_all(left);
+            selection.set_all(left);
             for (const Clue& clue : more)
-                left = secrets.respond(clue.guess, [&](auto* each) { return marks.keep(each, clue.response); });
-            marks.collect(&codes[start], 0, left, next.codes);
+                left = secrets.respond(clue.guess, [&](auto* each) { return selection.keep(each, clue.response); });
+            selection.collect(&codes[start], 0, left, next.codes);
         }
         next.size = uint32_t(next.codes.size());
         return next;
     }
     Slab slab(*board);
-    for (size_t index = 0; index < slab.count(); ++index, pulse.spend(slab.size())) {
+    for (size_t index = 0; index < slab.count(); ++index, meter.spend(slab.size())) {
         slab.load(index);
-        size_t marked = slab.filter(next.clues);
-        next.size += uint32_t(marked);
-        if (next.size <= MAX_LISTED) slab.collect(marked, next.codes);
+        size_t selected = slab.filter(next.clues);
+        next.size += uint32_t(selected);
+        if (next.size <= MAX_LISTED) slab.collect(selected, next.codes);
     }
     next.listed = next.size <= MAX_LISTED;
     if (!next.listed) next.codes = std::vector<Code>();
@@ -175,9 +188,9 @@ Position Position::narrow(const std::vector<Clue>& more, Control& control) const
 std::vector<Code> Position::first(size_t count, Control& control) const {
     std::vector<Code> found;
     found.reserve(count = std::min<size_t>(count, size));
-    Reader reader(*this);
-    Pulse pulse(control);
-    for (size_t chunk = 0; found.size() < count; ++chunk, pulse.spend(CHUNK)) {
+    ChunkReader reader(*this);
+    WorkMeter meter(control);
+    for (size_t chunk = 0; found.size() < count; ++chunk, meter.spend(CHUNK)) {
         auto [read, available] = reader.read(chunk);
         found.insert(found.end(), read, read + std::min(available, count - found.size()));
     }
@@ -185,9 +198,9 @@ std::vector<Code> Position::first(size_t count, Control& control) const {
 }
 
 void Position::visit(Control& control, const std::function<void(Code)>& each) const {
-    Reader reader(*this);
-    Pulse pulse(control);
-    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, pulse.spend(8 * CHUNK)) {
+    ChunkReader reader(*this);
+    WorkMeter meter(control);
+    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, meter.spend(8 * CHUNK)) {
         auto [read, count] = reader.read(chunk);
         std::for_each(read, read + count, std::cref(each));
     }
@@ -195,17 +208,16 @@ void Position::visit(Control& control, const std::function<void(Code)>& each) co
 
 bool Position::fits_clues(Code code) const { return fits(*board, clues, code); }
 
-bool Position::allows(Code guess) const {
-    if (!board->only_possible_guesses()) return board->allows(guess);
-    if (given) return std::find(codes.begin(), codes.end(), guess) != codes.end();
-    return board->has(guess) && fits_clues(guess);
+bool Position::contains(Code code) const {
+    if (from_list) return std::find(codes.begin(), codes.end(), code) != codes.end();
+    return listed ? std::binary_search(codes.begin(), codes.end(), code) : board->has(code) && fits_clues(code);
 }
 
 Code Position::at(uint32_t place, Control& control) const {
     if (listed || clues.empty()) return listed ? codes[place] : board->code_at(place);
-    Reader reader(*this);
-    Pulse pulse(control);
-    for (size_t chunk = 0;; ++chunk, pulse.spend(CHUNK)) {
+    ChunkReader reader(*this);
+    WorkMeter meter(control);
+    for (size_t chunk = 0;; ++chunk, meter.spend(CHUNK)) {
         auto [read, count] = reader.read(chunk);
         if (place < count) return read[place];
         place -= uint32_t(count);
@@ -214,7 +226,7 @@ Code Position::at(uint32_t place, Control& control) const {
 
 Code Position::pick(Stream& stream) const {
     if (listed) return codes[stream.below(size)];
-    for (;;) {  // a set too large to list holds at least one code in 240
+    for (;;) {  // an unlisted set holds at least one code in 240, so this ends soon
         Code code = board->code_at(stream.below(board->size));
         if (fits_clues(code)) return code;
     }
@@ -223,7 +235,7 @@ Code Position::pick(Stream& stream) const {
 // The symmetries that are read from the clues do not hold for a caller's own list, which no clues describe.
 Colors Position::played_colors() const {
     Colors colors;
-    if (given || !board->can_swap_unplayed_colors()) return colors.set();
+    if (from_list || !board->can_swap_unplayed_colors()) return colors.set();
     for (const Clue& clue : clues) add_colors(*board, clue.guess, colors);
     return colors;
 }
@@ -239,17 +251,17 @@ Symmetry Position::symmetry() const {
     } else {
         present.set();
     }
-    const bool reorders_slots = !given && board->can_reorder_slots(!clues.empty());
+    const bool reorders_slots = !from_list && board->can_reorder_slots(!clues.empty());
     return Symmetry(*board, reorders_slots ? &clues : nullptr, played_colors(), present);
 }
 
-std::vector<std::pair<uint32_t, uint32_t>> Position::census(Control& control) const {
+std::vector<std::pair<uint32_t, uint32_t>> Position::color_usage(Control& control) const {
     std::vector<std::pair<uint32_t, uint32_t>> found(board->colors);
     uint32_t holders[256] = {};
     uint8_t times[256] = {};
-    Reader reader(*this);
-    Pulse pulse(control);
-    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, pulse.spend(16 * CHUNK)) {
+    ChunkReader reader(*this);
+    WorkMeter meter(control);
+    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, meter.spend(16 * CHUNK)) {
         auto [read, count] = reader.read(chunk);
         for (size_t i = 0; i < count; ++i) {
             const Pegs pegs = board->unpack(read[i]);
@@ -268,16 +280,16 @@ std::vector<std::pair<uint32_t, uint32_t>> Position::census(Control& control) co
     return found;
 }
 
-std::vector<uint32_t> Position::tally(const std::vector<Code>& guesses, Control& control, int workers) const {
+std::vector<uint32_t> Position::count_parts(const std::vector<Code>& guesses, Control& control, int workers) const {
     std::vector<uint32_t> sizes(guesses.size() * board->responses);
     bool shared = uint64_t(size) * guesses.size() >= WORTH_THREADS && size > CHUNK;
     std::atomic<size_t> next{0};
     std::mutex mutex;
     control.parallel(shared ? workers : 1, [&] {
-        Reader reader(*this);
-        Pulse pulse(control);
+        ChunkReader reader(*this);
+        WorkMeter meter(control);
         std::vector<uint32_t> own(sizes.size());
-        for (size_t chunk; (chunk = next++) < reader.chunks();) reader.tally(chunk, guesses, own.data(), pulse);
+        for (size_t chunk; (chunk = next++) < reader.chunks();) reader.count_parts(chunk, guesses, own.data(), meter);
         std::lock_guard<std::mutex> lock(mutex);
         for (size_t i = 0; i < own.size(); ++i) sizes[i] += own[i];
     });
@@ -288,7 +300,7 @@ Position::Parts Position::split(Code guess, std::vector<bool> keep, Control& con
     const bool all = keep.empty();
     Parts parts{std::vector<std::vector<Code>>(board->responses), {}};
     if (size > LANES) {
-        const std::vector<uint32_t> sizes = tally({guess}, control, workers);
+        const std::vector<uint32_t> sizes = count_parts({guess}, control, workers);
         for (int response = 0; response < board->responses; ++response) {
             if (!all && !keep[response]) continue;
             if (all || listed || sizes[response] <= MAX_LISTED) {
@@ -300,9 +312,9 @@ Position::Parts Position::split(Code guess, std::vector<bool> keep, Control& con
             }
         }
     }
-    Reader reader(*this);
-    Pulse pulse(control);
-    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, pulse.spend(4 * CHUNK)) {
+    ChunkReader reader(*this);
+    WorkMeter meter(control);
+    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, meter.spend(4 * CHUNK)) {
         auto [read, count] = reader.read(chunk);
         Secrets(*board, read, count).respond(guess, [&, read = read, count = count](auto* responses) {
             for (size_t i = 0; i < count; ++i)

@@ -1,7 +1,8 @@
-// The possibilities after some clues.
+// A position: some clues, and the possibilities, which are the secrets that fit them.
 //
-// Up to MAX_LISTED of them are kept as a list. A larger set is only its clues and its size, and is
-// read by scoring the board slab by slab; so a position never takes more than 32 MB.
+// Up to MAX_LISTED possibilities are kept as a list. A larger set is "unlisted": only its clues and its size are kept,
+// and its codes are found again when needed, by scoring the board (see slab.hpp). So narrowing a position never takes
+// more than 32 MB.
 #pragma once
 
 #include <vector>
@@ -18,11 +19,11 @@ constexpr uint32_t MAX_LISTED = 1 << 22;
 struct Position {
     const Board* board = nullptr;
     std::vector<Clue> clues;
-    std::vector<Code> codes;  // when `listed`; in order unless `given`
+    std::vector<Code> codes;  // the possibilities, if `listed`; sorted unless `from_list`
     uint32_t size = 0;
     bool listed = false;
-    bool given = false;  // the clues narrow a list of the user's, not the whole board
-    int played = 0;      // guesses so far, those before a given list too
+    bool from_list = false;  // the clues narrow a caller's own list of codes, not all the secrets
+    int played = 0;          // the number of guesses so far, including any before that list
 
     Position() = default;  // a placeholder, to be assigned to
 
@@ -36,16 +37,21 @@ struct Position {
     static Position part_of(const Position& parent, Clue clue, std::vector<Code> codes);
     static Position unlisted_part_of(const Position& parent, Clue clue, uint32_t size);
 
+    // As `part_of`, but reuses this position's memory, for loops over many small parts.
+    void assign_part_of(const Position& parent, Clue clue, const Code* first, size_t count);
+
     // Some of the parent's possibilities, with the parent's clues. The caller adds the clues that single them out.
     static Position subset_of(const Position& parent, std::vector<Code> codes);
 
+    // The position after some more clues.
     Position narrow(const std::vector<Clue>& more, Control& control) const;
     std::vector<Code> first(size_t count, Control& control) const;
-    void visit(Control& control, const std::function<void(Code)>& each) const;  // in order
+    void visit(Control& control, const std::function<void(Code)>& each) const;  // calls `each` with every possibility
     bool fits_clues(Code code) const;
-    bool allows(Code guess) const;  // whether the rules allow this guess here
+    bool contains(Code code) const;  // whether the code is a possibility
+    bool allows(Code guess) const { return board->only_possible_guesses() ? contains(guess) : board->allows(guess); }
     Code at(uint32_t place, Control& control) const;
-    Code pick(Stream& stream) const;  // uniformly; the position is not empty
+    Code pick(Stream& stream) const;  // a uniformly random possibility; there must be one
 
     // The symmetries that the board's rules keep sound here. The result refers to this position's clues.
     Symmetry symmetry() const;
@@ -54,27 +60,29 @@ struct Position {
     // the result can be exchanged without changing the possibilities.
     Colors played_colors() const;
 
-    // For each color, a bit for each slot where some possibility has it, and one for each number of
-    // times that some possibility holds it.
-    std::vector<std::pair<uint32_t, uint32_t>> census(Control& control) const;
+    // Two bit masks for each color: the slots in which some possibility has the color, and the numbers of pegs of that
+    // color that some possibility has.
+    std::vector<std::pair<uint32_t, uint32_t>> color_usage(Control& control) const;
 
     // Part sizes: a row for each guess, a column for each response.
-    std::vector<uint32_t> tally(const std::vector<Code>& guesses, Control& control, int workers) const;
+    std::vector<uint32_t> count_parts(const std::vector<Code>& guesses, Control& control, int workers) const;
 
     struct Parts {
-        std::vector<std::vector<Code>> codes;  // in order, by response
-        std::vector<uint32_t> unlisted;        // by response, the size of a part left unlisted; or empty
+        std::vector<std::vector<Code>> codes;  // the codes of each response's part, in order
+        std::vector<uint32_t> unlisted;  // by response, the size of a part that was left unlisted; empty if none was
     };
 
-    // The possibilities under each response to `guess`. A few games need not pay for lists of a large
-    // board: `keep`, unless empty, says which parts are wanted, and huge ones then stay unlisted.
+    // Splits the possibilities by their response to `guess`. If `keep` is not empty, it says which responses' parts are
+    // wanted, and parts above MAX_LISTED stay unlisted. That spares a few games on a large board the cost of listing
+    // it.
     Parts split(Code guess, std::vector<bool> keep, Control& control, int workers) const;
 
 private:
     Position(const Board& rules, std::vector<Code> list)
         : board(&rules), codes(std::move(list)), size(uint32_t(codes.size())), listed(true) {}
 
-    static Position after(const Position& parent, const Clue* more, size_t count, std::vector<Code> codes);
+    // Takes over all that a position inherits from its parent, and adds `count` more clues.
+    void follow(const Position& parent, const Clue* more, size_t count);
 };
 
 // Codes in blocks, ready to be scored against one guess after another.
@@ -82,12 +90,12 @@ class Secrets {
 public:
     Secrets(const Board& board, const Code* codes, size_t count);
 
-    // Calls `use` with the response of each code: in bytes for blacks and whites, and wider otherwise.
+    // Calls `use` with an array of each code's response: bytes under blacks and whites, and 16 bits otherwise.
     template <class Use>
     auto respond(Code guess, Use use) {
         return board_.scores_pegs ? use(respond_by_pegs(guess)) : use(respond_by_any_rule(guess));
     }
-    void tally(Code guess, uint32_t* sizes);
+    void count_parts(Code guess, uint32_t* sizes);
 
 private:
     const PegResponse* respond_by_pegs(Code guess);
@@ -97,7 +105,7 @@ private:
 
     const Board& board_;
     size_t count_, blocks_;
-    Plane few_[MAX_SLOTS + 1];  // the codes' blocks, then their responses; here if they fit
+    Plane few_[MAX_SLOTS + 1];  // the blocks of codes and then their responses, if they fit; else `many_` holds them
     std::vector<Plane> many_;
     std::vector<Response> any_responses_;
 };

@@ -1,5 +1,8 @@
-// Each rule is written once, for N pairs side by side: N = 1 scores a pair, and for N = 32 compilers
-// turn the loops over lanes into vector instructions. Peg `slot` of pair `lane` is at `slot * N + lane`.
+// The scorings. Each is a struct with the functions `score`, `count` and `can_occur` (see scoring.hpp), and a row
+// below.
+//
+// `score` is written once, for N pairs of codes side by side. N = 1 scores one pair, and for N = 32 compilers turn the
+// loops over lanes into vector instructions. Peg `slot` of pair `lane` is at index `slot * N + lane`.
 #include "board/scoring.hpp"
 
 #include <stdexcept>
@@ -7,7 +10,8 @@
 namespace mm {
 namespace {
 
-// A peg of the guess earns a key peg if the secret has more of its color than the guess had before it.
+// A peg of the guess earns a key peg (a black or a white) if the secret has more pegs of its color than the guess has
+// in earlier slots. The whites are the key pegs that are not black.
 template <int N>
 struct BlacksAndWhites {
     static void score(int slots, const uint8_t* guess, const uint8_t* secret, Response* out) {
@@ -55,8 +59,8 @@ struct BlacksOnly {
     }
 };
 
-// A response is the marks as digits in base 3: 2 right, 1 elsewhere, 0 absent. Among the pegs that are
-// not right, "elsewhere" is earned as a key peg is above.
+// Wordle's marks. A response has a digit in base 3 for each slot: 2 for right, 1 for elsewhere, 0 for absent. Among the
+// pegs that are not right, a peg earns "elsewhere" by the rule for key pegs in `BlacksAndWhites`.
 template <int N>
 struct SlotMarks {
     static void score(int slots, const uint8_t* guess, const uint8_t* secret, Response* out) {
@@ -82,8 +86,9 @@ struct SlotMarks {
 
     static int count(int slots) { return slots ? 3 * count(slots - 1) : 1; }
 
-    // The marks must make blacks and whites that can occur. With two colors, the rarer one among the wrong
-    // pegs is always elsewhere, and as many of the other are too: its first ones.
+    // The marks must add up to blacks and whites that can occur. With two colors there is one more condition. Among the
+    // wrong pegs, every peg of the rarer color is elsewhere, and so are equally many of the other color: its first
+    // ones. So at least half of the "elsewhere" marks come before any "absent".
     static bool can_occur(int slots, int colors, bool repeats, int response) {
         int marked[3] = {}, leading = 0;  // "elsewhere" marks before any "absent"
         for (int slot = 0; slot < slots; ++slot, response /= 3) {

@@ -1,8 +1,10 @@
-// The rules of scoring: what a secret responds to a guess. scoring.cpp has a row for each.
+// A scoring says what response a secret gives to a guess. To add one, write a struct and a row in scoring.cpp.
 //
-// The searches rely on two things that every rule must keep. Only the secret itself gets the last
-// response. And which secrets respond alike does not change when the colors are renamed, or the slots
-// reordered, in guess and secrets together.
+// The searches and their symmetries rely on four properties, which every scoring must have:
+// - A secret gives the last response to itself, and to no other guess.
+// - Renaming the colors in both guess and secret does not change the response.
+// - Reordering the slots of both does not change the response, or with `tells_slots` only reorders its marks.
+// - Replacing a peg of the guess whose color the secret lacks, by another such color, does not change the response.
 #pragma once
 
 #include <string>
@@ -23,14 +25,17 @@ struct Scoring {
 
     const char* name;
     int max_slots;
-    bool tells_slots;  // a response says which slots it is about, so reordering them changes it
+    bool tells_slots;  // a response says which slots it is about, so reordering the slots changes it
     FastPath fast_path;
     Score pair, block;
-    int (*count)(int slots);  // of the responses, those that cannot occur too
+    int (*count)(int slots);  // the number of responses, including those that cannot occur
+    // Whether some guess can get this response. The deep search counts these responses for its lower bounds, so a wrong
+    // "no" gives wrong results, while a wrong "yes" only weakens a bound. `repeats` says whether a guess may repeat
+    // colors.
     bool (*can_occur)(int slots, int colors, bool repeats, int response);
 };
 
-// Pairs of blacks and whites are numbered in sorted order.
+// The index of a response of blacks and whites. The pairs (blacks, whites) are numbered in sorted order.
 constexpr int peg_response(int slots, int blacks, int whites) { return blacks * (2 * slots + 3 - blacks) / 2 + whites; }
 
 }  // namespace mm

@@ -1,7 +1,8 @@
 // Scoring a whole board without listing it.
 //
-// A slab is all the codes that begin alike. Their common pegs are scored once, which leaves a shorter
-// guess to score against the endings; and those are the same few thousand in every slab.
+// A slab is all the codes that share their first pegs. Those pegs are scored once, which leaves a shorter guess to
+// score against the endings (see `Endings`). That is correct because blacks add up slot by slot, and each key peg uses
+// up one peg of the guess. The endings are the same few thousand in every slab, so they stay in the processor's cache.
 #pragma once
 
 #include <algorithm>
@@ -15,8 +16,9 @@
 
 namespace mm {
 
-// Which codes of some blocks are still wanted, at a bit each.
-class Marks {
+// A subset of the codes in some blocks, with a bit for each code. `keep` drops the codes that give another response, or
+// that another selection lacks, and returns how many remain.
+class Selection {
 public:
     void set_all(size_t codes) {
         lanes_.assign(blocks_for(codes), ~0u);
@@ -35,24 +37,24 @@ public:
         }
         return left;
     }
-    size_t keep(const Marks& others) {
+    size_t keep(const Selection& others) {
         uint32_t left = 0;
         for (size_t block = 0; block < lanes_.size(); ++block)
             left += count_in_bytes(lanes_[block] &= others.lanes_[block]) * 0x01010101u >> 24;
         return left;
     }
 
-    // Appends the `marked` codes, each with the pegs of `start` added.
-    void collect(const Code* codes, Code start, size_t marked, std::vector<Code>& out) const {
-        out.resize(out.size() + marked);
-        Code *end = out.data() + out.size(), *next = end - marked;
+    // Appends the `selected` codes to `out`, each combined with the pegs of `start`.
+    void collect(const Code* codes, Code start, size_t selected, std::vector<Code>& out) const {
+        out.resize(out.size() + selected);
+        Code *end = out.data() + out.size(), *next = end - selected;
         for (const uint32_t* lanes = lanes_.data(); next < end; ++lanes, codes += next < end ? LANES : 0)
             for (uint32_t bits = *lanes; bits; bits &= bits - 1) *next++ = start | codes[lowest_bit(bits)];
     }
 
-    // Counts the responses of the marked codes.
+    // Counts the responses of the selected codes.
     template <class AnyResponse>
-    void tally(const AnyResponse* responses, uint32_t* sizes) const {
+    void count_parts(const AnyResponse* responses, uint32_t* sizes) const {
         for (size_t block = 0; block < lanes_.size(); ++block, responses += LANES)
             for (uint32_t bits = lanes_[block]; bits; bits &= bits - 1) ++sizes[responses[lowest_bit(bits)]];
     }
@@ -72,6 +74,7 @@ public:
     size_t size() const { return endings_.codes.size(); }
     size_t count() const { return board_.size / size(); }
 
+    // Moves to the slab with this index.
     void load(size_t index) {
         pegs_ = board_.unpack(board_.code_at(uint32_t(index * size())));
         std::fill(pegs_.begin() + common_, pegs_.end(), uint8_t(0));
@@ -89,41 +92,35 @@ public:
     // Calls `use` with the response of each code, as `Secrets` does.
     template <class Use>
     auto respond(Code guess, Use use) {
-        return board_.scores_pegs ? use(respond(probe(guess))) : use(respond_by_any_rule(guess));
+        return board_.scores_pegs ? use(respond(prepare(guess))) : use(respond_by_any_rule(guess));
     }
 
-    // Marks the codes that fit every clue, and returns their number.
+    // Selects the codes that fit every clue, and returns their number.
     size_t filter(const std::vector<Clue>& clues) {
+        prepared_.clear();
+        for (size_t row = 0; board_.scores_pegs && row < clues.size(); ++row)
+            if (!within_reach(prepared_.emplace_back(prepare(clues[row].guess)), clues[row].response)) return 0;
         size_t left = size();
-        if (!board_.scores_pegs) {
-            marks_.set_all(left);
-            for (size_t row = 0; row < clues.size() && left; ++row)
-                left = marks_.keep(respond_by_any_rule(clues[row].guess), clues[row].response);
-            return left;
+        selection_.set_all(left);
+        for (size_t row = 0; row < clues.size() && left; ++row) {
+            const auto [guess, response] = clues[row];
+            if (!board_.scores_pegs) left = selection_.keep(respond_by_any_rule(guess), response);
+            else if (caches_) left = selection_.keep(cached_selection(prepared_[row], response));
+            else left = selection_.keep(respond(prepared_[row]), response);
         }
-        probes_.clear();
-        for (const Clue& clue : clues) {
-            probes_.push_back(probe(clue.guess));
-            if (!within_reach(probes_.back(), clue.response)) return 0;
-        }
-        marks_.set_all(left);
-        for (size_t row = 0; row < clues.size() && left; ++row)
-            left = std::min(size(), count()) >= WORTH_RECALLING
-                       ? marks_.keep(recall(probes_[row], clues[row].response))
-                       : marks_.keep(respond(probes_[row]), clues[row].response);
         return left;
     }
 
-    // Counts the responses to `guess` of the codes that the last `filter` marked, if it marked any.
-    void tally(Code guess, uint32_t* sizes) {
-        respond(guess, [&](auto* each) { marks_.tally(each, sizes); });
+    // Counts the responses to `guess` of the codes that the last `filter` selected. It must have selected some.
+    void count_parts(Code guess, uint32_t* sizes) {
+        respond(guess, [&](auto* each) { selection_.count_parts(each, sizes); });
     }
 
-    // Appends the `marked` codes of the last `filter`.
-    void collect(size_t marked, std::vector<Code>& out) const {
-        marks_.collect(endings_.codes.data(), start_, marked, out);
+    // Appends the `selected` codes of the last `filter` to `out`.
+    void collect(size_t selected, std::vector<Code>& out) const {
+        selection_.collect(endings_.codes.data(), start_, selected, out);
         if (board_.repeats || !common_) return;
-        for (size_t next = out.size() - marked; next < out.size(); ++next) {
+        for (size_t next = out.size() - selected; next < out.size(); ++next) {
             Pegs pegs = board_.unpack(out[next]);
             for (int slot = common_; slot < board_.slots; ++slot) pegs[slot] = color_[pegs[slot]];
             out[next] = board_.pack(pegs);
@@ -131,58 +128,62 @@ public:
     }
 
 private:
-    static constexpr size_t WORTH_RECALLING = 1000;  // slabs, and codes in each
-    static constexpr size_t MAX_RECALLED = 16384;    // sets of marks, of up to 1 KB each
+    static constexpr size_t WORTH_CACHING = 1000;  // the least number of slabs, and of codes in each
+    static constexpr size_t MAX_CACHED = 16384;    // selections, of up to 1 KB each
 
-    Probe probe(Code guess) const {
+    // Scores the slab's common pegs, and returns the rest of the guess, to be scored against the endings.
+    PreparedGuess prepare(Code guess) const {
         Pegs pegs = board_.unpack(guess);
-        Probe probe(pegs, board_.slots);
+        PreparedGuess prepared(pegs, board_.slots);
         for (int slot = 0; slot < common_; ++slot) {
-            probe.blacks += pegs[slot] == pegs_[slot];
-            for (int kind = 0; kind < probe.kinds; ++kind)
-                if (probe.color[kind] == pegs_[slot] && probe.count[kind]) --probe.count[kind], ++probe.total;
+            prepared.blacks += pegs[slot] == pegs_[slot];
+            for (int kind = 0; kind < prepared.kinds; ++kind)
+                if (prepared.color[kind] == pegs_[slot] && prepared.count[kind])
+                    --prepared.count[kind], ++prepared.total;
         }
-        probe.slots = endings_.slots;
-        for (int slot = 0; slot < probe.slots; ++slot) probe.pegs[slot] = local_[pegs[common_ + slot]];
+        prepared.slots = endings_.slots;
+        for (int slot = 0; slot < prepared.slots; ++slot) prepared.pegs[slot] = local_[pegs[common_ + slot]];
         int kinds = 0;
-        for (int kind = 0; kind < probe.kinds; ++kind) {
-            probe.color[kinds] = local_[probe.color[kind]];
-            probe.count[kinds] = probe.count[kind];
-            kinds += probe.count[kinds] && probe.color[kinds] != NO_COLOR;
+        for (int kind = 0; kind < prepared.kinds; ++kind) {
+            prepared.color[kinds] = local_[prepared.color[kind]];
+            prepared.count[kinds] = prepared.count[kind];
+            kinds += prepared.count[kinds] && prepared.color[kinds] != NO_COLOR;
         }
-        probe.kinds = kinds;
-        return probe;
+        prepared.kinds = kinds;
+        return prepared;
     }
 
-    // Each slot of the ending adds at most one black, and at most one key peg in all.
-    bool within_reach(const Probe& probe, Response response) const {
+    // Whether any ending could give `response`. Each slot of an ending adds at most one black and one key peg.
+    bool within_reach(const PreparedGuess& prepared, Response response) const {
         int blacks = board_.slots;
         while (board_.first_response[blacks] > response) --blacks;
         int total = blacks + response - board_.first_response[blacks];
-        return probe.blacks <= blacks && blacks <= probe.blacks + probe.slots && probe.total <= total &&
-               total <= probe.total + probe.slots;
+        return prepared.blacks <= blacks && blacks <= prepared.blacks + prepared.slots && prepared.total <= total &&
+               total <= prepared.total + prepared.slots;
     }
 
-    // The endings that give `wanted`. Most slabs leave a probe that an earlier one has left.
-    const Marks& recall(const Probe& probe, Response wanted) {
-        key_ = {char(wanted), char(probe.blacks), char(probe.total)};
-        key_.append(reinterpret_cast<const char*>(probe.pegs.data()), probe.slots);
-        for (int kind = 0; kind < probe.kinds; ++kind) key_ += char(probe.color[kind]), key_ += char(probe.count[kind]);
-        if (recalled_.size() == MAX_RECALLED) recalled_.clear();
-        auto [entry, is_new] = recalled_.try_emplace(key_);
+    // The endings that give the response `wanted`. They are cached, because most slabs leave the same rest of a guess
+    // as some earlier slab.
+    const Selection& cached_selection(const PreparedGuess& prepared, Response wanted) {
+        key_ = {char(wanted), char(prepared.blacks), char(prepared.total)};
+        key_.append(reinterpret_cast<const char*>(prepared.pegs.data()), prepared.slots);
+        for (int kind = 0; kind < prepared.kinds; ++kind)
+            key_ += char(prepared.color[kind]), key_ += char(prepared.count[kind]);
+        if (cache_.size() == MAX_CACHED) cache_.clear();
+        auto [entry, is_new] = cache_.try_emplace(key_);
         if (is_new) {
             entry->second.set_all(size());
-            entry->second.keep(respond(probe), wanted);
+            entry->second.keep(respond(prepared), wanted);
         }
         return entry->second;
     }
 
-    const PegResponse* respond(const Probe& probe) {
-        kernel().respond(board_, probe, endings_.planes.data(), responses_.size(), responses_.data());
+    const PegResponse* respond(const PreparedGuess& prepared) {
+        kernel().respond(board_, prepared, endings_.planes.data(), responses_.size(), responses_.data());
         return as_bytes(responses_.data());
     }
 
-    // Other rules score whole codes, so each block of endings gets the common pegs before it.
+    // Other scorings need whole codes, so the common pegs are put in front of each block of endings.
     const Response* respond_by_any_rule(Code guess) {
         if (blocks_.empty()) {
             blocks_.resize(responses_.size() * board_.slots);
@@ -204,15 +205,16 @@ private:
     const Board& board_;
     const Endings& endings_;
     const int common_;
+    const bool caches_ = std::min(size(), count()) >= WORTH_CACHING;
     Pegs pegs_;
     Code start_ = 0;
-    uint8_t local_[256], color_[256];  // between the board's colors and those of the endings
+    uint8_t local_[256], color_[256];  // from the board's colors to those of the endings, and back
     std::vector<Plane> responses_, blocks_;
     std::vector<Response> any_responses_;
-    Marks marks_;
-    std::vector<Probe> probes_;
+    Selection selection_;
+    std::vector<PreparedGuess> prepared_;
     std::string key_;
-    std::unordered_map<std::string, Marks> recalled_;
+    std::unordered_map<std::string, Selection> cache_;
 };
 
 }  // namespace mm

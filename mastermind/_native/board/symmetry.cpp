@@ -1,3 +1,4 @@
+// Sorts the colors into classes, searches for relabelings, and compares a guess with its images.
 #include "board/symmetry.hpp"
 
 #include <algorithm>
@@ -33,10 +34,10 @@ Symmetry::Symmetry(const Board& board, const std::vector<Clue>* clues, const Col
     }
 
     for (int slot = 0; slot < board.slots; ++slot) {
-        twin_[slot] = -1;
+        equal_slot_[slot] = -1;
         for (int other = 0; clues && other < slot; ++other) {
             auto alike = [&](const Clue& clue) { return board.peg(clue.guess, slot) == board.peg(clue.guess, other); };
-            if (std::all_of(clues->begin(), clues->end(), alike)) twin_[slot] = int8_t(other);
+            if (std::all_of(clues->begin(), clues->end(), alike)) equal_slot_[slot] = int8_t(other);
         }
     }
 }

@@ -1,12 +1,13 @@
-// Guesses that need not be tried, because an earlier one splits the possibilities the same way.
+// Finds guesses that need not be tried, because an earlier guess splits the possibilities in the same manner.
 //
-// Three kinds of change leave a guess's part sizes, and whether it is possible, as they are:
-//   - exchanging colors that no guess has played;
-//   - exchanging colors that no possibility holds (with repeats, one such color stands for all);
-//   - moving slots and renaming colors together so that every guess played stays itself. Where a
-//     response tells slots apart, that would lead to another part; so slots move only before any clue.
-// A guess is skipped only when such a change gives an earlier code. So the first code of each class
-// is always tried and the tie rule holds, however few of the symmetries were found.
+// Three kinds of change keep a guess's part sizes, and keep whether it is a possibility:
+// - exchanging colors that no earlier guess has played;
+// - exchanging colors that no possibility holds (if guesses may repeat colors, one such color stands for all);
+// - a relabeling: reordering slots and renaming colors together, so that every earlier guess stays as it is.
+//
+// `Board` says which kinds its rules keep. A guess is skipped only when such a change turns it into an earlier code. So
+// the first code of each class of equivalent guesses is always tried, and the tie rule holds, even if only some of the
+// symmetries were found.
 #pragma once
 
 #include <array>
@@ -23,7 +24,7 @@ inline void add_colors(const Board& board, Code code, Colors& colors) {
     for (int slot = 0; slot < board.slots; ++slot) colors[board.peg(code, slot)] = true;
 }
 
-// How many pegs of which colors a code may use.
+// The pegs that a code may use: `kinds` different colors, and how many pegs of each are left.
 struct Stock {
     int kinds = 0;
     uint8_t color[MAX_COLORS] = {}, left[MAX_COLORS] = {};
@@ -35,17 +36,20 @@ public:
     // guesses and of the possibilities; a color too many only loses a symmetry. See `Position::symmetry`.
     Symmetry(const Board& board, const std::vector<Clue>* clues, const Colors& played, const Colors& present);
 
-    // Adds the joint changes of slots and colors, which take some microseconds to find.
+    // Searches for relabelings, which takes some microseconds. `is_first` uses those that were found.
     void find_relabelings();
     bool moves_slots() const { return opening_ || !relabelings_.empty(); }
 
-    // Colors of a class come in in their order: the one that must be there before `color`, or NO_COLOR.
+    // The first code of a class introduces exchangeable colors in their order. This is the color that must appear
+    // before `color` does: NO_COLOR if there is none, and `color` itself if it is never worth playing.
     uint8_t before(int color) const { return before_[color]; }
-    int twin(int slot) const { return twin_[slot]; }  // a first code has no greater color there; or -1
+    // An earlier slot, exchangeable with this one, in which the first code of a class has no greater color; or -1.
+    int equal_slot(int slot) const { return equal_slot_[slot]; }
+    // False if a known symmetry turns these pegs into an earlier code.
     bool is_first(const Pegs& pegs) const;
 
-    // Visits, in order, the ways to fill the first `length` slots from `stock` that can begin a first
-    // code. During a visit `stock` holds what is left.
+    // Calls `visit`, in order, with the fillings of the first `length` slots from `stock` that respect `before` and
+    // `equal_slot`. During a visit, `stock` holds the pegs that are left.
     template <class Visit>
     void arrange(Stock& stock, int length, Visit&& visit) const {
         Pegs pegs{};
@@ -57,8 +61,8 @@ private:
     using Counts = std::array<uint8_t, 256>;
     enum Kind : uint8_t { DISTINCT, UNPLAYED, ABSENT, KINDS };
     struct Relabeling {
-        Pegs source;                 // of each slot
-        std::vector<uint8_t> color;  // the new name of each
+        Pegs source;                 // for each slot, the slot that its peg comes from
+        std::vector<uint8_t> color;  // the new name of each color
     };
 
     template <class Visit>
@@ -67,7 +71,7 @@ private:
         for (int kind = 0; kind < stock.kinds; ++kind) {
             uint8_t color = stock.color[kind];
             if (!stock.left[kind] || (before_[color] != NO_COLOR && !counts[before_[color]])) continue;
-            if (twin_[slot] >= 0 && color < pegs[twin_[slot]]) continue;
+            if (equal_slot_[slot] >= 0 && color < pegs[equal_slot_[slot]]) continue;
             pegs[slot] = color;
             --stock.left[kind], ++counts[color];
             arrange(stock, length, visit, slot + 1, pegs, counts);
@@ -83,9 +87,9 @@ private:
     bool opening_;
     Kind kind_[256];
     uint8_t before_[256];  // the previous color of the class; itself for a color never worth playing
-    uint8_t after_[256];   // the next
+    uint8_t after_[256];   // the next color of the class
     uint8_t first_[KINDS];
-    int8_t twin_[MAX_SLOTS];  // the last earlier slot that has always been played the same color
+    int8_t equal_slot_[MAX_SLOTS];  // the last earlier slot that has always been played the same color
     std::vector<Relabeling> relabelings_;
 };
 

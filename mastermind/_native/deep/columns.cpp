@@ -1,3 +1,5 @@
+// Assigns each guess to a run, and sorts each run by counting. `played` holds every color where the rules do not let
+// unplayed colors be exchanged, and there is then only one run.
 #include "deep/columns.hpp"
 
 #include <cmath>
@@ -10,9 +12,8 @@ Columns::Columns(const Board& board, const std::vector<Code>& codes, const Color
     : board_(board), runs_(size_t(board.colors) + 1) {
     std::fill_n(before_, 256, NO_COLOR);
     if (!board.can_swap_absent_colors()) return;
-    for (Code code : codes)
-        for (int slot = 0; slot < board.slots; ++slot) present_[board.peg(code, slot)] = true;
-    uint8_t last[2] = {NO_COLOR, NO_COLOR};  // absent, and present but not played
+    for (Code code : codes) add_colors(board, code, present_);
+    uint8_t last[2] = {NO_COLOR, NO_COLOR};  // the last absent color, and the last present but unplayed one
     for (int color = 0; color < board.colors; ++color) {
         if (present_[color] && played[color]) continue;
         before_[color] = std::exchange(last[present_[color]], uint8_t(color));
@@ -49,7 +50,7 @@ std::vector<Columns::Run> Columns::lay_out(std::vector<Code>& guesses, std::vect
     for (size_t index = 0; index < runs_.size(); ++index) {
         const std::vector<Column>& run = runs_[index];
         if (run.empty()) continue;
-        std::vector<size_t> places(size_t(board_.responses) + 2);  // by the parts that a guess lacks
+        std::vector<size_t> places(size_t(board_.responses) + 2);  // a counting sort, most parts first
         for (const Column& column : run) ++places[size_t(board_.responses - column.parts) + 1];
         places[0] = guesses.size();
         std::partial_sum(places.begin(), places.end(), places.begin());

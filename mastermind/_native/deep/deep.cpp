@@ -1,3 +1,5 @@
+// Tries the limits on guesses in rising order, so the first that can be met is the least. Under a deadline, the guess
+// of `entropy` is found first, and is played if the search does not finish.
 #include "deep/deep.hpp"
 
 #include <cmath>
@@ -29,8 +31,8 @@ int Deep::first_left(const Position& position, Code opening) const {
     if (max_guesses_ != LEAST)
         return max_guesses_ == UNLIMITED ? UNLIMITED : std::max(max_guesses_ - position.played, 0);
     std::lock_guard<std::mutex> lock(mutex_);
-    auto known = least_left_.find({fingerprint_of(position), opening});
-    return known == least_left_.end() ? 1 : known->second;
+    auto found = least_left_.find({fingerprint_of(position), opening});
+    return found == least_left_.end() ? 1 : found->second;
 }
 
 int Deep::next_left(int left) const {
@@ -40,7 +42,7 @@ int Deep::next_left(int left) const {
                             std::to_string(max_guesses_));
 }
 
-void Deep::remember_left(const Position& position, Code opening, int left) {
+void Deep::store_left(const Position& position, Code opening, int left) {
     std::lock_guard<std::mutex> lock(mutex_);
     if (max_guesses_ == LEAST) least_left_[{fingerprint_of(position), opening}] = left;
 }

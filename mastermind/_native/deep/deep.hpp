@@ -1,15 +1,16 @@
-// `optimal` and `lookahead` as choosers: the search, under a limit on guesses and on time.
+// `optimal` and `lookahead` as choosers: `Search`, with the user's limits on guesses, time and memory.
+// docs/deep-search.md explains the whole folder.
 #pragma once
 
 #include "deep/search.hpp"
 
 namespace mm {
 
-constexpr int LEAST = -1;  // as a limit on guesses: the lowest that can be met from where a call starts
+constexpr int LEAST = -1;  // as `max_guesses`: the lowest limit that can be met from the position of the call
 
 constexpr size_t USUAL_MEMORY = 2'000'000'000;
 
-// The possibilities that `optimal` takes on: their responses to each other fill nearly half the memory.
+// The most possibilities that `optimal` accepts. A byte for each pair of them fills nearly half of `memory`.
 uint32_t max_optimal_size(size_t memory);
 
 class Deep : public Chooser {
@@ -23,19 +24,22 @@ public:
     bool wants_all_workers(const Position& position) const override { return position.size >= 160; }
     int max_guesses() const override { return max_guesses_ == LEAST ? UNLIMITED : max_guesses_; }
 
-    // The best play that starts with `guess`, or with any if that is NO_CODE. Nothing if time runs out.
+    // The best strategy that starts with `guess`, or with any guess if that is NO_CODE. Empty if time runs out.
     std::optional<Best> solve_in_time(const Position& position, Code guess, Control& control, int workers);
 
-    // The chooser of a whole tree, whose limit is the same in every position.
+    // The chooser for a whole tree. It resolves LEAST once, at the root, so that every position has the same limit.
     std::unique_ptr<Chooser> for_tree(const Position& position, Code opening, Control& control, int workers);
 
     Engine& engine() const { return *engine_; }
+    // Throws std::invalid_argument if the position is too large for `optimal`.
     void check_size(const Position& position) const;
 
-    // The guesses left under each limit that is to be tried, in turn. `next_left` throws if none remains.
+    // The limits to try in turn, each as the number of guesses left. A fixed `max_guesses` gives one limit, and LEAST
+    // gives 1, 2, 3 and so on. `next_left` throws if none remains. `store_left` notes the limit that was met, as the
+    // next start.
     int first_left(const Position& position, Code opening) const;
     int next_left(int left) const;
-    void remember_left(const Position& position, Code opening, int left);
+    void store_left(const Position& position, Code opening, int left);
 
 private:
     std::pair<Best, int> solve(const Position& position, Code guess, Control& control, int workers);

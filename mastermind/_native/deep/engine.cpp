@@ -1,17 +1,18 @@
+// Stores and finds the choices of a plan, by the fingerprint of the position and the guesses left.
 #include "deep/engine.hpp"
 
 namespace mm {
 namespace {
 
-// A given guess may split nothing, and so take one guess more.
+// A prescribed first guess may split nothing, and so the set may take one guess more than its size.
 Fingerprint choice_key(const Position& position, int left) {
     const Fingerprint key = fingerprint_of(position);
-    return binds(left, position.size + 1) ? under_limit(key, left) : key;
+    return limit_matters(left, position.size + 1) ? under_limit(key, left) : key;
 }
 
 }  // namespace
 
-// A position too large to list is told by its clues.
+// An unlisted position is identified by its clues.
 Fingerprint fingerprint_of(const Position& position) {
     Fingerprint key;
     for (Code code : position.codes) key += Fingerprint::of(code);
@@ -20,12 +21,12 @@ Fingerprint fingerprint_of(const Position& position) {
     return key;
 }
 
-void Engine::remember(const Position& position, int left, const Best& best, Code given) {
+void Engine::store_choice(const Position& position, int left, const Best& best, Code given) {
     std::lock_guard<std::mutex> lock(mutex_);
     choices_[{choice_key(position, left), given}] = best;
 }
 
-std::optional<Best> Engine::recall(const Position& position, int left, Code given) {
+std::optional<Best> Engine::find_choice(const Position& position, int left, Code given) {
     std::lock_guard<std::mutex> lock(mutex_);
     if (choices_.empty()) return {};
     auto found = choices_.find({choice_key(position, left), given});

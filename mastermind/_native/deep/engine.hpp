@@ -1,37 +1,41 @@
-// What all the searches of one algorithm on one board share.
+// The state that all the searches of one algorithm on one board share: its settings, the cache of bounds, and the
+// choices that a `Plan` has made. All of it is keyed by the possibilities, so it stays valid from one call to the next.
 #pragma once
 
 #include <map>
 
-#include "deep/scout.hpp"
+#include "deep/guess_source.hpp"
 
 namespace mm {
 
+// The cache key of a set when only `left` more guesses are allowed.
 inline Fingerprint under_limit(Fingerprint key, int left) {
     key += Fingerprint::of(~uint64_t(left));
     return key;
 }
 
-// Every guess played splits its set, so a limit of as many guesses as codes is no limit.
-inline bool binds(int left, uint32_t size) { return left < int(size); }
+// Whether a limit can rule out any strategy. Every guess that is played splits its set, so a set of n codes never takes
+// more than n guesses.
+inline bool limit_matters(int left, uint32_t size) { return left < int(size); }
 
 Fingerprint fingerprint_of(const Position& position);
 
-// A width of zero tries every guess.
+// `width` is that of a lookahead (see shortlist.hpp). Zero tries every guess, and so is optimal.
 class Engine {
 public:
     Engine(const Board& rules, int shortlist, size_t bytes)
-        : board(rules), width(shortlist), memory(bytes), table_bytes(bytes / 8), memo(bytes / 16 * 9) {}
+        : board(rules), width(shortlist), memory(bytes), table_bytes(bytes / 8), cache(bytes / 16 * 9) {}
 
     const Board& board;
     const int width;
     const size_t memory;
-    const size_t table_bytes;  // of one table. Those made from it shrink, and add up to twice that at most
-    Memo memo;
+    const size_t table_bytes;  // for one table; the ever smaller tables made from it take at most twice that in all
+    BoundCache cache;
 
-    // Choices that were searched for elsewhere: of any first guess, or with one `given`.
-    void remember(const Position& position, int left, const Best& best, Code given = NO_CODE);
-    std::optional<Best> recall(const Position& position, int left, Code given);
+    // Choices that a `Plan` has proved, so that building the tree need not search again. `given` is the first guess if
+    // that was prescribed.
+    void store_choice(const Position& position, int left, const Best& best, Code given = NO_CODE);
+    std::optional<Best> find_choice(const Position& position, int left, Code given);
 
 private:
     std::mutex mutex_;

@@ -1,3 +1,4 @@
+// Answers a question with an ordinary `Search`. What was proved before a timeout is still returned.
 #include "deep/facts.hpp"
 
 #include <stdexcept>
@@ -5,11 +6,12 @@
 namespace mm {
 namespace {
 
+// Adds a fact for the position's choice, and for each choice below it in a position that is worth a question.
 void add_choices(Engine& engine, const Position& position, const std::vector<Clue>& clues, int left, Control& control,
                  int workers, std::vector<Fact>& facts) {
     const std::optional<Best> best = Search(engine, position, control, workers).choose(left);
     if (!best) return facts.push_back(fact_of(clues, left, NO_CODE, {IMPOSSIBLE, 0}));
-    facts.push_back({clues, left, best->guess, Finding::BEST, best->known});
+    facts.push_back({clues, left, best->guess, Finding::BEST, best->bound});
     for (const auto& [response, part] : parts_of(position, best->guess, control))
         if (part.size >= WORTH_A_QUESTION)
             add_choices(engine, part, followed_by(clues, {best->guess, response}), after_guess(left), control, workers,
@@ -28,14 +30,14 @@ std::vector<Fact> answer(Deep& deep, const Position& start, const Question& ques
     try {
         if (!guesses.empty()) {
             Search(deep.engine(), position, control, workers)
-                .attempt_each(left, guesses, budget, [&](Code guess, Known known) {
-                    facts.push_back(fact_of(question.clues, question.left, guess, known));
+                .evaluate_each(left, guesses, budget, [&](Code guess, Bound bound) {
+                    facts.push_back(fact_of(question.clues, question.left, guess, bound));
                 });
         } else if (budget == Question::CHOICES) {
             add_choices(deep.engine(), position, clues, left, control, workers, facts);
         } else {
-            const Known known = Search(deep.engine(), position, control, workers).least(left, budget);
-            facts.push_back(fact_of(clues, left, NO_CODE, known));
+            const Bound bound = Search(deep.engine(), position, control, workers).least_total(left, budget);
+            facts.push_back(fact_of(clues, left, NO_CODE, bound));
         }
     } catch (const TimeUp&) {
         if (facts.empty()) facts.push_back({clues, left, guesses.empty() ? NO_CODE : guesses[0], Finding::OPEN, {}});

@@ -1,7 +1,7 @@
 // The deep search in pieces: the questions that it is split into, and the facts that answer them.
 //
-// Both name a position by the clues that lead to it from the one where the search starts, and neither
-// depends on anything else. So a question can be answered anywhere, at any time and any number of times.
+// Both name a position by the clues that lead to it from the start of the search, and neither depends on any cache or
+// on other questions. So a question can be answered by any process, at any time, and any number of times.
 #pragma once
 
 #include "deep/deep.hpp"
@@ -9,28 +9,30 @@
 namespace mm {
 
 enum class Finding {
-    OPEN,      // too long for one question
-    AT_LEAST,  // the total is a floor
+    OPEN,      // the question ran out of time, and has to be split
+    AT_LEAST,  // the total is a lower bound
     EXACTLY,
     BEST,  // the total is exact, and the guess is the algorithm's choice for the position
 };
 
+// What is known about the total of the position after `clues`, with `left` guesses allowed.
 struct Fact {
     std::vector<Clue> clues;
     int left;
     Code guess;  // played first, unless NO_CODE
     Finding finding;
-    Known known;
+    Bound bound;
 };
 
-inline Fact fact_of(const std::vector<Clue>& clues, int left, Code guess, Known known) {
-    return {clues, left, guess, known.exact() ? Finding::EXACTLY : Finding::AT_LEAST, known};
+inline Fact fact_of(const std::vector<Clue>& clues, int left, Code guess, Bound bound) {
+    return {clues, left, guess, bound.exact() ? Finding::EXACTLY : Finding::AT_LEAST, bound};
 }
 
 inline std::vector<Clue> followed_by(std::vector<Clue> clues, Clue next) { return clues.push_back(next), clues; }
 
-// With guesses: the total that each gives. Without: the position's total, or if the budget is CHOICES,
-// the choices of its tree. A total need only be exact if it is below the budget.
+// A question about the position after `clues`. With `guesses`, it asks for the total that each gives when played first.
+// Without, it asks for the position's least total or, if the budget is CHOICES, for the chosen guesses of its tree. A
+// total need only be exact if it is below the budget.
 struct Question {
     static constexpr Cost CHOICES = 0;
 
@@ -40,9 +42,9 @@ struct Question {
     Cost budget;
 };
 
-constexpr uint32_t WORTH_A_QUESTION = 24;  // possibilities; fewer are solved sooner than they are sent
+constexpr uint32_t WORTH_A_QUESTION = 24;  // possibilities; solving fewer is quicker than sending them
 
-// Always has at least one fact, however few the `seconds`.
+// Works on a question for about `seconds` at most. There is always at least one fact: OPEN, if nothing else was proved.
 std::vector<Fact> answer(Deep& deep, const Position& start, const Question& question, double seconds, Control& control,
                          int workers);
 

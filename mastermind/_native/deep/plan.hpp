@@ -1,10 +1,10 @@
-// The top of a deep search, kept as facts, with the rest left to questions.
+// The top levels of a deep search, kept as facts, with the lower levels left to questions (see facts.hpp).
 //
-// The plan is the same branch and bound as `Search`, but where that would recurse, this looks up what it
-// has been told, and asks if that is not enough. A question that took too long is marked open, and is then
-// split one level further: a position into its guesses, a guess into its parts. So the pieces fit the
-// time allowed on any board, and the facts are the whole state of the search. The answer does not depend
-// on their order, because totals and the tie rule do not.
+// A plan is the same branch and bound as `Search`. But where `Search` would recurse, the plan looks at the facts that
+// it has, and asks a question if they are not enough. A question that ran out of time is marked open, and is then split
+// one level further: a position into its guesses, or a guess into its parts. So the pieces fit the time allowed on any
+// board, and the facts are the whole state of the search. The result does not depend on the order in which facts
+// arrive, because totals and the tie rule do not.
 #pragma once
 
 #include "deep/facts.hpp"
@@ -13,31 +13,34 @@ namespace mm {
 
 class Plan {
 public:
-    // `opening` is NO_CODE for the algorithm's own.
+    // `opening` is the first guess, or NO_CODE to let the search choose it.
     Plan(Deep& deep, Position start, Code opening);
     ~Plan();
 
+    // Throws std::invalid_argument if the fact contradicts itself or is about a position that cannot be reached.
     void learn(const Fact& fact, Control& control);
-    void release(const Question& question);  // it is no longer out, and may be asked again
+    void release(const Question& question);  // the question is no longer pending, and may be asked again
+    // Up to `count` questions that are not pending yet. If there are none and none is pending, the search is done.
     std::vector<Question> ask(size_t count, Control& control);
 
-    std::vector<Fact> facts() const;  // without those that others have made needless
+    std::vector<Fact> facts() const;  // those worth saving: facts that others make needless are left out
+    // Bounds on the total of the whole search, as of the last `ask`.
     Cost lower() const { return lower_; }
     Cost upper() const { return upper_; }  // IMPOSSIBLE until a strategy is complete
 
 private:
-    struct Node;
+    struct PositionNode;
     struct Branch;
     class Round;
 
-    Node& root(int left);
+    PositionNode& root(int left);
 
     Deep& deep_;
     const Position start_;
     const Code opening_;
     int left_;
     Cost lower_ = 0, upper_ = IMPOSSIBLE;
-    std::map<int, std::unique_ptr<Node>> roots_;  // by guesses left
+    std::map<int, std::unique_ptr<PositionNode>> roots_;  // by guesses left
 };
 
 }  // namespace mm

@@ -1,20 +1,22 @@
-// Branch and bound for the least total of guesses over a set of possibilities.
+// Branch and bound for the least total of guesses over a set of possibilities. docs/deep-search.md has an example.
 //
-// The total of a set is its size (everyone pays for the next guess) plus the totals of the parts,
-// the win aside. Each function takes a budget: a result below it is the true total, and any other is
-// a floor under the true total. Every pruning compares a floor with the budget, so it only discards
-// what could not have been below it. `left` is the number of guesses that a secret may still take.
+// With a given first guess, the total of a set is its size (every secret takes that guess) plus the totals of its parts
+// other than the win. The least total is the minimum of that over the guesses.
+//
+// Each function takes a budget: the total to beat. A result below the budget is the true total, and any other result is
+// a lower bound on it. All pruning compares a lower bound with the budget, so it discards only what could not have been
+// below the budget. `left` is the number of guesses that a secret may still take, or UNLIMITED.
 #pragma once
 
 #include <functional>
 
+#include "deep/candidates.hpp"
 #include "deep/engine.hpp"
-#include "deep/options.hpp"
 
 namespace mm {
 
-// How much of the `missing` total to ask of a part, when the parts still to be asked, this one among
-// them, have `weights` in all.
+// To rule out a guess, the lower bounds of its parts must rise by `missing` in all. `share_of` says how much of that to
+// ask of a part of this `weight`, when the parts still to be asked, this one included, weigh `weights` together.
 Cost weight_of(uint32_t size);
 Cost share_of(Cost missing, Cost weight, Cost weights);
 
@@ -23,49 +25,49 @@ class Search {
 public:
     Search(Engine& engine, const Position& position, Control& control, int workers);
 
-    Known bound(int left);  // without any search
-    Known least(int left, Cost budget);
+    Bound initial_bound(int left);  // from the cache or from part sizes, without a search
+    Bound least_total(int left, Cost budget);
 
-    // Among the guesses with the least total: a possible one, then the first; unless one is `given`.
-    // Nothing if the limit cannot be met.
+    // The guess with the least total; among equals a possibility, and then the lowest code. If a guess is `given`, its
+    // own total. Empty if the limit cannot be met.
     std::optional<Best> choose(int left, Code given = NO_CODE);
 
-    // The guesses that split the set with a floor below the budget, the most promising first.
-    std::vector<Option> options(int left, Cost budget);
+    // The guesses that split the set and have a lower bound below `budget`, the most promising first.
+    std::vector<Candidate> candidates(int left, Cost budget);
 
-    // Attempts each of `guesses`, under a budget that falls to just above the best total so far.
-    // `record` gets each result, from one thread at a time.
-    void attempt_each(int left, const std::vector<Code>& guesses, Cost budget,
-                      const std::function<void(Code, Known)>& record);
+    // Evaluates each of `guesses`, under a budget that falls to one above the best total so far, so that ties are exact
+    // too. `record` gets each result, from one thread at a time.
+    void evaluate_each(int left, const std::vector<Code>& guesses, Cost budget,
+                       const std::function<void(Code, Bound)>& record);
 
 private:
-    class Leader;
+    class Incumbent;
     class Splitter;
     struct Part;
 
-    Set whole() const { return {scout_.get(), items_.data(), uint32_t(items_.size())}; }
+    Set whole() const { return {source_.get(), items_.data(), uint32_t(items_.size())}; }
     void prepare();
 
     Fingerprint key_of(const Set& set) const;
-    Known recall(const Set& set, const Fingerprint& key, const Path& path, int left);
-    Known least(const Set& set, const Fingerprint& key, const Path& path, int left, Cost budget);
-    void race(const Set& set, const Path& path, int left, Cost lower, Leader& leader);
-    void run(const Set& set, const Path& path, int left, Cost lower, const std::vector<Option>& options,
-             Leader& leader);
-    std::vector<Option> options(const Set& set, const Path& path, int left, Cost budget) const;
-    Known attempt(Splitter& splitter, const Path& path, int left, Guess guess, Cost budget);
-    void share(size_t wanted, const std::function<void()>& work);
+    Bound cached_bound(const Set& set, const Fingerprint& key, const Path& path, int left);
+    Bound least_total(const Set& set, const Fingerprint& key, const Path& path, int left, Cost budget);
+    void search_guesses(const Set& set, const Path& path, int left, Cost lower, Incumbent& incumbent);
+    void try_candidates(const Set& set, const Path& path, int left, Cost lower,
+                        const std::vector<Candidate>& candidates, Incumbent& incumbent);
+    std::vector<Candidate> candidates(const Set& set, const Path& path, int left, Cost budget) const;
+    Bound evaluate(Splitter& splitter, const Path& path, int left, Guess guess, Cost budget);
+    void run_on_idle_threads(size_t wanted, const std::function<void()>& work);
 
     Engine& engine_;
     const Board& board_;
     const Position& position_;
     const Path start_;
     Control& control_;
-    const bool finds_likenesses_;
+    const bool uses_canonical_forms_;
     const uint32_t exact_size_;
-    std::atomic<int> idle_;    // workers without a thread
-    std::vector<Item> items_;  // 0, 1, 2 and so on: the whole of any scout's codes
-    std::unique_ptr<Scout> scout_;
+    std::atomic<int> idle_;    // how many more threads may be started
+    std::vector<Item> items_;  // 0, 1, 2 and so on: the items of a set that is all of its source's codes
+    std::unique_ptr<GuessSource> source_;
 };
 
 }  // namespace mm

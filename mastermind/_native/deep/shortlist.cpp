@@ -1,3 +1,4 @@
+// Builds a shortlist from one-step searches. On large boards it screens the guesses by looking two guesses ahead.
 #include "deep/shortlist.hpp"
 
 #include "one_step/rank.hpp"
@@ -6,12 +7,12 @@ namespace mm {
 namespace {
 
 constexpr uint64_t FEW_GUESSES = 8192;
-constexpr size_t NARROW = 4;             // a width that is not worth screening
+constexpr size_t NARROW = 4;             // up to this width, guesses are not screened
 constexpr uint32_t SCREENED_FROM = 150;  // possibilities
 
-// The entropy that is left after a guess and the best second guesses. Entropy undervalues small parts
-// and knows nothing of the win: beside true totals, a part is worth about two thirds of what it charges
-// for a pair, and a win two pairs.
+// An estimate of a guess: the entropy that is left after it and the best second guess in each part. Entropy undervalues
+// small parts and ignores wins, so there is a bonus for both. Compared with true totals, a part is worth about two
+// thirds of the entropy cost of a pair, and a win is worth two pairs.
 Cost after_two_guesses(const Position& position, const Ranked& first, const Measure& entropy, Control& control) {
     const Board& board = *position.board;
     Cost cost = 0, parts = 0, wins = first.possible();
@@ -22,7 +23,7 @@ Cost after_two_guesses(const Position& position, const Ranked& first, const Meas
             continue;
         }
         const Ranked second = best_guesses(part, entropy, 1, control)[0];
-        Secrets(board, part.codes.data(), part.size).tally(second.code, sizes.data());
+        Secrets(board, part.codes.data(), part.size).count_parts(second.code, sizes.data());
         parts += board.responses - std::count(sizes.begin(), sizes.end(), 0u);
         cost += second.cost(), wins += second.possible();
     }
@@ -37,7 +38,7 @@ std::vector<Ranked> by_entropy(const Position& position, size_t width, Control& 
     std::vector<Ranked> ranked = best_guesses(position, entropy, 2 * width, control);
     const size_t kept = std::max(NARROW, width / 5);
     if (position.size < SCREENED_FROM || ranked.size() <= kept) return ranked;
-    const auto rivals = ranked.begin() + 1;  // of the guess of `entropy`, which stays
+    const auto rivals = ranked.begin() + 1;  // the best guess by entropy always stays
     for (auto guess = rivals; guess != ranked.end(); ++guess)
         guess->key = after_two_guesses(position, *guess, entropy, control);
     std::sort(rivals, ranked.end());

@@ -1,21 +1,22 @@
 // The guesses that a lookahead tries.
 //
-// The shortlist holds the guess of each one-step algorithm; so, by induction from the leaves, no such
-// algorithm has a smaller total. The rest are the best few by entropy, one for each score. Sets that are
-// small for the width get every guess instead, so a wide enough lookahead is optimal. All of that depends
-// on the set alone, and not on the clues that led to it.
+// The shortlist holds the guess of each one-step algorithm. So, by induction from the leaves, no such algorithm has a
+// smaller total. It also holds the best `width` guesses by entropy, one for each different score. Sets that are small
+// for the width get every guess instead, so a wide enough lookahead is optimal. The shortlist depends only on the set,
+// not on the clues that led to it, so its totals can be cached by set.
 #pragma once
 
-#include "deep/scout.hpp"
+#include "deep/guess_source.hpp"
 
 namespace mm {
 
-// Whether tables of all guesses repay a search that tries only a few of them.
+// Whether the rules allow so few guesses that a table of them all pays even for a search that tries only some.
 bool has_few_guesses(const Board& board);
 
 // A search of this width tries every guess in sets up to this size. A width of zero is optimal.
 uint32_t exact_size(const Board& board, int width);
 
+// The first guess with each of the `count` best scores by a measure, found on one thread.
 std::vector<Ranked> best_guesses(const Position& position, const Measure& measure, size_t count, Control& control);
 
 std::vector<Guess> shortlist(const Position& position, int width, Control& control);

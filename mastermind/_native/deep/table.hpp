@@ -1,29 +1,32 @@
-// The responses of some possibilities to some guesses, and the floors that follow from them.
+// The `GuessSource` with a table of responses: a row for each possibility, and a column for each guess.
 //
-// A part of m codes costs at least 2m - 1, since only one of them can be its first guess; and one more
-// for each code past 1 + branching, since only `branching` can be a second guess. Summed over the
-// parts of n codes, with the guess itself, that is
-//     3n - parts - (1 if the guess is possible) + (codes past 1 + branching in their parts),
-// which the kernel works out for 32 guesses at once.
+// The table gives a lower bound for 32 guesses at once, from the sizes of their parts. A part of m codes has a total of
+// at least 2m - 1, since only one of them can be its first guess. Only `branching` of them can be a second guess, so
+// each code beyond 1 + branching, called overflow, adds at least one more. Adding up the parts of n codes, and n for
+// the guess itself, gives
 //
-// The set's own codes are the first columns. `Columns` says how the others are thinned and ordered.
+//     3n - parts - (1 if the guess is a possibility) + overflow
+//
+// where `parts` includes the win. The table's own codes are its first columns. `Columns` selects and orders the others.
 #pragma once
 
 #include "deep/columns.hpp"
 
 namespace mm {
 
-class Table : public Scout {
+class Table : public GuessSource {
 public:
-    // `others` are all the guesses that need be tried, possible or not.
+    // `others` holds all the guesses that need to be tried, whether or not they are possibilities.
     Table(const Board& board, std::vector<Code> codes, int branching, const Columns& others, Control& control);
 
+    // An estimate of the memory that a table with so many codes and other guesses takes.
     static double bytes(const Board& board, size_t codes, size_t others);
 
     void respond(Guess guess, const Set& set, Response* out) const override;
-    Known survey(const Set& set, const Path& path, Control& control) const override;
+    Bound quick_bound(const Set& set, const Path& path, Control& control) const override;
     std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const override;
-    std::unique_ptr<Scout> narrow(const Set& set, const Path& path, size_t tries, Control& control) const override;
+    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
+                                            Control& control) const override;
 
 private:
     class Scan;
@@ -32,9 +35,9 @@ private:
     void fill(Control& control);
 
     std::vector<Code> guesses_;  // by column
-    std::vector<int> parts_;     // by block
+    std::vector<int> parts_;     // by block: the most parts that any of its guesses makes
     std::vector<Columns::Run> runs_;
-    size_t high_, stride_;  // see `ResponseRows`
+    size_t high_, stride_;  // see `ResponseRows::high`; and the length of a row, in planes
     std::unique_ptr<Plane[]> cells_;
 };
 

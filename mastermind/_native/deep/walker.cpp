@@ -1,7 +1,7 @@
-// The scout that keeps no table: it walks over the guesses that symmetry leaves, and scores each anew.
+// The `GuessSource` without a table: it walks over the guesses that symmetry leaves, and scores each one anew.
 //
-// That suits the start of a game, where symmetry leaves few, and boards whose guesses are too many for
-// a table. It hands over to a table as soon as one fits.
+// That suits the start of a game, where symmetry leaves few guesses, and boards with too many guesses for a table. The
+// search changes to a table as soon as one fits.
 #include "board/guesses.hpp"
 #include "deep/shortlist.hpp"
 #include "deep/table.hpp"
@@ -9,34 +9,36 @@
 namespace mm {
 namespace {
 
-constexpr uint32_t ROOMY = 4;        // codes for each response; up to here the best guess has no crowded part
-constexpr size_t FEW_OPENINGS = 16;  // these are scored sooner than a table of the whole board is made
+constexpr uint32_t SMALL_PARTS = 4;  // codes for each response; up to this, the best guess seldom has overflow
+constexpr size_t FEW_OPENINGS = 16;  // scoring this few is quicker than building a table of the whole board
 
-class Walker : public Scout {
+class Walker : public GuessSource {
 public:
     Walker(const Board& rules, std::vector<Code> possibilities, size_t table_bytes, uint32_t table_size)
-        : Scout(rules, std::move(possibilities), rules.branching()), table_bytes_(double(table_bytes)),
+        : GuessSource(rules, std::move(possibilities), rules.branching()), table_bytes_(double(table_bytes)),
           table_size_(table_size) {}
 
-    Known survey(const Set& set, const Path& path, Control& control) const override {
+    Bound quick_bound(const Set& set, const Path& path, Control& control) const override {
         const Position position = position_of(set, path);
         if (set.size <= uint32_t(branching))
-            if (Known known = best_possible(board, position.codes, control).known; known.exact()) return known;
-        if (set.size <= ROOMY * uint32_t(branching) || set.size > table_size_) return survey_parts(position, control);
+            if (Bound bound = best_possible(board, position.codes, control).bound; bound.exact()) return bound;
+        if (set.size <= SMALL_PARTS * uint32_t(branching) || set.size > table_size_)
+            return bound_by_part_count(position, control);
         Cost least = IMPOSSIBLE;
-        weigh_all(position, control, [&](Code, Cost floor) { least = std::min(least, floor); });
+        bound_each_guess(position, control, [&](Code, Cost lower_bound) { least = std::min(least, lower_bound); });
         return {least, 0};
     }
 
     std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const override {
         std::vector<Guess> found;
-        weigh_all(position_of(set, path), control, [&](Code guess, Cost floor) {
-            if (floor < budget) found.push_back({guess});
+        bound_each_guess(position_of(set, path), control, [&](Code guess, Cost lower_bound) {
+            if (lower_bound < budget) found.push_back({guess});
         });
         return found;
     }
 
-    std::unique_ptr<Scout> narrow(const Set& set, const Path& path, size_t tries, Control& control) const override {
+    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
+                                            Control& control) const override {
         if (set.size > table_size_) return nullptr;
         if (tries < FEW_OPENINGS && set.size == board.size && board.listed_secrets().empty()) return nullptr;
         std::vector<Code> chosen = codes_of(set);
@@ -50,30 +52,31 @@ public:
     }
 
 private:
-    // The floor of table.hpp without its crowding, from the far quicker search for the most parts. No guess
-    // has more, and one with as many is possible only if this one is. The floor is met if each part has a
-    // code that tells all the others apart.
-    Known survey_parts(const Position& position, Control& control) const {
+    // The lower bound of table.hpp without its overflow term, from the much quicker one-step search for the most parts.
+    // No guess makes more parts than that search's guess, and a guess with equally many is a possibility only if that
+    // guess is. The bound is exact if each part has a code that tells all its other codes apart.
+    Bound bound_by_part_count(const Position& position, Control& control) const {
         const Ranked best = best_guesses(position, most_parts_, 1, control)[0];
-        const Cost floor = 2 * Cost(position.size) + best.cost() - best.possible();
-        if (position.size > ROOMY * uint32_t(branching)) return {floor, 0};
+        const Cost lower_bound = 2 * Cost(position.size) + best.cost() - best.possible();
+        if (position.size > SMALL_PARTS * uint32_t(branching)) return {lower_bound, 0};
         for (const std::vector<Code>& part : position.split(best.code, {}, control, 1).codes)
-            if (part.size() > 2 && best_possible(board, part, control).known.worst != 2) return {floor, 0};
-        return {floor, best.cost() ? 3 : 2};
+            if (part.size() > 2 && best_possible(board, part, control).bound.worst != 2) return {lower_bound, 0};
+        return {lower_bound, best.cost() ? 3 : 2};
     }
 
+    // Calls `take` with each guess and the lower bound that its part sizes give.
     template <class Take>
-    void weigh_all(const Position& position, Control& control, Take take) const {
+    void bound_each_guess(const Position& position, Control& control, Take take) const {
         Secrets secrets(board, position.codes.data(), position.size);
         std::vector<uint32_t> sizes(size_t(board.responses));
-        Pulse pulse(control);
+        WorkMeter meter(control);
         GuessWalk(position, true, control).each([&](Code guess) {
-            pulse.spend(position.size + sizes.size());
-            secrets.tally(guess, sizes.data());
-            Cost floor = position.size;
+            meter.spend(position.size + sizes.size());
+            secrets.count_parts(guess, sizes.data());
+            Cost lower_bound = position.size;
             for (Response response = 0; response < board.win(); ++response)
-                floor += floor_by_size(sizes[response], branching);
-            take(guess, floor);
+                lower_bound += lower_bound_by_size(sizes[response], branching);
+            take(guess, lower_bound);
         });
     }
 
@@ -84,8 +87,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Scout> walking_scout(const Board& board, std::vector<Code> codes, size_t table_bytes,
-                                     uint32_t table_size) {
+std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, size_t table_bytes,
+                                         uint32_t table_size) {
     return std::make_unique<Walker>(board, std::move(codes), table_bytes, table_size);
 }
 

@@ -1,3 +1,4 @@
+// The guesses come from `GuessWalk`, except where they are in a list already.
 #include "one_step/batches.hpp"
 
 #include <algorithm>
@@ -8,7 +9,8 @@
 namespace mm {
 namespace {
 
-constexpr uint32_t SKIP_SYMMETRIC_FROM = 150;  // possibilities; below, the test costs more than the count
+// Possibilities; with fewer, a test for symmetry costs more than scoring the guess.
+constexpr uint32_t SKIP_SYMMETRIC_FROM = 150;
 constexpr size_t MAX_ENDINGS = 64;
 
 }  // namespace
@@ -24,7 +26,8 @@ void Batches::of(const std::vector<Code>& guesses) {
 void Batches::of_all_allowed() {
     const bool thorough = position_.size >= SKIP_SYMMETRIC_FROM;
     if (board_.only_possible_guesses() && position_.listed)
-        return thorough || position_.given ? of(GuessWalk(position_, thorough, control_).list()) : of(position_.codes);
+        return thorough || position_.from_list ? of(GuessWalk(position_, thorough, control_).list())
+                                               : of(position_.codes);
     if (!board_.lists_guesses()) return of_board(thorough);
     const std::vector<Plane>& blocks = board_.listed_guesses();
     for (size_t start = 0; start < board_.guess_count; start += width_) {
@@ -41,7 +44,7 @@ void Batches::of_board(bool thorough) {
     Pegs highest;
     highest.fill(uint8_t(board_.colors - 1));
 
-    // Where nothing is asked of each guess, the last slots take every color at once.
+    // If no guess needs a test, the walk fills only the first `front` slots, and all their endings are copied at once.
     int front = slots;
     size_t endings = 1;
     for (; walk.has_free_endings() && front > 1 && endings * stock.kinds <= MAX_ENDINGS; --front)

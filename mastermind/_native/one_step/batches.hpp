@@ -1,4 +1,6 @@
-// The guesses that any rules allow in a position, a batch at a time and in order.
+// Hands the guesses of a position to a search in batches, as blocks that are ready to be scored.
+//
+// The allowed guesses come in order of code, so a search may stop once no later code can win.
 #pragma once
 
 #include <functional>
@@ -20,7 +22,7 @@ struct Batch {
     }
 };
 
-// Hands over batches of at most `width` guesses, a multiple of LANES, until `take` returns false.
+// Calls `take` with batches of at most `width` guesses, a multiple of LANES, until `take` returns false.
 class Batches {
 public:
     using Take = std::function<bool(const Batch&)>;
@@ -30,7 +32,7 @@ public:
 
     void of(const std::vector<Code>& guesses);
 
-    // May leave out a guess that symmetry makes the same as an earlier one.
+    // Every allowed guess, except perhaps some that a symmetry turns into an earlier one.
     void of_all_allowed();
 
 private:

@@ -1,7 +1,7 @@
-// An algorithm, as games and trees see it: something that picks the guess for a position.
+// A chooser is an algorithm as games and trees see it: an object that picks the guess for a position.
 //
-// A choice depends on the possibilities alone (and on the guesses left, under a limit), never on
-// threads or on what was chosen before. So a game, a tree and a tree built in pieces all agree.
+// A choice depends only on the possibilities (and on the guesses left, under a limit). It never depends on threads or
+// on earlier choices. So a game, a tree and a tree built in pieces all agree.
 #pragma once
 
 #include <limits>
@@ -24,24 +24,28 @@ class Chooser {
 public:
     virtual ~Chooser() = default;
 
-    // The position is not empty. Several threads may call at once unless `wants_all_workers`.
+    // The position must not be empty. Several threads may call at once, unless `wants_all_workers` is true.
     virtual Choice choose(const Position& position, Control& control, int workers) = 0;
 
-    // Whether a tree should bring all its threads to this one position, from the calling thread.
+    // Whether a tree should choose for this position from the calling thread, and give the choice all its threads.
     virtual bool wants_all_workers(const Position&) const { return false; }
+    // Whether the choice between two possibilities is always the first, so that a tree need not ask.
     virtual bool plays_first_of_two() const { return true; }
     virtual int max_guesses() const { return UNLIMITED; }
 };
 
-// Gets part sizes (a row for each guess, a column for each response) and returns the row to play:
-// the cheapest, then a possible one, then the first. Negative: stop.
+// The callback for a user's cost function. It gets part sizes, with a row for each guess and a column for each
+// response, and returns the row to play: the cheapest, then a possibility, then the first. A negative result stops the
+// job.
 using Judge = int64_t (*)(void* context, const uint32_t* sizes, size_t rows);
 
-// A `pool` that is not null holds the only guesses allowed, in the order that breaks ties.
+// These play the first possibility, the best guess by a named measure, and the best by a user's cost function. If
+// `pool` is not null, it holds the only guesses to consider, in the order that breaks ties.
 std::unique_ptr<Chooser> first_chooser();
 std::unique_ptr<Chooser> measure_chooser(const std::string& measure, const std::vector<Code>* pool);
 std::unique_ptr<Chooser> judge_chooser(Judge judge, void* context, const std::vector<Code>* pool);
 
+// Throws std::domain_error, which says that no strategy meets the limit.
 [[noreturn]] void refuse_max_guesses(int max_guesses);
 
 }  // namespace mm

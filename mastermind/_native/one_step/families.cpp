@@ -1,3 +1,4 @@
+// One pass over the possibilities assigns each to a family, and a second pass fills the families' tables.
 #include "one_step/families.hpp"
 
 #include <algorithm>
@@ -5,14 +6,14 @@
 namespace mm {
 namespace {
 
-constexpr size_t MAX_CENSUS = 4 << 20;     // numbers
-constexpr uint32_t MAX_COUNTED = 1 << 24;  // exactly, by a float
+constexpr size_t MAX_COLOR_COUNTS = 4 << 20;  // entries
+constexpr uint32_t MAX_COUNTED = 1 << 24;     // the largest count that a float holds exactly
 
-// The family of each multiset that has been seen. Its key is the product of a prime for each peg, which
-// fits 64 bits on every board of MAX_CODES: the largest is 37^12.
-class Register {
+// A hash table from a multiset to its family. The key is the product of a prime for each peg, which fits 64 bits on
+// every board of up to MAX_CODES codes: the largest is 37^12.
+class FamilyIndex {
 public:
-    explicit Register(size_t most) {
+    explicit FamilyIndex(size_t most) {
         while (size_t(1) << bits_ < 2 * most) ++bits_;
         entries_.resize(size_t(1) << bits_);
     }
@@ -35,39 +36,39 @@ private:
 
 }  // namespace
 
-Families::Families(const Position& position, bool take_census, Control& control)
+Families::Families(const Position& position, bool count_colors, Control& control)
     : two_rows(position.board->colors > ROW), octet_rows(uint32_t(position.board->slots << two_rows)) {
     const Board& board = *position.board;
     const int slots = board.slots, bits = board.bits;
     const size_t colors = size_t(board.colors);
     const Code mask = (1u << bits) - 1;
-    Pulse pulse(control);
+    WorkMeter meter(control);
 
     size_t most = position.size;
     if (most > FEW_CODES)
         most = size_t(std::min<double>(position.size, count_multisets(board.colors, slots, true) + 1));
-    Register known(most);
-    list.reserve(most), holdings.reserve(std::min<size_t>(most, FEW_CODES) * slots);
-    std::vector<uint64_t> places(position.size);  // of each code: its family, then a byte for its rank there
+    FamilyIndex families(most);
+    list.reserve(most), occurrences.reserve(std::min<size_t>(most, FEW_CODES) * slots);
+    std::vector<uint64_t> places(position.size);  // for each code, its family and in the low byte its index there
     Code varying = 0;
-    const int holdings_each = board.holding(1, 0);
+    const int occurrences_each = board.occurrence(1, 0);
     uint8_t earlier[256] = {};
-    for (uint32_t index = 0; index < position.size; ++index, pulse.spend(20)) {
+    for (uint32_t index = 0; index < position.size; ++index, meter.spend(20)) {
         const Code code = position.codes[index];
         varying |= code ^ position.codes[0];
         uint64_t key = 1;
         for (int slot = 0; slot < slots; ++slot) key *= PRIMES[code >> slot * bits & mask];
-        uint32_t& family = known.family(key, uint32_t(list.size()));
+        uint32_t& family = families.family(key, uint32_t(list.size()));
         if (family == list.size() || list[family].size == MAX_SIZE) {
             family = uint32_t(list.size());
             list.push_back({});
             uint16_t held[MAX_SLOTS];
             for (int slot = 0; slot < slots; ++slot) {
                 const int color = int(code >> slot * bits & mask);
-                held[slot] = uint16_t(color * holdings_each + earlier[color]++);
+                held[slot] = uint16_t(color * occurrences_each + earlier[color]++);
             }
             for (int slot = 0; slot < slots; ++slot) earlier[code >> slot * bits & mask] = 0;
-            holdings.insert(holdings.end(), held, held + slots);
+            occurrences.insert(occurrences.end(), held, held + slots);
         }
         places[index] = uint64_t(family) << 8 | list[family].size++;
         list[family].members |= 1u << index % FEW_CODES;
@@ -76,15 +77,15 @@ Families::Families(const Position& position, bool take_census, Control& control)
     uint32_t all_rows = 0;
     for (Family& family : list) family.octets = all_rows, all_rows += (family.size + 7) / 8 * octet_rows;
     octets.resize(size_t(all_rows) * ROW);
-    const size_t row = census_row(slots);
-    if (take_census && position.size <= MAX_COUNTED && list.size() * colors * row <= MAX_CENSUS)
-        census.resize(list.size() * colors * row);
+    const size_t row = counts_row(slots);
+    if (count_colors && position.size <= MAX_COUNTED && list.size() * colors * row <= MAX_COLOR_COUNTS)
+        color_counts.resize(list.size() * colors * row);
     float counts[MAX_SLOTS];
     for (int slot = 0; slot < slots; ++slot) counts[slot] = board.peg(varying, slot) != 0;
-    for (uint32_t index = 0; index < position.size; ++index, pulse.spend(20)) {
+    for (uint32_t index = 0; index < position.size; ++index, meter.spend(20)) {
         const size_t family = places[index] >> 8, rank = places[index] & 255;
         uint8_t* const rows = &octets[(list[family].octets + rank / 8 * octet_rows) * ROW];
-        float* const counted = census.empty() ? nullptr : &census[family * colors * row];
+        float* const counted = color_counts.empty() ? nullptr : &color_counts[family * colors * row];
         const uint8_t bit = uint8_t(1 << rank % 8);
         const bool high = two_rows;
         Code code = position.codes[index];

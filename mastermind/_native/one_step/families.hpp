@@ -1,7 +1,8 @@
-// The possibilities of a sweep (see sweep.hpp), in families: codes with the same multiset of colors.
+// The possibilities of a multiset search (see multiset_search.hpp), sorted into families: codes with the same multiset
+// of colors.
 //
-// Every guess gives a whole family the same total of key pegs. Clues leave few families: some 5 among
-// 14 possibilities of a 6×10 board, and 80 among 1,000.
+// Any guess gets the same total of blacks plus whites from every member of a family, so that total is computed once for
+// the family. Clues leave few families: about 5 among 14 possibilities of a 6×10 board, and 80 among 1,000.
 #pragma once
 
 #include <vector>
@@ -11,32 +12,33 @@
 namespace mm {
 
 struct Families {
-    static constexpr uint32_t MAX_SIZE = 248;  // so that a byte counts it. A larger family is cut in several
+    static constexpr uint32_t MAX_SIZE = 248;  // so that a byte can count it; a larger family is divided
     static constexpr uint32_t FEW_CODES = 32;
     static constexpr int ROW = 16;
 
     struct Family {
         uint32_t size;
-        uint32_t octets;   // where they begin, in rows
-        uint32_t members;  // among few codes, a bit for each
+        uint32_t octets;   // the row of `octets` at which its first octet begins
+        uint32_t members;  // a bit for each of its members, if the position has at most FEW_CODES
     };
 
-    Families(const Position& position, bool take_census, Control& control);
+    Families(const Position& position, bool count_colors, Control& control);
 
     std::vector<Family> list;
-    std::vector<uint16_t> holdings;  // by family and slot: those of the board that its codes have
+    std::vector<uint16_t> occurrences;  // for each family, the `slots` occurrences (see `Board`) that it has
 
-    // Eight members make an octet. It has a row for each slot, with a byte for each color and in that
-    // a bit for each member that has the color there. With more than ROW colors a row stands for their
-    // low four bits, and a second set of rows for the high four.
+    // An octet is eight members of a family, stored as lookup tables. It has a row for each slot. The row has a byte
+    // for each color, with a bit for each member that has this color in this slot. With more than ROW colors, that row
+    // is indexed by the low four bits of a color, and a second row by the high four bits.
     const bool two_rows;
     const uint32_t octet_rows;
     std::vector<uint8_t> octets;
 
-    // By family, color and slot: the members that have the color there. A slot in which all possibilities
-    // agree splits nothing, and is left at zero. Empty unless it was asked for, and is of a modest size.
-    static constexpr int census_row(int slots) { return (slots + 7) / 8 * 8; }
-    std::vector<float> census;
+    // `color_counts` holds, by family, color and slot, the number of members with that color in that slot. A slot in
+    // which all possibilities agree splits nothing, and is left at zero. The table is empty unless it was asked for and
+    // is small enough.
+    static constexpr int counts_row(int slots) { return (slots + 7) / 8 * 8; }
+    std::vector<float> color_counts;
 };
 
 }  // namespace mm

@@ -1,3 +1,4 @@
+// The measures. To add one, write the cost of a part and a row in ROWS; the row's name becomes an algorithm.
 #include "one_step/measure.hpp"
 
 #include <cmath>
@@ -7,7 +8,7 @@ namespace mm {
 namespace {
 
 constexpr uint32_t TABLE_SIZE = 2048;
-constexpr double BIT = 1 << 27;  // the most that leaves room for a key on a board of MAX_CODES
+constexpr double BIT = 1 << 27;  // the cost of one bit; any larger could overflow a key on a board of MAX_CODES
 
 Cost own_size(uint32_t size) { return size; }
 
@@ -25,31 +26,32 @@ Cost n_log_n(uint32_t size) {
     return Cost(size) * (rest > 1 ? sum + log(rest) : sum);
 }
 
-// By Cauchy and Schwarz, since the numbers of k parts have a variance of (k * k - 1) / 12.
-Measure::Bowl square_bowl(double size, double parts) {
+// By the Cauchy-Schwarz inequality, since the numbers 0 to k - 1 have a variance of (k * k - 1) / 12.
+Measure::Parabola square_parabola(double size, double parts) {
     return {size * size / parts * (1 - 1e-9), 12 / (parts * (parts * parts - 1))};
 }
 
-// The even distribution on k numbers is sub-Gaussian with its own variance v, so one whose mean is x
-// away has at least x * x / 2v nats less entropy.
-Measure::Bowl n_log_n_bowl(double size, double parts) {
+// The uniform distribution on k numbers is sub-Gaussian with its own variance v. So a distribution whose mean differs
+// by x has at least x * x / 2v nats less entropy.
+Measure::Parabola n_log_n_parabola(double size, double parts) {
     return {size * std::log2(size / parts) * BIT, 6 * BIT / (std::log(2) * size * (parts * parts - 1))};
 }
 
 struct Row {
     const char* name;             // of the algorithm
     Cost (*part)(uint32_t size);  // below 2^62 for a part of MAX_CODES
+    // See `Measure::largest`.
     bool largest;
     Cost rounding;  // how far `part` may be from a convex curve, for each code
-    Measure::Bowl (*bowl)(double size, double parts) = nullptr;  // only for speed
+    Measure::Parabola (*parabola)(double size, double parts) = nullptr;  // optional; it only speeds up the search
 };
 
 constexpr Row ROWS[] = {
     {"minmax", own_size, true, 0},
     {"most_parts", minus_one_if_any, false, 0},
-    {"expected_size", square, false, 0, square_bowl},
-    // At most 30 factors, each off by half a unit, on both sides of a comparison.
-    {"entropy", n_log_n, false, 30, n_log_n_bowl},
+    {"expected_size", square, false, 0, square_parabola},
+    // A size has at most 30 prime factors, each rounded by half a unit, on both sides of a comparison.
+    {"entropy", n_log_n, false, 30, n_log_n_parabola},
 };
 
 }  // namespace
@@ -64,14 +66,14 @@ const Measure& Measure::named(const std::string& name) {
     static auto* const made = new Lazy<Measure>[std::size(ROWS)];  // never freed: threads may outlive main
     for (const Row& row : ROWS)
         if (name == row.name)
-            return made[&row - ROWS].get([&] { return Measure(row.part, row.largest, row.rounding, row.bowl); });
+            return made[&row - ROWS].get([&] { return Measure(row.part, row.largest, row.rounding, row.parabola); });
     throw std::invalid_argument("no such measure");
 }
 
-Measure::Measure(Cost (*compute)(uint32_t), bool largest_counts, Cost rounding, Bowl (*bowl)(double, double))
-    : largest(largest_counts), compute_(compute), bowl_(bowl), base_(largest ? 0 : compute(0)),
+Measure::Measure(Cost (*compute)(uint32_t), bool largest_counts, Cost rounding, Parabola (*parabola)(double, double))
+    : largest(largest_counts), compute_(compute), parabola_(parabola), base_(largest ? 0 : compute(0)),
       slope_(largest ? 0 : compute(1) - compute(0)), rounding_(rounding), table_(TABLE_SIZE),
-      floors_(new Lazy<std::vector<Cost>>[MAX_SLOTS + 1]) {
+      lower_bounds_(new Lazy<std::vector<Cost>>[MAX_SLOTS + 1]) {
     for (uint32_t size = 0; size < TABLE_SIZE; ++size) {
         const Cost cost = table_[size] = normalized(size);
         if (largest && cost != size) throw std::invalid_argument("a measure of the largest part must be its size");
@@ -80,21 +82,21 @@ Measure::Measure(Cost (*compute)(uint32_t), bool largest_counts, Cost rounding, 
     }
 }
 
-const Cost* Measure::floors(int parts) const {
-    return floors_[parts]
+const Cost* Measure::lower_bounds(int parts) const {
+    return lower_bounds_[parts]
         .get([&] {
-            std::vector<Cost> made(FLOORS);
-            for (uint32_t size = 0; size < FLOORS; ++size) made[size] = floor(size, parts);
+            std::vector<Cost> made(TABULATED);
+            for (uint32_t size = 0; size < TABULATED; ++size) made[size] = lower_bound(size, parts);
             return made;
         })
         .data();
 }
 
-Cost Measure::floor(uint32_t size, int parts) const {
+Cost Measure::lower_bound(uint32_t size, int parts) const {
     uint32_t each = size / uint32_t(parts), over = size % uint32_t(parts);
     if (largest) return part(each + (over != 0));
     Cost even = (parts - Cost(over)) * part(each) + over * part(each + 1);
-    // Among small sizes the curve bends far more than rounding can undo.
+    // For small sizes the curve bends far more than rounding can undo, so no allowance for rounding is needed.
     return size <= SMALL ? even : std::max<Cost>(even - rounding_ * size, 0);
 }
 

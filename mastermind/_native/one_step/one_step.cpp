@@ -1,25 +1,26 @@
-// The algorithms that look one guess ahead.
+// The choosers that look one guess ahead.
 //
-// A built-in measure ranks the guesses. A user's cost function, or pool of guesses with its own order,
-// holds a contest. Under a deadline, a guess found by hill climbing on a sample stands by in case time
-// runs out.
+// With a built-in measure they call `rank_guesses`, or `Pool::search` if the user gave a pool of guesses. With a user's
+// cost function they hold a `Tournament`. If a deadline may cut the search short, hill climbing on a sample of the
+// possibilities first finds a guess to fall back on, and the choice says whether the search was complete.
 #include <algorithm>
 #include <optional>
 #include <stdexcept>
 
 #include "one_step/chooser.hpp"
-#include "one_step/contest.hpp"
+#include "one_step/multiset_search.hpp"
 #include "one_step/pool.hpp"
 #include "one_step/rank.hpp"
-#include "one_step/sweep.hpp"
+#include "one_step/tournament.hpp"
 
 namespace mm {
 namespace {
 
-constexpr uint32_t SAMPLE = 4096;        // possibilities that a climb is judged on
-constexpr int CLIMBS = 24, STARTS = 32;  // and possible codes tried for the start of each
-constexpr double CLIMB_SHARE = 0.5;      // of the time
-constexpr double SWEPT_PAIRS_A_SECOND = 2e9, COUNTED_PAIRS_A_SECOND = 2e8;  // an exact search is at least this quick
+constexpr uint32_t SAMPLE = 4096;        // possibilities on which hill climbing compares guesses
+constexpr int CLIMBS = 24, STARTS = 32;  // each climb starts from the best of STARTS random possibilities
+constexpr double CLIMB_SHARE = 0.5;      // of the time that is left
+// A complete search scores at least this many pairs of guess and possibility in a second.
+constexpr double MULTISET_PAIRS_A_SECOND = 2e9, TABLE_PAIRS_A_SECOND = 2e8;
 
 class First : public Chooser {
     Choice choose(const Position& position, Control& control, int) override {
@@ -27,13 +28,13 @@ class First : public Chooser {
     }
 };
 
-// The guesses with one peg changed or two exchanged.
+// The allowed guesses that differ from `code` by one changed peg or by two exchanged pegs.
 std::vector<Code> neighbors(const Position& position, Code code, Control& control) {
     const Board& board = *position.board;
     std::vector<Code> found;
-    Pulse pulse(control);
+    WorkMeter meter(control);
     auto add = [&](const Pegs& pegs) {
-        pulse.spend(position.given ? position.size : 100);
+        meter.spend(position.from_list ? position.size : 100);
         if (const Code guess = board.pack(pegs); guess != NO_CODE && position.allows(guess)) found.push_back(guess);
     };
     for (int slot = 0; slot < board.slots; ++slot) {
@@ -48,34 +49,35 @@ std::vector<Code> neighbors(const Position& position, Code code, Control& contro
     return found;
 }
 
-// Keeps in `best` the best summit so far. A guess that splits the sample splits the whole.
-void climb(const Position& position, const Contest::Pick& pick, Control& control, Code& best) {
+// Climbs from several starts to a local optimum, and keeps the best so far in `best`, so that a timeout loses nothing.
+// A guess that splits the sample also splits the whole position.
+void hill_climb(const Position& position, const Tournament::Pick& pick, Control& control, Code& best) {
     const Board& board = *position.board;
     const double reserve = control.seconds_left() * (1 - CLIMB_SHARE);
     Stream stream{0};
     std::vector<Code> codes = position.size <= SAMPLE ? position.first(SAMPLE, control) : std::vector<Code>();
-    for (Pulse pulse(control); codes.size() < std::min(position.size, SAMPLE); pulse.spend(5000))
+    for (WorkMeter meter(control); codes.size() < std::min(position.size, SAMPLE); meter.spend(5000))
         codes.push_back(position.pick(stream));
     std::sort(codes.begin(), codes.end());
     codes.erase(std::unique(codes.begin(), codes.end()), codes.end());
     const Position sample = Position::of_list(board, std::move(codes), 0);
 
-    Contest summits(sample, pick, control, 1);
+    Tournament optima(sample, pick, control, 1);
     for (int round = 0; round < CLIMBS && (!round || control.seconds_left() > reserve); ++round) {
-        Contest path(sample, pick, control, 1);
+        Tournament path(sample, pick, control, 1);
         std::vector<Code> starts(STARTS);
         for (Code& start : starts) start = sample.pick(stream);
         path.enter(starts);
         Code here = NO_CODE;
-        // A cost function need not be consistent, so the steps are counted.
+        // A user's cost function need not be consistent and could lead in a circle, so the steps are limited.
         for (int steps = 4 * board.slots; steps && path.finish() != here; --steps) {
             here = path.leader();
             if (!round) best = here;
             path.enter(neighbors(position, here, control));
             control.check();
         }
-        summits.enter({here});
-        best = summits.finish();
+        optima.enter({here});
+        best = optima.finish();
     }
 }
 
@@ -95,31 +97,32 @@ public:
         if (position.size == 1 || (position.size == 2 && position.listed && plays_first_of_two()))
             return {std::min(position.codes.front(), position.codes.back()), true};
 
-        const Contest::Pick pick = [&](const uint32_t* sizes, size_t rows) {
+        const Tournament::Pick pick = [&](const uint32_t* sizes, size_t rows) {
             return best_row(sizes, rows, board.responses);
         };
         Code best = NO_CODE, climbed = NO_CODE;
         Ranking ranking(1);
-        std::optional<Contest> contest;
+        std::optional<Tournament> tournament;
         try {
-            if (!pool_ && may_be_late(position, control)) climb(position, pick, control, climbed);
+            if (!pool_ && may_be_late(position, control)) hill_climb(position, pick, control, climbed);
             if (ranks()) {
                 rank_guesses(position, *measure_, climbed, ranking, control, workers);
-                best = ranking.bar().code;
+                best = ranking.threshold().code;
             } else if (measure_) {
                 pool_->search(position, *measure_, best, control, workers);
             } else {
-                contest.emplace(position, pick, control, workers);
-                pool_ ? contest->enter(pool_->guesses) : contest->enter_all_allowed();
-                best = contest->finish();
+                tournament.emplace(position, pick, control, workers);
+                pool_ ? tournament->enter(pool_->guesses) : tournament->enter_all_allowed();
+                best = tournament->finish();
             }
             return {best != NO_CODE ? best : position.first(1, control)[0], true};  // a pool may split nothing
         } catch (const TimeUp&) {
-            if (ranking.bar().code != NO_CODE) return {ranking.bar().code, false};
+            if (ranking.threshold().code != NO_CODE) return {ranking.threshold().code, false};
             if (best != NO_CODE) return {best, false};
             if (climbed != NO_CODE) return {climbed, false};
             Stream stream{0};
-            return {contest && contest->leader() != NO_CODE ? contest->leader() : position.pick(stream), false};
+            return {tournament && tournament->leader() != NO_CODE ? tournament->leader() : position.pick(stream),
+                    false};
         }
     }
 
@@ -130,13 +133,13 @@ private:
         const Board& board = *position.board;
         const double pairs =
             double(position.size) * (board.only_possible_guesses() ? position.size : board.guess_count);
-        const double rate = ranks() && Sweep::suits(position) ? SWEPT_PAIRS_A_SECOND : COUNTED_PAIRS_A_SECOND;
+        const double rate = ranks() && MultisetSearch::suits(position) ? MULTISET_PAIRS_A_SECOND : TABLE_PAIRS_A_SECOND;
         return control.has_deadline() && pairs > control.seconds_left() * rate;
     }
 
     size_t best_row(const uint32_t* sizes, size_t rows, int width) const {
         if (judge_) {
-            int64_t row = call_host([&] { return judge_(context_, sizes, rows); });
+            int64_t row = call_python([&] { return judge_(context_, sizes, rows); });
             if (row < 0 || size_t(row) >= rows) throw Stopped();
             return size_t(row);
         }

@@ -1,3 +1,4 @@
+// The possibilities in the pool are scored first, since they win ties. `least` is a lower bound on the keys to come.
 #include "one_step/pool.hpp"
 
 #include "one_step/rank.hpp"
@@ -6,7 +7,7 @@
 namespace mm {
 namespace {
 
-constexpr size_t LONG_FROM_ONE_IN = 32;  // of the allowed guesses; a shorter pool is as soon counted
+constexpr size_t LONG_FROM_ONE_IN = 32;  // a pool is long if it has one in this many of the allowed guesses
 
 }  // namespace
 
@@ -28,12 +29,12 @@ std::vector<Code> Pool::among(const std::vector<Code>& codes) const {
 
 void Pool::search(const Position& position, const Measure& measure, Code& best, Control& control, int workers) const {
     const Board& board = *position.board;
-    Cost least = Ranked::key_of(measure.floor(position.size, board.responses), true);
+    Cost least = Ranked::key_of(measure.lower_bound(position.size, board.responses), true);
     if (guesses.size() * LONG_FROM_ONE_IN >= board.guess_count && !control.has_deadline()) {
         Ranking of_all(1);
         rank_guesses(position, measure, NO_CODE, of_all, control, workers);
-        if (in_order_ && !among({of_all.bar().code}).empty()) return void(best = of_all.bar().code);
-        least = of_all.bar().key;
+        if (in_order_ && !among({of_all.threshold().code}).empty()) return void(best = of_all.threshold().code);
+        least = of_all.threshold().key;
     }
 
     Cost key = std::numeric_limits<Cost>::max();
@@ -44,17 +45,17 @@ void Pool::search(const Position& position, const Measure& measure, Code& best, 
         better.offer({key, 0});
         table.fill(batch);
         table.rank(measure, better);
-        // The ranking gives a tie to the lowest code, so the first guess with its key is looked for.
-        for (size_t guess = 0; guess < batch.count && key > better.bar().key; ++guess) {
+        // The ranking breaks ties by code, not by the pool's order, so find the first guess with the best key.
+        for (size_t guess = 0; guess < batch.count && key > better.threshold().key; ++guess) {
             table.copy_sizes(guess, sizes.data());
-            if (Ranked::key_of(measure.of(sizes.data(), board.responses), sizes.back()) == better.bar().key)
-                key = better.bar().key, best = batch.code(board, guess);
+            if (Ranked::key_of(measure.of(sizes.data(), board.responses), sizes.back()) == better.threshold().key)
+                key = better.threshold().key, best = batch.code(board, guess);
         }
         return key > least;
     });
     if (position.listed) {
         batches.of(among(position.codes));
-        least = Ranked::key_of(least / 2, false);  // only impossible guesses are left
+        least = Ranked::key_of(least / 2, false);  // the guesses that could still win are not possibilities
     }
     if (key > least) batches.of(guesses);
 }

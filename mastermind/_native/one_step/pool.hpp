@@ -1,8 +1,8 @@
-// A user's own list of guesses, in the order that breaks ties, and the best of them by a measure.
+// A pool is a user's own list of guesses, in the order that breaks ties. This finds its best guess by a measure.
 //
-// No guess of the pool beats the best of all allowed guesses, which the ordinary search finds far sooner
-// than a long pool can be counted. So that guess is the answer if the pool is in order and holds it; and
-// otherwise counting stops at the first guess that is as good.
+// No guess of the pool beats the best of all allowed guesses, and the ordinary search finds that guess far sooner than
+// a long pool can be scored. So that guess is the answer if the pool is sorted and contains it. Otherwise the pool is
+// scored in its order, up to the first guess that is equally good.
 #pragma once
 
 #include <vector>
@@ -22,9 +22,9 @@ public:
     void search(const Position& position, const Measure& measure, Code& best, Control& control, int workers) const;
 
 private:
-    std::vector<Code> among(const std::vector<Code>& codes) const;  // those of the pool, in its order
+    std::vector<Code> among(const std::vector<Code>& codes) const;  // those `codes` that are in the pool, in its order
 
-    std::vector<std::pair<Code, size_t>> places_;  // sorted
+    std::vector<std::pair<Code, size_t>> places_;  // each guess with its index in the pool, sorted by code
     const bool in_order_;
 };
 

@@ -1,7 +1,7 @@
 // The best guesses by a measure, under any rules.
 //
-// Blacks and whites, with every code of the board to choose from, have a search of their own: the sweep.
-// All else goes through a table of responses.
+// Blacks and whites, with every code of the board allowed as a guess, have a faster search of their own: see
+// multiset_search.hpp. All other rules score each guess in a `ResponseTable`. Both follow the same tie rule.
 #pragma once
 
 #include "board/position.hpp"
@@ -9,8 +9,8 @@
 
 namespace mm {
 
-// Fills `ranking` from all the guesses that the rules allow, `hint` (unless NO_CODE) first. After TimeUp
-// it holds the best so far.
+// Fills `ranking` from all the guesses that the rules allow. `hint`, unless it is NO_CODE, is tried first. If TimeUp is
+// thrown, the ranking holds the best guesses so far.
 void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
                   int workers);
 

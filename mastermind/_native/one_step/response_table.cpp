@@ -1,3 +1,4 @@
+// `holds_sizes_` selects the layout: part sizes by response if true, and responses by possibility if false.
 #include "one_step/response_table.hpp"
 
 #include <algorithm>
@@ -10,7 +11,7 @@ namespace mm {
 namespace {
 
 constexpr size_t STRIP = 16;              // blocks that one thread scores at once
-constexpr size_t CACHED_CELLS = 1 << 15;  // of a strip
+constexpr size_t CACHED_CELLS = 1 << 15;  // cells of a strip that fit the processor's cache
 constexpr size_t MAX_CELLS = 1 << 20;     // of a table that threads share
 constexpr uint32_t WORTH_THREADS = 1000;  // possibilities
 constexpr size_t PAIRS_FOR_A_THREAD = 1 << 22;
@@ -28,7 +29,7 @@ size_t width_for(const Position& position, size_t rows, int workers) {
 }  // namespace
 
 ResponseTable::ResponseTable(const Position& position, Control& control, int workers)
-    : position_(position), board_(*position.board), control_(control), pulse_(control), responses_(board_.responses),
+    : position_(position), board_(*position.board), control_(control), meter_(control), responses_(board_.responses),
       holds_sizes_(!position.listed || 2 * size_t(position.size) >= responses_),
       workers_(holds_sizes_ && position.size >= WORTH_THREADS ? workers : 1),
       width_(width_for(position, holds_sizes_ ? responses_ : position.size, workers_)),
@@ -37,7 +38,7 @@ ResponseTable::ResponseTable(const Position& position, Control& control, int wor
 void ResponseTable::fill(const Batch& batch) {
     batch_ = batch;
     const size_t blocks = blocks_for(batch.count);
-    pulse_.spend(batch.count * position_.size);
+    meter_.spend(batch.count * position_.size);
     if (!holds_sizes_) {
         stride_ = blocks * LANES;
         cells_.resize(position_.size * stride_);
@@ -59,7 +60,7 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
     const Plane* const guesses = batch_.blocks + first_block * board_.slots;
     const size_t block_cells = LANES * responses_;
     uint32_t* const sizes = &sizes_[first_block * block_cells];
-    Pulse pulse(control_);
+    WorkMeter meter(control_);
     if (responses_ > ResponseRows::FEW_RESPONSES) {
         for (Code secret : position_.codes) {
             Response responses[STRIP][LANES];
@@ -67,7 +68,7 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
             for (size_t block = 0; block < blocks; ++block)
                 for (size_t lane = 0; lane < LANES; ++lane)
                     ++sizes[block * block_cells + responses[block][lane] * LANES + lane];
-            pulse.spend(blocks * LANES);
+            meter.spend(blocks * LANES);
         }
         return;
     }
@@ -75,7 +76,7 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
     rows.responses = int(responses_);
     const size_t most = std::min<size_t>(position_.size, ResponseRows::MAX_CODES);
     const std::unique_ptr<Plane[]> cells(new Plane[most * blocks]);
-    for (size_t start = 0; start < position_.size; start += most, pulse.spend(most * blocks * 10)) {
+    for (size_t start = 0; start < position_.size; start += most, meter.spend(most * blocks * 10)) {
         rows.count = std::min(most, position_.size - start);
         for (size_t row = 0; row < rows.count; ++row) {
             rows.of[row] = &cells[row * blocks];
@@ -86,11 +87,12 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
     }
 }
 
-// Such a set is scored anew for each batch, and has few guesses that symmetry leaves, or little hope.
+// An unlisted set is found anew for each batch. That is slow, but either symmetry leaves such a set few guesses, or no
+// method would finish.
 void ResponseTable::count_unlisted() {
     std::vector<Code> guesses(batch_.count);
     for (size_t guess = 0; guess < guesses.size(); ++guess) guesses[guess] = batch_.code(board_, guess);
-    const std::vector<uint32_t> rows = position_.tally(guesses, control_, workers_);
+    const std::vector<uint32_t> rows = position_.count_parts(guesses, control_, workers_);
     for (size_t guess = 0; guess < guesses.size(); ++guess)
         for (size_t response = 0; response < responses_; ++response)
             sizes_[(guess / LANES * responses_ + response) * LANES + guess % LANES] =
@@ -114,11 +116,11 @@ void ResponseTable::rank_sizes(const Measure& measure, Ranking& ranking) {
         else
             for (size_t cell = 0; cell < end; cell += LANES) cost += measure.part(sizes[cell]);
         const Cost key = Ranked::key_of(cost, sizes[end - LANES]);
-        if (cost < unsplit && key <= ranking.bar().key) ranking.offer({key, batch_.code(board_, guess)});
+        if (cost < unsplit && key <= ranking.threshold().key) ranking.offer({key, batch_.code(board_, guess)});
     }
 }
 
-// A part's cost is taken when its first member comes by again, which also leaves the counts at zero.
+// The first pass counts the parts. The second adds each part's cost at its first member, and resets its counter.
 template <bool LARGEST>
 void ResponseTable::rank_responses(const Measure& measure, Ranking& ranking) {
     const Cost unsplit = measure.part(position_.size);
@@ -134,7 +136,7 @@ void ResponseTable::rank_responses(const Measure& measure, Ranking& ranking) {
             cost = LARGEST ? std::max<Cost>(cost, size) : cost + measure.part(size);
         }
         const Cost key = Ranked::key_of(cost, possible);
-        if (cost < unsplit && key <= ranking.bar().key) ranking.offer({key, batch_.code(board_, guess)});
+        if (cost < unsplit && key <= ranking.threshold().key) ranking.offer({key, batch_.code(board_, guess)});
     }
 }
 
@@ -166,7 +168,7 @@ bool ResponseTable::has_sizes(size_t guess, uint32_t* sizes) const {
         for (size_t response = 0; response < responses_; ++response) differ |= sizes[response] ^ own[response * LANES];
         return !differ;
     }
-    // Both splits are of as many codes, so they are equal if no part runs out.
+    // Both splits have the same number of codes, so they are equal if no counter would go below zero.
     const Response* const column = &cells_[guess];
     const size_t stride = stride_, end = position_.size * stride;
     bool equal = true;
@@ -175,12 +177,13 @@ bool ResponseTable::has_sizes(size_t guess, uint32_t* sizes) const {
     return equal;
 }
 
-// The sizes are the digits of a number, the win highest. That of the first response follows from the others.
+// The hash is a number whose digits are the part sizes, with the win as the highest. The first response needs no digit,
+// since its size follows from the others. The hash is exact if the number cannot overflow.
 void ResponseTable::make_weights() {
     const uint64_t base = (position_.size + 1) | 1;
     weights_.resize(responses_);
     weights_[1] = 1;
-    hashes_exactly_ = !position_.given;  // which may list a code twice, and so win twice
+    hashes_exactly_ = !position_.from_list;  // a caller's list may hold a code twice, which then wins twice
     for (size_t response = 2; response < responses_; ++response) {
         hashes_exactly_ &= weights_[response - 1] <= UINT64_MAX / 2 / base;
         weights_[response] = weights_[response - 1] * base;

@@ -1,11 +1,11 @@
-// How a batch of guesses splits the possibilities, under any rules.
+// How each guess of a batch splits the possibilities, under any rules.
 //
-// The table has a column for each guess of the batch, and is made afresh for each batch, since a tree
-// would read a stored response only two or three times. So it takes a few megabytes at most, whatever
-// the rules. Its rows are one of these:
-//   - the possibilities, with their responses. So a small set costs nothing for the responses that it
-//     does not give, of which there may be thousands;
-//   - the responses, with the sizes of their parts. Threads share the columns of a large set.
+// The table has a column for each guess of the batch. It is filled anew for each batch, since a tree would read a
+// stored response only two or three times. So it takes a few megabytes at most, whatever the rules. It has one of two
+// layouts, which give the same part sizes:
+// - For a small set, a row for each possibility holds its responses. The responses that do not occur, of which there
+//   may be thousands, then cost nothing.
+// - For a large set, a row for each response holds the sizes of its parts. Threads share out the columns.
 #pragma once
 
 #include <vector>
@@ -25,13 +25,14 @@ public:
     // Offers the guesses of the batch that split the possibilities.
     void rank(const Measure& measure, Ranking& ranking);
 
+    // Whether the guess leaves more than one part. Here and below, `guess` is an index in the batch.
     bool splits(size_t guess) const;
 
     // The part sizes of a guess, one for each response.
     void copy_sizes(size_t guess, uint32_t* sizes) const;
-    bool has_sizes(size_t guess, uint32_t* sizes) const;  // changes them, but only for a moment
+    bool has_sizes(size_t guess, uint32_t* sizes) const;  // compares; it changes `sizes`, but restores them
 
-    // A hash of each guess's sizes. Those of a tiny set are exact: other sizes never have the same.
+    // A hash of each guess's part sizes. If `hashes_exactly`, as for a tiny set, equal hashes mean equal sizes.
     const std::vector<uint64_t>& hashes();
     bool hashes_exactly() const { return hashes_exactly_; }
 
@@ -48,7 +49,7 @@ private:
     const Position& position_;
     const Board& board_;
     Control& control_;
-    Pulse pulse_;
+    WorkMeter meter_;
     const size_t responses_;
     const bool holds_sizes_;
     const int workers_;
@@ -57,7 +58,7 @@ private:
     Batch batch_{};
     size_t stride_ = 0;            // of a row of `cells_`
     std::vector<Response> cells_;  // by possibility and guess
-    std::vector<uint32_t> sizes_;  // by block, response and lane. With `cells_`, zeros to count one guess in
+    std::vector<uint32_t> sizes_;  // by block, response and lane; in the other layout, zeroed counters for one guess
     std::vector<uint64_t> weights_, hashes_;
     bool hashes_exactly_ = false;
 };

@@ -1,3 +1,4 @@
+// Each shape is built on first use. std::next_permutation gives each distinct arrangement once, in order.
 #include "one_step/shape.hpp"
 
 #include <algorithm>

@@ -1,5 +1,8 @@
-// The arrangements of a multiset of up to MAX_PEGS pegs, in order. They are written in kinds: each peg
-// is the place of its color among those of the multiset.
+// The shape of a multiset is how often each of its colors occurs, in order: aabc and ccdf have the shape 2, 1, 1.
+//
+// This lists the arrangements of a shape of up to MAX_PEGS pegs, in order. A peg is written as a kind: the index of its
+// color among the different colors of the multiset. So one list serves every multiset of that shape, and because kinds
+// are in the order of the colors, the arrangements are in order of code.
 #pragma once
 
 #include <vector>
@@ -8,7 +11,7 @@
 
 namespace mm {
 
-constexpr int MAX_KINDS = 12;  // on any board of MAX_CODES
+constexpr int MAX_KINDS = 12;  // the most different colors in one code, on any board of up to MAX_CODES codes
 
 struct Shape {
     static constexpr int MAX_PEGS = 7;
@@ -18,10 +21,10 @@ struct Shape {
     // above the last peg is set too.
     static const Shape& get(uint32_t starts);
 
-    // SPAN arrangements, at a bit each.
+    // SPAN arrangements, with a bit for each. `filled` has the bits that are in use.
     struct Span {
         Plane filled;
-        Plane has[MAX_PEGS][MAX_PEGS + 1];  // by slot and kind. The last kind is for a color that is not there
+        Plane has[MAX_PEGS][MAX_PEGS + 1];  // by slot and kind; the last kind stands for any other color, and is empty
     };
 
     uint32_t count;

@@ -1,4 +1,4 @@
-// Counting and finding bits without any special instruction.
+// Counting and finding set bits in plain C++, for code that must run without POPCNT or BMI instructions.
 #pragma once
 
 #include <array>
@@ -15,7 +15,7 @@ constexpr Word count_in_bytes(Word word) {
     return (word + (word >> 4)) & 0x0F * ONES;
 }
 
-// For each byte, the places of its set bits.
+// For each value of a byte, the indices of its set bits, lowest first.
 inline constexpr auto SET_BITS = [] {
     std::array<std::array<uint8_t, 8>, 256> places{};
     for (int byte = 0; byte < 256; ++byte)

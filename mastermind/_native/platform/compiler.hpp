@@ -13,7 +13,7 @@
 #include <intrin.h>
 #define MM_INLINE __forceinline
 #define MM_NOINLINE __declspec(noinline)
-#elif defined(__SANITIZE_ADDRESS__)  // checking every inlined copy takes minutes to compile
+#elif defined(__SANITIZE_ADDRESS__)  // under the sanitizer, forced inlining takes minutes to compile
 #define MM_INLINE inline
 #define MM_NOINLINE __attribute__((noinline))
 #else
@@ -21,8 +21,8 @@
 #define MM_NOINLINE __attribute__((noinline))
 #endif
 
-// Functions defined between these two may use AVX2, BMI and POPCNT. A compiler flag would do the
-// same for the standard library's templates, and the linker might then keep those copies for all.
+// Functions defined between these two macros may use AVX2, BMI and POPCNT. A compiler flag would also enable them in
+// the standard library's templates, and the linker might then use those copies on a processor without AVX2.
 #if defined(__clang__)
 #define MM_BEGIN_AVX2 \
     _Pragma("clang attribute push(__attribute__((target(\"avx2,bmi,bmi2,popcnt\"))), apply_to=function)")
@@ -41,7 +41,7 @@
 
 namespace mm {
 
-// The index of the lowest set bit. `word` is not zero.
+// The index of the lowest set bit. `word` must not be zero.
 MM_INLINE int lowest_bit(uint64_t word) {
 #ifdef _MSC_VER
     unsigned long index;
@@ -53,6 +53,7 @@ MM_INLINE int lowest_bit(uint64_t word) {
 }
 
 #ifdef MM_X86_64
+// Whether both the processor and the operating system support all that MM_BEGIN_AVX2 enables.
 inline bool cpu_has_avx2() {
     auto ask = [](int leaf, int index) {
         int words[4];

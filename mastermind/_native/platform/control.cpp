@@ -1,3 +1,4 @@
+// Starts and joins the threads of a job, and carries their exceptions back to the calling thread.
 #include "platform/control.hpp"
 
 #include <algorithm>
@@ -13,22 +14,22 @@
 namespace mm {
 namespace {
 
-constexpr std::chrono::milliseconds WATCH_INTERVAL(50);
+constexpr std::chrono::milliseconds POLL_INTERVAL(50);
 constexpr double FOREVER = 1e9;  // seconds; still within the clock's range
 
-// The C++ runtime allocates a thread's exception state on first use, and aborts if it cannot. Ask
-// for it now, before the exception to be thrown is `bad_alloc`.
+// The C++ runtime allocates a thread's exception state on first use, and aborts if it cannot. Allocating it early lets
+// the thread throw `bad_alloc` later.
 void prepare_to_throw() {
     volatile bool in_flight = bool(std::current_exception());
     (void)in_flight;
 }
 
-// Linux may put a new thread on the core of the busy one that made it, and leave another core idle for
-// milliseconds. Barring that core for an instant moves the thread, and leaves it free to go anywhere.
-class Placer {
+// Linux may start a new thread on the core of the busy thread that created it, and leave another core idle for
+// milliseconds. Forbidding that core for an instant moves the new thread, which is then free to run anywhere again.
+class ThreadPlacer {
 public:
 #ifdef __linux__
-    Placer() {
+    ThreadPlacer() {
         const int here = sched_getcpu();
         if (here < 0 || sched_getaffinity(0, sizeof allowed_, &allowed_)) return;
         others_ = allowed_;
@@ -52,20 +53,20 @@ private:
 
 }  // namespace
 
-Control::Control(Watcher watcher, void* context)
-    : watcher_(watcher), context_(context), next_watch_(Clock::now() + WATCH_INTERVAL) {
+Control::Control(Callback callback, void* context)
+    : callback_(callback), context_(context), next_poll_(Clock::now() + POLL_INTERVAL) {
     prepare_to_throw();
 }
 
-void Control::watch(Clock::time_point now) {
-    if (stopped_ || std::this_thread::get_id() != owner_ || now < next_watch_) return;
-    if (call_host([this] { return watcher_(context_, done_, total_); }) < 0) stop();
-    next_watch_ = Clock::now() + WATCH_INTERVAL;
+void Control::poll(Clock::time_point now) {
+    if (stopped_ || std::this_thread::get_id() != owner_ || now < next_poll_) return;
+    if (call_python([this] { return callback_(context_, done_, total_); }) < 0) stop();
+    next_poll_ = Clock::now() + POLL_INTERVAL;
 }
 
 void Control::check() {
     auto now = Clock::now();
-    watch(now);
+    poll(now);
     if (stopped_) throw Stopped();
     if (now >= deadline_) throw TimeUp();
 }
@@ -112,7 +113,8 @@ void Control::parallel(int workers, const std::function<void()>& work) {
         finished.notify_one();
     };
 
-    const Placer placer;  // used by both sides, since either may be the one that is kept waiting
+    const ThreadPlacer
+        placer;  // both the creator and the new thread use it, since either may be the one that has to wait
     std::vector<std::thread> threads;
     try {
         std::lock_guard<std::mutex> none_may_end(mutex);
@@ -121,9 +123,9 @@ void Control::parallel(int workers, const std::function<void()>& work) {
         // The system has no more threads to give. Those that started do the work.
     }
     run();
-    for (;; watch(Clock::now())) {
+    for (;; poll(Clock::now())) {
         std::unique_lock<std::mutex> lock(mutex);
-        if (finished.wait_for(lock, WATCH_INTERVAL / 2, [&] { return done > threads.size(); })) break;
+        if (finished.wait_for(lock, POLL_INTERVAL / 2, [&] { return done > threads.size(); })) break;
     }
     for (std::thread& thread : threads) thread.join();
 

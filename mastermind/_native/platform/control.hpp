@@ -1,8 +1,8 @@
-// Stopping, progress, deadlines and threads.
+// Stopping, progress, deadlines and threads, for one job: that is, one call from Python.
 //
-// A job calls `check` every fraction of a millisecond, and ends by an exception. Only the thread that
-// started the job calls out to its watcher, so signal handlers and callbacks run where they expect
-// to. Threads live for one `parallel` call: nothing is left running, and a fork finds no pool.
+// A job calls `check` every fraction of a millisecond, which throws if the job must end. Only the thread that started
+// the job calls the progress callback, so Python's signal handlers and callbacks run on the thread that they expect.
+// Threads live for one call of `parallel`, so nothing is left running and a forked process inherits no broken pool.
 #pragma once
 
 #include <atomic>
@@ -16,13 +16,13 @@ namespace mm {
 
 using Clock = std::chrono::steady_clock;
 
-struct Stopped : std::exception {};  // the watcher said so, or another thread failed
+struct Stopped : std::exception {};  // the progress callback asked to stop, or another thread failed
 struct TimeUp : std::exception {};
 
-// Calls into the host. An interpreter that is shutting down ends its daemon threads by unwinding
-// them from inside such a call, which C++ handlers cannot survive, so the thread waits here instead.
+// Runs `call`, which calls into Python. An interpreter that is shutting down ends its daemon threads by unwinding their
+// stacks from inside such a call. C++ exception handlers cannot survive that, so the thread sleeps here instead.
 template <class Call>
-auto call_host(Call call) {
+auto call_python(Call call) {
     struct Guard {
         bool returned = false;
         ~Guard() {
@@ -36,10 +36,11 @@ auto call_host(Call call) {
 
 class Control {
 public:
-    using Watcher = int (*)(void* context, uint64_t done, uint64_t total);  // negative: stop
+    using Callback = int (*)(void* context, uint64_t done, uint64_t total);  // a negative result stops the job
 
-    Control(Watcher watcher, void* context);
+    Control(Callback callback, void* context);
 
+    // Calls the progress callback if it is due. Throws Stopped or TimeUp if the job must end.
     void check();
     void stop() { stopped_ = true; }
 
@@ -47,32 +48,33 @@ public:
     bool has_deadline() const { return deadline_ != Clock::time_point::max(); }
     double seconds_left() const { return std::chrono::duration<double>(deadline_ - Clock::now()).count(); }
 
-    // A search says how far it is with `report`. A job made of many searches takes the display over
-    // with `count_to`, and then calls `advance`. A total of zero is unknown.
+    // A single search states its progress with `report`. A job made of many searches calls `count_to` once and then
+    // `advance`, and from then on `report` is ignored. A total of zero means that the total is unknown.
     void report(uint64_t done, uint64_t total);
     void count_to(uint64_t total);
     void advance(uint64_t steps) { done_.fetch_add(steps, std::memory_order_relaxed); }
 
-    // Runs `work` on up to `workers` threads, this one among them, and rethrows the first failure.
-    // There may be fewer than asked for, so `work` must take its share from a common supply.
+    // Runs `work` on up to `workers` threads, this one among them, and rethrows the first failure. The system may give
+    // fewer threads than were asked for, so `work` must take its tasks from a shared queue or counter.
     void parallel(int workers, const std::function<void()>& work);
 
 private:
-    void watch(Clock::time_point now);
+    void poll(Clock::time_point now);
 
-    Watcher watcher_;
+    Callback callback_;
     void* context_;
     std::thread::id owner_ = std::this_thread::get_id();
-    Clock::time_point next_watch_, deadline_ = Clock::time_point::max();
+    Clock::time_point next_poll_, deadline_ = Clock::time_point::max();
     std::atomic<bool> stopped_{false};
     bool counting_ = false;
     alignas(64) std::atomic<uint64_t> done_{0}, total_{0};
 };
 
-// Spares a hot loop the clock: checks once for so much work, in units of about a nanosecond.
-class Pulse {
+// Lets a hot loop call `Control::check` without reading the clock on every pass. The loop states how much work it has
+// done, in units of about a nanosecond, and the meter checks once every 0.2 ms. Each thread needs its own.
+class WorkMeter {
 public:
-    explicit Pulse(Control& control) : control_(control) {}
+    explicit WorkMeter(Control& control) : control_(control) {}
 
     void spend(size_t work) {
         if ((spent_ += work) < 200'000) return;

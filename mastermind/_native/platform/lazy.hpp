@@ -1,5 +1,5 @@
-// A value made on first use. Two threads may both make it, and one copy is dropped. That costs less
-// than a lock, which a fork could leave held for good.
+// A value that is computed on first use. Two threads may both compute it, and one copy is then dropped. That is cheaper
+// than a lock, and a fork could leave a lock held forever.
 #pragma once
 
 #include <atomic>

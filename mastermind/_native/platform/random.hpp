@@ -1,5 +1,7 @@
 // Random numbers that are the same on every platform: SplitMix64 (Steele, Lea and Flood, 2014).
-// A stream starts at a hash of (seed, game), so any game can be played without those before it.
+//
+// Each game has its own stream, whose first state is a hash of the seed and the game's number. So any game can be
+// played without playing those before it, and games can be divided among threads in any manner.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +11,7 @@ namespace mm {
 // 2^64 divided by the golden ratio. It is the step of a stream, and the multiplier of the hash tables.
 constexpr uint64_t GOLDEN = 0x9E3779B97F4A7C15;
 
+// SplitMix64's output function, which also serves as a hash.
 inline uint64_t mix(uint64_t x) {
     x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9;
     x = (x ^ x >> 27) * 0x94D049BB133111EB;

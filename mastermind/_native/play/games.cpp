@@ -1,3 +1,5 @@
+// Threads take the games in chunks, and the details are joined in order of chunk. Each game has its own random stream,
+// so the record does not depend on the number of threads.
 #include "play/games.hpp"
 
 #include <algorithm>
@@ -14,10 +16,10 @@ namespace {
 
 constexpr uint64_t MAX_CHUNK = 16384;         // games that a thread takes at once
 constexpr size_t BATCH = 32;                  // games that a player is given at once, unless each is long
-constexpr uint32_t MAX_BATCHED = 1 << 16;     // codes, for random games to count as short
+constexpr uint32_t MAX_BATCHED = 1 << 16;     // random games count as short on boards of up to this many codes
 constexpr size_t MAX_COUNT_BYTES = 32 << 20;  // for all threads' counts of secrets, unless one needs more
 
-struct Deal {
+struct GameSetup {
     Stream stream;
     uint32_t secret;  // a rank
     int length;       // for the player to fill in
@@ -93,7 +95,7 @@ void add(std::vector<uint64_t>& sums, const std::vector<uint64_t>& more) {
     for (size_t index = 0; index < more.size(); ++index) sums[index] += more[index];
 }
 
-// Moves one field of every log into `whole`.
+// Concatenates one field of all the logs into `whole`, and frees it in each log.
 template <class T>
 void gather(std::vector<Record>& logs, std::vector<T> Record::* field, Record& whole, Control& control) {
     size_t size = 0;
@@ -118,19 +120,19 @@ Record play_batches(const Board& board, const Series& series, Detail detail, siz
     control.parallel(chunks.threads(workers), [&] {
         auto player = make_player();
         Log log;
-        Pulse pulse(control);
+        WorkMeter meter(control);
         chunks.take([&](uint64_t index, uint64_t first, uint64_t end) {
-            for (; first < end; first += batch, pulse.spend(200 * batch)) {
-                Deal deals[BATCH];
+            for (; first < end; first += batch, meter.spend(200 * batch)) {
+                GameSetup setups[BATCH];
                 const size_t size = size_t(std::min<uint64_t>(batch, end - first));
                 for (size_t game = 0; game < size; ++game)
-                    deals[game].secret = draw_secret(board, series, first + game, deals[game].stream);
-                player(deals, size, log, pulse);
+                    setups[game].secret = draw_secret(board, series, first + game, setups[game].stream);
+                player(setups, size, log, meter);
                 for (size_t game = 0; game < size; ++game) {
-                    ++log.counts.by_length[deals[game].length];
+                    ++log.counts.by_length[setups[game].length];
                     if (detail == COUNTS) continue;
-                    log.details.secrets.push_back(board.code_at(deals[game].secret));
-                    log.details.lengths.push_back(uint16_t(deals[game].length));
+                    log.details.secrets.push_back(board.code_at(setups[game].secret));
+                    log.details.lengths.push_back(uint16_t(setups[game].length));
                 }
                 control.advance(size);
             }
@@ -153,10 +155,10 @@ template <class MakePlayer>
 Record play(const Board& board, const Series& series, Detail detail, size_t batch, Control& control, int workers,
             MakePlayer make_player) {
     return play_batches(board, series, detail, batch, control, workers, [&] {
-        return [detail, player = make_player()](Deal* deals, size_t count, Log& log, Pulse& pulse) mutable {
-            for (Deal* deal = deals; deal != deals + count; ++deal) {
+        return [detail, player = make_player()](GameSetup* setups, size_t count, Log& log, WorkMeter& meter) mutable {
+            for (GameSetup* setup = setups; setup != setups + count; ++setup) {
                 Turns turns(log, detail);
-                deal->length = player(deal->secret, deal->stream, turns, pulse);
+                setup->length = player(setup->secret, setup->stream, turns, meter);
                 if (turns.kept()) log.details.turns.push_back(turns.count());
             }
         };
@@ -165,7 +167,7 @@ Record play(const Board& board, const Series& series, Detail detail, size_t batc
 
 size_t random_batch(const Board& board) { return board.size <= MAX_BATCHED ? BATCH : 1; }
 
-// Random play on bits. `make_turn` gives each thread a function that plays a turn of a `Game`.
+// Random play on `Masks` or `Halves`. `make_turn` gives each thread a function that plays one turn of a `Game`.
 template <class Game, class Tables, class MakeTurn>
 Record play_on_bits(const Board& board, const Tables& tables, Code opening, const Series& series, Detail detail,
                     Control& control, int workers, MakeTurn make_turn) {
@@ -176,17 +178,17 @@ Record play_on_bits(const Board& board, const Tables& tables, Code opening, cons
         game.stream = stream;
         return game.guess != secret;
     };
-    // Of two possibilities, a miss leaves the other.
+    // With two possibilities left, a miss leaves only the other, so no further turn needs to be computed.
     auto goes_on = [](const Game& game) { return !game.is_won() & (game.remaining > 2); };
-    const size_t batch = random_batch(board), work = 50 + board.size / 64;  // of a turn
+    const size_t batch = random_batch(board), work = 50 + board.size / 64;  // `work` is that of one turn
 
     if (detail == TURNS || batch == 1)
         return play(board, series, detail, batch, control, workers, [&] {
             return [&, turn = make_turn(), game = Game(tables)](uint32_t secret, Stream& stream, Turns& turns,
-                                                                Pulse& pulse) mutable {
+                                                                WorkMeter& meter) mutable {
                 if (!misses_opening(game, secret, stream)) return turns.end(1), 1;
                 for (int length = 2;; ++length) {
-                    pulse.spend(work);
+                    meter.spend(work);
                     turn(game, length == 2);
                     turns.end(game.remaining);
                     if (goes_on(game)) continue;
@@ -196,28 +198,28 @@ Record play_on_bits(const Board& board, const Tables& tables, Code opening, cons
             };
         });
 
-    // Each step of a turn waits for the one before. Short games that are not timed therefore take turns:
-    // the processor overlaps them, and no branch has to foresee the end of a game.
+    // Each step of a turn depends on the step before. So short games that are not timed are interleaved, one turn of
+    // each at a time. The processor then overlaps them, and no branch has to predict the end of a game.
     return play_batches(board, series, detail, batch, control, workers, [&] {
         std::vector<Game> made;
         while (made.size() < std::min<uint64_t>(BATCH, series.count)) made.emplace_back(tables);
-        return [&, turn = make_turn(), games = std::move(made)](Deal* deals, size_t count, Log& log,
-                                                                Pulse& pulse) mutable {
+        return [&, turn = make_turn(), games = std::move(made)](GameSetup* setups, size_t count, Log& log,
+                                                                WorkMeter& meter) mutable {
             size_t playing[BATCH], left = 0;
             for (size_t game = 0; game < count; ++game) {
-                deals[game].length = 1;
+                setups[game].length = 1;
                 playing[left] = game;
-                left += misses_opening(games[game], deals[game].secret, deals[game].stream);
+                left += misses_opening(games[game], setups[game].secret, setups[game].stream);
             }
             for (int length = 2; left; ++length) {
-                pulse.spend(work * left);
+                meter.spend(work * left);
                 for (size_t place = 0; place < left; ++place) turn(games[playing[place]], length == 2);
                 const size_t played = std::exchange(left, 0);
                 uint64_t others = 0;
                 for (size_t place = 0; place < played; ++place) {
                     const size_t game = playing[left] = playing[place];
                     others += games[game].remaining - 1;
-                    deals[game].length = length + !games[game].is_won();
+                    setups[game].length = length + !games[game].is_won();
                     left += goes_on(games[game]);
                 }
                 log.count_turn(length - 1, others);
@@ -226,8 +228,8 @@ Record play_on_bits(const Board& board, const Tables& tables, Code opening, cons
     });
 }
 
-// The positions that follow a first guess, under any rules. Every game scores all the secrets, so they
-// are kept in blocks, which takes a third of the time on a list of words.
+// Finds the position after a first guess, under any rules. Every game scores all the secrets, so they are kept in
+// blocks, which cuts the time to a third on a list of words.
 class FirstTurns {
 public:
     explicit FirstTurns(const Position& whole) : whole_(whole) {
@@ -236,33 +238,35 @@ public:
 
     Position after(Clue clue, Control& control) {
         if (!secrets_) return whole_.narrow({clue}, control);
-        marks_.set_all(whole_.size);
+        selection_.set_all(whole_.size);
         std::vector<Code> codes;
-        auto keep = [&](auto* responses) { return marks_.keep(responses, clue.response); };
+        auto keep = [&](auto* responses) { return selection_.keep(responses, clue.response); };
         const size_t count = secrets_->respond(clue.guess, keep);
-        marks_.collect(whole_.codes.data(), 0, count, codes);
+        selection_.collect(whole_.codes.data(), 0, count, codes);
         return Position::of_list(*whole_.board, std::move(codes), 1);
     }
 
 private:
     const Position& whole_;
     std::optional<Secrets> secrets_;
-    Marks marks_;
+    Selection selection_;
 };
 
+// Random play under any rules, by narrowing a `Position`.
 Record play_on_lists(const Board& board, Code opening, const Series& series, Detail detail, Control& control,
                      int workers) {
     const Position whole = Position::whole(board);
     return play(board, series, detail, random_batch(board), control, workers, [&] {
-        return [&, first_turns = FirstTurns(whole)](uint32_t rank, Stream& stream, Turns& turns, Pulse& pulse) mutable {
+        return [&, first_turns = FirstTurns(whole)](uint32_t rank, Stream& stream, Turns& turns,
+                                                    WorkMeter& meter) mutable {
             const Code secret = board.code_at(rank);
             Code guess = opening == NO_CODE ? whole.pick(stream) : opening;
-            if (whole.size == 1) return 1 + (guess != secret);  // known before any turn
+            if (whole.size == 1) return 1 + (guess != secret);  // the secret is known before any turn
             Position position;
             for (int length = 1;; ++length) {
                 if (guess == secret) return turns.end(1), length;
                 const Clue clue{guess, board.score(guess, secret)};
-                pulse.spend(length == 1 ? whole.size : position.size);
+                meter.spend(length == 1 ? whole.size : position.size);
                 position = length == 1 ? first_turns.after(clue, control) : position.narrow({clue}, control);
                 if (position.size == 1) return turns.end(1), length + 1;
                 guess = position.pick(stream);
@@ -282,13 +286,13 @@ std::vector<uint64_t> count_secrets(const Board& board, const Series& series, Co
     control.count_to(series.count);
     control.parallel(workers, [&] {
         std::vector<uint64_t> games(board.size);
-        Pulse pulse(control);
+        WorkMeter meter(control);
         chunks.take([&](uint64_t, uint64_t first, uint64_t end) {
-            const Series own = series;  // which no count can be taken to overwrite
+            const Series own = series;  // a copy, which the compiler knows that `games` cannot overwrite
             Stream stream;
             for (uint64_t game = first; game < end; ++game) ++games[draw_secret(board, own, game, stream)];
             control.advance(end - first);
-            pulse.spend(5 * (end - first));
+            meter.spend(5 * (end - first));
         });
         std::lock_guard<std::mutex> lock(mutex);
         if (sums.empty()) sums = std::move(games);
@@ -297,14 +301,14 @@ std::vector<uint64_t> count_secrets(const Board& board, const Series& series, Co
     return sums;
 }
 
-// Games with one secret go alike, so with more games than secrets only the secrets need be counted. That
-// is 40 times as quick as walking the tree of 5x8.
+// All games with the same secret are the same, so with more games than secrets it is enough to count the secrets. On
+// 5x8 that is 40 times as quick as walking the tree for each game.
 Record count_by_tree(const Board& board, const Nodes& nodes, const Series& series, Control& control, int workers) {
     const std::vector<uint64_t> by_secret = count_secrets(board, series, control, workers);
     Record record = empty_record();
-    std::vector<uint64_t> below(MAX_DEPTH + 2);  // games won in the subtrees that wait for their parent, by depth
-    Pulse pulse(control);
-    for (size_t index = nodes.size(); index--; pulse.spend(30)) {
+    std::vector<uint64_t> below(MAX_DEPTH + 2);  // by depth: games won in subtrees whose parent is still to come
+    WorkMeter meter(control);
+    for (size_t index = nodes.size(); index--; meter.spend(30)) {
         const Node& node = nodes[index];
         const uint64_t won = node.wins ? by_secret[board.rank_of(node.guess)] : 0;
         const uint64_t passing = won + std::exchange(below[node.depth + 1], 0);
@@ -324,15 +328,15 @@ uint32_t draw_secret(const Board& board, const Series& series, uint64_t game, St
 
 std::vector<Code> distinct_secrets(const Board& board, const Series& series, Control& control) {
     std::vector<uint64_t> drawn((board.size + 63) / 64);
-    Pulse pulse(control);
-    for (uint64_t game = 0; game < series.count; ++game, pulse.spend(50)) {
+    WorkMeter meter(control);
+    for (uint64_t game = 0; game < series.count; ++game, meter.spend(50)) {
         Stream stream;
         uint32_t secret = draw_secret(board, series, series.first + game, stream);
         drawn[secret / 64] |= uint64_t(1) << secret % 64;
     }
     std::vector<Code> secrets;
     for (size_t word = 0; word < drawn.size(); ++word)
-        for (uint64_t bits = drawn[word]; bits; bits &= bits - 1, pulse.spend(50))
+        for (uint64_t bits = drawn[word]; bits; bits &= bits - 1, meter.spend(50))
             secrets.push_back(board.code_at(uint32_t(word * 64 + lowest_bit(bits))));
     return secrets;
 }
@@ -340,10 +344,10 @@ std::vector<Code> distinct_secrets(const Board& board, const Series& series, Con
 Record play_tree(const Board& board, const Nodes& nodes, const Series& series, Detail detail, Control& control,
                  int workers) {
     if (detail == COUNTS && series.count >= board.size) return count_by_tree(board, nodes, series, control, workers);
-    // The first game to reach a position pays for its decision.
+    // The first game to reach a position is charged the time that choosing its guess took.
     std::vector<std::atomic<bool>> paid(detail == TURNS ? nodes.size() : 0);
     return play(board, series, detail, BATCH, control, workers, [&] {
-        return [&](uint32_t rank, Stream&, Turns& turns, Pulse&) {
+        return [&](uint32_t rank, Stream&, Turns& turns, WorkMeter&) {
             const Code secret = board.code_at(rank);
             size_t index = 0;
             for (int length = 1;; ++length) {
@@ -367,7 +371,7 @@ Record play_random(const Board& board, Code opening, const Series& series, Detai
     if (board.size == 1 || (opening != NO_CODE && !board.has(opening)))
         return play_on_lists(board, opening, series, detail, control, workers);
     const Kernel& loops = kernel();
-    if (Masks::pay(board, series.count)) {
+    if (Masks::pays_off(board, series.count)) {
         const Masks masks(board);
         return play_on_bits<MaskedGame>(board, masks, opening, series, detail, control, workers, [&] {
             return [&](MaskedGame& game, bool opens) { loops.random_turn(masks, game, opens); };

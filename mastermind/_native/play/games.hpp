@@ -1,8 +1,9 @@
-// Many games against random secrets.
+// Plays many games against random secrets.
 //
-// A game's stream gives its secret first, so one seed gives every algorithm the same secrets. A
-// deterministic algorithm plays by its tree. Random play keeps the possibilities as bits (masks.hpp,
-// halves.hpp), or where those do not suit the rules as a `Position`; all draw the same guesses.
+// The first draw from a game's random stream is its secret, so one seed gives every algorithm the same secrets. A
+// deterministic algorithm plays by its tree. Random play keeps the possibilities as bits (masks.hpp, halves.hpp), or as
+// a `Position` where those do not suit the rules. All three keep the possibilities in order, and so draw the same
+// guesses.
 #pragma once
 
 #include <vector>
@@ -11,30 +12,33 @@
 
 namespace mm {
 
-// The games numbered from `first`.
+// The `count` games that are numbered from `first`.
 struct Series {
     uint64_t seed, first, count;
     bool every_secret;  // game n has secret n, instead of a random one
 };
 
+// How much to record: only the counts, also each game, or also each turn.
 enum Detail { COUNTS, GAMES, TURNS };
 
 struct Record {
     std::vector<uint64_t> by_length;  // games, by their number of guesses
-    std::vector<uint64_t> others;     // by the guesses played: the possibilities besides the secret, over all games
+    std::vector<uint64_t> others;     // by guesses played: the possibilities other than the secret, summed over games
 
-    // From GAMES on, for each game.
+    // With GAMES or TURNS: the secret and the number of guesses of each game.
     std::vector<Code> secrets;
     std::vector<uint16_t> lengths;
 
-    // With TURNS: for each game its turns until one possibility remains, then for each such turn.
+    // With TURNS: the number of turns that each game took until one possibility remained. For each of those turns, the
+    // possibilities after it and its time.
     std::vector<uint16_t> turns;
     std::vector<uint32_t> remaining;
     std::vector<int64_t> nanoseconds;
 };
 
-// The rank of a game's secret. Sets `stream` to where the game goes on drawing.
+// The rank of a game's secret. Sets `stream` to the game's random stream, just after that draw.
 uint32_t draw_secret(const Board& board, const Series& series, uint64_t game, Stream& stream);
+// The secrets of the games, in order and each once.
 std::vector<Code> distinct_secrets(const Board& board, const Series& series, Control& control);
 
 Record play_tree(const Board& board, const Nodes& nodes, const Series& series, Detail detail, Control& control,

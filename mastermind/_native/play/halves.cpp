@@ -1,3 +1,4 @@
+// Lists the prefixes and endings of a board, and builds the masks of endings that simd/halved_turn.hpp intersects.
 #include "play/halves.hpp"
 
 #include <algorithm>
@@ -9,19 +10,15 @@ namespace mm {
 namespace {
 
 constexpr double MIN_ENDINGS = 128;
-constexpr double MAX_WASTE = 300;        // bits for each code: without repeats, most endings cannot follow a prefix
+constexpr double MAX_WASTE = 300;  // the most bits for each code; without repeats, most endings cannot follow a prefix
 constexpr double MAX_BITS = 1 << 30;     // of one game
 constexpr size_t WORTH_SHARING = 2000;   // prefixes
 constexpr size_t TABLE_BYTES = 8 << 20;  // for each thread; all of 6x10 fits
 constexpr size_t ROW_BYTES = 5 << 20;
 
-double count_halves(const Board& board, int slots) {
-    double count = 1;
-    for (int slot = 0; slot < slots; ++slot) count *= board.repeats ? board.colors : board.colors - slot;
-    return count;
-}
+double count_halves(const Board& board, int slots) { return count_codes(board.colors, slots, board.repeats); }
 
-// Short endings let more prefixes die early, and long ones spread the cost of looking up a prefix's masks.
+// Short endings let more prefixes be ruled out early, and long ones spread the cost of looking up a prefix's masks.
 int slots_of_ending(const Board& board) {
     int back = 1;
     while (back < board.slots &&
@@ -30,7 +27,7 @@ int slots_of_ending(const Board& board) {
     return back;
 }
 
-// Calls `use` with the pegs and the multiset of every way to fill `slots` more slots, in order.
+// Calls `use` with the pegs and the multiset of every half that has `slots` more pegs, in order.
 template <class Use>
 void each_half(const Board& board, int slots, const Use& use, uint32_t pegs = 0, uint64_t multiset = 1) {
     if (!slots) return use(pegs, multiset);
@@ -82,24 +79,24 @@ Halves::Halves(const Board& whole)
     endings_each = uint32_t(board.size / prefixes.size());
     shares = prefixes.size() >= WORTH_SHARING;
 
-    everyone.resize(blocks);
-    facts.resize(holding(board.colors, 0));
+    all_endings.resize(blocks);
+    features.resize(occurrence(board.colors, 0));
     for (size_t ending = 0; ending < endings.size(); ++ending) {
         auto add_to = [&](Plane* mask) { as_bytes(mask)[ending / 8] |= uint8_t(1 << ending % 8); };
-        add_to(everyone.data());
+        add_to(all_endings.data());
         int colors[MAX_SLOTS];
         for (int slot = 0; slot < back; ++slot) {
             const int color = colors[slot] = peg_of(*this, endings[ending].pegs, slot);
-            add_to(&facts[placing(color, slot)]);
-            add_to(&facts[holding(color, int(std::count(colors, colors + slot, color)))]);
+            add_to(&features[placing(color, slot)]);
+            add_to(&features[occurrence(color, int(std::count(colors, colors + slot, color)))]);
         }
     }
     if (board.repeats) return;
     followers.reserve(multisets.size() * blocks);
     for (uint64_t multiset : multisets) {
-        uint8_t* const mask = as_bytes(&*followers.insert(followers.end(), everyone.begin(), everyone.end()));
+        uint8_t* const mask = as_bytes(&*followers.insert(followers.end(), all_endings.begin(), all_endings.end()));
         each_peg(multiset, [&](int color, int) {
-            const uint8_t* holders = as_bytes(&facts[holding(color, 0)]);
+            const uint8_t* holders = as_bytes(&features[occurrence(color, 0)]);
             for (size_t byte = 0, size = size_t(blocks) * LANES; byte < size; ++byte) mask[byte] &= ~holders[byte];
         });
     }
@@ -109,7 +106,8 @@ EndingTables::EndingTables(const Halves& board_halves)
     : halves(board_halves), table_(size_t(halves.back + 1 + (halves.shares ? 0 : halves.front)) * halves.blocks) {
     const Board& board = halves.board;
     const size_t row = halves.multisets.size();
-    const size_t for_a_clue = std::min(row, size_t(1) << board.slots) + 2;  // tables, and a row
+    // The most tables that one clue needs, and a row.
+    const size_t for_a_clue = std::min(row, size_t(1) << board.slots) + 2;
     const double wanted = double(halves.endings.size()) * (halves.marks_slots ? 1 << halves.back : 1) +
                           2 * count_multisets(board.colors + 1, board.slots, true);
     const size_t tables = size_t(std::min(wanted, double(TABLE_BYTES / LANES / table_)));
@@ -119,28 +117,28 @@ EndingTables::EndingTables(const Halves& board_halves)
     rows_.reset(new uint32_t[rows_room_ + row]);
     std::memset(planes_.get(), 0, table_ * LANES);
     while (size_t(1) << (64 - shift_) < 3 * (tables + for_a_clue)) --shift_;
-    forget();
+    clear();
 }
 
-uint32_t EndingTables::remember(Known& free, uint64_t key, uint32_t start) {
+uint32_t EndingTables::insert(Bucket& free, uint64_t key, uint32_t start) {
     free = {key, start};
-    is_full_ = 2 * ++known_count_ > known_.size() || planes_used_ > planes_room_ || rows_used_ > rows_room_;
+    is_full_ = 2 * ++used_buckets_ > buckets_.size() || planes_used_ > planes_room_ || rows_used_ > rows_room_;
     return start;
 }
 
-void EndingTables::forget() {
-    known_.assign(size_t(1) << (64 - shift_), {});
-    known_count_ = rows_used_ = 0;
-    planes_used_ = table_;  // an empty one comes first
+void EndingTables::clear() {
+    buckets_.assign(size_t(1) << (64 - shift_), {});
+    used_buckets_ = rows_used_ = 0;
+    planes_used_ = table_;  // an empty table comes first
     is_full_ = false;
 }
 
 uint32_t EndingTables::make_blacks(uint32_t pegs, uint32_t slots) {
-    size_t facts[MAX_SLOTS];
+    size_t features[MAX_SLOTS];
     int count = 0;
     for (int slot = 0; slot < halves.back; ++slot)
-        if (peg_of(halves, slots >> 1, slot)) facts[count++] = halves.placing(peg_of(halves, pegs, slot), slot);
-    return make_table(facts, count);
+        if (peg_of(halves, slots >> 1, slot)) features[count++] = halves.placing(peg_of(halves, pegs, slot), slot);
+    return make_table(features, count);
 }
 
 uint32_t EndingTables::make_row() {
@@ -154,29 +152,29 @@ uint32_t EndingTables::make_entry(uint64_t unused, uint32_t prefix) {
         const uint64_t fewer = unused / prime;
         unused -= (unused - fewer) * (fewer * prime == unused);
     }
-    Known& known = find(unused);
-    if (known.key) return known.start;
-    size_t facts[MAX_SLOTS];
+    Bucket& bucket = find(unused);
+    if (bucket.key) return bucket.start;
+    size_t features[MAX_SLOTS];
     int count = 0;
     uint32_t pegs = 0;
     each_peg(unused, [&](int color, int earlier) {
         ++pegs;
-        if (earlier < halves.back) facts[count++] = halves.holding(color, earlier);
+        if (earlier < halves.back) features[count++] = halves.occurrence(color, earlier);
     });
-    return remember(known, unused, pegs + make_table(facts, count) + pegs * halves.blocks * LANES);
+    return insert(bucket, unused, pegs + make_table(features, count) + pegs * halves.blocks * LANES);
 }
 
-// Sorts the endings by how many of `facts` are true of them.
-uint32_t EndingTables::make_table(const size_t* facts, int count) {
+// Builds the table that sorts the endings by how many of `features` they have, and returns its offset.
+uint32_t EndingTables::make_table(const size_t* features, int count) {
     const size_t size = size_t(halves.blocks) * LANES;
     const int back = halves.back;
     uint8_t* const table = as_bytes(&planes_[planes_used_]);
-    std::memcpy(table, halves.everyone.data(), size);
+    std::memcpy(table, halves.all_endings.data(), size);
     std::memset(table + size, 0, table_ * LANES - size);
-    for (int fact = 0; fact < count; ++fact)  // first, those with at least so many
-        for (int matches = std::min(fact + 1, back); matches; --matches) {
+    for (int feature = 0; feature < count; ++feature)  // first, the endings with at least so many
+        for (int matches = std::min(feature + 1, back); matches; --matches) {
             uint8_t* more = table + matches * size;
-            const uint8_t *fewer = more - size, *holders = as_bytes(&halves.facts[facts[fact]]);
+            const uint8_t *fewer = more - size, *holders = as_bytes(&halves.features[features[feature]]);
             for (size_t byte = 0; byte < size; ++byte) more[byte] |= fewer[byte] & holders[byte];
         }
     for (size_t byte = 0; byte < back * size; ++byte) table[byte] ^= table[byte + size];

@@ -1,3 +1,5 @@
+// Builds the tables. A code is a set of features, and a table sorts the secrets by how many features they share with a
+// guess.
 #include "play/masks.hpp"
 
 #include <algorithm>
@@ -20,31 +22,31 @@ double count_tables(const Board& board) {
                                           count_multisets(board.colors, board.slots, board.repeats));
 }
 
-// Makes the tables for one field of the entries, whose bits are facts about a code.
+// Builds the tables for one field of the entries. Each bit of the field is a feature that a code may have.
 class TableMaker {
 public:
     TableMaker(Masks& masks, uint64_t Masks::Entry::* field)
-        : masks_(masks), everyone_(masks.blocks * WORDS), holders_(64, everyone_) {
+        : masks_(masks), all_codes_(masks.blocks * WORDS), holders_(64, all_codes_) {
         for (size_t rank = 0; rank < masks.entries.size(); ++rank) {
             const uint64_t bit = uint64_t(1) << rank % 64;
-            everyone_[rank / 64] |= bit;
-            for (uint64_t facts = masks.entries[rank].*field; facts; facts &= facts - 1)
-                holders_[lowest_bit(facts)][rank / 64] |= bit;
+            all_codes_[rank / 64] |= bit;
+            for (uint64_t features = masks.entries[rank].*field; features; features &= features - 1)
+                holders_[lowest_bit(features)][rank / 64] |= bit;
         }
     }
 
-    // Where the table starts that sorts the codes by how many of `facts` they share.
-    uint32_t table(uint64_t facts) {
-        auto [known, is_new] = made_.try_emplace(facts, uint32_t(masks_.planes.size()));
-        if (is_new) append(facts);
+    // The start of the table that sorts the codes by how many of `features` they have.
+    uint32_t table(uint64_t features) {
+        auto [known, is_new] = made_.try_emplace(features, uint32_t(masks_.planes.size()));
+        if (is_new) append(features);
         return known->second;
     }
 
 private:
-    void append(uint64_t facts) {
-        std::vector<std::vector<uint64_t>> having{everyone_};
-        for (; facts; facts &= facts - 1) {
-            const std::vector<uint64_t>& holders = holders_[lowest_bit(facts)];
+    void append(uint64_t features) {
+        std::vector<std::vector<uint64_t>> having{all_codes_};
+        for (; features; features &= features - 1) {
+            const std::vector<uint64_t>& holders = holders_[lowest_bit(features)];
             having.emplace_back(holders.size());
             for (size_t count = having.size() - 1; count; --count) {
                 uint64_t *more = having[count].data(), *fewer = having[count - 1].data();
@@ -61,14 +63,14 @@ private:
     }
 
     Masks& masks_;
-    std::vector<uint64_t> everyone_;
-    std::vector<std::vector<uint64_t>> holders_;  // of each fact
+    std::vector<uint64_t> all_codes_;
+    std::vector<std::vector<uint64_t>> holders_;  // for each feature, the codes that have it
     std::map<uint64_t, uint32_t> made_;
 };
 
 }  // namespace
 
-bool Masks::pay(const Board& board, uint64_t games) {
+bool Masks::pays_off(const Board& board, uint64_t games) {
     const double tables = count_tables(board);
     return board.scores_pegs && board.size <= MAX_SIZE && board.slots * board.colors <= 64 &&
            tables * (board.slots + 1) * (board.size + BLOCK_BITS) / 8 <= MAX_BYTES && double(games) >= tables;
@@ -81,7 +83,7 @@ Masks::Masks(const Board& board) : slots(board.slots), blocks((board.size + BLOC
         for (int slot = 0; slot < board.slots; ++slot) {
             const int color = board.peg(code, slot);
             entry.placed |= uint64_t(1) << (slot * board.colors + color);
-            entry.held |= uint64_t(1) << board.holding(color, earlier[color]++);
+            entry.held |= uint64_t(1) << board.occurrence(color, earlier[color]++);
         }
         entries.push_back(entry);
     }

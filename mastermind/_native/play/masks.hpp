@@ -1,11 +1,11 @@
-// Possibilities as bits, for random play on boards of a few thousand codes. That is 1.7 times as quick
-// as halves.hpp on 4x6, and level with it on Bulls and Cows. It also takes a list of secrets, for which it is
-// 8 times as quick as narrowing the list.
+// Possibilities as a bit mask over the secrets, for random play under blacks and whites on boards of a few thousand
+// codes. That is 1.7 times as quick as halves.hpp on 4x6, and equally quick on Bulls and Cows. It also works for a list
+// of secrets, where it is 8 times as quick as narrowing the list.
 //
-// A mask for each guess and response would not stay in the cache, and waiting for memory costs more
-// than putting the mask together. Blacks plus whites depends only on the guess's multiset, and the
-// blacks are those of its front half plus those of its back half. So three small tables serve: for
-// each multiset, front and back, a mask for each number of matches.
+// A mask for each guess and response would not stay in the processor's cache, and waiting for memory costs more than
+// computing the mask. Blacks plus whites depends only on the guess's multiset, and the blacks are those of its front
+// half plus those of its back half. So three small kinds of table are enough: for each multiset, each front half and
+// each back half, a mask of the secrets for each number of matches.
 #pragma once
 
 #include <vector>
@@ -19,13 +19,13 @@ constexpr uint32_t BLOCK_BITS = 8 * LANES;
 
 struct Masks {
     struct Entry {
-        uint64_t placed;                 // a bit for each slot's color
-        uint64_t held;                   // a bit for each of the board's holdings
+        uint64_t placed;                 // a bit for each pair of slot and color that the code has
+        uint64_t held;                   // a bit for each occurrence (see `Board`) that the code has
         uint32_t front, back, multiset;  // where their tables start in `planes`
     };
 
-    // Whether the board is small, and so many games would repay the making.
-    static bool pay(const Board& board, uint64_t games);
+    // Whether the rules suit masks, and there are enough games to repay building them.
+    static bool pays_off(const Board& board, uint64_t games);
 
     explicit Masks(const Board& board);
 
@@ -33,9 +33,9 @@ struct Masks {
     const size_t blocks;         // in a mask
     std::vector<Entry> entries;  // of each code, by rank
 
-    // A table has `slots + 1` masks: the codes with no matches, with one, and so on. Those past a
-    // half's own length are empty, and so are the `slots / 2` before any table of a back. No count
-    // of blacks then needs a test.
+    // A table has `slots + 1` masks: the codes with no matches, with one, and so on. The masks past a half's own length
+    // are empty, and so are the `slots / 2` masks before any table of a back half. So no number of blacks needs a range
+    // check.
     std::vector<Plane> planes;
 };
 

@@ -1,3 +1,4 @@
+// The reader takes the next guess, sorts the possibilities by their response to it, and recurses into each part.
 #include "play/preorder.hpp"
 
 #include <algorithm>
@@ -9,15 +10,15 @@ namespace {
 
 using Scored = std::pair<Response, Code>;  // a possibility, with its response to the last guess
 
-class Reader {
+class PreorderReader {
 public:
-    Reader(const Board& board, const std::string& pegs, Control& control)
-        : board_(board), pegs_(pegs), pulse_(control) {}
+    PreorderReader(const Board& board, const std::string& pegs, Control& control)
+        : board_(board), pegs_(pegs), meter_(control) {}
 
     void read(Scored* begin, Scored* end, int depth, Nodes& out) {
         const Response before = begin->first;
         const Code guess = next_guess();
-        for (Scored* each = begin; each != end; ++each, pulse_.spend(50))
+        for (Scored* each = begin; each != end; ++each, meter_.spend(50))
             each->first = board_.score(guess, each->second);
         std::sort(begin, end, [](const Scored& a, const Scored& b) { return a.first < b.first; });
         const bool wins = end[-1].first == board_.win();
@@ -48,7 +49,7 @@ private:
 
     const Board& board_;
     const std::string& pegs_;
-    Pulse pulse_;
+    WorkMeter meter_;
     size_t place_ = 0;
 };
 
@@ -67,7 +68,7 @@ Nodes from_preorder(const Position& position, const std::string& pegs, Control& 
     std::vector<Scored> possibilities;
     for (Code code : position.first(position.size, control)) possibilities.emplace_back(last, code);
     Nodes nodes;
-    Reader reader(*position.board, pegs, control);
+    PreorderReader reader(*position.board, pegs, control);
     reader.read(possibilities.data(), possibilities.data() + possibilities.size(), position.played, nodes);
     reader.finish();
     link(nodes, control);

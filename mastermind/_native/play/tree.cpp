@@ -1,3 +1,5 @@
+// Builds a tree from tasks, which are joined in order of response at the end. A choice depends only on its position, so
+// the tree is the same for any number of threads.
 #include "play/tree.hpp"
 
 #include <algorithm>
@@ -16,27 +18,28 @@ namespace {
 constexpr uint32_t TASKS_A_WORKER = 32;
 constexpr uint32_t WORTH_A_THREAD = 16, FEW = 64;  // possibilities
 
-struct Branch {
+// A subtree that is still to be built: its position, the wanted secrets in it, and the response that leads to it.
+struct Subtree {
     Position position;
     std::vector<Code> wanted;
     Response response;
 };
 
-// A subtree that one thread builds whole, or just its root, with a task for each child.
+// A task holds either a whole subtree that one thread has built, or only the root and a task for each child.
 struct Task {
-    Branch branch;
+    Subtree subtree;
     Nodes nodes;
     std::vector<Task> children;
 
-    uint32_t size() const { return branch.position.size; }
+    uint32_t size() const { return subtree.position.size; }
 };
 
 // The tasks that wait for a thread, largest first, so that the small ones are left to even out the end.
-class Agenda {
+class TaskQueue {
 public:
-    explicit Agenda(Task& opened) { finish(opened); }
+    explicit TaskQueue(Task& opened) { finish(opened); }
 
-    // The next task, if there is one that `wanted` accepts. For use while there is one thread.
+    // The next task, if `wanted` accepts it; else null. This takes no lock, so it is only for use before threads start.
     template <class Wanted>
     Task* take_if(Wanted wanted) {
         return !waiting_.empty() && wanted(*waiting_.top().second) ? pop() : nullptr;
@@ -70,26 +73,26 @@ private:
     }
 
     std::priority_queue<std::pair<uint32_t, Task*>> waiting_;
-    uint32_t taken_ = 1, possibilities_ = 0;  // of the waiting tasks
+    uint32_t taken_ = 1, possibilities_ = 0;  // tasks in progress; and the possibilities of all waiting tasks
     std::mutex mutex_;
     std::condition_variable changed_;
 };
 
-class Grower {
+class TreeBuilder {
 public:
-    Grower(const Board& board, Chooser& chooser, bool partial, Control& control)
+    TreeBuilder(const Board& board, Chooser& chooser, bool partial, Control& control)
         : board_(board), chooser_(chooser), partial_(partial), control_(control) {}
 
-    // Adds the branch's own node, and returns the possibilities under each response.
-    MM_NOINLINE std::vector<Branch> open(Branch& branch, Code guess, int workers, Nodes& out) const {
-        Position position = std::move(branch.position);
-        Node node = choose(position, branch.response, guess, workers);
+    // Adds the root of the subtree to `out`, and returns the subtrees of its children.
+    MM_NOINLINE std::vector<Subtree> open(Subtree& subtree, Code guess, int workers, Nodes& out) const {
+        Position position = std::move(subtree.position);
+        Node node = choose(position, subtree.response, guess, workers);
         guess = node.guess;
 
         std::vector<std::vector<Code>> wanted;
         std::vector<bool> keep;
         if (partial_) {
-            wanted = Position::of_list(board_, std::move(branch.wanted), 0).split(guess, {}, control_, 1).codes;
+            wanted = Position::of_list(board_, std::move(subtree.wanted), 0).split(guess, {}, control_, 1).codes;
             for (const auto& secrets : wanted) keep.push_back(!secrets.empty());
             keep.back() = true;
         }
@@ -97,35 +100,38 @@ public:
         node.wins = !parts.back().empty();
         out.push_back(node);
 
-        std::vector<Branch> branches;
-        branches.reserve(std::min<size_t>(parts.size(), position.size));
+        std::vector<Subtree> subtrees;
+        subtrees.reserve(std::min<size_t>(parts.size(), position.size));
         for (Response response = 0; response < board_.win(); ++response) {
             const bool listed = unlisted.empty() || !unlisted[response];
             if (listed && parts[response].empty()) continue;
             Position part = listed ? Position::part_of(position, {guess, response}, std::move(parts[response]))
                                    : Position::unlisted_part_of(position, {guess, response}, unlisted[response]);
-            branches.push_back(
+            subtrees.push_back(
                 {std::move(part), partial_ ? std::move(wanted[response]) : std::vector<Code>(), response});
         }
-        return branches;
+        return subtrees;
     }
 
-    void finish(Branch& branch, Nodes& out, Pulse& pulse) const {
-        const Position& position = branch.position;
-        if (finish_plain(position.codes.data(), position.size, branch.response, position.played, out)) return;
-        pulse.spend(5000 + position.size);
-        if (position.size <= FEW && !partial_) return finish_few(position, branch.response, out, pulse);
-        for (Branch& next : open(branch, NO_CODE, 1, out)) finish(next, out, pulse);
+    // Adds the whole subtree to `out`, on this thread.
+    void finish(Subtree& subtree, Nodes& out, WorkMeter& meter) const {
+        const Position& position = subtree.position;
+        if (finish_plain(position.codes.data(), position.size, subtree.response, position.played, out)) return;
+        meter.spend(5000 + position.size);
+        if (position.size <= FEW && !partial_) return finish_few(position, subtree.response, out, meter);
+        for (Subtree& next : open(subtree, NO_CODE, 1, out)) finish(next, out, meter);
     }
 
-    // For progress: the secrets, times how far they have to go. So a guess counts before any is solved.
-    uint64_t work(const Branch& branch) const {
-        const uint64_t secrets = partial_ ? branch.wanted.size() : branch.position.size;
-        return secrets * uint64_t(16 + 4 * std::log2(branch.position.size));
+    // An estimate of the work in a subtree, for the progress bar: its secrets, times roughly the guesses that each
+    // still needs. So choosing a guess counts as progress before any secret is solved.
+    uint64_t work(const Subtree& subtree) const {
+        const uint64_t secrets = partial_ ? subtree.wanted.size() : subtree.position.size;
+        return secrets * uint64_t(16 + 4 * std::log2(subtree.position.size));
     }
 
 private:
-    // The node of a position, but for `wins`. A `guess` that is not NO_CODE is played as it is.
+    // The node of a position, with `wins` still unset. If `guess` is not NO_CODE, it is played without asking the
+    // chooser.
     Node choose(const Position& position, Response response, Code guess, int workers) const {
         check_depth(position.played);
         const auto start = Clock::now();
@@ -134,7 +140,7 @@ private:
         return {guess, position.size, 1, seconds, response, 0, uint16_t(position.played)};
     }
 
-    // Adds the subtree of possibilities that leave no choice, and says whether these are such.
+    // If the possibilities are too few to need the chooser, adds their subtree and returns true.
     bool finish_plain(const Code* codes, size_t size, Response response, int played, Nodes& out) const {
         if (size > 2 || (size == 2 && (partial_ || !chooser_.plays_first_of_two()))) return false;
         check_depth(played + int(size) - 1);
@@ -143,9 +149,9 @@ private:
         return true;
     }
 
-    // Most positions are small, and most of their parts are single codes. Sorting by response spares those a
-    // list each, and the position a step for each response that it does not give.
-    void finish_few(const Position& position, Response response, Nodes& out, Pulse& pulse) const {
+    // `finish` for a small position. Most positions are small, and most of their parts are single codes. Sorting by
+    // response avoids a list for each such part, and a step for each response that does not occur.
+    void finish_few(const Position& position, Response response, Nodes& out, WorkMeter& meter) const {
         const size_t size = position.size;
         Node node = choose(position, response, NO_CODE, 1);
         uint32_t order[FEW];
@@ -153,6 +159,7 @@ private:
         node.wins = order[size - 1] / FEW == board_.win();
         out.push_back(node);
 
+        Position part;
         for (size_t next = 0; next < size && order[next] / FEW != board_.win();) {
             const Response shared = Response(order[next] / FEW);
             Code codes[FEW];
@@ -160,8 +167,9 @@ private:
             for (; next < size && order[next] / FEW == shared; ++next)
                 codes[count++] = position.codes[order[next] % FEW];
             if (finish_plain(codes, count, shared, position.played + 1, out)) continue;
-            pulse.spend(5000);
-            finish_few(Position::part_of(position, {node.guess, shared}, {codes, codes + count}), shared, out, pulse);
+            meter.spend(5000);
+            part.assign_part_of(position, {node.guess, shared}, codes, count);
+            finish_few(part, shared, out, meter);
         }
     }
 
@@ -188,66 +196,66 @@ size_t count_nodes(const Task& task) {
     return count;
 }
 
-void flatten(Task& task, Nodes& out, Pulse& pulse) {
-    pulse.spend(10 * task.nodes.size());
+void flatten(Task& task, Nodes& out, WorkMeter& meter) {
+    meter.spend(10 * task.nodes.size());
     out.insert(out.end(), task.nodes.begin(), task.nodes.end());
     task.nodes = Nodes();
-    for (Task& child : task.children) flatten(child, out, pulse);
+    for (Task& child : task.children) flatten(child, out, meter);
 }
 
 }  // namespace
 
-// The few positions that would keep one thread busy while the others wait come first, and get every
-// thread. After them each thread takes its own, and builds the whole subtree of a small one.
+// The few positions that would keep one thread busy while the others wait come first, and each gets all the threads.
+// After them, each thread takes its own tasks, and builds the whole subtree of a small one.
 Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::vector<Code>* wanted, Control& control,
            int workers) {
-    const Grower grower(*position.board, chooser, wanted, control);
+    const TreeBuilder builder(*position.board, chooser, wanted, control);
     const uint32_t small = position.size / TASKS_A_WORKER / uint32_t(workers);
     auto open = [&](Task& task, Code guess, int threads) {
-        uint64_t done = grower.work(task.branch);
-        for (Branch& branch : grower.open(task.branch, guess, threads, task.nodes)) {
-            done -= grower.work(branch);
-            task.children.push_back({std::move(branch), {}, {}});
+        uint64_t done = builder.work(task.subtree);
+        for (Subtree& subtree : builder.open(task.subtree, guess, threads, task.nodes)) {
+            done -= builder.work(subtree);
+            task.children.push_back({std::move(subtree), {}, {}});
         }
         control.advance(done);
     };
 
     const Response response = position.clues.empty() ? 0 : position.clues.back().response;
     Task root{{position, wanted ? *wanted : std::vector<Code>(), response}, {}, {}};
-    control.count_to(0);  // the pace of the first guess says nothing about the rest
+    control.count_to(0);  // the time of the first guess says nothing about the rest
     open(root, opening, workers);
     uint64_t work = 0;
-    for (const Task& child : root.children) work += grower.work(child.branch);
+    for (const Task& child : root.children) work += builder.work(child.subtree);
     control.count_to(work);
-    Agenda agenda(root);
+    TaskQueue queue(root);
     auto needs_all = [&](const Task& task) {
         return task.size() > 1 &&
-               (chooser.wants_all_workers(task.branch.position) || task.size() > position.size / uint32_t(workers));
+               (chooser.wants_all_workers(task.subtree.position) || task.size() > position.size / uint32_t(workers));
     };
-    while (Task* task = agenda.take_if(needs_all)) {
+    while (Task* task = queue.take_if(needs_all)) {
         control.check();
         open(*task, NO_CODE, workers);
-        agenda.finish(*task);
+        queue.finish(*task);
     }
-    control.parallel(int(std::min<uint32_t>(workers, agenda.possibilities() / WORTH_A_THREAD)), [&] {
-        Pulse pulse(control);
-        while (Task* task = agenda.take(control)) {
-            // Opening every unlisted position before any part is finished would list the board.
-            if (task->size() > std::max(small, 1u) && task->branch.position.listed) {
+    control.parallel(int(std::min<uint32_t>(workers, queue.possibilities() / WORTH_A_THREAD)), [&] {
+        WorkMeter meter(control);
+        while (Task* task = queue.take(control)) {
+            // An unlisted position is finished depth first. Opening all of them first would list the whole board.
+            if (task->size() > std::max(small, 1u) && task->subtree.position.listed) {
                 open(*task, NO_CODE, 1);
             } else {
-                const uint64_t done = grower.work(task->branch);
-                grower.finish(task->branch, task->nodes, pulse);
+                const uint64_t done = builder.work(task->subtree);
+                builder.finish(task->subtree, task->nodes, meter);
                 control.advance(done);
             }
-            agenda.finish(*task);
+            queue.finish(*task);
         }
     });
 
     Nodes nodes;
     nodes.reserve(count_nodes(root));
-    Pulse pulse(control);
-    flatten(root, nodes, pulse);
+    WorkMeter meter(control);
+    flatten(root, nodes, meter);
     link(nodes, control);
     return nodes;
 }
@@ -255,11 +263,11 @@ Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::
 void link(Nodes& nodes, Control& control) {
     if (nodes.empty()) throw std::invalid_argument("it has no guesses");
     std::vector<size_t> path;
-    Pulse pulse(control);
+    WorkMeter meter(control);
     auto close = [&](size_t depth, size_t end) {
         for (; path.size() > depth; path.pop_back()) nodes[path.back()].span = uint32_t(end - path.back());
     };
-    for (size_t index = 0; index < nodes.size(); ++index, pulse.spend(5)) {
+    for (size_t index = 0; index < nodes.size(); ++index, meter.spend(5)) {
         const Node& node = nodes[index];
         const size_t depth = size_t(node.depth - nodes[0].depth);
         if (node.depth >= MAX_DEPTH) throw std::invalid_argument("it is nested too deeply");
@@ -272,13 +280,13 @@ void link(Nodes& nodes, Control& control) {
     close(0, nodes.size());
 }
 
-// A secret is solved where it is guessed and fits every clue on the way there. Two such nodes would
-// part at some guess, to which the secret has one response; so no secret is counted twice.
-// The guesses on the way lie in blocks, a lane for each depth, so one step scores a node against them all.
+// A node solves a secret if its guess is that secret and fits every clue on the path to the node. Two different paths
+// part at some guess, to which a secret has only one response, so no secret is counted twice. The guesses of the path
+// are kept in blocks, with a lane for each depth, so one step scores a node against 32 of them.
 uint32_t replay(const Board& board, Nodes& nodes, Control& control) {
     std::vector<Node*> path;
     std::vector<Plane> played(blocks_for(MAX_DEPTH) * board.slots);
-    Pulse pulse(control);
+    WorkMeter meter(control);
     for (Node& node : nodes) {
         const size_t depth = size_t(node.depth - nodes[0].depth);
         path.resize(depth);
@@ -297,7 +305,7 @@ uint32_t replay(const Board& board, Nodes& nodes, Control& control) {
         if (board.only_possible_guesses() && !node.wins)
             throw std::invalid_argument("one of its guesses does not fit the clues before it");
         for (Node* passed : path) passed->size += node.wins;
-        pulse.spend(20 * path.size());
+        meter.spend(20 * path.size());
     }
     if (std::any_of(nodes.begin(), nodes.end(), [](const Node& node) { return !node.size; }))
         throw std::invalid_argument("one of its branches solves no secret");

@@ -1,8 +1,7 @@
-// What an algorithm plays in every position that it can reach.
+// A tree holds the guess that an algorithm plays in every position that it can reach.
 //
-// A tree is one array in preorder, children in order of response. A subtree is then a slice that
-// refers to nothing outside itself, so threads and other machines build subtrees and they are joined
-// by copying.
+// It is one array of nodes in preorder, with children in order of response. A subtree is then a slice that refers to
+// nothing outside itself, so threads and other machines can build subtrees, which are joined by copying.
 #pragma once
 
 #include <vector>
@@ -23,9 +22,10 @@ struct Node {
 
 using Nodes = std::vector<Node>;
 
-constexpr int MAX_DEPTH = 2000;  // each guess splits its position, and no board allows more such guesses
+constexpr int MAX_DEPTH = 2000;  // no game is longer, on any board, if each guess splits its position
 
-// The tree below `position`. With `wanted`, only the branches that lead to those secrets.
+// Builds the tree below `position`. `opening` is its first guess, or NO_CODE for the chooser's own. If `wanted` is not
+// null, only the branches that lead to those secrets are built.
 Nodes grow(const Position& position, Chooser& chooser, Code opening, const std::vector<Code>* wanted, Control& control,
            int workers);
 

@@ -1,41 +1,45 @@
-// Tries the arrangements of one multiset, 32 to a vector (see sweep.hpp). Part of loops.hpp.
+// Tries the arrangements of one multiset, 32 to a vector (see one_step/multiset_search.hpp). Part of loops.hpp.
 //
-// An arrangement is written in kinds: each peg is the place of its color among those of the multiset. A
-// filter goes first where it pays. What it passes is counted a group at a time, until no guess of the
-// block can still enter the ranking. Where they fit, costs are first rounded down into bytes and stay in
-// the vector; a guess that survives is costed exactly. For sums that saves a fifth on sets of 50.
+// An arrangement is written in kinds (see one_step/shape.hpp). A filter goes first where that pays. The parts of the
+// guesses that pass are counted one group at a time, until no guess of the block can still enter the ranking. Where
+// they fit, costs are first rounded down to bytes, so that they stay in the vector, and only a guess that survives that
+// gets its exact cost. For summed measures this saves a fifth of the time on sets of 50.
+//
+// In this file `alive` has a bit for each lane whose guess is still in the running.
 
 template <int SLOTS>
 class ArrangementCounter {
 public:
     static constexpr int MOST = SLOTS ? SLOTS : MAX_SLOTS;
 
-    ArrangementCounter(Sweep& sweep, Ranking& ranking, Pulse& pulse)
-        : sweep_(sweep), board_(sweep.board), measure_(sweep.measure), ranking_(ranking), pulse_(pulse),
-          size_(sweep.position.size), groups_(sweep), mean_filter_(sweep, groups_), small_set_filter_(sweep, ranking) {}
+    ArrangementCounter(MultisetSearch& search, Ranking& ranking, WorkMeter& meter)
+        : search_(search), board_(search.board), measure_(search.measure), ranking_(ranking), meter_(meter),
+          size_(search.position.size), groups_(search), mean_filter_(search, groups_),
+          small_set_filter_(search, ranking) {}
 
     // Offers the ranking every arrangement that could enter it.
-    MM_NOINLINE void run(const Multiset& multiset, const Split<MOST>& split, Cost limit) {
+    MM_NOINLINE void run(const Multiset& multiset, const Grouping<MOST>& grouping, Cost limit) {
         if (small_set_filter_.can_tell(limit)) {
-            pulse_.spend(50 * size_);
-            if (const uint32_t blocks = small_set_filter_.mark(multiset, split, limit))
-                try_marked(multiset, split, blocks);
+            meter_.spend(50 * size_);
+            if (const uint32_t blocks = small_set_filter_.mark(multiset, grouping, limit))
+                try_marked(multiset, grouping, blocks);
         } else {
-            try_all(multiset, split);
+            try_all(multiset, grouping);
         }
     }
 
 private:
     static constexpr uint32_t SUMS_IN_BYTES = 128;          // possibilities; past this, rounding lets too much pass
-    static constexpr uint32_t WORTH_EVERY_SYMMETRY = 2000;  // below this, only twin slots are compared
+    static constexpr uint32_t WORTH_EVERY_SYMMETRY = 2000;  // possibilities; with fewer, only equal slots are compared
 
     int slots() const { return SLOTS ? SLOTS : board_.slots; }
 
-    MM_INLINE void enter(const Multiset& multiset, const Split<MOST>& split) {
-        first_ = multiset.first, may_win_ = split.may_win, floor_ = split.floor;
+    // Makes this multiset the current one.
+    MM_INLINE void enter(const Multiset& multiset, const Grouping<MOST>& grouping) {
+        first_ = multiset.first, may_win_ = grouping.may_win, lower_bound_ = grouping.lower_bound;
         limit_ = ranking_.limit(first_, may_win_);
-        groups_.form(split);
-        pulse_.spend(20 + 5 * sweep_.families.list.size());
+        groups_.form(grouping);
+        meter_.spend(20 + 5 * search_.families.list.size());
         int kind = -1;
         for (int slot = 0, run = 0; slot < slots(); ++slot) {
             const int is_new = multiset.starts >> slot & 1;
@@ -47,29 +51,29 @@ private:
         stock_.kinds = kind + 1;
     }
 
-    MM_NOINLINE void try_marked(const Multiset& multiset, const Split<MOST>& split, uint32_t blocks) {
-        enter(multiset, split);
+    MM_NOINLINE void try_marked(const Multiset& multiset, const Grouping<MOST>& grouping, uint32_t blocks) {
+        enter(multiset, grouping);
         const Shape& shape = Shape::get(multiset.starts);
         for (uint32_t block = 0; block < blocks; ++block)
             if (const uint32_t alive = small_set_filter_.marked(block))
                 if (!try_block(&shape.planes[block * slots()], alive)) return;
     }
 
-    MM_NOINLINE void try_all(const Multiset& multiset, const Split<MOST>& split) {
-        enter(multiset, split);
-        if (sweep_.shared) sweep_.report(first_);
+    MM_NOINLINE void try_all(const Multiset& multiset, const Grouping<MOST>& grouping) {
+        enter(multiset, grouping);
+        if (search_.shared) search_.report(first_);
         const Shape* shape = slots() <= Shape::MAX_PEGS ? &Shape::get(multiset.starts) : nullptr;
-        by_mean_ =
-            !sweep_.families.census.empty() && groups_.begin() != groups_.end() && (!shape || shape->count > LANES);
-        if (by_mean_ && !mean_filter_.enter(stock_, floor_, limit_)) return;
+        by_mean_ = !search_.families.color_counts.empty() && groups_.begin() != groups_.end() &&
+                   (!shape || shape->count > LANES);
+        if (by_mean_ && !mean_filter_.enter(stock_, lower_bound_, limit_)) return;
         if (shape) {
             const Plane* block = shape->planes.data();
-            for (uint32_t start = 0; start < shape->count && sift(block, first_lanes(shape->count - start));
+            for (uint32_t start = 0; start < shape->count && filter_block(block, first_lanes(shape->count - start));
                  start += LANES)
                 block += slots();
         } else {
             const int common = slots() - Shape::MAX_PEGS;
-            sweep_.symmetry.arrange(stock_, common, [&](const Pegs& pegs) { try_after(pegs, common); });
+            search_.symmetry.arrange(stock_, common, [&](const Pegs& pegs) { try_after(pegs, common); });
         }
         if (gathered_) try_gathered();
     }
@@ -91,17 +95,17 @@ private:
         const Plane* ending = shape.planes.data();
         for (uint32_t start = 0; start < shape.count; start += LANES) {
             for (int slot = common; slot < slots(); ++slot) store(block[slot], lookup(table(kinds), load(*ending++)));
-            if (!sift(block, first_lanes(shape.count - start))) return;
+            if (!filter_block(block, first_lanes(shape.count - start))) return;
         }
     }
 
-    // Counts the guesses that pass the filter. Those wait until they fill a block.
-    // False when no later arrangement can matter.
-    MM_INLINE bool sift(const Plane* block, uint32_t alive) {
-        if (!SLOTS) pulse_.spend(10);
+    // Filters a block of arrangements. Those that pass are gathered until they fill a block, and are then counted.
+    // False when no later arrangement can enter the ranking.
+    MM_INLINE bool filter_block(const Plane* block, uint32_t alive) {
+        if (!SLOTS) meter_.spend(10);
         if (by_mean_ && !(alive &= mean_filter_.pass(block))) return true;
-        if (!by_mean_ && !sweep_.skips_symmetric) return try_block(block, alive);
-        if (sweep_.skips_symmetric) alive = first_of_their_kind(block, alive);
+        if (!by_mean_ && !search_.skips_symmetric) return try_block(block, alive);
+        if (search_.skips_symmetric) alive = drop_symmetric(block, alive);
         int place = gathered_;
         for (; alive; alive &= alive - 1, ++place) {
             const int lane = lowest_bit(alive);
@@ -111,15 +115,16 @@ private:
         return place < LANES || try_gathered();
     }
 
-    MM_INLINE uint32_t first_of_their_kind(const Plane* block, uint32_t alive) {
+    // Drops the arrangements that a symmetry turns into an earlier code.
+    MM_INLINE uint32_t drop_symmetric(const Plane* block, uint32_t alive) {
         for (int slot = 1; slot < slots(); ++slot)
-            if (const int twin = sweep_.symmetry.twin(slot); twin >= 0)
-                alive &= at_most(load(block[twin]), load(block[slot]));
-        for (uint32_t rest = size_ < WORTH_EVERY_SYMMETRY ? 0 : alive; rest; rest &= rest - 1, pulse_.spend(200)) {
+            if (const int equal_slot = search_.symmetry.equal_slot(slot); equal_slot >= 0)
+                alive &= at_most(load(block[equal_slot]), load(block[slot]));
+        for (uint32_t rest = size_ < WORTH_EVERY_SYMMETRY ? 0 : alive; rest; rest &= rest - 1, meter_.spend(200)) {
             const int lane = lowest_bit(rest);
             Pegs pegs;
             for (int slot = 0; slot < slots(); ++slot) pegs[slot] = stock_.color[block[slot].lane[lane]];
-            alive ^= uint32_t(!sweep_.symmetry.is_first(pegs)) << lane;
+            alive ^= uint32_t(!search_.symmetry.is_first(pegs)) << lane;
         }
         return alive;
     }
@@ -141,23 +146,25 @@ private:
         return code;
     }
 
+    // Counts the parts of a block of guesses. False when no later arrangement can enter the ranking.
     MM_NOINLINE bool try_block(const Plane* block, uint32_t alive) {
-        // Arrangements come in order, so a tie stops counting once they have passed the code to beat.
-        if (first_ < ranking_.bar().code) limit_ = ranking_.limit(first_ = code_in(block, 0), may_win_);
-        if (limit_ < floor_) return false;
+        // Arrangements come in order, so once they pass the best code so far, a tie is no longer enough.
+        if (first_ < ranking_.threshold().code) limit_ = ranking_.limit(first_ = code_in(block, 0), may_win_);
+        if (limit_ < lower_bound_) return false;
         Plane guesses[2 * MOST];
         for (int slot = 0; slot < slots(); ++slot) store(guesses[slot], lookup(table(stock_.color), load(block[slot])));
-        for (int slot = 0; slot < slots() && sweep_.families.two_rows; ++slot) {
+        for (int slot = 0; slot < slots() && search_.families.two_rows; ++slot) {
             const Vec colors = load(guesses[slot]);
             store(guesses[slot], low_half(colors)), store(guesses[slots() + slot], high_half(colors));
         }
-        pulse_.spend(std::min(size_, 1000u) + 20);
+        meter_.spend(std::min(size_, 1000u) + 20);
         if (measure_.largest ? groups_.begin()->size <= 255 : size_ <= SUMS_IN_BYTES)
             alive = try_in_bytes(guesses, alive);
         if (alive) try_exactly(block, guesses, alive);
         return true;
     }
 
+    // Returns the lanes whose cost, rounded down to a byte, is within the limit.
     MM_INLINE uint32_t try_in_bytes(const Plane* guesses, uint32_t alive) {
         Vec spent = splat(0);
         Plane sizes[MOST + 1];
@@ -180,7 +187,7 @@ private:
         return alive;
     }
 
-    // Costs the living lanes exactly, and offers those that stay within the limit.
+    // Computes the exact cost of the `alive` lanes, and offers the ranking those within the limit.
     MM_NOINLINE void try_exactly(const Plane* block, const Plane* guesses, uint32_t alive) {
         Cost spent[LANES];
         std::fill_n(spent, LANES, measure_.part(1));
@@ -193,12 +200,13 @@ private:
             const int lane = lowest_bit(alive);
             const Code code = code_in(block, lane);
             if (spent[lane] > ranking_.limit(code, may_win_)) continue;
-            ranking_.offer({Ranked::key_of(spent[lane], sweep_.is_possible(code)), code});
+            ranking_.offer({Ranked::key_of(spent[lane], search_.position.contains(code)), code});
             limit_ = ranking_.limit(first_, may_win_);
         }
     }
 
-    // Both add the cost of a group's parts to each living lane, and return those still within reach.
+    // The next two functions add the cost of a group's parts to each `alive` lane, and return the lanes that can still
+    // stay within the limit.
     MM_INLINE uint32_t add_small_group(Group& group, const Plane* guesses, uint32_t alive, Cost* spent) {
         Plane sizes[MOST + 1];
         for (int blacks = 0; blacks <= slots(); ++blacks) store(sizes[blacks], splat(0));
@@ -218,7 +226,7 @@ private:
 
     MM_INLINE uint32_t add_group(Group& group, const Plane* guesses, uint32_t alive, Cost* spent) {
         uint32_t sizes[MOST + 1][LANES], still = 0;
-        groups_.count(group, guesses, sizes, pulse_);
+        groups_.count(group, guesses, sizes, meter_);
         const Cost allowed = limit_ - group.later;
         for (; alive; alive &= alive - 1) {
             const int lane = lowest_bit(alive);
@@ -233,22 +241,22 @@ private:
         return still;
     }
 
-    Sweep& sweep_;
+    MultisetSearch& search_;
     const Board& board_;
     const Measure& measure_;
     Ranking& ranking_;
-    Pulse& pulse_;
+    WorkMeter& meter_;
     const uint32_t size_;
     Groups<SLOTS> groups_;
     MeanFilter<SLOTS> mean_filter_;
     SmallSetFilter<SLOTS> small_set_filter_;
     ByteCosts part_costs_;
 
-    // The multiset in hand.
+    // The current multiset.
     Stock stock_;
     Code first_ = 0;  // no arrangement that is still to be counted is earlier
     bool may_win_ = false, by_mean_ = false;
-    Cost floor_ = 0, limit_ = 0;
+    Cost lower_bound_ = 0, limit_ = 0;
     uint8_t waiting_[MOST][2 * LANES] = {};
     int gathered_ = 0;
 };

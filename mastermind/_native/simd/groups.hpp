@@ -1,10 +1,11 @@
-// The families, sorted into groups by one multiset (see sweep.hpp), and the counting of their blacks.
-// Part of loops.hpp.
+// Sorts the families into the groups of one multiset (see one_step/multiset_search.hpp), and counts the blacks that
+// guesses get in a group. Part of loops.hpp.
 //
-// One look-up for each slot finds the black pegs of 32 guesses against the eight codes of an octet, a bit
-// for each, and logic adds up the slots. That is a third of the steps of comparing one code at a time.
+// One look-up for each slot compares 32 guesses with the eight codes of an octet (see `Families`), and gives a bit for
+// each match. Bitwise adders then sum the slots. That takes a third of the steps of comparing one code at a time.
 
-// Adds `count` numbers of one bit, in every bit of the vectors at once. Overwrites `bits`.
+// Adds `count` one-bit numbers, in every bit position of the vectors at once, and writes the binary digits of the sums,
+// lowest first. Overwrites `bits`.
 template <int DIGITS>
 MM_INLINE void add_bits(Vec* bits, int count, Vec* digits) {
     Vec sum = count % 2 ? bits[count - 1] : splat(0);
@@ -17,14 +18,14 @@ MM_INLINE void add_bits(Vec* bits, int count, Vec* digits) {
     if constexpr (DIGITS > 1) add_bits<DIGITS - 1>(bits, count / 2, digits + 1);
 }
 
-// The possibilities with one total of key pegs.
+// The possibilities with one total of blacks plus whites.
 struct Group {
     int total;
     uint32_t size;
-    Cost floor;
-    Cost later;  // the floor of the groups after this one
+    Cost lower_bound;
+    Cost later;  // the sum of the lower bounds of the groups after this one
     uint32_t last_family;
-    const uint32_t *octets, *octets_end;  // once they are needed
+    const uint32_t *octets, *octets_end;  // the range of its octets; null until they are needed
 };
 
 template <int SLOTS>
@@ -33,53 +34,53 @@ public:
     static constexpr int MOST = SLOTS ? SLOTS : MAX_SLOTS;
     static constexpr uint32_t NONE = ~0u;
 
-    explicit Groups(const Sweep& sweep)
-        : sweep_(sweep), families_(sweep.families),
+    explicit Groups(const MultisetSearch& search)
+        : search_(search), families_(search.families),
           before_(
               new uint32_t[families_.list.size() + families_.octets.size() / Families::ROW / families_.octet_rows]) {}
 
-    int slots() const { return SLOTS ? SLOTS : sweep_.board.slots; }
+    int slots() const { return SLOTS ? SLOTS : search_.board.slots; }
     Group* begin() { return groups_; }
     Group* end() { return groups_ + count_; }
-    uint32_t before(uint32_t family) const { return before_[family]; }  // in its group, or NONE
+    uint32_t before(uint32_t family) const { return before_[family]; }  // the previous family of its group, or NONE
 
-    // The largest group goes first, as the likeliest to rule a guess out.
-    MM_INLINE void form(const Split<MOST>& split) {
+    // Forms the groups. The largest goes first, as the likeliest to rule out a guess.
+    MM_INLINE void form(const Grouping<MOST>& grouping) {
         uint32_t last[MOST + 1];
         std::fill_n(last, slots() + 1, NONE);
         const uint32_t families = uint32_t(families_.list.size());
         for (uint32_t family = 0; family < families; ++family)
-            before_[family] = std::exchange(last[split.totals[family * LANES]], family);
+            before_[family] = std::exchange(last[grouping.totals[family * LANES]], family);
         free_ = &before_[families];
 
         int count = 0, largest = 0;
         uint32_t most = 0;
         for (int total = 0; total <= slots(); ++total) {
-            const uint32_t size = split.sizes[total];
-            groups_[count] = {total, size, split.floors[total], 0, last[total], nullptr, nullptr};
+            const uint32_t size = grouping.sizes[total];
+            groups_[count] = {total, size, grouping.lower_bounds[total], 0, last[total], nullptr, nullptr};
             largest = size > most ? count : largest;
             most = std::max(most, size);
-            count += size > 1;  // one code alone costs what a perfect split does
+            count += size > 1;  // a single code adds nothing to the cost
         }
         count_ = count;
         std::swap(groups_[0], groups_[largest]);
-        Cost later = split.floor;
-        if (!sweep_.measure.largest)
-            for (Group& group : *this) group.later = later -= group.floor;
+        Cost later = grouping.lower_bound;
+        if (!search_.measure.largest)
+            for (Group& group : *this) group.later = later -= group.lower_bound;
     }
 
-    // Sizes the parts, by blacks, that each guess makes of a group of at most 255. `guesses` has a plane
-    // for each row of an octet.
+    // Counts the parts, by blacks, that each guess makes of a group of at most 255 codes. `guesses` has a plane for
+    // each row of an octet.
     MM_INLINE void count(Group& group, const Plane* guesses, Plane* sizes) {
         if (!group.octets) list_octets(group);
         count_blacks(group.total, group.octets, group.octets_end, group.size, guesses, sizes);
     }
 
     // The same for a group of any size.
-    MM_INLINE void count(Group& group, const Plane* guesses, uint32_t (*sizes)[LANES], Pulse& pulse) {
+    MM_INLINE void count(Group& group, const Plane* guesses, uint32_t (*sizes)[LANES], WorkMeter& meter) {
         if (!group.octets) list_octets(group);
         std::memset(sizes, 0, sizeof *sizes * (group.total + 1));
-        for (const uint32_t *start = group.octets, *end; start != group.octets_end; start = end, pulse.spend(400)) {
+        for (const uint32_t *start = group.octets, *end; start != group.octets_end; start = end, meter.spend(400)) {
             Plane some[MOST + 1];
             end = start + std::min<std::ptrdiff_t>(255 / 8, group.octets_end - start);
             count_blacks(group.total, start, end, 0, guesses, some);
@@ -102,7 +103,7 @@ private:
         group.octets = std::exchange(free_, next), group.octets_end = next;
     }
 
-    // No member has more than TOTAL blacks. Zero stands for `any_total`.
+    // No member has more than TOTAL blacks. A TOTAL of zero means that `any_total` gives that number at run time.
     template <int TOTAL>
     MM_INLINE void count_with(int any_total, const uint32_t* octet, const uint32_t* end, uint32_t size,
                               const Plane* guesses, Plane* out) const {
@@ -148,7 +149,7 @@ private:
         }
     }
 
-    const Sweep& sweep_;
+    const MultisetSearch& search_;
     const Families& families_;
     Group groups_[MOST + 2];
     int count_ = 0;

@@ -1,7 +1,7 @@
-// A turn of random play on prefixes and endings (see halves.hpp). Part of loops.hpp.
+// A turn of random play on prefixes and endings. play/halves.hpp explains the method. Part of loops.hpp.
 //
-// A template argument BLOCKS of zero means that the length of a mask is known only at run time. Knowing
-// it saves a quarter of the time on 5x8 and 6x10.
+// A template argument BLOCKS of zero means that the length of a mask is known only at run time. Fixing it at compile
+// time saves a quarter of the time on 5x8 and 6x10.
 
 MM_INLINE bool has_bit(const uint8_t* mask, uint32_t bit) { return mask[bit / 8] >> bit % 8 & 1; }
 
@@ -15,6 +15,7 @@ MM_INLINE uint32_t nth_ending(const Plane* mask, uint32_t blocks, uint32_t n) {
     return block * BLOCK_BITS + nth_bit(mask[block], n - before);
 }
 
+// The prefix and the ending of the secret with this rank.
 MM_INLINE Halves::Cut cut_at(const Halves& halves, uint32_t rank) {
     const uint32_t prefix = rank / halves.endings_each, n = rank % halves.endings_each, blocks = halves.blocks;
     if (halves.board.repeats) return {prefix, n};
@@ -37,30 +38,31 @@ MM_INLINE uint32_t intersect(const Plane* a, const uint8_t* b, const uint8_t* c,
     return count;
 }
 
-// What a response tells of the secret: in how many of some slots it agrees with the guess, and how many
-// pegs of some multiset it holds.
-struct Question {
+// Two counts that a response reveals about the secret: in how many of these slots it agrees with the guess, and how
+// many pegs of this multiset it holds.
+struct Comparison {
     uint32_t front_slots, back_slots;
     uint64_t multiset;
 };
 
-// The two masks of the endings with which a prefix answers a question as the secret does.
+// Finds, for any prefix, the two masks of the endings with which it gives both counts of a comparison as the secret
+// does.
 template <uint32_t BLOCKS>
-class Answer {
+class Matcher {
 public:
-    MM_INLINE Answer(EndingTables& tables, const HalvedGame& game, Question asked)
-        : tables_(tables), bytes_(tables.bytes()), asked_(asked),
+    MM_INLINE Matcher(EndingTables& tables, const HalvedGame& game, Comparison comparison)
+        : tables_(tables), bytes_(tables.bytes()), comparison_(comparison),
           played_(tables.halves.prefixes[game.played.prefix].pegs), peg_bits_(tables.halves.peg_bits),
           back_(uint32_t(tables.halves.back)), blocks_(tables.halves.blocks) {
         const Halves& halves = tables.halves;
         tables.make_room();
         const uint32_t ending = halves.endings[game.played.ending].pegs, hidden = game.hidden.ending;
-        blacks_ = int(count_bits(~halves.compare(ending, halves.endings[hidden].pegs) & asked.back_slots)) -
+        blacks_ = int(count_bits(~halves.compare(ending, halves.endings[hidden].pegs) & comparison.back_slots)) -
                   int(misses(halves.prefixes[game.hidden.prefix]));
-        placed_ = tables.blacks(ending, asked.back_slots) + blacks_ * size();
-        row_ = tables.row(asked.multiset);
+        placed_ = tables.blacks(ending, comparison.back_slots) + blacks_ * size();
+        row_ = tables.row(comparison.multiset);
 
-        // The secret's own mask tells how many of the pegs that its prefix leaves are matched.
+        // The mask that contains the secret's ending tells how many of the pegs that its prefix leaves are matched.
         const uint32_t own = entry(halves.prefixes[game.hidden.prefix]);
         unmatched_ = int(own & UNUSED);
         const uint8_t* mask = bytes_ + ((own & ~UNUSED) - unmatched_ * size());
@@ -70,7 +72,7 @@ public:
 
     MM_INLINE uint32_t blocks() const { return BLOCKS ? BLOCKS : blocks_; }
     MM_INLINE size_t misses(Halves::Prefix prefix) const {
-        return count_bits(((prefix.pegs ^ played_) + peg_bits_) & asked_.front_slots);
+        return count_bits(((prefix.pegs ^ played_) + peg_bits_) & comparison_.front_slots);
     }
     MM_INLINE bool is_in_reach(Halves::Prefix prefix) const {
         return blacks_ + misses(prefix) <= back_ && (entry(prefix) & UNUSED) - unmatched_ <= back_;
@@ -84,24 +86,24 @@ private:
     static constexpr uint32_t UNUSED = EndingTables::UNUSED;
 
     MM_INLINE ptrdiff_t size() const { return ptrdiff_t(blocks()) * LANES; }
-    MM_INLINE uint32_t entry(Halves::Prefix prefix) const { return tables_.entry(row_, asked_.multiset, prefix); }
+    MM_INLINE uint32_t entry(Halves::Prefix prefix) const { return tables_.entry(row_, comparison_.multiset, prefix); }
 
     EndingTables& tables_;
     const uint8_t* const bytes_;
-    const Question asked_;
+    const Comparison comparison_;
     const uint32_t played_, peg_bits_, back_, blocks_;
-    int blacks_;        // that an ending needs after a prefix with no misses
+    int blacks_;        // the blacks that an ending needs after a prefix that matches in every slot
     int unmatched_;     // pegs of the multiset that the secret lacks
     ptrdiff_t placed_;  // where the mask for those blacks would be
     uint32_t* row_;
 };
 
-// Keeps the possibilities that answer a question as the secret does, and notes where each prefix's start.
+// Keeps the possibilities that give the same two counts as the secret, and notes how many come before each prefix.
 template <uint32_t BLOCKS, bool SHARES, bool OPENING>
-MM_NOINLINE void keep_alike(EndingTables& tables, HalvedGame& game, Question asked) {
+MM_NOINLINE void keep_alike(EndingTables& tables, HalvedGame& game, Comparison comparison) {
     const Halves& halves = tables.halves;
-    const Answer<BLOCKS> answer(tables, game, asked);
-    const size_t blocks = answer.blocks(), outcomes = size_t(halves.front) + 1;
+    const Matcher<BLOCKS> matcher(tables, game, comparison);
+    const size_t blocks = matcher.blocks(), outcomes = size_t(halves.front) + 1;
     constexpr uint32_t UNKNOWN = ~0u;
     if (SHARES) {
         game.kept.assign((OPENING ? halves.multisets.size() : game.mask_count) * outcomes, {0, UNKNOWN});
@@ -109,7 +111,7 @@ MM_NOINLINE void keep_alike(EndingTables& tables, HalvedGame& game, Question ask
     }
     const bool is_whole = OPENING && halves.board.repeats;
     const Plane* const earlier =
-        OPENING ? (is_whole ? halves.everyone : halves.followers).data() : (SHARES ? game.earlier : game.left).get();
+        OPENING ? (is_whole ? halves.all_endings : halves.followers).data() : (SHARES ? game.earlier : game.left).get();
     const size_t stride = is_whole ? 0 : blocks, words = game.live.size();
     const Halves::Prefix* const prefixes = halves.prefixes.data();
     Plane* const left = game.left.get();
@@ -127,15 +129,15 @@ MM_NOINLINE void keep_alike(EndingTables& tables, HalvedGame& game, Question ask
             const Plane* const endings = earlier + own * stride;
             uint32_t found;
             if (SHARES) {
-                HalvedGame::Kept& kept = shared[own * outcomes + answer.misses(prefix)];
+                HalvedGame::Kept& kept = shared[own * outcomes + matcher.misses(prefix)];
                 if (kept.count == UNKNOWN) {
                     Plane* const out = left + masks * blocks;
-                    kept = {masks, answer.is_in_reach(prefix) ? answer.keep(prefix, endings, out) : 0};
+                    kept = {masks, matcher.is_in_reach(prefix) ? matcher.keep(prefix, endings, out) : 0};
                     masks += kept.count != 0;
                 }
                 owned[index] = kept.mask, found = kept.count;
             } else {
-                found = answer.keep(prefix, endings, left + index * blocks);
+                found = matcher.keep(prefix, endings, left + index * blocks);
             }
             *start++ = {uint32_t(index), remaining};
             remaining += found;
@@ -146,14 +148,15 @@ MM_NOINLINE void keep_alike(EndingTables& tables, HalvedGame& game, Question ask
     game.start_count = uint32_t(start - game.starts.get()), game.mask_count = masks, game.remaining = remaining;
 }
 
-// Marks for each slot tell which pegs match, and not only how many. A code matches the same ones if it
-// matches as many of the guess as the secret does, and as many of those that the secret matches.
+// Applies a clue. Blacks and whites are one comparison, and blacks alone are one with an empty multiset. Wordle's marks
+// tell which pegs match, not only how many, and take two. A code matches the same pegs as the secret if it matches all
+// those that the secret matches, and no more of the whole guess.
 template <uint32_t BLOCKS, bool SHARES>
 MM_INLINE void keep_by_rules(EndingTables& tables, HalvedGame& game, bool opening) {
     const Halves& halves = tables.halves;
     const uint64_t guessed = halves.counts_colors ? halves.multiset_of(game.played) : 1;
-    const Question all{halves.front_slots, halves.back_slots, guessed};
-    Question first = all;
+    const Comparison all{halves.front_slots, halves.back_slots, guessed};
+    Comparison first = all;
     if (halves.marks_slots) {
         const auto &played = game.played, &hidden = game.hidden;
         first.front_slots &= ~halves.compare(halves.prefixes[played.prefix].pegs, halves.prefixes[hidden.prefix].pegs);

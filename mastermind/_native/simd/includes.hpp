@@ -6,11 +6,13 @@
 #include <atomic>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "board/kernel.hpp"
-#include "one_step/sweep.hpp"
+#include "one_step/multiset_search.hpp"
 #include "platform/bits.hpp"
 #include "platform/compiler.hpp"
 #include "play/halves.hpp"

@@ -5,15 +5,9 @@
 
 namespace mm {
 
-namespace portable {
-extern const Kernel KERNEL;
-}
-namespace avx2 {
-extern const Kernel KERNEL;
-}
-namespace neon {
-extern const Kernel KERNEL;
-}
+namespace portable { extern const Kernel KERNEL; }
+namespace avx2 { extern const Kernel KERNEL; }
+namespace neon { extern const Kernel KERNEL; }
 
 namespace {
 

@@ -1,7 +1,11 @@
-// The kernel's loops, written once. Included inside each instruction set's namespace, after its
-// vector operations; so it has no include guard and includes no library header.
+// The kernel's loops, written once for all instruction sets (see board/kernel.hpp).
 //
-// A template argument SLOTS of zero means that the number of slots is known only at run time.
+// avx2.cpp, neon.cpp and portable.cpp each define a 32-byte vector `Vec` and the operations on it, and then include
+// this file inside their own namespace. So this file and its parts have no include guards, and get their other headers
+// from includes.hpp. The operations are on integers, so every build gives the same results.
+//
+// A template argument SLOTS of zero means that the number of slots is known only at run time. The other values make
+// copies whose loops unroll.
 
 // The number of set bits in each lane.
 MM_INLINE Vec bits_in_bytes(const Vec& bytes) {
@@ -24,22 +28,24 @@ MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
 #include "simd/mean_filter.hpp"
 #include "simd/small_set_filter.hpp"
 #include "simd/arrangement_counter.hpp"
-#include "simd/sweeper.hpp"
+#include "simd/multiset_worker.hpp"
 #include "simd/part_counter.hpp"
 // clang-format on
 
+// Blacks are the equal pegs, and blacks plus whites is the sum over the guess's colors of the lesser count. `equal`
+// gives -1 for a match, so subtracting it counts.
 template <int SLOTS>
-void respond_with(const Board& board, const Probe& probe, const Plane* blocks, size_t count, Plane* out) {
-    const int slots = SLOTS ? SLOTS : probe.slots, kinds = probe.kinds;
+void respond_with(const Board& board, const PreparedGuess& prepared, const Plane* blocks, size_t count, Plane* out) {
+    const int slots = SLOTS ? SLOTS : prepared.slots, kinds = prepared.kinds;
     Vec pegs[MAX_SLOTS], colors[MAX_SLOTS], counts[MAX_SLOTS];
-    for (int slot = 0; slot < slots; ++slot) pegs[slot] = splat(probe.pegs[slot]);
+    for (int slot = 0; slot < slots; ++slot) pegs[slot] = splat(prepared.pegs[slot]);
     for (int kind = 0; kind < kinds; ++kind)
-        colors[kind] = splat(probe.color[kind]), counts[kind] = splat(probe.count[kind]);
-    uint8_t beyond[16] = {};  // what more than 15 blacks add to the first response of 15
+        colors[kind] = splat(prepared.color[kind]), counts[kind] = splat(prepared.count[kind]);
+    uint8_t beyond[16] = {};  // a look-up has 16 entries, so this adds the rest for more than 15 blacks
     for (int blacks = 16; blacks <= board.slots; ++blacks)
         beyond[blacks - 15] = uint8_t(board.first_response[blacks] - board.first_response[15]);
     const Vec firsts = table(board.first_response), fifteen = splat(15);
-    const Vec blacks_before = splat(probe.blacks), total_before = splat(probe.total);
+    const Vec blacks_before = splat(prepared.blacks), total_before = splat(prepared.total);
     const bool long_codes = board.slots > 15;
 
     for (size_t index = 0; index < count; ++index, blocks += slots) {
@@ -56,12 +62,12 @@ void respond_with(const Board& board, const Probe& probe, const Plane* blocks, s
     }
 }
 
-void respond(const Board& board, const Probe& probe, const Plane* blocks, size_t count, Plane* out) {
-    switch (probe.slots) {
-        case 4: return respond_with<4>(board, probe, blocks, count, out);
-        case 5: return respond_with<5>(board, probe, blocks, count, out);
-        case 6: return respond_with<6>(board, probe, blocks, count, out);
-        default: return respond_with<0>(board, probe, blocks, count, out);
+void respond(const Board& board, const PreparedGuess& prepared, const Plane* blocks, size_t count, Plane* out) {
+    switch (prepared.slots) {
+        case 4: return respond_with<4>(board, prepared, blocks, count, out);
+        case 5: return respond_with<5>(board, prepared, blocks, count, out);
+        case 6: return respond_with<6>(board, prepared, blocks, count, out);
+        default: return respond_with<0>(board, prepared, blocks, count, out);
     }
 }
 
@@ -74,4 +80,4 @@ size_t match(const Plane* responses, size_t count, PegResponse wanted, uint32_t*
 }
 
 extern const Kernel KERNEL;
-const Kernel KERNEL = {NAME, respond, match, sweep, shortfall, add_part_sizes, random_turn, halved_turn};
+const Kernel KERNEL = {NAME, respond, match, search_multisets, excess, add_part_sizes, random_turn, halved_turn};

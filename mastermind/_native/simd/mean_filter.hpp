@@ -1,31 +1,33 @@
-// Rejects arrangements by their mean blacks, without a look at any one possibility. Part of loops.hpp.
+// Rejects arrangements by their mean number of blacks, without looking at any single possibility. Part of loops.hpp.
 //
-// A guess splits the group of total t evenly only if it gets t / 2 blacks on average, and most get far
-// fewer. Its blacks against a whole group are a sum of one count for each slot: the members that have
-// its color there. So a bound on those sums is a look-up for each slot, however large the groups are.
+// A guess splits the group of total t evenly only if it gets t / 2 blacks on average, and most guesses get far fewer.
+// The blacks of a guess against a whole group are a sum with one term for each slot: the number of members with the
+// guess's color in that slot. So testing that sum takes one look-up for each slot, however large the groups are.
 //
-// For the largest part: with at most L codes for each number of blacks, a group of m has at least
-// (m - L) + (m - 2L) + ... blacks in all.
-// For a sum: a group whose blacks are d off the middle costs a * d * d more than an even split (see
-// Measure::Bowl). If those add up to at most `slack`, then by Cauchy and Schwarz, for any weights w,
-// the sum of w * d is at most the root of slack times the sum of w * w / a. The weights are those that
-// are tightest for the average arrangement.
+// For the largest part: if no part may have more than L codes, a group of m codes must give at least (m - L) + (m - 2L)
+// + ... blacks in all.
 //
-// Floating point only decides what is worth counting, and always errs towards counting it.
-// On a 7×6 board, sets of 100 take two thirds of the time that they would without, and sets of 2,000 a third.
+// For a summed measure: a group whose blacks differ by d from those of an even split costs at least a * d * d more (see
+// `Measure::Parabola`). If these extra costs add up to at most `slack`, then by the Cauchy-Schwarz inequality, for any
+// weights w, the sum of w * d is at most the square root of slack times the sum of w * w / a. The weights are chosen to
+// make that tightest for the average arrangement.
+//
+// Floating point only decides what is worth counting, and always errs towards counting. On a 7×6 board, the filter cuts
+// the time for sets of 100 to two thirds, and for sets of 2,000 to a third.
 
 template <int SLOTS>
 class MeanFilter {
 public:
-    MeanFilter(const Sweep& sweep, Groups<SLOTS>& groups) : sweep_(sweep), groups_(groups) {}
+    MeanFilter(const MultisetSearch& search, Groups<SLOTS>& groups) : search_(search), groups_(groups) {}
 
-    // Turns to the multiset in `stock`. False if no arrangement of it costs `limit` or less.
-    MM_NOINLINE bool enter(const Stock& stock, Cost floor, Cost limit) {
+    // Prepares for the multiset in `stock`. False if no arrangement of it can cost `limit` or less.
+    MM_NOINLINE bool enter(const Stock& stock, Cost lower_bound, Cost limit) {
         Table worth;
-        const double need = sweep_.measure.largest ? weigh_largest(stock, limit, worth)
-                                                   : weigh_all(stock, double(limit - floor), worth);
+        const double need = search_.measure.largest ? weigh_largest(stock, limit, worth)
+                                                    : weigh_all(stock, double(limit - lower_bound), worth);
 
-        // Each peg loses what it is worth less than the best for its slot.
+        // A peg's loss is how much less it is worth than the best peg for its slot. A guess can afford losses of
+        // `spare` in all, which is scaled to fit a byte.
         float best[ROW];
         std::copy_n(worth[0], row(), best);
         for (int kind = 1; kind < kinds(stock); ++kind)
@@ -34,7 +36,7 @@ public:
         double spare = -need;
         for (int slot = 0; slot < slots(); ++slot) spare += best[slot];
         if (spare < 0) return false;
-        const float scale = float((BAR - 1) / (spare + 1e-9));
+        const float scale = float((THRESHOLD - 1) / (spare + 1e-9));
         for (int kind = 0; kind < kinds(stock); ++kind) {
             int32_t losses[ROW];
             for (int slot = 0; slot < row(); ++slot) {
@@ -46,41 +48,42 @@ public:
         return true;
     }
 
+    // A bit for each arrangement of the block that may be within the limit.
     MM_INLINE uint32_t pass(const Plane* block) const {
         Vec loss = lookup(table(losses_[0]), load(block[0]));
         for (int slot = 1; slot < slots(); ++slot)
             loss = add_or_max(loss, lookup(table(losses_[slot]), load(block[slot])));
-        return at_most(loss, splat(BAR));
+        return at_most(loss, splat(THRESHOLD));
     }
 
 private:
     static constexpr int MOST = Groups<SLOTS>::MOST, KINDS = std::min(MOST, MAX_KINDS),
-                         ROW = Families::census_row(MOST);
-    static constexpr int BAR = 254;
+                         ROW = Families::counts_row(MOST);
+    static constexpr int THRESHOLD = 254;
     static constexpr double ROUNDING = 1e-4;  // far above what floats lose in a few dozen steps
     using Table = float[KINDS][ROW];
 
     int slots() const { return groups_.slots(); }
-    int row() const { return Families::census_row(slots()); }
+    int row() const { return Families::counts_row(slots()); }
 
-    // Loops of a fixed length are quicker. The kinds past the last repeat it.
+    // Loops of a fixed length are quicker, so the last kind is repeated to fill them.
     int kinds(const Stock& stock) const { return SLOTS ? SLOTS : stock.kinds; }
 
-    // The counts are whole numbers that a float holds exactly.
+    // For each kind and slot, the members of the group that have that color there. Floats hold these counts exactly.
     MM_INLINE void count(const Group& group, const Stock& stock, Table& blacks) const {
         const float* rows[KINDS];
         for (int kind = 0; kind < kinds(stock); ++kind) {
-            rows[kind] = &sweep_.families.census[stock.color[std::min(kind, stock.kinds - 1)] * row()];
+            rows[kind] = &search_.families.color_counts[stock.color[std::min(kind, stock.kinds - 1)] * row()];
             std::fill_n(blacks[kind], row(), 0.f);
         }
-        const size_t step = size_t(sweep_.board.colors) * row();
+        const size_t step = size_t(search_.board.colors) * row();
         for (uint32_t family = group.last_family; family != groups_.NONE; family = groups_.before(family))
             for (int kind = 0; kind < kinds(stock); ++kind)
                 for (int slot = 0; slot < row(); slot += 8)
                     add_eight(blacks[kind] + slot, rows[kind] + family * step + slot, 1);
     }
 
-    // Both set what each peg is worth, and return what a guess needs in all.
+    // The next two functions set what each peg is worth in each slot, and return the least sum that a guess needs.
     MM_INLINE double weigh_largest(const Stock& stock, Cost limit, Table& worth) const {
         const Group& group = *groups_.begin();
         count(group, stock, worth);
@@ -101,26 +104,26 @@ private:
                 for (int slot = 0; slot < row(); slot += 8)
                     add_eight(by_slot + slot, blacks[kind] + slot, kind < stock.kinds ? stock.left[kind] : 0);
             for (int slot = 0; slot < slots(); ++slot) average += by_slot[slot];
-            const Measure::Bowl bowl = sweep_.measure.bowl(group.size, group.total + 1);
+            const Measure::Parabola parabola = search_.measure.parabola(group.size, group.total + 1);
             const double middle = 0.5 * group.size * group.total;
-            const float weight = float(bowl.steepness * (middle - average / slots()));
+            const float weight = float(parabola.curvature * (middle - average / slots()));
             for (int kind = 0; kind < kinds(stock); ++kind)
                 for (int slot = 0; slot < row(); slot += 8) add_eight(worth[kind] + slot, blacks[kind] + slot, weight);
             need += weight * middle - ROUNDING * std::abs(weight) * group.size * slots();
-            norm += double(weight) * weight / bowl.steepness;
-            slack += double(group.floor) - bowl.bottom;
+            norm += double(weight) * weight / parabola.curvature;
+            slack += double(group.lower_bound) - parabola.minimum;
         }
         return need - std::sqrt(std::max(slack, 0.0) * norm) * (1 + ROUNDING);
     }
 
-    // In this form compilers make one vector of it.
+    // Written so that compilers turn it into one vector operation.
     static MM_INLINE void add_eight(float* sums, const float* terms, float factor) {
         float own[8];
         for (int i = 0; i < 8; ++i) own[i] = sums[i] + factor * terms[i];
         std::memcpy(sums, own, sizeof own);
     }
 
-    const Sweep& sweep_;
+    const MultisetSearch& search_;
     Groups<SLOTS>& groups_;
     uint8_t losses_[MOST][16] = {};
 };

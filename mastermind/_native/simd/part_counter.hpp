@@ -1,10 +1,14 @@
-// The parts that each of 32 guesses makes of a set of at most 255 codes, from a table of responses.
+// Counts the parts that each of 32 guesses makes of a set of at most 255 codes, from a table of responses. Part of
+// loops.hpp.
 //
-// Each way gives a guess its shortfall: the parts that it lacks of `ResponseRows::most_parts`, and in the
-// way by sizes also the codes that its parts hold beyond `roomy`. Sums stop at 255.
+// The deep search needs each guess's excess: how far its lower bound (see deep/table.hpp) is above the best conceivable
+// one. That is the number of parts that the guess lacks of `ResponseRows::most_parts`, plus, where `capacity` is set,
+// the codes that its parts hold beyond `capacity`. Sums stop at 255, and the second term may be left out of an excess
+// that is too high without it. Both only lower the result, so it stays a lower bound.
 
-// Each code sets the bit of its response, in one of 2 * PAIRS bytes. A pair of bytes serves 15 responses,
-// and all others fall on its last bit, which is not set; one pair alone serves 16.
+// Counts parts where there are few responses. Each code sets the bit of its response, in one of 2 * PAIRS bytes. A pair
+// of bytes serves 15 responses, and all other responses map to its last entry, which sets no bit. A single pair serves
+// 16.
 template <int PAIRS>
 MM_INLINE Vec parts_by_bits(const ResponseRows& rows, size_t block) {
     static constexpr uint8_t LAST = PAIRS == 1 ? 128 : 0;
@@ -32,7 +36,8 @@ MM_INLINE Vec alike(const Plane* low, const Plane* high, size_t a, size_t b) {
     return WIDE ? both(same, equal(load(high[a]), load(high[b]))) : same;
 }
 
-// A code opens a part unless an earlier one responds alike. Four codes are compared at a time.
+// Counts parts where there are many responses. A code starts a new part unless an earlier code has the same response.
+// Four codes are compared at a time. WIDE means that a response takes two bytes.
 template <bool WIDE>
 MM_INLINE Vec parts_by_pairs(const ResponseRows& rows, size_t block) {
     Plane low[ResponseRows::MAX_CODES], high[WIDE ? ResponseRows::MAX_CODES : 1];
@@ -61,7 +66,7 @@ MM_INLINE Vec parts_by_pairs(const ResponseRows& rows, size_t block) {
     return parts;
 }
 
-// The sizes of eight parts, from response `base` on. Two share a byte for fifteen codes at a time.
+// The sizes of the eight parts from response `base` on. Two counters share a byte, so they are emptied every 15 codes.
 MM_INLINE void eight_sizes(const ResponseRows& rows, size_t block, int base, Vec* sizes) {
     static constexpr uint8_t STEPS[4][16] = {{1, 16}, {0, 0, 1, 16}, {0, 0, 0, 0, 1, 16}, {0, 0, 0, 0, 0, 0, 1, 16}};
     const Vec zero = splat(0), first = splat(base), eight = splat(8);
@@ -97,48 +102,47 @@ void add_part_sizes(const ResponseRows& rows, size_t block, uint32_t* sums) {
     }
 }
 
-MM_INLINE Vec shortfall_by_sizes(const ResponseRows& rows, size_t block) {
-    const Vec room = splat(rows.roomy < 255 ? rows.roomy : 255);
-    Vec lacking = splat(rows.most_parts), crowd = splat(0);
+MM_INLINE Vec excess_by_sizes(const ResponseRows& rows, size_t block) {
+    const Vec room = splat(rows.capacity < 255 ? rows.capacity : 255);
+    Vec lacking = splat(rows.most_parts), overflow = splat(0);
     for (int base = 0; base < rows.responses; base += 8) {
         Vec sizes[8];
         eight_sizes(rows, block, base, sizes);
         for (const Vec& size : sizes)
-            lacking = sub(lacking, lesser(size, splat(1))), crowd = add(crowd, sub_or_zero(size, room));
+            lacking = sub(lacking, lesser(size, splat(1))), overflow = add(overflow, sub_or_zero(size, room));
     }
-    return add_or_max(lacking, crowd);
+    return add_or_max(lacking, overflow);
 }
 
 template <int PAIRS>
-MM_INLINE Vec shortfall_of(const ResponseRows& rows, size_t block) {
+MM_INLINE Vec excess_by_count(const ResponseRows& rows, size_t block) {
     const Vec most = splat(rows.most_parts);
     if constexpr (PAIRS > 0) return sub(most, parts_by_bits<PAIRS>(rows, block));
     else return sub(most, rows.high ? parts_by_pairs<true>(rows, block) : parts_by_pairs<false>(rows, block));
 }
 
-// Parts are counted first, as that is several times quicker; sizes only where a guess is still below the bar.
+// Parts are counted first, as that is several times quicker. Their sizes are counted only in blocks where some guess is
+// still within the threshold.
 template <int PAIRS>
-int shortfall_with(const ResponseRows& rows, size_t first, size_t end, int bar, Plane* out) {
-    const Vec allowed = splat(bar < 255 ? bar : 255);
-    const bool all_crowded = rows.roomy && rows.count > size_t(6 * rows.roomy);
+int excess_with(const ResponseRows& rows, size_t first, size_t end, int threshold, Plane* out) {
+    const Vec allowed = splat(threshold < 255 ? threshold : 255);
+    const bool all_overflow = rows.capacity && rows.count > size_t(6 * rows.capacity);
     Vec least = splat(255);
     for (size_t block = first; block < end; ++block) {
-        Vec found = all_crowded ? splat(0) : shortfall_of<PAIRS>(rows, block);
-        if (rows.roomy && at_most(found, allowed)) found = shortfall_by_sizes(rows, block);
+        Vec found = all_overflow ? splat(0) : excess_by_count<PAIRS>(rows, block);
+        if (rows.capacity && at_most(found, allowed)) found = excess_by_sizes(rows, block);
         store(out[block - first], found);
         least = lesser(least, found);
     }
-    if (!at_most(least, allowed)) return bar + 1;
+    if (!at_most(least, allowed)) return threshold + 1;
     Plane lanes;
     store(lanes, least);
-    uint8_t result = 255;
-    for (uint8_t lane : lanes.lane) result = lane < result ? lane : result;
-    return result;
+    return least_lane(lanes);
 }
 
-int shortfall(const ResponseRows& rows, size_t first, size_t end, int bar, Plane* out) {
-    if (rows.responses <= 16) return shortfall_with<1>(rows, first, end, bar, out);
-    if (rows.responses <= 30 && rows.count > 10) return shortfall_with<2>(rows, first, end, bar, out);
-    if (rows.responses <= 45 && rows.count > 16) return shortfall_with<3>(rows, first, end, bar, out);
-    return shortfall_with<0>(rows, first, end, bar, out);
+int excess(const ResponseRows& rows, size_t first, size_t end, int threshold, Plane* out) {
+    if (rows.responses <= 16) return excess_with<1>(rows, first, end, threshold, out);
+    if (rows.responses <= 30 && rows.count > 10) return excess_with<2>(rows, first, end, threshold, out);
+    if (rows.responses <= 45 && rows.count > 16) return excess_with<3>(rows, first, end, threshold, out);
+    return excess_with<0>(rows, first, end, threshold, out);
 }

@@ -1,4 +1,5 @@
-// The kernel in plain C++. It also defines what each vector operation means.
+// The kernel in plain C++, for any processor. It also defines what each vector operation means: unless a comment says
+// otherwise, it works on each of 32 unsigned bytes by itself.
 #include "simd/includes.hpp"
 
 namespace mm::portable {
@@ -23,21 +24,11 @@ MM_INLINE Vec splat(int byte) {
     return out;
 }
 
-MM_INLINE Vec add(const Vec& a, const Vec& b) {
-    return each(a, b, [](int x, int y) { return x + y; });
-}
-MM_INLINE Vec sub(const Vec& a, const Vec& b) {
-    return each(a, b, [](int x, int y) { return x - y; });
-}
-MM_INLINE Vec both(const Vec& a, const Vec& b) {
-    return each(a, b, [](int x, int y) { return x & y; });
-}
-MM_INLINE Vec either(const Vec& a, const Vec& b) {
-    return each(a, b, [](int x, int y) { return x | y; });
-}
-MM_INLINE Vec differ(const Vec& a, const Vec& b) {
-    return each(a, b, [](int x, int y) { return x ^ y; });
-}
+MM_INLINE Vec add(const Vec& a, const Vec& b) { return each(a, b, std::plus<>()); }
+MM_INLINE Vec sub(const Vec& a, const Vec& b) { return each(a, b, std::minus<>()); }
+MM_INLINE Vec both(const Vec& a, const Vec& b) { return each(a, b, std::bit_and<>()); }
+MM_INLINE Vec either(const Vec& a, const Vec& b) { return each(a, b, std::bit_or<>()); }
+MM_INLINE Vec differ(const Vec& a, const Vec& b) { return each(a, b, std::bit_xor<>()); }
 MM_INLINE Vec without(const Vec& a, const Vec& b) {
     return each(a, b, [](int x, int y) { return x & ~y; });
 }
@@ -59,7 +50,7 @@ MM_INLINE Vec high_half(const Vec& a) {
     return each(a, a, [](uint8_t x, int) { return x >> 4; });
 }
 
-// A table has 16 entries, and every index is below 16.
+// `table` makes a lookup table of 16 entries. Every index given to `lookup` must be below 16.
 MM_INLINE Vec table(const uint8_t* entries) {
     Vec out{};
     std::memcpy(out.lane, entries, 16);
@@ -77,13 +68,13 @@ MM_INLINE Vec lookup(const Vec& entries, const Vec& index) {
 // A bit for each lane in which a <= b.
 MM_INLINE uint32_t at_most(const Vec& a, const Vec& b) {
     Vec over = sub_or_zero(a, b);
-    uint8_t least = 255;
-    for (uint8_t lane : over.lane) least = lane < least ? lane : least;
+    const uint8_t least = least_lane(over);
     uint32_t lanes = 0;
     for (int i = 0; !least && i < LANES; ++i) lanes |= uint32_t(!over.lane[i]) << i;
     return lanes;
 }
 
+// The sum of all lanes.
 MM_INLINE uint32_t sum(const Vec& a) {
     uint32_t total = 0;
     for (uint8_t lane : a.lane) total += lane;

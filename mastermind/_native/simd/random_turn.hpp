@@ -1,4 +1,7 @@
-// A turn of random play on bits (see masks.hpp). Part of loops.hpp.
+// A turn of random play on a mask of the secrets (see play/masks.hpp). Part of loops.hpp.
+//
+// A secret stays possible if it has the right total of key pegs, and if the blacks of its two halves add up to the
+// right number. The next guess is the n-th set bit, which is the code that a list would have at index n.
 
 MM_INLINE uint64_t word_of(const Plane& plane, size_t word) {
     uint64_t bits;
@@ -6,8 +9,8 @@ MM_INLINE uint64_t word_of(const Plane& plane, size_t word) {
     return bits;
 }
 
-// The place of the set bit with `n` others before it. Narrows down to a word, a byte and a bit by
-// arithmetic: `n` is random, so no branch on it could be predicted.
+// The index of the set bit that has `n` set bits before it. It finds the word, the byte and the bit by arithmetic,
+// because `n` is random and no branch on it could be predicted.
 MM_INLINE uint32_t nth_bit(const Plane& plane, uint32_t n) {
     uint32_t before[4] = {}, word = 0;
     for (size_t next = 1; next < 4; ++next) {
@@ -21,7 +24,7 @@ MM_INLINE uint32_t nth_bit(const Plane& plane, uint32_t n) {
     return word * 64 + shift + SET_BITS[bits >> shift & 255][n - (running << 8 >> shift & 255)];
 }
 
-// WORDS, if not zero, is the length of a mask on a board of four slots. The loops then unroll.
+// WORDS, if not zero, is the length of a mask in 64-bit words, on a board of four slots. The loops then unroll.
 template <size_t WORDS, bool OPENING>
 MM_INLINE void random_turn_with(const Masks& masks, MaskedGame& game) {
     const size_t blocks = WORDS ? (WORDS + 3) / 4 : masks.blocks;
@@ -42,7 +45,7 @@ MM_INLINE void random_turn_with(const Masks& masks, MaskedGame& game) {
         part = both(part, load(multiset[block]));
         store(left[block], OPENING ? part : both(part, load(left[block])));
     }
-    std::atomic_signal_fence(std::memory_order_seq_cst);  // words come quicker from memory than from vectors
+    std::atomic_signal_fence(std::memory_order_seq_cst);  // rereading words is quicker than extracting them
 
     uint32_t count = 0;
     for (size_t block = 0; block < blocks; ++block) {

@@ -1,44 +1,47 @@
 // Rejects arrangements for a set of a few possibilities, 256 at a time. Part of loops.hpp.
 //
-// Such sets are most of a tree, and their families are too small to fill an octet. Here each guess is one
-// bit of the vectors, and a member's blacks are three vectors, one for each binary digit. Its place in
-// its part is the number of earlier members of its group with the same blacks. Places are counted up to
-// three, which tells the largest part if that is small, and bounds a sum since the cost is convex.
-// On a 7×6 board this halves the time of such sets.
+// Such sets are most of a tree, and their families are too small to fill an octet. Here each guess is one bit of the
+// vectors, and the blacks of a possibility are three vectors, one for each binary digit. A possibility's place in its
+// part is the number of earlier members of its group with the same blacks. Places are counted up to three. That gives
+// the largest part exactly if it is small. It also gives a lower bound on a summed measure, because the cost is convex:
+// each later member adds at least as much as the third. On a 7×6 board this halves the time for such sets.
 
 template <int SLOTS>
 class SmallSetFilter {
 public:
-    SmallSetFilter(const Sweep& sweep, const Ranking& ranking)
-        : sweep_(sweep), ranking_(ranking), second_(sweep.measure.part(2)), third_(sweep.measure.part(3) - 2 * second_),
-          suits_(sweep.position.size <= Families::FEW_CODES && sweep.board.slots <= Shape::MAX_PEGS) {
+    SmallSetFilter(const MultisetSearch& search, const Ranking& ranking)
+        : search_(search), ranking_(ranking), second_(search.measure.part(2)),
+          third_(search.measure.part(3) - 2 * second_),
+          suits_(search.position.size <= Families::FEW_CODES && search.board.slots <= Shape::MAX_PEGS) {
         if (!suits_) return;
         std::memset(plane_of_, ABSENT, sizeof plane_of_);
-        for (uint32_t code = 0; code < sweep.position.size; ++code)
+        for (uint32_t code = 0; code < search.position.size; ++code)
             for (int slot = 0; slot < slots(); ++slot)
-                pegs_[code][slot] = sweep.board.peg(sweep.position.codes[code], slot);
+                pegs_[code][slot] = search.board.peg(search.position.codes[code], slot);
     }
 
-    bool can_tell(Cost limit) const { return suits_ && (sweep_.measure.largest ? limit <= 3 : limit < 15 * second_); }
+    // Whether the set and the limit are small enough for this filter.
+    bool can_tell(Cost limit) const { return suits_ && (search_.measure.largest ? limit <= 3 : limit < 15 * second_); }
 
-    // Marks the arrangements that might enter the ranking. Returns how many blocks there are up to the last
-    // span with a mark.
-    MM_INLINE uint32_t mark(const Multiset& multiset, const Split<SLOTS ? SLOTS : MAX_SLOTS>& split, Cost limit) {
-        // A kind past the last has color zero here, and no bits in any span.
+    // Marks the arrangements that might enter the ranking. Returns the number of blocks up to the end of the last span
+    // with a mark, or zero.
+    MM_INLINE uint32_t mark(const Multiset& multiset, const Grouping<SLOTS ? SLOTS : MAX_SLOTS>& grouping, Cost limit) {
+        // A kind past the last has color zero here. That does no harm, since it has no bits in any span.
         for (int kind = slots(); kind--;) plane_of_[uint8_t(multiset.colors >> 8 * kind)] = uint8_t(kind * LANES);
-        group(split.totals);
+        group(grouping.totals);
         const Shape& shape = Shape::get(multiset.starts);
         uint32_t blocks = 0;
         for (uint32_t index = 0; index < shape.spans.size(); ++index) {
-            // Arrangements come in order, so a tie stops counting once they have passed the code to beat.
-            if (index && multiset.first < ranking_.bar().code) limit = limit_from(multiset, shape, index * Shape::SPAN);
-            if (limit < split.floor) break;
+            // Arrangements come in order, so once they pass the best code so far, a tie is no longer enough.
+            if (index && multiset.first < ranking_.threshold().code)
+                limit = limit_from(multiset, shape, index * Shape::SPAN);
+            if (limit < grouping.lower_bound) break;
             const Vec passed = pass(shape.spans[index], limit);
             store(marks_[index], passed);
             if (at_most(passed, splat(0)) == ~0u) continue;
             uint32_t block = index * Shape::SPAN / LANES;
             while (!marked(block)) ++block;
-            if (limit_from(multiset, shape, block * LANES + lowest_bit(marked(block))) < split.floor) break;
+            if (limit_from(multiset, shape, block * LANES + lowest_bit(marked(block))) < grouping.lower_bound) break;
             blocks = (index + 1) * Shape::SPAN / LANES;
         }
         for (int kind = slots(); kind--;) plane_of_[uint8_t(multiset.colors >> 8 * kind)] = ABSENT;
@@ -54,11 +57,12 @@ private:
     static constexpr int MOST = SLOTS ? SLOTS : Shape::MAX_PEGS;
     static constexpr uint8_t ABSENT = Shape::MAX_PEGS * LANES;
 
-    int slots() const { return SLOTS ? SLOTS : std::min(sweep_.board.slots, MOST); }
+    int slots() const { return SLOTS ? SLOTS : std::min(search_.board.slots, MOST); }
 
     MM_INLINE void group(const uint8_t* totals) {
         uint32_t members[MOST + 1] = {};
-        for (const Families::Family& family : sweep_.families.list) members[*totals] |= family.members, totals += LANES;
+        for (const Families::Family& family : search_.families.list)
+            members[*totals] |= family.members, totals += LANES;
         int count = 0;
         for (int total = slots(); total >= 0; --total) {
             groups_[count] = members[total];
@@ -71,23 +75,25 @@ private:
         const Plane* block = &shape.planes[arrangement / LANES * slots()];
         Code code = 0;
         for (int slot = 0; slot < slots(); ++slot)
-            code = code << sweep_.board.bits | uint8_t(multiset.colors >> 8 * block[slot].lane[arrangement % LANES]);
+            code = code << search_.board.bits | uint8_t(multiset.colors >> 8 * block[slot].lane[arrangement % LANES]);
         return ranking_.limit(code, false);
     }
 
     MM_INLINE Vec pass(const Shape::Span& span, Cost limit) {
         if (limit < second_) return pass_with<1, false>(span, limit);
-        if (!sweep_.measure.largest) return pass_with<2, true>(span, limit);
+        if (!search_.measure.largest) return pass_with<2, true>(span, limit);
         return limit == 2 ? pass_with<2, false>(span, limit) : pass_with<3, false>(span, limit);
     }
 
-    // Counts one more where `more` is set. Entry i of `past` says that a count is past i.
+    // Adds one to a counter wherever `more` is set. Entry i of `past` says that the counter is above i.
     template <int MOST_COUNTED>
     static MM_INLINE void step(Vec* past, const Vec& more) {
         for (int i = MOST_COUNTED - 1; i; --i) past[i] = either(past[i], both(past[i - 1], more));
         past[0] = either(past[0], more);
     }
 
+    // Without SUMMED, passes the guesses with no part above PLACES codes. With it, passes those whose numbers of second
+    // and third members allow a cost within the limit.
     template <int PLACES, bool SUMMED>
     MM_INLINE Vec pass_with(const Shape::Span& span, Cost limit) {
         const Vec zero = splat(0), ones = splat(255);
@@ -150,16 +156,16 @@ private:
             allowed_[thirds] = int((limit - thirds * third_ + second_) / second_) - 1;
     }
 
-    const Sweep& sweep_;
+    const MultisetSearch& search_;
     const Ranking& ranking_;
     const Cost second_, third_;  // what a part's second code adds to a sum, and how much more its third does
     const bool suits_;
     uint8_t pegs_[Families::FEW_CODES][8];
     Cost fitted_ = -1;
-    int allowed_[4] = {};  // seconds, by the number of thirds
+    int allowed_[4] = {};  // the most seconds within the limit, by the number of thirds
 
-    // The multiset in hand.
-    uint8_t plane_of_[256];      // of each color, in bytes from the first of a span's slot
-    uint32_t groups_[MOST + 2];  // the members of those that have two or more; then zero
+    // The current multiset.
+    uint8_t plane_of_[256];      // by color: the offset in bytes of its kind's plane, within a slot of a span
+    uint32_t groups_[MOST + 2];  // a mask of members for each group of two or more, and then zero
     Plane marks_[Shape::MAX_SPANS];
 };

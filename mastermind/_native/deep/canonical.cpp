@@ -1,12 +1,13 @@
-#include "deep/likeness.hpp"
+// Counts each color in each slot, sorts the slots and then the colors by those counts, and hashes the rewritten codes.
+#include "deep/canonical.hpp"
 
 namespace mm {
 namespace {
 
-constexpr int MAX_CELLS = 1024;  // slots times colors; only a board of the most codes has nearly so many
+constexpr int MAX_CELLS = 1024;  // slots times colors; only the very largest boards come near
 constexpr int INDEX_BITS = 8;
 
-// The place of each signature among them all. For so few, counting is quicker than sorting.
+// The index of each signature in sorted order. For so few, counting is quicker than sorting.
 void places_of(uint64_t* signatures, int count, int* places) {
     for (int i = 0; i < count; ++i) signatures[i] = signatures[i] << INDEX_BITS | uint64_t(i);
     for (int i = 0; i < count; ++i) {
@@ -18,11 +19,11 @@ void places_of(uint64_t* signatures, int count, int* places) {
 
 }  // namespace
 
-bool has_likenesses(const Board& board) {
+bool has_canonical_forms(const Board& board) {
     return board.images_have_equal_totals() && board.slots * board.colors <= MAX_CELLS;
 }
 
-Fingerprint likeness(const Board& board, const Code* codes, const uint32_t* items, uint32_t size) {
+Fingerprint canonical_fingerprint(const Board& board, const Code* codes, const uint32_t* items, uint32_t size) {
     const int slots = board.slots, colors = board.colors, bits = board.bits;
     const Code mask = (Code(1) << bits) - 1;
     uint64_t cells[MAX_CELLS];  // by slot from the last, then by color
@@ -32,7 +33,8 @@ Fingerprint likeness(const Board& board, const Code* codes, const uint32_t* item
         for (int slot = 0; slot < slots; ++slot, code >>= bits) ++cells[slot * colors + int(code & mask)];
     }
 
-    // A signature is any number that the names of colors and the order of slots have no say in.
+    // Slots and colors are sorted by signatures: hashes that do not depend on the names of colors or the order of
+    // slots.
     uint64_t by_slot[MAX_SLOTS], by_color[MAX_COLORS];
     std::fill_n(by_slot, slots, uint64_t(0));
     for (int color = 0; color < colors; ++color) {

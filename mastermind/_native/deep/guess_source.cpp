@@ -1,39 +1,40 @@
-#include "deep/scout.hpp"
+// What both kinds of source share, and the exact answer for sets that one guess nearly solves.
+#include "deep/guess_source.hpp"
 
 namespace mm {
 
-void Scout::respond(Guess guess, const Set& set, Response* out) const {
+void GuessSource::respond(Guess guess, const Set& set, Response* out) const {
     Secrets secrets(board, codes_of(set).data(), set.size);
     secrets.respond(guess.code, [&](auto* responses) { std::copy_n(responses, set.size, out); });
 }
 
-std::vector<Code> Scout::codes_of(const Set& set) const {
+std::vector<Code> GuessSource::codes_of(const Set& set) const {
     std::vector<Code> chosen(set.size);
     for (uint32_t i = 0; i < set.size; ++i) chosen[i] = codes[set.items[i]];
     return chosen;
 }
 
 // Only the guesses of the clues matter to symmetry, so the new clues carry no response.
-Position Scout::position_of(const Set& set, const Path& path) const {
+Position GuessSource::position_of(const Set& set, const Path& path) const {
     Position position = Position::subset_of(path.root, codes_of(set));
     for (const Path* step = &path; step->before; step = step->before) position.clues.push_back({step->guess, 0});
     return position;
 }
 
-// A possible guess that separates every code gives 2n - 1, the least there is. If there is none, 2n is
-// the least, and a possible guess that leaves a single pair reaches it.
+// For n codes, a possibility that tells all the others apart gives the total 2n - 1, which is the least of any set. If
+// there is none, the total is at least 2n, and a possibility that leaves a single pair reaches that.
 Best best_possible(const Board& board, const std::vector<Code>& codes, Control& control) {
     const Cost size = Cost(codes.size());
     Secrets secrets(board, codes.data(), codes.size());
     std::vector<uint32_t> sizes(size_t(board.responses));
     Best best{NO_CODE, {}};
-    Pulse pulse(control);
+    WorkMeter meter(control);
     for (Code guess : codes) {
-        pulse.spend(codes.size() + sizes.size());
-        secrets.tally(guess, sizes.data());
+        meter.spend(codes.size() + sizes.size());
+        secrets.count_parts(guess, sizes.data());
         const Cost parts = board.responses - std::count(sizes.begin(), sizes.end(), 0u);
         if (parts == size) return {guess, {2 * size - 1, 2}};
-        if (parts == size - 1 && !best.known.exact()) best = {guess, {2 * size, 3}};
+        if (parts == size - 1 && !best.bound.exact()) best = {guess, {2 * size, 3}};
     }
     return best;
 }

@@ -1,0 +1,25 @@
+// The guesses of one set, in the order in which the deep search tries them.
+//
+// A good guess that is tried early lowers the budget for all the others. The order affects only the time, because every
+// guess whose lower bound is below the budget is still tried, or has the same parts as one that is.
+#pragma once
+
+#include "deep/guess_source.hpp"
+
+namespace mm {
+
+// A guess worth trying, and what its part sizes say about it. `estimate` is its cost by the measure `entropy`.
+struct Candidate {
+    Guess guess;
+    bool possible;
+    Cost lower_bound, estimate;
+    uint64_t split;  // a hash of the part sizes, equal for guesses that make the same parts
+
+    std::pair<bool, Code> precedence() const { return {!possible, guess.code}; }  // the lowest wins a tie
+};
+
+// The `guesses` that split the set and have a lower bound below `budget`, the most promising first.
+std::vector<Candidate> make_candidates(const Set& set, int left, const std::vector<Guess>& guesses, Cost budget,
+                                       Control& control);
+
+}  // namespace mm

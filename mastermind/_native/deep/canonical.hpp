@@ -1,0 +1,20 @@
+// One fingerprint for sets that differ only in the names of the colors and the order of the slots.
+//
+// Such sets have the same least total where `Board::images_have_equal_totals`, so they can share a cache entry. Slots
+// and colors are sorted by how often each color stands in each slot, and the fingerprint is that of the set rewritten
+// in this order: its canonical form. Whatever the order, the rewritten set is a true image of the set. So a badly
+// broken tie can give two equivalent sets different fingerprints, but cannot give unrelated sets the same one.
+#pragma once
+
+#include "board/board.hpp"
+#include "deep/cache.hpp"
+
+namespace mm {
+
+// Whether the rules allow this, and the board has few enough colors to sort.
+bool has_canonical_forms(const Board& board);
+
+// The set is the `items` of `codes`.
+Fingerprint canonical_fingerprint(const Board& board, const Code* codes, const uint32_t* items, uint32_t size);
+
+}  // namespace mm

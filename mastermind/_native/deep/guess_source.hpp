@@ -1,0 +1,137 @@
+// Where the deep search gets the guesses to try for a set, and a first lower bound on the set's total.
+//
+// A `GuessSource` holds one list of possibilities, and serves any subset of that list. There are two kinds: a table of
+// responses (table.hpp), and a walk over all guesses for where a table would not fit or not pay (walker.cpp). Both may
+// leave out only guesses that cannot be the choice, so the kind affects the time and never the result.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "board/position.hpp"
+#include "deep/cache.hpp"
+#include "one_step/chooser.hpp"
+
+namespace mm {
+
+class GuessSource;
+
+constexpr uint32_t MANY_GUESSES = 1 << 20;  // with more guesses than this, they are not listed unless necessary
+
+using Item = uint32_t;  // an index in the codes of a source
+
+// A set of possibilities, as a subset of the codes of a source.
+struct Set {
+    const GuessSource* source;
+    const Item* items;  // in order
+    uint32_t size;
+};
+
+// The guesses that led to a set, the latest first, back to the position that the search began at.
+struct Path {
+    const Position& root;
+    const Path* before;
+    Code guess;
+};
+
+// `Position::played_colors` for the set at the end of the path.
+Colors played_colors(const Board& board, const Path& path);
+
+struct Guess {
+    static constexpr uint32_t NO_COLUMN = ~0u;
+
+    Code code;
+    uint32_t column = NO_COLUMN;  // where a table keeps its responses
+};
+
+// The guesses left after one more is played.
+inline int after_guess(int left) { return left == UNLIMITED ? left : left - 1; }
+
+// A lower bound on the total of any set of this size. The first guess finds at most one secret, the second guesses at
+// most `branching`, the third guesses at most its square, and so on. No strategy beats finding that many at each step.
+// The result is IMPOSSIBLE if even that takes more than `left` guesses.
+inline Cost lower_bound_by_size(uint32_t size, int branching, int left = UNLIMITED) {
+    if (branching == 1) return Cost(size) > left ? IMPOSSIBLE : Cost(size) * (Cost(size) + 1) / 2;
+    Cost total = 0;
+    for (Cost unsolved = size, room = 1; unsolved > 0; unsolved -= room, room *= branching) {
+        if (left-- <= 0) return IMPOSSIBLE;
+        total += unsolved;
+    }
+    return total;
+}
+
+class GuessSource {
+public:
+    GuessSource(const Board& rules, std::vector<Code> possibilities, int most_parts)
+        : board(rules), codes(std::move(possibilities)), branching(std::max(most_parts, 1)) {}
+    virtual ~GuessSource() = default;
+
+    const Board& board;
+    const std::vector<Code> codes;  // in order
+    const int branching;            // the most parts, besides the win, that a guess makes of `codes` or any subset
+
+    // Writes the response of each code of the set to `guess`.
+    virtual void respond(Guess guess, const Set& set, Response* out) const;
+
+    // A lower bound on the set's total, from the best part sizes that any guess gives. It may be exact for a small set.
+    virtual Bound quick_bound(const Set& set, const Path& path, Control& control) const = 0;
+
+    // The guesses to try. Some that cannot give a total below `budget` may be left out.
+    virtual std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const = 0;
+
+    // A table for just this set, if building it is likely to pay; else null. `tries` is the number of guesses that are
+    // still to be tried, or zero if that is not known yet.
+    virtual std::unique_ptr<GuessSource> specialize(const Set&, const Path&, size_t /*tries*/, Control&) const {
+        return nullptr;
+    }
+
+    std::vector<Code> codes_of(const Set& set) const;
+    Position position_of(const Set& set, const Path& path) const;
+};
+
+// The source without a table. Its `specialize` builds tables of at most `table_bytes`, for at most `table_size` codes.
+std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, size_t table_bytes,
+                                         uint32_t table_size);
+
+// The positions that `guess` leaves, by response, without the win.
+std::map<Response, Position> parts_of(const Position& position, Code guess, Control& control);
+
+struct Best {
+    Code guess;
+    Bound bound;
+};
+
+// The best guess, if one of the set's own codes leaves only single codes and at most one pair. Otherwise the result's
+// bound is not exact.
+Best best_possible(const Board& board, const std::vector<Code>& codes, Control& control);
+
+// How a guess splits a set. It is reused for guess after guess, and takes time in proportion to the set, not to the
+// number of responses.
+class Partition {
+public:
+    Partition(const Board& board, uint32_t size)
+        : responses(size), sizes(size_t(board.responses)), seen_(size_t(board.responses) + 1) {}
+
+    void count(Guess guess, const Set& set) {
+        for (Response response : *this) sizes[response] = 0;
+        set.source->respond(guess, set, responses.data());
+        size_t parts = 0;
+        for (Response response : responses) seen_[parts] = response, parts += !sizes[response]++;
+        parts_ = parts;
+    }
+
+    // The responses that occur, in the order of their first codes.
+    const Response* begin() const { return seen_.data(); }
+    const Response* end() const { return seen_.data() + parts_; }
+    size_t parts() const { return parts_; }
+
+    std::vector<Response> responses;  // of each code
+    std::vector<uint32_t> sizes;      // by response
+
+private:
+    std::vector<Response> seen_;
+    size_t parts_ = 0;
+};
+
+}  // namespace mm
