@@ -138,7 +138,7 @@ def allowed_guesses(position: NativePosition, progress: _Progress) -> bytes:
 def distinct_openings(board: Board, progress: _Progress) -> list[int]:
     """The allowed first guesses, without those that are symmetric to an earlier one."""
 
-def tally_each(
+def part_sizes_of_each(
     position: NativePosition, guesses: Iterable[int], progress: _Progress, workers: int
 ) -> bytes:
     """A row of part sizes for each guess, as uint32."""

@@ -100,7 +100,7 @@ def distinct_openings(Board board not None, progress):
     return codes
 
 
-def tally_each(NativePosition position not None, guesses, progress, int workers):
+def part_sizes_of_each(NativePosition position not None, guesses, progress, int workers):
     cdef Job job = Job(progress, workers)
     cdef vector[Code] codes = [position.board.guess(guess) for guess in guesses]
     cdef vector[uint32_t] sizes

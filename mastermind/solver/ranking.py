@@ -48,7 +48,7 @@ def rank(
 
     for start in range(0, len(guesses), step):
         batch = guesses[start : start + step]
-        counted = _core.tally_each(
+        counted = _core.part_sizes_of_each(
             possibilities, batch.tolist(), progress_callback(), worker_count(None)
         )
         sizes = np.frombuffer(counted, np.uint32).reshape(-1, width)
