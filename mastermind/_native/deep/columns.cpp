@@ -1,3 +1,5 @@
+// Assigns each guess to a run, and sorts each run by counting. `played` holds every color where the rules do not let
+// unplayed colors be exchanged, and there is then only one run.
 #include "deep/columns.hpp"
 
 #include <cmath>
@@ -9,10 +11,9 @@ namespace mm {
 Columns::Columns(const Board& board, const std::vector<Code>& codes, const Colors& played)
     : board_(board), runs_(size_t(board.colors) + 1) {
     std::fill_n(before_, 256, NO_COLOR);
-    if (board.lists_guesses()) return;  // a list need not hold the image of any guess
-    for (Code code : codes)
-        for (int slot = 0; slot < board.slots; ++slot) present_[board.peg(code, slot)] = true;
-    uint8_t last[2] = {NO_COLOR, NO_COLOR};  // absent, and present but not played
+    if (!board.can_swap_absent_colors()) return;
+    for (Code code : codes) add_colors(board, code, present_);
+    uint8_t last[2] = {NO_COLOR, NO_COLOR};  // the last absent color, and the last present but unplayed one
     for (int color = 0; color < board.colors; ++color) {
         if (present_[color] && played[color]) continue;
         before_[color] = std::exchange(last[present_[color]], uint8_t(color));
@@ -21,7 +22,7 @@ Columns::Columns(const Board& board, const std::vector<Code>& codes, const Color
 }
 
 size_t Columns::most() const {
-    if (board_.guesses == Guesses::POSSIBLE) return 0;
+    if (board_.only_possible_guesses()) return 0;
     const double colors = double(present_.count()) + (board_.guesses_repeat() ? 1 : board_.slots);
     return any_ ? size_t(std::min<double>(board_.guess_count, std::pow(colors, board_.slots))) : board_.guess_count;
 }
@@ -49,7 +50,7 @@ std::vector<Columns::Run> Columns::lay_out(std::vector<Code>& guesses, std::vect
     for (size_t index = 0; index < runs_.size(); ++index) {
         const std::vector<Column>& run = runs_[index];
         if (run.empty()) continue;
-        std::vector<size_t> places(size_t(board_.responses) + 2);  // by the parts that a guess lacks
+        std::vector<size_t> places(size_t(board_.responses) + 2);  // a counting sort, most parts first
         for (const Column& column : run) ++places[size_t(board_.responses - column.parts) + 1];
         places[0] = guesses.size();
         std::partial_sum(places.begin(), places.end(), places.begin());

@@ -1,3 +1,5 @@
+// Tries the limits on guesses in rising order, so the first that can be met is the least. Under a deadline, the guess
+// of `entropy` is found first, and is played if the search does not finish.
 #include "deep/deep.hpp"
 
 #include <cmath>
@@ -29,8 +31,8 @@ int Deep::first_left(const Position& position, Code opening) const {
     if (max_guesses_ != LEAST)
         return max_guesses_ == UNLIMITED ? UNLIMITED : std::max(max_guesses_ - position.played, 0);
     std::lock_guard<std::mutex> lock(mutex_);
-    auto known = least_left_.find({fingerprint_of(position), opening});
-    return known == least_left_.end() ? 1 : known->second;
+    auto found = least_left_.find({fingerprint_of(position), opening});
+    return found == least_left_.end() ? 1 : found->second;
 }
 
 int Deep::next_left(int left) const {
@@ -40,7 +42,7 @@ int Deep::next_left(int left) const {
                             std::to_string(max_guesses_));
 }
 
-void Deep::remember_left(const Position& position, Code opening, int left) {
+void Deep::store_left(const Position& position, Code opening, int left) {
     std::lock_guard<std::mutex> lock(mutex_);
     if (max_guesses_ == LEAST) least_left_[{fingerprint_of(position), opening}] = left;
 }
@@ -74,11 +76,6 @@ Choice Deep::choose(const Position& position, Control& control, int workers) {
 std::unique_ptr<Chooser> Deep::for_tree(const Position& position, Code opening, Control& control, int workers) {
     if (max_guesses_ != LEAST) return std::make_unique<Deep>(engine_, max_guesses_);
     return std::make_unique<Deep>(engine_, position.played + solve(position, opening, control, workers).second);
-}
-
-void refuse_max_guesses(int max_guesses) {
-    throw std::domain_error("no strategy finds every possible secret within max_guesses=" +
-                            std::to_string(max_guesses));
 }
 
 }  // namespace mm

@@ -1,16 +1,13 @@
-#include "simd/kernel.hpp"
+// Chooses the kernel at run time: the fastest one that this processor can run, unless the user names another.
+#include "board/kernel.hpp"
+
+#include "platform/compiler.hpp"
 
 namespace mm {
 
-namespace portable {
-extern const Kernel KERNEL;
-}
-namespace avx2 {
-extern const Kernel KERNEL;
-}
-namespace neon {
-extern const Kernel KERNEL;
-}
+namespace portable { extern const Kernel KERNEL; }
+namespace avx2 { extern const Kernel KERNEL; }
+namespace neon { extern const Kernel KERNEL; }
 
 namespace {
 
