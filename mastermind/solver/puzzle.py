@@ -148,11 +148,8 @@ class _Setter:
 
         A clue that is needed stays needed when others go, so one pass is enough.
         """
-        kept: _Clues = []
-        for row, clue in enumerate(clues):
-            if self._narrow(self._whole, kept + clues[row + 1 :]).size > 1:
-                kept.append(clue)
-        return kept
+        self.effort += len(clues[1:]) * (_CALL + self._whole.size)
+        return _needed(self._whole, clues)
 
     def _pick(self, among: _core.NativePosition) -> int:
         return among.pick(int(self._random() * 2**53))[0]
@@ -162,3 +159,17 @@ class _Setter:
             return left
         self.effort += _CALL + left.size
         return left.narrow(clues, progress_callback())
+
+
+def _needed(left: _core.NativePosition, clues: _Clues) -> _Clues:
+    """Go through `clues` in order, and drop each without which only one code of `left` still fits.
+
+    The list is halved, so that the tests of one half share the narrowing by the other half.
+    """
+    if left.size == 1:
+        return []
+    if len(clues) <= 1:
+        return clues
+    first, second = clues[: len(clues) // 2], clues[len(clues) // 2 :]
+    kept = _needed(left.narrow(second, progress_callback()), first)
+    return kept + _needed(left.narrow(kept, progress_callback()) if kept else left, second)

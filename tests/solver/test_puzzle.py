@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Position, Rules, make_puzzle
+from mastermind.solver.puzzle import _needed
 
 
 def check_puzzle(rules, puzzle):
@@ -46,3 +47,20 @@ def test_a_puzzle_with_so_many_clues(count):
 def test_a_number_of_clues_that_cannot_be_had(rules, count):
     with pytest.raises(ValueError, match=f"found no puzzle of {count} clues"):
         make_puzzle(rules, seed=1, clues=count)
+
+
+def test_a_long_list_of_clues_is_reduced_in_halves():
+    class Counted:
+        clues = 0
+
+        def __init__(self, left):
+            self.left, self.size = left, left.size
+
+        def narrow(self, clues, watch):
+            Counted.clues += len(clues)
+            return Counted(self.left.narrow(clues, watch))
+
+    codec = Rules(1, 255)._codec
+    clues = [(codec.board.code_at(color), 0) for color in range(254)]
+    assert _needed(Counted(codec.all_secrets()), clues) == clues
+    assert Counted.clues <= 8 * len(clues)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import random
 from typing import NamedTuple
 
@@ -46,13 +47,19 @@ def effort(puzzle: Puzzle, rules: Rules) -> int:
     """Measure a puzzle's difficulty as the number of codes that a solver writes down.
 
     That solver always applies the clue that leaves the fewest possibilities, and lists what is
-    left.
+    left. Of equal clues it takes the first.
+
+    A clue never rules out more codes than it did earlier. So the clues wait in a heap by their last
+    count, and only the one on top is counted again.
     """
     position = Position(in_any_order(rules))
-    unused, written = list(puzzle.clues), 0
+    unused, written = [(-rules.size, row) for row in range(len(puzzle.clues))], 0
     while unused:
-        after = [position.after(*clue) for clue in unused]
-        position = min(after, key=lambda each: each.remaining)
-        del unused[after.index(position)]
-        written += position.remaining
+        _old_change, row = heapq.heappop(unused)
+        after = position.after(*puzzle.clues[row])
+        entry = after.remaining - position.remaining, row
+        if unused and unused[0] < entry:
+            heapq.heappush(unused, entry)
+        else:
+            position, written = after, written + after.remaining
     return written
