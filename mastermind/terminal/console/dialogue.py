@@ -9,7 +9,6 @@ from functools import partial
 
 from ...rules.code import Clue, Code, Response
 from ...rules.reading import parse_clue, parse_code, parse_response
-from ...solver.algorithms import ALGORITHMS
 from ...support.i18n import _
 from ..play import wording
 from ..play.journal import Journal
@@ -18,7 +17,7 @@ from ..play.match import Match, Mode, Move, State, checked_secret
 from ..play.moves import MOVES, perform
 from ..play.outline import outline_of
 from . import printing
-from .prompts import confirm, one_of, read_line, say, say_table, warn, whole_number
+from .prompts import confirm, read_algorithm, read_line, say, say_table, warn, whole_number
 from .template import Template, read_colors
 
 _ALIASES = {"?": "help", "rules": "help", "back": "undo", "q": "quit", "exit": "quit"}
@@ -154,7 +153,7 @@ class Dialogue:
             self._play_row(template.filled(line))
 
     def _read_clue(self, text: str, guess: Code) -> Clue:
-        """Read a response to `guess`, or another guess with its response."""
+        """Read a response to `guess`, or a whole clue. At a real board, its guess may differ."""
         try:
             return guess, parse_response(text, self._rules)
         except ValueError as error:
@@ -162,11 +161,15 @@ class Dialogue:
                 response = parse_response(read_line(_("Response:")), self._rules)
                 return parse_code(text, self._rules), response
             try:
-                return parse_clue(text, self._rules)
+                clue = parse_clue(text, self._rules)
             except ValueError:
                 if "=" in text:
                     raise
                 raise error from None
+        if clue[0] != guess and not self.match.mode.takes_guesses:
+            message = _("my guess is {guess}; give the response to that")
+            raise ValueError(message.format(guess=wording.code_text(guess, self.match.settings)))
+        return clue
 
     def _advised_guess(self) -> Code:
         assert self.match.advice is not None
@@ -276,7 +279,8 @@ class Dialogue:
         self._lessons += [self.match] if has_lesson(self.match) else []
 
     def _algorithm(self, argument: str) -> None:
-        settings = replace(self.match.settings, algorithm=one_of(argument, ALGORITHMS))
+        settings = self.match.settings
+        settings = replace(settings, algorithm=read_algorithm(argument, settings.algorithm))
         self._update(self.match.with_settings(settings))
         say(_("Algorithm") + f": {settings.algorithm}")
 

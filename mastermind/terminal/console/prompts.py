@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from ...solver.algorithms import ALGORITHMS
 from ...support.escaping import printable
 from ...support.i18n import _
 from ..play.reports import table_lines
@@ -96,6 +97,11 @@ def one_of(text: str, choices: Sequence[str]) -> str:
     if len(found) != 1:
         raise ValueError(_("choose one of: {choices}").format(choices=", ".join(choices)))
     return found[0]
+
+
+def read_algorithm(text: str, current: str) -> str:
+    """Return the built-in algorithm that `text` names, or `current`, which may be imported."""
+    return current if text == current else one_of(text, ALGORITHMS)
 
 
 def _yes_or_no(text: str) -> bool:

@@ -23,7 +23,17 @@ from ..play.settings import MOST_ROWS, Settings
 from ..play.stored import data_folder
 from . import printing
 from .dialogue import Dialogue
-from .prompts import ask, confirm, is_interactive, one_of, say, say_table, warn, whole_number
+from .prompts import (
+    ask,
+    confirm,
+    is_interactive,
+    one_of,
+    read_algorithm,
+    say,
+    say_table,
+    warn,
+    whole_number,
+)
 
 _CUSTOM, _VARIANT = "custom", "variant"
 _STATISTICS = "s"
@@ -160,7 +170,7 @@ def _ask_algorithm(settings: Settings) -> Settings:
     say(_("Algorithms: {choices}").format(choices=", ".join(ALGORITHMS)))
     return ask(
         _("Algorithm"),
-        lambda text: replace(settings, algorithm=one_of(text, ALGORITHMS)),
+        lambda text: replace(settings, algorithm=read_algorithm(text, settings.algorithm)),
         settings.algorithm,
     )
 

@@ -104,3 +104,13 @@ def test_the_plot_shows_possibilities_by_turn():
     run = simulate(Rules(), games=100, seed=1)
     (line,) = draw([run]).axes[1].lines
     assert list(line.get_ydata()) == list(run.by_turn().possibilities)
+
+
+@pytest.mark.parametrize("typed", ["", "mine:last"])
+def test_the_console_accepts_the_algorithm_that_it_offers(command, typed):
+    stdin = f"3\n\n\n{typed}\nalgorithm mine:last\n"
+    status, output, _ = command("--plain", "--algorithm", "mine:last", stdin=stdin)
+    assert status == 0 and "Choose one of" not in output
+    assert "Algorithm [mine:last]:" in output and "My guess: ffff" in output
+    stdin = f"6\n\n{typed}\n3\n"
+    assert "mine:last played 3 games" in command("--algorithm", "mine:last", stdin=stdin)[1]

@@ -267,3 +267,17 @@ def test_the_next_line_does_not_wait_for_a_grade(terminal):
     child.send("aabbc\nquit\n")
     assert "cost" not in child.read()
     assert child.wait() == 0
+
+
+@pytest.mark.parametrize(
+    "lines", ["cfcb=4,0", "1 0\ncorrect 1 cfcb=4,0", "1 0\ncorrect 1\ncfcb 4 0"]
+)
+def test_the_player_cannot_replace_the_computers_guess(command, lines):
+    output = command("solve", "--plain", stdin=f"{lines}\nquit\n")[1]
+    assert "My guess is aabb; give the response to that." in output
+    assert "I broke" not in output
+
+
+def test_the_computers_guess_may_be_typed_with_its_response(command):
+    output = command("solve", "--plain", stdin="aabb=1,0\nacdd=4,0\nquit\n")[1]
+    assert "I broke your code in 2 guesses." in output
