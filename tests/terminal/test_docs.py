@@ -77,3 +77,16 @@ def test_file_examples():
     first, *others = (parse_clues(text, Rules()) for text in blocks("clues.md", "text"))
     assert len(first) == 2
     assert others == [first] * 2
+
+
+@pytest.mark.parametrize(
+    "words", [["nan", "nat", "nil"], ["none", "null", "true"], ["0834", "1234"]]
+)
+def test_the_advice_for_reading_games_keeps_every_secret(command, words):
+    Path("words.txt").write_text("\n".join(words))
+    flags = ["--words=words.txt", "--algorithm=first", "--games=all", "--rows=1"]
+    assert command("simulate", *flags, "--output=games.csv")[0] == 0
+    [advice] = [block for block in blocks("bulk.md", "python") if "read_csv" in block]
+    exec(advice, names := {"pandas": import_module("pandas")})
+    assert list(names["games"].secret) == words
+    assert list(names["games"].guesses.fillna(0)) == [1] + [0] * (len(words) - 1)

@@ -39,8 +39,9 @@ def _summary(result: Simulation | Tree) -> dict[str, Any]:
     }
     if isinstance(result, Tree):
         return fields | {"opening": result.opening}
-    mean = result.mean if result.distribution else None  # JSON has no NaN.
-    return fields | {"mean": mean, "lost": result.lost, "seed": result.seed}
+    for name, number in ("mean", result.mean), ("std_error", result.std_error):
+        fields[name] = None if math.isnan(number) else number  # JSON has no NaN.
+    return fields | {"lost": result.lost, "seed": result.seed}
 
 
 def lost(result: Simulation | Tree) -> int:

@@ -36,9 +36,10 @@ def test_algorithms_side_by_side(command):
 def test_json(command):
     (found,) = json.loads(command("simulate", "--games", "1e3", "--seed", 4, "--json")[1])
     run = simulate(Rules(), games=1000, seed=4)
-    for name in ("algorithm", "games", "total", "mean", "worst", "seed"):
+    for name in ("algorithm", "games", "total", "mean", "std_error", "worst", "seed"):
         assert found[name] == getattr(run, name)
     assert found["distribution"] == {str(length): n for length, n in run.distribution.items()}
+    assert json.loads(command("simulate", "--games", 1, "--json")[1])[0]["std_error"] is None
 
 
 @pytest.mark.parametrize(("name", "read"), [("a.csv", pd.read_csv), ("a.parquet", pd.read_parquet)])
