@@ -19,7 +19,7 @@ from ..play.outline import outline_of
 from ..play.stored import data_folder
 from .answer import answer, read_sheet
 from .options import BOARD_FLAGS, board_flags, failures, usage_errors
-from .playing import flagged_settings, game_flags, language_flag, open_store, run
+from .playing import flagged_settings, game_flags, in_browser, language_flag, open_store, run
 
 
 def choose_and_play(flags: dict[str, Any]) -> None:
@@ -84,7 +84,7 @@ def solve(
         mastermind solve aabb=1,0 acdd=0,2
         mastermind solve --words words.txt crane=01002
     """
-    piped = not sys.stdin.isatty()
+    piped = not (sys.stdin.isatty() or in_browser())
     scripted = bool(clues or file or as_json or (piped and not flags["plain"] and secret is None))
     if scripted and secret is not None:
         raise click.UsageError("--secret is for a game; it does not go with clues or --json")

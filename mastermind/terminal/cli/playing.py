@@ -17,10 +17,12 @@ from ...study.tree import Tree
 from ...support.i18n import translating
 from ..console import printing, session
 from ..console.prompts import warn
+from ..play.journal import Journal
 from ..play.languages import LANGUAGES, load_catalog
 from ..play.match import Match, Mode
 from ..play.saved import Summary
 from ..play.settings import MOST_ROWS, Settings, SettingsFile
+from ..play.stored import data_folder
 from .options import BOARD_FLAGS, board_flags, flagged_rules, stacked, usage_errors
 from .plugins import AlgorithmName
 
@@ -69,18 +71,28 @@ game_flags = stacked(
 )
 
 
+def in_browser() -> bool:
+    """Whether `textual serve` runs this process. The streams are then pipes to a web page."""
+    return os.environ.get("TEXTUAL_DRIVER") == "textual.drivers.web_driver:WebDriver"
+
+
 def open_store(flags: dict[str, Any]) -> SettingsFile | None:
     """Return the settings file if the game will use the full-screen board, and otherwise None.
 
-    Only the board uses stored settings. It needs a capable UTF-8 terminal on all three streams.
+    Only the board uses stored settings.
     """
-    streams = (sys.stdin, sys.stdout, sys.stderr)
-    if flags["plain"] or os.environ.get("TERM") == "dumb" or not all(s.isatty() for s in streams):
-        return None
-    if codecs.lookup(sys.stdout.encoding).name != "utf-8":
+    if flags["plain"] or not (in_browser() or _on_capable_terminal()):
         return None
     with usage_errors("--language"), translating(load_catalog(flags["language"])):
         return SettingsFile()
+
+
+def _on_capable_terminal() -> bool:
+    return (
+        all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr))
+        and os.environ.get("TERM") != "dumb"
+        and codecs.lookup(sys.stdout.encoding).name == "utf-8"
+    )
 
 
 def flagged_settings(
@@ -107,7 +119,7 @@ def run(
 ) -> None:
     """Play `match`, or start at the menu. With a `store` use the board, and else the console."""
     status = None
-    with session.open_journal() as journal:
+    with Journal(data_folder()) if store else session.open_journal() as journal:
         unfinished = journal.unfinished(settings, partial(_fits, flags, settings, match))
         if store is None:
             session.run(settings, journal, match, flags["seed"], unfinished)

@@ -20,7 +20,7 @@ from ..play.match import Match, Mode
 from ..play.puzzles import LEVELS, PuzzleRequest, derived_seed
 from ..play.saved import clues_to_json
 from .options import failures, written_count
-from .playing import flagged_settings, game_flags, open_store, run
+from .playing import flagged_settings, game_flags, in_browser, open_store, run
 
 _SLOW_BOARD = 10**6  # On a board with more codes than this, making a puzzle shows a progress bar.
 
@@ -48,9 +48,9 @@ def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
     --plain, you solve the puzzle. With --count or --json, or if the output is a pipe or a file, the
     puzzle is printed instead.
     """
-    on_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+    has_player = in_browser() or (sys.stdin.isatty() and sys.stdout.isatty())
     request, seed = PuzzleRequest(flags["level"], flags["clues"]), flags["seed"]
-    if count or as_json or not (on_terminal or flags["plain"]):
+    if count or as_json or not (has_player or flags["plain"]):
         rules, seed = flagged_settings(flags, None).rules, seed_or_random(seed)
         for number in range(count or 1):
             with _making(rules):

@@ -130,3 +130,14 @@ def test_the_console_imports_neither_pandas_nor_textual(process):
     imported = set(re.findall(r"\| +(\w+)", result.stderr.decode()))
     assert "click" in imported
     assert not imported & {"pandas", "textual"}
+
+
+@pytest.mark.parametrize("arguments", [[], ["solve"], ["puzzle"]])
+@pytest.mark.skipif(os.name == "nt", reason="the web driver has not been run on Windows")
+def test_textual_serve_gets_the_board_through_pipes(process, arguments):
+    message = b'{"type": "quit"}'  # What the server sends when the tab is closed.
+    packet = b"M" + len(message).to_bytes(4) + message
+    driver = "textual.drivers.web_driver:WebDriver"
+    result = process(*arguments, stdin=packet, TEXTUAL_DRIVER=driver)
+    assert (result.returncode, result.stderr) == (0, b"")
+    assert result.stdout.startswith(b"__GANGLION__\n")  # The greeting that the server waits for.
