@@ -14,7 +14,7 @@ from ..support.caching import cached_property
 from ..support.i18n import _
 from ..support.progress import progress_callback
 from .code import MAX_CODE_OBJECTS, Code, Response
-from .codec import Codec, Palette, Spec
+from .codec import MAX_LIST_CODES, Codec, Palette, Spec
 from .guesses import GUESSES, STANDARD_GUESSES
 from .scoring import SCORINGS
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 MAX_SLOTS = 20
 MAX_COLORS = 255
 MAX_CODES = 10**9
+_MAX_ENTRIES = 10**8  # words with their duplicates; this ends a generator that repeats itself
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _COLOR_NAMES = (*_LETTERS, *(first + second for first in _LETTERS[:9] for second in _LETTERS))
@@ -116,7 +117,8 @@ class Rules:
                 letters, and letter case is kept as given.
 
         Raises:
-            ValueError: If a list is empty, or the words differ in length.
+            ValueError: If a list is empty or has more than a million different words, or the words
+                differ in length.
             TypeError: If an entry is not text.
 
         Examples:
@@ -309,17 +311,19 @@ def _colors(colors: Any) -> tuple[Any, ...]:
 def _words(words: Iterable[str], name: str, length: int | None = None) -> list[str]:
     if isinstance(words, str) or not isinstance(words, Iterable):
         raise TypeError(f"{name} must be a list of words, not {type(words).__name__}")
-    checked = []
+    checked: dict[str, None] = {}  # without duplicates, which do not count towards the limit
     for place, word in enumerate(words):
         if not isinstance(word, str):
             raise TypeError(f"{name}[{place}] must be a word, not {type(word).__name__}")
-        checked.append(unicodedata.normalize("NFC", word.strip()))
-        if not (count := len(checked[-1])) or count != (length := length or count):
+        checked[composed := unicodedata.normalize("NFC", word.strip())] = None
+        if len(checked) > MAX_LIST_CODES or place >= _MAX_ENTRIES:
+            raise ValueError(f"a list of {name} holds at most {MAX_LIST_CODES:,} words")
+        if not (count := len(composed)) or count != (length := length or count):
             found = f"has {count} letters, not {length}" if count else "is empty"
             raise ValueError(f"{name}[{place}], {word!r:.60}, {found}")
     if not checked:
         raise ValueError(f"the list of {name} is empty")
-    return checked
+    return list(checked)
 
 
 def _guesses(guesses: str | Codes, spec: Spec, palette: Palette) -> str | bytes:
