@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from .. import _core
 from ..rules.code import Response
-from ..rules.codec import Codec
+from ..rules.codec import Codec, peg_gap
+from ..support.escaping import printable
 from .narrowing import PackedClue, narrow, part_sizes
+from .unlisted import NO_UNLISTED, Unlisted
 
 _MOST_NAMED = 20  # responses in a message; with a mark for each slot there can be thousands
 
@@ -15,43 +17,63 @@ Suspects = dict[int, list[Response]]
 
 
 class ContradictionError(ValueError):
-    """No code fits all the responses, so at least one of them is wrong.
+    """No code fits all the responses, so one of them is wrong or the secret is not listed.
 
     Attributes:
         suspects: Maps each row that could be the only wrong one to the responses that would fit
             there. Rows count from 0. It is empty if no single row explains the contradiction.
+        unlisted: A list of the first 20 allowed guesses that fit every clue but are not in the
+            list of secrets. If there are any, the secret may be missing from that list.
     """
 
-    def __init__(self, message: str = "", suspects: Suspects | None = None):
+    def __init__(
+        self, message: str = "", suspects: Suspects | None = None, _unlisted: Unlisted = NO_UNLISTED
+    ):
         super().__init__(message)
         self.suspects = suspects or {}
+        self.unlisted = list(_unlisted.codes)
+        self._unlisted = _unlisted  # with their total, for the rest of the package
 
 
 def diagnose(
-    codec: Codec, origin: _core.NativePosition, clues: Sequence[PackedClue], first_row: int
+    codec: Codec,
+    origin: _core.NativePosition,
+    clues: Sequence[PackedClue],
+    first_row: int,
+    unlisted: Unlisted = NO_UNLISTED,
 ) -> ContradictionError:
     """Find the clues that could be to blame, by leaving out each in turn.
 
     `origin` holds the possibilities before `clues`, and the first of them is row `first_row`. The
-    loop stops at the clue that leaves nothing, since leaving out a later one cannot help.
+    loop stops at the clue that leaves nothing, since leaving out a later one cannot help. The error
+    names the `unlisted` codes before any row.
     """
     suspects = {}
     before = origin
     for row, (guess, response) in enumerate(clues):
+        after = narrow(codec, before, [(guess, response)])
+        if after.size == before.size > 0:
+            continue  # The earlier clues imply this one, so leaving it out changes nothing.
         others = narrow(codec, before, clues[row + 1 :])
         if others.size:
             suspects[first_row + row] = list(part_sizes(codec, others, guess))
-        if not (before := narrow(codec, before, [(guess, response)])).size:
+        if not (before := after).size:
             break
 
     if objection := codec.objection(response, guess):
         return ContradictionError(f"impossible response: {objection}", suspects)
     blame = " or ".join(f"row {row} as {_either(fits)}" for row, fits in suspects.items())
-    return ContradictionError(
-        f"the response {response} contradicts what is known: no code fits every clue; "
-        + (f"one would with {blame}" if suspects else "no single row explains it"),
-        suspects,
+    message = f"the response {response} contradicts what is known: no code fits every clue; " + (
+        f"one would with {blame}" if suspects else "no single row explains it"
     )
+    if unlisted.total:
+        gap = peg_gap(codec.palette.colors)
+        codes = ", ".join(gap.join(map(str, code)) for code in unlisted.codes)
+        if more := unlisted.total - len(unlisted.codes):
+            codes += f" and {more:,} more"
+        missing = "the secret may be missing from the list, since these allowed guesses fit"
+        message = f"{missing}: {printable(codes)}. Otherwise {message}"
+    return ContradictionError(message, suspects, unlisted)
 
 
 def _either(fits: list[Response]) -> str:

@@ -19,6 +19,7 @@ from .contradiction import ContradictionError, diagnose
 from .grade import Grade
 from .narrowing import PackedClue, narrow, part_sizes
 from .policy import GameRandom, Policy, PolicyError
+from .unlisted import unlisted_fits
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _CLUES_NAMED = 12  # the most that an error message lists
+_FEW_CLUES = 20  # checking a guess against so many is quicker than a search of the possibilities
 
 Clues = Iterable[tuple[Iterable[Any], Iterable[int]]]
 
@@ -255,16 +257,20 @@ class Position:
 
     def _narrowed(self, clues: tuple[PackedClue, ...]) -> Position | None:
         """Return the position after more clues, or None if they leave nothing."""
-        if self._codec.guesses.only_possible:
-            # Each guess is checked against the clues before it, so they are added one by one.
-            position = self
-            for clue in clues:
-                position._check_allowed(clue[0])
-                position = position._with((clue,), narrow(self._codec, position._native, [clue]))
-                if not position.remaining:
-                    return None
-            return position
-        left = narrow(self._codec, self._native, clues)
+        codec, left = self._codec, self._native
+        if codec.guesses.only_possible:
+            # Each guess must fit the clues before it, so they are added one by one. A guess that
+            # could win fits them all, which saves going through a long list of clues for each row.
+            for row, (guess, response) in enumerate(clues):
+                if row < _FEW_CLUES or not narrow(codec, left, [(guess, codec.win)]).size:
+                    self._with(clues[:row], left)._check_allowed(guess)
+                # The core copies its clues at each step, so do not give it a win over and over.
+                if row and response == codec.win == clues[row - 1][1]:
+                    continue
+                if not (left := narrow(codec, left, [(guess, response)])).size:
+                    break
+        else:
+            left = narrow(codec, left, clues)
         return self._with(clues, left) if left.size else None
 
     def _is_possible(self, code: int) -> bool:
@@ -279,7 +285,8 @@ class Position:
         self._codec.guesses.check(self._clues, lambda old, said: at(respond(old, guess)) == said)
 
     def _contradiction(self, clues: tuple[PackedClue, ...]) -> ContradictionError:
-        return diagnose(self._codec, self._codec.all_secrets(), self._clues + clues, 0)
+        codec, clues = self._codec, self._clues + clues
+        return diagnose(codec, codec.all_secrets(), clues, 0, unlisted_fits(codec, clues))
 
 
 def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:

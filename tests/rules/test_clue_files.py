@@ -23,6 +23,8 @@ SLOTS = Rules(scoring="slots")
 NAMED = Rules(4, ["red", "green", "blue", "yellow", "white", "black"])
 EMOJI = Rules(4, ["🔴", "🟢", "🔵", "❤️", "⚫", "⚪"])
 WORDS = Rules.from_words(["crane", "slate", "guess", "round", "close", "notes", "score"])
+NERDLE = Rules.from_words(["2*4=8", "3+5=8", "9-1=8", "8-3=5", "8/2=4"])
+TERMINAL = Rules.from_words(["market", "basket", "gasket", "garden"], scoring="blacks")
 quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 
 
@@ -75,6 +77,13 @@ def read(text, rules=CLASSIC):
         (CLASSIC, "```text⏎aabb=1,0⏎acdd=0,2⏎```", 41),
         (CLASSIC, "aabb,1E+00,0E+00⏎acdd,0.00E+00,2.00E+00", 41),
         (BLACKS, "715 ;1 correct⏎342 ;1 correct⏎745 ;0 correct⏎918 ;2 correct", "318 912"),
+        (Rules(repeats=False), "3 5 6 1: 2 black peg(s), 1 white peg(s)", 24),
+        (COWS, "Try: 3905 - Reply: 1 bull, 1 cow", 720),
+        (COWS, "Guess 3905, reply 1 bull(s) and 1 cow(s)", 720),
+        (NERDLE, "3+5=8 🟪⬛🟪🟩🟪", "8-3=5"),
+        (NERDLE, "// 9-1=8 22222⏎3+5=8 🟣⚫🟣🟢🟣", "8-3=5"),
+        (TERMINAL, "market: 4/6 correct", "basket gasket"),
+        (TERMINAL, "market 4/6⏎basket: 5 out of 6", "gasket"),
         (SLOTS, "aabc=1020", 16),
         (SLOTS, "aabc=ybgb", 16),
         (SLOTS, "aabc 🟨⬛🟩⬛", 16),
@@ -189,7 +198,7 @@ def test_the_whole_file_decides(rules, text, clues):
         (CLASSIC, "1 black aabb 0 white", "is not a guess with its response"),
         (CLASSIC, "aabb 1 0 acdd 0 2", "one clue at a time"),
         (CLASSIC, "I opened with aabb.⏎acdd=0,2", "line 1: "),
-        (CLASSIC, "aabb abcd 1 0", "could mean aabb=1,0 or abcd=1,0"),
+        (CLASSIC, "aabb abcd 1 0", "one clue at a time"),
         (CLASSIC, "aabb - -", "could mean aabb=0,2 or aabb=0,1"),
         (CLASSIC, "aabb bw⏎acdd -", "line 2: .* could mean acdd=0,1 or acdd=0,0"),
         (CLASSIC, "aabb XXO", "could mean aabb=2,1 or aabb=1,2"),
@@ -202,6 +211,8 @@ def test_the_whole_file_decides(rules, text, clues):
         (CLASSIC, "guess,blacks,whites⏎,1,0", "line 2: a cell is empty"),
         (CLASSIC, "a,b,c,d,black,white⏎1,1,2,2,1,0", "line 1: .* a header or a clue"),
         (CLASSIC, "['c', 'd', 'a', 'a']|b b w|1", "is not a response"),
+        (CLASSIC, "aabb black whte", "is not a response"),
+        (CLASSIC, "/*⏎aabb 1 0⏎*/", "line 3: "),
         (CLASSIC, "aabb;w;2", "is not a response"),
         (CLASSIC, "- aabb", "is not a guess with its response"),
         (NAMED, "purple red red blue green 1 0", "'purple' is not a color"),
@@ -222,6 +233,9 @@ def test_errors_blame_the_right_thing(rules, text, cause):
         ("Versuch,Schwarz,Weiss", "aabb=0,1", "read blacks first"),
         ("guess foo bar", "aabb=0,1", "read blacks first"),
         ("guess,white,foo", "aabb=1,0", "'foo' is read as the blacks"),
+        ("guess white foo", "aabb=1,0", "'foo' is read as the blacks"),
+        ("guess,exact,color", "aabb=0,1", "'exact' is read as the blacks"),
+        ("guess,x,y", "aabb=0,1", "'x' is read as the blacks"),
         ("guess,misplaced,correct", "aabb=1,0", "'correct' is read as the blacks"),
     ],
 )
@@ -246,6 +260,47 @@ def test_typed_clues_follow_the_notation_of_the_file():
     sheet = sheet_of("aabb 1A1B")
     sheet.add_typed(["acdd=2B"])
     assert (sheet.clues[1][1], sheet.places) == ((0, 2), ["line 1", "clue 1"])
+
+
+def test_a_file_follows_the_notation_of_typed_clues():
+    sheet = Sheet(CLASSIC)
+    sheet.preview(["acdd=1A1B"])
+    sheet.add_file("aabb=2b")
+    sheet.add_typed(["acdd=1A1B"])
+    assert Position(CLASSIC, sheet.clues).remaining == 19
+
+
+@pytest.mark.parametrize("remark", ["(whites first)", "Weiss zuerst", "// swapped", "[w, b]"])
+def test_an_ignored_remark_is_quoted(remark):
+    with pytest.warns(UserWarning, match=f"line 1: warning: the remark '{re.escape(remark)}' is"):
+        assert parse_clues(f"aabb 2 1 {remark}", CLASSIC) == [(list("aabb"), (2, 1))]
+
+
+@pytest.mark.parametrize(
+    ("response", "counts"),
+    [("black white", "1,1"), ("fermi pico pico", "1,2"), ("1 black", "1,0"), ("2b", "2,0")],
+)
+def test_a_remark_may_follow_words(response, counts):
+    assert read(f"abcd {response} nice try") == f"abcd={counts}"
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_remark_that_cannot_change_the_meaning_is_only_noted():
+    text = "aabb 1 black (a poor start)\nacdd 0 2 (41 possibilities remain)"
+    assert len(parse_clues(text, CLASSIC)) == 2
+    assert list(map(str, sheet_of(text).notes)) == [
+        "line 1: warning: the remark '(a poor start)' is ignored"
+    ]
+
+
+@pytest.mark.parametrize("form", ["// {}", "//{}", "% {}", "/* {} */", "<!-- {} -->", "~~{}~~"])
+def test_a_clue_that_is_commented_out_is_skipped(form):
+    sheet = sheet_of(form.format("aabb 1 0") + "⏎acdd 0 2")
+    assert (sheet.places, [note.place for note in sheet.notes]) == (["line 2"], ["line 1"])
+
+
+def test_the_signs_of_a_comment_may_be_colors():
+    assert read("//a=1,0⏎%a/=0,1", Rules(3, "a/%")) == "//a=1,0 %a/=0,1"
 
 
 @pytest.mark.parametrize("reader", [parse_response, parse_clues])

@@ -12,6 +12,7 @@ from mastermind.rules.reading import (
     parse_response,
 )
 from mastermind.rules.rules import PRESETS
+from mastermind.support.decoding import decode
 
 pytestmark = pytest.mark.filterwarnings("ignore:line \\d+")  # of titles that are skipped
 
@@ -137,8 +138,7 @@ def test_clue_separators(guess, gap, response):
         b"aabb=1,0\racdd=0,2\r",
         "aabb=1,0\nacdd=0,2\n".encode("utf-8-sig"),
         "aabb=1,0\r\nacdd=0,2\r\n".encode("utf-16"),
-        "aabb=1,0\nacdd=0,2\n".encode("utf-16-be"),
-        "aabb=1,0\nacdd=0,2\n".encode("utf-16-le"),
+        "\ufeffaabb=1,0\nacdd=0,2\n".encode("utf-16-be"),
         "Soirée\naabb=1,0\nacdd=0,2\n".encode("cp1252"),
         b"\n# my game\naabb=1,0  # the opening\n \n\nacdd=0,2\n\n",
         b'"guess","blacks","whites"\n"aabb","1","0"\n"acdd","0","2"\n',
@@ -181,6 +181,14 @@ def test_a_title_stands_only_above_clues(text, line):
 def test_a_row_must_fit_a_header_that_reorders_it(row):
     with pytest.raises(ValueError, match=r"^line 2: "):
         parse_clues(f"guess,whites,blacks\n{row}\nacdd,2,0\n", CLASSIC)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
+def test_an_encoding_that_cannot_be_recognized_must_be_given(encoding):
+    data = "aabb=1,0\nacdd=0,2\n".encode(encoding)
+    with pytest.raises(ValueError, match=r"line 1: .*give --encoding"):
+        parse_clues(data, CLASSIC)
+    assert parse_clues(decode(data, encoding), CLASSIC) == CLUES
 
 
 def test_a_file_without_rows_is_a_new_game():

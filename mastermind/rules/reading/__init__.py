@@ -5,7 +5,7 @@ two things, they raise a `ValueError` that names both instead of choosing.
 
 The text of a clue file becomes clues in these steps:
 
-1. `strings` decodes the bytes, splits the text into numbered lines and normalizes characters.
+1. `support.decoding` decodes the bytes. `strings` splits the text into lines and normalizes them.
 2. `clues` drops comments and markup, and passes on each remaining line.
 3. `table` recognizes a header line, and uses it to rewrite later rows as `guess=response`.
 4. `line` tries every split of a line into a label, a guess, a response and a remark. It asks
@@ -16,23 +16,11 @@ The text of a clue file becomes clues in these steps:
    mistyped clue, and then builds the error.
 6. `clues` picks one meaning for each line: the one whose notation fits the other lines.
 
-Lists of words and codes are simpler. `lists` reads them with the help of `strings` and `codes`.
+Lists of words and codes are read by `lists`, which only the command line imports.
 """
 
 from .clues import Sheet, parse_clue, parse_clues
 from .codes import parse_code, parse_colors
-from .lists import read_codes, read_words
 from .responses import parse_response
-from .strings import located
 
-__all__ = [
-    "Sheet",
-    "located",
-    "parse_clue",
-    "parse_clues",
-    "parse_code",
-    "parse_colors",
-    "parse_response",
-    "read_codes",
-    "read_words",
-]
+__all__ = ["Sheet", "parse_clue", "parse_clues", "parse_code", "parse_colors", "parse_response"]

@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ...support.decoding import decode
 from ...support.i18n import _
 from ..code import Clue
 from ..notation import format_clue
@@ -22,11 +23,13 @@ from .codes import color_names
 from .diagnosis import clue_error, looks_like_clue
 from .line import EDGE, Line, Meaning
 from .responses import ambiguity_error, choose_responses, consistent_choices
-from .strings import line_name, located, numbered_lines, plain, quote
+from .strings import fold, located, named_lines, plain, quote
 from .table import Header
 from .vocabulary import Notation
 
 _MAX_TITLES = 100  # lines of prose above the first clue; a file with more is no clue file
+_COMMENT = re.compile(f"(?!{vocabulary.SPREADSHEET_ERROR})#.*")
+_SPACED_COMMENT = re.compile(r"(^|\s)#(\s.*|$)")
 _MARKUP = re.compile(r"(```|~~~)\s*[\w-]*|[-=_*:|+\s\u2500-\u257f]{3,}")
 _UNKNOWN_HEADER = re.compile(r"[^\s,;|]+(?:[\t,;|][^\s,;|]+)+")
 _SENTENCE_END = re.compile(r"[.!?:\u061f\u3002]\W*$")
@@ -53,7 +56,7 @@ class _Entry(NamedTuple):
 
 def parse_clue(text: str, rules: Rules) -> Clue:
     """Parse one guess with its response, such as `aabb=1,0`, or raise a `ValueError`."""
-    return _decide(text, _meanings([Line(text, rules)]), rules, (), ())
+    return Sheet(rules).decide(text, _meanings([Line(text, rules)]))
 
 
 def parse_clues(text: str | bytes, rules: Rules) -> list[Clue]:
@@ -81,8 +84,8 @@ def parse_clues(text: str | bytes, rules: Rules) -> list[Clue]:
         TypeError: `text` is neither a string nor bytes, or `rules` is not a `Rules`.
 
     Warns:
-        UserWarning: A title or a sentence was skipped, or a header does not show which column
-            has the blacks.
+        UserWarning: A title or a sentence was skipped, a header does not show which column has
+            the blacks, or a remark after two bare numbers was ignored.
 
     Examples:
         >>> parse_clues("1. aabb 1A1B\\n2. acdd 2B", Rules(4, 6))
@@ -90,8 +93,6 @@ def parse_clues(text: str | bytes, rules: Rules) -> list[Clue]:
         >>> parse_clues("guess,whites,blacks\\naabb,0,1", Rules(4, 6))
         [(['a', 'a', 'b', 'b'], (1, 0))]
     """
-    if not isinstance(text, str | bytes):
-        raise TypeError(f"text must be a string, not {type(text).__name__}")
     sheet = Sheet(as_rules(rules))
     sheet.add_file(text)
     for note in sheet.notes:
@@ -120,48 +121,74 @@ class Sheet:
 
     def add_file(self, data: bytes | str) -> None:
         """Add the clues in the contents of a file."""
-        file = _ClueFile(data, self.rules)
-        self._add(file.entries)
+        file = _ClueFile(decode(data), self.rules)
         self.notes += file.notes
+        self._add(self._noted(file.entries))
 
     def add_typed(self, texts: Iterable[str]) -> None:
         """Add clues that are given one by one, as on the command line."""
+        self._add(self.preview(texts))
+
+    def preview(self, texts: Iterable[str]) -> list[_Entry]:
+        """Take note of how typed clues are written, so that this counts for a file added first."""
         entries = []
         for number, text in enumerate(texts, 1):
             with located(place := _("clue {number}").format(number=number)):
                 entries.append(_Entry(place, text, _meanings([Line(text, self.rules)])))
-        self._add(entries)
+        return self._noted(entries)
 
-    def _add(self, entries: list[_Entry]) -> None:
-        """Record how the entries are written, and then choose the meaning of each."""
+    def decide(self, text: str, meanings: list[Meaning]) -> Clue:
+        """Return the one clue that a line means, given how the other lines are written."""
+        dashed = consistent_choices((each.dashed for each in meanings), self._dashes)
+        likely = (each for each in meanings if each.dashed in dashed or not dashed)
+        clues: list[Clue] = []
+        for (guess, _dashed), group in groupby(likely, lambda each: (each.guess, each.dashed)):
+            found = choose_responses([each.reading for each in group], self._notations, self.rules)
+            clues += [(guess, response) for response in found if (guess, response) not in clues]
+        if len(clues) > 1:
+            raise ambiguity_error(text, (format_clue(clue, self.rules) for clue in clues))
+        (guess, response), codec = clues[0], self.rules._codec
+        if objection := codec.objection(response, codec.encode(guess, may_repeat=True)):
+            raise ValueError(objection)
+        return guess, response
+
+    def _noted(self, entries: list[_Entry]) -> list[_Entry]:
+        """Record how the entries are written, and return them."""
         for entry in entries:
             self._dashes.add(frozenset(meaning.dashed for meaning in entry.meanings))
             self._notations.add(frozenset(meaning.reading.notation for meaning in entry.meanings))
+        return entries
+
+    def _add(self, entries: list[_Entry]) -> None:
+        """Choose the meaning of each entry, and note any remark that this ignores."""
         for place, text, meanings in entries:
             with located(place):
-                clue = _decide(text, meanings, self.rules, self._notations, self._dashes)
-            self.clues.append(clue)
+                self.clues.append(self.decide(text, meanings))
             self.places.append(place)
+            reading = next(each.reading for each in meanings if each.guess == self.clues[-1][0])
+            remark = reading.remark.strip(EDGE)
+            if re.search(r"\w", re.sub(vocabulary.REMAINING + ".*", "", fold(remark))):
+                note = _("warning: the remark {text} is ignored").format(text=quote(remark))
+                # A remark such as "(whites first)" can only change the meaning of bare numbers.
+                self.notes.append(Note(place, note, is_warning=reading.is_bare_pair))
 
 
 class _ClueFile:
     """Sorts the lines of a file into `entries`, which hold clues, and `notes` on the rest."""
 
-    def __init__(self, data: bytes | str, rules: Rules) -> None:
+    def __init__(self, text: str, rules: Rules) -> None:
         self.entries: list[_Entry] = []
         self.notes: list[Note] = []
         self._rules = rules
         self._header: Header | None = None
         self._titles: list[tuple[str, str]] = []  # the prose above the first clue, with its place
+        self._signs = set("".join(color_names(rules).names))
         # If a color has a "#" in its name, as "#f00" does, a comment needs a space after its "#".
-        hashed = any("#" in name for name in color_names(rules).names)
-        self._comment = re.compile(
-            r"(^|\s)#(\s.*|$)" if hashed else f"(?!{vocabulary.SPREADSHEET_ERROR})#.*"
-        )
-        lines = [each for each in numbered_lines(data) if plain(each[1]).strip().strip(EDGE)]
-        self._is_numbered = any(re.match(r"\d\d?\b", line) for _number, line in lines)
-        for number, line in lines:
-            with located(place := line_name(number)):
+        self._comment = _SPACED_COMMENT if "#" in self._signs else _COMMENT
+        lines = [each for each in named_lines(text) if plain(each[1]).strip().strip(EDGE)]
+        self._is_numbered = any(re.match(r"\d\d?\b", line) for _place, line in lines)
+        for place, line in lines:
+            with located(place):
                 self._take(place, line)
         if self._titles and not self._header:
             self._check_titles()
@@ -173,12 +200,14 @@ class _ClueFile:
         header = Header.read(line, self._rules)
         if line != whole and (header or not looks_like_clue(Line(line, self._rules))):
             header = Header.read(whole, self._rules) or header
+        # A code fence or a horizontal rule, unless such signs are colors.
+        is_markup = _MARKUP.fullmatch(line) and not Line(line, self._rules).holds_code(line)
         if header:
             self._header = header
             self._skip(place, _("skipped as a header: {text}"), whole)
             if warning := header.warning():
                 self.notes.append(Note(place, warning, is_warning=True))
-        elif not line.strip(EDGE) or self._is_markup(line):
+        elif not line.strip(EDGE) or is_markup:
             self._skip(place, _("skipped: {text}"), whole)
         else:
             self._take_text(place, line)
@@ -213,11 +242,14 @@ class _ClueFile:
             self.notes.append(Note(place, text, is_warning=True))
 
     def _uncommented(self, whole: str) -> str:
-        """Return a line without its `#` comment.
+        """Return a line without its comment.
 
         In "#1 aabb 1 0" and "Guess #2: acdd 0 2", the `#` belongs to a label and starts no comment.
         But if other rows start with bare numbers, "#1" is a row that was commented out.
         """
+        # If the signs that start a comment are colors, "%ab=1,0" is a clue.
+        if re.fullmatch(vocabulary.COMMENT, whole) and not set(whole[:3]) <= {*self._signs, "="}:
+            return ""
         line = self._comment.sub("", whole)
         mark = re.match(r"# ?\d\d?\b" if line else r"#\d\d?\b", whole[len(line) :])
         if mark and not (Line(line, self._rules).meanings() if line else self._is_numbered):
@@ -227,45 +259,12 @@ class _ClueFile:
                 return f"{whole[:end]} {after.typed}"
         return line.strip(" ")
 
-    def _is_markup(self, line: str) -> bool:
-        """Whether the line is a code fence or a horizontal rule, and not a code of such signs."""
-        return bool(_MARKUP.fullmatch(line)) and not Line(line, self._rules).holds_code(line)
-
     def _skip(self, place: str, message: str, text: str, is_warning: bool = False) -> None:
         self.notes.append(Note(place, message.format(text=quote(text.strip())), is_warning))
 
 
 def _meanings(lines: Sequence[Line]) -> list[Meaning]:
     """Return the meanings of alternative forms of one line, or raise if there are none."""
-    meanings = [meaning for line in lines for meaning in line.meanings()]
-    if not meanings:
+    if not (meanings := [meaning for line in lines for meaning in line.meanings()]):
         raise clue_error(lines[0])
     return meanings
-
-
-def _decide(
-    text: str,
-    meanings: list[Meaning],
-    rules: Rules,
-    notations: Collection[frozenset[Notation | None]],
-    dashes: Collection[frozenset[bool]],
-) -> Clue:
-    """Return the one clue that a line means, given how the other lines are written.
-
-    `notations` and `dashes` have a set for each line: the notations that can read it, and whether a
-    dash after its guess can be a separator. Both are empty for a clue that stands alone.
-    """
-    dashed = consistent_choices((meaning.dashed for meaning in meanings), dashes) or {False, True}
-    clues: list[Clue] = []
-    for (guess, is_dashed), group in groupby(meanings, lambda each: (each.guess, each.dashed)):
-        found = [meaning.reading for meaning in group]
-        for response in choose_responses(found, notations, rules) if is_dashed in dashed else ():
-            if (guess, response) not in clues:
-                clues.append((guess, response))
-    if len(clues) > 1:
-        raise ambiguity_error(text, (format_clue(clue, rules) for clue in clues))
-    guess, response = clues[0]
-    codec = rules._codec
-    if objection := codec.objection(response, codec.encode(guess, may_repeat=True)):
-        raise ValueError(objection)
-    return guess, response

@@ -6,14 +6,13 @@ import re
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 from ...support.escaping import printable
 from ...support.i18n import _
 from ..code import Code
 from ..codec import peg_gap
 from ..rules import MAX_COLORS, Rules, as_rules
-from .strings import LONGEST_TEXT, bounded, fold, lowered, plain, quote
+from .strings import LONGEST_TEXT, bounded, fold, is_turkish, lowered, plain, quote
 
 _RANGE = re.compile(r"\d{1,6}-\d{1,6}|[^\W\d_]-[^\W\d_]")
 
@@ -28,13 +27,10 @@ def parse_colors(text: str) -> int | list[str]:
     ranges = _RANGE.findall(plain(text))
     if ranges and "".join(ranges) == plain(text):
         return [color for each in ranges for color in _expanded(each)]
-    names = [name.strip() for name in text.split(",")]
-    if len(names) < 2:
-        raise ValueError(
-            _("give a number of colors, a range such as a-h, or names separated by commas")
-        )
-    if not names[-1]:
-        names.pop()
+    if "," not in text:
+        message = _("give a number of colors, a range such as a-h, or names separated by commas")
+        raise ValueError(message)
+    names = [name.strip() for name in text.removesuffix(",").split(",")]
     if not all(names):
         raise ValueError(_("a color has no name"))
     return names
@@ -43,14 +39,11 @@ def parse_colors(text: str) -> int | list[str]:
 def _expanded(name: str) -> list[str]:
     """Return the colors of a range, cut off just past the limit so that `Rules` refuses it."""
     first, last = name.split("-")
-    spell: Callable[[int], str]
-    if first.isdecimal():
-        span, spell = range(int(first), int(last) + 1), str
-    else:
-        span, spell = range(ord(first), ord(last) + 1), chr
+    number = int if first.isdecimal() else ord
+    span = range(number(first), number(last) + 1)
     if not span or first.isupper() != last.isupper():
         raise ValueError(_("{range} is not a range such as 0-9 or a-h").format(range=quote(name)))
-    return list(map(spell, span[: MAX_COLORS + 1]))
+    return [str(n) if first.isdecimal() else chr(n) for n in span[: MAX_COLORS + 1]]
 
 
 def parse_code(text: str, rules: Rules) -> Code:
@@ -81,25 +74,20 @@ def parse_code(text: str, rules: Rules) -> Code:
         >>> parse_code("rrbg", Rules(4, ["red", "green", "blue"]))
         ['red', 'red', 'blue', 'green']
     """
-    return as_rules(rules).check_code(_pegs(text, rules))
+    return as_rules(rules).check_code(parse_played(text, rules))
 
 
 def parse_played(text: str, rules: Rules) -> Code:
     """Parse the guess of a clue. As in `Position`, it may repeat a color if secrets may not."""
     codec = rules._codec
-    return codec.decode(codec.encode(_pegs(text, rules), may_repeat=True))
-
-
-def _pegs(text: str, rules: Rules) -> list[Any]:
-    """Return the colors that `text` names. A word with unknown letters is reported as unlisted."""
-    names = color_names(rules)
     try:
-        return [rules.colors[index] for index in names.code(text)]
+        pegs = [rules.colors[index] for index in color_names(rules).code(text)]
     except ValueError:
-        is_word = text.strip().isalpha() and len(text.strip()) == rules.slots
-        if is_word and rules._codec.guesses.listed:
+        # In a word game, a word with an unknown letter is simply not in the list.
+        if codec.guesses.listed and text.strip().isalpha() and len(text.strip()) == rules.slots:
             raise ValueError(_("that code is not in the list of guesses")) from None
         raise
+    return codec.decode(codec.encode(pegs, may_repeat=True))
 
 
 class ColorNames:
@@ -117,10 +105,11 @@ class ColorNames:
         self.longest_text = LONGEST_TEXT + 20 * max(map(len, names))
         self.is_alphabet = len(names) > 15 and not peg_gap(names)
         self.matches = lru_cache(maxsize=4096)(self._matches)
-        self._folded = [fold(name) for name in names]
+        self._turkish = is_turkish("".join(names))
+        self._folded = list(map(self._fold, names))
         self._numbered = not any(name.isdecimal() for name in self._folded)
         self._is_plain = all(plain(name) == name for name in names)
-        self._is_lower = all(lowered(name) == name for name in names)
+        self._is_lower = all(name.lower() == name for name in names)
         gap = r"\s" + re.escape("".join(c for c in _BETWEEN_PEGS if c not in names))
         longest_first = sorted(names, key=len, reverse=True)
         # A name that holds a separator, such as "light blue", is matched whole.
@@ -157,9 +146,10 @@ class ColorNames:
         if len(words) != 1:
             return words
         (word,) = words
-        letters = self._sign.findall(lowered(word) if self._is_lower else word)
+        # The word is lowered as a whole, since Σ is ς at its end and σ elsewhere.
+        letters = self._sign.findall(lowered(word, self._turkish) if self._is_lower else word)
         spelled = len(letters) == slots and all(map(self.matches, letters))
-        is_name = slots == 1 or fold(word) in self._folded
+        is_name = slots == 1 or self._fold(word) in self._folded
         return words if is_name and not spelled else letters
 
     def is_code(self, text: str) -> bool:
@@ -167,23 +157,20 @@ class ColorNames:
         pegs = self.split(text)
         return len(pegs) == self.slots and all(map(self.matches, pegs))
 
-    def color_share(self, text: str) -> float:
-        """Return the fraction of the pegs in `text` that are colors.
-
-        The result is 0 if the number of pegs is wrong by more than one.
-        """
+    def is_near_code(self, text: str) -> bool:
+        """Whether `text` is a code, or would be but for one wrong, missing or extra peg."""
         pegs = self.split(text)
-        if not pegs or abs(len(pegs) - self.slots) > 1:
-            return 0
-        if any(map(str.isdecimal, pegs)) and any(
-            len(peg) > 2 and not peg.isdecimal() for peg in pegs
-        ):
-            return 0  # numbers among words, as in "4 pegs, 6 colors"
-        return sum(bool(self.matches(peg)) for peg in pegs) / len(pegs)
+        colors = sum(bool(self.matches(peg)) for peg in pegs)
+        if any(map(str.isdecimal, pegs)) and any(peg[2:].isalpha() for peg in pegs):
+            return False  # numbers among words, as in "4 pegs, 6 colors"
+        return colors > 0 and max(len(pegs), self.slots) - min(colors, self.slots) <= 1
+
+    def _fold(self, word: str) -> str:
+        return fold(lowered(word, self._turkish))
 
     def _matches(self, word: str) -> tuple[int, ...]:
         """Return the colors that pass the strictest test that any color passes for `word`."""
-        key = fold(word)
+        key = self._fold(word)
         is_emoji = len(key) == 1 and unicodedata.category(key) == "So"
         described = unicodedata.name(key, "").lower().split() if is_emoji else []
         tests: tuple[Callable[[int], bool], ...] = (

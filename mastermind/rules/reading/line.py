@@ -95,7 +95,6 @@ class Line:
             # A spreadsheet may save the code 1122 as 1122.0.
             text = re.sub(rf"\b(\d{{{rules.slots}}})\.0+\b(?!\.)", r"\1", text)
         self.text = text
-        self._responses: dict[tuple[str, bool], tuple[Reading, ...]] = {}
 
     def meanings(self) -> list[Meaning]:
         """Return every clue that the line could stand for.
@@ -133,10 +132,16 @@ class Line:
 
     def responses(self, cut: Cut) -> tuple[Reading, ...]:
         """Parse the longest response at the start of `cut.rest`, if only a remark follows it."""
-        key = cut.rest, bool(re.search(r"\d\W+\d", cut.guess))
-        if key not in self._responses:
-            self._responses[key] = self._read_rest(*key)
-        return self._responses[key]
+        rest, after_numbers = cut.rest, bool(re.search(r"\d\W+\d", cut.guess))
+        gaps = _BEFORE_REMARK.finditer(rest, 0, _LONGEST_RESPONSE)
+        for end in reversed([*(gap.start() for gap in gaps), len(rest)]):
+            response, remark = rest[:end], rest[end:]
+            if remark and (response.endswith(" -") or response.count("(") > response.count(")")):
+                continue
+            if found := readings(response, self.rules):
+                marked = (each._replace(remark=remark) for each in found)
+                return tuple(each for each in marked if self._is_remark(each, after_numbers))
+        return ()
 
     def has_label(self, cut: Cut) -> bool:
         """Whether the text before the guess is empty or can safely be ignored as a label."""
@@ -184,9 +189,8 @@ class Line:
     def _meanings(self, cuts: Iterable[Cut], with_remark: bool) -> list[Meaning]:
         meanings = []
         for cut in cuts:
-            if cut.has_empty_cell and not has_one_count(self.rules):
-                continue
-            if cut.rest and (code := self.code(cut)) and self.has_label(cut):
+            has_response = cut.rest and (has_one_count(self.rules) or not cut.has_empty_cell)
+            if has_response and (code := self.code(cut)) and self.has_label(cut):
                 found = self.responses(cut) if with_remark else readings(cut.rest, self.rules)
                 meanings += [Meaning(code, reading, cut.dashed) for reading in found]
         return meanings
@@ -223,23 +227,13 @@ class Line:
         if self.names.word.search(guess := text.rstrip(EDGE + "=:")):
             yield Cut(label, guess)
 
-    def _read_rest(self, rest: str, after_numbers: bool) -> tuple[Reading, ...]:
-        gaps = _BEFORE_REMARK.finditer(rest, 0, _LONGEST_RESPONSE)
-        for end in reversed([*(gap.start() for gap in gaps), len(rest)]):
-            response, remark = rest[:end], rest[end:]
-            if remark and (response.endswith(" -") or response.count("(") > response.count(")")):
-                continue
-            if found := readings(response, self.rules):
-                return tuple(each for each in found if self._is_remark(remark, each, after_numbers))
-        return ()
-
-    def _is_remark(self, text: str, reading: Reading, after_numbers: bool) -> bool:
-        """Whether `text` can be ignored, because it cannot continue the response before it.
+    def _is_remark(self, reading: Reading, after_numbers: bool) -> bool:
+        """Whether `reading.remark` can be ignored, because it cannot continue the response.
 
         `after_numbers` says that the guess is written as separate numbers.
         """
-        remark = re.sub(vocabulary.REMAINING, "", fold(text))
-        is_aside = bool(_ASIDE.match(text)) or not remark.strip(EDGE)
+        remark = re.sub(vocabulary.REMAINING, "", fold(reading.remark))
+        is_aside = bool(_ASIDE.match(reading.remark)) or not remark.strip(EDGE)
         if self._holds_response(remark, pairs=True):
             return False
         if not is_aside and (self.holds_code(remark) or re.match(r"[\s,;|\"]*[-+?\d]", remark)):
@@ -248,14 +242,11 @@ class Line:
         # "1 2 3 4 1 0 whte", where nothing shows at which number the response begins.
         if reading.complete and not (reading.is_bare_pair and after_numbers):
             return True
-        words = tokenized(remark).split()
-        if any(self.is_count(word) or _is_like_term(word) for word in words):
+        if any(self.is_count(word) or _is_like_term(word) for word in tokenized(remark).split()):
             return False
-        if is_aside or reading.notation is None:
-            return is_aside
-        if reading.notation.prose:
-            return not re.search(r"\w", remark)
-        return bool(_PLAIN_WORD.match(remark))
+        if reading.notation and reading.notation.prose:
+            return is_aside or not re.search(r"\w", remark)
+        return is_aside or bool(reading.notation and _PLAIN_WORD.match(remark))
 
     def _holds_response(self, text: str, pairs: bool) -> bool:
         """Whether `text` has a key peg or a phrase like `1 black`. With `pairs`, `1 2` counts."""

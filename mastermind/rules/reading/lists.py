@@ -1,77 +1,193 @@
-"""Parsing of files that list words or codes."""
+"""Parsing of files that list words or codes: plain text, a table, or a JSON array.
+
+`_ListFile` finds the entries of a file in any of these formats, and `read_words` and `read_codes`
+check them. Notes on what was left out go to a `report` callback, which shows them to the user.
+"""
 
 from __future__ import annotations
 
+import csv
+import json
 import re
-from collections import Counter
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Callable
+from contextlib import suppress
+from statistics import mode, multimode
 
-from ...support.i18n import _
+from ...support.decoding import Data, Report, decode
+from ...support.formats import STRUCTURED_TEXT, refuse_formats
+from ...support.i18n import _, grouped
 from ..code import Code
 from ..codec import Palette
 from . import vocabulary
 from .codes import ColorNames
-from .strings import line_name, located, lowered, numbered_lines, quote
+from .line import EDGE
+from .strings import LONGEST_TEXT, located, named_lines, quote
+from .table import delimiter_of, split_cells
 
+_MAX_TITLES = 5  # lines above the header of a table
 _WORD = re.compile(r"[^\s,;|\"\[\]\u060c\u200b\ufeff\u201c\u201d]+")
 _HEADER = re.compile(rf"\W*(?:{vocabulary.LIST})\W*", re.IGNORECASE)
+# A frequency, a rank such as "1)", a date, a bullet, or a spreadsheet's missing number.
+_NUMBER = re.compile(r"[-+(#]?\.?\d[\d.:/-]*(?:[eE][-+]?\d+)?[%)]?|[-*•]|NaN|inf|(?i:n/a)|#[A-Z].*")
+_TOTALS = re.compile(r"\W*(?:(?:grand )?totals?|sum)\W+\d[\W\d]*", re.IGNORECASE)
+_NOT_A_LETTER = re.compile(r"[ -@\[-`{-~\u2019]")  # \W would also match the vowel signs of Hindi
+# Comments, Markdown's fences and rules, and the line in which Excel names its delimiter.
+_IGNORED = re.compile(r"(^|\s)(#|//)(\s.*|$)|^```.*|^\|[-:| ]+$|^sep=.$")
+
+_Entries = list[tuple[str, str]]  # each entry after its place
 
 
-def read_words(data: bytes | str, length: int | None = None) -> list[str]:
-    """Return the words of a file in lower case. Lines, spaces or commas separate them.
+def read_words(
+    data: Data, length: int | None = None, select: bool = False, report: Report = id
+) -> list[str]:
+    """Return the words of a file in their own letter case, with accents composed.
 
     All words must have the given `length`, which defaults to the most common one in the file.
+    With `select`, the file is a dictionary instead: words of other lengths are left out, and so
+    are phrases and words with punctuation.
     """
-    typed = [
-        (number, lowered(word.strip("'")))
-        for number, line in _lines(data)
-        for word in _WORD.findall(line)
-    ]
-    lengths = Counter(len(word) for _number, word in typed)
-    if (
-        typed
-        and _HEADER.fullmatch(first := typed[0][1])
-        and lengths[len(first)] == 1
-        and length != len(first)
-    ):
-        del lengths[len(first)]
-        del typed[0]
-    if not typed:
-        raise ValueError(_("the list is empty"))
+    entries = _ListFile(data, None, report, select).entries
     # Use the most common length, so that the error names the odd word even if that comes first.
-    length = length or lengths.most_common(1)[0][0]
-    has_letters = any(word.isalpha() for _number, word in typed)
-    for number, word in typed:
-        if len(word) != length:
+    length = length or mode(len(word) for _place, word in entries)
+    has_letters = any(word.isalpha() for _place, word in entries)
+    words: list[str] = []
+    for place, word in entries:
+        is_odd = has_letters and (_NOT_A_LETTER.search(word) if select else word.isdecimal())
+        if len(word) == length and not is_odd:
+            words.append(word)
+        elif not select:
             message = _("{word} has a length of {count}, and the other words of {length}")
-        elif has_letters and word.isdecimal():
-            message = _("{word} is a number among words")
-        else:
-            continue
-        with located(line_name(number)):
-            raise ValueError(message.format(word=quote(word), count=len(word), length=length))
-    return [word for _number, word in typed]
+            message += "; " + _("give --slots to pick one length, or a header to pick a column")
+            message = _("{word} is a number among words") if is_odd else message
+            text = message.format(word=quote(word), count=len(word), length=length)
+            raise ValueError(f"{place}: {text}")
+    if not words:
+        raise ValueError(_("the list has no word of {length} letters").format(length=length))
+    if left_out := len(entries) - len(words):
+        message = _("entries left out for not being words of {length} letters: {count}")
+        report(message.format(length=length, count=grouped(left_out)))
+    return words
 
 
-def read_codes(data: bytes | str, palette: Palette, repeats: bool) -> list[Code]:
+def read_codes(data: Data, palette: Palette, repeats: bool, report: Report = id) -> list[Code]:
     """Return the codes of a file. A code with gaps between its pegs needs a line of its own."""
     names = ColorNames(tuple(map(str, palette.colors)), palette.slots)
-    codes: list[Code] = []
-    for number, line in _lines(data):
-        if not codes and _HEADER.fullmatch(line) and not names.is_code(line):
-            continue
-        is_one = palette.slots > 1 and not any(map(names.is_code, _WORD.findall(line)))
-        with located(line_name(number)):
-            for text in [line] if is_one else _WORD.findall(line):
-                codes.append(Code(palette.colors[index] for index in names.code(text)))
-                palette.numbers(codes[-1], repeats)
-    if not codes:
-        raise ValueError(_("the list is empty"))
+    codes = []
+    for place, text in _ListFile(data, names, report, False).entries:
+        with located(place):
+            codes.append(Code(palette.colors[index] for index in names.code(text)))
+            palette.numbers(codes[-1], repeats)
     return codes
 
 
-def _lines(data: bytes | str) -> Iterator[tuple[int, str]]:
-    """Yield the numbered lines that are not blank, without comments and code fences."""
-    for number, whole in numbered_lines(data):
-        if _WORD.search(line := re.sub(r"(^|\s)#(\s.*|$)|^```.*", "", whole)):
-            yield number, line
+class _ListFile:
+    """Finds the `entries` of a list, without its header and its other columns.
+
+    The entries are codes in the colors of `names`, or words if that is None. With `phrases`, a line
+    such as "ice cream" is one entry, and so does not supply the word "cream".
+    """
+
+    def __init__(self, data: Data, names: ColorNames | None, report: Report, phrases: bool) -> None:
+        self._names, self._report, self._phrases = names, report, phrases
+        # The entries of a valid list are all of one kind, so several on a line suggest columns.
+        self._kind: Callable[[str], int] = names.is_code if names else len
+        self._lines = lines = _lines(decode(data))
+        if len(lines) > 1 and _TOTALS.fullmatch(lines[last := next(reversed(lines))]):
+            self._skip(last, _("skipped as a sum: {text}"))
+        self.entries = self._named_column() or self._without_header(self._cells())
+        if not self.entries:
+            raise ValueError(_("the list is empty"))
+
+    def _skip(self, place: str, message: str) -> None:
+        self._report(f"{place}: {message.format(text=quote(self._lines.pop(place)))}")
+
+    def _named_column(self) -> _Entries:
+        """Return the column that a header such as `rank,word,count` names, or [] if none does."""
+        places, texts = list(self._lines), list(self._lines.values())
+        # The header is the first line with several cells. The lines above it are titles.
+        has_cells = [delimiter_of(text.strip(EDGE)) != " " for text in texts[: _MAX_TITLES + 1]]
+        if not any(has_cells):
+            return []
+        header = texts[top := has_cells.index(True)]
+        cells = split_cells(header[:LONGEST_TEXT], delimiter := delimiter_of(header))
+        named = [index for index, cell in enumerate(cells) if _HEADER.fullmatch(cell)]
+        # A word such as "guess" may also be an entry: among others like it, or with a frequency.
+        kinds = set(map(self._kind, _WORD.findall(" ".join(texts[top : top + 2])[:LONGEST_TEXT])))
+        if not named or len(kinds) == 1 or any(map(_NUMBER.fullmatch, cells)):
+            return []
+        index = min(named, key=lambda index: "word" not in cells[index].lower())
+        for place in places[: top + 1]:
+            self._skip(place, _("skipped as a header: {text}"))
+        # One reader takes all the rows, because a quoted cell may span several lines.
+        rows = csv.reader(texts[top + 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
+        column = []
+        while (row := top + 1 + rows.line_num) < len(places):
+            with located(places[row], (ValueError, csv.Error)):
+                if not (entry := "".join(next(rows)[index : index + 1]).strip().strip("'")):
+                    raise ValueError(_("a cell is empty"))
+            column.append((places[row], entry))
+        return column
+
+    def _cells(self) -> _Entries:
+        """Return the entries of a list whose columns, if it has any, have no known names."""
+        # Most lists have one word on each line, and need no slow search for columns.
+        entries = [(place, line.strip(EDGE)) for place, line in self._lines.items()]
+        if not self._names and _WORD.fullmatch("".join(word for _place, word in entries)):
+            return entries
+        rows = {place: self._split(line) for place, line in self._lines.items()}
+        numbered = self._drop_numbers(rows)
+        mixed = {at for at, row in rows.items() if row[1:] and len(set(map(self._kind, row))) > 1}
+        if len(rows) > 1 and 2 * len(mixed) > len(rows):
+            self._report(_("the file seems to have columns, so only the first is read"))
+            return [(place, cells[0]) for place, cells in rows.items()]
+        for place in numbered:
+            if rows[place][1:] and place not in mixed:  # as in "crane,about 1200"
+                message = _("{word} may be an entry or another column; add a header such as word,n")
+                raise ValueError(f"{place}: {message.format(word=quote(rows[place][1]))}")
+        if self._phrases and len(rows) > 1:
+            rows |= {place: [" ".join(rows[place])] for place in mixed}
+        return [(place, cell) for place, cells in rows.items() for cell in cells]
+
+    def _split(self, line: str) -> list[str]:
+        """Split a line into cells, unless it is one code with gaps between its pegs."""
+        cells, names = [word.strip("'") for word in _WORD.findall(line)], self._names
+        return [line] if names and names.slots > 1 and not any(map(names.is_code, cells)) else cells
+
+    def _drop_numbers(self, rows: dict[str, list[str]]) -> list[str]:
+        """Remove the numbers beside the entries from `rows`, and return the rows' places."""
+        found = ((place, tuple(filter(_NUMBER.fullmatch, cells))) for place, cells in rows.items())
+        numbers = {place: each for place, each in found if 0 < len(each) < len(rows[place])}
+        # Numbers that are all valid codes, as in "ab12 0034", are entries themselves.
+        if all(self._names and all(map(self._kind, each)) for each in numbers.values()):
+            return []
+        self._report(_("the numbers beside the entries are ignored"))
+        rows |= {at: [cell for cell in rows[at] if cell not in numbers[at]] for at in numbers}
+        # If only the first line has no number, it is a header in unknown words.
+        if rows.keys() - numbers.keys() == {first := next(iter(rows))} and len(rows[first]) > 1:
+            self._skip(first, _("skipped as a header: {text}"))
+            del rows[first]
+        return list(numbers)
+
+    def _without_header(self, entries: _Entries) -> _Entries:
+        """Drop a first entry such as `word`, unless it is like the others."""
+        if entries and _HEADER.fullmatch(first := entries[0][1]):
+            if self._kind(first) not in multimode(self._kind(cell) for _at, cell in entries[1:]):
+                return entries[1:]
+            self._report(_("{word} is read as an entry, not as a header").format(word=quote(first)))
+        return entries
+
+
+def _lines(text: str) -> dict[str, str]:
+    """Return the lines that have content, by place. Each item of a JSON array counts as a line."""
+    refuse_formats(text, STRUCTURED_TEXT)
+    lines = named_lines(text)
+    with suppress(ValueError, RecursionError):  # not JSON
+        items = json.loads(text)
+        # An array of numbers is left to be read as text, since [0, 1, 2] may be a single code.
+        if isinstance(items, list) and any(isinstance(item, str | list) for item in items):
+            texts = (i if isinstance(i, str) else json.dumps(i, ensure_ascii=False) for i in items)
+            lines = ((_("item {number}").format(number=n), t) for n, t in enumerate(texts, 1))
+    # `isalpha` is a shortcut for the usual line.
+    bare = ((place, line if line.isalpha() else _IGNORED.sub("", line)) for place, line in lines)
+    return {place: unicodedata.normalize("NFC", line) for place, line in bare if _WORD.search(line)}

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from ...support.escaping import printable
@@ -24,8 +24,7 @@ from .vocabulary import KEY_PEGS, MARKS, Notation
 T = TypeVar("T")
 
 _ROLES = ("blank", "white", "black", "total")  # the first three are the marks 0, 1 and 2
-_COUNT = r"(-?\d{1,6})"
-_PAIR = re.compile(rf"{_COUNT}(?: ?[,;/|:\u060c] ?| - |-| ){_COUNT}")
+_PAIR = re.compile(r"(-?\d{1,6})(?: ?[,;/|:\u060c] ?| - |-| )(-?\d{1,6})")
 _LEAD_IN = re.compile(rf"^(?:(?:{vocabulary.LEAD_IN})\b[ :=]*)+(?=\S)")
 _FILLER = re.compile(rf"(?<!\S)(?:{vocabulary.FILLER}|[,;/|&:=!\u060c、。])(?!\S)")
 
@@ -37,6 +36,7 @@ class Reading(NamedTuple):
     notation: Notation | None = None  # None for bare numbers, and words that all notations share
     complete: bool = True  # False for "1 black", after which the whites could still follow
     is_bare_pair: bool = False  # two numbers without names, whose order a header may reverse
+    remark: str = ""  # the text after the response, which is ignored
 
 
 def parse_response(text: str, rules: Rules) -> Response:
@@ -47,7 +47,8 @@ def parse_response(text: str, rules: Rules) -> Response:
     - Blacks and whites: two numbers with the blacks first (`1 2`, `1,2`, `12`), counts with their
       names in either order (`1b2w`, `2 cows 1 bull`, `1A2B`), a sign for each key peg (`bww`,
       `+--`, `●○○`), a sentence (`one is right and well placed`), or `0` or `none`.
-    - Blacks only: a single number, or any form above that has no whites.
+    - Blacks only: a single number, a share of the slots (`4/6 correct`), or any
+      form above that has no whites.
     - A mark for each slot: digits (`1020`), letters (`ybgb`, `y-g-`) or tiles (`🟨⬛🟩⬛`), where
       2 or green is right, 1 or yellow is elsewhere, and 0, black or gray is absent.
 
@@ -69,8 +70,7 @@ def parse_response(text: str, rules: Rules) -> Response:
         >>> parse_response("🟨⬛🟩⬛", Rules(4, 6, scoring="slots"))
         (1, 0, 2, 0)
     """
-    found = readings(bounded(text, LONGEST_TEXT), as_rules(rules))
-    if not found:
+    if not (found := readings(bounded(text, LONGEST_TEXT), as_rules(rules))):
         raise response_error(text, rules)
     responses = choose_responses(found, (), rules)
     if len(responses) > 1:
@@ -81,20 +81,18 @@ def parse_response(text: str, rules: Rules) -> Response:
 def readings(text: str, rules: Rules) -> tuple[Reading, ...]:
     """Return what `text` means in each notation that can read it."""
     if rules._codec.scoring.marks_slots:
-        return _mark_readings(_normalized(text), rules.slots)
-    return _count_readings(_normalized(text), rules.slots, has_one_count(rules))
+        return _mark_readings(text, rules.slots)
+    return _count_readings(text, rules.slots, has_one_count(rules))
 
 
 def has_one_count(rules: Rules) -> bool:
     """Whether a response under `rules` is the number of blacks alone."""
-    scoring = rules._codec.scoring
-    return not (scoring.marks_slots or scoring.gives_whites)
+    return not (rules._codec.scoring.marks_slots or rules._codec.scoring.gives_whites)
 
 
 def is_any_response(text: str, slots: int) -> bool:
     """Whether `text` would be a response under any scoring."""
-    normalized = _normalized(text)
-    return bool(_count_readings(normalized, slots, True) or _mark_readings(normalized, slots))
+    return bool(_count_readings(text, slots, True) or _mark_readings(text, slots))
 
 
 def choose_responses(
@@ -110,8 +108,7 @@ def choose_responses(
         notations = [reading.notation for reading in found]
         shown = consistent_choices(notations, others)
         preferred = [each for each in notations if each and each.preferred and each in shown]
-        kept = preferred[:1] or shown or notations
-        found = [reading for reading in found if reading.notation in kept]
+        found = [each for each in found if each.notation in (preferred[:1] or shown or notations)]
     responses = list(dict.fromkeys(reading.response for reading in found))
     return [each for each in responses if not rules._codec.objection(each)] or responses[:1]
 
@@ -158,29 +155,30 @@ def tokenized(text: str) -> str:
     return " ".join(_FILLER.sub("", words).split())
 
 
-@lru_cache(maxsize=1024)
 def _normalized(text: str) -> str:
     """Fold case, and drop brackets, quotes and opening words such as "I got"."""
+    text = re.sub(r"(?<=\w)\(s\)", "", text)  # "peg(s)"
     text = re.sub(r"[\s()\[\]{}\"'`\u2019\u201c\u201d]+", " ", whole_numbers(fold(text))).strip()
     return _LEAD_IN.sub("", text)
 
 
 @lru_cache(maxsize=1024)
 def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
-    """Return the readings of normalized text as a mark for each slot."""
-    words = re.findall(r"[^\W\d_]+|[^\s,;|/]", text)
+    """Return the readings of `text` as a mark for each slot."""
+    words = re.findall(r"[^\W\d_]+|[^\s,;|/]", _normalized(text))
     signs = words if len(words) == slots else list("".join(words))
-    found = []
-    for notation in MARKS if len(signs) == slots else ():
-        if roles := _repeated(signs, notation):
-            found.append(Reading(tuple(map(_ROLES.index, roles)), notation))
-    return tuple(found)
+    found = {each: _repeated(signs, each) for each in MARKS if len(signs) == slots}
+    marks = {each: tuple(map(_ROLES.index, roles)) for each, roles in found.items() if roles}
+    return tuple(Reading(response, notation) for notation, response in marks.items())
 
 
 @lru_cache(maxsize=1024)
 def _count_readings(text: str, slots: int, blacks_only: bool) -> tuple[Reading, ...]:
-    """Return the readings of normalized text as (blacks, whites)."""
+    """Return the readings of `text` as (blacks, whites)."""
+    text = _normalized(text)
     bare = text.rstrip(".!")
+    if blacks_only and (share := re.fullmatch(vocabulary.SHARE.format(slots=slots), bare)):
+        return (Reading((int(share[1]), 0)),)
     if blacks_only and re.fullmatch(r"\d\d?", bare) and (len(bare) == 1 or int(bare) <= slots):
         return (Reading((int(bare), 0), complete=False),)
     if pair := _PAIR.fullmatch(bare) or re.fullmatch(r"(\d)(\d)", bare):
@@ -258,13 +256,7 @@ def _repeated(signs: list[str], notation: Notation) -> list[str]:
     return [roles[sign] for sign in signs]
 
 
+@lru_cache(maxsize=16384)
 def role_of(term: str, notation: Notation) -> str | None:
     """Return the field of `notation` that has `term`: black, white, blank or total."""
-    found = _terms(notation).fullmatch(term)
-    return found.lastgroup if found else None
-
-
-@cache  # one entry for each row of the vocabulary
-def _terms(notation: Notation) -> re.Pattern[str]:
-    """Compile a pattern for the terms of `notation`, with a named group for each role."""
-    return re.compile("|".join(f"(?P<{role}>{getattr(notation, role)})" for role in _ROLES))
+    return next((role for role in _ROLES if re.fullmatch(getattr(notation, role), term)), None)

@@ -1,8 +1,7 @@
-"""Helpers for raw text: decoding, splitting into lines, normalizing and quoting."""
+"""Helpers for raw text: splitting into lines, normalizing and quoting."""
 
 from __future__ import annotations
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -11,28 +10,23 @@ from contextlib import contextmanager
 from ...support.i18n import _
 
 LONGEST_TEXT = 2000
-_DASHES = dict.fromkeys(map(ord, "\u2010\u2013\u2014\u2212"), "-")
-_BARS = dict.fromkeys(map(ord, "│┃║"), "|")
-_EMOJI_STYLES = dict.fromkeys(map(ord, "\ufe0e\ufe0f\u20e3"))
+# Dashes and bars become ASCII, and the marks that choose the style of an emoji are deleted.
+_TO_ASCII = str.maketrans("\u2010\u2013\u2014\u2212│┃║", "----|||", "\ufe0e\ufe0f\u20e3")
 
 
-def numbered_lines(data: bytes | str) -> Iterator[tuple[int, str]]:
-    """Yield the lines of a file, counted from 1, whatever its encoding and line endings."""
-    text = _decode(data) if isinstance(data, bytes) else data
+def named_lines(text: str) -> Iterator[tuple[str, str]]:
+    """Yield the place of each line, such as "line 3", and its text. Any line ending will do."""
+    name = _("line {line}")
     for number, line in enumerate(re.split(r"\r\r?\n|[\r\n]", text), 1):
-        yield number, line.strip("\ufeff\x1a ")
-
-
-def line_name(number: int) -> str:
-    return _("line {line}").format(line=number)
+        yield name.format(line=number), line.strip("\ufeff\x1a ")
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
-    """Prefix the message of any `ValueError` with `place`, such as "line 3"."""
+def located(place: str, errors: tuple[type[Exception], ...] = (ValueError,)) -> Iterator[None]:
+    """Turn `errors` into a `ValueError` whose message starts with `place`, such as "line 3"."""
     try:
         yield
-    except ValueError as error:
+    except errors as error:
         raise ValueError(f"{place}: {error}") from None
 
 
@@ -40,7 +34,7 @@ def plain(text: str) -> str:
     """Convert full-width forms, other scripts' digits and dashes to ASCII; drop invisible marks."""
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFKC", text).translate(_DASHES | _BARS | _EMOJI_STYLES)
+    text = unicodedata.normalize("NFKC", text).translate(_TO_ASCII)
     visible = (c for c in text if unicodedata.category(c) != "Cf")
     return "".join(str(unicodedata.decimal(c, c)) for c in visible)
 
@@ -50,9 +44,29 @@ def fold(text: str) -> str:
     return plain(text).casefold()
 
 
-def lowered(word: str) -> str:
-    """Return `word` in lower case with composed accents, keeping its number of letters."""
-    return unicodedata.normalize("NFC", word).replace("\u0130", "i").lower()
+def is_turkish(letters: str) -> bool:
+    """Whether `letters` come from an alphabet with both a dotted and a dotless i."""
+    return "ı" in letters or "İ" in letters
+
+
+def lowered(text: str, turkish: bool) -> str:
+    """Return `text` in lower case, with the same number of letters.
+
+    In Turkish the pairs are I/ı and İ/i. Elsewhere all four are the letter i.
+    """
+    text = text.replace("I", "ı") if turkish else text.replace("ı", "i")
+    return text.replace("İ", "i").lower()
+
+
+def without_case(*lists: list[str]) -> list[list[str]]:
+    """Return the word lists of one game in lower case, with a single form for each letter.
+
+    The lists go together because any of them may show that the alphabet is Turkish. The Greek
+    final sigma becomes σ, since both are Σ in capitals.
+    """
+    texts = ["\n".join(words) for words in lists]  # far quicker than word by word
+    turkish = any(map(is_turkish, texts))
+    return [lowered(text, turkish).replace("ς", "σ").split("\n") for text in texts]
 
 
 def whole_numbers(text: str) -> str:
@@ -79,18 +93,3 @@ def bounded(text: str, limit: int) -> str:
     if len(text) > limit:
         raise ValueError(_("the text is too long: {text}").format(text=quote(text)))
     return text
-
-
-def _decode(data: bytes) -> str:
-    """Decode by the byte-order mark, or else as UTF-16, UTF-8 or Windows-1252."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if 4 * data.count(0) > len(data):
-        big_endian = data[::2].count(0) > data[1::2].count(0)
-        return data.decode("utf-16-be" if big_endian else "utf-16-le", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")

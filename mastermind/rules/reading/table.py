@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import csv
 import re
-from dataclasses import dataclass
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from ...support.i18n import _
@@ -14,12 +12,12 @@ from . import vocabulary
 from .codes import color_names, parse_played
 from .line import LABEL_WORD, Line, Meaning, is_term, is_vocabulary
 from .responses import has_one_count, role_of, tokenized
-from .strings import LONGEST_TEXT, bounded, fold, plain, quote, whole_numbers
+from .strings import LONGEST_TEXT, bounded, plain, quote, whole_numbers
 from .vocabulary import Notation
 
 _ALIGNED = "  "  # the delimiter of aligned columns, whose names may contain single spaces
 _COUNT = re.compile(r"\b\d\d?(?:[a-z](?:\d\d?[a-z])?)?\b")  # 1, 1b or 1a2b, but not 1st
-_LONGEST_HEADER = 1000
+_ROW_NUMBER = re.compile(f"|{vocabulary.ROW}")  # the name of such a column, which may be empty
 _LONGEST_NAME = 4  # words in the name of a column, not counting filler words
 
 _Columns = tuple[int, ...]
@@ -33,8 +31,7 @@ class _ResponseColumns(NamedTuple):
     is_sure: bool = True  # the names leave no doubt which count is which
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     """The layout of a table of clues, as its header line gives it."""
 
     rules: Rules
@@ -47,33 +44,28 @@ class Header:
     @classmethod
     def read(cls, line: str, rules: Rules) -> Header | None:
         """Parse `line` as a header. Return None if it does not name a guess and a response."""
-        delimiter = next((mark for mark in "\t;,|" if mark in line), " ")
-        if delimiter == " " and len(_cells(line, _ALIGNED)) >= 3:
+        delimiter = delimiter_of(line)
+        if delimiter == " " and len(split_cells(line, _ALIGNED)) >= 3:
             delimiter = _ALIGNED
-        cells = _cells(line, delimiter) if len(line) < _LONGEST_HEADER else []
+        cells = split_cells(line, delimiter) if len(line) < LONGEST_TEXT else []
         names = list(map(_name, cells))
         is_spaced = not delimiter.strip(" ")
         if not is_spaced and _could_be_either(names, rules.slots) and Line(line, rules).meanings():
-            message = _(
-                "{text} could be a header or a clue; name the pegs p1, p2, or put = after them"
-            )
+            message = _("{text} could be a header or a clue; name the pegs p1, p2, or add a =")
             raise ValueError(message.format(text=quote(line)))
         pegs = _peg_columns(names, rules.slots)
         has_count = any(_COUNT.search(name) for i, name in enumerate(names) if i not in pegs)
         if has_count or (response := _response(names, rules)) is None:
             return None
-        others = [index for index in range(len(names)) if index not in response.columns]
         # A line that is split at spaces, or is a comment, may be prose that mentions these words.
         is_loose = is_spaced or line.startswith("# ")
-        named: list[_Columns] = [(i,) for i in _named(names, vocabulary.GUESS) if i in others]
-        guesses = [pegs] if pegs else named
-        if guesses and is_loose and len(others) > len(guesses[0]) + 2:
-            return None  # too many other words for a header
+        others = [i for i, name in enumerate(names) if name and i not in response.columns]
+        named = [index for index in _named(names, vocabulary.GUESS) if index in others]
         # If two counts are named, as in "Number,Bulls,Cows", any other column may be the guess.
-        if not (guesses or is_loose or len(response.columns) == 1):
-            unnamed = [index for index in others if not _is_row_number(names[index])]
-            guesses = [(index,) for index in unnamed or others[-1:] if names[index]]
-        if not guesses:
+        if not (named or is_loose or len(response.columns) == 1):
+            named = [index for index in others if not _ROW_NUMBER.fullmatch(names[index])] or others
+        guesses: list[_Columns] = [pegs] if pegs else [(index,) for index in named]
+        if not guesses or (is_loose and len(names) > len(guesses[0] + response.columns) + 2):
             return None
         is_default_order = (*guesses[0], *response.columns) == tuple(range(len(names)))
         is_strict = not (is_default_order or (is_loose and guesses[0][0] < min(response.columns)))
@@ -83,17 +75,18 @@ class Header:
     def warning(self) -> str | None:
         """Return a warning for the user if the columns may have been misunderstood."""
         blacks, whites = (quote(self.cells[self.response.columns[end]]) for end in (0, -1))
-        others = set(range(len(self.cells))) - {*self.guesses[0], *self.response.columns}
-        if self.delimiter == " " and any(not _is_row_number(_name(self.cells[i])) for i in others):
+        taken = self.guesses[0] + self.response.columns
+        others = (_name(cell) for index, cell in enumerate(self.cells) if index not in taken)
+        if self.delimiter == " " and not all(map(_ROW_NUMBER.fullmatch, others)):
             return _("warning: each word is read as a column; if a name has two, use commas")
         message = _("warning: {blacks} is read as the blacks, and {whites} as the whites")
         return None if self.response.is_sure else message.format(blacks=blacks, whites=whites)
 
     def lines(self, row: str) -> list[Line]:
         """Return the row as `guess=response`, for each column that could hold the guess."""
-        cells = _cells(bounded(row, 10 * LONGEST_TEXT), self.delimiter)
+        cells = split_cells(bounded(row, 10 * LONGEST_TEXT), self.delimiter)
         if self.delimiter == _ALIGNED and len(cells) != len(self.cells):
-            cells = _cells(row, " ")
+            cells = split_cells(row, " ")
         has_others = len(self.cells) > len(self.guesses[0] + self.response.columns)
         fits = len(cells) == len(self.cells) and not self.cells[0].startswith("#")
         fits = fits and (has_others or not all(cells))
@@ -120,30 +113,32 @@ class Header:
         return meaning
 
     def _may_be_clue(self) -> bool:
-        """Whether the supposed header may be a clue, as `a,a,b,b,bw` and `aagg,black,white` are."""
+        """Whether the header may really be a clue, as `1,2,3,4,b,w` and `aagg,black,white` are."""
         first, counts = self.guesses[0][0], self.response.columns
-        name = _name(self.cells[first])
-        if name.isdecimal():  # "1,2,3,4,blacks,whites" is a header, and "1,2,3,4,b,w" a clue
+        if self.cells[first].isdecimal():  # but "1,2,3,4,blacks,whites" is a header
             is_spelled_out = all(re.fullmatch(r"\D{3,}", self.cells[index]) for index in counts)
-            return not self.delimiter.strip(" ") or len(self.guesses[0]) == 1 or not is_spelled_out
-        is_named = all(map(LABEL_WORD.fullmatch, name.split()))
+            return not (self.delimiter.strip(" ") and self.guesses[0][1:] and is_spelled_out)
         names = color_names(self.rules)
+        is_named = all(map(LABEL_WORD.fullmatch, _name(self.cells[first]).split()))
         if len(self.guesses[0]) > 1 or (is_named and (names.slots < 3 or names.is_alphabet)):
             return False  # on such a board, the name of any column may be a code
         line = Line(self.delimiter.join(self.cells[first + 1 if is_named else 0 :]), self.rules)
         for cut in line.cuts():
-            if is_vocabulary(cut.guess) or is_term(fold(cut.guess)):
-                continue
-            color_share = 0 if names.is_alphabet else names.color_share(cut.guess)
+            is_near = not names.is_alphabet and names.is_near_code(cut.guess)
             is_full = not (is_named or cut.label) and len(names.split(cut.guess)) == names.slots
-            if color_share > 0.5 and cut.guess.isalnum():
-                return True
-            if (color_share >= 0.5 or is_full) and line.responses(cut):
+            if is_vocabulary(cut.guess) or is_term(cut.guess.casefold()):
+                continue
+            if (is_near and cut.guess.isalnum()) or ((is_near or is_full) and line.responses(cut)):
                 return True
         return line.holds_code(line.text)
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
+def delimiter_of(header: str) -> str:
+    """Return the character between the columns of a table."""
+    return next((mark for mark in "\t;,|" if mark in header), " ")
+
+
+def split_cells(line: str, delimiter: str) -> list[str]:
     """Split a row into stripped cells, without the empty ones at its end."""
     if delimiter == _ALIGNED:
         return re.split(" {2,}", line)
@@ -161,27 +156,26 @@ def _name(cell: str) -> str:
 
 def _response(names: list[str], rules: Rules) -> _ResponseColumns | None:
     """Find the response among the column names: two counts, or a single column."""
-    whole = _named(names, vocabulary.RESPONSE)[:1]
+    whole = tuple(_named(names, vocabulary.RESPONSE)[:1])
     words = [tokenized(name).split() for name in names]
-    halves = []
+    lone: list[tuple[int, bool]] = []  # columns that name one count, and whether it is the blacks
     for notation in () if rules._codec.scoring.marks_slots else vocabulary.KEY_PEGS:
         black, white = _find(words, notation, "black"), _find(words, notation, "white")
         if black and white:
-            return _ResponseColumns(
-                tuple(dict.fromkeys((black[0], white[0]))), white < black, notation.preferred
-            )
-        halves += [(found[0], found is black) for found in (black, white) if found]
-    if whole or not halves:
-        return _ResponseColumns(tuple(whole)) if whole else None
-    known, is_black = halves[0]
+            columns = tuple(dict.fromkeys((black[0], white[0])))
+            return _ResponseColumns(columns, white < black, notation.preferred)
+        lone += [(found[0], found is black) for found in (black, white) if found]
+    if whole or not lone:
+        return _ResponseColumns(whole) if whole else None
+    known, is_black = lone[0]
     if has_one_count(rules):
         return _ResponseColumns((known,)) if is_black else None
-    # Only one count has a known name. If just one column is left over, it is the other count.
+    # In "guess,exact,color" one count has a known name, so the column that is left has the other.
     taken = (known, *_named(names, vocabulary.GUESS))
-    unknown = [i for i, name in enumerate(names) if i not in taken and not _is_row_number(name)]
-    if len(unknown) != 1 or len(taken) == 1:
+    left = [i for i, name in enumerate(names) if i not in taken and not _ROW_NUMBER.fullmatch(name)]
+    if len(left) != 1 or len(taken) == 1:
         return None
-    blacks, whites = (known, *unknown) if is_black else (*unknown, known)
+    blacks, whites = (known, *left) if is_black else (*left, known)
     return _ResponseColumns((blacks, whites), whites < blacks, is_sure=False)
 
 
@@ -218,10 +212,6 @@ def _peg_columns(names: list[str], slots: int) -> _Columns:
 
 def _could_be_either(names: list[str], slots: int) -> bool:
     """Whether a line may be a header or a clue: `1,2,3,4,black,white`, `a,b,c,d,black,white`."""
-    counted = "".join(names[:slots]) in ("123456789"[:slots], ascii_lowercase[:slots])
+    counted = "".join(names[:slots]) in ("123456789"[:slots], "abcdefghi"[:slots])
     are_words = [len(name) > 2 and name.isalpha() for name in names[slots:]]
     return counted and slots > 1 and are_words == [True, True]
-
-
-def _is_row_number(name: str) -> bool:
-    return not name or bool(re.fullmatch(vocabulary.ROW, name))

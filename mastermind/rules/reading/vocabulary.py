@@ -50,7 +50,7 @@ _SENTENCE = Notation(_PLACED, _MISPLACED, blank="wrong|incorrect|absent", repeat
 
 _TILES = Notation(
     black="g|greens?|[🟩🟢💚🟧]",
-    white="y|yellows?|[🟨🟡💛🟦]",
+    white="y|yellows?|[🟨🟡💛🟦🟪🟣💜]",
     blank=f"[bwx⬛⬜⚫⚪🖤🤍]|gr[ae]ys?|black|{_HOLES}",
 )
 
@@ -84,12 +84,14 @@ MARKS = (
     Notation(r"\+", "-", blank="[._·]"),
 )
 
-# A word that resembles one of these is a mistyped part of a response, and not a remark.
+# A word that resembles one of these is refused, since as a remark it would drop a key peg.
 OFTEN_MISTYPED = ("black", "white", "bulls", "cows", "strikes", "balls", "fermi", "pico")
 
 # Whole responses, in any notation.
 NOTHING = rf"0|(?:none|nothing|no)(?: {_RIGHT})?|zero|nil|out|miss|bagels?|nic|niets|geen|هیچ"
 WIN = "win|won|solved|correct"
+# Blacks alone, as in "4/6 correct". The group is their number.
+SHARE = rf"(\d\d?) ?(?:/|(?:out )?of) ?{{slots}}(?: {_RIGHT})?"
 
 _SPELLED = "zero one two three four five six seven eight nine ten"
 NUMBERS = {word: count for count, word in enumerate(_SPELLED.split())}
@@ -104,8 +106,8 @@ FILLER = (
 
 # The names of columns, which also serve as labels.
 GUESS = "guess(?:es)?|code|word|gok|tip|حدس"
-RESPONSE = "responses?|feedback|scores?|results?|marks|pattern|antwoord|odpověď|پاسخ"
-LIST = "words?|codes?|secrets?|guess(?:es)?|answers?|solutions?"
+RESPONSE = "responses?|reply|feedback|scores?|results?|marks|pattern|antwoord|odpověď|پاسخ"
+LIST = "words?|codes?|secrets?|guess(?:es)?|answers?|solutions?|lemma|woord|slovo|کلمه"
 ROW = "no|nr|n|id|index|row|turn|round|move|step|try|attempt|clue|hint|rij|řádek|ردیف"
 
 # The words of a label such as "my 2nd try", and those that lead up to a guess.
@@ -130,4 +132,6 @@ DATE_OR_TIME = (
     rf"{_YEAR}([-/.])[01]\d\1[0-3]\d|\d\d?([-/.])\d\d?\2{_YEAR}|\d\d?:\d\d:\d\d"
     rf"|\b(?:{_MONTH}) (?:\d\d?,? )?{_YEAR}"
 )
+# A whole line that is commented out in the manner of another language.
+COMMENT = r"//.*|%.*|/\*.*\*/|<!--.*-->|~~[^~].*~~"
 SPREADSHEET_ERROR = r"#(?:N/A|(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?)"

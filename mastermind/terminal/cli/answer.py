@@ -6,16 +6,20 @@ import json
 import sys
 import textwrap
 import threading
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any, BinaryIO
 
 import click
 
-from ...rules.reading import Sheet, located
+from ...rules.reading import Sheet
+from ...rules.reading.strings import located
 from ...rules.rules import Rules
 from ...solver.contradiction import ContradictionError
-from ...solver.position import Position
+from ...solver.position import Position, narrowed
+from ...solver.unlisted import NO_UNLISTED, unlisted_fits
 from ...study.tree import Tree
+from ...support.decoding import decode
 from ...support.i18n import _
 from ..console.prompts import say, warn
 from ..play import wording
@@ -28,11 +32,15 @@ MOST_LISTED = 20
 _LARGEST_CLUE_FILE = 1_000_000
 
 
-def read_sheet(file: BinaryIO | None, typed: Iterable[str], rules: Rules) -> Sheet:
+def read_sheet(
+    file: BinaryIO | None, typed: Sequence[str], rules: Rules, encoding: str | None
+) -> Sheet:
     """Read the clues of a file, and then those of the command line."""
     sheet = Sheet(rules)
     if file:
-        _add_file(sheet, file)
+        with usage_errors():
+            sheet.preview(typed)
+        _add_file(sheet, file, encoding)
     with usage_errors():
         sheet.add_typed(typed)
     return sheet
@@ -46,24 +54,32 @@ def answer(
     found: dict[str, Any] = {}
     try:
         position = _position(sheet)
+        # Unless the guesses are a list too, most codes that fit are outside the list of secrets.
+        codec = position._codec
+        unlisted = unlisted_fits(codec, position._clues) if codec.guesses.listed else NO_UNLISTED
         if as_json:
             (guess, exact), _source = choose(position, settings, tree, seed)
             found = {"remaining": position.remaining, "guess": guess, "exact": exact}
             found["possibilities"] = position.possibilities(MOST_LISTED)
+            found |= {"solved": True} if position.solved else {}
         else:
             _say_answer(position, settings, tree, seed)
+            say(*wording.also_fitting_lines(unlisted.total))
     except ContradictionError as error:
         found = {"suspects": [row + 1 for row in sorted(error.suspects)]}
+        unlisted = error._unlisted
         if not as_json:
-            say(*wording.contradiction_lines(error.suspects, settings.rules))
+            say(*wording.contradiction_lines(error.suspects, unlisted, settings))
     except ValueError as error:
         raise click.ClickException(str(error)) from None
+    if unlisted.total:
+        found["unlisted"] = {"count": unlisted.total, "codes": unlisted.codes}
     if as_json:
         click.echo(json.dumps({**found, "clues": clues_to_json(sheet.clues)}))
     return "suspects" not in found
 
 
-def _add_file(sheet: Sheet, file: BinaryIO) -> None:
+def _add_file(sheet: Sheet, file: BinaryIO, encoding: str | None) -> None:
     # An editor's console looks like a pipe. Tell a person there why the program is waiting.
     notice = _("Reading clues from standard input. To play a game instead, add --plain.")
     reminder = threading.Timer(2, click.echo, [notice], {"err": True})
@@ -76,7 +92,7 @@ def _add_file(sheet: Sheet, file: BinaryIO) -> None:
     try:
         if len(data) > _LARGEST_CLUE_FILE:
             raise ValueError(_("a clue file may hold at most a megabyte"))
-        sheet.add_file(data)
+        sheet.add_file(decode(data, encoding, lambda note: warn(f"{file.name}: {note}")))
     except ValueError as error:
         advice = f"\n{notice}" if file is sys.stdin.buffer else ""
         raise click.ClickException(f"{file.name}: {error}{advice}") from None
@@ -98,22 +114,32 @@ def _position(sheet: Sheet) -> Position:
         return Position(sheet.rules, sheet.clues)
     except ContradictionError:
         raise
-    except ValueError:  # The rules forbid some guess. Replay the clues to report which one.
-        position = Position(sheet.rules)
-        for place, clue in zip(sheet.places, sheet.clues, strict=True):
-            with located(place):
-                position = position.after(*clue)
-        raise
+    except ValueError:  # The rules forbid some guess. Find the first such row, to name its place.
+        row = bisect_left(range(len(sheet.clues)), True, key=lambda row: _is_forbidden(sheet, row))
+        with located(sheet.places[row]):
+            raise
+
+
+def _is_forbidden(sheet: Sheet, row: int) -> bool:
+    """Whether the rules forbid the guess of `row`, or that of an earlier row."""
+    try:
+        narrowed(Position(sheet.rules), sheet.clues[: row + 1])
+    except ValueError:
+        return True
+    return False
 
 
 def _say_answer(
     position: Position, settings: Settings, tree: Tree | None, seed: int | None
 ) -> None:
-    advice = advise(position, settings, tree, seed)
+    advice = None if position.solved else advise(position, settings, tree, seed)
     codes = [wording.code_text(code, settings) for code in position.possibilities(MOST_LISTED)]
     if position.remaining > len(codes):
         codes.append("...")
     lines = codes if " " in codes[0] else textwrap.wrap(" ".join(codes), 76, break_on_hyphens=False)
     say(wording.remaining_text(position.remaining) + ":", *(f"  {line}" for line in lines))
+    if advice is None:
+        say(_("The code is found, so no guess is needed."))
+        return
     say(_("Best guess: {guess}").format(guess=wording.code_text(advice.guess, settings)))
     say(*wording.reasons(advice, tree is not None))

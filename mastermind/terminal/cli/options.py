@@ -13,15 +13,20 @@ import click
 
 from ...rules.codec import Palette
 from ...rules.guesses import GUESSES, STANDARD_GUESSES, AllowedGuesses
-from ...rules.reading import parse_colors, read_codes, read_words
+from ...rules.reading import parse_colors
+from ...rules.reading.lists import read_codes, read_words
+from ...rules.reading.strings import without_case
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
+from ...support.decoding import decode
+from ..console.prompts import warn
 
 Command = Callable[..., Any]
 T = TypeVar("T")
 
-_SHAPE_FLAGS = ("slots", "colors", "repeats", "preset")
-BOARD_FLAGS = (*_SHAPE_FLAGS, "scoring", "secrets", "guesses", "words")
+LIST_FLAGS = ("secrets", "guesses", "words")
+BOARD_FLAGS = ("slots", "colors", "repeats", "preset", "scoring", *LIST_FLAGS)
+_NOT_WITH_WORDS = ("colors", "repeats", "preset", "secrets")
 _LARGEST_LIST_FILE = 100_000_000
 
 
@@ -35,9 +40,38 @@ def _titled(choices: Mapping[str, Scoring | AllowedGuesses]) -> str:
     return ", ".join(f"{name} ({choice.title()})" for name, choice in choices.items())
 
 
+def _one_file(context: click.Context, option: click.Parameter, given: tuple[Any, ...]) -> Any:
+    """Return the last value of a flag, or None. Refuse to drop a file that was given before it.
+
+    The flag may also have been given before the name of the command.
+    """
+    inherited = context.parent.params.get(str(option.name)) if context.parent else None
+    values = given if inherited is None else (inherited, *given)
+    names = [str(getattr(value, "name", value)) for value in values]
+    for name in names[:-1]:
+        if name != names[-1] and not (option.name == "guesses" and name.lower() in GUESSES):
+            raise click.BadParameter(f"give it only once, or {name!r} would be ignored")
+    return values[-1] if values else None
+
+
+def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    try:
+        if name is not None:
+            "".encode(name)
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(f"{name!r} is not a text encoding, such as windows-1250") from None
+    return name
+
+
+file_option = functools.partial(click.option, multiple=True, callback=_one_file)
+
 board_flags = stacked(
     click.option(
-        "--slots", type=int, metavar="N", help="The number of pegs in a code.  [default: 4]"
+        "--slots",
+        type=int,
+        metavar="N",
+        help="The number of pegs in a code. With --words, take only the words of this length."
+        "  [default: 4]",
     ),
     click.option(
         "--colors",
@@ -61,19 +95,26 @@ board_flags = stacked(
         help=f"How a guess is scored: {_titled(SCORINGS)}.  [default: {STANDARD_SCORING}; with "
         f"--words, {WORD_SCORING}]",
     ),
-    click.option("--secrets", metavar="FILE", help="A file of the codes that may be the secret."),
-    click.option(
+    file_option("--secrets", metavar="FILE", help="A file of the codes that may be the secret."),
+    file_option(
         "--guesses",
         metavar="KIND|FILE",
         help=f"Which guesses are allowed: {_titled(GUESSES)}. Or a file of allowed guesses; the "
         "secrets are always allowed too."
         f"  [default: {STANDARD_GUESSES}; with --words, the secrets]",
     ),
-    click.option(
+    file_option(
         "--words",
         metavar="FILE",
         help="Play a word game, with the words in this file as its secrets. The words set the "
         "slots and the colors.",
+    ),
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        callback=_encoding,
+        help="The encoding of the lists and clue files, such as windows-1250."
+        "  [default: UTF-8, UTF-16 or Windows-1252]",
     ),
 )
 
@@ -139,18 +180,25 @@ def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bo
 
 
 def _word_rules(flags: dict[str, Any]) -> Rules:
-    if given := [f"--{name}" for name in (*_SHAPE_FLAGS, "secrets") if flags[name] is not None]:
+    if given := [f"--{name}" for name in _NOT_WITH_WORDS if flags[name] is not None]:
         raise click.UsageError(
             f"--words sets the board and the secrets; leave out {', '.join(given)}"
         )
-    words = _listed(flags, "words", read_words)
-    read = functools.partial(read_words, length=len(words[0]))
+    with usage_errors():
+        slots = None if flags["slots"] is None else Rules(flags["slots"], 1).slots
+    read = functools.partial(read_words, length=slots, select=slots is not None)
+    words = _listed(flags, "words", read)
+    read = functools.partial(read, length=len(words[0]))
     guesses = None if flags["guesses"] is None else _guesses(flags, read)
+    if isinstance(guesses, list):
+        words, guesses = without_case(words, guesses)
+    else:
+        (words,) = without_case(words)
     with usage_errors():
         return Rules.from_words(words, guesses, scoring=flags["scoring"] or WORD_SCORING)
 
 
-def _guesses(flags: dict[str, Any], read: Callable[[bytes], T]) -> str | T:
+def _guesses(flags: dict[str, Any], read: Callable[..., T]) -> str | T:
     """Read --guesses, which is the name of a kind of guesses or else a file."""
     given: str = flags["guesses"]
     if given.lower() in GUESSES:
@@ -161,11 +209,15 @@ def _guesses(flags: dict[str, Any], read: Callable[[bytes], T]) -> str | T:
     return _listed(flags, "guesses", read)
 
 
-def _listed(flags: dict[str, Any], name: str, read: Callable[[bytes], T]) -> T:
-    """Read the file that a flag names."""
+def _listed(flags: dict[str, Any], name: str, read: Callable[..., T]) -> T:
+    """Read the file that a flag names, and report on standard error what was left out of it."""
+
+    def report(note: str) -> None:
+        warn(f"{flags[name]}: {note}")
+
     with open(flags[name], "rb") as file:
         data = file.read(_LARGEST_LIST_FILE + 1)
     with failures(f"{flags[name]}: "):
         if len(data) > _LARGEST_LIST_FILE:
             raise ValueError("a list may hold at most 100 megabytes")
-        return read(data)
+        return read(decode(data, flags["encoding"], report), report=report)

@@ -105,7 +105,7 @@ class Dialogue:
         if match.is_over:
             printing.outcome(match)
         elif match.state is State.CONTRADICTION:
-            say(*wording.contradiction_lines(match.suspects, self._rules))
+            say(*wording.contradiction_lines(match.suspects, match.unlisted, match.settings))
             self._list_commands(["correct", "secret", "undo"])
         elif match.state is State.PLAYING and not match.mode.hides_secret:
             self.match = match.advised()

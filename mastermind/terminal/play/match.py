@@ -13,6 +13,7 @@ from ...rules.code import Clue, Code, Response
 from ...rules.rules import Rules
 from ...solver.contradiction import Suspects
 from ...solver.position import Position, check_guess, contradiction, narrowed
+from ...solver.unlisted import NO_UNLISTED, Unlisted
 from ...study.tree import Tree
 from ...support.caching import cached_property
 from ...support.i18n import _
@@ -119,6 +120,7 @@ class Match:
     resigned: bool = False
     clues: tuple[Clue, ...] = ()
     suspects: Suspects | None = None  # The rows that may be wrong; None while the clues agree.
+    unlisted: Unlisted = NO_UNLISTED  # In a contradiction, the allowed guesses that still fit.
     day: datetime.date | None = None  # Only in a daily game.
     request: PuzzleRequest | None = None  # Only in a puzzle, as is the next field.
     wrong_answers: tuple[Code, ...] = ()
@@ -336,13 +338,14 @@ class Match:
         """Replace all the rows. The positions before the first changed row are reused."""
         known = zip(self.position.clues, clues, strict=False)
         shared = next((row for row, (old, new) in enumerate(known) if old != new), len(clues))
-        positions, suspects = list(self.positions[: shared + 1]), None
+        positions, suspects, unlisted = list(self.positions[: shared + 1]), None, NO_UNLISTED
         for row in range(len(positions) - 1, len(clues)):
             if row > shared and not _may_play(positions[-1], clues[row][0]):
                 clues = clues[:row]  # After the correction, the rules forbid this row's guess.
                 break
             if (position := narrowed(positions[-1], [clues[row]])) is None:
-                suspects = contradiction(positions[-1], clues[row:]).suspects
+                error = contradiction(positions[-1], clues[row:])
+                suspects, unlisted = error.suspects, error._unlisted
                 break
             positions.append(position)
         won = next((row for row, clue in enumerate(clues) if self._wins(clue)), None)
@@ -350,7 +353,7 @@ class Match:
         if won is not None and suspects is None:
             positions, clues = positions[: won + 2], clues[: won + 1]
         match = replace(self, positions=tuple(positions), clues=tuple(clues), suspects=suspects)
-        return replace(match, advice=None, resigned=False)
+        return replace(match, unlisted=unlisted, advice=None, resigned=False)
 
     def advice_at(self, position: Position) -> Advice:
         return advise(position, self.settings, self.tree, self.seed)

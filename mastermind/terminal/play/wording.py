@@ -10,6 +10,7 @@ from ...rules.guesses import allowed_guesses
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS
 from ...solver.contradiction import Suspects
+from ...solver.unlisted import Unlisted
 from ...support.escaping import printable
 from ...support.i18n import _, grouped, ngettext
 from .advice import Advice
@@ -19,6 +20,7 @@ from .settings import Settings
 
 MARK_SIGNS = ((" ", " "), ("(", ")"), ("[", "]"))  # Around a peg marked 0, 1 or 2.
 _MOST_RESPONSES_SHOWN = 15  # With a mark for each slot, hundreds of responses may fit.
+_MOST_CODES_IN_PANEL = 5
 
 
 def mode_name(mode: Mode) -> str:
@@ -216,15 +218,46 @@ def held_text(match: Match) -> str:
     return _("Held slots: {slots}. Type only the other pegs.").format(slots=slots)
 
 
-def contradiction_lines(suspects: Suspects | None, rules: Rules, brief: bool = False) -> list[str]:
-    """Name the rows that could be wrong, and the responses that would fit there.
+def also_fitting_lines(count: int) -> list[str]:
+    """Say how many allowed guesses outside the list of secrets fit the clues, if any do."""
+    message = ngettext(
+        "{count} allowed guess outside the list fits too.",
+        "{count} allowed guesses outside the list fit too.",
+        count,
+    )
+    return [message.format(count=grouped(count))] if count else []
 
-    `brief` writes responses as numbers, to fit the board's side panel.
+
+def _missing_secret_lines(unlisted: Unlisted, settings: Settings, brief: bool) -> list[str]:
+    shown = unlisted.codes[: _MOST_CODES_IN_PANEL if brief else None]
+    codes = [code_text(code, settings) for code in shown]
+    codes += ["..."] if unlisted.total > len(codes) else []
+    message = ngettext(
+        "{count} allowed guess fits: {codes}",
+        "{count} allowed guesses fit: {codes}",
+        unlisted.total,
+    )
+    gap = ", " if " " in codes[0] else " "
+    return [
+        _("No listed secret fits. The secret may be missing from the list."),
+        message.format(count=grouped(unlisted.total), codes=gap.join(codes)),
+        _("Otherwise a response is wrong."),
+    ]
+
+
+def contradiction_lines(
+    suspects: Suspects | None, unlisted: Unlisted, settings: Settings, brief: bool = False
+) -> list[str]:
+    """Name any `unlisted` codes that fit, then the rows that could be wrong and what fits there.
+
+    `brief` writes responses as numbers and names fewer codes, to fit the board's side panel.
     """
     lines = [_("No code fits all the responses.")]
+    if unlisted.total:
+        lines = _missing_secret_lines(unlisted, settings, brief)
     if not suspects:
         return [*lines, _("No single row explains it: at least two are wrong.")]
-    scoring = scoring_of(rules)
+    scoring = scoring_of(settings.rules)
     in_pairs = scoring.gives_whites
     for row, fits in sorted(suspects.items()):
         shown = list(map(scoring.write if brief else scoring.in_words, fits))

@@ -354,4 +354,4 @@ def _welcome(match: Match) -> list[str]:
 
 
 def _contradiction(match: Match) -> list[str]:
-    return wording.contradiction_lines(match.suspects, match.rules, brief=True)
+    return wording.contradiction_lines(match.suspects, match.unlisted, match.settings, brief=True)

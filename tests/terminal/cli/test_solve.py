@@ -188,7 +188,9 @@ def test_other_rules(solve, lists, arguments, possibilities, guess):
         ("--words words --guesses codes", 1, "codes: line 1: 'aabb' has a length of 4"),
         ("--secrets words", 1, "words: line 1: 't' is not a color"),
         ("--secrets codes --slots -3", 2, "from 1 to 20 slots"),
-        ("--words words --slots 3", 2, "leave out --slots"),
+        ("--words words --colors 3", 2, "leave out --colors"),
+        ("--words words --slots 0", 2, "from 1 to 20 slots"),
+        ("--words words --slots 4", 1, "words: the list has no word of 4 letters"),
         ("--guesses posible", 2, "neither board, any, possible nor a file"),
         ("--words words tab=000", 2, "clue 1: that code is not in the list of guesses"),
         (

@@ -1,0 +1,221 @@
+"""`solve` with lists and clues as people have them. In the cases, ⏎ ends a line."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from mastermind import ContradictionError, Position, Rules, parse_clues
+
+SECRETS = "ascot coast crane giant slang stoic"
+GUESSES = "guana guano ngana octas tacos"
+MISTAKEN = "crane=10100 stoic=11101 coast=11111"
+
+
+@pytest.fixture
+def solve(command, tmp_path, monkeypatch):
+    """Run `solve` with the given files, each of which is named after its flag."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, **files):
+        for name, data in files.items():
+            text = data if isinstance(data, bytes) else data.replace("⏎", "\n").encode()
+            Path(f"{name}.txt").write_bytes(text)
+        return command("solve", *(f"--{name}={name}.txt" for name in files), *arguments)
+
+    return run
+
+
+def remaining(result):
+    status, output, errors = result
+    assert status == 0, errors
+    return int(output.split()[0])
+
+
+@pytest.mark.parametrize(
+    ("words", "clue", "left"),
+    [
+        ("ΚΑΛΟΣ⏎ΚΑΣΤΑ⏎ΚΑΡΤΑ⏎ΚΑΦΕΣ⏎ΚΑΝΩΝ", "ΚΑΛΟΣ=22000", 2),
+        ("καλος⏎καστα⏎καρτα⏎καφες⏎κανων", "καλος=22000", 2),
+        ("KİTAP⏎BALIK⏎KADIN⏎DENİZ⏎ŞEHİR⏎GÜNEŞ", "BALIK=00000", 3),
+        ("balık⏎kadın⏎deniz⏎güneş", "BALIK=00000", 2),
+        ("crane 0.482⏎pilot 0.399⏎moist 0.215⏎dumpy 0.104", "crane=00000", 3),
+        ("word,kind⏎crane,noun⏎moist,adjective⏎dumpy,adjective", "crane=00000", 2),
+        ("word\tfrequency⏎crane\t0.4⏎moist\t0.2⏎dumpy\t0.1", "crane=00000", 2),
+        (json.dumps(["čára", "řeka", "měna"]), "řeka=0002", 2),
+        ("2*4=8⏎3+5=8⏎9-1=8⏎8-3=5", "3+5=8 🟪⬛🟪🟩🟪", 1),
+    ],
+)
+def test_word_lists(solve, words, clue, left):
+    assert remaining(solve(clue, words=words)) == left
+
+
+def test_the_list_of_guesses_may_show_that_the_alphabet_is_turkish(solve):
+    assert remaining(solve("DENİZ=00000", words="BALIK⏎KADIN", guesses="DENİZ")) == 1
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding", "clue"),
+    [
+        ("čára\nřeka\nměna", "windows-1250", "řeka=0002"),
+        ("книга\nгород\nвилка\nстена", "windows-1251", "книга=00002"),
+    ],
+)
+def test_an_encoding_is_assumed_aloud_or_given(solve, words, encoding, clue):
+    data = words.encode(encoding)
+    status, _, errors = solve(clue, words=data)
+    assert status != 0 and "windows-1252" in errors and "--encoding" in errors
+    status, _, errors = solve("--encoding", encoding, words=data, file=clue.encode(encoding))
+    assert "windows-1252" not in errors and "Row 1: " + clue.split("=")[0] in errors
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding", "clue", "left"),
+    [
+        ("čára\nřeka\nměna", "windows-1250", "řeka=0002", 2),
+        ("книга\nгород\nвилка\nстена", "windows-1251", "город=00000", 2),
+    ],
+)
+def test_a_list_in_a_given_encoding(solve, words, encoding, clue, left):
+    assert remaining(solve("--encoding", encoding, clue, words=words.encode(encoding))) == left
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "hex"])
+def test_an_unknown_encoding_is_wrong_usage(solve, encoding):
+    status, _, errors = solve("--encoding", encoding, words="crane")
+    assert status == 2 and encoding in errors
+
+
+def test_a_dictionary_with_slots(solve):
+    words = "ox⏎Oslo⏎crane⏎moist⏎dumpy⏎Ada's⏎lantern"
+    result = solve("--slots", 5, "crane=00000", words=words)
+    assert remaining(result) == 2
+    assert "not being words of 5 letters: 4" in result[2]
+
+
+def test_blacks_as_a_share_of_the_slots(solve):
+    words = "market⏎basket⏎gasket⏎garden"
+    assert remaining(solve("--scoring=blacks", "market: 4/6 correct", words=words)) == 2
+
+
+def test_arguments_decide_the_notation_of_the_file(solve):
+    assert remaining(solve("acdd=1A1B", file="aabb=2b")) == 19
+
+
+def test_an_ignored_remark_is_quoted(solve):
+    assert "warning: the remark '(whites first)' is ignored" in solve("aabb 2 1 (whites first)")[2]
+
+
+@pytest.mark.parametrize("flag", ["guesses", "secrets", "words", "file"])
+def test_a_second_file_is_wrong_usage(solve, flag):
+    Path("possible").write_text("aabb")
+    status, _, errors = solve(f"--{flag}", "possible", **{flag: "aabb"})
+    assert status == 2 and f"--{flag}" in errors
+
+
+def test_a_win_is_not_followed_by_a_suggestion(solve):
+    clues = ["aabb=1,0", "acdd=0,2", "dace=2,1", "eacf=4,0"]
+    status, output, _ = solve(*clues)
+    assert status == 0 and "found" in output and "Best guess" not in output
+    assert json.loads(solve("--json", *clues)[1])["solved"] is True
+
+
+def test_a_missing_secret_is_named_before_a_row_is_blamed(solve):
+    status, output, _ = solve(*MISTAKEN.split(), words=SECRETS, guesses=GUESSES)
+    assert status == 1
+    assert output.index("missing from the list") < output.index("Row 3")
+    assert output.index("octas tacos") < output.index("Row 3")
+    found = json.loads(solve("--json", *MISTAKEN.split(), words=SECRETS, guesses=GUESSES)[1])
+    assert found["unlisted"] == {"count": 2, "codes": [list("octas"), list("tacos")]}
+
+
+def test_a_contradiction_in_the_library_names_a_missing_secret():
+    rules = Rules.from_words(SECRETS.split(), GUESSES.split())
+    with pytest.raises(ContradictionError, match=r"missing from the list.*octas.*tacos") as caught:
+        Position(rules, parse_clues(MISTAKEN.replace(" ", "\n"), rules))
+    assert caught.value.unlisted == [list("octas"), list("tacos")]
+
+
+def test_guesses_outside_the_list_are_counted(solve):
+    result = solve("crane=00220", "slang=00221", words=SECRETS, guesses=GUESSES)
+    assert remaining(result) == 1
+    assert "3 allowed guesses outside the list fit too" in result[1]
+
+
+def test_guesses_outside_the_list_are_in_the_json_only_if_there_are_some(solve):
+    def found(*clues):
+        return json.loads(solve("--json", *clues, words=SECRETS, guesses=GUESSES)[1])
+
+    assert found("crane=00220", "slang=00221")["unlisted"]["count"] == 3
+    assert found("crane=00000", "crane=22222").keys() == {"suspects", "clues"}
+    won = found("crane=22222")
+    assert won.keys() == {"remaining", "guess", "exact", "possibilities", "clues", "solved"}
+    assert (won["remaining"], won["guess"], won["exact"]) == (1, list("crane"), True)
+
+
+def test_a_missing_secret_among_all_the_codes_of_a_board(solve):
+    status, output, _ = solve("cccc=1,0", secrets="aabb⏎ffff")
+    assert status == 1 and "500 allowed guesses fit: aaac aabc" in output and " ...\n" in output
+    assert "outside the list" not in solve("cccc=0,0", secrets="aabb⏎ffff")[1]
+
+
+def test_the_console_names_a_missing_secret(solve, command):
+    solve(words=SECRETS, guesses=GUESSES)
+    typed = "\n".join(["5", "", "", "", *MISTAKEN.split(), "undo", "quit\n"])
+    output = command("--plain", "--words=words.txt", "--guesses=guesses.txt", stdin=typed)[1]
+    assert output.count("missing from the list") == 1
+    assert output.index("2 allowed guesses fit: octas tacos") < output.index("Row 3 would fit")
+
+
+@pytest.mark.parametrize("is_upper", [False, True])
+@pytest.mark.parametrize(
+    ("lower", "upper", "marked"),
+    [
+        ("σωστο λογος", "ΣΩΣΤΟ ΛΟΓΟΣ", "(σ) ω  σ  τ (ο)"),
+        ("kitap balık", "KİTAP BALIK", "(k) i  t (a) p"),
+        ("balık kitap", "BALIK KİTAP", "b (a) l  ı (k)"),
+    ],
+)
+def test_the_console_marks_words_in_either_case(solve, command, lower, upper, marked, is_upper):
+    solve(words=upper if is_upper else lower)
+    for guess, secret in (lower.split(), upper.split()):
+        flags = "--plain", "--words=words.txt", "--secret", secret
+        output = command("play", *flags, stdin=f"{guess}\n{secret}\n")[1]
+        assert marked in output and "You broke the code in 2 guesses" in output
+
+
+@pytest.mark.parametrize("words", ["ΣΩΣΤΟ ΛΟΓΟΣ", "σωστο λογος"])
+@pytest.mark.parametrize("clue", ["ΣΩΣΤΟ=10001", "σωστο=10001"])
+def test_a_final_sigma_is_marked_as_any_other(solve, words, clue):
+    assert "Best guess: λογοσ" in solve(clue, words=words)[1]
+
+
+def test_a_repeated_flag_that_drops_no_file_is_accepted(solve):
+    assert remaining(solve("--guesses=any", "--guesses=board", "aabb=1,0")) == 256
+    assert remaining(solve("--words=words.txt", "crane=00000", words="crane moist")) == 1
+
+
+def test_a_list_may_be_given_before_the_command_but_not_dropped_after_it(solve, command):
+    solve(words=SECRETS, guesses=GUESSES)
+    assert remaining(command("--words=words.txt", "solve", "crane=00220")) == 2
+    status, _, errors = command("--words=words.txt", "solve", "--words=guesses.txt")
+    assert status == 2 and "'words.txt' would be ignored" in errors
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"words": "3⏎crane/SM⏎moist/TY⏎dumpy/RT"}, "words.txt: this looks like Hunspell"),
+        ({"words": 'words = ["crane"]'}, "words.txt: this looks like JavaScript/Python/C"),
+        ({"words": "word⏎crane⏎mois⏎dumpy"}, "words.txt: line 3: 'mois'"),
+        ({"file": b"PK\x03\x04\xff"}, "file.txt: this looks like ZIP/XLSX/DOCX"),
+    ],
+)
+def test_a_refused_file_is_named_with_the_cause(solve, files, cause):
+    status, _, errors = solve(**files)
+    assert status == 1 and errors.startswith(f"Error: {cause}")
+
+
+def test_a_forbidden_guess_is_found_in_a_long_file(solve):
+    status, _, errors = solve("--guesses=possible", file="aabb=4,0⏎" * 50 + "ccdd=0,0⏎aabb=4,0")
+    assert status == 1 and "line 51: only a possible code may be played, and clue 1" in errors
