@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...rules.code import Code, Response
+from ...rules.reading.strings import is_turkish, lowered
 from ...support.i18n import _
 from ..play.outline import outline_of, scoring_of
 from ..play.settings import Settings
@@ -27,6 +28,7 @@ class Draft:
         self._scoring = scoring = scoring_of(rules)
         fields = slots + scoring.fields(slots)
         self._colors = [peg.spellings for peg in pegs(settings)]
+        self._turkish = is_turkish("".join(map(str, rules.colors)))
         self._counts = [(str(count),) for count in range(scoring.highest(slots) + 1)]
         self.response_fields = range(slots, fields)
         self.editable = range(0 if code else slots, fields if response else slots)
@@ -128,7 +130,7 @@ class Draft:
         if character in " ,":
             return
         starts_guess = self.takes_code and self.takes_response and not character.isdecimal()
-        if starts_guess and self.cursor >= self._slots and _prefix_matches(self._colors, character):
+        if starts_guess and self.cursor >= self._slots and self._begun(self._colors, character):
             self.go_to(0)
         if self.cursor not in self.editable or self._take(character):
             return
@@ -145,24 +147,27 @@ class Draft:
     def _take(self, typed: str) -> bool:
         """Set the field at the cursor to the value that `typed` begins. Return whether one does."""
         options = self._options()
-        begun = _prefix_matches(options, typed)
+        begun = self._begun(options, typed)
         if not begun:
             return False
-        spelled = [i for i in begun if typed.casefold() in map(str.casefold, options[i])]
+        spelled = [i for i in begun if self._fold(typed) in map(self._fold, options[i])]
         if len(begun) == 1 and spelled:
             self.put(self.cursor, begun[0])
         else:
             self.values[self.cursor], self._typed = (spelled or begun)[0], typed
         return True
 
+    def _begun(self, options: Sequence[tuple[str, ...]], typed: str) -> list[int]:
+        """Return the indices of the options that have a spelling that begins with `typed`.
 
-def _prefix_matches(options: Sequence[tuple[str, ...]], typed: str) -> list[int]:
-    """Return the indices of the options that have a spelling that begins with `typed`.
+        Letter case is ignored only if nothing matches otherwise.
+        """
+        for fold in (str, self._fold):
+            fits = [any(fold(s).startswith(fold(typed)) for s in each) for each in options]
+            if any(fits):
+                return [index for index, fit in enumerate(fits) if fit]
+        return []
 
-    Letter case is ignored only if nothing matches otherwise.
-    """
-    for fold in (str, str.casefold):
-        fits = [any(fold(s).startswith(fold(typed)) for s in spellings) for spellings in options]
-        if any(fits):
-            return [index for index, fit in enumerate(fits) if fit]
-    return []
+    def _fold(self, text: str) -> str:
+        """Remove letter case. `casefold` would turn a Turkish I into i, and ß into two letters."""
+        return lowered(text, self._turkish).replace("ς", "σ")
