@@ -40,6 +40,7 @@ DIGITS = Palette(3, tuple("0123456789"))
         "n;word;count\n1;école;3\n2;größe;2\n3;crane;1\n;TOTAL;6,0\n;;",
         "école 3\ngröße 2\ncrane 1\nGrand total: 6",
         "word,count\nécole,about 1200\ngröße,2\ncrane,1",
+        "# from words = ['école', ...]\nécole\ngröße\ncrane",
         "Vocab,Count\nécole,3\ngröße,2\ncrane,1",
         "école\tnoun\ngröße\tother\ncrane\tverb",
         "# my words\nWord\n'école';'größe'  # two\ncrane",
