@@ -19,13 +19,12 @@ from mastermind.support.progress import reporting_to
 
 @pytest.fixture(scope="module")
 def client():
-    from distributed import Client, LocalCluster
-
+    distributed = pytest.importorskip("distributed")
     with (
-        LocalCluster(
+        distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
         ) as cluster,
-        Client(cluster, set_as_default=False) as client,
+        distributed.Client(cluster, set_as_default=False) as client,
     ):
         yield client
 

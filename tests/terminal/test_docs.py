@@ -7,6 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+import matplotlib
 import pytest
 
 from mastermind import Rules, Tree
@@ -34,7 +35,7 @@ def elsewhere(tmp_path, monkeypatch):
     """Work in a temporary folder that holds only the example modules of strategies.md."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
-    monkeypatch.setenv("MPLBACKEND", "agg")
+    matplotlib.use("agg")  # On a desktop, pyplot would open windows.
     for source in blocks("strategies.md", "python"):
         Path(source.split()[1]).write_text(source)
 

@@ -158,7 +158,7 @@ def test_other_signals_clean_up_too(terminal, folder, name):
     assert (child.wait(), os.listdir(folder)) == (128 + getattr(signal, name), [])
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full device")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
 @pytest.mark.parametrize(
     ("name", "output", "full"),
     [
@@ -192,6 +192,8 @@ def test_progress_shows_the_time_left(terminal, job):
 
 def test_an_ascii_locale(process):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    if os.name == "nt":  # it has no such locale
+        ascii_only["PYTHONIOENCODING"] = "ascii"
     result = process("tree", "--colors", "žlutá,modrá", **ascii_only)
     assert (result.returncode, result.stderr) == (0, b"")
     assert b"#####" in result.stdout
