@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from .. import _core
 from ..rules.code import Code, Response
 from ..solver.algorithms import Algorithm
 from ..solver.policy import GameRandom, Policy
-from ..study.record import TURNS, Record, Turn, record_games
+from ..study.record import TURNS, EndTurn, Record, record_games
 from ..study.series import Series
 from ..support.progress import progress_callback, showing_progress
 from .compat_hooks import call_new_guess, compares_itself
@@ -57,15 +57,13 @@ def play_move_by_move(game: Any, state: GameState, series: Series, algorithm: Al
     codec, start, is_policy = series.rules._codec, state.start(), isinstance(algorithm, Policy)
     opening = state.guess if series.rules.size > 1 else series.rules.code_at(0)
 
-    def play(number: int, secret: int, random_state: int) -> Iterator[Turn]:
+    def play(number: int, code: int, random_state: int, end_turn: EndTurn) -> bool:
         if is_policy:
             random_state = GameRandom(series.seed, number).getstate()[0]
         state.start_over(start, opening, random_state)
-        return turns(state.users_object(codec.decode(secret), True))
-
-    def turns(secret: Code) -> Iterator[Turn]:
-        left, played = start.position.remaining, 0
-        while left > 1 or is_policy:
+        secret = state.users_object(codec.decode(code), True)
+        left, played, won = start.position.remaining, 0, False
+        while not won and (left > 1 or is_policy):
             if (played := played + 1) > _core.MAX_DEPTH:
                 raise RuntimeError(
                     f"{type(game).__name__} has not found the secret {secret} "
@@ -77,7 +75,8 @@ def play_move_by_move(game: Any, state: GameState, series: Series, algorithm: Al
             else:
                 response = state.respond(state.guess, secret)
             call_new_guess(game.new_guess, response, algorithm)
-            yield (left := state.position().remaining), won
+            end_turn(left := state.position().remaining)
+        return won
 
     with state.all_or_nothing(keep=False):
         return record_games(codec.board, series.batch(), TURNS, play)

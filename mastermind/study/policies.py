@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -14,7 +14,7 @@ from ..rules.rules import Rules
 from ..solver.policy import GameRandom, Policy, PolicyError
 from ..solver.position import Position, advanced, policy_guess, whereabouts
 from ..support.progress import Progress, progress_callback, reporting_only_to
-from .record import Record, Turn, record_games
+from .record import EndTurn, Record, record_games
 
 
 def play_policy(
@@ -29,19 +29,20 @@ def play_policy(
     board, start = rules._codec.board, Position(rules)
     last = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH)
 
-    def play(game: int, secret: int, _random_state: int) -> Iterator[Turn]:
+    def play(game: int, secret: int, _random_state: int, end_turn: EndTurn) -> bool:
         position, rng, name = start, GameRandom(batch["seed"], game), lambda: f"game {game}"
         guess = policy_guess(start, policy, rng, name) if opening is None else opening
         for turn in range(1, last + 1):
             if guess == secret:
-                yield 1, True
-                return
+                end_turn(1)
+                return True
             position = advanced(position, guess, board.respond(guess, secret))
             if turn < last:
                 guess = policy_guess(position, policy, rng, name)
-            yield position._native.size, False
+            end_turn(position._native.size)
         if last != rows:
             raise _endless(policy, position, name)
+        return False
 
     return record_games(board, batch, detail, play)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import _core
@@ -14,7 +14,10 @@ from ..support.progress import Progress, reporting_only_to
 # How much a record keeps: only counts, also an entry for each game, or also one for each turn.
 COUNTS, GAMES, TURNS = range(3)
 
-Turn = tuple[int, bool]  # the possibilities left after a guess, and whether the guess won
+# A player is called as `play(game, secret, random_state, end_turn)`. It plays one game, calls
+# `end_turn` after each guess with the number of possibilities left, and returns whether it won.
+EndTurn = Callable[[int], None]
+Player = Callable[[int, int, int, EndTurn], bool]
 
 
 class Record(NamedTuple):
@@ -29,37 +32,33 @@ class Record(NamedTuple):
     nanoseconds: bytes = b""  # int64 for each such turn: the time that it took
 
 
-def record_games(
-    board: _core.Board,
-    batch: _core._Series,
-    detail: int,
-    play: Callable[[int, int, int], Iterator[Turn]],
-) -> Record:
+def record_games(board: _core.Board, batch: _core._Series, detail: int, play: Player) -> Record:
     """Play a batch of games in Python, and record them as `_core.play` does.
 
-    `play(game, secret, random_state)` starts a game, and yields after each of its turns. A game
-    that stops without a win counts one guess more: the guess that would have come next.
+    A game that stops without a win counts one guess more: the guess that would have come next.
     """
     progress = Progress(batch["count"], interval=0.05)
     distribution: Counter[int] = Counter()
     others = [0] * (_core.MAX_DEPTH + 1)
     secrets, lengths, turns = array("Q"), array("H"), array("H")
     remaining, nanoseconds = array("I"), array("q")
+    played = began = 0  # `began` is when this turn did, or 0 if it is not timed
+
+    def end_turn(left: int) -> None:
+        nonlocal played, began
+        played += 1
+        others[played] += left - 1
+        if began:
+            remaining.append(left)
+            nanoseconds.append((now := time.perf_counter_ns()) - began)
+            began = left > 1 and now
+
     with reporting_only_to(progress.report):
         for game in range(batch["first"], batch["first"] + batch["count"]):
-            secret, random_state = board.secret(batch, game)
-            moves, length, recorded = play(game, secret, random_state), 1, len(remaining)
-            began = detail == TURNS and board.size > 1 and time.perf_counter_ns()
-            for left, won in moves:
-                others[length] += left - 1
-                if began:
-                    remaining.append(left)
-                    nanoseconds.append((now := time.perf_counter_ns()) - began)
-                    began = left > 1 and now
-                if won:
-                    break
-                length += 1
-            distribution[length] += 1
+            (secret, random_state), recorded = board.secret(batch, game), len(remaining)
+            played, began = 0, detail == TURNS and board.size > 1 and time.perf_counter_ns()
+            won = play(game, secret, random_state, end_turn)
+            distribution[length := played + (not won)] += 1
             progress.done += 1
             progress.report()
             if detail != COUNTS:

@@ -159,6 +159,12 @@ def test_an_illegal_guess_names_the_game_and_the_clues(rules, guess, cause, dete
         simulate(rules, policy, 10, opening="abcd", seed=1)
 
 
+def test_even_stop_iteration_reaches_the_caller():
+    with pytest.raises(StopIteration) as raised:
+        simulate(Rules(), Policy(lambda position, rng: next(iter(())), "mine"), 1)
+    assert raised.value.__notes__ == ["Raised by the policy mine in game 0, before any clue."]
+
+
 def test_an_exception_names_the_game_and_the_clues():
     with pytest.raises(ZeroDivisionError) as raised:
         simulate(Rules(), Policy(lambda position, rng: 1 / 0, "mine"), "all", opening="aaaa")
