@@ -156,12 +156,15 @@ def _append(file: IO[bytes], data: bytes) -> None:
 
 @contextmanager
 def _locked(name: str) -> Iterator[None]:
-    """Keep other runs out of a checkpoint. The system releases the lock if this one is killed."""
-    lock = FileLock(os.path.realpath(name) + ".lock")
+    """Keep other runs out of a checkpoint. The system releases the lock if this run is killed."""
+    folder, base = os.path.split(os.path.realpath(name))
+    lock = FileLock(os.path.join(folder, f".mastermind-{zlib.crc32(os.fsencode(base)):08x}.lock"))
     try:
         lock.acquire(blocking=False)
     except TimeoutError:
         raise ValueError(f"the checkpoint {name} is in use by another run") from None
+    except OSError:
+        pass  # no lock file can be made in this folder, so go on without one
     try:
         yield
     finally:

@@ -43,8 +43,8 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
     with open(name, "rb") as file:
         try:
             # What does not start like JSON is not read further: it may be an endless device.
-            size = -1 if b"{" in file.peek() else 1024
-            document = json.loads(file.read(size), object_hook=reader.hook)
+            head, hook = file.read(1024), reader.hook
+            document = json.loads(head + file.read() if b"{" in head else head, object_hook=hook)
         except RecursionError:
             raise ValueError(f"{name} is not a tree: it is nested too deeply") from None
         except ValueError as error:
@@ -59,11 +59,8 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
         )
     try:
         rules = _read_rules(document)
-        return (
-            rules,
-            checked(document, "algorithm", str),
-            _read_nodes(document, rules._codec, reader),
-        )
+        algorithm = checked(document, "algorithm", str)
+        return rules, algorithm, _read_nodes(document, rules._codec, reader)
     except ValueError as error:
         raise ValueError(f"{name} is damaged: {error}") from None
 

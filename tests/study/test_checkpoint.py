@@ -230,6 +230,14 @@ def test_after_a_full_disk_the_same_command_goes_on(path, algorithm, total):
     assert json.loads(start(path, "--algorithm", algorithm).communicate()[0])["total"] == total
 
 
+def test_the_lock_leaves_other_files_alone(tmp_path):
+    names = ["n" * 250, "run", "run.lock"] if os.name == "posix" else ["run", "run.lock"]
+    (tmp_path / "run.lock").write_text("mine")
+    for name in names[:-1]:
+        build_tree(Rules(2, 2), checkpoint=tmp_path / name)
+    assert (sorted(os.listdir(tmp_path)), (tmp_path / "run.lock").read_text()) == (names, "mine")
+
+
 @posix
 def test_workers_that_outlive_a_killed_run_do_not_keep_its_lock(path):
     script = """if True:

@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -97,6 +98,17 @@ def test_another_program_may_write_it_its_own_way(path):
     text = text.replace('"guess":', '"guess":0,"gu\\u0065ss":').replace("[0,", "[-0,")
     path.write_text(text, "utf-8")
     assert Tree.load(path) == tree
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
+def test_a_tree_may_arrive_in_pieces_through_a_pipe(path):
+    (tree := build_tree(Rules(3, 4))).save(path)
+    reading, writing = os.pipe()
+    os.write(writing, b"\n")
+    rest = threading.Timer(0.05, lambda: (os.write(writing, path.read_bytes()), os.close(writing)))
+    rest.start()
+    assert Tree.load(f"/dev/fd/{reading}") == tree
+    os.close(reading)
 
 
 def chain(length):
