@@ -85,7 +85,6 @@ cdef extern from "board/kernel.hpp" namespace "mm" nogil:
 
 cdef extern from "board/position.hpp" namespace "mm" nogil:
     cdef cppclass CPosition "mm::Position":
-        vector[Clue] clues
         vector[Code] codes
         uint32_t size
         cbool listed

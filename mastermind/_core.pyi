@@ -29,7 +29,7 @@ def use_kernel(name: str) -> bool:
 def measure_names() -> list[str]: ...
 def max_slots(scoring: str) -> int: ...
 def compare_method(owner: type) -> Any: ...
-def stream(seed: int) -> int:
+def random_state(seed: int) -> int:
     """The first state of a random stream."""
 
 @final
@@ -103,7 +103,7 @@ class NativePosition:
     def is_listed_by(self, lists: list[Any], colors: tuple[Any, ...]) -> bool:
         """Whether `lists` is still what `as_lists` made, down to the identity of each peg."""
 
-    def census(self, progress: _Progress) -> list[tuple[int, int]]:
+    def color_usage(self, progress: _Progress) -> list[tuple[int, int]]:
         """Two bit masks for each color: the slots that it can be in, and its possible counts."""
 
     def pick(self, state: int) -> tuple[int, int]:

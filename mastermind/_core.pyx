@@ -2,7 +2,7 @@
 """The bridge between Python and the C++ in `_native/`. Its parts are in `_bridge/`.
 
 Codes are integers and responses are indices, as `_native/board/code.hpp` defines them. `_core.pyi`
-documents each name.
+lists the interface, and explains the names that are not obvious.
 
 Long calls release the GIL. That is safe because every argument is checked first, and because the
 objects that those calls read never change. The exception is `Plan`, which refuses a second call
@@ -68,7 +68,7 @@ cdef class Job:
         del self.c
 
 
-def stream(uint64_t seed):
+def random_state(uint64_t seed):
     return Stream.of(seed, 0).state
 
 

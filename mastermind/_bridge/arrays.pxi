@@ -46,11 +46,12 @@ cdef class Buffer:
         return codes
 
 
-cdef Buffer writable(array, size_t items, size_t largest_item=1):
-    cdef Buffer out = Buffer(array, PyBUF_CONTIG)
-    if <size_t>out.c.itemsize > largest_item or <size_t>out.c.len != items * out.c.itemsize:
-        raise ValueError("the array for the result has the wrong size")
-    return out
+cdef Buffer sized(array, size_t size):
+    """Return the writable memory of a contiguous array, which must be `size` bytes long."""
+    cdef Buffer buffer = Buffer(array, PyBUF_CONTIG)
+    if <size_t>buffer.c.len != size:
+        raise ValueError("an array for the result has the wrong size")
+    return buffer
 
 
 def score(Board board not None, guesses, secrets, vector[int] places, result, progress,
@@ -59,7 +60,7 @@ def score(Board board not None, guesses, secrets, vector[int] places, result, pr
     cdef size_t rows = result.shape[0], columns = result.shape[1]
     cdef Buffer played = Buffer(guesses, PyBUF_STRIDED_RO)
     cdef Buffer hidden = Buffer(secrets, PyBUF_STRIDED_RO)
-    cdef Buffer out = writable(result, rows * columns, 2)
+    cdef Buffer out = sized(result, rows * columns * min(result.itemsize, 2))
     shape = rows, columns, board.c.slots
     cdef CodeArray first = played.as_codes(shape, guesses.dtype.kind == "i")
     cdef CodeArray second = hidden.as_codes(shape, secrets.dtype.kind == "i")
@@ -72,14 +73,14 @@ def score(Board board not None, guesses, secrets, vector[int] places, result, pr
 
 def write_pegs(NativePosition position not None, result, progress):
     cdef Job job = Job(progress)
-    cdef Buffer out = writable(result, <size_t>position.c.size * position.board.c.slots)
+    cdef Buffer out = sized(result, <size_t>position.c.size * position.board.c.slots)
     with nogil:
         c_write_pegs(position.c, <uint8_t*>out.c.buf, deref(job.c))
 
 
 def mark_possibilities(NativePosition position not None, result, progress):
     cdef Job job = Job(progress)
-    cdef Buffer out = writable(result, position.board.c.size)
+    cdef Buffer out = sized(result, position.board.c.size)
     with nogil:
         c_mark(position.c, <uint8_t*>out.c.buf, deref(job.c))
 

@@ -6,13 +6,6 @@
 from libc.stdint cimport int16_t
 
 
-cdef Buffer sized(array, size_t size):
-    cdef Buffer buffer = Buffer(array, PyBUF_CONTIG)
-    if <size_t>buffer.c.len != size:
-        raise ValueError("an array of the games has the wrong size")
-    return buffer
-
-
 def play_turn(Board board not None, games, bytes actions not None, bytes playing not None):
     cdef const CBoard* rules = board.c
     cdef size_t count = len(playing), rows = games.rows, slots = rules.slots

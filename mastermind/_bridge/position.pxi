@@ -80,7 +80,7 @@ cdef class NativePosition:
         code = self.c.pick(stream)
         return code, stream.state
 
-    def census(self, progress):
+    def color_usage(self, progress):
         cdef Job job = Job(progress)
         cdef vector[pair[uint32_t, uint32_t]] found
         with nogil:

@@ -403,4 +403,4 @@ def is_own_name(game: Game, algorithm: object) -> bool:
 
 
 def _new_state(rules: Rules, seed: int | None) -> GameState:
-    return GameState(rules, None if seed is None else _core.stream(seed_or_random(seed)))
+    return GameState(rules, None if seed is None else _core.random_state(seed_or_random(seed)))

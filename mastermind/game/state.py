@@ -19,16 +19,9 @@ from ..solver.contradiction import ContradictionError
 from ..solver.policy import Policy
 from ..solver.position import Position, check_guess, choose, contradiction, usual_opening
 from ..support.progress import showing_progress
+from . import compat_lists
 from .compat_hooks import compares_itself
-from .compat_lists import (
-    all_guesses,
-    as_codes,
-    codes_of,
-    copied,
-    users_codes,
-    with_possibilities,
-    with_unapplied_clue,
-)
+from .compat_lists import copied
 
 SEARCHING = "Searching for the best guess"
 _NO_BAR = nullcontext()  # quicker than `showing_progress(False)`, which counts in a random move
@@ -86,11 +79,11 @@ class GameState:
     def position(self) -> Position:
         """Return the position, with any edits to the list of possibilities taken in."""
         if self._possibilities is not None:
-            self._position = with_possibilities(self._position, self._possibilities)
+            self._position = compat_lists.with_possibilities(self._position, self._possibilities)
         return self._position
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.position(), users_codes(self._possibilities))
+        return Snapshot(self.position(), compat_lists.users_codes(self._possibilities))
 
     def start(self) -> Snapshot:
         """Return the possibilities from before the first clue."""
@@ -102,9 +95,12 @@ class GameState:
         return self._possibilities
 
     def set_possibilities(self, codes: Iterable[Iterable[Any]]) -> None:
-        listed, saved = as_codes(codes), self._origin_of(codes)
+        listed, saved = compat_lists.as_codes(codes), self._origin_of(codes)
         before = self._position if saved is None else saved.snapshot.position
-        self._position, self._possibilities = with_possibilities(before, listed), listed
+        self._position, self._possibilities = (
+            compat_lists.with_possibilities(before, listed),
+            listed,
+        )
 
     def set_guess(self, code: Iterable[Any]) -> None:
         checked = check_guess(self._position, code)
@@ -154,7 +150,7 @@ class GameState:
                 raise ContradictionError(f"no possibility gives the response {response!r:.60}")
             raise contradiction(before.position, [clue])
         if clue:
-            self._position = with_unapplied_clue(position, *clue)
+            self._position = compat_lists.with_unapplied_clue(position, *clue)
 
     def users_object(self, code: Code, any_guess: bool) -> Code:
         """Return the user's own object for `code`, if the game's lists hold one.
@@ -162,7 +158,7 @@ class GameState:
         With `any_guess`, the code need not be a possibility, so `combinations` is tried first.
         """
         for codes in self._combinations if any_guess else None, self._possibilities:
-            if (own := users_codes(codes)) and code in own:
+            if (own := compat_lists.users_codes(codes)) and code in own:
                 return own[own.index(code)]
         return code
 
@@ -183,7 +179,7 @@ class GameState:
             )
         pool = self.pool() if is_search else None
         if pool is not None and self.codec.guesses.only_possible:
-            pool = list(filter(set(codes_of(position)).__contains__, pool))
+            pool = list(filter(set(compat_lists.codes_of(position)).__contains__, pool))
         seconds = None if self.deadline is None else self.deadline - time.monotonic()
         with showing_progress(True, SEARCHING) if progress_bar and is_search else _NO_BAR:
             code, self.exact, drawn = choose(position, strategy, self.random_state, seconds, pool)
@@ -195,11 +191,11 @@ class GameState:
 
     def combinations(self) -> list[Code]:
         if self._combinations is None:
-            self._combinations = all_guesses(self.rules).possibilities()
+            self._combinations = compat_lists.all_guesses(self.rules).possibilities()
         return self._combinations
 
     def set_combinations(self, codes: Iterable[Iterable[Any]]) -> None:
-        listed = as_codes(codes)
+        listed = compat_lists.as_codes(codes)
         self._read_pool(listed)
         self._combinations = listed
 
@@ -211,21 +207,20 @@ class GameState:
         if self._combinations is None:
             return None
         self._read_pool(self._combinations)
-        return None if self._pool is None else codes_of(self._pool)
+        return None if self._pool is None else compat_lists.codes_of(self._pool)
 
     def guesses(self) -> tuple[Iterable[Code], int]:
         """Return an iterator over `combinations` and their number, without building the list."""
         if self._combinations is not None:
-            return map(copied, as_codes(self._combinations)), len(self._combinations)
-        allowed = all_guesses(self.rules).rules
+            return map(copied, compat_lists.as_codes(self._combinations)), len(self._combinations)
+        allowed = compat_lists.all_guesses(self.rules).rules
         return map(allowed.code_at, range(allowed.size)), allowed.size
 
     # The history.
 
     def save(self) -> None:
-        self._unseen += (
-            _Saved(self.snapshot(), copied(self.guess), self.exact, self.random_state),
-        )
+        saved = _Saved(self.snapshot(), copied(self.guess), self.exact, self.random_state)
+        self._unseen += (saved,)
 
     def back(self) -> None:
         if self._unseen:
@@ -293,16 +288,13 @@ class GameState:
     def _return_to(self, saved: _Saved) -> None:
         self._position = saved.snapshot.position
         self._possibilities = list(saved.snapshot.objects) or None
-        self.guess, self.exact, self.random_state = (
-            copied(saved.guess),
-            saved.exact,
-            saved.random_state,
-        )
+        self.guess, self.exact = copied(saved.guess), saved.exact
+        self.random_state = saved.random_state
 
     def _read_pool(self, codes: list[Code]) -> None:
         if self._pool is None or not self._pool._native.is_listed_by(codes, self.rules.colors):
-            allowed = all_guesses(self.rules)
-            chosen = with_possibilities(allowed, codes, self.codec.encode)
+            allowed = compat_lists.all_guesses(self.rules)
+            chosen = compat_lists.with_possibilities(allowed, codes, self.codec.encode)
             self._pool = None if chosen is allowed else chosen
 
     def _origin_of(self, codes: object) -> _Saved | None:

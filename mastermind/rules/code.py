@@ -37,6 +37,7 @@ class Code(list[Any]):
 
             Raises:
                 ValueError: If the lengths differ.
+                TypeError: If `other` is not a sequence.
             """
 
 

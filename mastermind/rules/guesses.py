@@ -1,32 +1,23 @@
 """The kinds of allowed guesses: the `guesses` argument of `Rules`.
 
-Each kind is one class, which owns its checks and its help text. Other code asks that object what
-it allows, and never compares its name. `Guesses` in `_native/board/board.hpp` lists the same kinds.
+Each kind is one class, which owns its properties and its help text. Other code asks that object
+what it allows, instead of testing its name. `_native/board/board.hpp` has the same kinds.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-
 from ..support.i18n import _, grouped, ngettext
-from .code import Response
 
 
 class AllowedGuesses:
     """Any code of the board, which is standard. The other kinds override what differs."""
 
     name = "board"
-    spans_board = True  # a search tries codes of the whole board, even with a list of secrets
-    repeats = False  # any guess may repeat a color, even where secrets may not
-    player_repeats = True  # a player's own guess may do so, though no algorithm plays such a guess
-    only_possible = False  # a guess must be one of the possibilities
+    spans_board = True  # whether searches try the whole board, even with a list of secrets
+    repeats = False  # whether every guess may repeat a color, even where secrets may not
+    player_repeats = True  # whether a player's own guess may do so, if no algorithm's may
+    only_possible = False  # whether a guess must be one of the possibilities
     listed = 0  # the number of codes, if the guesses are a list
-
-    def check(self, clues: Iterable[tuple[int, Response]], fits: Callable[..., bool]) -> None:
-        """Raise a ValueError if earlier clues forbid a guess.
-
-        `fits(earlier_guess, response)` says whether the guess is still possible after that clue.
-        """
 
     def title(self) -> str:
         """Name this kind in a few words, for `--help`, the settings and the statistics."""
@@ -52,12 +43,6 @@ class PossibleGuesses(AllowedGuesses):
     name = "possible"
     spans_board = player_repeats = False
     only_possible = True
-
-    def check(self, clues: Iterable[tuple[int, Response]], fits: Callable[..., bool]) -> None:
-        for row, clue in enumerate(clues, 1):
-            if not fits(*clue):
-                message = _("only a possible code may be played, and clue {row} rules this one out")
-                raise ValueError(message.format(row=row))
 
     def title(self) -> str:
         return _("only possible guesses")

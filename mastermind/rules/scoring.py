@@ -1,7 +1,7 @@
 """The scorings: how a secret responds to a guess, as users see it.
 
 Each scoring is one class, which owns the form of its responses, their notation and its help text.
-Other code asks that object what it does, and never compares its name. The responses themselves are
+Other code asks that object what it does, instead of testing its name. The responses themselves are
 computed by the scoring of the same name in `_native/board/scoring.cpp`.
 """
 
@@ -21,8 +21,8 @@ class Scoring:
     """Standard scoring, by blacks and whites. The other scorings override what differs."""
 
     name = "pegs"
-    marks_slots = False  # a response is a mark from 0 to 2 for each slot, not (blacks, whites)
-    gives_whites = True
+    marks_slots = False  # whether a response is a mark from 0 to 2 for each slot, not two counts
+    gives_whites = True  # whether the second count can be more than zero
 
     # The form of a response.
 
@@ -97,7 +97,10 @@ class Scoring:
         return _("blacks and whites")
 
     def legend(self) -> dict[int, str]:
-        """Return the meaning of each of the `symbols` that needs one, in the order to show them."""
+        """Return the meaning of each of the `symbols` that needs one, in the order to show them.
+
+        Unless the scoring `marks_slots`, there must be one entry for each of its `fields`.
+        """
         return {2: _("black: right color and slot"), 1: _("white: right color only")}
 
     def explanation(self) -> list[str]:
@@ -113,6 +116,10 @@ class Scoring:
     def instruction(self) -> str:
         """Tell a player how to enter a response."""
         return _("Give the blacks (right color and slot), then the whites (right color only).")
+
+    def unreadable(self) -> str:
+        """Return the error message for a `text` that no notation can read, to be filled in."""
+        return _("{text} is not a response; give blacks, then whites, such as 1 2")
 
     def introduction(self, player_responds: bool) -> list[str]:
         """Return the console's opening lines on how to type responses, or else how to read them."""
@@ -160,6 +167,9 @@ class BlacksOnly(Scoring):
 
     def instruction(self) -> str:
         return _("Give the number of blacks (right color and slot).")
+
+    def unreadable(self) -> str:
+        return _("{text} is not a response; give the number of blacks")
 
     def introduction(self, player_responds: bool) -> list[str]:
         return [self.instruction()] if player_responds else []
@@ -221,6 +231,9 @@ class SlotMarks(Scoring):
 
     def instruction(self) -> str:
         return _("Mark each slot: 2 right, 1 elsewhere, 0 absent.")
+
+    def unreadable(self) -> str:
+        return _("{text} is not a response; give {slots} marks: 2 right, 1 elsewhere, 0 absent")
 
     def introduction(self, player_responds: bool) -> list[str]:
         reading = _("Marks: [a] is right, (a) belongs elsewhere, a is absent.")

@@ -13,6 +13,7 @@ from ..rules.codec import Codec
 from ..rules.notation import format_clue
 from ..rules.rules import Rules, as_rules
 from ..support.arguments import at_least, seconds_or_none, seed_or_random, whole_number
+from ..support.i18n import _
 from ..support.progress import progress_callback
 from .algorithms import FIRST, Algorithm, Strategy, make_chooser, resolve, threads_for
 from .contradiction import ContradictionError, diagnose
@@ -182,8 +183,8 @@ class Position:
         elif isinstance(strategy, Policy):
             random_state = GameRandom(seed_or_random(seed)).getstate()[0]
         elif strategy is None and seed is not None:
-            random_state = _core.stream(seed_or_random(seed))
-        guess, exact, _ = choose(self, strategy, random_state, seconds)
+            random_state = _core.random_state(seed_or_random(seed))
+        guess, exact, _next_state = choose(self, strategy, random_state, seconds)
         return Choice(self._codec.decode(guess), exact)
 
     def mask(self) -> NDArray[np.bool_]:
@@ -268,9 +269,12 @@ class Position:
         return self._with(clues, left) if left.size else None
 
     def _check_allowed(self, guess: int) -> None:
-        """Raise a ValueError if the clues so far forbid a guess."""
+        """Raise a ValueError if a guess is not possible, under rules that demand that."""
         at, respond = self._codec.response_at, self._codec.board.respond
-        self._codec.guesses.check(self._clues, lambda old, said: at(respond(old, guess)) == said)
+        for row, (earlier, response) in enumerate(self._clues, 1):
+            if at(respond(earlier, guess)) != response:
+                message = _("only a possible code may be played, and clue {row} rules this one out")
+                raise ValueError(message.format(row=row))
 
     def _contradiction(self, clues: tuple[PackedClue, ...]) -> ContradictionError:
         return diagnose(self._codec, self._codec.all_secrets(), self._clues + clues, 0)

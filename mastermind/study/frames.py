@@ -16,7 +16,7 @@ from .record import Record
 _TURN_COLUMNS = ["Time", "Start Possibilities", "End Possibilities"]
 _GAME_COLUMNS = ["Algorithm", "Secret", "Guesses"]
 _NODE_ROW = np.dtype(
-    {"names": ["before", "response", "guess", "size", "wins", "span"], "formats": [*"qqQq?q"]}
+    {"names": ["played", "response", "guess", "size", "wins", "span"], "formats": [*"qqQq?q"]}
 )
 
 
@@ -83,14 +83,14 @@ def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
     """Build the frame of `Tree.to_frame`."""
     rows = np.fromiter(map(nodes.row, range(len(nodes))), _NODE_ROW, len(nodes))
     parents, path = np.empty(len(rows), np.int64), [0]
-    for index, before in enumerate(rows["before"].tolist()):
-        parents[index], path[before + 1 :] = path[before], [index]
-    is_root, codec = rows["before"] == 0, rules._codec
+    for index, played in enumerate(rows["played"].tolist()):
+        parents[index], path[played + 1 :] = path[played], [index]
+    is_root, codec = rows["played"] == 0, rules._codec
     choices, distinct = pd.factorize(rows["response"])
     responses = list(map(codec.response_text, distinct.tolist()))
     columns = {
         "parent": pd.arrays.IntegerArray(parents, is_root),
-        "depth": rows["before"] + 1,
+        "depth": rows["played"] + 1,
         "response": _texts([*responses, ""], np.where(is_root, len(responses), choices)),
         "remaining": rows["size"],
         "guess": _codes(codec, rows["guess"]),

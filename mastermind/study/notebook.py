@@ -15,14 +15,14 @@ def outline(codec: Codec, nodes: _core.Nodes, top: int) -> str:
     """Show as many whole levels as fit, and at least the first children of `top`."""
 
     def show(index: int, levels: int) -> str:
-        depth, response, guess, size, _, _ = nodes.row(index)
+        played, response, guess, size, _, _ = nodes.row(index)
         text = f"<b><code>{escape(codec.text(guess))}</code></b>"
         if index != top:
             text = f"<code>{codec.response_text(response)}</code> → {text}"
         if size > 1:
             games = Lengths(nodes.distribution(index))
-            text += f" {size:,} possible; from here, mean {games.mean - depth:.2f}"
-            text += f" and worst {games.worst - depth}"
+            text += f" {size:,} possible; from here, mean {games.mean - played:.2f}"
+            text += f" and worst {games.worst - played}"
         children = list(nodes.children(index).values()) if levels else []
         if not children:
             return f'<div style="margin-left:1.1em">{text}</div>'

@@ -23,7 +23,7 @@ enum class Guesses {
     BOARD,     // every code of the board
     ANY,       // those, and also codes that repeat a color where secrets may not
     POSSIBLE,  // the possibilities of the position
-    LISTED,
+    LISTED,    // the codes of a list
 };
 
 // All the endings of a code: the contents of its last `slots` slots, where `slots` is small enough for the list to stay
@@ -70,7 +70,10 @@ public:
     int branching() const;  // the most parts that a guess can leave, not counting the win
 
     const std::vector<Code>& listed_secrets() const { return secrets_; }  // empty if every code is a secret
-    bool lists_guesses() const { return !words_.empty(); }  // if so, they are the integers below `guess_count`
+
+    // Whether every guess comes from a list, so that the guesses are the integers below `guess_count`. That is also the
+    // case with a list of secrets and only possible guesses.
+    bool lists_guesses() const { return !words_.empty(); }
 
     // Whether a guess must be one of the possibilities of its position.
     bool only_possible_guesses() const { return guesses_ == Guesses::POSSIBLE; }
@@ -81,9 +84,14 @@ public:
     // The next five functions are the only code that decides which symmetries the rules keep. A symmetry renames colors
     // or reorders slots, and what it turns a code or a set into is called the image. A wrong "yes" here makes a search
     // skip a guess that it needs, and so gives a wrong proof; a wrong "no" only costs time.
+    //
+    // Two conditions do not depend on the rules, and so are elsewhere. A `Position` made from a caller's own list uses
+    // no symmetry that is read from the clues. And a lookahead shares totals between images only where it tries every
+    // guess (see `Search::key_of`).
 
     // Whether the image of an allowed guess is allowed in the image of its position. Every other symmetry needs this.
-    // It holds for whole boards and for "only possible guesses", but a list need not contain the image of any guess.
+    // It fails with `lists_guesses`, as a list need not contain the image of any guess. It must stay false even for a
+    // symmetric list, because the code that applies a symmetry reads the pegs from the bits of a code's integer.
     bool has_symmetric_guesses() const { return !lists_guesses(); }
 
     // Whether a guess may exchange colors that no possibility holds. Such a color matches nothing, so the exchange
@@ -94,8 +102,8 @@ public:
     // the possibilities onto themselves, provided that it maps the secrets onto themselves. For a list it need not.
     bool can_swap_unplayed_colors() const { return has_symmetric_guesses() && secrets_.empty(); }
 
-    // Whether slots may be reordered, and colors renamed, in a manner that leaves every earlier guess as it is. The
-    // reason is that of `can_swap_unplayed_colors`, provided that the responses also stay as they are. A response that
+    // Whether slots may be reordered, and colors renamed, in a manner that leaves every earlier guess as it is. That
+    // too maps the possibilities onto themselves, provided that the responses also stay as they are. A response that
     // tells slots apart is reordered with the slots, so such a scoring has this symmetry only before the first clue.
     bool can_reorder_slots(bool has_clues) const {
         return can_swap_unplayed_colors() && !(has_clues && scoring.tells_slots);

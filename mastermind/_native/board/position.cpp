@@ -147,7 +147,7 @@ Position Position::narrow(const std::vector<Clue>& more, Control& control) const
     Position next(*board, {});
     next.follow(*this, more.data(), more.size());
     auto repeats = [&](const Clue& clue) { return clue.guess == more[0].guess && clue.response == more[0].response; };
-    // A stuck policy repeats a clue for long.
+    // A repeated clue removes nothing, so skip the scoring. A policy that is stuck repeats one thousands of times.
     if (more.size() == 1 && std::any_of(clues.begin(), clues.end(), repeats)) {
         next.codes = codes, next.size = size, next.listed = listed;
         return next;
@@ -259,23 +259,18 @@ std::vector<std::pair<uint32_t, uint32_t>> Position::color_usage(Control& contro
     std::vector<std::pair<uint32_t, uint32_t>> found(board->colors);
     uint32_t holders[256] = {};
     uint8_t times[256] = {};
-    ChunkReader reader(*this);
-    WorkMeter meter(control);
-    for (size_t chunk = 0; chunk < reader.chunks(); ++chunk, meter.spend(16 * CHUNK)) {
-        auto [read, count] = reader.read(chunk);
-        for (size_t i = 0; i < count; ++i) {
-            const Pegs pegs = board->unpack(read[i]);
-            for (int slot = 0; slot < board->slots; ++slot) ++times[pegs[slot]];
-            for (int slot = 0; slot < board->slots; ++slot) {
-                const uint8_t color = pegs[slot];
-                found[color].first |= 1u << slot;
-                if (!times[color]) continue;  // counted at an earlier slot
-                found[color].second |= 1u << times[color];
-                ++holders[color];
-                times[color] = 0;
-            }
+    visit(control, [&](Code code) {
+        const Pegs pegs = board->unpack(code);
+        for (int slot = 0; slot < board->slots; ++slot) ++times[pegs[slot]];
+        for (int slot = 0; slot < board->slots; ++slot) {
+            const uint8_t color = pegs[slot];
+            found[color].first |= 1u << slot;
+            if (!times[color]) continue;  // counted at an earlier slot
+            found[color].second |= 1u << times[color];
+            ++holders[color];
+            times[color] = 0;
         }
-    }
+    });
     for (int color = 0; color < board->colors; ++color) found[color].second |= uint32_t(holders[color] < size);
     return found;
 }

@@ -40,7 +40,8 @@ struct Position {
     // As `part_of`, but reuses this position's memory, for loops over many small parts.
     void assign_part_of(const Position& parent, Clue clue, const Code* first, size_t count);
 
-    // Some of the parent's possibilities, with the parent's clues. The caller adds the clues that single them out.
+    // Some of the parent's possibilities, with the parent's clues. The deep search then appends the guesses that led
+    // to them, which is all that symmetry reads. It does not know their responses, and `played` stays the parent's.
     static Position subset_of(const Position& parent, std::vector<Code> codes);
 
     // The position after some more clues.

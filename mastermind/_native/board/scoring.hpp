@@ -28,10 +28,10 @@ struct Scoring {
     bool tells_slots;  // a response says which slots it is about, so reordering the slots changes it
     FastPath fast_path;
     Score pair, block;
-    int (*count)(int slots);  // the number of responses, including those that cannot occur
-    // Whether some guess can get this response. The deep search counts these responses for its lower bounds, so a wrong
-    // "no" gives wrong results, while a wrong "yes" only weakens a bound. `repeats` says whether a guess may repeat
-    // colors.
+    int (*count)(int slots);  // the number of responses, including those that cannot occur; at most MAX_RESPONSES
+    // Whether some guess can get this response. This must be exact. The deep search counts these responses for its
+    // lower bounds, so a wrong "no" gives wrong results, and a wrong "yes" shows in `Rules.responses`. `repeats` says
+    // whether a guess may repeat colors.
     bool (*can_occur)(int slots, int colors, bool repeats, int response);
 };
 

@@ -82,9 +82,7 @@ public:
 
     // A table for just this set, if building it is likely to pay; else null. `tries` is the number of guesses that are
     // still to be tried, or zero if that is not known yet.
-    virtual std::unique_ptr<GuessSource> specialize(const Set&, const Path&, size_t /*tries*/, Control&) const {
-        return nullptr;
-    }
+    virtual std::unique_ptr<GuessSource> specialize(const Set&, const Path&, size_t tries, Control&) const = 0;
 
     std::vector<Code> codes_of(const Set& set) const;
     Position position_of(const Set& set, const Path& path) const;

@@ -115,10 +115,8 @@ private:
         const size_t batch = std::clamp(node.candidates->size() / BATCHES, MIN_BATCH, MAX_BATCH);
         for (size_t first = 0; first < guesses.size() && !is_full(); first += batch) {
             const auto begin = guesses.begin() + std::ptrdiff_t(first);
-            questions.push_back({node.clues,
-                                 node.left,
-                                 {begin, begin + std::ptrdiff_t(std::min(batch, guesses.size() - first))},
-                                 budget});
+            const auto end = begin + std::ptrdiff_t(std::min(batch, guesses.size() - first));
+            questions.push_back({node.clues, node.left, {begin, end}, budget});
             for (Code guess : questions.back().guesses) node.branches[guess].asked = true;
         }
     }

@@ -9,7 +9,7 @@
 namespace mm {
 namespace {
 
-// Possibilities; with fewer, a test for symmetry costs more than scoring the guess.
+// With fewer possibilities than this, a test for symmetry costs more than scoring the guess.
 constexpr uint32_t SKIP_SYMMETRIC_FROM = 150;
 constexpr size_t MAX_ENDINGS = 64;
 

@@ -183,7 +183,7 @@ void ResponseTable::make_weights() {
     const uint64_t base = (position_.size + 1) | 1;
     weights_.resize(responses_);
     weights_[1] = 1;
-    hashes_exactly_ = !position_.from_list;  // a caller's list may hold a code twice, which then wins twice
+    hashes_exactly_ = !position_.from_list;  // a precaution: a code listed twice would win twice
     for (size_t response = 2; response < responses_; ++response) {
         hashes_exactly_ &= weights_[response - 1] <= UINT64_MAX / 2 / base;
         weights_[response] = weights_[response - 1] * base;

@@ -113,8 +113,8 @@ void Control::parallel(int workers, const std::function<void()>& work) {
         finished.notify_one();
     };
 
-    const ThreadPlacer
-        placer;  // both the creator and the new thread use it, since either may be the one that has to wait
+    // Both the creator and the new thread use it, since either may be the one that has to wait.
+    const ThreadPlacer placer;
     std::vector<std::thread> threads;
     try {
         std::lock_guard<std::mutex> none_may_end(mutex);

@@ -106,7 +106,7 @@ EndingTables::EndingTables(const Halves& board_halves)
     : halves(board_halves), table_(size_t(halves.back + 1 + (halves.shares ? 0 : halves.front)) * halves.blocks) {
     const Board& board = halves.board;
     const size_t row = halves.multisets.size();
-    // The most tables that one clue needs, and a row.
+    // Keep room for the most tables that one clue can need.
     const size_t for_a_clue = std::min(row, size_t(1) << board.slots) + 2;
     const double wanted = double(halves.endings.size()) * (halves.marks_slots ? 1 << halves.back : 1) +
                           2 * count_multisets(board.colors + 1, board.slots, true);

@@ -105,8 +105,11 @@ public:
         for (Response response = 0; response < board_.win(); ++response) {
             const bool listed = unlisted.empty() || !unlisted[response];
             if (listed && parts[response].empty()) continue;
-            Position part = listed ? Position::part_of(position, {guess, response}, std::move(parts[response]))
-                                   : Position::unlisted_part_of(position, {guess, response}, unlisted[response]);
+            std::vector<Code>& codes = parts[response];
+            // A single code is simply played, so it needs no copy of the clues.
+            Position part = !listed ? Position::unlisted_part_of(position, {guess, response}, unlisted[response])
+                            : codes.size() > 1 ? Position::part_of(position, {guess, response}, std::move(codes))
+                                               : Position::of_list(board_, std::move(codes), position.played + 1);
             subtrees.push_back(
                 {std::move(part), partial_ ? std::move(wanted[response]) : std::vector<Code>(), response});
         }

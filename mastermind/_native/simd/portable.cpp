@@ -29,9 +29,7 @@ MM_INLINE Vec sub(const Vec& a, const Vec& b) { return each(a, b, std::minus<>()
 MM_INLINE Vec both(const Vec& a, const Vec& b) { return each(a, b, std::bit_and<>()); }
 MM_INLINE Vec either(const Vec& a, const Vec& b) { return each(a, b, std::bit_or<>()); }
 MM_INLINE Vec differ(const Vec& a, const Vec& b) { return each(a, b, std::bit_xor<>()); }
-MM_INLINE Vec without(const Vec& a, const Vec& b) {
-    return each(a, b, [](int x, int y) { return x & ~y; });
-}
+MM_INLINE Vec without(const Vec& a, const Vec& b) { return both(a, differ(b, splat(255))); }
 MM_INLINE Vec equal(const Vec& a, const Vec& b) {
     return each(a, b, [](uint8_t x, uint8_t y) { return x == y ? 255 : 0; });
 }
@@ -43,9 +41,7 @@ MM_INLINE Vec greater(const Vec& a, const Vec& b) {
 }
 MM_INLINE Vec sub_or_zero(const Vec& a, const Vec& b) { return sub(greater(a, b), b); }
 MM_INLINE Vec add_or_max(const Vec& a, const Vec& b) { return add(lesser(a, sub(splat(255), b)), b); }
-MM_INLINE Vec low_half(const Vec& a) {
-    return each(a, a, [](uint8_t x, int) { return x & 15; });
-}
+MM_INLINE Vec low_half(const Vec& a) { return both(a, splat(15)); }
 MM_INLINE Vec high_half(const Vec& a) {
     return each(a, a, [](uint8_t x, int) { return x >> 4; });
 }

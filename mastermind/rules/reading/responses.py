@@ -133,16 +133,13 @@ def ambiguity_error(text: str, meanings: Iterable[str]) -> ValueError:
 def response_error(text: str, rules: Rules) -> ValueError:
     """Return the error for a text that no notation can read."""
     digits = re.fullmatch(r"(\d+) ?-?", _normalized(text))
-    if rules._codec.scoring.marks_slots:
-        message = _("{text} is not a response; give {slots} marks: 2 right, 1 elsewhere, 0 absent")
-        if digits and len(digits[1]) < rules.slots and re.fullmatch("0|[12][012]*", digits[1]):
+    scoring = rules._codec.scoring
+    message = scoring.unreadable()
+    if digits and scoring.marks_slots:
+        if len(digits[1]) < rules.slots and re.fullmatch("0|[12][012]*", digits[1]):
             message = _("{text} is short of {slots} marks; was a leading zero lost?")
-    elif has_one_count(rules):
-        message = _("{text} is not a response; give the number of blacks")
-    elif digits and len(digits[1]) <= 2:
+    elif digits and scoring.gives_whites and len(digits[1]) <= 2:
         message = _("{count} black or {count} white? Give both numbers, blacks first")
-    else:
-        message = _("{text} is not a response; give blacks, then whites, such as 1 2")
     count = digits and digits[1]
     return ValueError(message.format(text=quote(text.strip()), slots=rules.slots, count=count))
 

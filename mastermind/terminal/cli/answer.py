@@ -19,7 +19,7 @@ from ...study.tree import Tree
 from ...support.i18n import _
 from ..console.prompts import say, warn
 from ..play import wording
-from ..play.advice import advise, choose
+from ..play.advice import advise, next_guess
 from ..play.saved import clues_to_json
 from ..play.settings import Settings
 from .options import usage_errors
@@ -47,7 +47,7 @@ def answer(
     try:
         position = _position(sheet)
         if as_json:
-            (guess, exact), _source = choose(position, settings, tree, seed)
+            (guess, exact), _source = next_guess(position, settings, tree, seed)
             found = {"remaining": position.remaining, "guess": guess, "exact": exact}
             found["possibilities"] = position.possibilities(MOST_LISTED)
         else:

@@ -69,7 +69,7 @@ _shared_options = stacked(
         metavar="N|least",
         callback=_read_limit,
         help="The most guesses that a game may take, or 'least' for the lowest limit that can be "
-        "met. It applies to optimal if that is chosen, and otherwise to lookahead.",
+        "met. It needs optimal or lookahead. Alone it selects optimal.",
     ),
     click.option(
         "--width",

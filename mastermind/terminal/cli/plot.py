@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrM
 from ...study.simulation import Simulation
 from ...study.tree import Tree
 from ..play.escaping import printable
-from .report import describe, lost
+from .report import lost, rules_text
 
 Results = Sequence[Simulation | Tree]
 
@@ -28,7 +28,7 @@ def draw(results: Results) -> Figure:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", alpha=0.3)
         axes.set_axisbelow(True)
-    figure.suptitle(f"{results[0].games:,} games ({describe(results[0].rules)})")
+    figure.suptitle(f"{results[0].games:,} games ({rules_text(results[0].rules)})")
     keys = [Patch(color=f"C{place}") for place in range(len(results))]
     labels = [_label(result) for result in results]
     legend = figure.legend(keys, labels, loc="outside lower center", ncols=2, frameon=False)

@@ -35,7 +35,7 @@ def _read_count(_context: click.Context, _option: object, text: str | None) -> i
 @click.option(
     "--level",
     type=click.Choice(LEVELS, case_sensitive=False),
-    help="How hard the puzzle is.  [default: medium in a game without --seed, else any]",
+    help="How hard the puzzle is.  [default: medium; with --seed or when printing, any level]",
 )
 @click.option("--clues", type=click.IntRange(0), metavar="N", help="Give exactly N clues.")
 @click.option("--count", metavar="N", callback=_read_count, help="Print N puzzles.")

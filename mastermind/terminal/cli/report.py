@@ -47,7 +47,7 @@ def lost(result: Simulation | Tree) -> int:
     return result.lost if isinstance(result, Simulation) else 0
 
 
-def describe(rules: Rules) -> str:
+def rules_text(rules: Rules) -> str:
     """Describe rules in English, with the names of their flags."""
     board = outline_of(rules)
     facts = [f"slots {board.slots}", f"colors {board.colors}"]
@@ -64,7 +64,7 @@ def print_simulations(runs: Sequence[Simulation], rows: int | None, as_json: boo
         click.echo(json.dumps(list(map(_summary, runs))))
         return
     limit = "" if rows is None else f" Rows: {rows}."
-    _print(f"Board: {describe(runs[0].rules)}.{limit} Seed: {runs[0].seed}", runs, bool(rows))
+    _print(f"Board: {rules_text(runs[0].rules)}.{limit} Seed: {runs[0].seed}", runs, bool(rows))
 
 
 def print_tree(tree: Tree, as_json: bool) -> None:
@@ -72,7 +72,7 @@ def print_tree(tree: Tree, as_json: bool) -> None:
         click.echo(json.dumps(_summary(tree)))
         return
     opening = printable(format_code(tree.opening, tree.rules))
-    _print(f"Board: {describe(tree.rules)}. Opening: {opening}", [tree])
+    _print(f"Board: {rules_text(tree.rules)}. Opening: {opening}", [tree])
 
 
 def _print(heading: str, results: Sequence[Simulation | Tree], can_lose: bool = False) -> None:

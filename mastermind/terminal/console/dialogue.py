@@ -18,7 +18,7 @@ from ..play.match import Match, Mode, Move, State, checked_secret
 from ..play.moves import MOVES, perform
 from ..play.outline import outline_of
 from . import printing
-from .prompts import confirm, one_of, read_line, say, say_table, warn, whole_number
+from .prompts import confirm, number_between, one_of, read_line, say, say_table, warn
 from .template import Template, read_colors
 
 _ALIASES = {"?": "help", "rules": "help", "back": "undo", "q": "quit", "exit": "quit"}
@@ -235,13 +235,13 @@ class Dialogue:
 
     def _copy(self, argument: str) -> None:
         rows = len(self.match.clues)
-        self._copied = self.match.clues[whole_number(argument or str(rows), 1, rows) - 1][0]
+        self._copied = self.match.clues[number_between(argument or str(rows), 1, rows) - 1][0]
         say(_("Enter plays it. To change it, type _ for each peg that stays."))
 
     def _hold(self, argument: str) -> None:
         """Toggle the slots in `argument`. Without an argument, release every slot."""
         numbers = re.findall(r"[^\s,]+" if self._rules.slots > 9 else r"[^\s,]", argument)
-        slots = {whole_number(number, 1, self._rules.slots) - 1 for number in numbers}
+        slots = {number_between(number, 1, self._rules.slots) - 1 for number in numbers}
         self._perform(Move.HOLD, slots or self.match.held)
         self._copied = None
         say(wording.held_text(self.match))
@@ -255,7 +255,7 @@ class Dialogue:
         number, *rest = re.split(
             r"[\s:=]+", argument or read_line(_("Row to correct:")), maxsplit=1
         )
-        row = whole_number(number, 1, len(self.match.clues)) - 1
+        row = number_between(number, 1, len(self.match.clues)) - 1
         if not rest:
             printing.row(self.match, row)
         clue = self._read_clue(

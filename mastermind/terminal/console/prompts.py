@@ -81,7 +81,7 @@ def confirm(question: str, default: bool) -> bool:
     return ask(question, _yes_or_no, _("yes") if default else _("no"))
 
 
-def whole_number(text: str, least: int, most: int) -> int:
+def number_between(text: str, least: int, most: int) -> int:
     digits = text.replace("_", "").replace(" ", "")
     if not (digits.isdecimal() and len(digits) < 30 and least <= int(digits) <= most):
         raise ValueError(_("give a number from {least} to {most}").format(least=least, most=most))

@@ -23,7 +23,7 @@ from ..play.settings import MOST_ROWS, Settings
 from ..play.stored import data_folder
 from . import printing
 from .dialogue import Dialogue
-from .prompts import ask, confirm, is_interactive, one_of, say, say_table, warn, whole_number
+from .prompts import ask, confirm, is_interactive, number_between, one_of, say, say_table, warn
 
 _CUSTOM, _VARIANT = "custom", "variant"
 _STATISTICS = "s"
@@ -93,7 +93,9 @@ def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match | N
             level = _ask_one(_("Level"), LEVELS, settings.level or LEVELS[1])
             settings = replace(settings, level=level)
         else:
-            rows = ask(_("Rows"), lambda text: whole_number(text, 1, MOST_ROWS), str(settings.rows))
+            rows = ask(
+                _("Rows"), lambda text: number_between(text, 1, MOST_ROWS), str(settings.rows)
+            )
             settings = replace(settings, rows=rows)
         if not mode.hides_secret:
             settings = _ask_algorithm(settings)
@@ -114,7 +116,7 @@ def _ask_mode(journal: Journal) -> Mode | None:
 
     def read(text: str) -> int | None:
         is_statistics = text.casefold() in (_STATISTICS, "stats")
-        return None if is_statistics else whole_number(text, 1, len(_MENU))
+        return None if is_statistics else number_between(text, 1, len(_MENU))
 
     say("Mastermind", *(f"  {key}  {name}" for key, name in entries.items()))
     while (choice := ask(_("Way to play"), read, "1")) is None:
@@ -138,7 +140,7 @@ def _ask_board(rules: Rules) -> Rules:
         return rules.colors if text == default else Rules(1, parse_colors(text)).colors
 
     while True:
-        slots = ask(_("Slots"), lambda text: whole_number(text, 1, MAX_SLOTS), str(rules.slots))
+        slots = ask(_("Slots"), lambda text: number_between(text, 1, MAX_SLOTS), str(rules.slots))
         colors = ask(_("Colors (a number, or names with commas)"), read_colors, default)
         repeats = confirm(_("Colors may repeat"), rules.repeats)
         scoring, guesses = STANDARD_SCORING, STANDARD_GUESSES
@@ -165,7 +167,7 @@ def _ask_algorithm(settings: Settings) -> Settings:
 
 
 def _self_play(settings: Settings, seed: int | None) -> None:
-    games = ask(_("Number of games"), lambda text: whole_number(text, 1, 10**12), "1000")
+    games = ask(_("Number of games"), lambda text: number_between(text, 1, 10**12), "1000")
     try:
         result = simulate(
             settings.rules, settings.algorithm, games=games, seed=seed, progress_bar=True

@@ -27,7 +27,7 @@ class Advice:
         return max(self.parts.values())
 
 
-def choose(
+def next_guess(
     position: Position, settings: Settings, tree: Tree | None, seed: int | None
 ) -> tuple[Choice, str | None]:
     """Return the next guess, and the name of the algorithm that chose it.
@@ -43,6 +43,6 @@ def choose(
 
 def advise(position: Position, settings: Settings, tree: Tree | None, seed: int | None) -> Advice:
     """Choose the next guess, and work out how it splits the possibilities."""
-    (guess, exact), source = choose(position, settings, tree, seed)
+    (guess, exact), source = next_guess(position, settings, tree, seed)
     parts = position.part_sizes(guess)
     return Advice(guess, parts, position.rules.responses[-1] in parts, exact, source)

@@ -23,7 +23,7 @@ class Verdict(NamedTuple):
     par: float  # The guesses that the best play needs from the position before this guess.
     loss: float  # How many more are needed because this guess was played.
     best_guess: Code
-    exact: bool  # False if time ran out, so that the numbers are estimates.
+    exact: bool  # False if the numbers are estimates, for lack of time or on a large board.
 
 
 class Coach:

@@ -30,12 +30,14 @@ class Deductions(NamedTuple):
 def deduce(position: Position) -> Deductions:
     """Find the certain facts from the possibilities alone, so that any scoring works."""
     # Two bit masks for each color: the slots where it can stand, and how often it can occur.
-    census = position._native.census(progress_callback())
+    color_usage = position._native.color_usage(progress_callback())
     slots = range(position.rules.slots)
-    options = [[c for c, (places, _) in enumerate(census) if places >> slot & 1] for slot in slots]
+    options = [
+        [c for c, (places, _) in enumerate(color_usage) if places >> slot & 1] for slot in slots
+    ]
     placed = {slot: colors[0] for slot, colors in enumerate(options) if len(colors) == 1}
     found = Deductions([], placed, {}, {})
-    for color, (places, times) in enumerate(census):
+    for color, (places, times) in enumerate(color_usage):
         least = (times & -times).bit_length() - 1  # The lowest bit that is set.
         if not places:
             found.absent.append(color)

@@ -38,7 +38,7 @@ def load_catalog(language: str | None) -> gettext.GNUTranslations | None:
 def _bundled(locales: list[str]) -> gettext.GNUTranslations | None:
     """Return the package's catalog for the first of `locales` whose language is supported."""
     # English has no catalog, so gettext would skip it. "C" ends its search instead.
-    codes = ["C" if code == "en" else code for code in map(_code, locales)]
+    codes = ["C" if code == "en" else code for code in map(_code, locales) if code in LANGUAGES]
     path = gettext.find("mastermind", LOCALE_FOLDER, codes)
     return _read(Path(path)) if path else None
 

@@ -12,20 +12,7 @@ from ..play.outline import outline_of, scoring_of
 from ..play.sharing import SIGNS
 from .control import Controller
 from .draft import Draft
-from .drawing import (
-    ACCENT,
-    ALERT,
-    BLACK,
-    BUTTON,
-    COACH,
-    FAINT,
-    HOLE,
-    KEY_PEGS,
-    MARKS,
-    WHITE,
-    clickable,
-    marked,
-)
+from .drawing import ACCENT, ALERT, BUTTON, COACH, FAINT, HOLE, KEY_PEGS, MARKS, clickable, marked
 from .pegs import Peg, centered, pegs
 
 _MOST_SPACED = 10  # A puzzle with more rows drops the blank lines, to keep all its clues in view.
@@ -195,7 +182,7 @@ class Rows:
         blacks, whites = response
         slots = self._rules.slots
         if slots > _MOST_KEY_PEGS:
-            keys = [(f"● {blacks:<{self._digits}} ", BLACK), (f" ○ {whites}", WHITE)]
+            keys = [(f"● {blacks:<{self._digits}} ", KEY_PEGS[2]), (f" ○ {whites}", KEY_PEGS[1])]
             keys = keys[: self._scoring.fields(slots)]
         else:
             keys = [(SIGNS[s], KEY_PEGS[s]) for s in self._scoring.symbols(response, slots)]
@@ -210,5 +197,5 @@ class Rows:
             value = draft.values[field]
             left, right = "[]" if field == draft.cursor else "  "
             count = f"{left}{'_' if value is None else value:>{self._digits}}{right}"
-            tray += clickable(Text.assemble(sign, (count, BLACK)), f"field({field})")
+            tray += clickable(Text.assemble(sign, (count, KEY_PEGS[2])), f"field({field})")
         return tray.append(" " * (self._tray_width - tray.cell_len), HOLE)
