@@ -77,7 +77,7 @@ class _ColorNumbers:
         return actions.astype(np.uint8)
 
     def masks(self, positions: list[_core.NativePosition]) -> Array:
-        slot_bits = np.array([[bits for bits, _counts in each.census(None)] for each in positions])
+        slot_bits = np.array([[bits for bits, _counts in each.color_usage(None)] for each in positions])
         allowed: Array = slot_bits[:, None] >> np.arange(self._slots)[:, None] & 1
         return allowed.reshape(len(positions), -1).astype(bool)
 

@@ -224,7 +224,7 @@ def _search(
 
 
 def _sample(possibilities: _core.NativePosition) -> _core.NativePosition:
-    codes, random_state = [], _core.stream(0)
+    codes, random_state = [], _core.random_state(0)
     for _ in range(_SAMPLE):
         code, random_state = possibilities.pick(random_state)
         codes.append(code)

@@ -23,7 +23,7 @@ from ...support.decoding import decode
 from ...support.i18n import _
 from ..console.prompts import say, warn
 from ..play import wording
-from ..play.advice import advise, choose
+from ..play.advice import advise, next_guess
 from ..play.saved import clues_to_json
 from ..play.settings import Settings
 from .options import usage_errors
@@ -58,7 +58,7 @@ def answer(
         codec = position._codec
         unlisted = unlisted_fits(codec, position._clues) if codec.guesses.listed else NO_UNLISTED
         if as_json:
-            (guess, exact), _source = choose(position, settings, tree, seed)
+            (guess, exact), _source = next_guess(position, settings, tree, seed)
             found = {"remaining": position.remaining, "guess": guess, "exact": exact}
             found["possibilities"] = position.possibilities(MOST_LISTED)
             found |= {"solved": True} if position.solved else {}
