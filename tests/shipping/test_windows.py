@@ -1,7 +1,7 @@
 """The other tests on Windows Python under Wine, with a core that MinGW has cross-compiled.
 
 Needs x86-64 Linux with git, micromamba, and Debian's wine, wine64 and g++-mingw-w64-x86-64-posix.
-It downloads Python and the dependencies, and takes about 2.5 GB in a temporary folder.
+It installs Python and the dependencies, and takes about 1.5 GB in a temporary folder.
 """
 
 import os
