@@ -258,15 +258,15 @@ def test_comments_and_known_headers_give_no_warning():
 
 def test_typed_clues_follow_the_notation_of_the_file():
     sheet = sheet_of("aabb 1A1B")
-    sheet.add_typed(["acdd=2B"])
+    sheet.add(sheet.read_typed(["acdd=2B"]))
     assert (sheet.clues[1][1], sheet.places) == ((0, 2), ["line 1", "clue 1"])
 
 
 def test_a_file_follows_the_notation_of_typed_clues():
     sheet = Sheet(CLASSIC)
-    sheet.preview(["acdd=1A1B"])
+    typed = sheet.read_typed(["acdd=1A1B"])
     sheet.add_file("aabb=2b")
-    sheet.add_typed(["acdd=1A1B"])
+    sheet.add(typed)
     assert Position(CLASSIC, sheet.clues).remaining == 19
 
 
@@ -293,9 +293,10 @@ def test_a_remark_that_cannot_change_the_meaning_is_only_noted():
     ]
 
 
+@pytest.mark.parametrize("edge", ["", "\t"])
 @pytest.mark.parametrize("form", ["// {}", "//{}", "% {}", "/* {} */", "<!-- {} -->", "~~{}~~"])
-def test_a_clue_that_is_commented_out_is_skipped(form):
-    sheet = sheet_of(form.format("aabb 1 0") + "⏎acdd 0 2")
+def test_a_clue_that_is_commented_out_is_skipped(form, edge):
+    sheet = sheet_of(edge + form.format("aabb 1 0") + edge + "⏎acdd 0 2")
     assert (sheet.places, [note.place for note in sheet.notes]) == (["line 2"], ["line 1"])
 
 

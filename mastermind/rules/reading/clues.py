@@ -72,7 +72,8 @@ def parse_clues(text: str | bytes, rules: Rules) -> list[Clue]:
     response that two notations read differently, such as `2b`, follows the other lines.
 
     Args:
-        text: The contents of the file. Bytes may be UTF-8, UTF-16 or Windows-1252.
+        text: The contents of the file. Bytes may be UTF-8, UTF-16 with a byte-order mark, or
+            Windows-1252. Decode any other encoding first.
         rules: The rules of the game, which give the colors and the scoring.
 
     Returns:
@@ -123,14 +124,13 @@ class Sheet:
         """Add the clues in the contents of a file."""
         file = _ClueFile(decode(data), self.rules)
         self.notes += file.notes
-        self._add(self._noted(file.entries))
+        self.add(self._noted(file.entries))
 
-    def add_typed(self, texts: Iterable[str]) -> None:
-        """Add clues that are given one by one, as on the command line."""
-        self._add(self.preview(texts))
+    def read_typed(self, texts: Iterable[str]) -> list[_Entry]:
+        """Parse clues that are given one by one, as on the command line, and return them for `add`.
 
-    def preview(self, texts: Iterable[str]) -> list[_Entry]:
-        """Take note of how typed clues are written, so that this counts for a file added first."""
+        From now on their notation counts for other clues too, such as those of a file added first.
+        """
         entries = []
         for number, text in enumerate(texts, 1):
             with located(place := _("clue {number}").format(number=number)):
@@ -159,8 +159,8 @@ class Sheet:
             self._notations.add(frozenset(meaning.reading.notation for meaning in entry.meanings))
         return entries
 
-    def _add(self, entries: list[_Entry]) -> None:
-        """Choose the meaning of each entry, and note any remark that this ignores."""
+    def add(self, entries: list[_Entry]) -> None:
+        """Add the clue that each entry means, and note any remark that this ignores."""
         for place, text, meanings in entries:
             with located(place):
                 self.clues.append(self.decide(text, meanings))

@@ -38,6 +38,7 @@ _GAP = re.compile(
     re.VERBOSE,
 )
 _LIST_MARK = re.compile(r"\s*\d{1,3}[.)]")  # "1." or "1)"
+_COMMENT = re.compile(r"//|%|/\*|<!--|--\s|#\s+[^\d\s]")  # the start of one
 _ENDS_IN_KEY_PEG = re.compile(r"\W*\w+(?:[ ,]+\w+)+(?:[ ,]*[-/|] ?[bw]|[ ,]+[-/|] ?\w+)")
 _BEFORE_REMARK = re.compile(r"[\s,;|]+|(?=[(\[])")
 # The start of a remark that is set off by brackets, an arrow or a dash.
@@ -136,9 +137,8 @@ class Line:
         gaps = _BEFORE_REMARK.finditer(rest, 0, _LONGEST_RESPONSE)
         for end in reversed([*(gap.start() for gap in gaps), len(rest)]):
             response, remark = rest[:end], rest[end:]
-            if remark and (response.endswith(" -") or response.count("(") > response.count(")")):
-                continue
-            if found := readings(response, self.rules):
+            is_unfinished = response.endswith(" -") or response.count("(") > response.count(")")
+            if not (remark and is_unfinished) and (found := readings(response, self.rules)):
                 marked = (each._replace(remark=remark) for each in found)
                 return tuple(each for each in marked if self._is_remark(each, after_numbers))
         return ()
@@ -146,7 +146,9 @@ class Line:
     def has_label(self, cut: Cut) -> bool:
         """Whether the text before the guess is empty or can safely be ignored as a label."""
         label = cut.label.lstrip("•●○▪")
-        if self.holds_code(label) or self._holds_response(label, pairs=False):
+        # Ignoring the signs of a comment would keep a clue that the user meant to leave out.
+        is_comment = _COMMENT.match(self.text) and not self.names.matches(self.text[0])
+        if is_comment or self.holds_code(label) or self._holds_response(label):
             return False
         last = re.search(r"(\w+|[^\x00-\x7f])(\W+)$", label)
         first, *others = self.names.word.finditer(cut.guess)
@@ -156,9 +158,8 @@ class Line:
             tails = self.text[len(cut.label) - len(last[0]) :], self.text[len(cut.label) :]
             if any(readings(tail, self.rules) for tail in tails):
                 return False
-        if not last or is_vocabulary(last[1]) or last[1].isdecimal() != first[0].isdecimal():
-            return True
-        if _LABEL_END.search(fold(label)):
+        is_apart = last and (is_vocabulary(last[1]) or last[1].isdecimal() != first[0].isdecimal())
+        if not last or is_apart or _LABEL_END.search(fold(label)):
             return True
         # The label's last word is really an extra peg if it is separated from the guess as the
         # pegs are from each other, or if it is a color that no punctuation sets off.
@@ -218,10 +219,8 @@ class Line:
             pegs = len(self.names.word.findall(guess))
             if pegs > self.rules.slots + 1:
                 return
-            if not (pegs and rest):
-                continue
             dashed = bool(gap["dash"]) or (guess.endswith("-") and "-" not in self.names.names)
-            if _is_dash_plausible(guess, gap[0], rest, dashed):
+            if pegs and rest and _is_dash_plausible(guess, gap[0], rest, dashed):
                 edges = text[gap.start() :].replace(rest, "", 1)
                 yield Cut(label, guess, edges, rest, bool(gap["arrow"]), dashed)
         if self.names.word.search(guess := text.rstrip(EDGE + "=:")):
@@ -248,7 +247,7 @@ class Line:
             return is_aside or not re.search(r"\w", remark)
         return is_aside or bool(reading.notation and _PLAIN_WORD.match(remark))
 
-    def _holds_response(self, text: str, pairs: bool) -> bool:
+    def _holds_response(self, text: str, pairs: bool = False) -> bool:
         """Whether `text` has a key peg or a phrase like `1 black`. With `pairs`, `1 2` counts."""
         words = [word for word in tokenized(text).split() if word not in "+-."]
         return any(not word.isalnum() and is_term(word) for word in words) or any(

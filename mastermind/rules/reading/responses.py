@@ -164,9 +164,8 @@ def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
     """Return the readings of `text` as a mark for each slot."""
     words = re.findall(r"[^\W\d_]+|[^\s,;|/]", _normalized(text))
     signs = words if len(words) == slots else list("".join(words))
-    found = {each: _repeated(signs, each) for each in MARKS if len(signs) == slots}
-    marks = {each: tuple(map(_ROLES.index, roles)) for each, roles in found.items() if roles}
-    return tuple(Reading(response, notation) for notation, response in marks.items())
+    found = ((each, _repeated(signs, each)) for each in MARKS if len(signs) == slots)
+    return tuple(Reading(tuple(map(_ROLES.index, roles)), each) for each, roles in found if roles)
 
 
 @lru_cache(maxsize=1024)

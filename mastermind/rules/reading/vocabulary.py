@@ -133,5 +133,5 @@ DATE_OR_TIME = (
     rf"|\b(?:{_MONTH}) (?:\d\d?,? )?{_YEAR}"
 )
 # A whole line that is commented out in the manner of another language.
-COMMENT = r"//.*|%.*|/\*.*\*/|<!--.*-->|~~[^~].*~~"
+COMMENT = r"\s*(?://.*|%.*|/\*.*\*/|<!--.*-->|~~[^~].*~~)\s*"
 SPREADSHEET_ERROR = r"#(?:N/A|(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?)"

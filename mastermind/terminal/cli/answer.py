@@ -37,12 +37,12 @@ def read_sheet(
 ) -> Sheet:
     """Read the clues of a file, and then those of the command line."""
     sheet = Sheet(rules)
+    with usage_errors():
+        entries = sheet.read_typed(typed)
     if file:
-        with usage_errors():
-            sheet.preview(typed)
         _add_file(sheet, file, encoding)
     with usage_errors():
-        sheet.add_typed(typed)
+        sheet.add(entries)
     return sheet
 
 
