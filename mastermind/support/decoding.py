@@ -30,7 +30,9 @@ def decode(data: Data, encoding: str | None = None, report: Report = id) -> str:
         raise ValueError(message.format(error=error)) from None
     if "\0" in text:
         place = _("line {line}").format(line=text.count("\n", 0, text.index("\0")) + 1)
-        message = _("this is not text; for UTF-16 without a byte-order mark, give --encoding")
+        message = _(
+            "this is not text; for UTF-32, or UTF-16 with no byte-order mark, give --encoding"
+        )
         raise ValueError(f"{place}: {message}")
     if not (encoding or used.startswith("utf")):
         message = _("not Unicode, so read as {encoding}; if that is wrong, give --encoding")

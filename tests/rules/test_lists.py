@@ -26,6 +26,11 @@ DIGITS = Palette(3, tuple("0123456789"))
         '["école", "größe", "crane"]',
         json.dumps(WORDS),
         json.dumps([[word, 0.5] for word in WORDS], indent=2).encode("utf-8-sig"),
+        json.dumps([["n", "word"], *enumerate(WORDS)]),
+        "école: 12\ngröße: 7\ncrane: 3",
+        "Lexicon,Statistics\nword,count\nécole,3\ngröße,2\ncrane,1",
+        "Top words, 2024\nword,count\nécole,3\ngröße,2\ncrane,1",
+        "école größe\ncrane 3",
         "école 0.482\ngröße 3e-05\ncrane 10234",
         "école;0,48\ngröße;1.234,5\ncrane",
         "1. école\n2. größe\n3. crane",
@@ -81,6 +86,7 @@ def test_word_files_read_the_same_however_they_are_saved(data):
         (b"PK\x03\x04\x14\x00\xff", None, "XLSX"),
         (b"\x1f\x8b\x08\x00", None, "gzip"),
         (b"\x89PNG\r\n\x1a\n\x00", None, "not text"),
+        ("crane".encode("utf-32"), None, "UTF-32"),
         (b"\xff\xfec\x00r", None, "cannot be decoded"),
         pytest.param("[" * 10**5, None, "the list is empty", id="brackets"),
     ],
@@ -100,6 +106,8 @@ def test_refused_word_files(data, length, cause):
         '["012", "345"]',
         "[[0, 1, 2], [3, 4, 5]]",
         "012 0.5\n345 17",
+        "1. 012\n2. 345",
+        "1,012\n2,345",
         'n,code\n100,"0,1,2"\n200,345',
     ],
 )
@@ -135,6 +143,8 @@ def test_numbers_beside_codes_are_ignored_unless_they_are_codes_too():
     [
         ("ox\nOslo\ncrane\nmoist\ndumpy\nAda's\nlantern", 4),
         ("ice cream\ncrane\nx-ray\nmoist\n10234\ndumpy", 3),
+        ("apple cider\ncrane\nmoist\ndumpy", 1),
+        ("crane,moist\nox\ndumpy", 1),
         ("ox crane moist lantern dumpy", 2),
         ("word,kind\nox,other\ncrane,noun\nmoist,other\ndumpy,other", 1),
         (json.dumps(["ice cream", "crane", "moist", "dumpy"]), 1),
@@ -146,6 +156,27 @@ def test_words_of_one_length_are_taken_from_a_dictionary(text, left_out):
     assert notes[-1] == f"entries left out for not being words of 5 letters: {left_out}"
     with pytest.raises(ValueError, match="no word of 12 letters"):
         read_words(text, 12, select=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("1234 12ab", "1234 12ab"),
+        ("1234 12ab\n5678 34cd", "1234 12ab 5678 34cd"),
+        ("12ab 7\n34cd 1500", "12ab 34cd"),
+        ("2*4=8 0.482\n3+5=8 0.399", "2*4=8 3+5=8"),
+        ("1,1234\n2,5678\n3,9012", "1234 5678 9012"),
+        ("1. 1234 17\n2. 5678 3", "1234 5678"),
+        ("crane,noun\nguess,verb\nmoist,adjective", "crane guess moist"),
+    ],
+)
+def test_entries_are_told_from_the_cells_beside_them(text, words):
+    assert read_words(text) == words.split()
+
+
+def test_a_second_column_does_not_become_words_of_a_dictionary():
+    with pytest.raises(ValueError, match="line 3: 'adjective' may be an entry or another column"):
+        read_words("lake,noun\nbake,verb\ndamp,adjective", 4, select=True)
 
 
 @pytest.mark.parametrize("text", ["guess\ncrane", "guess,crane", "guess 12\ncrane 7"])

@@ -32,8 +32,9 @@ _HEADER = re.compile(rf"\W*(?:{vocabulary.LIST})\W*", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+(#]?\.?\d[\d.:/-]*(?:[eE][-+]?\d+)?[%)]?|[-*•]|NaN|inf|(?i:n/a)|#[A-Z].*")
 _TOTALS = re.compile(r"\W*(?:(?:grand )?totals?|sum)\W+\d[\W\d]*", re.IGNORECASE)
 _NOT_A_LETTER = re.compile(r"[ -@\[-`{-~\u2019]")  # \W would also match the vowel signs of Hindi
-# Comments, Markdown's fences and rules, and the line in which Excel names its delimiter.
-_IGNORED = re.compile(r"(^|\s)(#|//)(\s.*|$)|^```.*|^\|[-:| ]+$|^sep=.$")
+# Comments, Markdown's fences and rules, the line in which Excel names its delimiter, and the colon
+# before a frequency.
+_IGNORED = re.compile(r"(^|\s)(#|//)(\s.*|$)|^```.*|^\|[-:| ]+$|^sep=.$|(?<=\w\w):(?=\s+\d)")
 
 _Entries = list[tuple[str, str]]  # each entry after its place
 
@@ -105,16 +106,18 @@ class _ListFile:
     def _named_column(self) -> _Entries:
         """Return the column that a header such as `rank,word,count` names, or [] if none does."""
         places, texts = list(self._lines), list(self._lines.values())
-        # The header is the first line with several cells. The lines above it are titles.
-        has_cells = [delimiter_of(text.strip(EDGE)) != " " for text in texts[: _MAX_TITLES + 1]]
-        if not any(has_cells):
-            return []
-        header = texts[top := has_cells.index(True)]
-        cells = split_cells(header[:LONGEST_TEXT], delimiter := delimiter_of(header))
-        named = [index for index, cell in enumerate(cells) if _HEADER.fullmatch(cell)]
-        # A word such as "guess" may also be an entry: among others like it, or with a frequency.
-        kinds = set(map(self._kind, _WORD.findall(" ".join(texts[top : top + 2])[:LONGEST_TEXT])))
-        if not named or len(kinds) == 1 or any(map(_NUMBER.fullmatch, cells)):
+        # The header is a line with several cells, and the lines above it are titles.
+        start = enumerate(texts[: _MAX_TITLES + 1])
+        for top in (tops := [n for n, text in start if delimiter_of(text.strip(EDGE)) != " "]):
+            cells = split_cells(texts[top][:LONGEST_TEXT], delimiter := delimiter_of(texts[top]))
+            named = [index for index, cell in enumerate(cells) if _HEADER.fullmatch(cell)]
+            # A word such as "guess" may also be an entry: among others like it, or with a
+            # frequency. Below another row of cells, it is a header only if numbers follow.
+            near = _WORD.findall(" ".join(texts[top : top + 2])[:LONGEST_TEXT])
+            is_entry = len(set(map(self._kind, near))) == 1 or any(map(_NUMBER.fullmatch, cells))
+            if named and not is_entry and (top == tops[0] or any(map(_NUMBER.fullmatch, near))):
+                break
+        else:
             return []
         index = min(named, key=lambda index: "word" not in cells[index].lower())
         for place in places[: top + 1]:
@@ -141,12 +144,16 @@ class _ListFile:
         if len(rows) > 1 and 2 * len(mixed) > len(rows):
             self._report(_("the file seems to have columns, so only the first is read"))
             return [(place, cells[0]) for place, cells in rows.items()]
-        for place in numbered:
-            if rows[place][1:] and place not in mixed:  # as in "crane,about 1200"
+        # In a dictionary, a few lines of several words are phrases. If most are such, a line whose
+        # words differ in length suggests columns. So does a number, as in "crane,about 1200".
+        several = {at: " ".join(cells) for at, cells in rows.items() if cells[1:]}
+        is_dictionary, is_wide = self._phrases and len(rows) > 1, 2 * len(several) > len(rows)
+        for at, phrase in several.items():
+            if (is_dictionary and is_wide) if at in mixed else at in numbered:
                 message = _("{word} may be an entry or another column; add a header such as word,n")
-                raise ValueError(f"{place}: {message.format(word=quote(rows[place][1]))}")
-        if self._phrases and len(rows) > 1:
-            rows |= {place: [" ".join(rows[place])] for place in mixed}
+                raise ValueError(f"{at}: {message.format(word=quote(rows[at][1]))}")
+            if is_dictionary and not is_wide and (at in mixed or phrase == self._lines[at]):
+                rows[at] = [phrase]
         return [(place, cell) for place, cells in rows.items() for cell in cells]
 
     def _split(self, line: str) -> list[str]:
@@ -154,20 +161,26 @@ class _ListFile:
         cells, names = [word.strip("'") for word in _WORD.findall(line)], self._names
         return [line] if names and names.slots > 1 and not any(map(names.is_code, cells)) else cells
 
-    def _drop_numbers(self, rows: dict[str, list[str]]) -> list[str]:
-        """Remove the numbers beside the entries from `rows`, and return the rows' places."""
-        found = ((place, tuple(filter(_NUMBER.fullmatch, cells))) for place, cells in rows.items())
-        numbers = {place: each for place, each in found if 0 < len(each) < len(rows[place])}
-        # Numbers that are all valid codes, as in "ab12 0034", are entries themselves.
-        if all(self._names and all(map(self._kind, each)) for each in numbers.values()):
-            return []
+    def _drop_numbers(self, rows: dict[str, list[str]]) -> dict[str, list[str]]:
+        """Remove the numbers beside the entries from `rows`, and return the rows that had any."""
+        found = ((at, [c for c in cells if not _NUMBER.fullmatch(c)]) for at, cells in rows.items())
+        kept = {place: cells for place, cells in found if 0 < len(cells) < len(rows[place])}
+        # Beside entries that are numbers themselves, only ranks that count from 1 are recognized.
+        ranks = (row[0].strip("#.)") if row[1:] else "" for row in rows.values())
+        if not kept and len(rows) > 1 and all(rank == str(n) for n, rank in enumerate(ranks, 1)):
+            kept = {place: cells[1:] for place, cells in rows.items()}
+        # Numbers among codes like themselves, as in "ab12 0034", are entries.
+        beside = [cell for place in kept for cell in rows[place]]
+        are_codes = self._names or all(re.fullmatch(r"\w*\d\w*", cell) for cell in beside)
+        if are_codes and len(set(map(self._kind, beside))) <= 1:
+            return {}
         self._report(_("the numbers beside the entries are ignored"))
-        rows |= {at: [cell for cell in rows[at] if cell not in numbers[at]] for at in numbers}
-        # If only the first line has no number, it is a header in unknown words.
-        if rows.keys() - numbers.keys() == {first := next(iter(rows))} and len(rows[first]) > 1:
+        rows |= kept
+        # If only the first line of several has no number, it is a header in unknown words.
+        if len(kept) > 1 and list(kept) == list(rows)[1:] and rows[first := next(iter(rows))][1:]:
             self._skip(first, _("skipped as a header: {text}"))
             del rows[first]
-        return list(numbers)
+        return kept
 
     def _without_header(self, entries: _Entries) -> _Entries:
         """Drop a first entry such as `word`, unless it is like the others."""
@@ -179,14 +192,17 @@ class _ListFile:
 
 
 def _lines(text: str) -> dict[str, str]:
-    """Return the lines that have content, by place. Each item of a JSON array counts as a line."""
+    """Return the lines that have content, by place.
+
+    Each item of a JSON array counts as a line, and an inner array as a row of cells.
+    """
     refuse_formats(text, STRUCTURED_TEXT)
     lines = named_lines(text)
     with suppress(ValueError, RecursionError):  # not JSON
         items = json.loads(text)
         # An array of numbers is left to be read as text, since [0, 1, 2] may be a single code.
         if isinstance(items, list) and any(isinstance(item, str | list) for item in items):
-            texts = (i if isinstance(i, str) else json.dumps(i, ensure_ascii=False) for i in items)
+            texts = ("\t".join(map(str, i)) if isinstance(i, list) else str(i) for i in items)
             lines = ((_("item {number}").format(number=n), t) for n, t in enumerate(texts, 1))
     # `isalpha` is a shortcut for the usual line.
     bare = ((place, line if line.isalpha() else _IGNORED.sub("", line)) for place, line in lines)

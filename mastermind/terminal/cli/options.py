@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -15,10 +16,11 @@ from ...rules.codec import Palette
 from ...rules.guesses import GUESSES, STANDARD_GUESSES, AllowedGuesses
 from ...rules.reading import parse_colors
 from ...rules.reading.lists import read_codes, read_words
-from ...rules.reading.strings import without_case
+from ...rules.reading.strings import quote, without_case
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
 from ...support.decoding import decode
+from ...support.i18n import _
 from ..console.prompts import warn
 
 Command = Callable[..., Any]
@@ -195,7 +197,12 @@ def _word_rules(flags: dict[str, Any]) -> Rules:
     else:
         (words,) = without_case(words)
     with usage_errors():
-        return Rules.from_words(words, guesses, scoring=flags["scoring"] or WORD_SCORING)
+        rules = Rules.from_words(words, guesses, scoring=flags["scoring"] or WORD_SCORING)
+    # Signs among letters are usually the remains of some format, as in "crane/SM" and "1.crane".
+    signs = "".join(c for c in rules.colors if unicodedata.category(c)[0] not in "LMN")
+    if signs and any(map(str.isalpha, rules.colors)):
+        warn(_("warning: the signs {signs} are read as letters").format(signs=quote(signs)))
+    return rules
 
 
 def _guesses(flags: dict[str, Any], read: Callable[..., T]) -> str | T:

@@ -93,6 +93,28 @@ def test_a_dictionary_with_slots(solve):
     assert "not being words of 5 letters: 4" in result[2]
 
 
+@pytest.mark.parametrize(
+    ("words", "signs"),
+    [
+        ("crane/SM⏎moist/TY", "'/'"),
+        ("('crane', 'moist')", '"\'()"'),
+        ("crane\u200e⏎moist\u200e", r"'\u200e'"),
+        ("2*4=8⏎3+5=8", None),
+        ("किताब⏎मिठाई", None),
+    ],
+)
+def test_signs_among_letters_are_reported(solve, words, signs):
+    status, _, errors = solve(words=words)
+    assert status == 0
+    assert f"the signs {signs} are read as letters" in errors if signs else "signs" not in errors
+
+
+@pytest.mark.parametrize("mark", ["//", "%", "#", "/*", "<!--", "--"])
+def test_a_clue_that_is_commented_out_is_never_live(solve, mark):
+    assert solve("--", f"{mark} aabb 1 0")[0] == 2
+    assert "Row 1" not in solve(file=f"{mark} aabb 1 0")[2]
+
+
 def test_blacks_as_a_share_of_the_slots(solve):
     words = "market⏎basket⏎gasket⏎garden"
     assert remaining(solve("--scoring=blacks", "market: 4/6 correct", words=words)) == 2
