@@ -30,11 +30,11 @@ _QUICK_PAIRS = 2 * 10**6  # `entropy` takes milliseconds up to here, so the time
 _OPTIMAL_PAIRS = 26 * 10**6
 _LOOKAHEAD_PAIRS = 2 * 10**9
 _ENTROPY_PAIRS, _STANDARD_ENTROPY_PAIRS = 2 * 10**10, 10**12  # these two only without a time limit
-_ENTROPY_POSSIBILITIES = 10**7  # with a time limit, this bounds the memory of its tree
+_ENTROPY_POSSIBILITIES = 10**7  # this bounds the memory of its tree
 
 # A deep search's time grows exponentially with the length of the game.
 _FEW = 20  # possibilities, for which the length does not matter
-_LONGEST_GAME = 12  # of `entropy`, for any deep search
+_OPTIMAL_WORST, _LOOKAHEAD_WORST = 8, 12  # the longest game that `entropy` may have
 _OPTIMAL_DEPTH = 4.5  # guesses, if each gave as many bits as the best one here
 
 _SHARE = 0.6  # of the time left that one step may use, so that the next has some too
@@ -68,9 +68,9 @@ class Grade:
     Each member is computed when it is first read. `expected_guesses`, `best_guess`, `guesses_lost`
     and `exact` come from one search, which takes the longest.
 
-    An estimate is the result of a weaker strategy than the best, so it errs on the high side. If no
-    estimate was possible, for lack of time or because the position is too large,
-    `expected_guesses` and `guesses_lost` are NaN.
+    An estimate comes from a weaker strategy than the best. So `expected_guesses` errs on the high
+    side, and `guesses_lost`, a difference of two estimates, may err on either. If no estimate was
+    possible, for lack of time or because the position is too large, both are NaN.
     """
 
     def __init__(self, position: Position, guess: int, seconds: float | None) -> None:
@@ -149,35 +149,40 @@ class Grade:
 
     @cached_property
     def _verdict(self) -> _Verdict | None:
-        deadline, has_few = self._deadline(), self._position.remaining <= _FEW
-        estimate = None if has_few else self._estimate(deadline)
-        for strategy in self._deep_searches(estimate) if has_few or estimate else ():
+        deadline = self._deadline()
+        if self._position.remaining <= _FEW:
+            return self._search_deeply(deadline, worst=0) or self._estimate(deadline)
+        # The estimate comes first: it is the fallback, and it shows how long the games are.
+        estimate = self._estimate(deadline)
+        return estimate and (self._search_deeply(deadline, estimate.best.worst) or estimate)
+
+    def _search_deeply(self, deadline: float, worst: int) -> _Verdict | None:
+        for strategy in self._deep_searches(worst):
             now, chooser = time.monotonic(), make_chooser(strategy, self._position.rules)
             solve = partial(_search, chooser, now + _SHARE * (deadline - now))
             with suppress(_OutOfTime):
                 return self._compare(solve, exact=isinstance(strategy, Optimal))
-        return self._estimate(deadline) if has_few else estimate
+        return None
 
     def _estimate(self, deadline: float) -> _Verdict | None:
         """Compare the games that `entropy` plays. Return None if that takes too long."""
         position, pairs = self._position, self._pairs()
         limit = _STANDARD_ENTROPY_PAIRS if position._codec.is_standard else _ENTROPY_PAIRS
-        if pairs > limit if self._seconds is None else position.remaining > _ENTROPY_POSSIBILITIES:
+        if position.remaining > _ENTROPY_POSSIBILITIES or (self._seconds is None and pairs > limit):
             return None
         solve = partial(_play_out, make_chooser(OneStep("entropy"), position.rules))
         with suppress(_OutOfTime), _stopping_at(deadline if pairs > _QUICK_PAIRS else math.inf):
             return self._compare(solve, exact=False)
         return None
 
-    def _deep_searches(self, estimate: _Verdict | None) -> Iterator[Optimal | Lookahead]:
-        """Yield the deep searches that should end soon, the exact one first."""
+    def _deep_searches(self, worst: int) -> Iterator[Optimal | Lookahead]:
+        """Yield the deep searches that should end soon, given `entropy`'s longest game."""
         size, pairs = self._position.remaining, self._pairs()
-        is_long = estimate is not None and estimate.best.worst > _LONGEST_GAME
-        if is_long or (size > 3 and pairs > _LOOKAHEAD_PAIRS):
+        if worst > _LOOKAHEAD_WORST or (size > 3 and pairs > _LOOKAHEAD_PAIRS):
             return
-        is_small = size <= max(_FEW, len(self._position.rules.responses))
-        if is_small or (
-            pairs <= _OPTIMAL_PAIRS and math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits
+        if worst <= _OPTIMAL_WORST and (
+            size <= max(_FEW, len(self._position.rules.responses))
+            or (pairs <= _OPTIMAL_PAIRS and math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits)
         ):
             yield Optimal()
         yield Lookahead()

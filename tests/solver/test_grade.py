@@ -14,8 +14,9 @@ from hypothesis import strategies as st
 from reference import bits
 from strategies import any_position, any_rules
 
-from mastermind import Game, Position, Rules, build_tree
+from mastermind import Game, Optimal, Position, Rules, build_tree
 from mastermind.solver import grade as grading
+from mastermind.solver.algorithms import make_chooser
 from mastermind.solver.narrowing import part_sizes
 from mastermind.support.progress import progress_callback
 
@@ -49,11 +50,11 @@ def test_grades_agree_with_brute_force(drawn, data):
     assert grade.best_guess == model.colors(best)
 
 
-def rare_words(count):
+def rare_words(count, alphabet=250, length=4):
     """Words that share almost no letters, so that a game is long and has many equal choices."""
     rng = random.Random(1)
-    letters = [chr(0x4E00 + number) for number in range(250)]
-    return Rules.from_words("".join(rng.choices(letters, k=4)) for _ in range(count))
+    letters = [chr(0x4E00 + number) for number in range(alphabet)]
+    return Rules.from_words("".join(rng.choices(letters, k=length)) for _ in range(count))
 
 
 @pytest.mark.parametrize(
@@ -81,6 +82,32 @@ def test_an_estimate_is_within_5_percent_and_never_below_the_optimum(rules, gues
 def test_an_estimate_is_the_mean_of_real_games(rules, guess):
     grade, tree = Position(rules).grade(guess), build_tree(rules, "entropy", guess)
     assert (grade.expected_guesses, grade.exact) == (tree.mean, False)
+
+
+def test_the_weakest_estimate_for_5x8(monkeypatch):
+    monkeypatch.setattr(grading, "_LOOKAHEAD_PAIRS", 0)
+    grade = Position(Rules(5, 8)).grade("aabbc")
+    assert not grade.exact
+    assert 168_565 / 8**5 <= grade.expected_guesses <= 1.05 * 178_335 / 8**5
+
+
+@pytest.mark.parametrize("length", [3, 4, 5])
+def test_the_estimate_for_words(length):
+    rules = rare_words(150, 20, length)
+    position, guess = Position(rules), rules.code_at(0)
+    estimate, truth = position.grade(guess, time_limit=0), build_tree(rules, "optimal", guess).mean
+    assert not estimate.exact
+    assert truth <= estimate.expected_guesses <= 1.05 * truth
+
+
+def test_no_proof_is_tried_for_a_long_game(monkeypatch):
+    def refuse_optimal(strategy, rules):
+        assert not isinstance(strategy, Optimal)
+        return make_chooser(strategy, rules)
+
+    monkeypatch.setattr(grading, "make_chooser", refuse_optimal)
+    rules = rare_words(90, 100)
+    assert not Position(rules).grade(rules.code_at(0)).exact
 
 
 def test_an_estimate_counts_from_its_position():

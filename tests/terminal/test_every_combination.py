@@ -6,6 +6,7 @@ The guesses here are any pegs at all, so that they also meet what the rules forb
 import itertools
 import json
 import pickle
+import re
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -224,4 +225,4 @@ def test_the_commands(command, tmp_path, drawn, data):
     play = ["play", "--plain", "--coach", "--secret", secret, *flags]
     status, output, errors = command(*play, stdin="\n".join(lines) + "\n")
     assert (status, "Traceback" in errors) == (0, False)
-    assert "You broke the code" in output and "Par is" in output
+    assert "You broke the code" in output and re.search(r"Par is \d", output)
