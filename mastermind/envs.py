@@ -77,7 +77,9 @@ class _ColorNumbers:
         return actions.astype(np.uint8)
 
     def masks(self, positions: list[_core.NativePosition]) -> Array:
-        slot_bits = np.array([[bits for bits, _counts in each.color_usage(None)] for each in positions])
+        slot_bits = np.array(
+            [[bits for bits, _counts in each.color_usage(None)] for each in positions]
+        )
         allowed: Array = slot_bits[:, None] >> np.arange(self._slots)[:, None] & 1
         return allowed.reshape(len(positions), -1).astype(bool)
 
@@ -383,6 +385,8 @@ def _rules(rules: Rules | None, keywords: dict[str, Any]) -> Rules:
             raise TypeError(f"rules cannot be given together with {', '.join(map(repr, keywords))}")
         return as_rules(rules)
     if "words" in keywords:
+        if others := keywords.keys() - {"words", "guesses", "scoring"}:
+            raise TypeError(f"words goes only with guesses and scoring, not with {min(others)}")
         return Rules.from_words(keywords.pop("words"), **keywords)
     return Rules(**keywords)
 
