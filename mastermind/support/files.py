@@ -8,8 +8,10 @@ import os
 import stat
 import sys
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from typing import IO, Any, TypeVar
 
 from .i18n import _
@@ -17,6 +19,7 @@ from .i18n import _
 Path = str | os.PathLike[str]
 T = TypeVar("T")
 
+_PIECE = 1 << 20  # bytes that are read at once
 _DRAFT_NAME = ".mastermind-{}.tmp"
 _DRAFT_LIFETIME = 24 * 3600  # in seconds
 _RETRY_PAUSES = (0.01, 0.03, 0.06, 0.1, 0.3, 0.5)  # in seconds
@@ -50,6 +53,12 @@ def atomic_write(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     try:
         retrying(lambda: os.replace(draft, target))
     except OSError as error:
+        with suppress(
+            OSError
+        ):  # one name for each target, so that repeated failures leave one file
+            name = _DRAFT_NAME.format(f"{zlib.crc32(os.fsencode(target)):08x}")
+            os.replace(draft, kept := os.path.join(os.path.dirname(target), name))
+            draft = kept
         message = _("{reason}; the new contents are kept in {path}")
         reason = message.format(reason=error.strerror, path=draft)
         raise OSError(error.errno, reason, path) from None
@@ -71,12 +80,15 @@ def retrying(action: Callable[[], T]) -> T:
 def remove_old_drafts(folder: Path) -> None:
     """Delete the drafts in `folder` that are over a day old, such as those of killed processes."""
     for name in glob.glob(_DRAFT_NAME.format("*"), root_dir=folder):
+        draft = os.path.join(folder, name)
         with suppress(OSError):
-            if (
-                os.path.getmtime(draft := os.path.join(folder, name))
-                < time.time() - _DRAFT_LIFETIME
-            ):
+            if os.path.getmtime(draft) < time.time() - _DRAFT_LIFETIME:
                 os.remove(draft)
+
+
+def read_up_to(file: IO[bytes], size: int) -> bytes:
+    """Like `file.read(size)`, which would reserve all `size` bytes however short the file is."""
+    return b"".join(islice(iter(lambda: file.read(_PIECE), b""), size // _PIECE + 1))[:size]
 
 
 def check_writable(path: str) -> None:

@@ -80,6 +80,7 @@ class History:
 
     def __init__(self, folder: Path) -> None:
         self._file = StoredFile(folder / "history.json", FORMAT_VERSION)
+        self.unsaved: dict[str, Record] = {}  # By id: the records that `add` has failed to store.
 
     def read(self) -> tuple[list[Record], str]:
         """Return the records, the oldest first, and any warning."""
@@ -88,25 +89,30 @@ class History:
         except (OSError, ValueError) as error:
             return [], unreadable_warning(self._file.path, error)
 
-    def add(self, record: Record) -> str:
-        """Store `record`, replacing any record with the same id. Return a warning, or "".
+    def add(self, *new: Record) -> str:
+        """Store records, and any that are still `unsaved`. Return a warning, or "".
 
-        A second attempt at a daily code is stored as aided, since the player has seen the secret.
+        A record replaces one with the same id. A second attempt at a daily code is stored as aided,
+        since the player has seen the secret.
         """
+        self.unsaved |= {record.id: record for record in new}
         try:
             with self._file.lock(_LOCK_SECONDS):
                 records = {}
                 with suppress(ValueError):  # `write` keeps a damaged or newer file safe.
                     records = {each.id: each for each in self._file.read(_from_json) or []}
-                if record.id in records:
-                    record = replace(record, aided=records[record.id].aided)
-                elif any(map(record.repeats, records.values())):
-                    record = replace(record, aided=True)
-                records[record.id] = record
+                for record in self.unsaved.values():
+                    if record.id in records:
+                        record = replace(record, aided=records[record.id].aided)
+                    elif any(map(record.repeats, records.values())):
+                        record = replace(record, aided=True)
+                    records[record.id] = record
                 games = list(map(_to_json, records.values()))
-                return self._file.write({"version": FORMAT_VERSION, "games": games})
+                notice = self._file.write({"version": FORMAT_VERSION, "games": games})
         except (OSError, ValueError) as error:
             return unsaved_warning(self._file.path, error)
+        self.unsaved = {}
+        return notice
 
 
 def group_stats(records: Iterable[Record]) -> list[GroupStats]:

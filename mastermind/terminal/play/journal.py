@@ -35,6 +35,8 @@ class Journal:
         self._folder = folder
         self._followed: Match | None = None
         self._saved: SavedGame | None = None
+        self._history = History(folder) if folder else None
+        self._finished: list[SavedGame] = []  # The files of games that are not yet in the history.
         self._history_thread = ThreadPoolExecutor(1, "history")
         self._recording: Future[None] | None = None
         self._warnings: deque[str] = deque()
@@ -52,6 +54,10 @@ class Journal:
             if self._saved:
                 self._saved.release()
             self._history_thread.shutdown()
+            if self._history and self._history.unsaved:
+                self._store()
+            for saved in self._finished:
+                saved.release()
 
     def warnings(self) -> list[str]:
         """Return the warnings since the last call. The same warning is never given twice."""
@@ -92,9 +98,9 @@ class Journal:
             self._save(match)
 
     def statistics(self) -> list[GroupStats]:
-        if self._folder is None:
+        if self._history is None:
             return []
-        records, warning = self._history_thread.submit(History(self._folder).read).result()
+        records, warning = self._history_thread.submit(self._history.read).result()
         self._warn(warning)
         return group_stats(records)
 
@@ -128,23 +134,25 @@ class Journal:
 
     def _record(self, record: Record, verdicts: list[Future[Verdict | None]]) -> None:
         """Store the result at once, and add its loss when the coach has graded every guess."""
-        assert self._folder is not None
-        history, saved, self._saved = History(self._folder), self._saved, None
-
-        def add_result() -> None:
-            self._warn(history.add(record))
-            if saved:  # Until now, a crash would have left the game to be resumed.
-                saved.remove()
+        saved, self._saved = self._saved, None
 
         def add_loss() -> None:
             losses = [verdict.loss for future in verdicts if (verdict := future.result())]
             if len(losses) == len(verdicts):
                 graded = replace(record, loss=round(sum(losses), 4))
-                self._history_thread.submit(lambda: self._warn(history.add(graded)))
+                self._history_thread.submit(self._store, graded)
 
-        self._history_thread.submit(add_result)
+        self._history_thread.submit(self._store, record, saved=saved)
         if verdicts:
             self._recording = self.coach.submit(add_loss)
+
+    def _store(self, *records: Record, saved: SavedGame | None = None) -> None:
+        """Add to the history. A game's file goes only once its result is there."""
+        assert self._history is not None
+        self._finished += [saved] if saved else []
+        self._warn(self._history.add(*records))
+        while self._finished and not self._history.unsaved:
+            self._finished.pop().remove()
 
     def _warn(self, warning: str) -> None:
         if warning not in self._warned:

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Code, Rules
+from mastermind.support import files
 from mastermind.terminal.play import saved, stored
 from mastermind.terminal.play.history import History, Record
 from mastermind.terminal.play.journal import Journal
@@ -226,6 +227,43 @@ def test_a_history_that_cannot_be_read_is_not_damaged(data_folder):
         assert history.add(records[1]) == ""
     assert history.read() == (records, "")
     assert not list(data_folder.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("recovers", [False, True])
+def test_a_result_that_cannot_be_stored_is_not_lost(data_folder, monkeypatch, recovers):
+    def refuse(*arguments):
+        raise OSError(errno.EIO, "Failed")
+
+    History(data_folder).add(Record.of(won()))
+    match = Match.start(Mode.FRIEND, Settings(), secret=Code("cfcb")).play(Code("aabb"))
+    with monkeypatch.context() as patch, Journal(data_folder) as journal:
+        journal.follow(match)
+        patch.setattr(Path, "read_bytes", refuse)
+        journal.follow(match.play(Code("cfcb")))
+        journal.coach.submit(int).result()
+        journal.statistics()
+        assert "not saved" in journal.warnings()[0]
+        if recovers:
+            patch.undo()
+    assert len(History(data_folder).read()[0]) == 1 + recovers
+    assert (reopened(data_folder)[0] is None) == recovers
+
+
+def test_a_held_file_leaves_one_draft_and_one_warning(data_folder, monkeypatch):
+    def refuse(draft, target, replace=os.replace):
+        if target.endswith(".json"):
+            raise PermissionError(errno.EACCES, "Held")
+        replace(draft, target)
+
+    monkeypatch.setattr(os, "replace", refuse)
+    monkeypatch.setattr(files, "_RETRY_PAUSES", ())
+    match = Match.start(Mode.FRIEND, Settings(), secret=Code("cfcb"))
+    with Journal(data_folder) as journal:
+        for guess in "aabb", "ccdd", "eeff":
+            journal.follow(match := match.play(Code(guess)))
+        (warning,), (draft,) = journal.warnings(), data_folder.glob("games/*.tmp")
+    assert draft.name in warning
+    assert len(json.loads(draft.read_text())["clues"]) == 3
 
 
 def test_a_game_that_cannot_be_read_is_offered_later(data_folder):
