@@ -1,15 +1,17 @@
 """Files that are written whole, and streams that are not replaced."""
 
 import errno
+import io
 import os
 import subprocess
 import sys
+import tracemalloc
 from unittest import mock
 
 import pytest
 
 from mastermind.support import files
-from mastermind.support.files import atomic_write, check_writable
+from mastermind.support.files import atomic_write, check_writable, read_up_to
 
 
 def test_a_failed_write_names_its_file_and_leaves_the_old_one(tmp_path):
@@ -72,3 +74,15 @@ def test_a_file_behind_a_stream_is_appended_to(tmp_path, name):
         subprocess.run(command, stdout=file, pass_fds=[file.fileno()], check=True, timeout=60)
     lines = log.read_text().splitlines()
     assert lines[:2] + lines[-2:] == ["earlier", "before", "]}", "after"]
+
+
+def test_a_bounded_read_reserves_little_and_stops_at_its_bound(tmp_path):
+    (tmp_path / "short").write_bytes(b"short")
+    tracemalloc.start()
+    try:
+        with open(tmp_path / "short", "rb") as file:
+            assert read_up_to(file, 10**8) == b"short"
+        assert tracemalloc.get_traced_memory()[1] < 10**7
+    finally:
+        tracemalloc.stop()
+    assert read_up_to(io.BytesIO(bytes(5_000_000)), 3_000_001) == bytes(3_000_001)

@@ -20,6 +20,7 @@ from ...rules.reading.strings import quote, without_case
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
 from ...support.decoding import decode
+from ...support.files import read_up_to
 from ...support.i18n import _
 from ..console.prompts import warn
 
@@ -223,7 +224,7 @@ def _listed(flags: dict[str, Any], name: str, read: Callable[..., T]) -> T:
         warn(f"{flags[name]}: {note}")
 
     with open(flags[name], "rb") as file:
-        data = file.read(_LARGEST_LIST_FILE + 1)
+        data = read_up_to(file, _LARGEST_LIST_FILE + 1)
     with failures(f"{flags[name]}: "):
         if len(data) > _LARGEST_LIST_FILE:
             raise ValueError("a list may hold at most 100 megabytes")
