@@ -1,5 +1,6 @@
 import copy
 import pickle
+import random
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -7,7 +8,8 @@ from xml.etree import ElementTree
 import pytest
 import reference
 
-from mastermind import Rules, build_tree
+from mastermind import Rules, _core, build_tree
+from mastermind.solver.algorithms import make_chooser, resolve
 
 
 def test_a_tree_plays_what_it_counts():
@@ -65,3 +67,18 @@ def test_graphviz_draws_the_color_names():
     svg = subprocess.run(["dot", "-Tsvg"], input=dot, capture_output=True, check=True).stdout
     texts = {node.text for node in ElementTree.fromstring(svg).iterfind(".//{*}text")}
     assert texts >= {*COLORS[:4], "\\n"}
+
+
+@pytest.mark.parametrize("algorithm", ["minmax", "entropy", "first", "optimal", "lookahead"])
+def test_a_tree_of_an_unsorted_list_has_the_choosers_guesses_for_any_workers(algorithm):
+    rules = Rules(4, 5)
+    board, chooser = rules._codec.board, make_chooser(resolve(algorithm), rules)
+    codes = [board.code_at(rank) for rank in random.Random(1).sample(range(rules.size), 200)]
+    start = _core.NativePosition(board, codes)
+    for workers in (1, 2, 7):
+        nodes, waiting = chooser.grow(start, None, None, None, workers), [(0, start)]
+        for index, position in waiting:
+            guess = nodes.guess(index)
+            assert guess == chooser.choose(position, None, 1, None)[0]
+            for response, child in nodes.children(index).items():
+                waiting.append((child, position.narrow([(guess, response)], None)))

@@ -29,7 +29,7 @@ public:
 
     // Whether a tree should choose for this position from the calling thread, and give the choice all its threads.
     virtual bool wants_all_workers(const Position&) const { return false; }
-    // Whether the choice between two possibilities is always the first, so that a tree need not ask.
+    // Whether the choice between two possibilities in order is always the first, so that a tree need not ask.
     virtual bool plays_first_of_two() const { return true; }
     virtual int max_guesses() const { return UNLIMITED; }
 };

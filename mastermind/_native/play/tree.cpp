@@ -143,9 +143,11 @@ private:
         return {guess, position.size, 1, seconds, response, 0, uint16_t(position.played)};
     }
 
-    // If the possibilities are too few to need the chooser, adds their subtree and returns true.
+    // If the possibilities are too few to need the chooser, adds their subtree and returns true. A pair from a caller's
+    // list may be out of order. Then the chooser is asked, since `first` follows the list and the tie rule does not.
     bool finish_plain(const Code* codes, size_t size, Response response, int played, Nodes& out) const {
-        if (size > 2 || (size == 2 && (partial_ || !chooser_.plays_first_of_two()))) return false;
+        if (size > 2 || (size == 2 && (partial_ || codes[0] > codes[1] || !chooser_.plays_first_of_two())))
+            return false;
         check_depth(played + int(size) - 1);
         out.push_back({codes[0], uint32_t(size), 1, 0, response, 1, uint16_t(played)});
         if (size == 2) out.push_back({codes[1], 1, 1, 0, board_.score(codes[0], codes[1]), 1, uint16_t(played + 1)});
