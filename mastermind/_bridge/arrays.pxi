@@ -16,7 +16,8 @@ cdef extern from "board/arrays.hpp" namespace "mm" nogil:
                       int item_size, Control& control, int workers) except +
     void c_write_pegs "mm::write_pegs"(const CPosition&, uint8_t* out, Control&) except +
     void c_mark "mm::mark_possibilities"(const CPosition&, uint8_t* out, Control&) except +
-    vector[Code] c_allowed_guesses "mm::allowed_guesses"(const CPosition&, Control&) except +
+    size_t count_guesses(const CPosition&)
+    void write_guesses(const CPosition&, Code* out, Control&) except +
     vector[Code] c_distinct_openings "mm::distinct_openings"(const CBoard&, Control&) except +
 
 
@@ -87,10 +88,11 @@ def mark_possibilities(NativePosition position not None, result, progress):
 
 def allowed_guesses(NativePosition position not None, progress):
     cdef Job job = Job(progress)
-    cdef vector[Code] codes
+    cdef bytes codes = as_bytes(NULL, count_guesses(position.c) * sizeof(Code))  # not yet filled
+    cdef Code* out = <Code*>PyBytes_AsString(codes)
     with nogil:
-        codes = c_allowed_guesses(position.c, deref(job.c))
-    return as_bytes(codes.data(), codes.size() * sizeof(Code))
+        write_guesses(position.c, out, deref(job.c))
+    return codes
 
 
 def distinct_openings(Board board not None, progress):

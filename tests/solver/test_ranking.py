@@ -36,3 +36,19 @@ def test_a_ranking_over_many_batches_and_by_a_cost_function():
     assert (len(frame), list(frame["guess"][0])) == (10, position.best("minmax").guess)
     with pytest.raises(ValueError, match="not optimal"):
         position.rank("optimal")
+
+
+@pytest.mark.parametrize(
+    ("rules", "guess"),
+    [
+        (Rules(7, 10), "aaaaaaa"),
+        (Rules(7, 13, False, scoring="blacks"), "abcdefg"),
+        (Rules(7, 10, scoring="slots"), "bbbbbbb"),
+    ],
+)
+def test_the_mask_of_a_position_that_is_too_large_to_list(rules, guess):
+    assert Position(rules).mask().all()
+    position = Position(rules, [(guess, rules.responses[0])])
+    assert position.remaining > 2**22
+    numbers = [rules.colors.index(peg) for peg in guess]
+    assert (position.mask() == (rules.score(numbers, rules.to_array()) == 0)).all()

@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mastermind import Lookahead, Rules, SelfGame, build_tree, simulate
+from mastermind import Lookahead, Position, Rules, SelfGame, _core, build_tree, simulate
+from mastermind.support.progress import reporting_to
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -47,3 +48,22 @@ def test_ctrl_c_stops_the_job_and_leaves_nothing_behind(job):
     time.sleep(0.05)  # a thread stays listed for a moment after it is joined
     assert set(os.listdir("/proc/self/task")) <= threads
     assert (game.remaining, game.guess, game.history) == (9**9, list("aabbccdde"), [])
+
+
+# The core runs signal handlers whenever it reports progress.
+LONG_STEPS = {
+    "the guesses for rank": lambda report: _core.allowed_guesses(
+        Position(Rules(8, 10))._native, report
+    ),
+    "mask": lambda report: Position(Rules(9, 10)).mask(),
+    "to_array": lambda report: Rules(8, 10).to_array(),
+}
+
+
+@pytest.mark.parametrize("step", LONG_STEPS)
+def test_filling_a_large_array_can_be_stopped(step):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt), reporting_to(interrupt):
+        LONG_STEPS[step](interrupt)

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <stdexcept>
 #include <string>
+
+#include "board/slab.hpp"
 
 namespace mm {
 namespace {
@@ -128,9 +131,37 @@ void write_pegs(const Position& position, uint8_t* out, Control& control) {
 
 void mark_possibilities(const Position& position, uint8_t* out, Control& control) {
     const Board& board = *position.board;
-    position.visit(control, [&](Code code) {
-        if (board.has(code)) out[board.rank_of(code)] = 1;  // a user's own list may hold other codes
-    });
+    if (position.listed)
+        return position.visit(control, [&](Code code) {
+            if (!position.from_list || board.has(code)) out[board.rank_of(code)] = 1;  // a list may hold other codes
+        });
+    // The codes of a slab have consecutive ranks, so none of them needs to be listed or ranked.
+    Slab slab(board);
+    WorkMeter meter(control);
+    for (size_t index = 0; index < slab.count(); ++index, out += slab.size(), meter.spend(4 * slab.size())) {
+        slab.load(index);
+        const size_t selected = slab.filter(position.clues);
+        if (selected == slab.size()) std::fill_n(out, selected, uint8_t(1));
+        else if (selected) slab.selection().mark(out);
+    }
+}
+
+size_t count_guesses(const Position& position) {
+    return position.board->only_possible_guesses() ? position.size : position.board->guess_count;
+}
+
+void write_guesses(const Position& position, Code* out, Control& control) {
+    const Board& board = *position.board;
+    auto write = [&](Code code) { *out++ = code; };
+    if (board.only_possible_guesses()) {
+        position.visit(control, write);
+        if (position.from_list) std::sort(out - position.size, out);
+    } else if (board.lists_guesses()) {
+        std::iota(out, out + board.guess_count, Code(0));
+    } else {
+        const Board all_guesses(board.slots, board.colors, board.guesses_repeat(), board.scoring);
+        Position::whole(all_guesses).visit(control, write);
+    }
 }
 
 std::vector<Code> distinct_openings(const Board& board, Control& control) {

@@ -25,6 +25,10 @@ void write_pegs(const Position& position, uint8_t* out, Control& control);  // W
 // Writes 1 at the rank of each possibility.
 void mark_possibilities(const Position& position, uint8_t* out, Control& control);
 
+// Every guess that the rules allow in the position: their number, and their codes in order.
+size_t count_guesses(const Position& position);
+void write_guesses(const Position& position, Code* out, Control& control);
+
 // The allowed first guesses, leaving out each that a symmetry turns into an earlier one.
 std::vector<Code> distinct_openings(const Board& board, Control& control);
 

@@ -4,15 +4,15 @@
 
 namespace mm {
 
-std::vector<Code> allowed_guesses(const Position& position, Control& control) {
-    if (!position.board->only_possible_guesses()) return position.board->all_guesses();
-    std::vector<Code> codes = position.listed ? position.codes : position.first(position.size, control);
-    if (position.from_list) std::sort(codes.begin(), codes.end());
+std::vector<Code> GuessWalk::listed() const {
+    if (!board_.only_possible_guesses()) return board_.all_guesses();
+    std::vector<Code> codes = position_.codes;
+    if (position_.from_list) std::sort(codes.begin(), codes.end());
     return codes;
 }
 
 GuessWalk::GuessWalk(const Position& position, bool thorough, Control& control)
-    : position_(position), board_(*position.board), control_(control), meter_(control),
+    : position_(position), board_(*position.board), meter_(control),
       thorough_(thorough && board_.has_symmetric_guesses()),
       generates_(!board_.lists_guesses() && !(board_.only_possible_guesses() && position.listed)) {
     if (thorough_ || generates_) symmetry_.emplace(position.symmetry());

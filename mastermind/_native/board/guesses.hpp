@@ -12,9 +12,6 @@
 
 namespace mm {
 
-// Every guess that the rules allow in the position, in order, with none skipped.
-std::vector<Code> allowed_guesses(const Position& position, Control& control);
-
 class GuessWalk {
 public:
     // A `thorough` walk tests each guess against every symmetry, which is worthwhile where trying a guess is expensive.
@@ -25,7 +22,7 @@ public:
     template <class Visit>
     void each(Visit visit) {
         if (generates_) return generate(board_.slots, [&](const Pegs& pegs) { visit(board_.pack(pegs)); });
-        for (Code code : allowed_guesses(position_, control_))
+        for (Code code : listed())
             if (!thorough_ || is_first(board_.unpack(code))) visit(code);
     }
     std::vector<Code> list();
@@ -48,11 +45,11 @@ public:
     void stop() { stock_.kinds = 0; }              // ends `generate` from within a visit
 
 private:
+    std::vector<Code> listed() const;  // the guesses in order, where they are not generated
     bool is_first(const Pegs& pegs) { return meter_.spend(50), symmetry_->is_first(pegs); }
 
     const Position& position_;
     const Board& board_;
-    Control& control_;
     WorkMeter meter_;
     const bool thorough_, generates_;
     std::optional<Symmetry> symmetry_;

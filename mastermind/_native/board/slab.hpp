@@ -59,6 +59,12 @@ public:
             for (uint32_t bits = lanes_[block]; bits; bits &= bits - 1) ++sizes[responses[lowest_bit(bits)]];
     }
 
+    // Writes 1 at the index of each selected code.
+    void mark(uint8_t* out) const {
+        for (size_t block = 0; block < lanes_.size(); ++block)
+            for (uint32_t bits = lanes_[block]; bits; bits &= bits - 1) out[block * LANES + lowest_bit(bits)] = 1;
+    }
+
 private:
     std::vector<uint32_t> lanes_;
 };
@@ -115,6 +121,9 @@ public:
     void count_parts(Code guess, uint32_t* sizes) {
         respond(guess, [&](auto* each) { selection_.count_parts(each, sizes); });
     }
+
+    // The codes that the last `filter` selected. It must have selected some.
+    const Selection& selection() const { return selection_; }
 
     // Appends the `selected` codes of the last `filter` to `out`.
     void collect(size_t selected, std::vector<Code>& out) const {
