@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Lookahead, Optimal, Policy, Position, Rules, Tree, _core, build_tree
-from mastermind.solver.algorithms import resolve
-from mastermind.study import deep, pieces
+from mastermind.solver.algorithms import make_chooser, resolve
+from mastermind.study import deep, grower, pieces
 from mastermind.study.checkpoint import open_checkpoint
 from mastermind.study.grower import TreeOptions
 
@@ -266,3 +266,13 @@ def test_workers_that_outlive_a_killed_run_do_not_keep_its_lock(path):
     with subprocess.Popen([sys.executable, "-c", script, path], **pipes) as run:
         assert (run.stdout.readline(), run.wait()) == (b"\n", -signal.SIGKILL)
         assert build_tree(Rules(2, 2), "first", checkpoint=path) == build_tree(Rules(2, 2), "first")
+
+
+def test_one_chooser_serves_all_the_pieces_of_a_cost_functions_tree(tmp_path, monkeypatch):
+    """Making a chooser for a cost function looks at every response, and here there are 6,561."""
+    made = []
+    monkeypatch.setattr(grower, "make_chooser", lambda *a: made.append(a) or make_chooser(*a))
+    rules, path = Rules(8, 2, scoring="slots"), tmp_path / "pieces.jsonl"
+    tree = build_tree(rules, lambda sizes: sizes.max(axis=1), checkpoint=path)
+    assert len(made) == 1 < len(path.read_text().splitlines()) // 10
+    assert tree.total == build_tree(rules, "minmax").total
