@@ -1,4 +1,4 @@
-"""The plain twin of the engine: every guess against every secret, with no symmetry and no bounds.
+"""The plain twin of the engine: every guess against every secret, with no symmetry or tables.
 
 A code is a tuple of color numbers. The functions know the standard rules, and `Model` knows any.
 """
@@ -62,26 +62,41 @@ def best_guess(algorithm, guesses, possibilities):
 
 
 def optimum(guesses, possibilities, max_guesses=math.inf, score=score):
-    """The least total, and the guess that the tie rule picks for it. Nothing is pruned.
+    """The least total, and the guess that the tie rule picks for it.
 
-    Without `guesses`, only the possibilities may be played.
+    Without `guesses`, only the possibilities may be played. The one shortcut is that m codes take
+    at least 2m - 1 guesses. A set of codes is an integer, with a bit for each.
     """
-    scored = cache(score)
+    bit = {code: 1 << place for place, code in enumerate(possibilities)}
+    parts_of = {}  # without the win
+    for guess in sorted(guesses or bit):
+        parts = split(guess, (code for code in bit if code != guess), score).values()
+        parts_of[guess] = [sum(map(bit.get, part)) for part in parts]
 
     @cache
     def solve(codes, left):
-        ranked = [(math.inf, False, None)]
-        for guess in (guesses or codes) if left else ():
-            parts = defaultdict(list)
-            for code in codes:
-                parts[code == guess or scored(guess, code)].append(code)
-            if parts.pop(True, None) or len(parts) > 1:
-                total = len(codes) + sum(solve(tuple(p), left - 1)[0] for p in parts.values())
-                if total < math.inf:
-                    ranked.append((total, guess not in codes, guess))
-        return min(ranked)[::2]
+        best, size = (math.inf, None), codes.bit_count()
+        if size <= left < math.inf:  # every guess splits, so this limit cannot be broken
+            return solve(codes, math.inf)
+        if left < min(size, 2):
+            return best
+        possible = [guess for guess, own in bit.items() if own & codes]
+        for guess in [*sorted(possible), *(parts_of if guesses else ())]:
+            if best[0] == 2 * size - 1:
+                break
+            parts = [part for whole in parts_of[guess] if (part := whole & codes)]
+            total = size + 2 * sum(parts).bit_count() - len(parts)
+            if parts == [codes] or total >= best[0]:
+                continue
+            for part in parts:
+                total += solve(part, left - 1)[0] - (2 * part.bit_count() - 1)
+                if total >= best[0]:
+                    break
+            else:
+                best = total, guess
+        return best
 
-    return solve(tuple(possibilities), max_guesses)
+    return solve(sum(bit.values()), max_guesses)
 
 
 def score_blacks(guess, secret):

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "deep/columns.hpp"
+#include "deep/sparse.hpp"
 
 namespace mm {
 
@@ -33,12 +34,14 @@ private:
 
     const Plane* row(Item item) const { return &cells_[item * stride_]; }
     void fill(Control& control);
+    void find_hits(Control& control);
 
     std::vector<Code> guesses_;  // by column
     std::vector<int> parts_;     // by block: the most parts that any of its guesses makes
     std::vector<Columns::Run> runs_;
     size_t high_, stride_;  // see `ResponseRows::high`; and the length of a row, in planes
     std::unique_ptr<Plane[]> cells_;
+    std::optional<Hits> hits_;  // only if few guesses hit each code
 };
 
 }  // namespace mm
