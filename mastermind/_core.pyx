@@ -1,4 +1,4 @@
-# cython: language_level=3, auto_pickle=False
+# cython: language_level=3, auto_pickle=False, freethreading_compatible=True
 """The bridge between Python and the C++ in `_native/`. Its parts are in `_bridge/`.
 
 Codes are integers and responses are indices, as `_native/board/code.hpp` defines them. `_core.pyi`
@@ -7,6 +7,10 @@ lists the interface, and explains the names that are not obvious.
 Long calls release the GIL. That is safe because every argument is checked first, and because the
 objects that those calls read never change. The exception is `Plan`, which refuses a second call
 while one is running.
+
+Free-threaded Python needs a little more. A user's list is locked by a critical section while its
+items are borrowed, and so are `Plan` and `Draws` while they change. Critical sections take no
+lock where there is a GIL. A `NodeReader` and the objects that it reads belong to one thread.
 
 A `progress` argument is None or a callback. The callback gets (done, total) about twenty times a
 second, on the calling thread, and may raise an exception to stop the job.

@@ -64,17 +64,18 @@ cdef class Board:
         cdef PyObject* listed = <PyObject*>code
         cdef Pegs pegs
         cdef int slot, color
-        if not is_list(listed) or Py_SIZE(listed) != self.c.slots:
-            return None
         pegs.fill(0)
-        for slot in range(self.c.slots):
-            for color in range(self.c.colors):
-                known = colors[color]
-                if <PyObject*>known == PyList_GetItem(listed, slot):
-                    break
-            else:
+        with cython.critical_section(code):
+            if not is_list(listed) or Py_SIZE(listed) != self.c.slots:
                 return None
-            pegs.data()[slot] = color
+            for slot in range(self.c.slots):
+                for color in range(self.c.colors):
+                    known = colors[color]
+                    if <PyObject*>known == PyList_GetItem(listed, slot):
+                        break
+                else:
+                    return None
+                pegs.data()[slot] = color
         cdef Code packed = self.c.pack(pegs)
         return packed if packed != NO_CODE and self.c.allows(packed) else None
 

@@ -35,6 +35,7 @@ cdef extern from *:
     """
     ctypedef object (*mm_fastcall)(PyObject*, PyObject**, Py_ssize_t, PyObject*)
     void mm_define_method(PyMethodDef* method, const char* name, mm_fastcall call, const char* doc)
+    const bint FREE_THREADED "CYTHON_COMPILING_IN_CPYTHON_FREETHREADING"
 
 
 cdef enum:
@@ -141,8 +142,15 @@ cdef object compare(PyObject* code, PyObject** arguments, Py_ssize_t count, PyOb
     return compare_any(tuple(<object>code), tuple(<object>other))
 
 
+cdef object compare_locked(PyObject* code, PyObject** arguments, Py_ssize_t count, PyObject* names):
+    """`compare` for Python without a GIL, where another thread could free a borrowed peg."""
+    cdef bint has_argument = count or (names != NULL and Py_SIZE(names))
+    with cython.critical_section(<object>code, <object>(arguments[0] if has_argument else code)):
+        return compare(code, arguments, count, names)
+
+
 mm_define_method(
-    &compare_definition, b"compare", compare,
+    &compare_definition, b"compare", compare_locked if FREE_THREADED else compare,
     b"compare($self, other)\n--\n\n"
     b"Score this code against another. Either may be the guess: the result is the same.\n\n"
     b"Args:\n"

@@ -28,6 +28,7 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
     cdef int16_t* responses
     cdef int16_t* row
     cdef size_t game, turn, slot
+    cdef uint32_t secret
     cdef Pegs pegs
     cdef Clue clue
     if <size_t>len(actions) != count * slots:
@@ -35,9 +36,9 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
     for game in range(count):
         if not plays[game]:
             continue
-        if turns[game] >= rows or secrets[game] >= rules.size:
+        turn, secret = turns[game], secrets[game]  # read once, as another thread could change them
+        if turn >= rows or secret >= rules.size:
             raise ValueError("not a game that is going on")
-        turn = turns[game]
         responses = <int16_t*>(<Buffer>buffers[2]).c.buf + game * rows
         row = <int16_t*>(<Buffer>buffers[3]).c.buf + (game * rows + turn) * width
         pegs = as_pegs(colors + game * slots, slots)
@@ -49,7 +50,7 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
         if clue.guess != NO_CODE and rules.allows(clue.guess) and (
             not only_possible or fits_rows(rules, pegs, row - turn * width, width, responses, turn)
         ):
-            clue.response = rules.score(clue.guess, rules.code_at(secrets[game]))
+            clue.response = rules.score(clue.guess, rules.code_at(secret))
             if positions is not None:
                 positions[game] = narrowed(positions[game], board, clue, job)
             responses[turn] = clue.response

@@ -51,6 +51,7 @@ cdef class Draws:
         words = b"".join([self.draw().to_bytes(8, "little") for _ in range((k + 63) // 64)])
         return int.from_bytes(words, "little") >> (-k % 64)
 
+    @cython.critical_section
     cdef uint64_t draw(self) noexcept:
         self.state += GOLDEN
         return mix(self.state)

@@ -90,12 +90,15 @@ cdef class Plan:
         self.c.reset(new CPlan(deref(chooser.deep()), position.c, chooser.board.opening(opening)))
 
     @property
+    @cython.critical_section
     def bounds(self):
         return self.plan().lower(), unless(self.plan().upper(), IMPOSSIBLE)
 
+    @cython.critical_section
     def facts(self):
         return write_facts(self.plan().facts())
 
+    @cython.critical_section
     def learn(self, facts, progress, question=None):
         cdef Job job = Job(progress)
         cdef vector[Fact] read
@@ -115,6 +118,7 @@ cdef class Plan:
         finally:
             self.busy = False
 
+    @cython.critical_section
     def ask(self, size_t count, progress):
         cdef Job job = Job(progress)
         cdef vector[Question] questions

@@ -65,12 +65,13 @@ cdef class NativePosition:
         for index in range(codes.size()):
             code = lists[index]
             pegs = <PyObject*>code
-            if not is_list(pegs) or Py_SIZE(pegs) != slots:
-                return False
-            for slot in range(slots):
-                color = colors[self.board.c.peg(codes[index], slot)]
-                if PyList_GetItem(pegs, slot) != <PyObject*>color:
+            with cython.critical_section(code):
+                if not is_list(pegs) or Py_SIZE(pegs) != slots:
                     return False
+                for slot in range(slots):
+                    color = colors[self.board.c.peg(codes[index], slot)]
+                    if PyList_GetItem(pegs, slot) != <PyObject*>color:
+                        return False
         return True
 
     def pick(self, uint64_t state):

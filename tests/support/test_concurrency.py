@@ -1,12 +1,15 @@
 """Games in separate threads and processes."""
 
 import multiprocessing
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 
 import pytest
 from processes import run_python
 
-from mastermind import Game, Rules, build_tree, simulate
+from mastermind import Code, Game, Position, Rules, _core, build_tree, simulate
 
 
 def work(seed):
@@ -35,3 +38,46 @@ def test_python_may_exit_while_a_daemon_thread_searches():
         time.sleep(0.2)
         print("done")
     """) == ["done"]
+
+
+def at_once(*jobs):
+    """Run each job on its own thread, from the same moment, and return their results."""
+    start = threading.Barrier(len(jobs))
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        return list(pool.map(lambda job: (start.wait(), job())[1], jobs))
+
+
+def test_threads_share_new_rules_and_their_position():
+    def moves(position):
+        return [position.best(name).guess for name in ("minmax", "entropy", "lookahead")]
+
+    for colors in range(3, 7):
+        shared = Position(Rules(4, colors)).after("aabb", (1, 0))
+        found = at_once(*[partial(moves, shared)] * 4)
+        assert found == [moves(Position(Rules(4, colors), shared.clues))] * 4
+
+
+def test_a_code_may_be_read_while_another_thread_replaces_its_pegs():
+    """Without a GIL, the core must lock a list while it borrows the items."""
+    rules, code, other = Rules(4, range(1000, 1006)), Code([1000] * 4), Code([1000] * 4)
+    position, responses = Position(rules), set()
+
+    def edit():
+        for turn in range(100_000):
+            code.clear()
+            code.extend([int("1000") + turn % 2 for _ in range(4)])
+
+    def read():
+        for _ in range(100_000):
+            with suppress(ValueError):  # the code is empty for a moment
+                responses.add(code.compare(other))
+                position._codec.encode(code)
+
+    at_once(edit, read, read)
+    assert responses <= {(4, 0), (0, 0)}
+
+
+def test_threads_that_share_a_random_state_get_each_number_once():
+    shared, alone = _core.Draws(1, 0), _core.Draws(1, 0)
+    drawn = at_once(*[lambda: [shared.getrandbits(64) for _ in range(50_000)]] * 4)
+    assert set().union(*drawn) == {alone.getrandbits(64) for _ in range(200_000)}
