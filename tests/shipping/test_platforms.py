@@ -1,8 +1,9 @@
-"""Other processors and compilers. Needs x86-64 Linux with the tools in docs/development.md."""
+"""Other processors, compilers and Pythons. docs/development.md lists the tools that they need."""
 
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,30 @@ def test_known_totals(tmp_path, compiler, emulator, kernel):
     boards = [Rules(), Rules(4, 10, False), Rules(16, 2)]
     totals = " ".join(map(str, TREES + [simulate(b, games=500, seed=1).total for b in boards]))
     assert output(*emulator, tmp_path / "totals") == f"{kernel} {totals}\nportable {totals}\n"
+
+
+def test_no_data_race_under_thread_sanitizer(tmp_path):
+    sources = [Path(__file__).with_name("threads.cpp"), *NATIVE.rglob("*.cpp")]
+    flags = ["-std=c++17", "-O1", "-g1", "-pthread", "-fsanitize=thread", f"-I{NATIVE}"]
+    output("g++", *flags, *sources, "-o", tmp_path / "threads")
+    report = output(tmp_path / "threads")  # a race makes the program fail
+    assert {line.split(": ")[1] for line in report.splitlines()} == {"ok"}, report
+
+
+def test_free_threaded_python(tmp_path):
+    project, prefix = tmp_path / "project", tmp_path / "python"
+    output("git", "clone", "--quiet", ROOT, project)
+    channel = ["--override-channels", "--channel=conda-forge"]
+    output("micromamba", "create", "--yes", "-p", prefix, *channel, "python-freethreading", "pip")
+    python = prefix / "bin" / "python"
+    environment = {**os.environ, "CC": "gcc", "CXX": "g++", "PYTHONPATH": ""}
+    run = partial(output, python, cwd=project, env=environment)
+    run("-m", "pip", "install", "--editable", ".[gym]", "hypothesis", "pytest", "pytest-xdist")
+
+    assert run("-c", "import sys, mastermind; print(sys._is_gil_enabled())") == "False\n"
+    folders = [f"tests/{name}" for name in ("support", "solver", "game", "envs")]
+    files = [f"tests/study/test_{name}.py" for name in ("tree", "treefile", "random_play")]
+    run("-X", "gil=0", "-m", "pytest", "--quiet", *folders, *files, "tests/rules/test_code.py")
 
 
 def test_a_processor_without_avx2():
