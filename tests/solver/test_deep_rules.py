@@ -130,13 +130,18 @@ def test_words_that_share_few_letters_against_brute_force(seed):
     assert searched_total(rules, None, None) == model.optimum(model.secrets)
 
 
-@pytest.mark.parametrize(("count", "total"), [(60, 393), (70, 474), (100, 761)])
+@pytest.mark.parametrize(("count", "total"), [(60, 393), (70, 474)])
 def test_lookahead_on_words_that_share_few_letters(count, total):
-    """Without a bound that grows with the square of the size, 100 words are out of reach."""
     rng, letters = random.Random(1), [chr(0x4E00 + number) for number in range(250)]
     rules = Rules.from_words("".join(rng.choices(letters, k=4)) for _ in range(count))
     tree = build_tree(rules, "lookahead")
     assert (tree.total, tree.distribution) == (total, reference.replay(tree))
+
+    # A search stops at its budget. A bound that is far above it was found without searching.
+    question = (), None, (rules._codec.encode(tree.opening),), 4 * count
+    chooser = make_chooser(Lookahead(), rules)
+    ((*_, finding, bound, _),) = chooser.answer(Position(rules)._native, question, 60, None, 1)
+    assert finding == "at least" and 5 * count < bound <= total
 
 
 @pytest.mark.parametrize(("length", "count"), [(4, 300), (5, 200), (6, 300), (7, 60)])
