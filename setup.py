@@ -51,7 +51,8 @@ class BuildCore(build_ext):
             compile_flags = ["-std=c++17", "-pthread", "-fvisibility=hidden"]
             link_flags = ["-pthread"]
             if "CXXFLAGS" not in os.environ:
-                compile_flags += ["-O3", "-g0"]
+                # A short loop that happens to cross a cache line can make a whole tree 15% slower.
+                compile_flags += ["-O3", "-g0", "-falign-loops=32"]
             self.compiler.compile = partial(compile_on_all_cores, self.compiler.compile)
         for extension in self.extensions:
             extension.extra_compile_args = compile_flags
