@@ -150,7 +150,9 @@ class Grade:
     @cached_property
     def _verdict(self) -> _Verdict | None:
         deadline = self._deadline()
-        if self._position.remaining <= _FEW:
+        # Only under other rules can a small position, or one with many bits, have long games.
+        is_standard = self._position._codec.is_standard
+        if self._position.remaining <= _FEW or (is_standard and self._suits_proof()):
             return self._search_deeply(deadline, worst=0) or self._estimate(deadline)
         # The estimate comes first: it is the fallback, and it shows how long the games are.
         estimate = self._estimate(deadline)
@@ -180,12 +182,15 @@ class Grade:
         size, pairs = self._position.remaining, self._pairs()
         if worst > _LOOKAHEAD_WORST or (size > 3 and pairs > _LOOKAHEAD_PAIRS):
             return
-        if worst <= _OPTIMAL_WORST and (
-            size <= max(_FEW, len(self._position.rules.responses))
-            or (pairs <= _OPTIMAL_PAIRS and math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits)
-        ):
+        if worst <= _OPTIMAL_WORST and self._suits_proof():
             yield Optimal()
         yield Lookahead()
+
+    def _suits_proof(self) -> bool:
+        size = self._position.remaining
+        return size <= max(_FEW, len(self._position.rules.responses)) or (
+            self._pairs() <= _OPTIMAL_PAIRS and math.log2(size) <= _OPTIMAL_DEPTH * self.best_bits
+        )
 
     def _pairs(self) -> int:
         position = self._position

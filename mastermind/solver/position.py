@@ -17,7 +17,6 @@ from ..support.i18n import _
 from ..support.progress import progress_callback
 from .algorithms import FIRST, Algorithm, Strategy, describe, make_chooser, resolve, threads_for
 from .contradiction import ContradictionError, diagnose
-from .grade import Grade
 from .narrowing import PackedClue, narrow, part_sizes
 from .policy import GameRandom, Policy, PolicyError
 from .unlisted import unlisted_fits
@@ -26,6 +25,8 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
     from numpy.typing import NDArray
+
+    from .grade import Grade
 
 _CLUES_NAMED = 12  # the most that an error message lists
 _FEW_CLUES = 20  # checking a guess against so many is quicker than a search of the possibilities
@@ -232,6 +233,8 @@ class Position:
         Raises:
             ValueError: If the rules forbid the guess.
         """
+        from .grade import Grade  # few programs need it, and it would slow every start
+
         code = self._codec.encode(check_guess(self, guess), may_repeat=True)
         return Grade(self, code, seconds_or_none(time_limit))
 
