@@ -263,3 +263,8 @@ def test_ranges_of_colors():
 def test_between_commas_a_range_is_a_name_as_it_always_was():
     assert parse_colors("1-2, 9-0, a-c, sea-green") == ["1-2", "9-0", "a-c", "sea-green"]
     assert parse_colors("a-c,") == ["a-c"]
+
+
+def test_a_json_item_has_no_comments():
+    codes = read_codes(b'[["#", "a"], ["a", "a"]]', Palette(2, ("#", "a")), True)
+    assert codes == [["#", "a"], ["a", "a"]]

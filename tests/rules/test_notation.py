@@ -233,3 +233,13 @@ def test_any_bytes_after_a_clue_keep_it_or_name_a_line(junk):
         assert str(error).startswith("line ")
     else:
         assert clues[0] == CLUES[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "rules"),
+    [("# 1122 1 0", Rules(4, "123456")), ("// 🟨⬛🟩 cat", Rules.from_words(["cat", "act"]))],
+)
+def test_a_comment_is_no_clue_in_any_form(text, rules):
+    with pytest.raises(ValueError):
+        parse_clue(text, rules)
+    assert parse_clue(text.lstrip("#/ "), rules)

@@ -38,7 +38,7 @@ _GAP = re.compile(
     re.VERBOSE,
 )
 _LIST_MARK = re.compile(r"\s*\d{1,3}[.)]")  # "1." or "1)"
-_COMMENT = re.compile(r"//|%|/\*|<!--|--\s|#\s+[^\d\s]")  # the start of one
+_COMMENT = re.compile(r"//|%|/\*|<!--|--\s|#\s+(?!\d\d?\b)\S")  # the start of one
 _ENDS_IN_KEY_PEG = re.compile(r"\W*\w+(?:[ ,]+\w+)+(?:[ ,]*[-/|] ?[bw]|[ ,]+[-/|] ?\w+)")
 _BEFORE_REMARK = re.compile(r"[\s,;|]+|(?=[(\[])")
 # The start of a remark that is set off by brackets, an arrow or a dash.
@@ -103,6 +103,9 @@ class Line:
         Parses of the whole line come first. A label and a remark are considered only if there is no
         such parse, and a response before the guess only after that.
         """
+        # Ignoring the signs of a comment would keep a clue that the user meant to leave out.
+        if _COMMENT.match(self.text) and not self.names.matches(self.text[0]):
+            return []
         whole = self._meanings(self._cuts_at(0), with_remark=False)
         return whole or self._meanings(self.cuts(), with_remark=True) or self._response_first()
 
@@ -146,9 +149,7 @@ class Line:
     def has_label(self, cut: Cut) -> bool:
         """Whether the text before the guess is empty or can safely be ignored as a label."""
         label = cut.label.lstrip("•●○▪")
-        # Ignoring the signs of a comment would keep a clue that the user meant to leave out.
-        is_comment = _COMMENT.match(self.text) and not self.names.matches(self.text[0])
-        if is_comment or self.holds_code(label) or self._holds_response(label):
+        if self.holds_code(label) or self._holds_response(label):
             return False
         last = re.search(r"(\w+|[^\x00-\x7f])(\W+)$", label)
         first, *others = self.names.word.finditer(cut.guess)

@@ -197,13 +197,12 @@ def _lines(text: str) -> dict[str, str]:
     Each item of a JSON array counts as a line, and an inner array as a row of cells.
     """
     refuse_formats(text, STRUCTURED_TEXT)
-    lines = named_lines(text)
+    # `isalpha` is a shortcut for the usual line.
+    lines = ((at, s if s.isalpha() else _IGNORED.sub("", s)) for at, s in named_lines(text))
     with suppress(ValueError, RecursionError):  # not JSON
         items = json.loads(text)
         # An array of numbers is left to be read as text, since [0, 1, 2] may be a single code.
         if isinstance(items, list) and any(isinstance(item, str | list) for item in items):
             texts = ("\t".join(map(str, i)) if isinstance(i, list) else str(i) for i in items)
             lines = ((_("item {number}").format(number=n), t) for n, t in enumerate(texts, 1))
-    # `isalpha` is a shortcut for the usual line.
-    bare = ((place, line if line.isalpha() else _IGNORED.sub("", line)) for place, line in lines)
-    return {place: unicodedata.normalize("NFC", line) for place, line in bare if _WORD.search(line)}
+    return {at: unicodedata.normalize("NFC", line) for at, line in lines if _WORD.search(line)}
