@@ -168,6 +168,7 @@ def _locked(name: str) -> Iterator[None]:
     try:
         yield
     finally:
-        with suppress(OSError):  # Windows refuses, but removes the file on release
-            os.remove(lock.lock_file)
-        lock.release()
+        if lock.is_locked:
+            with suppress(OSError):  # Windows refuses, but removes the file on release
+                os.remove(lock.lock_file)
+            lock.release()

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import errno
-import glob
 import os
 import stat
 import sys
 import time
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import IO, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from .i18n import _
+
+if TYPE_CHECKING:
+    import pathlib
 
 Path = str | os.PathLike[str]
 T = TypeVar("T")
@@ -53,9 +54,10 @@ def atomic_write(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     try:
         retrying(lambda: os.replace(draft, target))
     except OSError as error:
-        with suppress(
-            OSError
-        ):  # one name for each target, so that repeated failures leave one file
+        import zlib
+
+        # Use one name for each target, so that repeated failures leave one file.
+        with suppress(OSError):
             name = _DRAFT_NAME.format(f"{zlib.crc32(os.fsencode(target)):08x}")
             os.replace(draft, kept := os.path.join(os.path.dirname(target), name))
             draft = kept
@@ -77,10 +79,9 @@ def retrying(action: Callable[[], T]) -> T:
     return action()
 
 
-def remove_old_drafts(folder: Path) -> None:
+def remove_old_drafts(folder: pathlib.Path) -> None:
     """Delete the drafts in `folder` that are over a day old, such as those of killed processes."""
-    for name in glob.glob(_DRAFT_NAME.format("*"), root_dir=folder):
-        draft = os.path.join(folder, name)
+    for draft in folder.glob(_DRAFT_NAME.format("*")):
         with suppress(OSError):
             if os.path.getmtime(draft) < time.time() - _DRAFT_LIFETIME:
                 os.remove(draft)

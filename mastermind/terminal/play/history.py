@@ -109,8 +109,10 @@ class History:
                     records[record.id] = record
                 games = list(map(_to_json, records.values()))
                 notice = self._file.write({"version": FORMAT_VERSION, "games": games})
-        except (OSError, ValueError) as error:
+        except OSError as error:
             return unsaved_warning(self._file.path, error)
+        except ValueError as error:  # The file is of a newer version, so a retry cannot help.
+            notice = unsaved_warning(self._file.path, error)
         self.unsaved = {}
         return notice
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
@@ -36,7 +37,8 @@ class Journal:
         self._followed: Match | None = None
         self._saved: SavedGame | None = None
         self._history = History(folder) if folder else None
-        self._finished: list[SavedGame] = []  # The files of games that are not yet in the history.
+        # The finished games that are not yet in the history: each file, with its last saved state.
+        self._finished: list[tuple[SavedGame, Match]] = []
         self._history_thread = ThreadPoolExecutor(1, "history")
         self._recording: Future[None] | None = None
         self._warnings: deque[str] = deque()
@@ -56,7 +58,9 @@ class Journal:
             self._history_thread.shutdown()
             if self._history and self._history.unsaved:
                 self._store()
-            for saved in self._finished:
+            for saved, match in self._finished:
+                with suppress(OSError):  # It will be offered again, but its secret has been seen.
+                    saved.write(replace(match, aided=True))
                 saved.release()
 
     def warnings(self) -> list[str]:
@@ -92,7 +96,7 @@ class Journal:
         verdicts = self.coach.verdicts(match) if graded else []
         if match.is_over:
             if is_recorded and not (before and before.is_over):
-                self._record(Record.of(match), verdicts)
+                self._record(Record.of(match), verdicts, before)
             self._remove_saved()
         elif match is not before and match.mode is not Mode.WATCH and (match.clues or match.aided):
             self._save(match)
@@ -132,9 +136,12 @@ class Journal:
             self._saved.remove()
             self._saved = None
 
-    def _record(self, record: Record, verdicts: list[Future[Verdict | None]]) -> None:
+    def _record(
+        self, record: Record, verdicts: list[Future[Verdict | None]], before: Match | None
+    ) -> None:
         """Store the result at once, and add its loss when the coach has graded every guess."""
-        saved, self._saved = self._saved, None
+        finished = [(self._saved, before)] if self._saved and before else []
+        self._saved = None
 
         def add_loss() -> None:
             losses = [verdict.loss for future in verdicts if (verdict := future.result())]
@@ -142,17 +149,18 @@ class Journal:
                 graded = replace(record, loss=round(sum(losses), 4))
                 self._history_thread.submit(self._store, graded)
 
-        self._history_thread.submit(self._store, record, saved=saved)
+        self._history_thread.submit(self._store, record, finished=finished)
         if verdicts:
             self._recording = self.coach.submit(add_loss)
 
-    def _store(self, *records: Record, saved: SavedGame | None = None) -> None:
+    def _store(self, *records: Record, finished: Iterable[tuple[SavedGame, Match]] = ()) -> None:
         """Add to the history. A game's file goes only once its result is there."""
         assert self._history is not None
-        self._finished += [saved] if saved else []
+        self._finished += finished
         self._warn(self._history.add(*records))
         while self._finished and not self._history.unsaved:
-            self._finished.pop().remove()
+            saved, _match = self._finished.pop()
+            saved.remove()
 
     def _warn(self, warning: str) -> None:
         if warning not in self._warned:

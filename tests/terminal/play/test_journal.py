@@ -246,7 +246,8 @@ def test_a_result_that_cannot_be_stored_is_not_lost(data_folder, monkeypatch, re
         if recovers:
             patch.undo()
     assert len(History(data_folder).read()[0]) == 1 + recovers
-    assert (reopened(data_folder)[0] is None) == recovers
+    offered = reopened(data_folder)[0]
+    assert offered is None if recovers else offered.aided
 
 
 def test_a_held_file_leaves_one_draft_and_one_warning(data_folder, monkeypatch):
