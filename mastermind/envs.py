@@ -386,7 +386,7 @@ def _rules(rules: Rules | None, keywords: dict[str, Any]) -> Rules:
         return as_rules(rules)
     if "words" in keywords:
         if others := keywords.keys() - {"words", "guesses", "scoring"}:
-            raise TypeError(f"words goes only with guesses and scoring, not with {min(others)}")
+            raise TypeError(f"words goes only with guesses and scoring, not with {min(others)!r}")
         return Rules.from_words(keywords.pop("words"), **keywords)
     return Rules(**keywords)
 
