@@ -199,14 +199,15 @@ cdef extern from "play/games.hpp" namespace "mm" nogil:
     cdef struct Series:
         uint64_t seed, first, count
         cbool every_secret
+        const uint32_t* ranks
 
     cdef enum Detail:
         pass
 
     cdef cppclass Record:
         vector[uint64_t] by_length, others
-        vector[Code] secrets
-        vector[uint16_t] lengths, turns
+        vector[Code] secrets, guesses
+        vector[uint16_t] lengths, responses
         vector[uint32_t] remaining
         vector[int64_t] nanoseconds
 

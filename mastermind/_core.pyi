@@ -4,18 +4,14 @@
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias, TypedDict, TypeVar, final
+from typing import Any, TypeAlias, TypeVar, final
 
 _Progress: TypeAlias = Callable[[int, int], object] | None
 _T = TypeVar("_T")
 
-class _Series(TypedDict):
-    """`count` games, numbered from `first`. With `every_secret`, game n has secret n."""
-
-    seed: int
-    first: int
-    count: int
-    every_secret: bool
+# A batch of games: (seed, first, count, every_secret, ranks). See `Series` in `play/games.hpp`.
+# `ranks` is a C array of uint32, or empty.
+_Batch: TypeAlias = tuple[int, int, int, bool, bytes]
 
 MAX_DEPTH: int
 
@@ -75,12 +71,6 @@ class Board:
 
     def code_at(self, rank: int) -> int: ...
     def decode(self, code: int, colors: tuple[_T, ...]) -> list[_T]: ...
-    def secret(self, series: _Series, game: int) -> tuple[int, int]:
-        """A game's secret, and the state of its stream after drawing that."""
-
-    def secrets(self, series: _Series, progress: _Progress) -> list[int]:
-        """The distinct secrets of the games, in order."""
-
 @final
 class NativePosition:
     """The possibilities after some clues."""
@@ -298,20 +288,28 @@ def make_node(
 ) -> bytes:
     """One node of a tree, for `Nodes.join`. `response` is the one that led to the position."""
 
+def game_start(board: Board, batch: _Batch, game: int) -> tuple[int, int]:
+    """A game's secret, and the state of its stream after drawing that."""
+
+def secrets_of(board: Board, batch: _Batch, progress: _Progress) -> list[int]:
+    """The distinct secrets of the games, in order."""
+
 def play(
     board: Board,
     nodes: Nodes | None,
     opening: int | None,
-    series: _Series,
+    batch: _Batch,
     detail: int,
     progress: _Progress,
     workers: int,
-) -> tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes]:
-    """Play a series of games by the tree `nodes`, or at random if that is None.
+) -> tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes]:
+    """Play games by the tree `nodes`, or at random if that is None.
 
-    `detail` is 0 for counts, 1 for games and 2 for turns. The result is the fields of `Record` in
-    `_native/play/games.hpp`.
+    `study/record.py` describes the `detail` and the result.
     """
+
+def pegs_of(board: Board, codes: bytes) -> bytes:
+    """The color numbers of a C array of codes, one code after another."""
 
 def preorder(nodes: Nodes) -> bytes:
     """The color numbers of a tree's guesses, in preorder."""

@@ -100,18 +100,6 @@ cdef class Board:
         cdef Pegs pegs = self.c.unpack(self.guess(code))
         return [colors[pegs.data()[slot]] for slot in range(self.c.slots)]
 
-    def secret(self, Series series, uint64_t game):
-        cdef Stream stream
-        cdef uint32_t rank = draw_secret(deref(self.c), series, game, stream)
-        return self.c.code_at(rank), stream.state
-
-    def secrets(self, Series series, progress):
-        cdef Job job = Job(progress)
-        cdef vector[Code] codes
-        with nogil:
-            codes = distinct_secrets(deref(self.c), series, deref(job.c))
-        return codes
-
     cdef Pegs pegs(self, bytes colors) except *:
         if len(colors) != self.c.slots or max(colors) >= self.c.colors:
             raise ValueError("not a code of this board")

@@ -1,11 +1,41 @@
 # Simulations: series of games played in C++, and helpers for series that are played in Python.
 
 
-def play(Board board not None, Nodes nodes, opening, Series series, int detail, progress,
+cdef Series as_series(tuple batch) except *:
+    """Convert a `_Batch`. The result borrows its ranks, so the tuple must outlive it."""
+    cdef Series series
+    cdef bytes ranks
+    series.seed, series.first, series.count, series.every_secret, ranks = batch
+    series.ranks = <const uint32_t*>PyBytes_AsString(ranks) if ranks else NULL
+    if ranks and len(ranks) // sizeof(uint32_t) != series.count:
+        raise ValueError("not a secret for each game")
+    return series
+
+
+def game_start(Board board not None, tuple batch not None, uint64_t game):
+    cdef Series series = as_series(batch)
+    cdef Stream stream
+    if game - series.first >= series.count:
+        raise IndexError("no such game")
+    cdef uint32_t rank = draw_secret(deref(board.c), series, game, stream)
+    return board.c.code_at(rank), stream.state
+
+
+def secrets_of(Board board not None, tuple batch not None, progress):
+    cdef Job job = Job(progress)
+    cdef Series series = as_series(batch)
+    cdef vector[Code] codes
+    with nogil:
+        codes = distinct_secrets(deref(board.c), series, deref(job.c))
+    return codes
+
+
+def play(Board board not None, Nodes nodes, opening, tuple batch not None, int detail, progress,
          int workers):
     cdef Job job = Job(progress, workers)
+    cdef Series series = as_series(batch)
     cdef Code first = board.opening(opening)
-    cdef Detail kept = <Detail>min(max(detail, 0), 2)
+    cdef Detail kept = <Detail>min(max(detail, 0), 3)
     cdef Record record
     if nodes is None:
         with nogil:
@@ -20,10 +50,23 @@ def play(Board board not None, Nodes nodes, opening, Series series, int detail, 
         as_counts(record.others),
         as_bytes(record.secrets.data(), record.secrets.size() * sizeof(Code)),
         as_bytes(record.lengths.data(), record.lengths.size() * sizeof(uint16_t)),
-        as_bytes(record.turns.data(), record.turns.size() * sizeof(uint16_t)),
         as_bytes(record.remaining.data(), record.remaining.size() * sizeof(uint32_t)),
         as_bytes(record.nanoseconds.data(), record.nanoseconds.size() * sizeof(int64_t)),
+        as_bytes(record.guesses.data(), record.guesses.size() * sizeof(Code)),
+        as_bytes(record.responses.data(), record.responses.size() * sizeof(uint16_t)),
     )
+
+
+def pegs_of(Board board not None, bytes codes not None):
+    cdef const Code* start = <const Code*>PyBytes_AsString(codes)
+    cdef size_t index, count = len(codes) // sizeof(Code), slots = board.c.slots
+    cdef bytes result = as_bytes(NULL, count * slots)  # not yet filled
+    cdef char* out = PyBytes_AsString(result)
+    cdef Pegs pegs
+    for index in range(count):
+        pegs = board.c.unpack(board.guess(start[index]))
+        memcpy(out + index * slots, pegs.data(), slots)
+    return result
 
 
 def make_node(NativePosition position not None, Code guess, float seconds, Response response,

@@ -9,13 +9,15 @@ from __future__ import annotations
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from .. import _core
 from ..rules.code import Code, Response
+from ..rules.codec import Codec
 from ..solver.algorithms import Algorithm
 from ..solver.policy import GameRandom, Policy
-from ..study.record import TURNS, EndTurn, Record, record_games
+from ..study.record import MOVES, NoteMove, Record, record_games
 from ..study.series import Series
 from ..support.progress import progress_callback, showing_progress
 from .compat_hooks import call_new_guess, compares_itself
@@ -52,13 +54,15 @@ def choose_by_score(state: GameState, get_score: Callable[[Code], Any], progress
     return best
 
 
-def play_move_by_move(game: Any, state: GameState, series: Series, algorithm: Algorithm) -> Record:
+def play_move_by_move(
+    game: Any, state: GameState, series: Series, algorithm: Algorithm, detail: int
+) -> Record:
     """Play through `game.new_guess`, with the secrets and random states that the core would use."""
     codec, start, is_policy = series.rules._codec, state.start(), isinstance(algorithm, Policy)
     assert series.opening is not None
     opening = state.guess if state.guess == (first := codec.decode(series.opening)) else first
 
-    def play(number: int, code: int, random_state: int, end_turn: EndTurn) -> bool:
+    def play(number: int, code: int, random_state: int, note: NoteMove) -> bool:
         if is_policy:
             random_state = GameRandom(series.seed, number).getstate()[0]
         state.start_over(start, opening, random_state)
@@ -75,9 +79,20 @@ def play_move_by_move(game: Any, state: GameState, series: Series, algorithm: Al
                 response = secret.compare(state.guess)
             else:
                 response = state.respond(state.guess, secret)
+            clue = _encoded(codec, state.guess, response) if detail == MOVES else (0, 0)
             call_new_guess(game.new_guess, response, algorithm)
-            end_turn(left := state.position().remaining)
+            note(*clue, left := state.position().remaining)
         return won
 
     with state.all_or_nothing(keep=False):
-        return record_games(codec.board, series.batch(), TURNS, play)
+        return record_games(codec.board, series.batch(), detail, play)
+
+
+def _encoded(codec: Codec, guess: Code, response: Any) -> tuple[int, int]:
+    """Encode a clue for the log. A subclass of `Code` may give any object as its response."""
+    with suppress(TypeError, ValueError):
+        if (index := codec.response_index(codec.read_response(response))) is not None:
+            return codec.encode(guess, may_repeat=True), index
+    raise ValueError(
+        f"a log holds only the guesses and responses of the rules, not {guess!r} with {response!r}"
+    )

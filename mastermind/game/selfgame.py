@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..rules.code import Code
@@ -10,8 +11,8 @@ from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..solver.position import Position
 from ..study.growth import with_strategy
-from ..study.record import TURNS
-from ..study.series import Series, check_frame_rows, likely_turns
+from ..study.record import MOVES, TIMES, Record, joined
+from ..study.series import Series, check_frame_rows, check_log_rows, likely_turns
 from ..support.arguments import count_of, seed_or_random, worker_count
 from ..support.progress import showing_progress
 from .compat_lists import codes_of
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 # The methods through which a subclass can change play: those for every algorithm, and by algorithm.
 _HOOKS = ("new_guess", "save", "trim", "choose")
 _OWN_HOOKS = {"random": ("random_new_guess",), "minmax": ("minmax_new_guess", "minmax_get_score")}
+_BATCH = 2**16  # games that are played before their turns go into the frame
 
 
 class SelfGame(Game):
@@ -37,6 +39,7 @@ class SelfGame(Game):
         seed: int | None = None,
         workers: int | None = None,
         progress_bar: bool = False,
+        moves: bool = False,
     ) -> pd.DataFrame:
         """Play games against random secrets, and return a table of their turns.
 
@@ -51,6 +54,7 @@ class SelfGame(Game):
                 the game has none either, a seed is drawn from `random`.
             workers: The number of threads. The default is one for each core.
             progress_bar: Whether to show progress on stderr.
+            moves: Whether to return the log of the same games instead, as `Simulation.moves` does.
 
         Returns:
             A frame with the rows `Game 0`, `Game 1` and so on, and two levels of columns. Each
@@ -72,10 +76,16 @@ class SelfGame(Game):
             name = algorithms.name_of(strategy)
         count = count_of(gamecount, "gamecount")
         check_frame_rows(count, likely_turns(rules))
+        if moves:
+            check_log_rows(count * (likely_turns(rules) + 1) // 2)
         worker_count(workers)
         seed = seed_or_random(state.random_state if seed is None else seed)
         series = Series(rules, _opening(state.guess, rules), seed, count)
         pool = state.pool() if algorithms.searches(strategy) else None
+        detail = MOVES if moves else TIMES
+
+        from ..study.frames import log_frame, turn_frame
+
         with showing_progress(progress_bar, f"Playing {name}"):
             # The core plays unless a subclass takes part, or an edit cannot be put as rules.
             if (
@@ -84,13 +94,17 @@ class SelfGame(Game):
                 or (own_order and _may_play_first(name, pool, own_order))
                 or (pool is not None and state.codec.guesses.only_possible)
             ):
-                record = play_move_by_move(self, state, series, algorithm)
+                records: Iterable[Record] = [
+                    play_move_by_move(self, state, series, algorithm, detail)
+                ]
             else:
-                record = with_strategy(series, strategy, workers, pool=pool).play(TURNS, workers)
-
-        from ..study.frames import turn_frame
-
-        return turn_frame(rules, name, record)
+                series = with_strategy(series, strategy, workers, pool=pool)
+                # Each batch would count the time of a tree's searches again.
+                size = _BATCH if series.nodes is None else count
+                records = series.batches(detail, workers, size)
+            if moves:
+                return log_frame(rules, joined(records))
+            return turn_frame(rules, name, count, records)
 
 
 def _with_secrets(start: Position) -> tuple[Rules, list[int] | None]:

@@ -23,6 +23,7 @@ class Scoring:
     name = "pegs"
     marks_slots = False  # whether a response is a mark from 0 to 2 for each slot, not two counts
     gives_whites = True  # whether the second count can be more than zero
+    counts: tuple[str, ...] = ("blacks", "whites")  # the columns that a log has for a response
 
     # The form of a response.
 
@@ -132,6 +133,7 @@ class BlacksOnly(Scoring):
 
     name = "blacks"
     gives_whites = False
+    counts = ("blacks",)
 
     def responses(self, slots: int) -> Iterable[Response]:
         return ((blacks, 0) for blacks in range(slots + 1))
@@ -181,6 +183,7 @@ class SlotMarks(Scoring):
     name = "slots"
     marks_slots = True
     gives_whites = False
+    counts = ()
 
     def responses(self, slots: int) -> Iterable[Response]:
         return product(range(3), repeat=slots)

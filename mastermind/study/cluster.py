@@ -1,9 +1,8 @@
-"""Playing games that have no tree on an executor, in batches."""
+"""Playing a series of games on an executor, in batches."""
 
 from __future__ import annotations
 
 import time
-from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
@@ -16,36 +15,41 @@ from .series import Series
 
 _TASK_SECONDS = 1
 _TASKS_A_WORKER = 8  # at least, so that the workers finish at about the same time
+_BATCHES_HELD = 4  # the memory of so many full batches is shared by the results not yet yielded
 
 
-def play_on(executor: Executor, series: Series, detail: int, workers: int | None) -> Record:
-    """Play for `COUNTS` or `GAMES`. Batches are sized by the speed so far to take a second."""
+def batches_on(
+    executor: Executor, series: Series, detail: int, workers: int | None, size: int
+) -> Iterator[Record]:
+    """Do the work of `Series.batches`. A batch is sized by the speed so far to take a second.
+
+    Batches may finish in any order, and wait for their turn. So that memory stays flat, no batch
+    is sent that lies too far ahead of the first one that is still missing.
+    """
     if series.policy:
         check_picklable(executor, series.policy, describe(series.policy))
     threads, seconds = task_threads(executor, workers), 0.0
-    lengths: Counter[int] = Counter()
-    others: Counter[int] = Counter()
-    kept: dict[int, Record] = {}  # by the number of their first game
+    sent = yielded = 0  # in games
+    waiting: dict[int, Record] = {}  # by the number of their first game
 
-    def batches() -> Iterator[partial[tuple[Record, float]]]:
-        first = 0
-        while first < series.games:
-            timely = int(_TASK_SECONDS * job.done / seconds) if seconds else 1
-            count = max(min(timely, series.games // (_TASKS_A_WORKER * job.workers)), 1)
-            yield partial(_play_batch, first, count, detail, threads)
-            first += count
+    def next_task() -> partial[tuple[Record, float]] | None:
+        nonlocal sent
+        lead = series.games if detail == COUNTS else max(_BATCHES_HELD * size, 4 * job.workers)
+        if sent >= min(series.games, yielded + lead):
+            return None
+        timely = int(_TASK_SECONDS * job.done / seconds) if seconds else 1
+        fair = min(series.games // _TASKS_A_WORKER, lead // 4) // job.workers
+        first, sent = sent, sent + max(min(timely, fair), 1)
+        return partial(_play_batch, first, sent - first, detail, threads)
 
-    tasks, shared = batches(), series._replace(rules=for_workers(series.rules, series.policy))
+    shared = series._replace(rules=for_workers(series.rules, series.policy))
     with Job(executor, shared, series.games) as job:
-        for task, (record, taken) in job.results(lambda: next(tasks, None), ahead=2):
-            lengths.update(record.distribution)
-            others.update(record.others)
-            if detail != COUNTS:
-                kept[task.args[0]] = record
-            job.done, seconds = lengths.total(), seconds + taken
-    records = [kept[first] for first in sorted(kept)]
-    games = b"".join(r.secrets for r in records), b"".join(r.lengths for r in records)
-    return Record(dict(lengths), dict(others), *games)
+        for task, (record, taken) in job.results(next_task, ahead=2):
+            waiting[task.args[0]] = record
+            job.done, seconds = job.done + record.games, seconds + taken
+            while yielded in waiting:
+                yielded += (record := waiting.pop(yielded)).games
+                yield record
 
 
 def _play_batch(

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import _core
-from ..rules.codec import Codec
+from ..rules.codec import Codec, peg_gap
 from ..rules.rules import Rules
 from .record import Record
 
@@ -20,12 +22,61 @@ _NODE_ROW = np.dtype(
 )
 
 
-def game_frame(rules: Rules, record: Record, first: int, rows: int | None) -> pd.DataFrame:
-    """Build the frame of `Simulation.to_frame`, for the games from number `first` on."""
-    lengths = np.frombuffer(record.lengths, np.uint16).astype(np.int64)
-    guesses = lengths if rows is None else pd.arrays.IntegerArray(lengths, lengths > rows)
-    index = pd.RangeIndex(first, first + len(lengths), name="game")
-    return pd.DataFrame({"secret": _secrets(rules, record), "guesses": guesses}, index=index)
+def game_frames(
+    rules: Rules, records: Iterable[Record], size: int, rows: int | None
+) -> Iterator[pd.DataFrame]:
+    """Build the pieces of `Simulation.frames`, of `size` games each, from batches of any size."""
+    secrets, lengths, first = bytearray(), bytearray(), 0
+
+    def take_piece() -> pd.DataFrame:
+        nonlocal first
+        texts = _codes(rules._codec, np.frombuffer(secrets[: 8 * size], np.uint64))
+        counts = np.frombuffer(lengths[: 2 * size], np.uint16).astype(np.int64)
+        del secrets[: 8 * size], lengths[: 2 * size]
+        guesses = counts if rows is None else pd.arrays.IntegerArray(counts, counts > rows)
+        index = pd.RangeIndex(first, first := first + len(counts), name="game")
+        return pd.DataFrame({"secret": texts, "guesses": guesses}, index=index, copy=False)
+
+    for record in records:
+        secrets += record.secrets
+        lengths += record.lengths
+        while len(lengths) >= 2 * size:
+            yield take_piece()
+    if lengths or not first:
+        yield take_piece()
+
+
+def log_frame(
+    rules: Rules, record: Record, first: int = 0, rows: int | None = None
+) -> pd.DataFrame:
+    """Build the log of the games from number `first` on. A game is cut off after `rows` moves."""
+    codec, lengths = rules._codec, np.frombuffer(record.lengths, np.uint16).astype(np.intp)
+    ends = np.cumsum(lengths)
+    # A game's last guess is its secret. With the same categories, the two columns can be compared.
+    guesses = _categorical(*_spelled(codec, np.frombuffer(record.guesses, np.uint64)))
+    turns = np.arange(1, len(guesses) + 1, dtype=np.int64)
+    turns -= np.repeat(ends - lengths, lengths)
+    columns = {
+        "game": np.repeat(np.arange(first, first + len(lengths), dtype=np.int64), lengths),
+        "turn": turns,
+        "secret": guesses[ends - 1].repeat(lengths),
+        "guess": guesses,
+        **response_columns(codec, np.frombuffer(record.responses, np.uint16)),
+        "remaining": np.frombuffer(record.remaining, np.uint32).astype(np.int64),
+    }
+    frame = pd.DataFrame(columns, copy=False)
+    return frame if rows is None else frame[turns <= rows].reset_index(drop=True)
+
+
+def response_columns(codec: Codec, responses: NDArray[Any]) -> dict[str, Any]:
+    """Return a log's columns for the indices of some responses."""
+    choices, distinct = pd.factorize(responses, sort=True)
+    texts = pd.Series(map(codec.response_text, distinct.tolist()), dtype=str).array
+    columns: dict[str, Any] = {"response": _categorical(texts, choices)}
+    for field, name in enumerate(codec.scoring.counts):
+        counts = [codec.response_at(index)[field] for index in distinct.tolist()]
+        columns[name] = np.array(counts, np.int64).take(choices)
+    return columns
 
 
 def by_turn_frame(rules: Rules, record: Record, rows: int | None) -> pd.DataFrame:
@@ -39,35 +90,32 @@ def by_turn_frame(rules: Rules, record: Record, rows: int | None) -> pd.DataFram
     return pd.DataFrame({"games": games, "possibilities": possibilities, "won": won}, index=turns)
 
 
-def turn_frame(rules: Rules, algorithm: str, record: Record) -> pd.DataFrame:
-    """Build the frame of `SelfGame.play`."""
-    turns = np.frombuffer(record.turns, np.uint16)
-    remaining = np.frombuffer(record.remaining, np.uint32)
-    times = np.frombuffer(record.nanoseconds, "timedelta64[ns]")
-    count, longest = len(turns), int(turns.max(initial=0))
-
-    columns: list[Any] = []
-    playing = np.arange(count)  # the games that reach this turn
-    entries = np.cumsum(turns, dtype=np.int64) - turns  # where this turn of each is in the record
-    before = np.full(count, rules.size)  # the possibilities of each before this turn
-    for turn in range(longest):
-        still = turns[playing] > turn
-        playing, entries, before = playing[still], entries[still], before[still]
-        after = remaining[entries]
-        columns += [
-            _spread(times[entries], playing, count, np.timedelta64("NaT", "ns")),
-            _spread(before, playing, count, np.nan),
-            _spread(after, playing, count, np.nan),
-        ]
-        entries, before = entries + 1, after
-    columns += [
-        _texts([algorithm], np.zeros(count, np.intp)),
-        _secrets(rules, record),
-        np.frombuffer(record.lengths, np.uint16).astype(np.int64),
-    ]
+def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Record]) -> pd.DataFrame:
+    """Build the frame of `SelfGame.play`, for `count` games that come in batches."""
+    turns: list[list[NDArray[Any]]] = []  # the columns of each turn
+    texts, lengths, first = [], np.empty(count, np.int64), 0
+    names = _texts([algorithm], np.zeros(0, np.intp))
+    for record in records:
+        games = slice(first, first := first + record.games)
+        lengths[games] = np.frombuffer(record.lengths, np.uint16)
+        for turn, (playing, *values) in enumerate(_turns(rules, record)):
+            if turn == len(turns):
+                missing = np.timedelta64("NaT", "ns"), np.nan, np.nan
+                turns.append([np.full(count, value) for value in missing])
+            for column, value in zip(turns[turn], values, strict=True):
+                column[games][playing] = value
+        if len(names) != record.games:  # in Arrow, the batches then share this array's memory
+            names = _texts([algorithm], np.zeros(record.games, np.intp))
+        secrets = _codes(rules._codec, np.frombuffer(record.secrets, np.uint64))
+        texts.append((_game_labels(games.start, games.stop), names, secrets))
+    labels, *text_columns = (
+        pd.concat([pd.Series(array, copy=False) for array in arrays], ignore_index=True).array
+        for arrays in zip(*texts, strict=True)
+    )
+    columns, longest = [*chain.from_iterable(turns), *text_columns, lengths], len(turns)
 
     frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
-    frame.index = _game_labels(count)
+    frame.index = pd.Index(labels, copy=False)
     # Rising `codes` tell pandas that the columns are sorted, which avoids a PerformanceWarning.
     frame.columns = pd.MultiIndex(
         levels=[[f"Turn {turn}" for turn in range(longest)] + _GAME_COLUMNS, [*_TURN_COLUMNS, ""]],
@@ -77,6 +125,20 @@ def turn_frame(rules: Rules, algorithm: str, record: Record) -> pd.DataFrame:
         ],
     )
     return frame
+
+
+def _turns(rules: Rules, record: Record) -> Iterator[tuple[NDArray[Any], ...]]:
+    """Yield for each turn the games that have more than one possibility, and their columns."""
+    left = np.frombuffer(record.lengths, np.uint16).astype(np.intp)  # the moves still to come
+    remaining = np.frombuffer(record.remaining, np.uint32)
+    times = np.frombuffer(record.nanoseconds, "timedelta64[ns]")
+    playing, entries = np.arange(len(left)), np.cumsum(left) - left  # an entry is a game's move
+    before = np.full(len(left), rules.size, np.uint32)
+    while len(still := np.flatnonzero((before > 1) & (left > 0))):
+        playing, entries, before, left = playing[still], entries[still], before[still], left[still]
+        after = remaining[entries]
+        yield playing, times[entries], before, after
+        entries, before, left = entries + 1, after, left - 1
 
 
 def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
@@ -99,39 +161,48 @@ def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.RangeIndex(len(rows), name="node"))
 
 
-def _game_labels(count: int) -> Any:
-    """Return the index `Game 0`, `Game 1`, … in the text type that pandas is set to use."""
-    text = pd.Index(["Game"]).dtype
-    if getattr(text, "storage", None) != "pyarrow":
-        # Joining two strings is quicker than formatting a number.
-        heads = [f"Game {thousands}" for thousands in range(1, count // 1000 + 1)]
-        tails = [f"{units:03}" for units in range(1000)] if heads else []
-        texts = [f"Game {game}" for game in range(min(count, 1000))]
-        texts += [head + tail for head in heads for tail in tails]
-        del texts[count:]
-        return pd.Index(texts, dtype=text)
-    import pyarrow as pa  # pandas keeps this text in Arrow, so no Python strings are needed
+def _is_text_in_arrow() -> bool:
+    """Whether pandas keeps text in Arrow. Then no Python string is needed for each value."""
+    return getattr(pd.Index([""]).dtype, "storage", None) == "pyarrow"
+
+
+def _game_labels(first: int, end: int) -> Any:
+    """Return the texts `Game 0`, `Game 1`, … for a range of numbers."""
+    if not _is_text_in_arrow():
+        return pd.Series([f"Game {game}" for game in range(first, end)], dtype=str).array
+    import pyarrow as pa
     import pyarrow.compute as pc
 
-    labels = pc.binary_join_element_wise("Game", pa.array(np.arange(count)).cast("string"), " ")
-    return pd.Index(pd.array(labels, dtype=text))
+    numbers = pa.array(np.arange(first, end)).cast("string")
+    return pd.array(pc.binary_join_element_wise("Game", numbers, " "), dtype=str)
 
 
-def _spread(values: NDArray[Any], rows: NDArray[Any], count: int, missing: Any) -> NDArray[Any]:
-    column = np.full(count, missing)
-    column[rows] = values
-    return column
+def _spelled(codec: Codec, codes: NDArray[np.uint64]) -> tuple[Any, NDArray[Any]]:
+    """Return the texts of the distinct codes in order, and the place of each code among them."""
+    choices, distinct = pd.factorize(codes, sort=True)
+    if not _is_text_in_arrow():
+        return pd.Series(map(codec.text, distinct.tolist()), dtype=str).array, choices
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
-
-def _secrets(rules: Rules, record: Record) -> Any:
-    return _codes(rules._codec, np.frombuffer(record.secrets, np.uint64))
+    colors, pegs = codec.palette.colors, _core.pegs_of(codec.board, distinct.tobytes())
+    slots = np.frombuffer(pegs, np.uint8).reshape(-1, codec.spec.slots).T
+    names = pa.array([peg_gap(colors), *map(str, colors)], pa.large_string())
+    texts = pc.binary_join_element_wise(*map(names[1:].take, slots), names[0])
+    return pd.array(texts, dtype=str), choices
 
 
 def _codes(codec: Codec, codes: NDArray[np.uint64]) -> Any:
-    """Return a text column of codes. Each distinct code is written only once."""
-    choices, distinct = pd.factorize(codes)
-    return _texts(list(map(codec.text, distinct.tolist())), choices)
+    texts, choices = _spelled(codec, codes)
+    return texts.take(choices)
 
 
 def _texts(texts: list[str], choices: NDArray[Any]) -> Any:
     return pd.Series(texts, dtype=str).array.take(choices)
+
+
+def _categorical(texts: Any, choices: NDArray[Any]) -> pd.Categorical:
+    places, distinct = pd.factorize(texts)  # colors such as 1 and "1" are written alike
+    if len(distinct) < len(texts):
+        choices = places[choices]
+    return pd.Categorical.from_codes(choices, pd.Index(distinct), validate=False)

@@ -66,6 +66,6 @@ def with_strategy(
             strategy = within_rows(strategy, series.rows)
     wanted = None
     if not series.every_secret and series.games < series.rules.size:
-        wanted = series.rules._codec.board.secrets(series.batch(), progress_callback())
+        wanted = _core.secrets_of(series.rules._codec.board, series.batch(), progress_callback())
     options = TreeOptions(series.rules, strategy, series.opening, workers, executor)
     return series._replace(nodes=grow(options._replace(wanted=wanted, pool=pool)))

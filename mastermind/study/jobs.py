@@ -118,6 +118,17 @@ def check_picklable(executor: Executor | None, function: object, description: st
             ) from error
 
 
+def is_open(executor: Executor) -> bool:
+    """Whether an executor that has worked before still takes tasks."""
+    if is_dask(executor):
+        return getattr(executor, "_client", executor).status == "running"  # type: ignore[union-attr]
+    try:
+        executor.submit(int)
+    except RuntimeError:  # it is shut down or broken, and the standard has no other way to ask
+        return False
+    return True
+
+
 class _PoolLink:
     """Submits calls to a standard executor, and passes each label and outcome to `deliver`."""
 

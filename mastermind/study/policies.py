@@ -15,14 +15,14 @@ from ..solver.algorithms import describe
 from ..solver.policy import GameRandom, Policy, PolicyError
 from ..solver.position import Position, advanced, policy_guess, whereabouts
 from ..support.progress import Progress, progress_callback, reporting_only_to
-from .record import EndTurn, Record, record_games
+from .record import NoteMove, Record, record_games
 
 
 def play_policy(
     rules: Rules,
     policy: Policy,
     opening: int | None,
-    batch: _core._Series,
+    batch: _core._Batch,
     rows: int | None,
     detail: int,
 ) -> Record:
@@ -30,17 +30,18 @@ def play_policy(
     board, start = rules._codec.board, Position(rules)
     last = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH)
 
-    def play(game: int, secret: int, _random_state: int, end_turn: EndTurn) -> bool:
-        position, rng, name = start, GameRandom(batch["seed"], game), lambda: f"game {game}"
+    def play(game: int, secret: int, _random_state: int, note: NoteMove) -> bool:
+        position, rng, name = start, GameRandom(batch[0], game), lambda: f"game {game}"
         guess = policy_guess(start, policy, rng, name) if opening is None else opening
         for turn in range(1, last + 1):
+            played, response = guess, board.respond(guess, secret)
             if guess == secret:
-                end_turn(1)
+                note(played, response, 1)
                 return True
-            position = advanced(position, guess, board.respond(guess, secret))
+            position = advanced(position, guess, response)
             if turn < last:
                 guess = policy_guess(position, policy, rng, name)
-            end_turn(position._native.size)
+            note(played, response, position._native.size)
         if last != rows:
             raise _endless(policy, position, name)
         return False

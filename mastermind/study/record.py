@@ -5,19 +5,20 @@ from __future__ import annotations
 import time
 from array import array
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .. import _core
 from ..support.progress import Progress, reporting_only_to
 
-# How much a record keeps: only counts, also an entry for each game, or also one for each turn.
-COUNTS, GAMES, TURNS = range(3)
+# How much a record keeps: only counts; also each game's secret and length; and with those either
+# the time of each move, or its guess and response.
+COUNTS, GAMES, TIMES, MOVES = range(4)
 
-# A player is called as `play(game, secret, random_state, end_turn)`. It plays one game, calls
-# `end_turn` after each guess with the number of possibilities left, and returns whether it won.
-EndTurn = Callable[[int], None]
-Player = Callable[[int, int, int, EndTurn], bool]
+# A player is called as `play(game, secret, random_state, note)`. It plays one game, calls
+# `note(guess, response, remaining)` after each move, and returns whether it won.
+NoteMove = Callable[[int, int, int], None]
+Player = Callable[[int, int, int, NoteMove], bool]
 
 
 class Record(NamedTuple):
@@ -25,50 +26,75 @@ class Record(NamedTuple):
 
     distribution: dict[int, int]  # the number of games of each length
     others: dict[int, int]  # after each turn: the possibilities besides the secret, in all games
-    secrets: bytes = b""  # uint64 for each game
-    lengths: bytes = b""  # uint16 for each game
-    turns: bytes = b""  # uint16 for each game: its turns until one possibility remains
-    remaining: bytes = b""  # uint32 for each such turn: the possibilities after it
-    nanoseconds: bytes = b""  # int64 for each such turn: the time that it took
+    secrets: bytes  # uint64 for each game
+    lengths: bytes  # uint16 for each game
+    remaining: bytes  # uint32 for each move, the winning one too: the possibilities after it
+    nanoseconds: bytes  # int64 for each move: its time, or 0 if the secret was already known
+    guesses: bytes  # uint64 for each move
+    responses: bytes  # uint16 for each move
 
-    def games(self, first: int, count: int) -> Record:
-        """Return only the secrets and lengths of some of the games."""
-        end = first + count
-        return Record({}, {}, self.secrets[8 * first : 8 * end], self.lengths[2 * first : 2 * end])
+    @property
+    def games(self) -> int:
+        return sum(self.distribution.values())
+
+    @property
+    def arrays(self) -> tuple[bytes, ...]:
+        return self[2:]
+
+    def only_counts(self) -> Record:
+        return NO_GAMES._replace(distribution=self.distribution, others=self.others)
 
 
-def record_games(board: _core.Board, batch: _core._Series, detail: int, play: Player) -> Record:
-    """Play a batch of games in Python, and record them as `_core.play` does.
+NO_GAMES = Record({}, {}, b"", b"", b"", b"", b"", b"")
 
-    A game that stops without a win counts one guess more: the guess that would have come next.
-    """
-    progress = Progress(batch["count"], interval=0.05)
+
+def joined(records: Iterable[Record]) -> Record:
+    """Make one record of consecutive batches."""
     distribution: Counter[int] = Counter()
-    others = [0] * (_core.MAX_DEPTH + 1)
-    secrets, lengths, turns = array("Q"), array("H"), array("H")
-    remaining, nanoseconds = array("I"), array("q")
-    played = began = 0  # `began` is when this turn did, or 0 if it is not timed
+    others: Counter[int] = Counter()
+    arrays = [NO_GAMES.arrays]
+    for record in records:
+        distribution.update(record.distribution)
+        others.update(record.others)
+        if record.lengths:
+            arrays.append(record.arrays)
+    return Record(dict(distribution), dict(others), *map(b"".join, zip(*arrays, strict=True)))
 
-    def end_turn(left: int) -> None:
+
+def record_games(board: _core.Board, batch: _core._Batch, detail: int, play: Player) -> Record:
+    """Play a batch of games in Python, and record their `TIMES` or `MOVES` as `_core.play` does.
+
+    A game that stops without a win gets one more move, which guesses the secret.
+    """
+    _seed, first, count, *_secrets = batch
+    progress = Progress(count, interval=0.05)
+    others = [0] * (_core.MAX_DEPTH + 2)
+    secrets, lengths, remaining = array("Q"), array("H"), array("I")
+    nanoseconds, guesses, responses = array("q"), array("Q"), array("H")
+    played = began = 0  # `began` is when this move did, or 0 if it is not timed
+
+    def note(guess: int, response: int, left: int) -> None:
         nonlocal played, began
         played += 1
         others[played] += left - 1
-        if began:
-            remaining.append(left)
-            nanoseconds.append((now := time.perf_counter_ns()) - began)
-            began = left > 1 and now
+        remaining.append(left)
+        if detail == MOVES:
+            guesses.append(guess)
+            responses.append(response)
+        else:
+            now = began and time.perf_counter_ns()
+            nanoseconds.append(now - began)
+            began = now if left > 1 else 0
 
     with reporting_only_to(progress.report):
-        for game in range(batch["first"], batch["first"] + batch["count"]):
-            (secret, random_state), recorded = board.secret(batch, game), len(remaining)
-            played, began = 0, detail == TURNS and board.size > 1 and time.perf_counter_ns()
-            won = play(game, secret, random_state, end_turn)
-            distribution[length := played + (not won)] += 1
+        for game in range(first, first + count):
+            secret, random_state = _core.game_start(board, batch, game)
+            played, began = 0, time.perf_counter_ns() if detail == TIMES else 0
+            if not play(game, secret, random_state, note):
+                note(secret, board.respond(secret, secret), 1)
+            secrets.append(secret)
+            lengths.append(played)
             progress.done += 1
             progress.report()
-            if detail != COUNTS:
-                secrets.append(secret)
-                lengths.append(length)
-                turns.append(len(remaining) - recorded)
-    arrays = map(bytes, (secrets, lengths, turns, remaining, nanoseconds))
-    return Record(dict(distribution), {turn: n for turn, n in enumerate(others) if n}, *arrays)
+    arrays = map(bytes, (secrets, lengths, remaining, nanoseconds, guesses, responses))
+    return Record(dict(Counter(lengths)), {turn: n for turn, n in enumerate(others) if n}, *arrays)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from .. import _core
@@ -9,12 +11,12 @@ from ..rules.rules import Rules
 from ..solver.policy import Policy
 from ..support.arguments import worker_count
 from ..support.machine import check_fits
-from ..support.progress import progress_callback
+from ..support.progress import Callback, progress_callback, reporting_only_to
 from .policies import play_policy
 from .record import Record
 
 MAX_FRAME_ROWS = 10**8
-_BYTES_A_GAME, _BYTES_A_TURN = 50, 40  # the peak memory while a frame is made
+_BYTES_A_GAME, _BYTES_A_TURN, _BYTES_A_MOVE = 50, 25, 80  # the peak while a frame is made
 
 
 class Series(NamedTuple):
@@ -29,24 +31,26 @@ class Series(NamedTuple):
     seed: int
     games: int
     every_secret: bool = False  # one game for each secret in order, instead of random secrets
+    ranks: bytes = b""  # or the ranks of the games' secrets, as a C array of uint32
     rows: int | None = None  # a longer game is lost, and a policy is not asked to finish it
     policy: Policy | None = None
     nodes: _core.Nodes | None = None  # without a policy or a tree, play is random
 
-    def batch(self, first: int = 0, count: int | None = None) -> _core._Series:
+    @property
+    def is_exhaustive(self) -> bool:
+        """Whether a tree plays against every secret, so that nothing is left to chance."""
+        return self.every_secret and self.nodes is not None
+
+    def batch(self, first: int = 0, count: int | None = None) -> _core._Batch:
         """Describe `count` games from number `first` on, as the core takes them."""
         count = self.games - first if count is None else min(count, self.games - first)
-        return {
-            "seed": self.seed,
-            "first": first,
-            "count": count,
-            "every_secret": self.every_secret,
-        }
+        ranks = self.ranks[4 * first : 4 * (first + count)]
+        return self.seed, first, count, self.every_secret, ranks
 
     def play(
         self, detail: int, workers: int | None, first: int = 0, count: int | None = None
     ) -> Record:
-        """Play a batch of the games. `detail` is `COUNTS`, `GAMES` or `TURNS`."""
+        """Play a batch of the games. A policy records at least the `TIMES` or the `MOVES`."""
         batch, threads = self.batch(first, count), worker_count(workers)
         if self.policy:
             return play_policy(self.rules, self.policy, self.opening, batch, self.rows, detail)
@@ -54,6 +58,18 @@ class Series(NamedTuple):
         return Record(
             *_core.play(board, self.nodes, self.opening, batch, detail, callback, threads)
         )
+
+    def batches(self, detail: int, workers: int | None, size: int) -> Iterator[Record]:
+        """Play all the games in order, at most `size` at a time. There is always a first batch."""
+        for first in range(0, self.games or 1, size):
+            with reporting_only_to(partial(self._report, progress_callback(), first, size)):
+                record = self.play(detail, workers, first, size)
+            yield record
+
+    def _report(self, outer: Callback | None, first: int, size: int, done: int, total: int) -> None:
+        """Pass on the progress of one batch as that of the whole series."""
+        if outer:
+            outer(first + min(size, self.games - first) * done // (total or 1), self.games)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self[:-1], None if self.nodes is None else bytes(self.nodes))
@@ -78,3 +94,9 @@ def check_frame_rows(games: int, turns: int = 0) -> None:
         raise ValueError(f"a frame is limited to {MAX_FRAME_ROWS:,} games; {advice}")
     row = _BYTES_A_GAME + turns * _BYTES_A_TURN
     check_fits(games * row, f"a frame of {games:,} games", advice)
+
+
+def check_log_rows(moves: int) -> None:
+    """Refuse a log that cannot fit."""
+    advice = "a simulation's save(path, moves=True) writes a log of any size"
+    check_fits(moves * _BYTES_A_MOVE, f"a log of {moves:,} moves", advice)

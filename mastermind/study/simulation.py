@@ -3,44 +3,48 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
+from ..rules.codec import peg_gap
 from ..rules.rules import Rules, as_rules
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
-from ..solver.policy import PolicyError
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
 from ..support.escaping import printable
 from ..support.progress import showing_progress
+from .played import PlayedGames
 from .growth import with_strategy
 from .lengths import Lengths
-from .record import COUNTS, GAMES, Record
-from .series import Series, check_frame_rows
+from .record import GAMES, MOVES, joined
+from .series import Series, check_frame_rows, check_log_rows
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     import pandas as pd
 
+    from ..support.files import Path
+
 MAX_GAMES = 10**15
-MOST_KEPT = 10**6  # games of a policy that are kept, at 12 bytes each, and not played again
+_USUAL_GAMES = 100_000
 
 
 class Simulation(Lengths):
     """The result of `simulate`. In a notebook it shows as a histogram.
 
-    It keeps only counts, so its memory does not grow with the games. `to_frame` and `frames` play
-    the same games again from the seed. Only the games of a policy that is not deterministic are
-    kept, up to a million of them. A game's length counts the winning guess.
+    It keeps only counts, so its memory does not grow with the games. To list or save the games, it
+    plays them again from the seed, on the same executor if that is still open. Only the games of a
+    policy that is not deterministic are kept, up to 100 MB, which is over a million games of 4×6.
+    A game's length counts the winning guess.
     """
 
-    def __init__(self, algorithm: str, series: Series, counts: Record, workers: int | None) -> None:
-        rows = series.rows or math.inf
-        super().__init__({length: n for length, n in counts.distribution.items() if length <= rows})
-        self._algorithm, self._series, self._workers = algorithm, series, workers
-        self._counts = counts
+    def __init__(self, algorithm: str, played: PlayedGames) -> None:
+        self._algorithm, self._played, self._series = algorithm, played, played.series
+        rows, lengths = played.series.rows or math.inf, played.counts.distribution
+        super().__init__({length: n for length, n in lengths.items() if length <= rows})
 
     @property
     def games(self) -> int:
@@ -70,7 +74,7 @@ class Simulation(Lengths):
     @property
     def std_error(self) -> float:
         """The standard error of `mean`. It is zero if a tree played against every secret."""
-        if self._series.every_secret and self._series.nodes is not None:
+        if self._series.is_exhaustive:
             return 0.0
         games = self.games - self.lost
         if games < 2:
@@ -88,7 +92,7 @@ class Simulation(Lengths):
         """
         from .frames import by_turn_frame
 
-        return by_turn_frame(self.rules, self._counts, self._series.rows)
+        return by_turn_frame(self.rules, self._played.counts, self._series.rows)
 
     def to_frame(self) -> pd.DataFrame:
         """List the games.
@@ -116,7 +120,51 @@ class Simulation(Lengths):
         """
         rows = min(count_of(rows, "rows", 1), self.games or 1)
         check_frame_rows(rows)
-        return self._frames(rows)
+
+        from .frames import game_frames
+
+        return game_frames(self.rules, self._played.batches(GAMES), rows, self._series.rows)
+
+    def moves(self) -> pd.DataFrame:
+        """List every move of every game.
+
+        Returns:
+            The log: a frame with a row for each guess, the winning one included. Its columns are
+                `game` (from 0), `turn` (from 1), `secret`, `guess`, `response`, `blacks` and
+                `whites` if the scoring has them, and the possibilities `remaining` after the
+                response. Codes and responses are categorical text. A lost game ends after the
+                `rows` that it was allowed.
+
+        Raises:
+            ValueError: If the log would not fit in memory. Also if a policy had to play its games
+                again, and did not repeat them.
+
+        Examples:
+            >>> simulate(Rules(), "minmax", secrets=["cfcb"]).moves().guess.tolist()
+            ['aabb', 'acdd', 'cebf', 'adfb', 'cfcb']
+        """
+        from .frames import log_frame
+
+        check_log_rows(self._played.moves)
+        return log_frame(self.rules, joined(self._played.batches(MOVES)), 0, self._series.rows)
+
+    def save(self, path: Path, moves: bool = False) -> None:
+        """Write the games to a file, in pieces, so that they need not fit in memory.
+
+        Args:
+            path: A name that ends in `.parquet` (which needs pyarrow) or `.csv`. An existing file
+                is replaced only once the new one is complete.
+            moves: Whether to write the log of `moves()`. Otherwise there is a row for each game,
+                with its `algorithm`, `game`, `secret` and `guesses`.
+
+        Raises:
+            ValueError: If the name has another ending. Also if a policy had to play its games
+                again, and did not repeat them.
+            OSError: If the file cannot be written.
+        """
+        from .saving import save_frames
+
+        save_frames(path, self._log_pieces() if moves else self._game_pieces())
 
     def __repr__(self) -> str:
         lost = "" if self._series.rows is None else f", {self.lost} lost"
@@ -139,29 +187,25 @@ class Simulation(Lengths):
         head = "<tr><th>guesses</th><th>games</th><th>share</th><th></th></tr>"
         return f"<p>{escape(repr(self)[1:-1])}</p><table>{head}{lines}</table>"
 
-    def _frames(self, rows: int) -> Iterator[pd.DataFrame]:
-        from .frames import game_frame
+    def _game_pieces(self) -> Iterator[pd.DataFrame]:
+        for frame in self.frames():
+            frame = frame.reset_index()
+            frame.insert(0, "algorithm", self._algorithm)
+            yield frame
 
-        lengths: Counter[int] = Counter()
-        for first in range(0, self.games or 1, rows):
-            if self._counts.lengths:
-                record = self._counts.games(first, rows)
-            else:
-                record = self._series.play(GAMES, self._workers, first, rows)
-                lengths.update(record.distribution)
-                if first + rows >= self.games and lengths != Counter(self._counts.distribution):
-                    raise PolicyError(
-                        f"the policy {printable(self._algorithm)} did not repeat its games; "
-                        "it must draw only from its rng argument, "
-                        "and keep nothing from one game to the next"
-                    )
-            yield game_frame(self.rules, record, first, self._series.rows)
+    def _log_pieces(self) -> Iterator[pd.DataFrame]:
+        from .frames import log_frame
+
+        first = 0
+        for record in self._played.batches(MOVES):
+            yield log_frame(self.rules, record, first, self._series.rows)
+            first += record.games
 
 
 def simulate(
     rules: Rules,
     algorithm: Algorithm = "random",
-    games: float | Literal["all"] = 100_000,
+    games: float | Literal["all"] | None = None,
     opening: Iterable[Any] | None = None,
     seed: int | None = None,
     workers: int | None = None,
@@ -169,8 +213,9 @@ def simulate(
     progress_bar: bool = False,
     *,
     rows: int | None = None,
+    secrets: Iterable[Iterable[Any]] | None = None,
 ) -> Simulation:
-    """Play many games against random secrets, and count how long they take.
+    """Play many games, against random or given secrets, and count how long they take.
 
     A deterministic algorithm solves each position that the games reach once, with no time limit.
 
@@ -179,7 +224,7 @@ def simulate(
         algorithm: A name in `ALGORITHMS`, an `Optimal`, a `Lookahead`, a cost function or a
             `Policy`.
         games: The number of games, up to 10¹⁵, which may be written as `1e7`. Or `"all"` for one
-            game against each secret.
+            game against each secret. The default is 100,000, or the number of `secrets`.
         opening: The first guess of every game. With None, the algorithm chooses it.
         seed: A seed gives the same games whatever the `workers` and the `executor`, and gives
             every algorithm the same secrets. With None, it is drawn from `random`.
@@ -187,13 +232,16 @@ def simulate(
         executor: A `concurrent.futures.Executor` or a Dask `Client` to spread the work over.
         progress_bar: Whether to show progress on stderr.
         rows: A game that is not won in so many guesses is lost. With None there is no limit.
+        secrets: Play one game against each of these codes, in order. A code may occur many times.
+            The algorithm is not told of them, and still takes every secret of the rules as
+            possible.
 
     Returns:
         The counts of the games by length, from which the games can also be listed.
 
     Raises:
         ValueError: If an argument is out of range, the algorithm is unknown or cannot take this
-            board, or the rules forbid the opening.
+            board, or the rules forbid the opening or one of the `secrets`.
         TypeError: If an argument has the wrong type.
 
     Examples:
@@ -202,21 +250,41 @@ def simulate(
     """
     strategy = algorithms.resolve(algorithm, as_rules(rules))
     every_secret = isinstance(games, str) and games == "all"
-    count = rules.size if every_secret else count_of(games, "games")
+    ranks = array("I", () if secrets is None else _ranks(rules, secrets))
+    if games is None:
+        count = _USUAL_GAMES if secrets is None else len(ranks)
+    else:
+        count = rules.size if every_secret else count_of(games, "games")
+    if secrets is not None and (every_secret or count != len(ranks)):
+        raise ValueError(f"there is a game for each of the {len(ranks):,} secrets; leave out games")
     if count > MAX_GAMES:
         raise ValueError(f"games is limited to {MAX_GAMES:,}")
     first = None if opening is None else rules._codec.encode(opening)
     worker_count(workers)
     rows = None if rows is None else min(at_least(1, rows, "rows"), MAX_GAMES)
-    series = Series(rules, first, seed_or_random(seed), count, every_secret, rows)
+    series = Series(rules, first, seed_or_random(seed), count, every_secret, bytes(ranks), rows)
     name = algorithms.name_of(strategy)
     with showing_progress(progress_bar, f"Playing {name}"):
         series = with_strategy(series, strategy, workers, executor)
-        detail = GAMES if series.policy and count <= MOST_KEPT else COUNTS
-        if executor is None or series.nodes is not None:
-            counts = series.play(detail, workers)
-        else:
-            from .cluster import play_on  # it loads multiprocessing
+        return Simulation(name, PlayedGames(series, workers, executor))
 
-            counts = play_on(executor, series, detail, workers)
-    return Simulation(name, series, counts, workers)
+
+def _ranks(rules: Rules, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:
+    """Yield the rank of each secret. Text may also be a code as a frame writes it."""
+    if isinstance(secrets, str | bytes | Mapping) or not isinstance(secrets, Iterable):
+        raise TypeError(f"secrets must be a list of codes, not {type(secrets).__name__}")
+    codec, by_name = rules._codec, {str(color): color for color in rules.colors}
+    gap = peg_gap(rules.colors)
+
+    def rank_of(code: Iterable[Any]) -> int:
+        return codec.board.rank_of(codec.encode_secret(code)) or 0
+
+    @lru_cache(2**16)  # ten times as quick for the repeated secrets of a frame
+    def rank_of_text(text: str) -> int:
+        return rank_of([by_name.get(name, name) for name in (text.split(gap) if gap else text)])
+
+    for place, code in enumerate(secrets):
+        try:
+            yield rank_of_text(code) if isinstance(code, str) else rank_of(code)
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"secrets[{place}], {code!r:.60}: {error}") from None

@@ -47,8 +47,8 @@ Job games(const Board& board, uint64_t count, const char* measure = nullptr) {
         Nodes nodes;
         if (measure)
             nodes = grow(Position::whole(board), *measure_chooser(measure, nullptr), NO_CODE, nullptr, control, 1);
-        const Record record = measure ? play_tree(board, nodes, series, TURNS, control, workers)
-                                      : play_random(board, NO_CODE, series, TURNS, control, workers);
+        const Record record = measure ? play_tree(board, nodes, series, TIMES, control, workers)
+                                      : play_random(board, NO_CODE, series, TIMES, control, workers);
         uint64_t hash = 0;
         for (uint32_t remaining : record.remaining) hash = mix(hash + remaining);
         return hash;

@@ -42,31 +42,51 @@ struct Log {
     }
 };
 
-// Notes the turns of one game, and times them if they are to be kept.
-class Turns {
+// Notes the moves of one game, in as much detail as is wanted.
+class Moves {
 public:
-    Turns(Log& log, Detail detail) : log_(log), kept_(detail == TURNS) {
-        if (kept_) last_ = Clock::now();
+    Moves(const Board& board, uint32_t rank, Log& log, Detail detail)
+        : board_(board), log_(log), detail_(detail), secret_(board.code_at(rank)), timed_(detail == TIMES) {
+        if (timed_) last_ = Clock::now();
     }
 
-    bool kept() const { return kept_; }
-    uint16_t count() const { return count_; }
+    Code secret() const { return secret_; }
+    bool is_timed() const { return timed_; }
+    bool needs_guesses() const { return detail_ == MOVES; }
 
-    void end(uint32_t remaining, float earlier_seconds = 0) {
-        log_.count_turn(++count_, remaining - 1);
-        if (!kept_) return;
-        auto now = Clock::now();
-        log_.details.remaining.push_back(remaining);
-        log_.details.nanoseconds.push_back(std::chrono::nanoseconds(now - last_).count() +
-                                           int64_t(earlier_seconds * 1e9));
-        last_ = now;
+    // `earlier_seconds` is time that was spent on this move before the game began.
+    void miss(Code guess, uint32_t remaining, float earlier_seconds = 0) {
+        log_.count_turn(++misses_, remaining - 1);
+        if (detail_ > GAMES) keep(guess, remaining, earlier_seconds);
+    }
+
+    // Notes the winning move, and returns the length of the game.
+    int win() {
+        if (detail_ > GAMES) keep(secret_, 1, 0);
+        return misses_ + 1;
     }
 
 private:
+    void keep(Code guess, uint32_t remaining, float earlier_seconds) {
+        Record& record = log_.details;
+        record.remaining.push_back(remaining);
+        if (detail_ == MOVES) {
+            record.guesses.push_back(guess);
+            record.responses.push_back(guess == secret_ ? board_.win() : board_.score(guess, secret_));
+            return;
+        }
+        const auto start = timed_ ? std::exchange(last_, Clock::now()) : last_;
+        record.nanoseconds.push_back(std::chrono::nanoseconds(last_ - start).count() + int64_t(earlier_seconds * 1e9));
+        timed_ = remaining > 1;
+    }
+
+    const Board& board_;
     Log& log_;
-    const bool kept_;
+    const Detail detail_;
+    const Code secret_;
+    bool timed_;
+    int misses_ = 0;
     Clock::time_point last_;
-    uint16_t count_ = 0;
 };
 
 // Hands out the games of a series to threads.
@@ -144,9 +164,10 @@ Record play_batches(const Board& board, const Series& series, Detail detail, siz
     });
     gather(logs, &Record::secrets, whole, control);
     gather(logs, &Record::lengths, whole, control);
-    gather(logs, &Record::turns, whole, control);
     gather(logs, &Record::remaining, whole, control);
     gather(logs, &Record::nanoseconds, whole, control);
+    gather(logs, &Record::guesses, whole, control);
+    gather(logs, &Record::responses, whole, control);
     return whole;
 }
 
@@ -155,17 +176,19 @@ template <class MakePlayer>
 Record play(const Board& board, const Series& series, Detail detail, size_t batch, Control& control, int workers,
             MakePlayer make_player) {
     return play_batches(board, series, detail, batch, control, workers, [&] {
-        return [detail, player = make_player()](GameSetup* setups, size_t count, Log& log, WorkMeter& meter) mutable {
+        return [&, player = make_player()](GameSetup* setups, size_t count, Log& log, WorkMeter& meter) mutable {
             for (GameSetup* setup = setups; setup != setups + count; ++setup) {
-                Turns turns(log, detail);
-                setup->length = player(setup->secret, setup->stream, turns, meter);
-                if (turns.kept()) log.details.turns.push_back(turns.count());
+                Moves moves(board, setup->secret, log, detail);
+                setup->length = player(*setup, moves, meter);
             }
         };
     });
 }
 
 size_t random_batch(const Board& board) { return board.size <= MAX_BATCHED ? BATCH : 1; }
+
+Code next_guess(const Board& board, const Masks&, const MaskedGame& game) { return board.code_at(game.guess); }
+Code next_guess(const Board&, const Halves& halves, const HalvedGame& game) { return halves.code_of(game.played); }
 
 // Random play on `Masks` or `Halves`. `make_turn` gives each thread a function that plays one turn of a `Game`.
 template <class Game, class Tables, class MakeTurn>
@@ -182,24 +205,25 @@ Record play_on_bits(const Board& board, const Tables& tables, Code opening, cons
     auto goes_on = [](const Game& game) { return !game.is_won() & (game.remaining > 2); };
     const size_t batch = random_batch(board), work = 50 + board.size / 64;  // `work` is that of one turn
 
-    if (detail == TURNS || batch == 1)
+    if (detail > GAMES || batch == 1)
         return play(board, series, detail, batch, control, workers, [&] {
-            return [&, turn = make_turn(), game = Game(tables)](uint32_t secret, Stream& stream, Turns& turns,
+            return [&, turn = make_turn(), game = Game(tables)](GameSetup& setup, Moves& moves,
                                                                 WorkMeter& meter) mutable {
-                if (!misses_opening(game, secret, stream)) return turns.end(1), 1;
-                for (int length = 2;; ++length) {
+                if (!misses_opening(game, setup.secret, setup.stream)) return moves.win();
+                Code guess = moves.needs_guesses() ? board.code_at(game.guess) : NO_CODE;
+                for (bool opens = true; opens || goes_on(game); opens = false) {
                     meter.spend(work);
-                    turn(game, length == 2);
-                    turns.end(game.remaining);
-                    if (goes_on(game)) continue;
-                    if (game.remaining > 1) turns.end(1);
-                    return length + !game.is_won();
+                    turn(game, opens);
+                    moves.miss(guess, game.remaining);
+                    if (moves.needs_guesses() && !game.is_won()) guess = next_guess(board, tables, game);
                 }
+                if (!game.is_won()) moves.miss(guess, 1);
+                return moves.win();
             };
         });
 
-    // Each step of a turn depends on the step before. So short games that are not timed are interleaved, one turn of
-    // each at a time. The processor then overlaps them, and no branch has to predict the end of a game.
+    // Each step of a turn depends on the step before. So short games whose moves are not kept are interleaved, one turn
+    // of each at a time. The processor then overlaps them, and no branch has to predict the end of a game.
     return play_batches(board, series, detail, batch, control, workers, [&] {
         std::vector<Game> made;
         while (made.size() < std::min<uint64_t>(BATCH, series.count)) made.emplace_back(tables);
@@ -257,21 +281,17 @@ Record play_on_lists(const Board& board, Code opening, const Series& series, Det
                      int workers) {
     const Position whole = Position::whole(board);
     return play(board, series, detail, random_batch(board), control, workers, [&] {
-        return [&, first_turns = FirstTurns(whole)](uint32_t rank, Stream& stream, Turns& turns,
-                                                    WorkMeter& meter) mutable {
-            const Code secret = board.code_at(rank);
-            Code guess = opening == NO_CODE ? whole.pick(stream) : opening;
-            if (whole.size == 1) return 1 + (guess != secret);  // the secret is known before any turn
+        return [&, first_turns = FirstTurns(whole)](GameSetup& setup, Moves& moves, WorkMeter& meter) mutable {
+            Code guess = opening == NO_CODE ? whole.pick(setup.stream) : opening;
             Position position;
-            for (int length = 1;; ++length) {
-                if (guess == secret) return turns.end(1), length;
-                const Clue clue{guess, board.score(guess, secret)};
-                meter.spend(length == 1 ? whole.size : position.size);
-                position = length == 1 ? first_turns.after(clue, control) : position.narrow({clue}, control);
-                if (position.size == 1) return turns.end(1), length + 1;
-                guess = position.pick(stream);
-                turns.end(position.size);
+            for (bool opens = true; guess != moves.secret(); opens = false) {
+                const Clue clue{guess, board.score(guess, moves.secret())};
+                meter.spend(opens ? whole.size : position.size);
+                position = opens ? first_turns.after(clue, control) : position.narrow({clue}, control);
+                guess = position.pick(setup.stream);
+                moves.miss(clue.guess, position.size);
             }
+            return moves.win();
         };
     });
 }
@@ -323,6 +343,7 @@ Record count_by_tree(const Board& board, const Nodes& nodes, const Series& serie
 
 uint32_t draw_secret(const Board& board, const Series& series, uint64_t game, Stream& stream) {
     stream = Stream::of(series.seed, game);
+    if (series.ranks) return series.ranks[game - series.first] % board.size;
     return series.every_secret ? uint32_t(game % board.size) : stream.below(board.size);
 }
 
@@ -345,23 +366,17 @@ Record play_tree(const Board& board, const Nodes& nodes, const Series& series, D
                  int workers) {
     if (detail == COUNTS && series.count >= board.size) return count_by_tree(board, nodes, series, control, workers);
     // The first game to reach a position is charged the time that choosing its guess took.
-    std::vector<std::atomic<bool>> paid(detail == TURNS ? nodes.size() : 0);
+    std::vector<std::atomic<bool>> paid(detail == TIMES ? nodes.size() : 0);
     return play(board, series, detail, BATCH, control, workers, [&] {
-        return [&](uint32_t rank, Stream&, Turns& turns, WorkMeter&) {
-            const Code secret = board.code_at(rank);
-            size_t index = 0;
-            for (int length = 1;; ++length) {
-                const Node& node = nodes[index];
-                if (node.guess == secret) {
-                    if (node.size > 1) turns.end(1);
-                    return length;
-                }
-                index = child(nodes, index, board.score(node.guess, secret));
+        return [&](GameSetup&, Moves& moves, WorkMeter&) {
+            for (size_t index = 0; nodes[index].guess != moves.secret();) {
+                const Code guess = nodes[index].guess;
+                index = child(nodes, index, board.score(guess, moves.secret()));
                 if (!index) throw std::invalid_argument("the tree does not reach a secret of these games");
-                if (node.size == 1) continue;
-                const bool pays = turns.kept() && !paid[index] && !paid[index].exchange(true);
-                turns.end(nodes[index].size, pays ? nodes[index].seconds : 0);
+                const bool pays = moves.is_timed() && !paid[index] && !paid[index].exchange(true);
+                moves.miss(guess, nodes[index].size, pays ? nodes[index].seconds : 0);
             }
+            return moves.win();
         };
     });
 }

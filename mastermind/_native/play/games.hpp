@@ -15,25 +15,26 @@ namespace mm {
 // The `count` games that are numbered from `first`.
 struct Series {
     uint64_t seed, first, count;
-    bool every_secret;  // game n has secret n, instead of a random one
+    bool every_secret;                // game n has secret n, instead of a random one
+    const uint32_t* ranks = nullptr;  // or these are the ranks of the `count` secrets
 };
 
-// How much to record: only the counts, also each game, or also each turn.
-enum Detail { COUNTS, GAMES, TURNS };
+// How much to record. Each level adds to the counts and to GAMES.
+enum Detail { COUNTS, GAMES, TIMES, MOVES };
 
 struct Record {
     std::vector<uint64_t> by_length;  // games, by their number of guesses
     std::vector<uint64_t> others;     // by guesses played: the possibilities other than the secret, summed over games
 
-    // With GAMES or TURNS: the secret and the number of guesses of each game.
+    // With GAMES or more: the secret and the number of guesses of each game.
     std::vector<Code> secrets;
     std::vector<uint16_t> lengths;
 
-    // With TURNS: the number of turns that each game took until one possibility remained. For each of those turns, the
-    // possibilities after it and its time.
-    std::vector<uint16_t> turns;
-    std::vector<uint32_t> remaining;
-    std::vector<int64_t> nanoseconds;
+    // The rest have an entry for each move of each game, the winning move included.
+    std::vector<uint32_t> remaining;   // with TIMES or MOVES: the possibilities after the move
+    std::vector<int64_t> nanoseconds;  // with TIMES: its time, or zero if the secret was already known
+    std::vector<Code> guesses;         // with MOVES
+    std::vector<Response> responses;   // with MOVES
 };
 
 // The rank of a game's secret. Sets `stream` to the game's random stream, just after that draw.

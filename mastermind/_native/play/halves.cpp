@@ -102,6 +102,13 @@ Halves::Halves(const Board& whole)
     }
 }
 
+Code Halves::code_of(Cut code) const {
+    uint64_t joined = uint64_t(prefixes[code.prefix].pegs) << back * bits | endings[code.ending].pegs;
+    Pegs pegs{};
+    for (int slot = board.slots; slot--; joined >>= bits) pegs[slot] = uint8_t(joined & ((1u << board.bits) - 1));
+    return board.pack(pegs);
+}
+
 EndingTables::EndingTables(const Halves& board_halves)
     : halves(board_halves), table_(size_t(halves.back + 1 + (halves.shares ? 0 : halves.front)) * halves.blocks) {
     const Board& board = halves.board;

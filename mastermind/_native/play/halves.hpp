@@ -39,6 +39,7 @@ struct Halves {
 
     explicit Halves(const Board& board);
 
+    Code code_of(Cut code) const;
     uint64_t multiset_of(Cut code) const {
         return multisets[prefixes[code.prefix].multiset] * endings[code.ending].multiset;
     }
