@@ -71,6 +71,7 @@ class Board:
 
     def code_at(self, rank: int) -> int: ...
     def decode(self, code: int, colors: tuple[_T, ...]) -> list[_T]: ...
+
 @final
 class NativePosition:
     """The possibilities after some clues."""

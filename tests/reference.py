@@ -158,6 +158,29 @@ class Model:
     def optimum(self, possibilities, max_guesses=math.inf):
         return optimum(self.guesses, possibilities, max_guesses, self.score)
 
+    def log(self, games):
+        """The rows of the log of some games. A game is its guesses, and the last is its secret."""
+
+        def text(pegs):
+            return "".join(map(str, pegs))
+
+        scoring = self.rules.scoring
+        for number, guesses in enumerate(games):
+            secret, left = guesses[-1], self.secrets
+            for turn, guess in enumerate(guesses, start=1):
+                response = self.score(guess, secret)
+                left = self.split(guess, left)[response]
+                counts = {"pegs": response, "blacks": response[:1], "slots": ()}[scoring]
+                yield {
+                    "game": number,
+                    "turn": turn,
+                    "secret": text(self.colors(secret)),
+                    "guess": text(self.colors(guess)),
+                    "response": ",".join(map(str, counts)) or text(response),
+                    **dict(zip(["blacks", "whites"], counts, strict=False)),
+                    "remaining": len(left),
+                }
+
     def positions(self, tree):
         """Yield the clues (in colors), possibilities and guess of each position of a tree."""
         waiting = [([], self.secrets)]
@@ -200,26 +223,30 @@ def stream(seed, number):
     return below
 
 
-def random_game(codes, seed, number, opening=None, score=None):
-    """The secret of a numbered game, its length, and what remained after each turn."""
+def random_moves(codes, seed, number, opening=None, score=None):
+    """Yield each guess of a numbered game, with the number of possibilities after it."""
     below = stream(seed, number)
 
     def pick(items):
         return items[below(len(items))]
 
-    secret, remaining = pick(codes), []
+    secret = pick(codes)
     guess = opening or pick(codes)
-    for length in itertools.count(1):
-        if len(codes) > 1:
-            if score:
-                codes = split(guess, codes, score)[score(guess, secret)]
-            else:
-                row = score_table([guess], [*codes, secret])[0]
-                codes = list(itertools.compress(codes, row == row[-1]))
-            remaining.append(len(codes))
-        if guess == secret:
-            return secret, length, remaining
+    while guess != secret:
+        if score:
+            codes = split(guess, codes, score)[score(guess, secret)]
+        else:
+            row = score_table([guess], [*codes, secret])[0]
+            codes = list(itertools.compress(codes, row == row[-1]))
+        yield guess, len(codes)
         guess = pick(codes)
+    yield secret, 1
+
+
+def random_game(codes, seed, number, opening=None, score=None):
+    """The secret of a numbered game, its length, and what remained until only one code did."""
+    guesses, left = zip(*random_moves(codes, seed, number, opening, score), strict=True)
+    return guesses[-1], len(guesses), [*left[: left.index(1) + 1]] if len(codes) > 1 else []
 
 
 def bits(sizes):

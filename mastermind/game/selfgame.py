@@ -100,7 +100,7 @@ class SelfGame(Game):
             else:
                 series = with_strategy(series, strategy, workers, pool=pool)
                 # Each batch would count the time of a tree's searches again.
-                size = _BATCH if series.nodes is None else count
+                size = _BATCH if series.nodes is None else count or 1
                 records = series.batches(detail, workers, size)
             if moves:
                 return log_frame(rules, joined(records))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..solver.algorithms import describe
 from ..solver.policy import PolicyError
-from .record import COUNTS, MOVES, Record, joined
+from .record import COUNTS, GAMES, MOVES, Record, joined
 from .series import Series
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class PlayedGames:
         else:
             # A tree counts 10⁸ games a second here, and sending it elsewhere would gain nothing.
             helper = executor if series.nodes is None else None
-            self.counts = joined(self._play(COUNTS, series.games or 1, helper))
+            self.counts = joined(self._play(series, COUNTS, series.games or 1, helper))
 
     @property
     def moves(self) -> int:
@@ -46,13 +46,8 @@ class PlayedGames:
         if self._kept:
             yield from self._kept
             return
-        series, executor, checksum, done = self.series, self._executor, 0, 0
-        if executor is not None:
-            from .jobs import is_open
-
-            executor = executor if is_open(executor) else None
-        size = _BATCH_MOVES * series.games // (self.moves or 1) + 1
-        for record in self._play(MOVES if series.policy else detail, size, executor):
+        series, checksum, done = self.series, 0, 0
+        for record in self._replay(series, MOVES if series.policy else detail):
             if series.policy:
                 checksum, done = zlib.crc32(record.guesses, checksum), done + record.games
                 if done == series.games and checksum != self._checksum:
@@ -62,16 +57,32 @@ class PlayedGames:
                     )
             yield record
 
-    def _play(self, detail: int, size: int, executor: Executor | None) -> Iterator[Record]:
-        if executor is None or not self.series.games:
-            return self.series.batches(detail, self._workers, size)
+    def lengths(self, count: int) -> bytes:
+        """Return the lengths of the first `count` games, as a C array of uint16."""
+        records = self._kept or self._replay(self.series._replace(games=count), GAMES)
+        return b"".join(record.lengths for record in records)[: 2 * count]
+
+    def _replay(self, series: Series, detail: int) -> Iterator[Record]:
+        executor = self._executor
+        if executor is not None:
+            from .jobs import is_open
+
+            executor = executor if is_open(executor) else None
+        size = _BATCH_MOVES * self.series.games // (self.moves or 1) + 1
+        return self._play(series, detail, size, executor)
+
+    def _play(
+        self, series: Series, detail: int, size: int, executor: Executor | None
+    ) -> Iterator[Record]:
+        if executor is None or not series.games:
+            return series.batches(detail, self._workers, size)
         from .cluster import batches_on  # it loads multiprocessing
 
-        return batches_on(executor, self.series, detail, self._workers, size)
+        return batches_on(executor, series, detail, self._workers, size)
 
     def _play_and_keep(self) -> Iterator[Record]:
         size = 0
-        for record in self._play(MOVES, _POLICY_BATCH, self._executor):
+        for record in self._play(self.series, MOVES, _POLICY_BATCH, self._executor):
             self._checksum = zlib.crc32(record.guesses, self._checksum)
             self._kept.append(record)
             if (size := size + sum(map(len, record.arrays))) > MOST_KEPT:

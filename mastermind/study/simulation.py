@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -15,9 +15,9 @@ from ..solver.algorithms import Algorithm
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
 from ..support.escaping import printable
 from ..support.progress import showing_progress
-from .played import PlayedGames
 from .growth import with_strategy
 from .lengths import Lengths
+from .played import PlayedGames
 from .record import GAMES, MOVES, joined
 from .series import Series, check_frame_rows, check_log_rows
 
@@ -164,7 +164,7 @@ class Simulation(Lengths):
         """
         from .saving import save_frames
 
-        save_frames(path, self._log_pieces() if moves else self._game_pieces())
+        save_frames(path, pieces_of([self], moves))
 
     def __repr__(self) -> str:
         lost = "" if self._series.rows is None else f", {self.lost} lost"
@@ -187,12 +187,6 @@ class Simulation(Lengths):
         head = "<tr><th>guesses</th><th>games</th><th>share</th><th></th></tr>"
         return f"<p>{escape(repr(self)[1:-1])}</p><table>{head}{lines}</table>"
 
-    def _game_pieces(self) -> Iterator[pd.DataFrame]:
-        for frame in self.frames():
-            frame = frame.reset_index()
-            frame.insert(0, "algorithm", self._algorithm)
-            yield frame
-
     def _log_pieces(self) -> Iterator[pd.DataFrame]:
         from .frames import log_frame
 
@@ -200,6 +194,15 @@ class Simulation(Lengths):
         for record in self._played.batches(MOVES):
             yield log_frame(self.rules, record, first, self._series.rows)
             first += record.games
+
+
+def pieces_of(runs: Sequence[Simulation], moves: bool) -> Iterator[pd.DataFrame]:
+    """Yield the rows of a file in pieces. A log names the algorithm only if there are several."""
+    for run in runs:
+        for frame in run._log_pieces() if moves else (each.reset_index() for each in run.frames()):
+            if len(runs) > 1 or not moves:
+                frame.insert(0, "algorithm", run.algorithm)
+            yield frame
 
 
 def simulate(

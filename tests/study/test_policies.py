@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from strategies import any_rules
 
 from mastermind import Game, Policy, Position, Rules, SelfGame, Tree, build_tree, simulate
-from mastermind.study import simulation
+from mastermind.study import played
 from mastermind.support.progress import reporting_to
 
 
@@ -260,10 +260,10 @@ def test_the_frame_holds_the_games_that_were_counted(threads):
 
 def test_games_that_are_too_many_to_keep_must_repeat(monkeypatch):
     kept = simulate(Rules(), Policy(anything_possible), 500, seed=1).to_frame()
-    monkeypatch.setattr(simulation, "MOST_KEPT", 10)
+    monkeypatch.setattr(played, "MOST_KEPT", 10)
     assert simulate(Rules(), Policy(anything_possible), 500, seed=1).to_frame().equals(kept)
     random.seed(1)
     run = simulate(Rules(), Policy(ignores_rng), 500, seed=1)
-    for listing in run.to_frame, lambda: list(run.frames(200)):
+    for listing in run.to_frame, run.moves, lambda: list(run.frames(200)):
         with pytest.raises(ValueError, match="ignores_rng did not repeat its games"):
             listing()

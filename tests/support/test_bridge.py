@@ -24,7 +24,7 @@ NUMBERS = st.integers(0, 70) | st.integers(-1, 2**65)
 @settings(max_examples=300)
 def test_the_core_checks_what_it_is_given(codes, clues, number):
     board = _core.Board(3, 3, False)
-    series = {"seed": 1, "first": number, "count": 3, "every_secret": True}
+    series = 1, number, 3, True, b""
     whole, tree = _core.NativePosition(board), bytes(build_tree(Rules(3, 3, False))._nodes)
     damaged = bytearray(tree)
     for place, byte in clues:

@@ -112,6 +112,11 @@ def test_whole_games(rules, algorithm, data):
     listed = simulate(rules, algorithm, 20, opening, seed=1).to_frame()
     assert list(played["Secret"]) == list(listed.secret)
     assert list(played["Guesses"]) == list(listed.guesses)
+    log = game.play(20, algorithm, seed=1, moves=True)
+    assert log.equals(simulate(rules, algorithm, 20, opening, seed=1).moves())
+    games = [list(map(model.numbers, guesses)) for _, guesses in log.groupby("game").guess]
+    assert log.to_dict("records") == list(model.log(games))
+    assert list(map(len, games)) == list(listed.guesses)
     assert list(listed.guesses == 1) == list(listed.secret == "".join(opening))
     if algorithm == "random" or not getattr(algorithm, "deterministic", True):
         with pytest.raises(ValueError, match="has no one tree"):

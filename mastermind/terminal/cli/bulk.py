@@ -9,7 +9,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
-from os.path import realpath
 from typing import Any, Literal
 
 import click
@@ -27,7 +26,7 @@ from ...solver.algorithms import (
     resolve,
 )
 from ...study.growth import check_tree_size
-from ...study.simulation import MAX_GAMES
+from ...study.simulation import MAX_GAMES, pieces_of
 from ...study.simulation import simulate as run_games
 from ...study.tree import build_tree, tree_strategy
 from ...support.arguments import at_least, seed_or_random
@@ -155,6 +154,7 @@ def _read_games(_context: click.Context, _option: object, text: str) -> int | Li
 @click.option("--rows", type=_POSITIVE, metavar="N", help="A game that needs more guesses is lost.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same games.")
 @click.option("--output", metavar="FILE", help="Write a row for each game, as .csv or .parquet.")
+@click.option("--moves", metavar="FILE", help="Write a row for each guess, as .csv or .parquet.")
 @_shared_options
 @_exiting_on_signals()
 def simulate(
@@ -167,9 +167,11 @@ def simulate(
     if games == "all" and any(is_deterministic(resolve(each)) for each in algorithms):
         with usage_errors():
             check_tree_size(rules)
-    write_games = outputs.prepare(flags["output"], "--output", outputs.GAME_WRITERS)
+    write_games = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
+    write_moves = outputs.prepare(flags["moves"], "--moves", outputs.TABLE_WRITERS)
     write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
-    if flags["output"]:
+    outputs.check_distinct({f"--{name}": flags[name] for name in ("output", "moves", "plot")})
+    if flags["output"] or flags["moves"]:
         # Import before the work starts, because a Ctrl-C during this import can get lost.
         import pandas  # noqa: F401
     with _job(flags["scheduler"]) as executor:
@@ -179,10 +181,15 @@ def simulate(
             for each in algorithms
         ]
 
-    from . import report
+        from . import report
 
-    show = partial(report.print_simulations, runs, rows, flags["as_json"])
-    outputs.deliver(show, lambda: write_plot(runs), lambda: write_games(runs))
+        # Listing the games plays them again, so the cluster is still needed.
+        outputs.deliver(
+            lambda: report.print_simulations(runs, rows, flags["as_json"]),
+            lambda: write_plot(runs),
+            lambda: write_games(pieces_of(runs, moves=False)),
+            lambda: write_moves(pieces_of(runs, moves=True)),
+        )
 
 
 @click.command()
@@ -227,8 +234,9 @@ def tree(output: str | None, depth: int | None, checkpoint: str | None, **flags:
         raise click.UsageError("--depth goes with --output FILE.dot")
     write_tree = outputs.prepare(output, "--output", outputs.tree_writers(depth))
     write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
-    if checkpoint and realpath(checkpoint) in map(realpath, filter(None, (output, flags["plot"]))):
-        raise click.BadParameter("it needs a file of its own", param_hint="--checkpoint")
+    outputs.check_distinct(
+        {"--output": output, "--plot": flags["plot"], "--checkpoint": checkpoint}
+    )
     with _job(flags["scheduler"]) as executor:
         workers, progress_bar = flags["workers"], sys.stderr.isatty()
         built = build_tree(

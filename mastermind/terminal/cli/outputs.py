@@ -12,11 +12,12 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 import click
 
 from ...study.dot import dot_lines
+from ...study.saving import write_csv, write_parquet
 from ...study.simulation import Simulation
 from ...study.tree import Tree
 from ...study.treefile import json_lines
 from ...support.files import atomic_write, check_writable
-from ...support.progress import progress_callback, showing_progress
+from ...support.progress import showing_progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,6 +59,15 @@ def prepare(path: str | None, flag: str, writers: dict[str, Writer]) -> Callable
     return write
 
 
+def check_distinct(paths: dict[str, str | None]) -> None:
+    """Refuse a flag that names the same file as an earlier one."""
+    seen = set()
+    for flag, path in paths.items():
+        if path and os.path.realpath(path) in seen:
+            raise click.BadParameter("it needs a file of its own", param_hint=flag)
+        seen.add(path and os.path.realpath(path))
+
+
 def deliver(*steps: Callable[[], None]) -> None:
     """Run every output step even if one fails, and then report the failures."""
     failures: list[OSError] = []
@@ -72,46 +82,13 @@ def deliver(*steps: Callable[[], None]) -> None:
         raise failures[0]
 
 
-def _chunks(runs: Sequence[Simulation]) -> Iterator[pd.DataFrame]:
-    """Yield the games in frames of bounded size."""
-    total, done = sum(run.games for run in runs), 0
-    for run in runs:
-        for frame in run.frames():
-            frame = frame.reset_index()
-            frame.insert(0, "algorithm", run.algorithm)
-            yield frame
-            done += len(frame)
-            if callback := progress_callback():
-                callback(done, total)
-
-
-def _write_csv(file: IO[str], runs: Sequence[Simulation]) -> None:
-    import csv
-
+def _write_pieces(
+    write: Callable[[IO[Any], Iterator[pd.DataFrame]], None],
+    file: IO[Any],
+    pieces: Iterator[pd.DataFrame],
+) -> None:
     with showing_progress(sys.stderr.isatty(), "Writing"):
-        for number, frame in enumerate(_chunks(runs)):
-            # A spreadsheet would run a cell that starts like a formula; an apostrophe marks text.
-            for name in ("algorithm", "secret"):
-                texts = frame[name]
-                frame[name] = texts.mask(texts.str.match(r"\s*[=+\-@]|[\t\r]"), "'" + texts)
-            frame.to_csv(
-                file,
-                header=not number,
-                index=False,
-                lineterminator="\n",
-                quoting=csv.QUOTE_NONNUMERIC,
-            )
-
-
-def _write_parquet(file: IO[bytes], runs: Sequence[Simulation]) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    text, number = pa.string(), pa.int64()
-    schema = pa.schema({"algorithm": text, "game": number, "secret": text, "guesses": number})
-    with showing_progress(sys.stderr.isatty(), "Writing"), pq.ParquetWriter(file, schema) as writer:
-        for frame in _chunks(runs):
-            writer.write_table(pa.Table.from_pandas(frame, schema, preserve_index=False))
+        write(file, pieces)
 
 
 def _write_json(file: IO[str], tree: Tree) -> None:
@@ -132,9 +109,9 @@ def _write_plot(kind: str, file: IO[bytes], results: Sequence[Simulation | Tree]
     draw(results).savefig(file, format=kind, dpi=150)
 
 
-GAME_WRITERS = {
-    ".csv": Writer(_write_csv),
-    ".parquet": Writer(_write_parquet, binary=True, needs=("pyarrow", "parquet")),
+TABLE_WRITERS = {
+    ".csv": Writer(partial(_write_pieces, write_csv)),
+    ".parquet": Writer(partial(_write_pieces, write_parquet), True, ("pyarrow", "parquet")),
 }
 PLOT_WRITERS = {
     f".{kind}": Writer(partial(_write_plot, kind), binary=True, needs=("matplotlib", "plot"))

@@ -17,6 +17,7 @@ from ...rules.guesses import STANDARD_GUESSES
 from ...rules.notation import format_code
 from ...rules.rules import Rules
 from ...rules.scoring import STANDARD_SCORING
+from ...study.comparison import paired_difference
 from ...study.simulation import Simulation
 from ...study.tree import Tree
 from ...support.escaping import printable
@@ -39,9 +40,12 @@ def _summary(result: Simulation | Tree) -> dict[str, Any]:
     }
     if isinstance(result, Tree):
         return fields | {"opening": result.opening}
-    for name, number in ("mean", result.mean), ("std_error", result.std_error):
-        fields[name] = None if math.isnan(number) else number  # JSON has no NaN.
+    fields |= _json_numbers(mean=result.mean, std_error=result.std_error)
     return fields | {"lost": result.lost, "seed": result.seed}
+
+
+def _json_numbers(**numbers: float) -> dict[str, float | None]:
+    return {name: None if math.isnan(n) else n for name, n in numbers.items()}  # JSON has no NaN.
 
 
 def lost(result: Simulation | Tree) -> int:
@@ -61,11 +65,16 @@ def rules_text(rules: Rules) -> str:
 
 
 def print_simulations(runs: Sequence[Simulation], rows: int | None, as_json: bool) -> None:
+    differences = [paired_difference(run, runs[0]) for run in runs[1:]]
     if as_json:
-        click.echo(json.dumps(list(map(_summary, runs))))
+        summaries = list(map(_summary, runs))
+        for summary, (difference, error) in zip(summaries[1:], differences, strict=True):
+            summary |= _json_numbers(difference=difference, difference_std_error=error)
+        click.echo(json.dumps(summaries))
         return
     limit = "" if rows is None else f" Rows: {rows}."
-    _print(f"Board: {rules_text(runs[0].rules)}.{limit} Seed: {runs[0].seed}", runs, bool(rows))
+    heading = f"Board: {rules_text(runs[0].rules)}.{limit} Seed: {runs[0].seed}"
+    _print(heading, runs, bool(rows), differences)
 
 
 def print_tree(tree: Tree, as_json: bool) -> None:
@@ -76,15 +85,22 @@ def print_tree(tree: Tree, as_json: bool) -> None:
     _print(f"Board: {rules_text(tree.rules)}. Opening: {opening}", [tree])
 
 
-def _print(heading: str, results: Sequence[Simulation | Tree], can_lose: bool = False) -> None:
+def _print(
+    heading: str,
+    results: Sequence[Simulation | Tree],
+    can_lose: bool = False,
+    differences: Sequence[tuple[float, float]] = (),
+) -> None:
     console = _Console(markup=False, emoji=False, highlight=False)
     errors = [getattr(result, "std_error", 0.0) for result in results]
     table = Table(box=None, pad_edge=False)
     table.add_column("algorithm", overflow="fold")
     names = ["games", *["lost"] * can_lose, "total", "mean", *["std error"] * any(errors), "worst"]
-    for name in names:
+    for name in names + ["difference"] * bool(differences):
         table.add_column(name, justify="right", overflow="fold")
-    for result, error in zip(results, errors, strict=True):
+    ascii_only = console.options.ascii_only
+    compared = ["", *(_difference(*each, "+-" if ascii_only else "±") for each in differences)]
+    for result, error, difference in zip(results, errors, compared, strict=True):
         table.add_row(
             printable(result.algorithm),
             f"{result.games:,}",
@@ -93,10 +109,10 @@ def _print(heading: str, results: Sequence[Simulation | Tree], can_lose: bool = 
             _decimal(result.mean),
             *[_decimal(error)] * any(errors),
             str(result.worst or "-"),
+            *[difference] * bool(differences),
         )
     tallest = max(max([*each.distribution.values(), lost(each)]) / each.games for each in results)
     longest = max(result.worst for result in results)
-    ascii_only = console.options.ascii_only
     histograms = [_histogram(result, longest, tallest, ascii_only) for result in results]
     console.print(heading, "", table, "", "Games by number of guesses", "", sep="\n")
     console.print(Columns(histograms, padding=(1, 3)))
@@ -104,6 +120,12 @@ def _print(heading: str, results: Sequence[Simulation | Tree], can_lose: bool = 
 
 def _decimal(number: float) -> str:
     return "-" if math.isnan(number) else f"{number:.4f}"
+
+
+def _difference(difference: float, error: float, sign: str) -> str:
+    if math.isnan(difference):
+        return "-"
+    return f"{difference:+.4f}" + f" {sign} {error:.4f}" * (error > 0)
 
 
 def _histogram(result: Simulation | Tree, longest: int, tallest: float, ascii_only: bool) -> Table:
