@@ -11,6 +11,7 @@ from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..solver.position import Position
 from ..study.growth import with_strategy
+from ..study.policies import KeepingStopIteration
 from ..study.record import MOVES, TIMES, Record, joined
 from ..study.series import Series, check_frame_rows, check_log_rows, likely_turns
 from ..support.arguments import count_of, seed_or_random, worker_count
@@ -86,7 +87,7 @@ class SelfGame(Game):
 
         from ..study.frames import log_frame, turn_frame
 
-        with showing_progress(progress_bar, f"Playing {name}"):
+        with showing_progress(progress_bar, f"Playing {name}"), KeepingStopIteration():
             # The core plays unless a subclass takes part, or an edit cannot be put as rules.
             if (
                 any(overrides(self, hook) for hook in _HOOKS + _OWN_HOOKS.get(name, ()))

@@ -6,6 +6,7 @@ index into all the responses of the scoring, including those that cannot occur o
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
@@ -172,6 +173,11 @@ class Codec:
         gap, names = self._spelling
         return gap.join(self.board.decode(code, names))
 
+    def read_text(self, text: str) -> list[Any]:
+        """Undo `text`. A piece that names no color stays text, for the caller's check to refuse."""
+        pattern, colors = self._reading
+        return [colors.get(name, name) for name in pattern.findall(text)]
+
     def response_text(self, index: int) -> str:
         return self.scoring.write(self._responses[index])
 
@@ -201,6 +207,13 @@ class Codec:
     @cached_property
     def _spelling(self) -> tuple[str, tuple[str, ...]]:
         return peg_gap(self.palette.colors), tuple(map(str, self.palette.colors))
+
+    @cached_property
+    def _reading(self) -> tuple[re.Pattern[str], dict[str, Any]]:
+        gap, names = self._spelling
+        longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        pattern = rf"(?:{longest_first})(?= |$)|\S+" if gap else "(?s)."  # a name may hold spaces
+        return re.compile(pattern), dict(zip(names, self.palette.colors, strict=True))
 
     @cached_property
     def places(self) -> list[int]:

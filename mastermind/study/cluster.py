@@ -42,7 +42,7 @@ def batches_on(
         first, sent = sent, sent + max(min(timely, fair), 1)
         return partial(_play_batch, first, sent - first, detail, threads)
 
-    shared = series._replace(rules=for_workers(series.rules, series.policy))
+    shared = series.under(for_workers(series.rules, series.policy))
     with Job(executor, shared, series.games) as job:
         for task, (record, taken) in job.results(next_task, ahead=2):
             waiting[task.args[0]] = record

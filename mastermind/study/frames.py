@@ -201,8 +201,9 @@ def _texts(texts: list[str], choices: NDArray[Any]) -> Any:
     return pd.Series(texts, dtype=str).array.take(choices)
 
 
-def _categorical(texts: Any, choices: NDArray[Any]) -> pd.Categorical:
+def _categorical(texts: Any, choices: NDArray[Any]) -> Any:
     places, distinct = pd.factorize(texts)  # colors such as 1 and "1" are written alike
     if len(distinct) < len(texts):
         choices = places[choices]
-    return pd.Categorical.from_codes(choices, pd.Index(distinct), validate=False)
+    categories: Any = pd.Index(distinct)
+    return pd.Categorical.from_codes(choices, categories, validate=False)

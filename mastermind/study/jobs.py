@@ -121,7 +121,7 @@ def check_picklable(executor: Executor | None, function: object, description: st
 def is_open(executor: Executor) -> bool:
     """Whether an executor that has worked before still takes tasks."""
     if is_dask(executor):
-        return getattr(executor, "_client", executor).status == "running"  # type: ignore[union-attr]
+        return bool(getattr(executor, "_client", executor).status == "running")  # type: ignore[union-attr]
     try:
         executor.submit(int)
     except RuntimeError:  # it is shut down or broken, and the standard has no other way to ask

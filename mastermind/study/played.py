@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..solver.algorithms import describe
 from ..solver.policy import PolicyError
+from ..support.progress import Progress
 from .record import COUNTS, GAMES, MOVES, Record, joined
 from .series import Series
 
@@ -44,7 +45,11 @@ class PlayedGames:
     def batches(self, detail: int) -> Iterator[Record]:
         """Yield the games in order, in at least this `detail`, and in batches of bounded size."""
         if self._kept:
-            yield from self._kept
+            progress = Progress(self.series.games)
+            for record in self._kept:
+                progress.done += record.games
+                progress.report()
+                yield record
             return
         series, checksum, done = self.series, 0, 0
         for record in self._replay(series, MOVES if series.policy else detail):

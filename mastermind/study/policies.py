@@ -49,6 +49,17 @@ def play_policy(
     return record_games(board, batch, detail, play)
 
 
+class KeepingStopIteration:
+    """Gives the caller a policy's own StopIteration, which a generator made a RuntimeError."""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
+            raise error.__cause__ from None
+
+
 def grow_policy(
     rules: Rules,
     policy: Policy,

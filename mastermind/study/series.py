@@ -64,6 +64,7 @@ class Series(NamedTuple):
         for first in range(0, self.games or 1, size):
             with reporting_only_to(partial(self._report, progress_callback(), first, size)):
                 record = self.play(detail, workers, first, size)
+            self._report(progress_callback(), first, size, 1, 1)
             yield record
 
     def _report(self, outer: Callback | None, first: int, size: int, done: int, total: int) -> None:
@@ -71,15 +72,17 @@ class Series(NamedTuple):
         if outer:
             outer(first + min(size, self.games - first) * done // (total or 1), self.games)
 
+    def under(self, rules: Rules) -> Series:
+        """Return the same games under rules that differ only in the names of their colors."""
+        return _rebuild(rules, self[1:-1], self.nodes and bytes(self.nodes))
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self[:-1], None if self.nodes is None else bytes(self.nodes))
+        return _rebuild, (self.rules, self[1:-1], self.nodes and bytes(self.nodes))
 
 
-def _unpickle(fields: tuple[Any, ...], data: bytes | None) -> Series:
-    series = Series(*fields)
-    if data is None:
-        return series
-    return series._replace(nodes=_core.Nodes.join(series.rules._codec.board, data))
+def _rebuild(rules: Rules, fields: tuple[Any, ...], nodes: Any) -> Series:
+    tree = _core.Nodes.join(rules._codec.board, nodes) if nodes else None
+    return Series(rules, *fields)._replace(nodes=tree)
 
 
 def likely_turns(rules: Rules) -> int:

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..rules.codec import peg_gap
 from ..rules.rules import Rules, as_rules
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
@@ -18,6 +17,7 @@ from ..support.progress import showing_progress
 from .growth import with_strategy
 from .lengths import Lengths
 from .played import PlayedGames
+from .policies import KeepingStopIteration
 from .record import GAMES, MOVES, joined
 from .series import Series, check_frame_rows, check_log_rows
 
@@ -267,7 +267,7 @@ def simulate(
     rows = None if rows is None else min(at_least(1, rows, "rows"), MAX_GAMES)
     series = Series(rules, first, seed_or_random(seed), count, every_secret, bytes(ranks), rows)
     name = algorithms.name_of(strategy)
-    with showing_progress(progress_bar, f"Playing {name}"):
+    with showing_progress(progress_bar, f"Playing {name}"), KeepingStopIteration():
         series = with_strategy(series, strategy, workers, executor)
         return Simulation(name, PlayedGames(series, workers, executor))
 
@@ -276,15 +276,14 @@ def _ranks(rules: Rules, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:
     """Yield the rank of each secret. Text may also be a code as a frame writes it."""
     if isinstance(secrets, str | bytes | Mapping) or not isinstance(secrets, Iterable):
         raise TypeError(f"secrets must be a list of codes, not {type(secrets).__name__}")
-    codec, by_name = rules._codec, {str(color): color for color in rules.colors}
-    gap = peg_gap(rules.colors)
+    codec = rules._codec
 
     def rank_of(code: Iterable[Any]) -> int:
         return codec.board.rank_of(codec.encode_secret(code)) or 0
 
     @lru_cache(2**16)  # ten times as quick for the repeated secrets of a frame
     def rank_of_text(text: str) -> int:
-        return rank_of([by_name.get(name, name) for name in (text.split(gap) if gap else text)])
+        return rank_of(codec.read_text(text))
 
     for place, code in enumerate(secrets):
         try:

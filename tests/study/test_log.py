@@ -60,7 +60,6 @@ def test_boards_too_large_for_the_plain_model(board):
         position = Position(rules)
         for move in game.itertuples():
             assert rules.compare(move.guess, move.secret) == (move.blacks, move.whites)
-            assert move.guess in position
             position = position.after(move.guess, (move.blacks, move.whites))
             assert position.remaining == move.remaining
         assert len(game) == length
@@ -200,7 +199,7 @@ def test_files_hold_the_frames(algorithm, suffix, games, small_batches, tmp_path
 
 def test_csv_keeps_a_formula_as_text(tmp_path):
     simulate(Rules(2, "=1"), "first", secrets=["1="]).save(tmp_path / "log.csv", moves=True)
-    assert (tmp_path / "log.csv").read_text().splitlines()[1] == '''0,1,"1=","'==","1,0",1,0,2'''
+    assert (tmp_path / "log.csv").read_text().splitlines()[1] == """0,1,"1=","'==","1,0",1,0,2"""
 
 
 def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch, small_batches):

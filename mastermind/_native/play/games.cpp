@@ -207,19 +207,19 @@ Record play_on_bits(const Board& board, const Tables& tables, Code opening, cons
 
     if (detail > GAMES || batch == 1)
         return play(board, series, detail, batch, control, workers, [&] {
-            return [&, turn = make_turn(), game = Game(tables)](GameSetup& setup, Moves& moves,
-                                                                WorkMeter& meter) mutable {
-                if (!misses_opening(game, setup.secret, setup.stream)) return moves.win();
-                Code guess = moves.needs_guesses() ? board.code_at(game.guess) : NO_CODE;
-                for (bool opens = true; opens || goes_on(game); opens = false) {
-                    meter.spend(work);
-                    turn(game, opens);
-                    moves.miss(guess, game.remaining);
-                    if (moves.needs_guesses() && !game.is_won()) guess = next_guess(board, tables, game);
-                }
-                if (!game.is_won()) moves.miss(guess, 1);
-                return moves.win();
-            };
+            return
+                [&, turn = make_turn(), game = Game(tables)](GameSetup& setup, Moves& moves, WorkMeter& meter) mutable {
+                    if (!misses_opening(game, setup.secret, setup.stream)) return moves.win();
+                    Code guess = moves.needs_guesses() ? board.code_at(game.guess) : NO_CODE;
+                    for (bool opens = true; opens || goes_on(game); opens = false) {
+                        meter.spend(work);
+                        turn(game, opens);
+                        moves.miss(guess, game.remaining);
+                        if (moves.needs_guesses() && !game.is_won()) guess = next_guess(board, tables, game);
+                    }
+                    if (!game.is_won()) moves.miss(guess, 1);
+                    return moves.win();
+                };
         });
 
     // Each step of a turn depends on the step before. So short games whose moves are not kept are interleaved, one turn
@@ -343,8 +343,10 @@ Record count_by_tree(const Board& board, const Nodes& nodes, const Series& serie
 
 uint32_t draw_secret(const Board& board, const Series& series, uint64_t game, Stream& stream) {
     stream = Stream::of(series.seed, game);
-    if (series.ranks) return series.ranks[game - series.first] % board.size;
-    return series.every_secret ? uint32_t(game % board.size) : stream.below(board.size);
+    if (series.every_secret) return uint32_t(game % board.size);
+    // A given secret uses up the draw too. Otherwise random play would open with the secret that this seed draws.
+    const uint32_t drawn = stream.below(board.size);
+    return series.ranks ? series.ranks[game - series.first] % board.size : drawn;
 }
 
 std::vector<Code> distinct_secrets(const Board& board, const Series& series, Control& control) {

@@ -29,7 +29,7 @@ def test_algorithms_side_by_side(command):
     assert (status, errors) == (0, "")
     lines = [line.split() for line in output.splitlines()]
     assert ["minmax", "1,296", "5,801", "4.4761", "5"] in lines
-    assert ["entropy", "1,296", "5,722", "4.4151", "6"] in lines
+    assert ["entropy", "1,296", "5,722", "4.4151", "6", "-0.0610"] in lines
     assert ["5", "█" * 10, "694"] in [line[:3] for line in lines]
 
 
