@@ -15,6 +15,7 @@ from .solver.contradiction import ContradictionError  # noqa: E402
 from .solver.policy import Policy  # noqa: E402
 from .solver.position import Position  # noqa: E402
 from .solver.puzzle import make_puzzle  # noqa: E402
+from .study.reviews import review  # noqa: E402
 from .study.simulation import Simulation, simulate  # noqa: E402
 from .study.tree import Tree, build_tree  # noqa: E402
 
@@ -42,6 +43,7 @@ __all__ = [
     "parse_clues",
     "parse_code",
     "parse_response",
+    "review",
     "simulate",
 ]
 

@@ -194,6 +194,16 @@ class Chooser:
     ) -> list[_Fact]:
         """Work on a question of a `Plan` that starts at `position`, for at most `seconds`."""
 
+NO_GUESS: int
+
+def replay_log(board: Board, rows: bytes, progress: _Progress) -> bytes:
+    """A `Replayed` for each `LogRow`. These structs are in `_native/deep/review.hpp`."""
+
+def prove_log(
+    optimal: Chooser, rows: bytes, wanted: bytes, seconds: float, progress: _Progress, workers: int
+) -> bytes:
+    """A `Proof` for each `LogRow`. `wanted` has a byte for each row, and `seconds` is for each."""
+
 DEFAULT_MEMORY: int
 MAX_OPTIMAL_CODES: int
 

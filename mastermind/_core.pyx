@@ -20,7 +20,7 @@ cimport cython
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from cython.operator cimport dereference as deref
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 from libcpp.utility cimport move
 
 from collections import Counter
@@ -81,6 +81,7 @@ include "_bridge/position.pxi"
 include "_bridge/arrays.pxi"
 include "_bridge/chooser.pxi"
 include "_bridge/plan.pxi"
+include "_bridge/review.pxi"
 include "_bridge/nodes.pxi"
 include "_bridge/preorder.pxi"
 include "_bridge/treefile.pxi"

@@ -159,6 +159,12 @@ std::optional<Best> Search::choose(int left, Code given) {
     return incumbent.best();
 }
 
+Cost Search::total_with(Code guess) {
+    const Set set = whole();
+    Splitter splitter(set);
+    return evaluate(splitter, start_, UNLIMITED, {guess}, IMPOSSIBLE).lower;
+}
+
 std::vector<Candidate> Search::candidates(int left, Cost budget) {
     prepare();
     return candidates(whole(), start_, left, budget);

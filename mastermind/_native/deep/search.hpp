@@ -32,6 +32,9 @@ public:
     // own total. Empty if the limit cannot be met.
     std::optional<Best> choose(int left, Code given = NO_CODE);
 
+    // The least total with `guess` first, and no limit. It builds no table, so it is quick if the parts are cached.
+    Cost total_with(Code guess);
+
     // The guesses that split the set and have a lower bound below `budget`, the most promising first.
     std::vector<Candidate> candidates(int left, Cost budget);
 

@@ -50,10 +50,10 @@ def answer(
     sheet: Sheet, settings: Settings, tree: Tree | None, seed: int | None, as_json: bool
 ) -> bool:
     """Print what remains and the best next guess. Return False if the clues contradict."""
-    _show_reading(sheet, settings)
+    show_reading(sheet, settings)
     found: dict[str, Any] = {}
     try:
-        position = _position(sheet)
+        position = sheet_position(sheet)
         # Unless the guesses are a list too, most codes that fit are outside the list of secrets.
         codec = position._codec
         unlisted = unlisted_fits(codec, position._clues) if codec.guesses.listed else NO_UNLISTED
@@ -98,7 +98,7 @@ def _add_file(sheet: Sheet, file: BinaryIO, encoding: str | None) -> None:
         raise click.ClickException(f"{file.name}: {error}{advice}") from None
 
 
-def _show_reading(sheet: Sheet, settings: Settings) -> None:
+def show_reading(sheet: Sheet, settings: Settings) -> None:
     """Report on standard error how the input was read, so that a misreading can be noticed."""
     warn(*map(str, sheet.notes))
     for row, (guess, response) in enumerate(sheet.clues, 1):
@@ -109,7 +109,7 @@ def _show_reading(sheet: Sheet, settings: Settings) -> None:
         warn(_("Warning: no clue was read, so every code is possible."))
 
 
-def _position(sheet: Sheet) -> Position:
+def sheet_position(sheet: Sheet) -> Position:
     try:
         return Position(sheet.rules, sheet.clues)
     except ContradictionError:

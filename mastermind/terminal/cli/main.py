@@ -19,6 +19,7 @@ from .bulk import simulate, tree
 from .options import LIST_FLAGS
 from .playing import game_flags
 from .puzzle_command import puzzle
+from .review_command import review
 from .streams import drop_unwritable_output, prepare_streams
 
 FAILED = 1
@@ -65,7 +66,7 @@ def cli(context: click.Context, /, **flags: Any) -> None:
     context.default_map = {name: given}
 
 
-for command in (commands.play, commands.solve, puzzle, commands.stats, simulate, tree):
+for command in (commands.play, commands.solve, review, puzzle, commands.stats, simulate, tree):
     cli.add_command(command)
 
 

@@ -15,6 +15,7 @@ from ..play.journal import Journal
 from ..play.lesson import Lesson
 from ..play.match import Match, Mode
 from ..play.outline import Outline, outline_of, scoring_of
+from ..play.review import Review
 from ..play.review import review as make_review
 from .prompts import can_write, has_input_waiting, say, say_table
 
@@ -111,7 +112,10 @@ def daily_result(match: Match) -> None:
 
 
 def review(match: Match, coach: Coach) -> None:
-    made = make_review(match, coach)
+    review_report(match, make_review(match, coach))
+
+
+def review_report(match: Match, made: Review) -> None:
     say_table(reports.review_table(match, made))
     say("", *reports.review_summary(match, made), *reports.review_notes(made))
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from ...rules.code import Code
+from ...solver.grader import Grader, Verdict
 from ...solver.position import Position
 from ...support.progress import progress_callback, reporting_to
 from .deductions import Deductions, deduce
@@ -18,21 +17,13 @@ _GRADE_SECONDS = 10.0  # The time limit of a grade, if the settings have no time
 _CACHE_SIZE = 250
 
 
-class Verdict(NamedTuple):
-    """The grade of one guess. The numbers are expected counts of guesses."""
-
-    par: float  # The guesses that the best play needs from the position before this guess.
-    loss: float  # How many more are needed because this guess was played.
-    best_guess: Code
-    exact: bool  # False if the numbers are estimates, for lack of time or on a large board.
-
-
 class Coach:
     """Runs grades and deductions on one thread, in the order requested, and caches them."""
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "coach")
         self._cache: dict[tuple[Any, ...], Future[Any]] = {}
+        self._grader: Grader | None = None  # The last one used. Only the coach's thread uses it.
         self._closed = False
 
     def verdict(self, match: Match, row: int) -> Future[Verdict | None]:
@@ -42,7 +33,8 @@ class Coach:
         """
         position = match.positions[row]
         guess = tuple(match.clues[row][0]) if row < len(match.clues) else None
-        return self._cached(_grade, position, guess, match.settings.time_limit or _GRADE_SECONDS)
+        seconds = match.settings.time_limit or _GRADE_SECONDS
+        return self._cached(self._grade, position, guess, seconds)
 
     def verdicts(self, match: Match) -> list[Future[Verdict | None]]:
         """Grade every row before any contradiction."""
@@ -73,6 +65,19 @@ class Coach:
             future = self._cache[call] = self.submit(*call)
         return future
 
+    def _grade(
+        self, position: Position, guess: tuple[Any, ...] | None, seconds: float
+    ) -> Verdict | None:
+        grader, rules = self._grader, position.rules
+        if grader is None or (grader.rules, grader.seconds) != (rules, seconds):
+            grader = self._grader = Grader(rules, seconds)
+        code = None if guess is None else position._codec.encode(guess, may_repeat=True)
+        try:
+            return grader.verdict(position, code)
+        except MemoryError:
+            self._grader = None
+            return None
+
     def _stop_if_closed(self, _done: int, _total: int) -> None:
         if self._closed:
             raise CancelledError
@@ -85,14 +90,3 @@ def wait_for(future: Future[T]) -> T:
         if callback := progress_callback():
             callback(0, 0)
     return future.result()
-
-
-def _grade(position: Position, guess: tuple[Any, ...] | None, seconds: float) -> Verdict | None:
-    grade = position.grade(guess or position.possibility(0), seconds)
-    try:
-        loss = grade.guesses_lost
-    except MemoryError:
-        return None
-    if math.isnan(loss):
-        return None
-    return Verdict(grade.expected_guesses - loss, loss, grade.best_guess, grade.exact)

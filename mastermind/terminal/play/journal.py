@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+from ...solver.grader import Verdict
 from ...support.files import remove_old_drafts
-from .coach import Coach, Verdict
+from .coach import Coach
 from .history import GroupStats, History, Record, group_stats
 from .match import Match, Mode
 from .saved import Fits, SavedGame

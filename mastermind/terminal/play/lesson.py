@@ -6,9 +6,10 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from ...solver.grader import Verdict
 from ...support.i18n import _
 from . import reports, wording
-from .coach import Coach, Verdict
+from .coach import Coach
 from .match import Match
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...rules.notation import format_response
+from ...solver.grader import Verdict
 from ...support.i18n import _, grouped, ngettext
 from . import wording
-from .coach import Verdict
 from .deductions import Count, Deductions
 from .history import Group, GroupStats
 from .match import Match, Mode
@@ -43,7 +43,7 @@ def verdict_text(match: Match, verdict: Verdict | None) -> str:
     text = message.format(
         guess=code_text(match.clues[-1][0], match.settings),
         loss=loss_text(verdict.loss),
-        best=code_text(verdict.best_guess, match.settings),
+        best=code_text(match.rules._codec.decode(verdict.best_guess), match.settings),
     )
     return text if verdict.exact else text + " " + _("This is an estimate.")
 

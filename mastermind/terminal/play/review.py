@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...rules.code import Clue
+from ...solver.grader import Verdict, skill_and_luck
 from .advice import Advice
-from .coach import Coach, Verdict, wait_for
+from .coach import Coach, wait_for
 from .match import Match, Move
 
 
@@ -50,8 +51,13 @@ class Review:
 def review(match: Match, coach: Coach) -> Review:
     """Review each guess, up to any contradiction. This waits for the coach's grades."""
     match.require(Move.REVIEW)
+    rows = range(len(match.positions) - match.position.solved)
+    return review_from(match, [wait_for(coach.verdict(match, row)) for row in rows])
+
+
+def review_from(match: Match, verdicts: list[Verdict | None]) -> Review:
+    """Make the review from a verdict for each position of the game, except after a win."""
     graded, solved = len(match.positions) - 1, match.position.solved
-    verdicts = [wait_for(coach.verdict(match, row)) for row in range(graded + (not solved))]
     pars = [round(100 * v.par) if v else None for v in verdicts] + [0] * solved
     rows = [_row(match, row, verdicts[row], pars) for row in range(len(match.clues[: graded + 1]))]
     par, exact = None if None in pars else pars[0], all(v and v.exact for v in verdicts)
@@ -64,9 +70,9 @@ def _row(match: Match, row: int, verdict: Verdict | None, pars: list[int | None]
     advice_after = advice.parts[match.rules.compare(advice.guess, secret)] if secret else None
     skill = luck = None
     if verdict and row + 1 < len(pars):
-        skill = -round(100 * verdict.loss)
-        if (next_par := pars[row + 1]) is not None:
-            luck = round(100 * verdict.par) - skill - (100 + next_par)
+        par, loss, next_par = pars[row], round(100 * verdict.loss), pars[row + 1]
+        skill, luck = skill_and_luck(par, loss, next_par or 0, one_guess=100)
+        luck = None if next_par is None else luck
     counts = before.remaining, match.remaining_after(row + 1)
     contradicts = match.contradicted(row)
     return ReviewRow(match.clues[row], *counts, advice, advice_after, contradicts, skill, luck)

@@ -1,0 +1,67 @@
+# The rows of a log of games, as arrays of the structs in `_native/deep/review.hpp`.
+
+
+cdef extern from "deep/review.hpp" namespace "mm" nogil:
+    cdef struct LogRow:
+        Code guess
+        uint32_t response
+        uint32_t turn
+
+    cdef struct Replayed:
+        pass
+
+    cdef struct Proof:
+        pass
+
+    void c_replay_log "mm::replay_log"(const CBoard&, const vector[LogRow]&, Replayed* out,
+                                       Control&) except +
+    void c_prove_log "mm::prove_log"(Deep&, const vector[LogRow]&, const uint8_t* wanted,
+                                     double seconds, Proof* out, Control&, int workers) except +
+
+
+NO_GUESS = NO_CODE
+
+
+cdef vector[LogRow] read_rows(Board board, bytes data, bint may_end_open) except *:
+    cdef vector[LogRow] rows = vector[LogRow](len(data) // sizeof(LogRow))
+    cdef size_t index
+    if rows.size():
+        memcpy(rows.data(), PyBytes_AsString(data), rows.size() * sizeof(LogRow))
+    for index in range(rows.size()):
+        is_last = index + 1 == rows.size() or not rows[index + 1].turn
+        if not (may_end_open and is_last and rows[index].guess == NO_CODE):
+            board.guess(rows[index].guess)
+        if rows[index].response >= <uint32_t>board.c.responses:
+            raise ValueError("not a response of this board")
+    return move(rows)
+
+
+cdef bytes zeros(size_t size):
+    cdef bytes made = as_bytes(NULL, size)
+    memset(PyBytes_AsString(made), 0, size)
+    return made
+
+
+def replay_log(Board board not None, bytes data not None, progress):
+    cdef Job job = Job(progress)
+    cdef vector[LogRow] rows = read_rows(board, data, False)
+    cdef bytes result = zeros(rows.size() * sizeof(Replayed))
+    cdef Replayed* out = <Replayed*>PyBytes_AsString(result)
+    with nogil:
+        c_replay_log(deref(board.c), rows, out, deref(job.c))
+    return result
+
+
+def prove_log(Chooser chooser not None, bytes data not None, bytes wanted not None,
+              double seconds, progress, int workers):
+    cdef Job job = Job(progress, workers)
+    cdef Deep* deep = chooser.deep()
+    cdef vector[LogRow] rows = read_rows(chooser.board, data, True)
+    if <size_t>len(wanted) != rows.size():
+        raise ValueError("not a flag for each row")
+    cdef const uint8_t* flags = <const uint8_t*>PyBytes_AsString(wanted)
+    cdef bytes result = zeros(rows.size() * sizeof(Proof))
+    cdef Proof* out = <Proof*>PyBytes_AsString(result)
+    with nogil:
+        c_prove_log(deref(deep), rows, flags, seconds, out, deref(job.c), job.workers)
+    return result

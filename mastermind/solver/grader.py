@@ -1,0 +1,272 @@
+"""Par, skill and luck: the search behind grades, the coach and reviews.
+
+Every mean here is that of games that a real strategy plays against all the possibilities. So it is
+never below the true optimum. The strategy is `optimal` where that is quick, else `lookahead`, else
+`entropy`. If even that takes too long, there is no estimate.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from .. import _core
+from ..rules.rules import Rules
+from ..support.arguments import worker_count
+from ..support.progress import progress_callback, reporting_to
+from .algorithms import Lookahead, OneStep, Optimal, make_chooser
+from .narrowing import narrow, part_sizes
+
+if TYPE_CHECKING:
+    from .position import Position
+
+T = TypeVar("T")
+
+# The size of a job is counted in pairs: its possibilities times its allowed guesses.
+_QUICK_PAIRS = 2 * 10**6  # `entropy` takes milliseconds up to here, so the time limit is waived
+_OPTIMAL_PAIRS = 26 * 10**6
+_LOOKAHEAD_PAIRS = 2 * 10**9
+_ENTROPY_PAIRS, _STANDARD_ENTROPY_PAIRS = 2 * 10**10, 10**12  # these two only without a time limit
+_ENTROPY_POSSIBILITIES = 10**7  # this bounds the memory of its tree
+
+# A deep search's time grows exponentially with the length of the game.
+_FEW = 20  # possibilities, for which the length does not matter
+_OPTIMAL_WORST, _LOOKAHEAD_WORST = 8, 12  # the longest game that `entropy` may have
+_OPTIMAL_DEPTH = 4.5  # guesses, if each gave as many bits as the best one here
+
+_SHARE = 0.6  # of the time left that one step may use, so that the next has some too
+
+ENTROPY, LOOKAHEAD, OPTIMAL = OneStep("entropy"), Lookahead(), Optimal()
+_Strategy = OneStep | Lookahead | Optimal
+
+
+class Verdict(NamedTuple):
+    """The grade of one guess. The numbers are mean counts of guesses."""
+
+    par: float  # with the best play from the position before the guess
+    expected: float  # with the guess, and the best play after it
+    best_guess: int
+    exact: bool  # False if the numbers are estimates, for lack of time or on a large board
+
+    @property
+    def loss(self) -> float:
+        return self.expected - self.par
+
+
+def skill_and_luck(par: Any, loss: Any, next_par: Any, one_guess: int = 1) -> tuple[Any, Any]:
+    """Split the guesses that a turn saved against par. It takes numbers or arrays, in any unit."""
+    skill = 0 - loss  # not `-loss`, which would be -0.0 for a best guess
+    return skill, par - one_guess - next_par - skill
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class _Play(NamedTuple):
+    """A strategy's games against all the possibilities."""
+
+    total: int
+    opening: int
+    worst: int = 0  # known only for `entropy`
+
+
+class Grader:
+    """Grades guesses under one set of rules, and keeps what it learns for the next grade.
+
+    Each deep search keeps its cache, in which symmetric positions share an entry. The results for
+    larger positions are also remembered by their clues, so a grader must not get two positions
+    that have the same clues and different possibilities. Threads may share a grader.
+
+    Args:
+        rules: The rules of every position.
+        seconds: The time limit of one grade, or None.
+    """
+
+    def __init__(self, rules: Rules, seconds: float | None) -> None:
+        self.rules, self.seconds = rules, seconds
+        self._searches: dict[_Strategy, _core.Chooser] = {}
+        self._known: dict[tuple[Any, ...], Any] = {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_searches": {}, "_known": self._known.copy()}
+
+    def verdict(
+        self, position: Position, guess: int | None, workers: int | None = None
+    ) -> Verdict | None:
+        """Grade `guess`, or the best guess if that is None. Return None if there is no estimate."""
+        return _Grading(self, position, guess, worker_count(workers)).verdict()
+
+    def chooser(self, strategy: _Strategy) -> _core.Chooser:
+        if isinstance(strategy, OneStep):
+            return make_chooser(strategy, self.rules)
+        if strategy not in self._searches:
+            self._searches.setdefault(strategy, make_chooser(strategy, self.rules))
+        return self._searches[strategy]
+
+    def bits_for_quick_proof(self, size: int) -> float:
+        """Return the bits that a guess must give for `optimal` to be tried before any estimate.
+
+        Only under other rules can a small position, or one with many bits, have long games.
+        """
+        is_short = size <= _FEW or self.rules._codec.is_standard
+        return self._bits_for_proof(size) if is_short and self._may_search(size) else math.inf
+
+    def _bits_for_proof(self, size: int) -> float:
+        if size <= _FEW or size <= len(self.rules.responses):
+            return 0
+        return math.log2(size) / _OPTIMAL_DEPTH if self._pairs(size) <= _OPTIMAL_PAIRS else math.inf
+
+    def _may_search(self, size: int) -> bool:
+        return size <= 3 or self._pairs(size) <= _LOOKAHEAD_PAIRS
+
+    def _may_estimate(self, size: int) -> bool:
+        limit = _STANDARD_ENTROPY_PAIRS if self.rules._codec.is_standard else _ENTROPY_PAIRS
+        is_bounded = self.seconds is not None or self._pairs(size) <= limit
+        return size <= _ENTROPY_POSSIBILITIES and is_bounded
+
+    def _pairs(self, size: int) -> int:
+        codec = self.rules._codec
+        return size * (size if codec.guesses.only_possible else codec.board.guess_count)
+
+
+class _Grading:
+    """The work on one grade, whose clock starts when it is made."""
+
+    def __init__(self, grader: Grader, position: Position, guess: int | None, workers: int) -> None:
+        self._grader, self._position, self._guess, self._workers = grader, position, guess, workers
+        self._size, self._deadline = position.remaining, deadline_after(grader.seconds)
+
+    def verdict(self) -> Verdict | None:
+        grader = self._grader
+        if self._best_gives(grader.bits_for_quick_proof(self._size)):
+            return self._search_deeply(worst=0) or self._estimate()
+        # `entropy` comes first, as it shows how long the games are. With a time limit it also
+        # grades the guess first, to have an estimate to fall back on.
+        if not grader._may_estimate(self._size):
+            return None
+        games = self._play(ENTROPY, None, self._estimate_deadline())
+        if games is None or (grader.seconds is not None and self._estimate() is None):
+            return None
+        return self._search_deeply(games.worst) or self._estimate()
+
+    def _search_deeply(self, worst: int) -> Verdict | None:
+        """Try the deep searches that should end soon, given `entropy`'s longest game."""
+        grader = self._grader
+        if worst > _LOOKAHEAD_WORST or not grader._may_search(self._size):
+            return None
+        may_prove = worst <= _OPTIMAL_WORST and self._best_gives(grader._bits_for_proof(self._size))
+        for strategy in (OPTIMAL, LOOKAHEAD) if may_prove else (LOOKAHEAD,):
+            now = time.monotonic()
+            if verdict := self._compare(strategy, now + _SHARE * (self._deadline - now)):
+                return verdict
+        return None
+
+    def _estimate(self) -> Verdict | None:
+        if not self._grader._may_estimate(self._size):
+            return None
+        return self._compare(ENTROPY, self._estimate_deadline())
+
+    def _estimate_deadline(self) -> float:
+        return self._deadline if self._grader._pairs(self._size) > _QUICK_PAIRS else math.inf
+
+    def _best_gives(self, bits: float) -> bool:
+        """Whether some allowed guess gives so many bits."""
+        if bits in (0, math.inf):
+            return not bits
+        return self._remembered(("bits",), self._most_bits) >= bits
+
+    def _most_bits(self) -> float:
+        chooser, position = self._grader.chooser(ENTROPY), self._position
+        guess, _exact = chooser.choose(position._native, progress_callback(), self._workers, None)
+        return bits_of(part_sizes(position._codec, position._native, guess).values())
+
+    def _compare(self, strategy: _Strategy, deadline: float) -> Verdict | None:
+        """Play from the strategy's own opening, and from the graded guess."""
+        own = best = self._play(strategy, None, deadline)
+        if best and self._guess not in (None, best.opening):
+            own = self._play(strategy, self._guess, deadline)
+        if not (own and best):
+            return None
+        if own.total < best.total:  # the strategy overlooked this guess, or may not play it
+            best = own
+        par, expected = best.total / self._size, own.total / self._size
+        return Verdict(par, expected, best.opening, strategy is OPTIMAL)
+
+    def _play(self, strategy: _Strategy, opening: int | None, deadline: float) -> _Play | None:
+        """Return None if time runs out. That is remembered too, so that it is not tried again."""
+        codec, possibilities = self._position._codec, self._position._native
+
+        def play() -> _Play | None:
+            method = _play_out if strategy is ENTROPY else _search
+            solve = partial(method, self._grader.chooser(strategy), self._workers, deadline)
+            with suppress(OutOfTime):
+                if opening is None or not codec.is_players_own(opening):
+                    return solve(possibilities, opening)
+                # No search takes this guess, so each part is solved by itself.
+                responses = part_sizes(codec, possibilities, opening)
+                parts = (narrow(codec, possibilities, [(opening, each)]) for each in responses)
+                return _Play(self._size + sum(solve(part, None).total for part in parts), opening)
+            return None
+
+        return self._remembered((strategy, opening), play)
+
+    def _remembered(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
+        if self._size <= _FEW:
+            return compute()
+        known, key = self._grader._known, (self._position._clues, *key)
+        return known[key] if key in known else known.setdefault(key, compute())  # type: ignore[no-any-return]
+
+
+def _play_out(
+    chooser: _core.Chooser,
+    workers: int,
+    deadline: float,
+    possibilities: _core.NativePosition,
+    opening: int | None,
+) -> _Play:
+    with stopping_at(deadline):
+        nodes = chooser.grow(possibilities, opening, None, progress_callback(), workers)
+    (played, *_), games = nodes.row(0), nodes.distribution()
+    total = sum((length - played) * count for length, count in games.items())
+    return _Play(total, nodes.guess(0), max(games) - played)
+
+
+def _search(
+    chooser: _core.Chooser,
+    workers: int,
+    deadline: float,
+    possibilities: _core.NativePosition,
+    opening: int | None,
+) -> _Play:
+    seconds = None if deadline == math.inf else deadline - time.monotonic()
+    found = chooser.total(possibilities, opening, progress_callback(), workers, seconds)
+    if found is None:
+        raise OutOfTime
+    return _Play(*found)
+
+
+def bits_of(sizes: Collection[int]) -> float:
+    """Return the information that a guess with parts of these sizes gives on average."""
+    total = sum(sizes)
+    return math.fsum(size * math.log2(total / size) for size in sizes) / total
+
+
+def deadline_after(seconds: float | None) -> float:
+    return math.inf if seconds is None else time.monotonic() + seconds
+
+
+@contextmanager
+def stopping_at(deadline: float) -> Iterator[None]:
+    """Stop the core's work in the block with `OutOfTime`, soon after the deadline."""
+
+    def check(_done: int, _total: int) -> None:
+        if time.monotonic() > deadline:
+            raise OutOfTime
+
+    with reporting_to(check):
+        yield

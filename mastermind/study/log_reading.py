@@ -1,0 +1,340 @@
+"""Reading a user's log of games: from a frame or from lists of clues, to the core's rows.
+
+Each distinct cell is parsed once. An error names the game and the turn of the first row at fault.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from .. import _core
+from ..rules.reading.codes import color_names, parse_played
+from ..rules.reading.responses import ambiguity_error, choose_responses, readings, response_error
+from ..rules.reading.strings import LONGEST_TEXT, bounded
+from ..rules.rules import Rules
+from ..solver.contradiction import ContradictionError
+from ..solver.position import Position, contradiction, narrowed
+from ..support.escaping import printable
+from ..support.progress import progress_callback
+
+NEEDED = ("game", "guess", "response")
+COLUMNS = ("game", "turn", "secret", "guess", "response", "blacks", "whites", "remaining")
+
+# The structs of `_native/deep/review.hpp`.
+ROW = np.dtype([("guess", "u8"), ("response", "u4"), ("turn", "u4")])
+_REPLAYED = np.dtype([("bits", "f8"), ("remaining", "u4"), ("allowed", "u4")])
+
+_DROP = "correct or drop the column {!r}"
+
+
+class Log:
+    """The games of a frame, checked against the rules and replayed.
+
+    The arrays have an item for each row. A game's rows are adjacent there, and in order of play.
+
+    Attributes:
+        order: The place of each row in the frame.
+        rows: The guess, the response and the turn from 0, as the core takes them.
+        is_last: Whether the row is the last of its game.
+        won: Whether the response is the win.
+        bits: What the guess tells on average.
+        remaining: The number of possibilities after the response.
+        allowed: Whether an algorithm may play the guess. Otherwise only a player may.
+    """
+
+    def __init__(self, rules: Rules, frame: pd.DataFrame) -> None:
+        self._rules, self._codec, self._frame = rules, rules._codec, frame
+        _check_columns(frame)
+        self.order, turns = self._arrange()
+        self.rows = rows = np.empty(len(frame), ROW)
+        rows["turn"] = turns
+        self._check_turns()
+        rows["guess"] = self._read("guess", _CodeReader(rules).guess)
+        rows["response"] = self._read("response", _ResponseReader(rules, frame["response"]).index)
+        self.is_last = np.roll(turns == 0, -1)
+        self.won = rows["response"] == self._codec.response_index(self._codec.win)
+
+        found = _core.replay_log(self._codec.board, rows.tobytes(), progress_callback())
+        replayed = np.frombuffer(found, _REPLAYED)
+        self.bits, self.remaining = replayed["bits"], replayed["remaining"].astype(np.int64)
+        self.allowed = replayed["allowed"].astype(bool)
+        self._check_play()
+        self._check_secrets()
+        for name, values in self.counts().items():
+            self._check_count(name, values)
+
+    def counts(self) -> dict[str, NDArray[np.int64]]:
+        """Return the columns `blacks` and `whites` where the scoring has them, and `remaining`."""
+        scoring, counts = self._codec.scoring, {}
+        if not scoring.marks_slots:
+            pairs = np.array(list(scoring.responses(self._rules.slots)), np.int64)
+            names = ["blacks", "whites"][: 1 + scoring.gives_whites]
+            counts = {name: pairs[self.rows["response"], at] for at, name in enumerate(names)}
+        return {**counts, "remaining": self.remaining}
+
+    # The order of the rows.
+
+    def _arrange(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """Sort the rows by game and turn. Return their places, and their turns from 0."""
+        frame = self._frame
+        games, names = pd.factorize(frame["game"])
+        blank = [at for at, name in enumerate(names) if name == ""] if _has_text(names) else []
+        if (row := _first((games < 0) | np.isin(games, blank))) is not None:
+            raise ValueError(f"row {row + 1} of the log has no game")
+        if "algorithm" in frame:  # a comparison numbers the games of each algorithm from 0
+            algorithms, _names = pd.factorize(frame["algorithm"], use_na_sentinel=False)
+            games = games + algorithms * len(names)
+        if "turn" not in frame:
+            order = np.argsort(games, kind="stable")
+        else:
+            turns = _numbers(frame["turn"])
+            if (row := _first(turns != np.floor(turns))) is not None:
+                turn = _shown(frame["turn"].iloc[row])
+                raise ValueError(f"{self._game(row)}: the turn {turn} is not a whole number")
+            order = np.lexsort((turns, games))
+        places = np.arange(len(frame))
+        starts = np.diff(games[order], prepend=-1) != 0
+        return order, places - np.maximum.accumulate(places * starts)
+
+    def _check_turns(self) -> None:
+        """Refuse a game with a turn that is missing or repeated. A log may count from 0 or 1."""
+        self._first_turn = 1
+        if "turn" not in self._frame:
+            return
+        given = _numbers(self._frame["turn"])[self.order]
+        self._first_turn = 0 if 0 in given else 1
+        due = self.rows["turn"].astype(np.int64) + self._first_turn
+        if (row := _first(given != due)) is None:
+            return
+        if given[row] > due[row]:
+            raise self._error(row, "the log has no row for this turn")
+        problem = "the log has two rows for it" if given[row] >= 0 else "a turn cannot be negative"
+        raise ValueError(f"{self._game(self.order[row])}, turn {given[row]:.0f}: {problem}")
+
+    # The cells.
+
+    def _read(self, name: str, read: Callable[[Any], int], needed: bool = True) -> NDArray[Any]:
+        """Return the core's integer for each cell of a column; `NO_GUESS` for an empty cell."""
+        choices, cells = _distinct(self._frame[name])
+        choices = choices[self.order]
+        values = np.full(len(cells) + 1, _core.NO_GUESS, np.uint64)  # the last is for NaN
+        problems = {}
+        for index, cell in enumerate(cells):
+            try:
+                if not isinstance(cell, str) or cell:
+                    values[index] = read(cell)
+            except (TypeError, ValueError) as error:
+                problems[index] = f"the {name} {_shown(cell)}: {error}"
+        found = values[choices]
+        faults = found == _core.NO_GUESS if needed else np.isin(choices, list(problems))
+        if (row := _first(faults)) is None:
+            return found
+        missing = f"the {name} is missing"
+        if choices[row] < 0 and name == "guess":
+            missing += "; without keep_default_na=False, pandas.read_csv drops words such as null"
+        raise self._error(row, problems.get(choices[row], missing))
+
+    # The games.
+
+    def _check_play(self) -> None:
+        """Refuse a row after a win, a forbidden guess, and a response that leaves nothing."""
+        late = np.roll(self.won & ~self.is_last, 1)
+        doubtful = np.unique(self.rows["guess"][~self.allowed]).tolist()
+        exempt = [guess for guess in doubtful if self._codec.is_players_own(guess)]
+        forbidden = ~self.allowed & ~np.isin(self.rows["guess"], np.array(exempt, np.uint64))
+        if (row := _first(late | forbidden | (self.remaining == 0))) is None:
+            return
+        if late[row]:
+            raise self._error(row, "the game was won in the turn before")
+        codec, game = self._codec, self.rows[row - int(self.rows["turn"][row]) : row + 1].tolist()
+        *earlier, clue = ((codec.decode(guess), codec.response_at(at)) for guess, at, _ in game)
+        guess, response = codec.text(game[-1][0]), codec.scoring.write(clue[1])
+        position = Position(self._rules, earlier)
+        try:
+            narrowed(position, [clue])
+        except ValueError as error:
+            raise self._error(row, f"the guess {guess!r}: {error}") from None
+        found = contradiction(position, [clue])
+        reason = codec.objection(clue[1], game[-1][0]) or "no secret fits it and the turns before"
+        if found.unlisted:
+            reason += "; the secret may be missing from the list"
+        problem = self._error(row, f"the response {response} to {guess} is impossible: {reason}")
+        raise ContradictionError(str(problem), found.suspects, found._unlisted)
+
+    def _check_secrets(self) -> None:
+        if "secret" not in self._frame:
+            return
+        codec, rows = self._codec, self.rows
+        secrets = self._read("secret", _CodeReader(self._rules).secret, needed=False)
+        known = np.flatnonzero(secrets != _core.NO_GUESS)
+        scored = map(codec.board.respond, rows["guess"][known].tolist(), secrets[known].tolist())
+        responses = np.fromiter(scored, np.uint32, len(known))
+        if (at := _first(responses != rows["response"][known])) is not None:
+            guess, given, _turn = rows[row := known[at]].tolist()
+            raise self._error(
+                row,
+                f"the secret {codec.text(int(secrets[row]))} responds to {codec.text(guess)} with "
+                f"{codec.response_text(responses[at])}, not {codec.response_text(given)}; "
+                f"check the rules, or {_DROP.format('secret')}",
+            )
+
+    def _check_count(self, name: str, values: NDArray[np.int64]) -> None:
+        if name not in self._frame:
+            return
+        column = self._frame[name].iloc[self.order]
+        is_given = (column.notna() & (column != "" if _has_text(column) else True)).to_numpy(bool)
+        if (row := _first(is_given & (_numbers(column) != values))) is not None:
+            problem = f"{name} is {values[row]}, and the log says {_shown(column.iloc[row])}"
+            raise self._error(row, f"{problem}; check the rules, or {_DROP.format(name)}")
+
+    # Errors.
+
+    def _game(self, place: Any) -> str:
+        keys = [key for key in ("game", "algorithm") if key in self._frame]
+        names = (printable(str(self._frame[key].iloc[place])[:60]) for key in keys)
+        return "game " + " of ".join(names)
+
+    def _error(self, row: Any, problem: str) -> ValueError:
+        turn = int(self.rows["turn"][row]) + self._first_turn
+        return ValueError(f"{self._game(self.order[row])}, turn {turn}: {printable(problem)}")
+
+
+def clue_frame(games: Iterable[Any]) -> pd.DataFrame:
+    """Return lists of clues as a frame with the columns `game`, `guess` and `response`."""
+    if isinstance(games, str | bytes | Mapping) or not isinstance(games, Iterable):
+        raise TypeError(
+            "games must be a DataFrame such as Simulation.moves() gives, "
+            f"or an iterable of lists of clues, not {type(games).__name__}"
+        )
+    numbers, guesses, responses = [], [], []
+    for number, game in enumerate(games):
+        if isinstance(game, str) or not isinstance(game, Iterable):
+            raise TypeError(f"game {number}: a game is a list of clues, not {type(game).__name__}")
+        for turn, clue in enumerate(game, 1):
+            try:
+                guess, response = () if isinstance(clue, str) else clue
+            except (TypeError, ValueError):
+                raise ValueError(
+                    f"game {number}, turn {turn}: a clue is a pair, (guess, response), not "
+                    f"{_shown(clue)}; a single game goes in a list of its own"
+                ) from None
+            numbers.append(number)
+            guesses.append(guess)
+            responses.append(response)
+    cells = partial(np.fromiter, dtype=object, count=len(numbers))
+    columns = {"guess": cells(guesses), "response": cells(responses)}
+    return pd.DataFrame(columns, dtype=object).assign(game=np.array(numbers, np.int64))
+
+
+class _CodeReader:
+    """Reads a code that is text, a sequence of colors, or digits that were read as a number."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._codec = rules, rules._codec
+        self._gap, names = self._codec._spelling
+        self._colors = dict(zip(names, rules.colors, strict=True))
+
+    def guess(self, cell: Any) -> int:
+        parse = partial(parse_played, rules=self._rules)
+        return self._codec.encode(self._pegs(cell, parse), may_repeat=True)
+
+    def secret(self, cell: Any) -> int:
+        def parse(text: str) -> list[Any]:
+            return [self._rules.colors[index] for index in color_names(self._rules).code(text)]
+
+        return self._codec.encode_secret(self._pegs(cell, parse))
+
+    def _pegs(self, cell: Any, parse: Callable[[str], list[Any]]) -> Any:
+        cell = _as_text(cell, 0 if self._gap or "0" not in self._colors else self._rules.slots)
+        if not isinstance(cell, str):
+            return cell
+        with suppress(KeyError):  # first as frames write it, which is quicker and never ambiguous
+            pegs = [self._colors[name] for name in (cell.split(self._gap) if self._gap else cell)]
+            if len(pegs) == self._rules.slots:
+                return pegs
+        return parse(cell)
+
+
+class _ResponseReader:
+    """Reads a response that is text, a sequence of numbers, or marks that were read as a number."""
+
+    def __init__(self, rules: Rules, column: pd.Series[Any]) -> None:
+        self._rules, self._codec = rules, rules._codec
+        # As in a file of clues, the notation of the others decides what a text such as `2b` means.
+        texts = (cell for cell in _distinct(column)[1] if isinstance(cell, str))
+        found = (readings(text, rules) for text in texts if len(text) <= LONGEST_TEXT)
+        self._notations = {frozenset(reading.notation for reading in each) for each in found}
+
+    def index(self, cell: Any) -> int:
+        rules, codec = self._rules, self._codec
+        cell = _as_text(cell, rules.slots if codec.scoring.marks_slots else 0)
+        if not isinstance(cell, str):
+            response = codec.read_response(cell)
+        elif found := readings(bounded(cell, LONGEST_TEXT), rules):
+            response, *others = meanings = choose_responses(found, self._notations, rules)
+            if others:
+                raise ambiguity_error(cell, map(codec.scoring.write, meanings))
+        else:
+            raise response_error(cell, rules)
+        if (index := codec.response_index(response)) is None:
+            raise ValueError(codec.objection(response))
+        return index
+
+
+def _as_text(cell: Any, digits: int) -> Any:
+    """Turn a number back into text, with the leading zeros that make it `digits` long."""
+    if isinstance(cell, bool) or not isinstance(cell, Real):
+        return cell
+    if isinstance(cell, float) and not (cell.is_integer() and cell < 2**53):
+        raise ValueError("it was read as a number; read the column as text, with dtype=str")
+    return str(int(cell)).zfill(digits)  # type: ignore[call-overload]
+
+
+def _check_columns(frame: pd.DataFrame) -> None:
+    names = list(frame.columns)
+    if missing := [name for name in NEEDED if name not in names]:
+        has = ", ".join(map(_shown, names[:10])) or "none"
+        needs = "it needs game, guess and response"
+        raise ValueError(f"the log has no column {missing[0]!r}: {needs}, and has {has}")
+    if twice := [name for name in (*COLUMNS, "algorithm") if names.count(name) > 1]:
+        raise ValueError(f"the log has two columns named {twice[0]!r}")
+
+
+def _distinct(column: pd.Series[Any]) -> tuple[NDArray[np.intp], list[Any]]:
+    """Return each cell's index among the distinct cells, or -1 if it is NaN; and those cells."""
+    with suppress(TypeError, NotImplementedError):
+        choices, cells = pd.factorize(column)
+        return choices, cells.tolist()
+    # Lists and arrays cannot be hashed, but tuples can, unless the colors are such objects.
+    lists = (list, np.ndarray)
+    tuples = (tuple(cell) if isinstance(cell, lists) else cell for cell in column)
+    with suppress(TypeError):
+        choices, distinct = pd.factorize(np.fromiter(tuples, object, len(column)))
+        return choices, list(distinct)
+    return np.arange(len(column)), column.tolist()
+
+
+def _numbers(column: pd.Series[Any]) -> NDArray[np.float64]:
+    """Return a column as floats, with NaN for a cell that is not a number."""
+    cells = column if pd.api.types.is_numeric_dtype(column) else column.astype(object)
+    return pd.to_numeric(cells, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+
+
+def _has_text(values: Any) -> bool:
+    return not pd.api.types.is_numeric_dtype(values)
+
+
+def _first(faults: NDArray[np.bool_]) -> int | None:
+    return int(faults.argmax()) if faults.any() else None
+
+
+def _shown(cell: Any) -> str:
+    return printable(repr(cell.item() if isinstance(cell, np.generic) else cell)[:60])

@@ -1,0 +1,123 @@
+"""`review`: par, skill and luck for every move of a log of games."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from .. import _core
+from ..rules.rules import Rules, as_rules
+from ..support.arguments import seconds_or_none, worker_count
+from ..support.progress import showing_progress
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    import pandas as pd
+    from numpy.typing import NDArray
+
+    from ..solver.position import Clues
+    from .log_reading import Log
+
+
+def review(
+    rules: Rules,
+    games: pd.DataFrame | Iterable[Clues],
+    *,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    progress_bar: bool = False,
+) -> pd.DataFrame:
+    """Grade every guess of some games, and split each turn's result into skill and luck.
+
+    The figures are those of `Position.grade`, but all games share one search and its cache. Lost
+    and unfinished games are reviewed as far as they go. The columns that are added:
+
+    | column | holds |
+    | --- | --- |
+    | `bits` | the information that the response to the guess gives on average |
+    | `par` | the mean guesses that the best play needs from the position before the guess |
+    | `best_guess` | the guess of that play |
+    | `skill` | minus the guesses that the guess loses on average, so never above zero |
+    | `luck` | the rest: `skill + luck = par - 1 - next par`, where the par after a win is 0 |
+    | `exact` | False if `par` or `skill` is an estimate |
+
+    Where not even an estimate is possible, `par`, `best_guess`, `skill` and `luck` are missing.
+
+    Args:
+        rules: The rules of the games.
+        games: A log with a row for each guess, as `Simulation.moves` gives. It needs the columns
+            `game`, `guess` and `response`. A game's rows are taken in the order of `turn`, or
+            without that column as they come. Or an iterable of games, each a list of (guess,
+            response) pairs.
+        time_limit: Seconds for one guess. A search that runs out of time gives an estimate. With
+            None, the result is the same whatever the `workers` and the `executor`.
+        workers: The number of threads, as for `build_tree`.
+        executor: A `concurrent.futures.Executor` or a Dask `Client` to spread the work over.
+        progress_bar: Whether to show progress on stderr.
+
+    Returns:
+        A copy of the log with the columns above added, and its rows, index and other columns as
+            they were. For lists of clues, a log with all the usual columns, in which games count
+            from 0 and only a game that was won has a `secret`.
+
+    Raises:
+        ContradictionError: If a response fits no secret. The message names the game and the turn.
+        ValueError: If a column is missing. Or, with the game and the turn, if a cell cannot be
+            read, the rules forbid a guess, a turn is missing, repeated or after a win, or a
+            `secret`, `blacks`, `whites` or `remaining` disagrees with the clues.
+        TypeError: If an argument has the wrong type.
+
+    Examples:
+        >>> game = [("aabb", (0, 0)), ("cdef", (1, 1)), ("ccce", (4, 0))]
+        >>> review(Rules(), [game])[["guess", "par", "best_guess", "skill", "luck"]].round(2)
+          guess   par best_guess  skill  luck
+        0  aabb  4.34       aabc  -0.06 -0.14
+        1  cdef  3.54       ccde  -0.19  0.01
+        2  ccce  2.72       ccdd  -0.06  1.78
+    """
+    import numpy as np
+    import pandas as pd
+
+    from .log_grading import grade_log
+    from .log_reading import Log, clue_frame
+
+    rules, seconds = as_rules(rules), seconds_or_none(time_limit)
+    worker_count(workers)
+    with showing_progress(progress_bar, "Reviewing"):
+        frame = games if isinstance(games, pd.DataFrame) else clue_frame(games)
+        log = Log(rules, frame)
+        columns = grade_log(rules, log, seconds, workers, executor)
+    places = np.argsort(log.order)
+    added = {name: values[places] for name, values in columns.items()}
+    added["best_guess"] = _code_column(rules, added["best_guess"])
+    return (frame if frame is games else _full_log(rules, frame, log)).assign(**added)
+
+
+def _full_log(rules: Rules, clues: pd.DataFrame, log: Log) -> pd.DataFrame:
+    """Return the log of games that were given as lists, whose rows are already in order."""
+    import numpy as np
+    import pandas as pd
+
+    rows, turns = log.rows, log.rows["turn"].astype(np.int64) + 1
+    secrets = np.where(log.won, rows["guess"], np.uint64(_core.NO_GUESS))[log.is_last]
+    choices, distinct = pd.factorize(rows["response"])
+    responses = pd.Series(list(map(rules._codec.response_text, distinct.tolist())), dtype=str)
+    columns = {
+        "game": clues["game"],
+        "turn": turns,
+        "secret": _code_column(rules, np.repeat(secrets, turns[log.is_last])),
+        "guess": _code_column(rules, rows["guess"]),
+        "response": responses.array.take(choices),
+    }
+    return pd.DataFrame({**columns, **log.counts()})
+
+
+def _code_column(rules: Rules, codes: NDArray[Any]) -> Any:
+    """Return a text column of codes, in which `NO_GUESS` is a missing value."""
+    import pandas as pd
+
+    choices, distinct = pd.factorize(codes)
+    texts = [None if c == _core.NO_GUESS else rules._codec.text(c) for c in distinct.tolist()]
+    return pd.Series(texts, dtype=str).array.take(choices)

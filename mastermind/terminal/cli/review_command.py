@@ -1,0 +1,178 @@
+"""`mastermind review`: the review of one game that was played elsewhere, or of a log of games."""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import click
+
+from ...rules.reading import Sheet, parse_code
+from ...rules.reading.codes import parse_played
+from ...rules.reading.strings import located
+from ...rules.rules import Rules
+from ...solver.contradiction import ContradictionError
+from ...solver.grader import Grader, Verdict, bits_of, skill_and_luck
+from ...support.i18n import _
+from ...support.progress import showing_progress
+from ..console import printing
+from ..play import wording
+from ..play.match import Match, Mode, checked_secret
+from ..play.review import review_from
+from ..play.settings import Settings
+from .answer import read_sheet, sheet_position, show_reading
+from .options import board_flags, failures, file_option, usage_errors
+from .playing import flagged_settings, language_flag
+from .plugins import AlgorithmName
+
+
+@click.command()
+@click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
+@file_option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
+@click.option("--secret", metavar="CODE", help="The secret. The arguments are then only guesses.")
+@file_option(
+    "--games",
+    type=click.Path(exists=True, dir_okay=False),
+    help="Review a log of games: a .csv or .parquet file with the columns game, guess and response.",
+)
+@click.option("--output", metavar="FILE", help="Write the reviewed log, as .csv or .parquet.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option(
+    "--algorithm",
+    type=AlgorithmName(),
+    help="The algorithm whose guesses are shown beside those of one game.  [default: minmax]",
+)
+@click.option(
+    "--time-limit",
+    type=float,
+    metavar="SECONDS",
+    help="The longest that the grade of one guess may take.  [default: 0, no limit]",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The number of threads.  [default: all cores]",
+)
+@board_flags
+@language_flag
+def review(
+    clues: tuple[str, ...],
+    file: BinaryIO | None,
+    secret: str | None,
+    games: str | None,
+    **flags: Any,
+) -> None:
+    """Grade each guess of a game, and split the result into skill and luck.
+
+    Give the clues as for 'solve', or the secret and the guesses, or a log of many games:
+
+    \b
+        mastermind review aabb=0,0 cdef=1,1 ccce=4,0
+        mastermind review --secret ccce aabb cdef ccce
+        mastermind review --games log.csv --output reviewed.csv
+    """
+    if games and (clues or file or secret is not None or flags["algorithm"]):
+        raise click.UsageError("--games does not go with clues, --file, --secret or --algorithm")
+    if flags["output"] is not None and not games:
+        raise click.UsageError("--output goes with --games")
+    if secret is not None and file:
+        raise click.UsageError("--secret takes its guesses as arguments; leave out --file")
+    if not (games or clues or file):
+        if secret is not None or sys.stdin.isatty():
+            raise click.UsageError("give the clues, or --secret and the guesses, or --games")
+        file = sys.stdin.buffer
+    settings, seconds = flagged_settings(flags, None), flags["time_limit"] or None
+    if games:
+        from .review_log import review_log  # it loads pandas
+
+        review_log(settings.rules, games, seconds, flags)
+        return
+    if secret is None:
+        show_reading(sheet := read_sheet(file, clues, settings.rules, flags["encoding"]), settings)
+    else:
+        sheet = _scored(secret, clues, settings.rules)
+    match = _match(sheet, settings, secret)
+    with showing_progress(sys.stderr.isatty(), "Reviewing"):
+        verdicts = _verdicts(match, Grader(match.rules, seconds), flags["workers"])
+    if flags["as_json"]:
+        click.echo(json.dumps(_as_json(match, verdicts)))
+    else:
+        printing.review_report(match, review_from(match, verdicts))
+
+
+def _scored(secret: str, guesses: Sequence[str], rules: Rules) -> Sheet:
+    """Return the clues that the guesses get from the secret."""
+    sheet = Sheet(rules)
+    with usage_errors("--secret"):
+        code = checked_secret(parse_code(secret, rules), rules)
+    for number, text in enumerate(guesses, 1):
+        with usage_errors(), located(place := _("guess {number}").format(number=number)):
+            guess = parse_played(text, rules)
+        sheet.clues.append((guess, rules.compare(guess, code)))
+        sheet.places.append(place)
+    return sheet
+
+
+def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
+    """Return the game that these clues make, or fail if there is none."""
+    rules = sheet.rules
+    if not sheet.clues:
+        raise click.ClickException(_("there is no guess to review"))
+    for (_guess, response), place in zip(sheet.clues, sheet.places[1:], strict=False):
+        if response == rules._codec.win:
+            raise click.ClickException(f"{place}: " + _("the game was won in the turn before"))
+    with failures():
+        try:
+            sheet_position(sheet)
+        except ContradictionError as error:
+            lines = wording.contradiction_lines(error.suspects, error._unlisted, settings)
+            raise click.ClickException("\n".join(lines)) from None
+    match = Match.start(Mode.ASSIST, settings).with_clues(sheet.clues)
+    return match if secret is None else replace(match, secret=parse_code(secret, rules))
+
+
+def _verdicts(match: Match, grader: Grader, workers: int | None) -> list[Verdict | None]:
+    """Grade each guess, and also the last position if the game was not won."""
+    guesses = [match.rules._codec.encode(guess, may_repeat=True) for guess, _given in match.clues]
+    asked = zip(match.positions, guesses if match.position.solved else [*guesses, None])  # noqa: B905
+    return [grader.verdict(position, guess, workers) for position, guess in asked]
+
+
+def _as_json(match: Match, verdicts: list[Verdict | None]) -> dict[str, Any]:
+    """Return the figures of `mastermind.review`. A figure with no estimate is None."""
+    pars = [verdict.par if verdict else math.nan for verdict in verdicts] + [0]
+    moves: list[dict[str, Any]] = []
+    for row, (guess, response) in enumerate(match.clues):
+        verdict = verdicts[row]
+        loss = verdict.loss if verdict else math.nan
+        skill, luck = skill_and_luck(pars[row], loss, pars[row + 1])
+        moves.append(
+            {
+                "turn": row + 1,
+                "guess": guess,
+                "response": response,
+                "remaining": match.remaining_after(row + 1),
+                "bits": bits_of(match.positions[row].part_sizes(guess).values()),
+                "par": pars[row],
+                "best_guess": verdict and match.rules._codec.decode(verdict.best_guess),
+                "skill": skill,
+                "luck": luck,
+                "exact": bool(verdict and verdict.exact),
+            }
+        )
+    sums = {name: sum(move[name] for move in moves) for name in ("skill", "luck")}
+    exact = all(verdict and verdict.exact for verdict in verdicts)
+    game = {"solved": match.position.solved, "par": pars[0], **sums, "exact": exact}
+    return {**_without_nan(game), "moves": list(map(_without_nan, moves))}
+
+
+def _without_nan(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: None if isinstance(value, float) and math.isnan(value) else value
+        for name, value in fields.items()
+    }
