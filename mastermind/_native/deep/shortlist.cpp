@@ -1,6 +1,8 @@
 // Builds a shortlist from one-step searches. On large boards it screens the guesses by looking two guesses ahead.
 #include "deep/shortlist.hpp"
 
+#include <deque>
+
 #include "one_step/rank.hpp"
 
 namespace mm {
@@ -32,10 +34,8 @@ Cost after_two_guesses(const Position& position, const Ranked& first, const Meas
 
 // Each guess that is tried in a large set costs a whole search below it. So on a large board, where that
 // is slow, a wide lookahead takes twice as many guesses, and in large sets keeps only the best of them.
-std::vector<Ranked> by_entropy(const Position& position, size_t width, Control& control) {
+std::vector<Ranked> screened(const Position& position, std::vector<Ranked> ranked, size_t width, Control& control) {
     const Measure& entropy = Measure::named("entropy");
-    if (width <= NARROW || has_few_guesses(*position.board)) return best_guesses(position, entropy, width, control);
-    std::vector<Ranked> ranked = best_guesses(position, entropy, 2 * width, control);
     const size_t kept = std::max(NARROW, width / 5);
     if (position.size < SCREENED_FROM || ranked.size() <= kept) return ranked;
     const auto rivals = ranked.begin() + 1;  // the best guess by entropy always stays
@@ -62,10 +62,18 @@ std::vector<Ranked> best_guesses(const Position& position, const Measure& measur
 }
 
 std::vector<Guess> shortlist(const Position& position, int width, Control& control) {
-    std::vector<Guess> found{{position.codes[0]}};
-    for (const Ranked& guess : by_entropy(position, size_t(width), control)) found.push_back({guess.code});
+    const bool screens = size_t(width) > NARROW && !has_few_guesses(*position.board);
+    Ranking by_entropy(size_t(width) * (screens ? 2 : 1));
+    std::deque<Ranking> others;
+    std::vector<Goal> goals{{Measure::named("entropy"), by_entropy}};
     for (const std::string& name : Measure::names())
-        if (name != "entropy") found.push_back({best_guesses(position, Measure::named(name), 1, control)[0].code});
+        if (name != "entropy") goals.push_back({Measure::named(name), others.emplace_back(1)});
+    rank_guesses(position, goals.data(), goals.data() + goals.size(), NO_CODE, control, 1);
+
+    std::vector<Guess> found{{position.codes[0]}};
+    for (const Ranked& guess : screens ? screened(position, by_entropy.best(), size_t(width), control) : by_entropy.best())
+        found.push_back({guess.code});
+    for (Ranking& ranking : others) found.push_back({ranking.best()[0].code});
     return found;
 }
 

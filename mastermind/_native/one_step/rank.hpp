@@ -14,4 +14,13 @@ namespace mm {
 void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
                   int workers);
 
+struct Goal {
+    const Measure& measure;
+    Ranking& ranking;
+    Ranked unseen{-1, 0};  // no guess that is still to come is better than this
+};
+
+// The same for several measures at once, so that each guess is scored only once.
+void rank_guesses(const Position& position, Goal* first, Goal* end, Code hint, Control& control, int workers);
+
 }  // namespace mm
