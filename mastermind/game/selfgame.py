@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 # The methods through which a subclass can change play: those for every algorithm, and by algorithm.
 _HOOKS = ("new_guess", "save", "trim", "choose")
 _OWN_HOOKS = {"random": ("random_new_guess",), "minmax": ("minmax_new_guess", "minmax_get_score")}
-_BATCH = 2**16  # games that are played before their turns go into the frame
+_BATCH = 2**15  # games that are played before their turns go into the frame
 
 
 class SelfGame(Game):

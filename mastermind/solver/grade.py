@@ -85,7 +85,11 @@ class Grade:
     @cached_property
     def _most_telling(self) -> int:
         chooser = make_chooser(ENTROPY, self._position.rules)
-        deadline, callback, workers = deadline_after(self._seconds), progress_callback(), worker_count(None)
+        deadline, callback, workers = (
+            deadline_after(self._seconds),
+            progress_callback(),
+            worker_count(None),
+        )
         found, _exact = chooser.choose(self._position._native, callback, workers, self._seconds)
         return max(found, self._guess, key=lambda guess: self._bits_of(guess, deadline))
 

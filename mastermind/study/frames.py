@@ -173,8 +173,8 @@ def _game_labels(first: int, end: int) -> Any:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    numbers = pa.array(np.arange(first, end)).cast("string")
-    return pd.array(pc.binary_join_element_wise("Game", numbers, " "), dtype=str)
+    numbers = pa.array(np.arange(first, end)).cast("large_string")
+    return pd.array(pc.binary_replace_slice(numbers, 0, 0, "Game "), dtype=str)
 
 
 def _spelled(codec: Codec, codes: NDArray[np.uint64]) -> tuple[Any, NDArray[Any]]:

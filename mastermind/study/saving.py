@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import os
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO, TYPE_CHECKING, Any
 
 from ..support.files import Path, atomic_write
@@ -61,6 +61,16 @@ def write_parquet(file: IO[bytes], frames: Iterable[pd.DataFrame]) -> None:
     tables: Iterator[Any] = (pa.Table.from_pandas(frame, preserve_index=False) for frame in frames)
     first = next(tables)
     schema = pa.schema([field.with_type(common_type(field.type)) for field in first.schema])
-    with pq.ParquetWriter(file, schema) as writer:
-        for table in chain([first], tables):
-            writer.write_table(table.cast(schema))
+    # Integers are smaller and quicker as differences, and the range of a column of codes is no use.
+    integers = [field.name for field in schema if pa.types.is_integer(field.type)]
+    options = {
+        "column_encoding": dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
+        "use_dictionary": [name for name in schema.names if name not in integers],
+        "write_statistics": integers,
+    }
+    with pq.ParquetWriter(file, schema, **options) as writer, ThreadPoolExecutor(1) as thread:
+        writing = thread.submit(writer.write_table, first.cast(schema))
+        for table in tables:  # the next piece is made while the last one is written
+            writing.result()
+            writing = thread.submit(writer.write_table, table.cast(schema))
+        writing.result()

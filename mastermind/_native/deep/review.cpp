@@ -98,8 +98,7 @@ void prove_log(Deep& deep, const std::vector<LogRow>& rows, const uint8_t* wante
             }
             proof.own = guess == proof.best || guess == NO_CODE ? proof.least : search.total_with(guess);
             out[row] = proof;
-        } catch (const TimeUp&) {
-        }
+        } catch (const TimeUp&) {}
         control.limit_time(HUGE_VAL);
     });
 }

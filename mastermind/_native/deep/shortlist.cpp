@@ -71,7 +71,8 @@ std::vector<Guess> shortlist(const Position& position, int width, Control& contr
     rank_guesses(position, goals.data(), goals.data() + goals.size(), NO_CODE, control, 1);
 
     std::vector<Guess> found{{position.codes[0]}};
-    for (const Ranked& guess : screens ? screened(position, by_entropy.best(), size_t(width), control) : by_entropy.best())
+    for (const Ranked& guess :
+         screens ? screened(position, by_entropy.best(), size_t(width), control) : by_entropy.best())
         found.push_back({guess.code});
     for (Ranking& ranking : others) found.push_back({ranking.best()[0].code});
     return found;

@@ -25,6 +25,12 @@ struct GameSetup {
     int length;       // for the player to fill in
 };
 
+struct Move {
+    Code guess;
+    uint32_t remaining;
+    int64_t nanoseconds;
+};
+
 Record empty_record() {
     Record record;
     record.by_length.resize(MAX_DEPTH + 2);
@@ -34,55 +40,59 @@ Record empty_record() {
 
 // What one thread has played: the counts of all its games, and the details of its present chunk.
 struct Log {
-    Record counts = empty_record(), details;
+    const Board& board;
+    const Detail detail;
+    Record counts = empty_record(), details = {};
 
     void count_turn(int played, uint64_t others) {
         if (played > MAX_DEPTH) throw std::invalid_argument("a game is too long to be counted");
         counts.others[played] += others;
     }
+
+    // For a detail above GAMES. The moves of a game must come together and in order.
+    void keep(const Move& move, Code secret) {
+        details.remaining.push_back(move.remaining);
+        if (detail == TIMES) return details.nanoseconds.push_back(move.nanoseconds);
+        details.guesses.push_back(move.guess);
+        details.responses.push_back(move.guess == secret ? board.win() : board.score(move.guess, secret));
+    }
 };
 
-// Notes the moves of one game, in as much detail as is wanted.
+int64_t nanoseconds_since(Clock::time_point& last) {
+    const auto start = std::exchange(last, Clock::now());
+    return std::chrono::nanoseconds(last - start).count();
+}
+
+// Notes the moves of one game while it is played.
 class Moves {
 public:
-    Moves(const Board& board, uint32_t rank, Log& log, Detail detail)
-        : board_(board), log_(log), detail_(detail), secret_(board.code_at(rank)), timed_(detail == TIMES) {
+    Moves(Code secret, Log& log) : log_(log), secret_(secret), timed_(log.detail == TIMES) {
         if (timed_) last_ = Clock::now();
     }
 
     Code secret() const { return secret_; }
     bool is_timed() const { return timed_; }
-    bool needs_guesses() const { return detail_ == MOVES; }
 
     // `earlier_seconds` is time that was spent on this move before the game began.
     void miss(Code guess, uint32_t remaining, float earlier_seconds = 0) {
         log_.count_turn(++misses_, remaining - 1);
-        if (detail_ > GAMES) keep(guess, remaining, earlier_seconds);
+        if (log_.detail > GAMES) keep(guess, remaining, earlier_seconds);
     }
 
     // Notes the winning move, and returns the length of the game.
     int win() {
-        if (detail_ > GAMES) keep(secret_, 1, 0);
+        if (log_.detail > GAMES) keep(secret_, 1, 0);
         return misses_ + 1;
     }
 
 private:
     void keep(Code guess, uint32_t remaining, float earlier_seconds) {
-        Record& record = log_.details;
-        record.remaining.push_back(remaining);
-        if (detail_ == MOVES) {
-            record.guesses.push_back(guess);
-            record.responses.push_back(guess == secret_ ? board_.win() : board_.score(guess, secret_));
-            return;
-        }
-        const auto start = timed_ ? std::exchange(last_, Clock::now()) : last_;
-        record.nanoseconds.push_back(std::chrono::nanoseconds(last_ - start).count() + int64_t(earlier_seconds * 1e9));
-        timed_ = remaining > 1;
+        log_.keep({guess, remaining, (timed_ ? nanoseconds_since(last_) : 0) + int64_t(earlier_seconds * 1e9)},
+                  secret_);
+        timed_ &= remaining > 1;
     }
 
-    const Board& board_;
     Log& log_;
-    const Detail detail_;
     const Code secret_;
     bool timed_;
     int misses_ = 0;
@@ -139,7 +149,7 @@ Record play_batches(const Board& board, const Series& series, Detail detail, siz
     control.count_to(series.count);
     control.parallel(chunks.threads(workers), [&] {
         auto player = make_player();
-        Log log;
+        Log log{board, detail};
         WorkMeter meter(control);
         chunks.take([&](uint64_t index, uint64_t first, uint64_t end) {
             for (; first < end; first += batch, meter.spend(200 * batch)) {
@@ -178,7 +188,7 @@ Record play(const Board& board, const Series& series, Detail detail, size_t batc
     return play_batches(board, series, detail, batch, control, workers, [&] {
         return [&, player = make_player()](GameSetup* setups, size_t count, Log& log, WorkMeter& meter) mutable {
             for (GameSetup* setup = setups; setup != setups + count; ++setup) {
-                Moves moves(board, setup->secret, log, detail);
+                Moves moves(board.code_at(setup->secret), log);
                 setup->length = player(*setup, moves, meter);
             }
         };
@@ -191,62 +201,60 @@ Code next_guess(const Board& board, const Masks&, const MaskedGame& game) { retu
 Code next_guess(const Board&, const Halves& halves, const HalvedGame& game) { return halves.code_of(game.played); }
 
 // Random play on `Masks` or `Halves`. `make_turn` gives each thread a function that plays one turn of a `Game`.
+//
+// Each step of a turn depends on the step before. So the games of a batch are interleaved, in rounds of one turn each.
+// The processor then overlaps them, and no branch has to predict the end of a game. A round's games share its time.
 template <class Game, class Tables, class MakeTurn>
 Record play_on_bits(const Board& board, const Tables& tables, Code opening, const Series& series, Detail detail,
                     Control& control, int workers, MakeTurn make_turn) {
     const uint32_t first = opening == NO_CODE ? 0 : board.rank_of(opening);
-    auto misses_opening = [&](Game& game, uint32_t secret, Stream stream) {
-        game.secret = secret;
-        game.guess = opening == NO_CODE ? stream.below(board.size) : first;
-        game.stream = stream;
-        return game.guess != secret;
-    };
-    // With two possibilities left, a miss leaves only the other, so no further turn needs to be computed.
-    auto goes_on = [](const Game& game) { return !game.is_won() & (game.remaining > 2); };
     const size_t batch = random_batch(board), work = 50 + board.size / 64;  // `work` is that of one turn
+    // With two possibilities left, a miss leaves only the other, so that turn is played only if its move is kept.
+    const uint32_t fewest = detail > GAMES ? 1 : 3;
 
-    if (detail > GAMES || batch == 1)
-        return play(board, series, detail, batch, control, workers, [&] {
-            return
-                [&, turn = make_turn(), game = Game(tables)](GameSetup& setup, Moves& moves, WorkMeter& meter) mutable {
-                    if (!misses_opening(game, setup.secret, setup.stream)) return moves.win();
-                    Code guess = moves.needs_guesses() ? board.code_at(game.guess) : NO_CODE;
-                    for (bool opens = true; opens || goes_on(game); opens = false) {
-                        meter.spend(work);
-                        turn(game, opens);
-                        moves.miss(guess, game.remaining);
-                        if (moves.needs_guesses() && !game.is_won()) guess = next_guess(board, tables, game);
-                    }
-                    if (!game.is_won()) moves.miss(guess, 1);
-                    return moves.win();
-                };
-        });
-
-    // Each step of a turn depends on the step before. So short games whose moves are not kept are interleaved, one turn
-    // of each at a time. The processor then overlaps them, and no branch has to predict the end of a game.
     return play_batches(board, series, detail, batch, control, workers, [&] {
         std::vector<Game> made;
-        while (made.size() < std::min<uint64_t>(BATCH, series.count)) made.emplace_back(tables);
-        return [&, turn = make_turn(), games = std::move(made)](GameSetup* setups, size_t count, Log& log,
-                                                                WorkMeter& meter) mutable {
+        while (made.size() < std::min<uint64_t>(batch, series.count)) made.emplace_back(tables);
+        return [&, turn = make_turn(), games = std::move(made), rounds = std::vector<std::array<Move, BATCH>>()](
+                   GameSetup* setups, size_t count, Log& log, WorkMeter& meter) mutable {
+            auto clock = detail == TIMES ? Clock::now() : Clock::time_point();
             size_t playing[BATCH], left = 0;
-            for (size_t game = 0; game < count; ++game) {
-                setups[game].length = 1;
-                playing[left] = game;
-                left += misses_opening(games[game], setups[game].secret, setups[game].stream);
+            for (size_t index = 0; index < count; ++index) {
+                Game& game = games[playing[left] = index];
+                game.secret = setups[index].secret, game.stream = setups[index].stream;
+                game.guess = opening == NO_CODE ? game.stream.below(board.size) : first;
+                setups[index].length = 1;
+                left += game.guess != game.secret;
             }
-            for (int length = 2; left; ++length) {
+            for (int round = 0; left; ++round) {
                 meter.spend(work * left);
-                for (size_t place = 0; place < left; ++place) turn(games[playing[place]], length == 2);
+                if (detail > GAMES && size_t(round) == rounds.size()) rounds.emplace_back();
+                for (size_t place = 0; detail == MOVES && place < left; ++place) {
+                    const Game& game = games[playing[place]];
+                    rounds[round][playing[place]].guess =
+                        round ? next_guess(board, tables, game) : board.code_at(game.guess);
+                }
+                for (size_t place = 0; place < left; ++place) turn(games[playing[place]], !round);
                 const size_t played = std::exchange(left, 0);
+                const int64_t share = detail == TIMES ? nanoseconds_since(clock) / int64_t(played) : 0;
+                for (size_t place = 0; detail > GAMES && place < played; ++place) {
+                    Move& move = rounds[round][playing[place]];
+                    move.remaining = games[playing[place]].remaining, move.nanoseconds = share;
+                }
                 uint64_t others = 0;
                 for (size_t place = 0; place < played; ++place) {
-                    const size_t game = playing[left] = playing[place];
-                    others += games[game].remaining - 1;
-                    setups[game].length = length + !games[game].is_won();
-                    left += goes_on(games[game]);
+                    const size_t index = playing[left] = playing[place];
+                    const Game& game = games[index];
+                    others += game.remaining - 1;
+                    setups[index].length = round + 2 + !game.is_won();
+                    left += !game.is_won() & (game.remaining >= fewest);
                 }
-                log.count_turn(length - 1, others);
+                log.count_turn(round + 1, others);
+            }
+            for (size_t index = 0; detail > GAMES && index < count; ++index) {
+                const Code secret = detail == MOVES ? board.code_at(setups[index].secret) : NO_CODE;
+                for (int round = 0; round < setups[index].length - 1; ++round) log.keep(rounds[round][index], secret);
+                log.keep({secret, 1, 0}, secret);
             }
         };
     });

@@ -101,7 +101,11 @@ def _print_summary(rules: Rules, reviewed: pd.DataFrame, as_json: bool) -> None:
     moves = reviewed.groupby([*keys, "game"], sort=False, observed=True, dropna=False)
     games = moves[["skill", "luck"]].sum().mask(moves["luck"].count() < moves.size(), axis=0)
     games = games.assign(guesses=moves.size(), exact=moves["exact"].all())
-    groups = games.groupby(level=0, sort=False, dropna=False) if keys else games.groupby([0] * len(games))
+    groups = (
+        games.groupby(level=0, sort=False, dropna=False)
+        if keys
+        else games.groupby([0] * len(games))
+    )
     summary = groups.agg(
         games=("guesses", "size"),
         guesses=("guesses", "mean"),
