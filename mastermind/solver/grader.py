@@ -83,7 +83,7 @@ class Grader:
     that have the same clues and different possibilities. Threads may share a grader.
 
     Args:
-        rules: The rules of every position.
+        rules: The rules of every position: this very object, and not an equal one.
         seconds: The time limit of one grade, or None.
     """
 

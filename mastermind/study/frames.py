@@ -79,6 +79,13 @@ def response_columns(codec: Codec, responses: NDArray[Any]) -> dict[str, Any]:
     return columns
 
 
+def code_column(codec: Codec, codes: NDArray[np.uint64]) -> Any:
+    """Return a column of text for some codes, in which `NO_GUESS` is a missing value."""
+    places, known = np.full(len(codes), -1), codes != _core.NO_GUESS
+    texts, places[known] = _spelled(codec, codes[known])
+    return texts.take(places, allow_fill=True)
+
+
 def by_turn_frame(rules: Rules, record: Record, rows: int | None) -> pd.DataFrame:
     """Build the frame of `by_turn`."""
     longest = max(record.distribution, default=0)

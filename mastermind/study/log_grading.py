@@ -9,7 +9,8 @@ from __future__ import annotations
 import math
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +34,8 @@ _MOST_GAMES = 2000  # in a batch
 _PROOF_SHARE = 0.1  # of the time limit; the grader continues a proof that takes longer
 
 
-class _Batch(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Batch:
     """The task of grading some whole games. The arrays have an item for each row."""
 
     number: int

@@ -16,6 +16,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import _core
+from ..rules.codec import peg_gap
 from ..rules.reading.codes import color_names, parse_played
 from ..rules.reading.responses import ambiguity_error, choose_responses, readings, response_error
 from ..rules.reading.strings import LONGEST_TEXT, bounded
@@ -24,6 +25,7 @@ from ..solver.contradiction import ContradictionError
 from ..solver.position import Position, contradiction, narrowed
 from ..support.escaping import printable
 from ..support.progress import progress_callback
+from .frames import code_column, response_columns
 
 NEEDED = ("game", "guess", "response")
 COLUMNS = ("game", "turn", "secret", "guess", "response", "blacks", "whites", "remaining")
@@ -57,7 +59,7 @@ class Log:
         self.rows = rows = np.empty(len(frame), ROW)
         rows["turn"] = turns
         self._check_turns()
-        rows["guess"] = self._read("guess", _CodeReader(rules).guess)
+        rows["guess"] = self._read("guess", partial(_code, rules, False))
         rows["response"] = self._read("response", _ResponseReader(rules, frame["response"]).index)
         self.is_last = np.roll(turns == 0, -1)
         self.won = rows["response"] == self._codec.response_index(self._codec.win)
@@ -68,17 +70,23 @@ class Log:
         self.allowed = replayed["allowed"].astype(bool)
         self._check_play()
         self._check_secrets()
-        for name, values in self.counts().items():
-            self._check_count(name, values)
+        counts = response_columns(self._codec, rows["response"]) | {"remaining": self.remaining}
+        for name in (*self._codec.scoring.counts, "remaining"):
+            self._check_count(name, counts[name])
 
-    def counts(self) -> dict[str, NDArray[np.int64]]:
-        """Return the columns `blacks` and `whites` where the scoring has them, and `remaining`."""
-        scoring, counts = self._codec.scoring, {}
-        if not scoring.marks_slots:
-            pairs = np.array(list(scoring.responses(self._rules.slots)), np.int64)
-            names = ["blacks", "whites"][: 1 + scoring.gives_whites]
-            counts = {name: pairs[self.rows["response"], at] for at, name in enumerate(names)}
-        return {**counts, "remaining": self.remaining}
+    def to_frame(self) -> pd.DataFrame:
+        """Return the games with all the usual columns. Only a game that was won has a secret."""
+        codec, rows, turns = self._codec, self.rows, self.rows["turn"].astype(np.int64) + 1
+        secrets = np.where(self.won, rows["guess"], np.uint64(_core.NO_GUESS))[self.is_last]
+        columns = {
+            "game": self._frame["game"].array.take(self.order),
+            "turn": turns,
+            "secret": code_column(codec, np.repeat(secrets, turns[self.is_last])),
+            "guess": code_column(codec, rows["guess"]),
+            **response_columns(codec, rows["response"]),
+            "remaining": self.remaining,
+        }
+        return pd.DataFrame(columns)
 
     # The order of the rows.
 
@@ -155,9 +163,9 @@ class Log:
         if late[row]:
             raise self._error(row, "the game was won in the turn before")
         codec, game = self._codec, self.rows[row - int(self.rows["turn"][row]) : row + 1].tolist()
-        *earlier, clue = ((codec.decode(guess), codec.response_at(at)) for guess, at, _ in game)
+        clues = [(codec.decode(guess), codec.response_at(at)) for guess, at, _turn in game]
+        position, clue = Position(self._rules, clues[:-1]), clues[-1]
         guess, response = codec.text(game[-1][0]), codec.scoring.write(clue[1])
-        position = Position(self._rules, earlier)
         try:
             narrowed(position, [clue])
         except ValueError as error:
@@ -173,7 +181,7 @@ class Log:
         if "secret" not in self._frame:
             return
         codec, rows = self._codec, self.rows
-        secrets = self._read("secret", _CodeReader(self._rules).secret, needed=False)
+        secrets = self._read("secret", partial(_code, self._rules, True), needed=False)
         known = np.flatnonzero(secrets != _core.NO_GUESS)
         scored = map(codec.board.respond, rows["guess"][known].tolist(), secrets[known].tolist())
         responses = np.fromiter(scored, np.uint32, len(known))
@@ -234,33 +242,20 @@ def clue_frame(games: Iterable[Any]) -> pd.DataFrame:
     return pd.DataFrame(columns, dtype=object).assign(game=np.array(numbers, np.int64))
 
 
-class _CodeReader:
-    """Reads a code that is text, a sequence of colors, or digits that were read as a number."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules, self._codec = rules, rules._codec
-        self._gap, names = self._codec._spelling
-        self._colors = dict(zip(names, rules.colors, strict=True))
-
-    def guess(self, cell: Any) -> int:
-        parse = partial(parse_played, rules=self._rules)
-        return self._codec.encode(self._pegs(cell, parse), may_repeat=True)
-
-    def secret(self, cell: Any) -> int:
-        def parse(text: str) -> list[Any]:
-            return [self._rules.colors[index] for index in color_names(self._rules).code(text)]
-
-        return self._codec.encode_secret(self._pegs(cell, parse))
-
-    def _pegs(self, cell: Any, parse: Callable[[str], list[Any]]) -> Any:
-        cell = _as_text(cell, 0 if self._gap or "0" not in self._colors else self._rules.slots)
-        if not isinstance(cell, str):
-            return cell
-        with suppress(KeyError):  # first as frames write it, which is quicker and never ambiguous
-            pegs = [self._colors[name] for name in (cell.split(self._gap) if self._gap else cell)]
-            if len(pegs) == self._rules.slots:
-                return pegs
-        return parse(cell)
+def _code(rules: Rules, is_secret: bool, cell: Any) -> int:
+    """Read a code that is text, a sequence of colors, or digits that were read as a number."""
+    codec = rules._codec
+    encode = codec.encode_secret if is_secret else partial(codec.encode, may_repeat=True)
+    if _is_number(cell):
+        may_lack_zeros = "0" in map(str, rules.colors) and not peg_gap(rules.colors)
+        cell = _digits(cell, rules.slots if may_lack_zeros else 0)
+    if not isinstance(cell, str):
+        return encode(cell)
+    with suppress(ValueError):  # first as frames write it, which is quicker and never ambiguous
+        return encode(codec.read_text(cell))
+    if is_secret:
+        return encode([rules.colors[index] for index in color_names(rules).code(cell)])
+    return encode(parse_played(cell, rules))
 
 
 class _ResponseReader:
@@ -275,12 +270,13 @@ class _ResponseReader:
 
     def index(self, cell: Any) -> int:
         rules, codec = self._rules, self._codec
-        cell = _as_text(cell, rules.slots if codec.scoring.marks_slots else 0)
+        if _is_number(cell):
+            cell = _digits(cell, rules.slots if codec.scoring.marks_slots else 0)
         if not isinstance(cell, str):
             response = codec.read_response(cell)
         elif found := readings(bounded(cell, LONGEST_TEXT), rules):
-            response, *others = meanings = choose_responses(found, self._notations, rules)
-            if others:
+            response = (meanings := choose_responses(found, self._notations, rules))[0]
+            if len(meanings) > 1:
                 raise ambiguity_error(cell, map(codec.scoring.write, meanings))
         else:
             raise response_error(cell, rules)
@@ -289,13 +285,15 @@ class _ResponseReader:
         return index
 
 
-def _as_text(cell: Any, digits: int) -> Any:
-    """Turn a number back into text, with the leading zeros that make it `digits` long."""
-    if isinstance(cell, bool) or not isinstance(cell, Real):
-        return cell
-    if isinstance(cell, float) and not (cell.is_integer() and cell < 2**53):
+def _is_number(cell: Any) -> bool:
+    return isinstance(cell, Real) and not isinstance(cell, bool)
+
+
+def _digits(number: Any, length: int) -> str:
+    """Turn a number back into text, with the leading zeros that give it this `length`."""
+    if isinstance(number, float) and not (number.is_integer() and number < 2**53):
         raise ValueError("it was read as a number; read the column as text, with dtype=str")
-    return str(int(cell)).zfill(digits)  # type: ignore[call-overload]
+    return str(int(number)).zfill(length)
 
 
 def _check_columns(frame: pd.DataFrame) -> None:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from .. import _core
 from ..rules.rules import Rules, as_rules
 from ..support.arguments import seconds_or_none, worker_count
 from ..support.progress import showing_progress
@@ -14,10 +13,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     import pandas as pd
-    from numpy.typing import NDArray
 
     from ..solver.position import Clues
-    from .log_reading import Log
 
 
 def review(
@@ -49,8 +46,8 @@ def review(
         rules: The rules of the games.
         games: A log with a row for each guess, as `Simulation.moves` gives. It needs the columns
             `game`, `guess` and `response`. A game's rows are taken in the order of `turn`, or
-            without that column as they come. Or an iterable of games, each a list of (guess,
-            response) pairs.
+            without that column as they come. If there is a column `algorithm`, each algorithm has
+            its own games. Or an iterable of games, each a list of (guess, response) pairs.
         time_limit: Seconds for one guess. A search that runs out of time gives an estimate. With
             None, the result is the same whatever the `workers` and the `executor`.
         workers: The number of threads, as for `build_tree`.
@@ -74,12 +71,13 @@ def review(
         >>> review(Rules(), [game])[["guess", "par", "best_guess", "skill", "luck"]].round(2)
           guess   par best_guess  skill  luck
         0  aabb  4.34       aabc  -0.06 -0.14
-        1  cdef  3.54       ccde  -0.19  0.01
-        2  ccce  2.72       ccdd  -0.06  1.78
+        1  cdef  3.54       ccde  -0.19  0.00
+        2  ccce  2.72       cccd   0.00  1.72
     """
     import numpy as np
     import pandas as pd
 
+    from .frames import code_column
     from .log_grading import grade_log
     from .log_reading import Log, clue_frame
 
@@ -91,33 +89,5 @@ def review(
         columns = grade_log(rules, log, seconds, workers, executor)
     places = np.argsort(log.order)
     added = {name: values[places] for name, values in columns.items()}
-    added["best_guess"] = _code_column(rules, added["best_guess"])
-    return (frame if frame is games else _full_log(rules, frame, log)).assign(**added)
-
-
-def _full_log(rules: Rules, clues: pd.DataFrame, log: Log) -> pd.DataFrame:
-    """Return the log of games that were given as lists, whose rows are already in order."""
-    import numpy as np
-    import pandas as pd
-
-    rows, turns = log.rows, log.rows["turn"].astype(np.int64) + 1
-    secrets = np.where(log.won, rows["guess"], np.uint64(_core.NO_GUESS))[log.is_last]
-    choices, distinct = pd.factorize(rows["response"])
-    responses = pd.Series(list(map(rules._codec.response_text, distinct.tolist())), dtype=str)
-    columns = {
-        "game": clues["game"],
-        "turn": turns,
-        "secret": _code_column(rules, np.repeat(secrets, turns[log.is_last])),
-        "guess": _code_column(rules, rows["guess"]),
-        "response": responses.array.take(choices),
-    }
-    return pd.DataFrame({**columns, **log.counts()})
-
-
-def _code_column(rules: Rules, codes: NDArray[Any]) -> Any:
-    """Return a text column of codes, in which `NO_GUESS` is a missing value."""
-    import pandas as pd
-
-    choices, distinct = pd.factorize(codes)
-    texts = [None if c == _core.NO_GUESS else rules._codec.text(c) for c in distinct.tolist()]
-    return pd.Series(texts, dtype=str).array.take(choices)
+    added["best_guess"] = code_column(rules._codec, added["best_guess"])
+    return (frame if frame is games else log.to_frame()).assign(**added)

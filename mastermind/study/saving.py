@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import os
+import re
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import IO, TYPE_CHECKING, Any
@@ -32,8 +33,9 @@ def save_frames(path: Path, frames: Iterable[pd.DataFrame]) -> None:
 def write_csv(file: IO[str], frames: Iterable[pd.DataFrame]) -> None:
     """Write text in quotes, and with an apostrophe in front if it looks like a formula."""
     for number, frame in enumerate(frames):
+        header = not number and [re.sub(f"^(?={FORMULA})", "'", str(name)) for name in frame]
         frame.apply(_without_formulas).to_csv(
-            file, header=not number, index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
+            file, header=header, index=False, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC
         )
 
 

@@ -16,6 +16,7 @@ from strategies import any_position, any_rules
 
 from mastermind import Game, Optimal, Position, Rules, build_tree
 from mastermind.solver import grade as grading
+from mastermind.solver import grader
 from mastermind.solver.algorithms import make_chooser
 from mastermind.solver.narrowing import part_sizes
 from mastermind.support.progress import progress_callback
@@ -85,7 +86,7 @@ def test_an_estimate_is_the_mean_of_real_games(rules, guess):
 
 
 def test_the_weakest_estimate_for_5x8(monkeypatch):
-    monkeypatch.setattr(grading, "_LOOKAHEAD_PAIRS", 0)
+    monkeypatch.setattr(grader, "_LOOKAHEAD_PAIRS", 0)
     grade = Position(Rules(5, 8)).grade("aabbc")
     assert not grade.exact
     assert 168_565 / 8**5 <= grade.expected_guesses <= 1.05 * 178_335 / 8**5
@@ -105,7 +106,7 @@ def test_no_proof_is_tried_for_a_long_game(monkeypatch):
         assert not isinstance(strategy, Optimal)
         return make_chooser(strategy, rules)
 
-    monkeypatch.setattr(grading, "make_chooser", refuse_optimal)
+    monkeypatch.setattr(grader, "make_chooser", refuse_optimal)
     rules = rare_words(90, 100)
     assert not Position(rules).grade(rules.code_at(0)).exact
 
@@ -142,7 +143,8 @@ def test_bits_are_sampled_when_counting_runs_out_of_time(monkeypatch):
 
 
 def test_bits_need_no_search(monkeypatch):
-    monkeypatch.setattr(grading, "make_chooser", None)
+    for module in grading, grader:
+        monkeypatch.setattr(module, "make_chooser", None)
     grade = Position(Rules()).grade("aabb")
     assert (grade.possible, round(grade.bits, 3)) == (True, 2.885)
 
@@ -175,16 +177,17 @@ def test_an_edited_list_decides_what_is_possible():
 def test_a_slow_grade_holds_up_no_other():
     entered, finish = threading.Event(), threading.Event()
 
-    class Slow(grading.Grade):
-        def _deadline(self):
+    class Slow(Rules):
+        @property
+        def responses(self):
             entered.set()
             finish.wait(60)
-            return math.inf
+            return super().responses
 
     position = Position(Rules(2, 3))
     with ThreadPoolExecutor(2) as pool:
         try:
-            slow = pool.submit(lambda: Slow(position, 0, None).exact)
+            slow = pool.submit(lambda: Position(Slow(2, 5)).grade("ab").exact)
             assert entered.wait(60)
             assert pool.submit(lambda: position.grade("ab").exact).result(30)
         finally:

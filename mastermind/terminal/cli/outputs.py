@@ -1,4 +1,4 @@
-"""The files that `simulate` and `tree` write. Each is checked before the work starts."""
+"""The files that the commands write. Each is checked before the work starts."""
 
 from __future__ import annotations
 

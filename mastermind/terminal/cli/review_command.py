@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import math
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +14,7 @@ from ...rules.reading.codes import parse_played
 from ...rules.reading.strings import located
 from ...rules.rules import Rules
 from ...solver.contradiction import ContradictionError
-from ...solver.grader import Grader, Verdict, bits_of, skill_and_luck
+from ...solver.grader import Grader, Verdict
 from ...support.i18n import _
 from ...support.progress import showing_progress
 from ..console import printing
@@ -37,7 +35,7 @@ from .plugins import AlgorithmName
 @file_option(
     "--games",
     type=click.Path(exists=True, dir_okay=False),
-    help="Review a log of games: a .csv or .parquet file with the columns game, guess and response.",
+    help="Review a log: a .csv or .parquet file with the columns game, guess and response.",
 )
 @click.option("--output", metavar="FILE", help="Write the reviewed log, as .csv or .parquet.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -87,21 +85,28 @@ def review(
             raise click.UsageError("give the clues, or --secret and the guesses, or --games")
         file = sys.stdin.buffer
     settings, seconds = flagged_settings(flags, None), flags["time_limit"] or None
+    options = {
+        "time_limit": seconds,
+        "workers": flags["workers"],
+        "progress_bar": sys.stderr.isatty(),
+    }
     if games:
         from .review_log import review_log  # it loads pandas
 
-        review_log(settings.rules, games, seconds, flags)
+        review_log(settings.rules, games, flags, options)
         return
     if secret is None:
         show_reading(sheet := read_sheet(file, clues, settings.rules, flags["encoding"]), settings)
     else:
         sheet = _scored(secret, clues, settings.rules)
     match = _match(sheet, settings, secret)
-    with showing_progress(sys.stderr.isatty(), "Reviewing"):
-        verdicts = _verdicts(match, Grader(match.rules, seconds), flags["workers"])
     if flags["as_json"]:
-        click.echo(json.dumps(_as_json(match, verdicts)))
+        from .review_log import print_game_as_json
+
+        print_game_as_json(match.rules, match.clues, options)
     else:
+        with showing_progress(options["progress_bar"], "Reviewing"):
+            verdicts = _verdicts(match, Grader(match.rules, seconds), flags["workers"])
         printing.review_report(match, review_from(match, verdicts))
 
 
@@ -141,38 +146,3 @@ def _verdicts(match: Match, grader: Grader, workers: int | None) -> list[Verdict
     guesses = [match.rules._codec.encode(guess, may_repeat=True) for guess, _given in match.clues]
     asked = zip(match.positions, guesses if match.position.solved else [*guesses, None])  # noqa: B905
     return [grader.verdict(position, guess, workers) for position, guess in asked]
-
-
-def _as_json(match: Match, verdicts: list[Verdict | None]) -> dict[str, Any]:
-    """Return the figures of `mastermind.review`. A figure with no estimate is None."""
-    pars = [verdict.par if verdict else math.nan for verdict in verdicts] + [0]
-    moves: list[dict[str, Any]] = []
-    for row, (guess, response) in enumerate(match.clues):
-        verdict = verdicts[row]
-        loss = verdict.loss if verdict else math.nan
-        skill, luck = skill_and_luck(pars[row], loss, pars[row + 1])
-        moves.append(
-            {
-                "turn": row + 1,
-                "guess": guess,
-                "response": response,
-                "remaining": match.remaining_after(row + 1),
-                "bits": bits_of(match.positions[row].part_sizes(guess).values()),
-                "par": pars[row],
-                "best_guess": verdict and match.rules._codec.decode(verdict.best_guess),
-                "skill": skill,
-                "luck": luck,
-                "exact": bool(verdict and verdict.exact),
-            }
-        )
-    sums = {name: sum(move[name] for move in moves) for name in ("skill", "luck")}
-    exact = all(verdict and verdict.exact for verdict in verdicts)
-    game = {"solved": match.position.solved, "par": pars[0], **sums, "exact": exact}
-    return {**_without_nan(game), "moves": list(map(_without_nan, moves))}
-
-
-def _without_nan(fields: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: None if isinstance(value, float) and math.isnan(value) else value
-        for name, value in fields.items()
-    }

@@ -1,11 +1,10 @@
-"""`mastermind review --games`: reading a log from a file, and the summary of its review."""
+"""The parts of `mastermind review` that work on frames: a log in a file, and JSON."""
 
 from __future__ import annotations
 
-import csv
 import io
-import sys
-from functools import partial
+import json
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,49 +12,59 @@ from typing import Any
 import click
 import pandas as pd
 
+from ...rules.code import Clue
+from ...rules.reading.strings import LONGEST_TEXT
+from ...rules.reading.table import delimiter_of, split_cells
 from ...rules.rules import Rules
 from ...study.log_reading import COLUMNS, NEEDED
 from ...study.reviews import review
-from ...study.saving import FORMULA, save_frames
+from ...study.saving import FORMULA
 from ...support.decoding import decode
-from ...support.files import check_writable
 from ..console.prompts import say, say_table, warn
 from . import outputs
 from .options import failures
 from .report import rules_text
 
 _CODES = ("secret", "guess", "response", "best_guess")  # text, even if they look like numbers
-_INTEGER = r"0|-?[1-9][0-9]{0,17}"
+_INTEGER = r"0|-?[1-9][0-9]{0,14}"
 _NUMBER = rf"(?:-0|{_INTEGER})(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?|"
 _MOST_TITLES = 100  # lines above the header
 
 
-def review_log(rules: Rules, path: str, seconds: float | None, flags: dict[str, Any]) -> None:
-    """Review the games in a file, write the result to --output, and print its summary."""
-    if (output := flags["output"]) is not None:
-        if not output.lower().endswith((".csv", ".parquet")):
-            raise click.BadParameter("the name must end in .csv or .parquet", param_hint="--output")
-        if output.lower().endswith(".parquet"):
-            outputs.require("pyarrow", "parquet", "--output")
-        check_writable(output)
+def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str, Any]) -> None:
+    """Review the games in a file, print a summary, and write the result to --output."""
+    write = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
+    outputs.check_distinct({"--games": path, "--output": flags["output"]})
     with failures(f"{path}: "):
-        log = _read(path, flags["encoding"])
-        options = {"workers": flags["workers"], "progress_bar": sys.stderr.isatty()}
-        reviewed = review(rules, log, time_limit=seconds, **options)
+        reviewed = review(rules, _read(path, flags["encoding"]), **options)
         if reviewed.empty:
             raise ValueError("the log has no games")
-    steps = [partial(_print_summary, rules, reviewed, flags["as_json"])]
-    outputs.deliver(*steps, *[partial(save_frames, output, [reviewed])] if output else [])
+    with failures(f"{flags['output']}: "):
+        outputs.deliver(
+            lambda: _print_summary(rules, reviewed, flags["as_json"]), lambda: write([reviewed])
+        )
+
+
+def print_game_as_json(rules: Rules, clues: Sequence[Clue], options: dict[str, Any]) -> None:
+    """Print the review of one game. Codes and responses are lists, as `solve` gives them."""
+    moves = review(rules, [clues], **options)
+    game = _games(moves).assign(par=moves["par"][0], solved=bool(moves["secret"].count()))
+    moves["guess"], moves["response"] = (pd.Series(each) for each in zip(*clues, strict=True))
+    moves["best_guess"] = moves["best_guess"].map(rules._codec.read_text, na_action="ignore")
+    moves = moves.drop(columns=["game", "secret", *rules._codec.scoring.counts])
+    click.echo(json.dumps({**_records(game)[0], "moves": _records(moves)}))
 
 
 def _read(path: str, encoding: str | None) -> pd.DataFrame:
     data = Path(path).read_bytes()
-    if data.startswith(b"PAR1"):
-        outputs.require("pyarrow", "parquet", "--games")
+    if not data.startswith(b"PAR1"):
+        return _read_csv(decode(data, encoding, lambda note: warn(f"{path}: {note}")))
+    outputs.require("pyarrow", "parquet", "--games")
+    try:
         log = pd.read_parquet(io.BytesIO(data))
-        log = log.reset_index() if any(log.index.names) else log
-    else:
-        log = _read_csv(decode(data, encoding, lambda note: warn(f"{path}: {note}")))
+    except OSError as error:  # how pyarrow reports some damage
+        raise ValueError(error) from None
+    log = log.reset_index() if any(log.index.names) else log
     return log.rename(columns=_usual_name)
 
 
@@ -65,23 +74,26 @@ def _usual_name(name: Any) -> Any:
 
 
 def _read_csv(text: str) -> pd.DataFrame:
-    """Read a table whose header names the needed columns. The header also shows the separator."""
-    file, start, separator = io.StringIO(text, newline=None), 0, ","
-    lines = list(islice(file, _MOST_TITLES))
-    most = 0
-    for number, line in enumerate(lines):
-        for each in ",;\t|":
-            names = map(_usual_name, next(csv.reader([line[:100_000]], delimiter=each), []))
-            if (count := len(set(NEEDED).intersection(names))) > most:
-                most, start, separator = count, number, each
-    file.seek(0)
+    """Read the table whose header is the line that names most of the needed columns."""
+
+    def needed_in(line: str) -> int:
+        return len({*map(_usual_name, split_cells(line, delimiter_of(line)))} & {*NEEDED})
+
+    lines = [line[:LONGEST_TEXT] for line in islice(io.StringIO(text, None), _MOST_TITLES)]
+    header = max(lines, key=needed_in, default="")
     table = pd.read_csv(
-        file, sep=separator, skiprows=start, header=None, dtype=str, keep_default_na=False
+        io.StringIO(text, None),
+        sep=delimiter_of(header),
+        skiprows=lines.index(header) if lines else 0,
+        header=None,  # or pandas would rename a repeated column, and take a spare cell as an index
+        dtype=str,
+        keep_default_na=False,
+        skipinitialspace=True,
     )
-    table, names = table[1:], list(table.iloc[0])
-    table = table[(table != "").any(axis=1)].reset_index(drop=True)
-    columns = (_typed(table[place], _usual_name(name)) for place, name in enumerate(names))
-    return pd.concat(columns, axis=1, keys=names)
+    table = table.loc[(table != "").any(axis=1), (table != "").any()]
+    names = [_usual_name(name) for name in table.iloc[0]] if len(table) else []
+    columns = (_typed(table.iloc[1:, place], name) for place, name in enumerate(names))
+    return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
 
 
 def _typed(column: pd.Series[Any], name: str) -> pd.Series[Any]:
@@ -95,34 +107,37 @@ def _typed(column: pd.Series[Any], name: str) -> pd.Series[Any]:
     return pd.Series(cells.array.take(choices))
 
 
+def _games(reviewed: pd.DataFrame) -> pd.DataFrame:
+    """Sum up each game. Its skill and luck are missing if any of its figures is."""
+    keys = [key for key in ("algorithm", "game") if key in reviewed]
+    moves = reviewed.groupby(keys, sort=False, observed=True, dropna=False)
+    sums = moves[["skill", "luck"]].sum().mask(moves["luck"].count() < moves.size(), axis=0)
+    return sums.assign(guesses=moves.size(), exact=moves["exact"].all())
+
+
 def _print_summary(rules: Rules, reviewed: pd.DataFrame, as_json: bool) -> None:
     """Print the means for a game: of each algorithm, if the log names them."""
-    keys = ["algorithm"] * ("algorithm" in reviewed)
-    moves = reviewed.groupby([*keys, "game"], sort=False, observed=True, dropna=False)
-    games = moves[["skill", "luck"]].sum().mask(moves["luck"].count() < moves.size(), axis=0)
-    games = games.assign(guesses=moves.size(), exact=moves["exact"].all())
-    groups = (
-        games.groupby(level=0, sort=False, dropna=False)
-        if keys
-        else games.groupby([0] * len(games))
-    )
-    summary = groups.agg(
-        games=("guesses", "size"),
-        guesses=("guesses", "mean"),
-        skill=("skill", "mean"),
-        luck=("luck", "mean"),
-        exact=("exact", "all"),
-    ).reset_index(drop=not keys)
+    games, is_comparison = _games(reviewed), "algorithm" in reviewed
+    keys: Any = "algorithm" if is_comparison else [0] * len(games)
+    groups = games.groupby(keys, sort=False, observed=True, dropna=False)
+    means = groups[["guesses", "skill", "luck"]].mean()
+    summary = pd.concat([groups.size().rename("games"), means, groups["exact"].all()], axis=1)
+    rows = _records(summary.reset_index(drop=not is_comparison))
     if as_json:
-        click.echo(summary.to_json(orient="records", double_precision=15))
+        click.echo(json.dumps(rows, default=str))
         return
     say(f"Board: {rules_text(rules)}. Guesses, skill and luck are means for a game.", "")
-    say_table([list(summary), *(list(map(_cell, row)) for row in summary.itertuples(index=False))])
+    say_table([list(rows[0]), *(list(map(_cell, row.values())) for row in rows)])
+
+
+def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
+    """Return the rows as plain Python values, with None for a missing one."""
+    return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return "-" if pd.isna(value) else f"{value:.4f}"
-    return f"{value:,}" if isinstance(value, int) else str(value)
+        return f"{value:z.4f}"
+    return f"{value:,}" if isinstance(value, int) else "-" if value is None else str(value)

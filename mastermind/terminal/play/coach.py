@@ -69,7 +69,8 @@ class Coach:
         self, position: Position, guess: tuple[Any, ...] | None, seconds: float
     ) -> Verdict | None:
         grader, rules = self._grader, position.rules
-        if grader is None or (grader.rules, grader.seconds) != (rules, seconds):
+        # Rules that are merely equal have another board in the core, which its searches refuse.
+        if grader is None or grader.rules is not rules or grader.seconds != seconds:
             grader = self._grader = Grader(rules, seconds)
         code = None if guess is None else position._codec.encode(guess, may_repeat=True)
         try:

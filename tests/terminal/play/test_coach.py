@@ -3,7 +3,7 @@ from hypothesis import given
 from strategies import any_position
 
 from mastermind import Code, Rules
-from mastermind.solver import grade
+from mastermind.solver import grader
 from mastermind.terminal.play import reports
 from mastermind.terminal.play.coach import Coach
 from mastermind.terminal.play.deductions import deduce
@@ -96,7 +96,7 @@ def test_a_grade_that_runs_out_of_memory_is_no_estimate(monkeypatch):
     def refuse(*arguments):
         raise MemoryError
 
-    monkeypatch.setattr(grade, "make_chooser", refuse)
+    monkeypatch.setattr(grader, "make_chooser", refuse)
     match = played("abc", "aab", "abc", rules=Rules(3, 7))
     assert review(match, COACH).par is None
 
