@@ -10,12 +10,12 @@ import click
 
 from mastermind.terminal.cli.options import Command
 
-from . import features, release, standard
+from . import features, logs, release, standard
 from .runner import Bench
 
 TABLES = {
     table.__name__.replace("_", "-"): table
-    for module in (standard, release, features)
+    for module in (standard, release, features, logs)
     for table in module.TABLES
 }
 

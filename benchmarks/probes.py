@@ -3,7 +3,8 @@
 A `board` is a list of the positional arguments of `Rules`, optionally followed by a dict of keyword
 arguments. If that dict has the key `words`, its value is the two files for `Rules.from_words`.
 
-Usage: probes.py NAME JSON_ARGUMENTS. The result is the last line of output, as JSON.
+Usage: probes.py NAME JSON_ARGUMENTS. The result is the last line of output, as JSON. A NAME such as
+`logs.save_log` is a probe in another module of this folder.
 """
 
 from __future__ import annotations
@@ -253,5 +254,8 @@ def megabytes() -> float:
 
 
 if __name__ == "__main__":
-    found = globals()[sys.argv[1]](*json.loads(sys.argv[2]))
+    module, _dot, name = sys.argv[1].rpartition(".")
+    sys.path.append(str(Path(__file__).parents[1]))  # last, so that a peer finds its own package
+    probes = vars(import_module(f"benchmarks.{module}")) if module else globals()
+    found = probes[name](*json.loads(sys.argv[2]))
     print(json.dumps({"megabytes": megabytes(), **found}))

@@ -181,6 +181,28 @@ class Model:
                     "remaining": len(left),
                 }
 
+    def review(self, guesses, secret):
+        """Yield the columns that `review` adds for each guess of a game, by brute force."""
+
+        def total(possibilities):
+            return self.optimum(possibilities)[0]
+
+        left = self.secrets
+        for guess in guesses:
+            parts, (least, best) = self.split(guess, left), self.optimum(left)
+            own = len(left) + sum(total(part) for part in parts.values() if part != [guess])
+            if own < least:  # only a player may make this guess
+                least, best = own, guess
+            after = parts[self.score(guess, secret)]
+            yield {
+                "bits": bits([len(part) for part in parts.values()]),
+                "par": least / len(left),
+                "best_guess": "".join(map(str, self.colors(best))),
+                "skill": (least - own) / len(left),
+                "exact": True,
+            }
+            left = after
+
     def positions(self, tree):
         """Yield the clues (in colors), possibilities and guess of each position of a tree."""
         waiting = [([], self.secrets)]

@@ -105,6 +105,8 @@ class Log:
         else:
             turns = _numbers(frame["turn"])
             if (row := _first(turns != np.floor(turns))) is not None:
+                if frame["turn"].isna().iloc[row]:
+                    raise ValueError(f"{self._game(row)}: a turn is empty")
                 turn = _shown(frame["turn"].iloc[row])
                 raise ValueError(f"{self._game(row)}: the turn {turn} is not a whole number")
             order = np.lexsort((turns, games))
@@ -228,7 +230,7 @@ def clue_frame(games: Iterable[Any]) -> pd.DataFrame:
             raise TypeError(f"game {number}: a game is a list of clues, not {type(game).__name__}")
         for turn, clue in enumerate(game, 1):
             try:
-                guess, response = () if isinstance(clue, str) else clue
+                guess, response = [] if isinstance(clue, str) else clue
             except (TypeError, ValueError):
                 raise ValueError(
                     f"game {number}, turn {turn}: a clue is a pair, (guess, response), not "

@@ -9,10 +9,11 @@ import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import count, permutations
 
+import pandas as pd
 import pytest
 
-from mastermind import Lookahead, Optimal, Policy, Rules, build_tree, simulate
-from mastermind.study import deep, jobs
+from mastermind import Lookahead, Optimal, Policy, Rules, build_tree, review, simulate
+from mastermind.study import deep, jobs, played
 from mastermind.study.jobs import Job
 from mastermind.support.progress import reporting_to
 
@@ -61,6 +62,24 @@ def test_simulations(executor, algorithm, games):
         simulate(Rules(), algorithm, games, seed=9, executor=e) for e in (executor, None)
     )
     assert there.distribution == here.distribution
+
+
+@pytest.mark.parametrize("algorithm", ["random", "entropy"])
+def test_the_workers_play_the_pieces_of_a_log(executor, algorithm, monkeypatch, tmp_path):
+    monkeypatch.setattr(played, "_BATCH_MOVES", 500)
+    expected = simulate(Rules(), algorithm, 300, seed=9).moves()
+    run = simulate(Rules(), algorithm, 300, seed=9, executor=executor)
+    monkeypatch.delattr(played.Series, "batches")
+    assert run.moves().equals(expected)
+    run.save(tmp_path / "log.parquet", moves=True)
+    assert pd.read_parquet(tmp_path / "log.parquet").to_dict("list") == expected.to_dict("list")
+
+
+@pytest.mark.parametrize("scoring", ["pegs", "blacks"])
+def test_a_review(executor, scoring):
+    rules = Rules(3, 4, scoring=scoring)
+    log = simulate(rules, games=30, seed=9, rows=4).moves()
+    assert review(rules, log, executor=executor).equals(review(rules, log, workers=1))
 
 
 def without_red(position, rng):

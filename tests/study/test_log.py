@@ -12,6 +12,8 @@ from strategies import any_rules
 
 from mastermind import Code, Policy, Position, Rules, SelfGame, simulate
 from mastermind.study import frames, played
+from mastermind.study.comparison import paired_difference
+from mastermind.support import machine
 
 
 def anything_possible(position, rng):
@@ -213,3 +215,21 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch, small_batches):
     with pytest.raises(ValueError, match=r"must end in \.csv or \.parquet"):
         run.save(tmp_path / "log.xlsx")
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_a_log_too_large_for_memory_is_refused_and_can_be_saved(monkeypatch, tmp_path):
+    run = simulate(Rules(), games=10_000, seed=1)
+    monkeypatch.setattr(machine, "memory", lambda: 3 * 10**6)
+    for make in run.moves, lambda: SelfGame().play(10_000, moves=True):
+        with pytest.raises(MemoryError, match=r"a log of [\d,]+ moves.*save\(path, moves=True\)"):
+            make()
+    run.save(tmp_path / "log.parquet", moves=True)
+    assert len(pd.read_parquet(tmp_path / "log.parquet")) == run.total
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_paired_difference(algorithm):
+    first, run = (simulate(Rules(), each, 500, seed=1) for each in ("minmax", algorithm))
+    differences = run.to_frame().guesses - first.to_frame().guesses
+    assert paired_difference(run, first) == pytest.approx((differences.mean(), differences.sem()))
+    assert paired_difference(run, run) == (0, 0)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mastermind import Lookahead, Position, Rules, SelfGame, _core, build_tree, simulate
+from mastermind import Lookahead, Position, Rules, SelfGame, _core, build_tree, review, simulate
 from mastermind.support.progress import reporting_to
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -30,6 +30,7 @@ ENDLESS = {
     "simulation": lambda game: simulate(Rules(), games=10**14),
     "large simulation": lambda game: simulate(game.rules, games=10**9),
     "play": lambda game: game.play(10**6),
+    "review": lambda game: review(Rules(6, 10), [[("aabbcc", (0, 0))]]),
     "executor": lambda game: on_threads(lambda p: build_tree(Rules(4, 10), "optimal", executor=p)),
 }
 
@@ -37,7 +38,7 @@ ENDLESS = {
 @linux
 @pytest.mark.parametrize("job", ENDLESS)
 def test_ctrl_c_stops_the_job_and_leaves_nothing_behind(job):
-    import numpy  # noqa: F401 - it may start threads of its own
+    review(Rules(1, 1), [])  # NumPy and pandas may start threads of their own
 
     game, threads = SelfGame(9, 9), set(os.listdir("/proc/self/task"))
     timer = threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])

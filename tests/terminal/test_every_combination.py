@@ -29,6 +29,7 @@ from mastermind import (
     build_tree,
     make_puzzle,
     parse_clues,
+    review,
     simulate,
 )
 from mastermind.rules.notation import format_clue
@@ -36,7 +37,7 @@ from mastermind.terminal.play import reports, sharing, wording
 from mastermind.terminal.play.journal import Journal
 from mastermind.terminal.play.lesson import Lesson
 from mastermind.terminal.play.match import Match, Mode, Move, State
-from mastermind.terminal.play.review import review
+from mastermind.terminal.play.review import review as review_match
 from mastermind.terminal.play.settings import Settings
 
 SMALL = any_rules(most_codes=27, most_secrets=10)
@@ -76,6 +77,7 @@ def test_one_move(drawn, algorithm, data):
     if not player_may_play(model, guess, possibilities):
         refused(position.after, code, response)
         refused(position.grade, code)
+        refused(review, rules, [[*position.clues, (code, response)]])
         refused(setattr, game, "guess", code)
         return
     parts = model.split(guess, possibilities)
@@ -85,6 +87,8 @@ def test_one_move(drawn, algorithm, data):
     assert grade.expected_guesses == pytest.approx(1 + later / len(possibilities))
     assert (grade.possible, grade.exact) == (guess in possibilities, True)
     assert position.grade(code, time_limit=0).expected_guesses >= grade.expected_guesses - 1e-9
+    reviewed = review(rules, [[*position.clues, (code, response)]]).iloc[-1]
+    assert reviewed.par - reviewed.skill == pytest.approx(grade.expected_guesses)
 
     after, left = position.after(code, response), parts[response]
     typed = "\n".join(format_clue(clue, rules) for clue in after.clues)
@@ -116,6 +120,10 @@ def test_whole_games(rules, algorithm, data):
     assert log.equals(simulate(rules, algorithm, 20, opening, seed=1).moves())
     games = [list(map(model.numbers, guesses)) for _, guesses in log.groupby("game").guess]
     assert log.to_dict("records") == list(model.log(games))
+    saved = review(rules, log).eval("skill + luck").groupby(log.game).sum()
+    assert list(saved + listed.guesses) == pytest.approx(
+        [model.optimum(model.secrets)[0] / rules.size] * 20
+    )
     assert list(map(len, games)) == list(listed.guesses)
     assert list(listed.guesses == 1) == list(listed.secret == "".join(opening))
     if algorithm == "random" or not getattr(algorithm, "deterministic", True):
@@ -181,7 +189,7 @@ def test_a_game_in_the_terminal(mode, rules, algorithm, data):
                     assert other.unfinished(chosen).position == match.position
         journal.follow(match := match if match.is_over else match.resign())
         if match.allows(Move.REVIEW):
-            made = review(match, journal.coach)
+            made = review_match(match, journal.coach)
             assert made.exact and made.par - made.result == made.skill + made.luck
             assert made.par == round(100 * (model.optimum(model.secrets)[0] / rules.size))
             assert len(reports.review_table(match, made)) == len(match.clues) + 1
@@ -219,10 +227,16 @@ def test_the_commands(command, tmp_path, drawn, data):
         found = result("solve", *(format_clue(clue, rules) for clue in position.clues))
         assert found["remaining"] == len(possibilities)
         assert model.numbers(found["guess"]) == model.best_guess("minmax", possibilities)
+        found = result("review", *(format_clue(clue, rules) for clue in position.clues))
+        assert found["par"] == model.optimum(model.secrets)[0] / rules.size
+        assert found["moves"][-1]["remaining"] == len(possibilities)
     lengths = reference.replay(build_tree(rules))
     total = sum(Counter(lengths).elements())
     assert result("tree")["total"] == total
-    assert result("simulate", "--algorithm", "minmax", "--games", "all")[0]["total"] == total
+    log = tmp_path / "log.csv"
+    (run,) = result("simulate", "--algorithm", "minmax", "--games", "all", "--moves", log)
+    assert run["total"] == total
+    assert result("review", "--games", log)[0]["guesses"] == pytest.approx(total / rules.size)
 
     secret = "".join(model.colors(possibilities[0]))
     guesses = ["".join(model.colors(data.draw(any_pegs(rules)))) for _ in range(2)]

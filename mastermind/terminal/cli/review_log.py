@@ -79,12 +79,14 @@ def _read_csv(text: str) -> pd.DataFrame:
     def needed_in(line: str) -> int:
         return len({*map(_usual_name, split_cells(line, delimiter_of(line)))} & {*NEEDED})
 
+    if not text.strip():
+        raise ValueError("the file is empty")
     lines = [line[:LONGEST_TEXT] for line in islice(io.StringIO(text, None), _MOST_TITLES)]
-    header = max(lines, key=needed_in, default="")
+    header = max(lines, key=needed_in)
     table = pd.read_csv(
         io.StringIO(text, None),
         sep=delimiter_of(header),
-        skiprows=lines.index(header) if lines else 0,
+        skiprows=lines.index(header),
         header=None,  # or pandas would rename a repeated column, and take a spare cell as an index
         dtype=str,
         keep_default_na=False,

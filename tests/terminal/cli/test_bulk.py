@@ -51,6 +51,31 @@ def test_games_are_written_in_chunks(command, folder, name, read):
     pd.testing.assert_frame_equal(written.drop(columns="algorithm"), expected, check_dtype=False)
 
 
+@pytest.mark.parametrize("algorithms", [["random"], ["minmax", "random"]])
+@pytest.mark.parametrize(("name", "read"), [("a.csv", pd.read_csv), ("a.parquet", pd.read_parquet)])
+def test_the_log_of_moves(command, folder, algorithms, name, read):
+    flags = [f"--algorithm={each}" for each in algorithms] + ["--output", folder / "games.csv"]
+    assert command("simulate", *flags, "--games", 50, "--seed", 1, "--moves", folder / name)[0] == 0
+    logs = {each: simulate(Rules(), each, 50, seed=1).moves() for each in algorithms}
+    expected = pd.concat(logs, names=["algorithm"]).reset_index(0, drop=len(logs) == 1)
+    assert read(folder / name).to_dict("split", index=False) == expected.to_dict(
+        "split", index=False
+    )
+    assert pd.read_csv(folder / "games.csv").guesses.sum() == len(expected)
+
+
+def test_the_difference_from_the_first_algorithm(command, folder):
+    flags = ["--algorithm=minmax", "--algorithm=random", "--games=400", "--seed=1"]
+    first, second = json.loads(
+        command("simulate", *flags, "--json", "--output", folder / "a.csv")[1]
+    )
+    games = pd.read_csv(folder / "a.csv").pivot(index="game", columns="algorithm", values="guesses")
+    mean, error = (games["random"] - games["minmax"]).agg(["mean", "sem"])
+    assert "difference" not in first
+    assert (second["difference"], second["difference_std_error"]) == pytest.approx((mean, error))
+    assert f"{mean:+.4f} ± {error:.4f}" in command("simulate", *flags)[1]
+
+
 def test_color_names_stay_text(command, folder):
     for name in ("a.csv", "a.parquet"):
         command("simulate", *ODD_BOARD, "--games", "all", "--output", folder / name)
@@ -87,6 +112,12 @@ def test_trees_are_saved(command, folder):
         ("simulate --workers 0", 2, "--workers"),
         ("simulate --output games.xls", 2, ".csv or .parquet"),
         ("simulate --output missing/games.csv", 1, "missing/games.csv"),
+        ("simulate --moves games.xls", 2, ".csv or .parquet"),
+        (
+            "simulate --output games.csv --moves ./games.csv",
+            2,
+            "--moves: it needs a file of its own",
+        ),
         ("simulate --scheduler nonsense://", 1, "cannot reach a Dask scheduler"),
         ("tree --algorithm random", 2, "minmax"),
         ("tree --algorithm entropy --max-guesses 5", 2, "--algorithm optimal"),

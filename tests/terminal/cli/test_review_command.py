@@ -1,0 +1,171 @@
+"""`mastermind review`."""
+
+import csv
+import json
+
+import pandas as pd
+import pytest
+
+from mastermind import Rules, review, simulate
+
+CLUES = ["aabb=0,0", "cdef=1,1", "ccce=4,0"]
+GAME = [("aabb", (0, 0)), ("cdef", (1, 1)), ("ccce", (4, 0))]
+LOG = 'game,guess,response\n1,aabb,"0,0"\n1,cdef,"1,1"\n1,ccce,"4,0"\n'
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_one_game_is_printed_as_in_the_terminal_game(command, tmp_path):
+    status, output, _ = command("review", *CLUES)
+    assert status == 0 and "Par is 4.34 guesses, and this game took 3." in output
+    played = command("play", "--plain", "--secret=ccce", stdin="aabb\ncdef\nccce\nreview\nquit\n")
+    assert output in played[1]
+    (tmp_path / "game.txt").write_text("\n".join(CLUES))
+    assert command("review", "--file", "game.txt")[1] == output
+    assert command("review", stdin="\n".join(CLUES))[1] == output
+    assert command("review", "--secret", "ccce", "aabb", "3456", "ccce")[1] == output
+
+
+@pytest.mark.parametrize("turns", [2, 3])
+def test_json(command, turns):
+    found = json.loads(command("review", *CLUES[:turns], "--json")[1])
+    moves, expected = pd.DataFrame(found.pop("moves")), review(Rules(), [GAME[:turns]])
+    sums = {name: pytest.approx(expected[name].sum()) for name in ("skill", "luck")}
+    assert found == {
+        **sums,
+        "guesses": turns,
+        "exact": True,
+        "par": 5625 / 1296,
+        "solved": turns == 3,
+    }
+    for name in ("turn", "remaining", "bits", "par", "skill", "luck", "exact"):
+        assert list(moves[name]) == list(expected[name])
+    first = moves.loc[0, ["guess", "response", "best_guess"]]
+    assert list(first) == [[*"aabb"], [0, 0], [*"aabc"]]
+
+
+def test_a_figure_without_an_estimate_is_null(command):
+    flags = ["--slots=8", "--colors=10", "--time-limit=0.001", "--json"]
+    found = json.loads(command("review", "aabbccdd=8,0", *flags)[1])
+    assert [found[name] for name in ("par", "skill", "luck", "exact")] == [None, None, None, False]
+    assert found["moves"][0]["best_guess"] is None
+
+
+def test_a_word_game(command, kind):
+    found = json.loads(
+        command("review", *kind.flags, "--secret", kind.secret, kind.first, "--json")[1]
+    )
+    assert found["moves"][0]["response"] == list(kind.rules.compare(kind.first, kind.secret))
+
+
+@pytest.mark.parametrize("given", ["log.csv", "log.parquet"])
+@pytest.mark.parametrize("written", ["out.csv", "out.parquet"])
+def test_a_log(command, given, written):
+    run = simulate(Rules(3, "0123"), games=20, seed=1, rows=3)
+    run.save(given, moves=True)
+    flags = ["--slots=3", "--colors=0-3", "--games", given, "--output", written, "--json"]
+    (summary,) = json.loads(command("review", *flags)[1])
+    expected = review(run.rules, run.moves())
+    texts = dict.fromkeys(["secret", "guess", "best_guess"], str)
+    found = pd.read_csv(written, dtype=texts) if "csv" in written else pd.read_parquet(written)
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_categorical=False)
+    means = {"guesses": len(expected), "skill": expected.skill.sum(), "luck": expected.luck.sum()}
+    means = {name: total / 20 for name, total in means.items()}
+    assert summary == pytest.approx({"games": 20, **means, "exact": True})
+
+
+def test_the_log_of_a_comparison_is_summed_up_by_algorithm(command):
+    flags = ["--algorithm=optimal", "--algorithm=minmax", "--games=all", "--moves=log.parquet"]
+    command("simulate", *flags)
+    lines = [line.split() for line in command("review", "--games", "log.parquet")[1].splitlines()]
+    assert lines[-2:] == [
+        ["optimal", "1,296", "4.3403", "0.0000", "0.0000", "yes"],
+        ["minmax", "1,296", "4.4761", "-0.1358", "0.0000", "yes"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        LOG.replace("\n", "\r\n").encode("utf-8-sig"),
+        LOG.replace("\n", "\r").encode("utf-16"),
+        b'My games, "May\n\nGame; Guess ;RESPONSE;\n1;AABB;0,0;\n;;;\n1; cdef ;1 1;\n1;3335;4,0;\n',
+        b"sep=\t\nresponse\tgame\tguess\n0B0W\tx\taabb\n1B1W\tx\tcdef\n4B\tx\tccce\n",
+        b',game,turn,guess,response\n0,1,2,ccce,"4,0"\n1,1,0,aabb,"0,0"\n2,1,1,cdef,"1,1"\n',
+        LOG.replace(",", ", ").encode(),
+    ],
+)
+def test_a_log_as_people_save_it(command, tmp_path, data):
+    (tmp_path / "clean.csv").write_text(LOG)
+    (tmp_path / "messy.csv").write_bytes(data)
+    assert command("review", "--games", "messy.csv") == command("review", "--games", "clean.csv")
+
+
+def test_other_columns_keep_their_values_and_text_stays_text(command, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "algorithm,game,guess,response,=id,cost,note\n"
+        "\x1b[2J,07,aabb,4 0,007,-1.5,=1+1\n\x1b[2J,7,aabb,4 0,8,2.5,'@x\n"
+    )
+    status, output, _ = command("review", "--games", "log.csv", "--output", "out.csv")
+    assert (status, output.splitlines()[-1].split()[:2]) == (0, ["\\x1b[2J", "2"])
+    rows = [
+        row[1:2] + row[4:7] for row in csv.reader((tmp_path / "out.csv").read_text().split("\n"))
+    ]
+    assert rows[:3] == [
+        ["game", "'=id", "cost", "note"],
+        ["07", "007", "-1.5", "'=1+1"],
+        ["7", "8", "2.5", "'@x"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "the file is empty"),
+        (b",,\n", "no column 'game'"),
+        (b"game,guess,response\n", "the log has no games"),
+        (b"game,guess\n1,aabb\n", "no column 'response'"),
+        (b"game,guess,response,Guess\n1,aabb,0 0,cccc\n", "two columns named 'guess'"),
+        (b"game,guess,response\n1,aabb,1,0\n", "line 2"),
+        (b"game,guess,response\n1,aabb,0 0\n1,aaaa,1 0\n", "game 1, turn 2"),
+        (b"game,guess,response,x,x\n1,aabb,0 0,1,2\n", "out.parquet: Duplicate column names"),
+        (b"PAR1 and no more", "Parquet"),
+        (b"PK\x03\x04", "XLSX"),
+    ],
+)
+def test_a_bad_log_is_named_and_changes_no_file(command, tmp_path, data, cause):
+    (tmp_path / "log.csv").write_bytes(data)
+    (tmp_path / "out.parquet").write_text("old")
+    status, _, errors = command("review", "--games", "log.csv", "--output", "out.parquet")
+    assert status == 1 and cause in errors
+    assert (tmp_path / "out.parquet").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ("", 1, "no guess to review"),
+        ("aabb=4,0 aabb=4,0", 1, "clue 2: the game was won"),
+        ("aabb=0,0 aaaa=1,0", 1, "No code fits all the responses"),
+        ("aabb=0,0 aaaa=0,0 --guesses possible", 1, "clue 2"),
+        ("aabz=0,0", 2, "'z'"),
+        ("--secret abcd", 2, "--secret and the guesses"),
+        ("--secret abc aabb", 2, "--secret"),
+        ("--secret abcd aabb aabz", 2, "guess 2"),
+        ("--secret abcd --file log.csv", 2, "leave out --file"),
+        ("aabb=0,0 --time-limit -1", 2, "--time-limit"),
+        ("aabb=0,0 --output out.csv", 2, "--output goes with --games"),
+        ("aabb=0,0 --games log.csv", 2, "--games does not go with clues"),
+        ("--games missing.csv", 2, "missing.csv"),
+        ("--games log.csv --output out.xls", 2, ".csv or .parquet"),
+        ("--games log.csv --output ./log.csv", 2, "a file of its own"),
+        ("--games log.csv --output missing/out.csv", 1, "missing/out.csv"),
+    ],
+)
+def test_a_failure_names_its_cause(command, tmp_path, arguments, status, cause):
+    (tmp_path / "log.csv").write_text(LOG)
+    found, output, errors = command("review", *arguments.split())
+    assert (found, output) == (status, "") and cause in errors
