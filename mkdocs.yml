@@ -17,6 +17,8 @@ nav:
       - rules.md
       - positions.md
       - bulk.md
+      - simulations.md
+      - reviews.md
       - strategies.md
       - long-runs.md
       - gymnasium.md

@@ -300,6 +300,8 @@ def _digits(number: Any, length: int) -> str:
 
 def _check_columns(frame: pd.DataFrame) -> None:
     names = list(frame.columns)
+    if frame.columns.nlevels > 1:
+        raise ValueError("a log has one level of columns; SelfGame.play gives one with moves=True")
     if missing := [name for name in NEEDED if name not in names]:
         has = ", ".join(map(_shown, names[:10])) or "none"
         needs = "it needs game, guess and response"

@@ -42,6 +42,9 @@ def write_csv(file: IO[str], frames: Iterable[pd.DataFrame]) -> None:
 def _without_formulas(column: pd.Series[Any]) -> pd.Series[Any]:
     if column.dtype.kind != "O":
         return column
+    cells = column.cat.categories if column.dtype == "category" else column
+    if not cells.astype(str).str.match(FORMULA, na=False).any():
+        return column
     is_formula = column.astype(str).str.match(FORMULA, na=False)
     return column.astype(object).mask(is_formula, "'" + column[is_formula].astype(str))
 

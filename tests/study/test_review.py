@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import any_rules
 
-from mastermind import ContradictionError, Position, Rules, review, simulate
+from mastermind import ContradictionError, Position, Rules, SelfGame, review, simulate
 from mastermind.support.progress import reporting_to
 
 ADDED = ["bits", "par", "best_guess", "skill", "luck", "exact"]
@@ -202,6 +202,7 @@ def test_a_forbidden_guess(guesses, message):
     [
         ("log.csv", "games must be a DataFrame"),
         (None, "games must be a DataFrame"),
+        (SelfGame().play(1, seed=1), "gives one with moves=True"),
         ([5], "game 0: a game is a list of clues"),
         (GAME, "game 0, turn 1: .*a single game goes in a list of its own"),
         ([[(None, (0, 0))]], "game 0, turn 1: the guess is missing"),
