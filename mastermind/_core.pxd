@@ -88,6 +88,7 @@ cdef extern from "board/position.hpp" namespace "mm" nogil:
         vector[Code] codes
         uint32_t size
         cbool listed
+        int played
 
         @staticmethod
         CPosition whole(const CBoard& board) except +
@@ -202,7 +203,7 @@ cdef extern from "play/games.hpp" namespace "mm" nogil:
         const uint32_t* ranks
 
     cdef enum Detail:
-        pass
+        COUNTS, GAMES, TIMES, MOVES
 
     cdef cppclass Record:
         vector[uint64_t] by_length, others

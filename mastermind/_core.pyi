@@ -4,7 +4,10 @@
 """
 
 from collections.abc import Callable, Iterable
+from random import Random
 from typing import Any, TypeAlias, TypeVar, final
+
+from .solver.position import Position
 
 _Progress: TypeAlias = Callable[[int, int], object] | None
 _T = TypeVar("_T")
@@ -12,6 +15,9 @@ _T = TypeVar("_T")
 # A batch of games: (seed, first, count, every_secret, ranks). See `Series` in `play/games.hpp`.
 # `ranks` is a C array of uint32, or empty.
 _Batch: TypeAlias = tuple[int, int, int, bool, bytes]
+
+# The fields of `Record` in `study/record.py`.
+_Record: TypeAlias = tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes]
 
 MAX_DEPTH: int
 
@@ -84,9 +90,13 @@ class NativePosition:
     def size(self) -> int: ...
     def narrow(self, clues: Iterable[tuple[int, int]], progress: _Progress) -> NativePosition:
         """The position after these further pairs of guess and response."""
+    def after(self, guess: int, response: int, progress: _Progress) -> NativePosition:
+        """The same as `narrow` for one clue, but quicker."""
     def first(self, count: int, progress: _Progress) -> list[int]:
         """The first `count` possibilities."""
     def at(self, place: int, progress: _Progress) -> int: ...
+    def possibility(self, k: int, colors: tuple[_T, ...], progress: _Progress) -> list[_T]:
+        """The colors of the possibility at index `k`, which counts from the end if it is negative."""
     def as_lists(
         self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T], progress: _Progress
     ) -> list[_T]:
@@ -299,8 +309,32 @@ def make_node(
 ) -> bytes:
     """One node of a tree, for `Nodes.join`. `response` is the one that led to the position."""
 
-def game_start(board: Board, batch: _Batch, game: int) -> tuple[int, int]:
-    """A game's secret, and the state of its stream after drawing that."""
+@final
+class Recorder:
+    """Records a batch of games that are played in Python. It belongs to one thread."""
+
+    def __init__(self, board: Board, batch: _Batch, detail: int) -> None: ...
+    def start_game(self) -> tuple[int, int]:
+        """Begin the next game. Return its secret, and its random state after drawing that."""
+    def note(self, guess: int, response: int, left: int) -> None:
+        """Add a move, after which so many possibilities are `left`."""
+    def play_policy(
+        self,
+        position: Position,
+        opening: int | None,
+        rows: int,
+        function: Callable[[Position, Random], Any],
+        rng: Random,
+        blame: Callable[[Position, Exception], None],
+        check: Callable[[Position, Any], int],
+        progress: _Progress,
+    ) -> Position | None:
+        """Play and record the present game. Return None for a win, or else the last position.
+
+        `blame` is shown any exception from `function`. `check` encodes or refuses each of its
+        guesses that is not plainly allowed.
+        """
+    def record(self) -> _Record: ...
 
 def secrets_of(board: Board, batch: _Batch, progress: _Progress) -> list[int]:
     """The distinct secrets of the games, in order."""
@@ -313,7 +347,7 @@ def play(
     detail: int,
     progress: _Progress,
     workers: int,
-) -> tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes]:
+) -> _Record:
     """Play games by the tree `nodes`, or at random if that is None.
 
     `study/record.py` describes the `detail` and the result.

@@ -1,4 +1,4 @@
-# cython: language_level=3, auto_pickle=False, freethreading_compatible=True
+# cython: language_level=3, auto_pickle=False, binding=False, freethreading_compatible=True
 """The bridge between Python and the C++ in `_native/`. Its parts are in `_bridge/`.
 
 Codes are integers and responses are indices, as `_native/board/code.hpp` defines them. `_core.pyi`
@@ -86,4 +86,5 @@ include "_bridge/nodes.pxi"
 include "_bridge/preorder.pxi"
 include "_bridge/treefile.pxi"
 include "_bridge/games.pxi"
+include "_bridge/recorder.pxi"
 include "_bridge/episodes.pxi"

@@ -61,23 +61,8 @@ cdef class Board:
         return None if code == NO_CODE else code
 
     def recognize(self, code, tuple colors not None):
-        cdef PyObject* listed = <PyObject*>code
-        cdef Pegs pegs
-        cdef int slot, color
-        pegs.fill(0)
-        with cython.critical_section(code):
-            if not is_list(listed) or Py_SIZE(listed) != self.c.slots:
-                return None
-            for slot in range(self.c.slots):
-                for color in range(self.c.colors):
-                    known = colors[color]
-                    if <PyObject*>known == PyList_GetItem(listed, slot):
-                        break
-                else:
-                    return None
-                pegs.data()[slot] = color
-        cdef Code packed = self.c.pack(pegs)
-        return packed if packed != NO_CODE and self.c.allows(packed) else None
+        cdef Code packed = self.recognized(code, colors)
+        return None if packed == NO_CODE else packed
 
     def score(self, bytes guess not None, bytes secret not None):
         cdef Pegs guessed = self.pegs(guess), hidden = self.pegs(secret)
@@ -97,8 +82,31 @@ cdef class Board:
         return self.c.code_at(rank)
 
     def decode(self, Code code, tuple colors not None):
-        cdef Pegs pegs = self.c.unpack(self.guess(code))
+        return self.colored(self.guess(code), colors)
+
+    cdef list colored(self, Code code, tuple colors):
+        cdef Pegs pegs = self.c.unpack(code)
         return [colors[pegs.data()[slot]] for slot in range(self.c.slots)]
+
+    cdef Code recognized(self, code, tuple colors) except? 0:
+        cdef PyObject* listed = <PyObject*>code
+        cdef PyObject* peg
+        cdef Pegs pegs
+        cdef int slot, color, count = min(self.c.colors, len(colors))
+        pegs.fill(0)
+        with cython.critical_section(code):
+            if not is_list(listed) or Py_SIZE(listed) != self.c.slots:
+                return NO_CODE
+            for slot in range(self.c.slots):
+                peg = PyList_GetItem(listed, slot)
+                for color in range(count):
+                    if PyTuple_GetItem(<PyObject*>colors, color) == peg:
+                        break
+                else:
+                    return NO_CODE
+                pegs.data()[slot] = color
+        cdef Code packed = self.c.pack(pegs)
+        return packed if packed != NO_CODE and self.c.allows(packed) else NO_CODE
 
     cdef Pegs pegs(self, bytes colors) except *:
         if len(colors) != self.c.slots or max(colors) >= self.c.colors:
@@ -110,6 +118,11 @@ cdef class Board:
         if not self.c.fits(code):
             raise ValueError("not a guess for this board")
         return code
+
+    cdef Clue clue(self, Code guess, Response response) except *:
+        if response >= self.c.responses:
+            raise ValueError("not a response of this board")
+        return Clue(self.guess(guess), response)
 
     cdef Code allowed(self, Code code) except? 0:
         """Check that the rules allow `code` as a first guess."""

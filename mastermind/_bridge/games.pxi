@@ -12,13 +12,17 @@ cdef Series as_series(tuple batch) except *:
     return series
 
 
-def game_start(Board board not None, tuple batch not None, uint64_t game):
-    cdef Series series = as_series(batch)
-    cdef Stream stream
-    if game - series.first >= series.count:
-        raise IndexError("no such game")
-    cdef uint32_t rank = draw_secret(deref(board.c), series, game, stream)
-    return board.c.code_at(rank), stream.state
+cdef tuple as_record(const Record& record):
+    return (
+        as_counts(record.by_length),
+        as_counts(record.others),
+        as_bytes(record.secrets.data(), record.secrets.size() * sizeof(Code)),
+        as_bytes(record.lengths.data(), record.lengths.size() * sizeof(uint16_t)),
+        as_bytes(record.remaining.data(), record.remaining.size() * sizeof(uint32_t)),
+        as_bytes(record.nanoseconds.data(), record.nanoseconds.size() * sizeof(int64_t)),
+        as_bytes(record.guesses.data(), record.guesses.size() * sizeof(Code)),
+        as_bytes(record.responses.data(), record.responses.size() * sizeof(uint16_t)),
+    )
 
 
 def secrets_of(Board board not None, tuple batch not None, progress):
@@ -45,16 +49,7 @@ def play(Board board not None, Nodes nodes, opening, tuple batch not None, int d
     else:
         with nogil:
             record = play_tree(deref(board.c), nodes.c, series, kept, deref(job.c), job.workers)
-    return (
-        as_counts(record.by_length),
-        as_counts(record.others),
-        as_bytes(record.secrets.data(), record.secrets.size() * sizeof(Code)),
-        as_bytes(record.lengths.data(), record.lengths.size() * sizeof(uint16_t)),
-        as_bytes(record.remaining.data(), record.remaining.size() * sizeof(uint32_t)),
-        as_bytes(record.nanoseconds.data(), record.nanoseconds.size() * sizeof(int64_t)),
-        as_bytes(record.guesses.data(), record.guesses.size() * sizeof(Code)),
-        as_bytes(record.responses.data(), record.responses.size() * sizeof(uint16_t)),
-    )
+    return as_record(record)
 
 
 def pegs_of(Board board not None, bytes codes not None):

@@ -2,6 +2,9 @@
 # a reference to its board, because the C++ position points to it.
 
 
+cdef object NO_CODES = object()  # leaves a new position for its maker to fill in
+
+
 @cython.final
 @cython.no_gc_clear
 cdef class NativePosition:
@@ -12,9 +15,7 @@ cdef class NativePosition:
         self.board = board
         if codes is None:
             self.c = CPosition.whole(deref(board.c))
-        elif codes == ():
-            self.c = CPosition.of_list(deref(board.c), vector[Code](), played)
-        else:
+        elif codes is not NO_CODES:
             self.c = CPosition.of_list(deref(board.c), board.members(codes), played)
 
     @property
@@ -22,37 +23,37 @@ cdef class NativePosition:
         return self.c.size
 
     def narrow(self, clues, progress):
-        cdef Job job = Job.__new__(Job, progress)
         cdef vector[Clue] more
-        cdef NativePosition result = NativePosition.__new__(NativePosition, self.board, ())
         for guess, response in clues:
-            more.push_back(Clue(self.board.guess(guess), response))
-            if more.back().response >= self.board.c.responses:
-                raise ValueError("not a response of this board")
-        with nogil:
-            result.c = self.c.narrow(more, deref(job.c))
-        return result
+            more.push_back(self.board.clue(guess, response))
+        return self.narrowed(more, progress)
+
+    def after(self, Code guess, Response response, progress):
+        cdef vector[Clue] more
+        more.push_back(self.board.clue(guess, response))
+        return self.narrowed(more, progress)
 
     def first(self, size_t count, progress):
         return self.listing(count, progress)
 
+    def possibility(self, k, tuple colors not None, progress):
+        cdef int64_t size = self.c.size
+        cdef Py_ssize_t index = PyNumber_AsSsize_t(k, NULL)  # clips a huge number
+        if not -size <= index < size:
+            raise IndexError(f"the possibilities are numbered from 0 to {size - 1}")
+        return self.board.colored(self.code_at(index % size, progress), colors)
+
     def at(self, uint32_t place, progress):
-        cdef Code code
         if place >= self.c.size:
             raise IndexError("no such possibility")
-        if self.c.listed:
-            return self.c.codes[place]
-        cdef Job job = Job(progress)
-        with nogil:
-            code = self.c.at(place, deref(job.c))
-        return code
+        return self.code_at(place, progress)
 
     def as_lists(self, size_t count, tuple colors not None, make, progress):
         cdef vector[Code] codes = self.listing(count, progress)
         cdef list lists = []
         for code in codes:
             PyErr_CheckSignals()
-            lists.append(make(self.board.decode(code, colors)))
+            lists.append(make(self.board.colored(code, colors)))
         return lists
 
     def is_listed_by(self, list lists not None, tuple colors not None):
@@ -95,6 +96,25 @@ cdef class NativePosition:
         with nogil:
             sizes = self.c.count_parts(guesses, deref(job.c), job.workers)
         return sizes
+
+    cdef Code code_at(self, uint32_t place, progress) except? 0:
+        cdef Code code
+        if self.c.listed:
+            return self.c.codes[place]
+        if not self.c.played:
+            return self.board.c.code_at(place)
+        cdef Job job = Job(progress)
+        with nogil:
+            code = self.c.at(place, deref(job.c))
+        return code
+
+    cdef NativePosition narrowed(self, const vector[Clue]& more, progress):
+        cdef NativePosition result = NativePosition.__new__(NativePosition, self.board, NO_CODES)
+        cdef optional[Control] control  # on the stack: a `Job` costs as much as a small position
+        control.emplace(call_progress, <void*>progress)
+        with nogil:
+            result.c = self.c.narrow(more, deref(control))
+        return result
 
     cdef vector[Code] listing(self, size_t count, progress) except *:
         cdef Job job = Job(progress)

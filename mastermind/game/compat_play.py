@@ -17,7 +17,7 @@ from ..rules.code import Code, Response
 from ..rules.codec import Codec
 from ..solver.algorithms import Algorithm
 from ..solver.policy import GameRandom, Policy
-from ..study.record import MOVES, NoteMove, Record, record_games
+from ..study.record import MOVES, Record, record_games
 from ..study.series import Series
 from ..support.progress import progress_callback, showing_progress
 from .compat_hooks import call_new_guess, compares_itself
@@ -62,7 +62,7 @@ def play_move_by_move(
     assert series.opening is not None
     opening = state.guess if state.guess == (first := codec.decode(series.opening)) else first
 
-    def play(number: int, code: int, random_state: int, note: NoteMove) -> bool:
+    def play(number: int, code: int, random_state: int, recorder: _core.Recorder) -> bool:
         if is_policy:
             random_state = GameRandom(series.seed, number).getstate()[0]
         state.start_over(start, opening, random_state)
@@ -81,7 +81,7 @@ def play_move_by_move(
                 response = state.respond(state.guess, secret)
             clue = _encoded(codec, state.guess, response) if detail == MOVES else (0, 0)
             call_new_guess(game.new_guess, response, algorithm)
-            note(*clue, left := state.position().remaining)
+            recorder.note(*clue, left := state.position().remaining)
         return won
 
     with state.all_or_nothing(keep=False):

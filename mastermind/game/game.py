@@ -9,36 +9,23 @@ from __future__ import annotations
 
 import copy
 import time
-from collections.abc import Callable, Iterable
-from typing import Any, Generic, Self, TypeVar
+from collections.abc import Iterable
+from typing import Any, Self
 
 from .. import _core
 from ..rules.code import Clue, Code, Response
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, standard_rules
 from ..solver import algorithms
-from ..solver.algorithms import Algorithm
+from ..solver.algorithms import STRATEGIES, Algorithm
 from ..solver.position import Position, is_forced
 from ..support.arguments import at_least, seconds_or_none, seed_or_random
 from . import compat_hooks, compat_play
+from .compat_hooks import Overridable
 from .compat_lists import copied
 from .state import GameState, ShownState
 
 _STATE = "mastermind state"
 _PRESET = "mastermind preset"  # how `from_rules` gets its state through a subclass's `__init__`
-
-_NAMES = frozenset(algorithms.ALGORITHMS)  # a copy, since a program may add names to that list
-
-_T = TypeVar("_T")
-
-
-class _Overridable(Generic[_T]):
-    """A read-only property that an instance can hide by setting an attribute of the same name."""
-
-    def __init__(self, read: Callable[[Any], _T]) -> None:
-        self._read, self.__doc__ = read, read.__doc__
-
-    def __get__(self, game: object, owner: type | None = None) -> _T:
-        return self if game is None else self._read(game)  # type: ignore[return-value]
 
 
 class Game:
@@ -90,7 +77,8 @@ class Game:
         repeats: bool = True,
         seed: int | None = None,
     ) -> None:
-        state = vars(self).pop(_PRESET, None) or _new_state(Rules(slots, colors, repeats), seed)
+        preset = vars(self).pop(_PRESET, None)
+        state = preset or _new_state(standard_rules(slots, colors, repeats), seed)
         vars(self)[_STATE] = state
         self.slots: int = state.rules.slots
         self.colors: list[Any] = list(state.rules.colors)
@@ -129,27 +117,27 @@ class Game:
         twin.colors, twin.responses = list(self.colors), list(self.responses)
         return twin
 
-    @_Overridable
+    @Overridable
     def rules(self) -> Rules:
         """The rules of the game."""
         return state_of(self).rules
 
-    @_Overridable
+    @Overridable
     def position(self) -> Position:
         """What is known now, as a `Position`. That object stays the same as the game goes on."""
         return state_of(self).position()
 
-    @_Overridable
+    @Overridable
     def remaining(self) -> int:
         """The number of possibilities."""
         return state_of(self).position().remaining
 
-    @_Overridable
+    @Overridable
     def history(self) -> list[Clue]:
         """The guesses so far, each with its response."""
         return list(state_of(self).position().clues)
 
-    @_Overridable
+    @Overridable
     def exact(self) -> bool:
         """False if a time limit cut short the search for the current guess."""
         return state_of(self).exact
@@ -240,7 +228,11 @@ class Game:
             ContradictionError: If no possibility gives that response.
             ValueError: If the response has the wrong form, or the algorithm is unknown.
         """
-        state, own_name = state_of(self), is_own_name(self, algorithm)
+        state = state_of(self)
+        is_named = type(algorithm) is str and algorithm in STRATEGIES
+        if is_named and time_limit is None and _is_unchanged(self) and state.is_plain():
+            return state.play_plain_turn(response, STRATEGIES[str(algorithm)], progress_bar)
+        own_name = is_own_name(self, algorithm)
         if not own_name:
             algorithms.resolve(algorithm)
         seconds_or_none(time_limit)
@@ -370,6 +362,7 @@ class Game:
 
 
 _METHODS = dict(vars(Game))  # the original methods, even if a program patches the class later
+_is_unchanged = compat_hooks.unchanged_turn_test(Game)
 
 
 def state_of(game: Game) -> GameState:
@@ -397,7 +390,7 @@ def is_own_name(game: Game, algorithm: object) -> bool:
     """Whether `algorithm` is a name that we lack, but that an overridden method may know."""
     return (
         isinstance(algorithm, str)
-        and algorithm not in _NAMES
+        and algorithm not in STRATEGIES
         and (overrides(game, "new_guess") or overrides(game, "choose"))
     )
 

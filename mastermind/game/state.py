@@ -12,12 +12,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import Any, NamedTuple
 
-from ..rules.code import Code
+from ..rules.code import STANDARD_COMPARE, Code
 from ..rules.rules import Rules
-from ..solver.algorithms import Strategy, searches, shown_name
+from ..solver.algorithms import FIRST, Strategy, searches, shown_name
 from ..solver.contradiction import ContradictionError
 from ..solver.policy import Policy
-from ..solver.position import Position, check_guess, choose, contradiction, usual_opening
+from ..solver.position import Position, check_guess, choose, contradiction, is_forced
 from ..support.progress import showing_progress
 from . import compat_lists
 from .compat_hooks import compares_itself
@@ -61,12 +61,13 @@ class GameState:
         self.deadline: float | None = None
         self._combinations: list[Code] | None = None
         self._pool: Position | None = None  # `_combinations` as last read, if they were edited
-        self.start_over(Snapshot(Position(rules)), usual_opening(rules), random_state)
+        opening = self.codec.decode(self.codec.usual_opening)
+        self.start_over(Snapshot(Position(rules)), opening, random_state)
 
     def start_over(self, snapshot: Snapshot, guess: Code, random_state: int | None) -> None:
         """Begin a game with these possibilities and this opening, and an empty history."""
         self._start = snapshot  # before the first clue
-        self._return_to(_Saved(snapshot, copied(guess), True, random_state))
+        self._return_to(snapshot, guess, True, random_state)
         # The history is `_states` and then `_unseen`. An entry moves to `_states`, where it needs
         # a list of codes, only when the user reads `Game.states`.
         self._states: list[Any] = []  # a subclass may save more than pairs
@@ -216,6 +217,39 @@ class GameState:
         allowed = compat_lists.all_guesses(self.rules).rules
         return map(allowed.code_at, range(allowed.size)), allowed.size
 
+    # A whole turn at once.
+
+    def is_plain(self) -> bool:
+        """Whether the state holds no list that the user could edit, and no code of their own."""
+        return (
+            self._possibilities is None
+            and self._combinations is None
+            and type(self._position) is Position
+            and type(self.guess) is Code
+            and Code.compare is STANDARD_COMPARE
+        )
+
+    def play_plain_turn(self, response: Any, strategy: Strategy | None, progress_bar: bool) -> Code:
+        """Do the work of `save`, `trim` and `choose`, for a state that `is_plain`.
+
+        Nothing changes until all is computed, so there is never anything to undo. A random move
+        on 4×6 is three times as fast as through the three methods.
+        """
+        codec, before, state = self.codec, Snapshot(self._position), self.random_state
+        response = codec.read_response(response)
+        history = (*self._unseen, _Saved(before, Code(self.guess), self.exact, state))
+        position = self._position._after(codec.encode(self.guess, may_repeat=True), response)
+        if is_forced(position, strategy):
+            strategy = FIRST
+        with showing_progress(True, SEARCHING) if progress_bar and searches(strategy) else _NO_BAR:
+            code, exact, drawn = choose(position, strategy, state, None)
+        guess = codec.decode(code)
+        # Python looks for Ctrl-C only at calls and loops, so it cannot come between these lines.
+        self._start = self._start if self._position._clues else before
+        self._unseen, self._position, self.guess, self.exact = history, position, guess, exact
+        self.random_state = None if state is None else drawn
+        return guess
+
     # The history.
 
     def save(self) -> None:
@@ -224,7 +258,7 @@ class GameState:
 
     def back(self) -> None:
         if self._unseen:
-            self._return_to(self._unseen[-1])
+            self._return_to(*self._unseen[-1])
             self._unseen = self._unseen[:-1]
         elif self._states:
             codes, guess = self._states[-1]
@@ -270,7 +304,7 @@ class GameState:
         """Return an independent state. Positions never change, so they are shared."""
         twin = object.__new__(GameState)
         vars(twin).update(vars(self), _origins={}, _states=[])
-        twin._return_to(_Saved(self.snapshot(), self.guess, self.exact, self.random_state))
+        twin._return_to(self.snapshot(), self.guess, self.exact, self.random_state)
         twin._combinations = self._combinations and list(map(copied, self._combinations))
         for codes, guess, *more in self._states:
             twin._states.append(((listed := list(codes)), copy.copy(guess), *more))
@@ -285,11 +319,11 @@ class GameState:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "codec": None}
 
-    def _return_to(self, saved: _Saved) -> None:
-        self._position = saved.snapshot.position
-        self._possibilities = list(saved.snapshot.objects) or None
-        self.guess, self.exact = copied(saved.guess), saved.exact
-        self.random_state = saved.random_state
+    def _return_to(
+        self, snapshot: Snapshot, guess: Code, exact: bool, random_state: int | None
+    ) -> None:
+        self._position, self._possibilities = snapshot.position, list(snapshot.objects) or None
+        self.guess, self.exact, self.random_state = copied(guess), exact, random_state
 
     def _read_pool(self, codes: list[Code]) -> None:
         if self._pool is None or not self._pool._native.is_listed_by(codes, self.rules.colors):

@@ -42,6 +42,7 @@ class Code(list[Any]):
 
 
 # The method is compiled for speed. The one above is for type checkers and the reference.
-Code.compare = _core.compare_method(Code)  # type: ignore[method-assign]
+STANDARD_COMPARE = _core.compare_method(Code)  # kept, since a program may patch the class
+Code.compare = STANDARD_COMPARE  # type: ignore[method-assign]
 
 Clue = tuple[Code, Response]

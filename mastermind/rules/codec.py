@@ -205,6 +205,16 @@ class Codec:
         return [index for index in indices if self.board.can_occur(index, self.guesses_repeat)]
 
     @cached_property
+    def usual_opening(self) -> int:
+        """`aabb` or its like: colors in pairs, or one of each if they may not repeat.
+
+        If the lists do not have that code, it is the first secret.
+        """
+        run, last = 2 if self.spec.repeats else 1, self.spec.colors - 1
+        code = self.board.pack(bytes(min(slot // run, last) for slot in range(self.spec.slots)))
+        return self.board.code_at(0) if code is None else code
+
+    @cached_property
     def _spelling(self) -> tuple[str, tuple[str, ...]]:
         return peg_gap(self.palette.colors), tuple(map(str, self.palette.colors))
 

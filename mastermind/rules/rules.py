@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
@@ -27,6 +28,7 @@ MAX_COLORS = 255
 MAX_CODES = 10**9
 _MAX_ENTRIES = 10**8  # words with their duplicates; this ends a generator that repeats itself
 
+_PLAIN_COLORS = frozenset({str, int})
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _COLOR_NAMES = (*_LETTERS, *(first + second for first in _LETTERS[:9] for second in _LETTERS))
 
@@ -289,6 +291,20 @@ def from_spec(spec: Spec, colors: Iterable[Any] | None = None, kind: type[Rules]
     return rules
 
 
+def standard_rules(slots: int, colors: Any, repeats: bool) -> Rules:
+    """Return `Rules(slots, colors, repeats)`, and share the object among games on one board.
+
+    Making the rules and the core's tables for them takes longer than a whole random game of 4×6.
+    """
+    # Only these types are safe in a key. For example, the colors 1, 1.0 and True are equal.
+    if type(slots) is int and type(repeats) is bool:
+        if type(colors) in (int, str, range):
+            return _recent_rules(slots, colors, repeats)
+        if type(colors) in (tuple, list) and _PLAIN_COLORS.issuperset(map(type, colors)):
+            return _recent_rules(slots, tuple(colors), repeats)
+    return Rules(slots, colors, repeats)
+
+
 def as_rules(rules: object) -> Rules:
     """Check the `rules` argument of a public function."""
     if not isinstance(rules, Rules):
@@ -362,6 +378,8 @@ def _check_size(spec: Spec) -> None:
         message = _("this board has {size} codes; the limit is {limit}")
         raise ValueError(message.format(size=f"{size:,}", limit=f"{MAX_CODES:,}"))
 
+
+_recent_rules = lru_cache(maxsize=2)(Rules)  # few, since a large board's tables take megabytes
 
 PRESETS = {
     "classic": Rules(4, 6),

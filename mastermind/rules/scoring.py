@@ -256,7 +256,7 @@ def numbering(scoring: Scoring, slots: int) -> tuple[tuple[Response, ...], dict[
 
 def _whole_numbers(response: Any, length: int, complaint: str) -> Response:
     try:
-        numbers = tuple(map(_whole, response))
+        numbers = tuple([number if type(number) is int else _whole(number) for number in response])
     except (TypeError, ValueError, OverflowError):
         numbers = ()
     if len(numbers) != length:

@@ -109,7 +109,7 @@ class Imported(str):
 
 MINMAX, FIRST = OneStep("minmax"), OneStep(None)
 
-_TABLE: dict[str, Strategy | None] = {
+STRATEGIES: dict[str, Strategy | None] = {
     "random": None,
     **{measure: OneStep(measure) for measure in _core.measure_names()},
     "first": FIRST,
@@ -117,7 +117,7 @@ _TABLE: dict[str, Strategy | None] = {
     "lookahead": Lookahead(),
 }
 
-ALGORITHMS = list(_TABLE)
+ALGORITHMS = list(STRATEGIES)
 """The names that can be given wherever an algorithm is taken."""
 
 
@@ -129,8 +129,8 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
     strategy: Strategy | None
     if isinstance(algorithm, Imported):
         algorithm = algorithm.algorithm
-    if isinstance(algorithm, str) and algorithm in _TABLE:
-        strategy = _TABLE[algorithm]
+    if isinstance(algorithm, str) and algorithm in STRATEGIES:
+        strategy = STRATEGIES[algorithm]
     elif algorithm is Optimal or algorithm is Lookahead:
         strategy = algorithm()
     elif callable(algorithm) and needs_two_arguments(algorithm):
@@ -142,7 +142,7 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
         strategy = algorithm
     else:
         message = _("unknown algorithm {name}; the algorithms are {names}")
-        raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(_TABLE)))
+        raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(STRATEGIES)))
     if isinstance(strategy, Optimal) and rules and rules.size > _core.MAX_OPTIMAL_CODES:
         message = _("optimal is limited to {limit} codes and this board has {size}; use lookahead")
         limit = f"{_core.MAX_OPTIMAL_CODES:,}"
@@ -153,7 +153,7 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
 def name_of(strategy: Strategy | None) -> str:
     if isinstance(strategy, Policy):
         return str(strategy.name)
-    for name, known in _TABLE.items():
+    for name, known in STRATEGIES.items():
         if type(known) is type(strategy) and known == strategy:
             return name
     return str(getattr(strategy, "__name__", None) or repr(strategy))
@@ -172,7 +172,7 @@ def threads_for(strategy: Strategy, possibilities: _core.NativePosition) -> int:
 
 def searches(strategy: Strategy | None) -> bool:
     """Whether the strategy compares guesses, as `random`, `first` and policies do not."""
-    return strategy not in (None, FIRST) and not isinstance(strategy, Policy)
+    return strategy is not None and strategy != FIRST and not isinstance(strategy, Policy)
 
 
 def is_deterministic(strategy: Strategy | None) -> bool:

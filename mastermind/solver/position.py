@@ -32,6 +32,7 @@ _CLUES_NAMED = 12  # the most that an error message lists
 _FEW_CLUES = 20  # checking a guess against so many is quicker than a search of the possibilities
 
 Clues = Iterable[tuple[Iterable[Any], Iterable[int]]]
+GameName = Callable[[], str] | None  # names the game in an error message
 
 
 class Choice(NamedTuple):
@@ -115,10 +116,7 @@ class Position:
             ValueError: If the rules forbid the guess, or the response has the wrong form.
         """
         codec = self._codec
-        clue = codec.encode(guess, may_repeat=True), codec.read_response(response)
-        if (position := self._narrowed((clue,))) is None:
-            raise self._contradiction((clue,))
-        return position
+        return self._after(codec.encode(guess, may_repeat=True), codec.read_response(response))
 
     def possibilities(self, limit: int | None = None) -> list[Code]:
         """Return the secrets that fit every clue, in order.
@@ -144,10 +142,8 @@ class Position:
         Raises:
             IndexError: If `k` is out of range.
         """
-        size, k = self._native.size, k if type(k) is int else whole_number(k, "k")
-        if not -size <= k < size:
-            raise IndexError(f"the possibilities are numbered from 0 to {size - 1}")
-        return self._codec.decode(self._native.at(k % size, progress_callback()))
+        k = k if type(k) is int else whole_number(k, "k")
+        return Code(self._native.possibility(k, self._rules.colors, progress_callback()))
 
     def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:
         """Return how many possibilities would be left by each response that `guess` can get.
@@ -259,6 +255,15 @@ class Position:
         position._clues, position._native = self._clues + clues, left
         return position
 
+    def _after(self, guess: int, response: Response) -> Position:
+        if self._codec.guesses.only_possible:
+            self._check_allowed(guess)
+        clues, index = ((guess, response),), self._codec.response_index(response)
+        left = None if index is None else self._native.after(guess, index, progress_callback())
+        if left and left.size:
+            return self._with(clues, left)
+        raise self._contradiction(clues)
+
     def _narrowed(self, clues: tuple[PackedClue, ...]) -> Position | None:
         """Return the position after more clues, or None if they leave nothing."""
         codec, left = self._codec, self._native
@@ -306,7 +311,7 @@ def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:
 
 def is_forced(position: Position, strategy: Strategy | None) -> bool:
     """Whether the last possibility is simply played. A policy must find the win by itself."""
-    return position.remaining == 1 and (not isinstance(strategy, Policy) or position.solved)
+    return position._native.size == 1 and (not isinstance(strategy, Policy) or position.solved)
 
 
 def choose(
@@ -336,15 +341,21 @@ def choose(
     return *chooser.choose(possibilities, progress_callback(), threads, seconds), random_state
 
 
-def policy_guess(
-    position: Position, policy: Policy, rng: Random, game: Callable[[], str] | None = None
-) -> int:
-    """Ask a policy for its guess, and check it. `game()` names the game in an error message."""
+def policy_guess(position: Position, policy: Policy, rng: Random, game: GameName = None) -> int:
+    """Ask a policy for its guess, and check it."""
     try:
         guess = policy.function(position, GameRandom() if policy.deterministic else rng)
     except Exception as error:
-        error.add_note(f"Raised by {describe(policy)} {whereabouts(position, game)}.")
+        blame_policy(policy, game, position, error)
         raise
+    return check_policy_guess(policy, game, position, guess)
+
+
+def blame_policy(policy: Policy, game: GameName, position: Position, error: Exception) -> None:
+    error.add_note(f"Raised by {describe(policy)} {whereabouts(position, game)}.")
+
+
+def check_policy_guess(policy: Policy, game: GameName, position: Position, guess: Any) -> int:
     codec = position._codec
     try:
         code = codec.encode(guess)
@@ -356,25 +367,13 @@ def policy_guess(
     return code
 
 
-def whereabouts(position: Position, game: Callable[[], str] | None) -> str:
+def whereabouts(position: Position, game: GameName) -> str:
     """Describe a position for an error message, as in `in game 3, after aabb=1,0`."""
     clues = [format_clue(clue, position.rules) for clue in position.clues]
     if len(clues) > _CLUES_NAMED:
         clues[_CLUES_NAMED - 2 : -2] = ["..."]
     after = f"after {'; '.join(clues)}" if clues else "before any clue"
     return printable(f"in {game()}, {after}" if game else after)
-
-
-def usual_opening(rules: Rules) -> Code:
-    """Return `aabb` or its like: colors in pairs, or one of each if they may not repeat.
-
-    If the lists do not have that code, return the first secret.
-    """
-    run, last = 2 if rules.repeats else 1, len(rules.colors) - 1
-    try:
-        return rules.check_code(rules.colors[min(slot // run, last)] for slot in range(rules.slots))
-    except ValueError:
-        return rules.code_at(0)
 
 
 # Adding clues, for the rest of the package.
@@ -391,7 +390,7 @@ def check_guess(position: Position, guess: Iterable[Any]) -> Code:
 
 def advanced(position: Position, guess: int, response: int) -> Position:
     """Like `Position.after`, but in the core's integers and without checks, for game loops."""
-    left = position._native.narrow(((guess, response),), progress_callback())
+    left = position._native.after(guess, response, progress_callback())
     return position._with(((guess, position._codec.response_at(response)),), left)
 
 

@@ -13,9 +13,16 @@ from .. import _core
 from ..rules.rules import Rules
 from ..solver.algorithms import describe
 from ..solver.policy import GameRandom, Policy, PolicyError
-from ..solver.position import Position, advanced, policy_guess, whereabouts
+from ..solver.position import (
+    Position,
+    advanced,
+    blame_policy,
+    check_policy_guess,
+    policy_guess,
+    whereabouts,
+)
 from ..support.progress import Progress, progress_callback, reporting_only_to
-from .record import NoteMove, Record, record_games
+from .record import Record, record_games
 
 
 def play_policy(
@@ -27,26 +34,24 @@ def play_policy(
     detail: int,
 ) -> Record:
     """Play each game until it is won. A game that uses up the `rows` counts as `rows + 1` long."""
-    board, start = rules._codec.board, Position(rules)
-    last = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH)
+    start, last, number = Position(rules), min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), 0
 
-    def play(game: int, secret: int, _random_state: int, note: NoteMove) -> bool:
-        position, rng, name = start, GameRandom(batch[0], game), lambda: f"game {game}"
-        guess = policy_guess(start, policy, rng, name) if opening is None else opening
-        for turn in range(1, last + 1):
-            played, response = guess, board.respond(guess, secret)
-            if guess == secret:
-                note(played, response, 1)
-                return True
-            position = advanced(position, guess, response)
-            if turn < last:
-                guess = policy_guess(position, policy, rng, name)
-            note(played, response, position._native.size)
-        if last != rows:
-            raise _endless(policy, position, name)
-        return False
+    def name() -> str:
+        return f"game {number}"
 
-    return record_games(board, batch, detail, play)
+    blame, check = partial(blame_policy, policy, name), partial(check_policy_guess, policy, name)
+
+    def play(game: int, _secret: int, _random_state: int, recorder: _core.Recorder) -> bool:
+        nonlocal number
+        number, rng = game, GameRandom(batch[0], game)
+        unsolved = recorder.play_policy(
+            start, opening, last, policy.function, rng, blame, check, progress_callback()
+        )
+        if unsolved is not None and last != rows:
+            raise _endless(policy, unsolved, name)
+        return unsolved is None
+
+    return record_games(rules._codec.board, batch, detail, play)
 
 
 class KeepingStopIteration:

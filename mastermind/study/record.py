@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -15,10 +13,9 @@ from ..support.progress import Progress, reporting_only_to
 # the time of each move, or its guess and response.
 COUNTS, GAMES, TIMES, MOVES = range(4)
 
-# A player is called as `play(game, secret, random_state, note)`. It plays one game, calls
-# `note(guess, response, remaining)` after each move, and returns whether it won.
-NoteMove = Callable[[int, int, int], None]
-Player = Callable[[int, int, int, NoteMove], bool]
+# A player is called as `play(game, secret, random_state, recorder)`. It plays one game, gives each
+# move to the recorder, and returns whether it won.
+Player = Callable[[int, int, int, _core.Recorder], bool]
 
 
 class Record(NamedTuple):
@@ -62,39 +59,17 @@ def joined(records: Iterable[Record]) -> Record:
 
 
 def record_games(board: _core.Board, batch: _core._Batch, detail: int, play: Player) -> Record:
-    """Play a batch of games in Python, and record their `TIMES` or `MOVES` as `_core.play` does.
+    """Play a batch of games in Python, and record at least their `GAMES`, as `_core.play` does.
 
     A game that stops without a win gets one more move, which guesses the secret.
     """
     _seed, first, count, *_secrets = batch
-    progress = Progress(count, interval=0.05)
-    others = [0] * (_core.MAX_DEPTH + 2)
-    secrets, lengths, remaining = array("Q"), array("H"), array("I")
-    nanoseconds, guesses, responses = array("q"), array("Q"), array("H")
-    played = began = 0  # `began` is when this move did, or 0 if it is not timed
-
-    def note(guess: int, response: int, left: int) -> None:
-        nonlocal played, began
-        played += 1
-        others[played] += left - 1
-        remaining.append(left)
-        if detail == MOVES:
-            guesses.append(guess)
-            responses.append(response)
-        else:
-            now = began and time.perf_counter_ns()
-            nanoseconds.append(now - began)
-            began = now if left > 1 else 0
-
+    progress, recorder = Progress(count, interval=0.05), _core.Recorder(board, batch, detail)
     with reporting_only_to(progress.report):
         for game in range(first, first + count):
-            secret, random_state = _core.game_start(board, batch, game)
-            played, began = 0, time.perf_counter_ns() if detail == TIMES else 0
-            if not play(game, secret, random_state, note):
-                note(secret, board.respond(secret, secret), 1)
-            secrets.append(secret)
-            lengths.append(played)
+            secret, random_state = recorder.start_game()
+            if not play(game, secret, random_state, recorder):
+                recorder.note(secret, board.respond(secret, secret), 1)
             progress.done += 1
             progress.report()
-    arrays = map(bytes, (secrets, lengths, remaining, nanoseconds, guesses, responses))
-    return Record(dict(Counter(lengths)), {turn: n for turn, n in enumerate(others) if n}, *arrays)
+    return Record(*recorder.record())

@@ -50,7 +50,7 @@ class Series(NamedTuple):
     def play(
         self, detail: int, workers: int | None, first: int = 0, count: int | None = None
     ) -> Record:
-        """Play a batch of the games. A policy records at least the `TIMES` or the `MOVES`."""
+        """Play a batch of the games. A policy records at least the `GAMES`."""
         batch, threads = self.batch(first, count), worker_count(workers)
         if self.policy:
             return play_policy(self.rules, self.policy, self.opening, batch, self.rows, detail)

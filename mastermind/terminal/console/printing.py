@@ -7,7 +7,6 @@ from concurrent.futures import wait
 
 from ...rules.code import Code
 from ...rules.notation import format_response
-from ...solver.position import usual_opening
 from ...support.i18n import _
 from ..play import reports, sharing, wording
 from ..play.coach import Coach
@@ -52,7 +51,8 @@ def introduction(match: Match, help_command: str) -> None:
 
 def _example(match: Match) -> str:
     """Return an allowed guess, to show how one is typed."""
-    opening = usual_opening(match.rules)
+    codec = match.rules._codec
+    opening = codec.decode(codec.usual_opening)
     is_listed = outline_of(match.rules).digest
     return wording.code_text(opening if is_listed else Code(reversed(opening)), match.settings)
 
