@@ -1,26 +1,26 @@
 """Play, solve and study the board game Mastermind."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .support import startup
 
 startup.load_core(__path__)
 
-from .game.game import Game  # noqa: E402
-from .game.selfgame import SelfGame  # noqa: E402
-from .rules.code import Code  # noqa: E402
-from .rules.rules import Rules  # noqa: E402
-from .solver.algorithms import ALGORITHMS, Lookahead, Optimal  # noqa: E402
-from .solver.contradiction import ContradictionError  # noqa: E402
-from .solver.policy import Policy  # noqa: E402
-from .solver.position import Position  # noqa: E402
-from .solver.puzzle import make_puzzle  # noqa: E402
-from .study.reviews import review  # noqa: E402
-from .study.simulation import Simulation, simulate  # noqa: E402
-from .study.tree import Tree, build_tree  # noqa: E402
-
 if TYPE_CHECKING:
+    from .game.game import Game
+    from .game.selfgame import SelfGame
+    from .rules.code import Code
     from .rules.reading import parse_clues, parse_code, parse_response
+    from .rules.rules import Rules
+    from .solver.algorithms import ALGORITHMS, Lookahead, Optimal
+    from .solver.contradiction import ContradictionError
+    from .solver.policy import Policy
+    from .solver.position import Position
+    from .solver.puzzle import make_puzzle
+    from .study.reviews import review
+    from .study.simulation import Simulation, simulate
+    from .study.tree import Tree, build_tree
 
 __version__ = "1.1.0"
 
@@ -47,16 +47,30 @@ __all__ = [
     "simulate",
 ]
 
+# Each name is imported on first use, so that a program loads only the modules that it needs.
+_MODULES = {
+    ".game.game": ["Game"],
+    ".game.selfgame": ["SelfGame"],
+    ".rules.code": ["Code"],
+    ".rules.reading": ["parse_clues", "parse_code", "parse_response"],
+    ".rules.rules": ["Rules"],
+    ".solver.algorithms": ["ALGORITHMS", "Lookahead", "Optimal"],
+    ".solver.contradiction": ["ContradictionError"],
+    ".solver.policy": ["Policy"],
+    ".solver.position": ["Position"],
+    ".solver.puzzle": ["make_puzzle"],
+    ".study.reviews": ["review"],
+    ".study.simulation": ["Simulation", "simulate"],
+    ".study.tree": ["Tree", "build_tree"],
+}
 
 if not TYPE_CHECKING:  # a type checker that saw `__getattr__` would accept any name
 
     def __getattr__(name):
-        """Import the `parse_` functions on first use, as their patterns are slow to compile."""
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from .rules import reading
-
-        return getattr(reading, name)
+        for module, names in _MODULES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(module, __name__), name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
         return sorted({*globals(), *__all__})

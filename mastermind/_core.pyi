@@ -96,7 +96,7 @@ class NativePosition:
         """The first `count` possibilities."""
     def at(self, place: int, progress: _Progress) -> int: ...
     def possibility(self, k: int, colors: tuple[_T, ...], progress: _Progress) -> list[_T]:
-        """The colors of the possibility at index `k`, which counts from the end if it is negative."""
+        """The colors of possibility number `k`, which counts from the end if it is negative."""
     def as_lists(
         self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T], progress: _Progress
     ) -> list[_T]:

@@ -19,7 +19,7 @@ from ..solver import algorithms
 from ..solver.algorithms import STRATEGIES, Algorithm
 from ..solver.position import Position, is_forced
 from ..support.arguments import at_least, seconds_or_none, seed_or_random
-from . import compat_hooks, compat_play
+from . import compat_hooks, compat_search
 from .compat_hooks import Overridable
 from .compat_lists import copied
 from .state import GameState, ShownState
@@ -340,7 +340,7 @@ class Game:
                 self.trim(response)
             own = overrides(self, "minmax_get_score") or state.combinations_compare_themselves()
             if own and state.position().remaining > 1:
-                return compat_play.choose_by_score(state, self.minmax_get_score, progress_bar)
+                return compat_search.choose_by_score(state, self.minmax_get_score, progress_bar)
             return state.choose(algorithms.MINMAX, progress_bar)
 
     def minmax_get_score(self, guess: Iterable[Any]) -> int:
@@ -358,7 +358,7 @@ class Game:
         Raises:
             ValueError: If `guess` is not a code of the board, or of its list of guesses.
         """
-        return compat_play.part_sizes(state_of(self), guess)
+        return compat_search.part_sizes(state_of(self), guess)
 
 
 _METHODS = dict(vars(Game))  # the original methods, even if a program patches the class later

@@ -1,4 +1,4 @@
-"""Python started in a clone that is not built."""
+"""Importing the package: its names on first use, and from a clone that is not built."""
 
 import os
 import shutil
@@ -31,3 +31,23 @@ def test_the_installed_package_runs_and_says_so_if_the_clone_differs(tmp_path, e
     )
     assert Path(done.stdout.strip()) == INSTALLED / "support" / "files.py"
     assert f"{Path(edited)} differs" in done.stderr if edited else done.stderr == ""
+
+
+def run(script):
+    subprocess.run([sys.executable, "-c", script], check=True, timeout=60)
+
+
+def test_a_name_loads_only_the_modules_that_it_needs():
+    run(
+        "import sys, mastermind; assert 'mastermind.rules' not in sys.modules; "
+        "mastermind.Game(); assert 'mastermind.study' not in sys.modules"
+    )
+
+
+def test_changes_made_before_game_is_loaded_count_as_changes():
+    run(
+        "from mastermind import ALGORITHMS, Code; ALGORITHMS.append('own'); "
+        "Code.compare = lambda self, other: (0, 0); from mastermind import Game; "
+        "Own = type('Own', (Game,), {'new_guess': lambda *given: Game.new_guess(*given)}); "
+        "game = Own(); game.new_guess((0, 0), 'own'); assert game.remaining == 1296"
+    )

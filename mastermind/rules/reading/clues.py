@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from ...support.decoding import decode
 from ...support.i18n import _
+from ...support.patterns import lazy_pattern
 from ..code import Clue
 from ..notation import format_clue
 from ..rules import Rules, as_rules
@@ -28,11 +29,11 @@ from .table import Header
 from .vocabulary import Notation
 
 _MAX_TITLES = 100  # lines of prose above the first clue; a file with more is no clue file
-_COMMENT = re.compile(f"(?!{vocabulary.SPREADSHEET_ERROR})#.*")
-_SPACED_COMMENT = re.compile(r"(^|\s)#(\s.*|$)")
-_MARKUP = re.compile(r"(```|~~~)\s*[\w-]*|[-=_*:|+\s\u2500-\u257f]{3,}")
-_UNKNOWN_HEADER = re.compile(r"[^\s,;|]+(?:[\t,;|][^\s,;|]+)+")
-_SENTENCE_END = re.compile(r"[.!?:\u061f\u3002]\W*$")
+_COMMENT = lazy_pattern(f"(?!{vocabulary.SPREADSHEET_ERROR})#.*")
+_SPACED_COMMENT = lazy_pattern(r"(^|\s)#(\s.*|$)")
+_MARKUP = lazy_pattern(r"(```|~~~)\s*[\w-]*|[-=_*:|+\s\u2500-\u257f]{3,}")
+_UNKNOWN_HEADER = lazy_pattern(r"[^\s,;|]+(?:[\t,;|][^\s,;|]+)+")
+_SENTENCE_END = lazy_pattern(r"[.!?:\u061f\u3002]\W*$")
 
 
 class Note(NamedTuple):

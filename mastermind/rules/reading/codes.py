@@ -9,12 +9,13 @@ from functools import lru_cache
 
 from ...support.escaping import printable
 from ...support.i18n import _
+from ...support.patterns import lazy_pattern
 from ..code import Code
 from ..codec import peg_gap
 from ..rules import MAX_COLORS, Rules, as_rules
 from .strings import LONGEST_TEXT, bounded, fold, is_turkish, lowered, plain, quote
 
-_RANGE = re.compile(r"\d{1,6}-\d{1,6}|[^\W\d_]-[^\W\d_]")
+_RANGE = lazy_pattern(r"\d{1,6}-\d{1,6}|[^\W\d_]-[^\W\d_]")
 
 _BETWEEN_PEGS = ",;|/-.'\"`[](){}\u060c\u2018\u2019\u201c\u201d"
 

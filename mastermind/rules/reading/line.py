@@ -10,11 +10,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from ...support.patterns import lazy_pattern
 from ..code import Code
 from ..rules import Rules
 from . import vocabulary
@@ -23,7 +23,7 @@ from .responses import Reading, has_one_count, readings, role_of, tokenized
 from .strings import bounded, fold, whole_numbers
 
 EDGE = " \t,;|\"'"  # separators and quotes, which are stripped from the ends of a text
-LABEL_WORD = re.compile(vocabulary.LABEL)
+LABEL_WORD = lazy_pattern(vocabulary.LABEL)
 
 # Limits on the number of splits, which keep a long line from taking long.
 _MAX_LABEL_WORDS = 16
@@ -31,25 +31,25 @@ _MAX_GAPS_PER_PEG = 6
 _LONGEST_RESPONSE = 200
 
 # The end of a label or a guess: an arrow, separators, or a sign that touches the last peg.
-_GAP = re.compile(
+_GAP = lazy_pattern(
     r"""[\s,;|]*(?P<arrow>-{1,4}>|={1,4}>|[=:\uff1a→⇒⟶➜➡])\s*
       | \.?[\s,;|]+
       | (?<=[\w)\]])(?: (?P<dash>-)\s*(?=[^\s+-]) | / | (?=[(\[]|[^\w\x00-\x7f]) )""",
     re.VERBOSE,
 )
-_LIST_MARK = re.compile(r"\s*\d{1,3}[.)]")  # "1." or "1)"
-_COMMENT = re.compile(r"//|%|/\*|<!--|--\s|#\s+(?!\d\d?\b)\S")  # the start of one
-_ENDS_IN_KEY_PEG = re.compile(r"\W*\w+(?:[ ,]+\w+)+(?:[ ,]*[-/|] ?[bw]|[ ,]+[-/|] ?\w+)")
-_BEFORE_REMARK = re.compile(r"[\s,;|]+|(?=[(\[])")
+_LIST_MARK = lazy_pattern(r"\s*\d{1,3}[.)]")  # "1." or "1)"
+_COMMENT = lazy_pattern(r"//|%|/\*|<!--|--\s|#\s+(?!\d\d?\b)\S")  # the start of one
+_ENDS_IN_KEY_PEG = lazy_pattern(r"\W*\w+(?:[ ,]+\w+)+(?:[ ,]*[-/|] ?[bw]|[ ,]+[-/|] ?\w+)")
+_BEFORE_REMARK = lazy_pattern(r"[\s,;|]+|(?=[(\[])")
 # The start of a remark that is set off by brackets, an arrow or a dash.
-_ASIDE = re.compile(r"\s*(?:[(\[]|//|<-|←|-+\s+\w)")
+_ASIDE = lazy_pattern(r"\s*(?:[(\[]|//|<-|←|-+\s+\w)")
 # An unmistakable end of a label, as in "round 2:", "#2" or "I guessed".
-_LABEL_END = re.compile(
+_LABEL_END = lazy_pattern(
     rf"(?:\b(?:{vocabulary.LABEL})[ #]*\d+|#\d+|\b(?:{vocabulary.BEFORE_GUESS}))\W+$"
 )
 # The start of an ordinary word, as opposed to a run of key pegs such as "bww".
-_PLAIN_WORD = re.compile(r"[\s,;|\"]*(?!and|but)(?=\w*[aeiu])[a-z]{3}")
-_VOCABULARY_WORD = re.compile(f"{vocabulary.LABEL}|{vocabulary.RESPONSE}|{vocabulary.TITLE}")
+_PLAIN_WORD = lazy_pattern(r"[\s,;|\"]*(?!and|but)(?=\w*[aeiu])[a-z]{3}")
+_VOCABULARY_WORD = lazy_pattern(f"{vocabulary.LABEL}|{vocabulary.RESPONSE}|{vocabulary.TITLE}")
 
 
 class Meaning(NamedTuple):
@@ -277,6 +277,8 @@ def _is_dash_plausible(guess: str, gap: str, rest: str, dashed: bool) -> bool:
 @lru_cache(maxsize=1024)
 def _is_like_term(word: str) -> bool:
     """Whether `word` names a key peg, perhaps with a spelling mistake."""
+    from difflib import get_close_matches  # few runs need it, and it would slow every start
+
     return is_term(word) or bool(get_close_matches(word, vocabulary.OFTEN_MISTYPED, cutoff=0.7))
 
 

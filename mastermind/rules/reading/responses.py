@@ -14,6 +14,7 @@ from typing import NamedTuple, TypeVar
 
 from ...support.escaping import printable
 from ...support.i18n import _
+from ...support.patterns import lazy_pattern
 from ..code import Response
 from ..notation import format_response
 from ..rules import Rules, as_rules
@@ -24,9 +25,9 @@ from .vocabulary import KEY_PEGS, MARKS, Notation
 T = TypeVar("T")
 
 _ROLES = ("blank", "white", "black", "total")  # the first three are the marks 0, 1 and 2
-_PAIR = re.compile(r"(-?\d{1,6})(?: ?[,;/|:\u060c] ?| - |-| )(-?\d{1,6})")
-_LEAD_IN = re.compile(rf"^(?:(?:{vocabulary.LEAD_IN})\b[ :=]*)+(?=\S)")
-_FILLER = re.compile(rf"(?<!\S)(?:{vocabulary.FILLER}|[,;/|&:=!\u060c、。])(?!\S)")
+_PAIR = lazy_pattern(r"(-?\d{1,6})(?: ?[,;/|:\u060c] ?| - |-| )(-?\d{1,6})")
+_LEAD_IN = lazy_pattern(rf"^(?:(?:{vocabulary.LEAD_IN})\b[ :=]*)+(?=\S)")
+_FILLER = lazy_pattern(rf"(?<!\S)(?:{vocabulary.FILLER}|[,;/|&:=!\u060c、。])(?!\S)")
 
 
 class Reading(NamedTuple):

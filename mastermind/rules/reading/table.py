@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from ...support.i18n import _
+from ...support.patterns import lazy_pattern
 from ..rules import Rules
 from . import vocabulary
 from .codes import color_names, parse_played
@@ -16,8 +17,8 @@ from .strings import LONGEST_TEXT, bounded, plain, quote, whole_numbers
 from .vocabulary import Notation
 
 _ALIGNED = "  "  # the delimiter of aligned columns, whose names may contain single spaces
-_COUNT = re.compile(r"\b\d\d?(?:[a-z](?:\d\d?[a-z])?)?\b")  # 1, 1b or 1a2b, but not 1st
-_ROW_NUMBER = re.compile(f"|{vocabulary.ROW}")  # the name of such a column, which may be empty
+_COUNT = lazy_pattern(r"\b\d\d?(?:[a-z](?:\d\d?[a-z])?)?\b")  # 1, 1b or 1a2b, but not 1st
+_ROW_NUMBER = lazy_pattern(f"|{vocabulary.ROW}")  # the name of such a column, which may be empty
 _LONGEST_NAME = 4  # words in the name of a column, not counting filler words
 
 _Columns = tuple[int, ...]

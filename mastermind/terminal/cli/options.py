@@ -15,7 +15,6 @@ import click
 from ...rules.codec import Palette
 from ...rules.guesses import GUESSES, STANDARD_GUESSES, AllowedGuesses
 from ...rules.reading import parse_colors
-from ...rules.reading.lists import read_codes, read_words
 from ...rules.reading.strings import quote, without_case
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
@@ -163,6 +162,8 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     if has_lists and shape != (base.slots, base.colors, base.repeats):
         return flagged_rules(flags, Rules())  # The lists of `base` do not fit another board.
 
+    from ...rules.reading.lists import read_codes  # it is slow to load
+
     slots, colors, repeats = shape
     read = functools.partial(read_codes, palette=Palette(slots, colors), repeats=repeats)
     secrets = base.secrets if flags["secrets"] is None else _listed(flags, "secrets", read)
@@ -183,6 +184,8 @@ def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bo
 
 
 def _word_rules(flags: dict[str, Any]) -> Rules:
+    from ...rules.reading.lists import read_words  # it is slow to load
+
     if given := [f"--{name}" for name in _NOT_WITH_WORDS if flags[name] is not None]:
         raise click.UsageError(
             f"--words sets the board and the secrets; leave out {', '.join(given)}"
