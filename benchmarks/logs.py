@@ -16,7 +16,7 @@ _WORDLE_GAME = ("crane", "moist", "pilot")
 def _loaded() -> Any:
     """Import all that the probes need, so that it is not timed, and return the package."""
     import_module("pandas").DataFrame({"warm": ["up"]}).to_parquet()
-    return import_module("mastermind")
+    return import_module("pymastermind")  # unlike `mastermind`, it loads every name at once
 
 
 def save_log(games: int) -> Result:

@@ -46,6 +46,32 @@ def first_move() -> Result:
     return {"seconds": timed(lambda: game.new_guess((1, 0), "minmax", False))[0]}
 
 
+def first_moves(count: int) -> Result:
+    """Time `Game()` and its first minmax move together, as the mean of many."""
+    from mastermind import Game
+
+    def job() -> None:
+        for _ in range(count):
+            Game().new_guess((1, 0), "minmax", False)
+
+    return {"seconds": timed(job)[0] / count}
+
+
+def random_games(count: int) -> Result:
+    """Time whole random games of 4×6 through `Game()` and `new_guess`."""
+    from mastermind import Game
+
+    hidden = [["abcdef"[peg] for peg in secret] for secret in secrets(4, 6, count)]
+    random.seed(1)
+    total, start = count, perf_counter()
+    for secret in hidden:
+        game = Game()
+        while game.guess != secret:
+            game.new_guess(game.guess.compare(secret))
+            total += 1
+    return {"seconds": perf_counter() - start, "total": total}
+
+
 def play(games: int, board: list[int] | None = None) -> Result:
     """Time `SelfGame.play`. A `board` also sets a seed and one thread, which pymastermind lacks."""
     import_module("pandas")
@@ -57,6 +83,11 @@ def play(games: int, board: list[int] | None = None) -> Result:
 
 def load(module: str) -> Result:
     return {"seconds": timed(lambda: import_module(module))[0]}
+
+
+def first_game() -> Result:
+    """Time the import together with `Game()`, which loads the modules that a game needs."""
+    return {"seconds": timed(lambda: import_module("mastermind").Game())[0]}
 
 
 def version() -> Result:
@@ -94,6 +125,7 @@ def tree(
     arguments, such as ["Lookahead", 4]. With `replay`, the tests' reference code checks the tree.
     """
     import mastermind
+    from mastermind import build_tree
 
     def largest(sizes: Any) -> Any:
         return sizes.max(axis=1)
@@ -108,9 +140,9 @@ def tree(
         if dask_workers:
             options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
             client = import_module("distributed").Client(n_workers=dask_workers, **options)
-            stack.enter_context(client).run(import_module, "mastermind")
+            stack.enter_context(client).run(import_module, "pymastermind")  # it loads every name
         seconds, built = timed(
-            lambda: mastermind.build_tree(rules_of(board), algorithm, opening, workers, client)
+            lambda: build_tree(rules_of(board), algorithm, opening, workers, client)
         )
     result: Result = {"seconds": seconds, "megabytes": megabytes()}
     if replay:
@@ -133,13 +165,14 @@ def load_tree(path: str) -> Result:
 
 
 def policy(games: int) -> Result:
-    import mastermind
+    from mastermind import Policy, Rules, simulate
 
     def any_possibility(position: Any, rng: random.Random) -> Any:
         return position.possibility(rng.randrange(position.remaining))
 
-    rules, played = mastermind.Rules(), mastermind.Policy(any_possibility)
-    return {"seconds": timed(lambda: mastermind.simulate(rules, played, games, seed=1))[0]}
+    rules, played = Rules(), Policy(any_possibility)
+    seconds, run = timed(lambda: simulate(rules, played, games, seed=1))
+    return {"seconds": seconds, "total": run.total}
 
 
 def override(games: int) -> Result:
@@ -226,7 +259,7 @@ def interrupt(statement: str, delay: float) -> Result:
         sent.append(perf_counter())
         os.kill(os.getpid(), signal.SIGINT)
 
-    names = dict(vars(import_module("mastermind")))
+    names = dict(vars(import_module("pymastermind")))
     threading.Timer(delay, send).start()
     try:
         exec(compile(statement, "<job>", "exec"), names)

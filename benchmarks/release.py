@@ -40,6 +40,7 @@ def games(bench: Bench) -> Rows:
         yield _row(
             bench, f"{label}, {count:,} by `play`", "play", count, board, games=count, rounds=4
         )
+    yield _row(bench, "4×6, 10,000 by `Game` and `new_guess`", "random_games", 10**4, games=10**4)
     job = "simulate", [5, 8], 10**8, "minmax", 1
     yield _row(bench, "5×8, 100,000,000 by minmax", *job, games=10**8, rounds=1)
 
@@ -87,7 +88,9 @@ def calls(bench: Bench) -> Rows:
     yield ["call", "total", "time", *_COLUMNS]
     yield _row(bench, "`Code.compare`", "compare")
     yield _row(bench, "first minmax move of 4×6", "first_move")
+    yield _row(bench, "`Game()` and its first minmax move, repeated", "first_moves", 5000)
     yield _row(bench, "`import mastermind`", "load", "mastermind")
+    yield _row(bench, "`import mastermind` and `Game()`", "first_game")
     yield _row(bench, "from the command to the board's first screen", "first_screen")
 
 
