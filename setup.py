@@ -33,6 +33,23 @@ def raise_macos_target() -> None:
     os.environ[name] = max(target, OLDEST_MACOS, key=lambda text: [*map(int, text.split("."))])
 
 
+def translation_units() -> list[str]:
+    """Return the C++ files to compile.
+
+    Most of a small file's time goes to its headers, so each folder is compiled as a single file.
+    The kernels stay apart, since each is for its own instruction set.
+    """
+    units = sorted(NATIVE.glob("simd/*.cpp"))
+    for folder in sorted({path.parent for path in NATIVE.glob("*/*.cpp")} - {NATIVE / "simd"}):
+        names = (f"{folder.name}/{path.name}" for path in sorted(folder.glob("*.cpp")))
+        text = "".join(f'#include "{name}"\n' for name in names)
+        units.append(unit := Path("build/native", f"{folder.name}.cpp"))
+        if not unit.exists() or unit.read_text() != text:  # a newer file would force a new build
+            unit.parent.mkdir(parents=True, exist_ok=True)
+            unit.write_text(text)
+    return [path.as_posix() for path in units]
+
+
 def compile_on_all_cores(
     compile_files: Callable[..., list[str]], sources: list[str], **options: Any
 ) -> list[str]:
@@ -77,8 +94,8 @@ if sys.platform == "darwin":
 
 core = Extension(
     "mastermind._core",
-    ["mastermind/_core.pyx", *sorted(path.as_posix() for path in NATIVE.rglob("*.cpp"))],
-    depends=sorted(path.as_posix() for path in NATIVE.rglob("*.hpp")),
+    ["mastermind/_core.pyx", *translation_units()],
+    depends=sorted(path.as_posix() for path in NATIVE.rglob("*.[ch]pp")),
     include_dirs=[NATIVE.as_posix()],
     language="c++",
     define_macros=MACROS,

@@ -31,7 +31,7 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
         @staticmethod
         const Scoring& named(string name) except +
 
-        void pair(int slots, const uint8_t* guess, const uint8_t* secret, Response* out) const
+        Response pair(int slots, const uint8_t* guess, const uint8_t* secret) const
         cbool can_occur(int slots, int colors, cbool repeats, int response) const
 
     cdef enum Guesses "mm::Guesses":

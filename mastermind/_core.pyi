@@ -136,6 +136,9 @@ def mark_possibilities(position: NativePosition, result: Any, progress: _Progres
 def allowed_guesses(position: NativePosition, progress: _Progress) -> bytes:
     """Every guess that the rules allow in the position, in order, as uint64."""
 
+def first_images(position: NativePosition, guesses: bytes, progress: _Progress) -> bytes:
+    """For each uint64 guess, one with the same part sizes. Symmetric guesses mostly share it."""
+
 def distinct_openings(board: Board, progress: _Progress) -> list[int]:
     """The allowed first guesses, without those that are symmetric to an earlier one."""
 

@@ -18,6 +18,7 @@ cdef extern from "board/arrays.hpp" namespace "mm" nogil:
     void c_mark "mm::mark_possibilities"(const CPosition&, uint8_t* out, Control&) except +
     size_t count_guesses(const CPosition&)
     void write_guesses(const CPosition&, Code* out, Control&) except +
+    void replace_with_first_images(const CPosition&, Code* guesses, size_t count, Control&) except +
     vector[Code] c_distinct_openings "mm::distinct_openings"(const CBoard&, Control&) except +
 
 
@@ -93,6 +94,18 @@ def allowed_guesses(NativePosition position not None, progress):
     with nogil:
         write_guesses(position.c, out, deref(job.c))
     return codes
+
+
+def first_images(NativePosition position not None, bytes guesses not None, progress):
+    cdef Job job = Job(progress)
+    cdef bytes result = as_bytes(PyBytes_AsString(guesses), len(guesses))
+    cdef Code* codes = <Code*>PyBytes_AsString(result)
+    cdef size_t index, count = len(result) // sizeof(Code)
+    for index in range(count):
+        position.board.guess(codes[index])
+    with nogil:
+        replace_with_first_images(position.c, codes, count, deref(job.c))
+    return result
 
 
 def distinct_openings(Board board not None, progress):

@@ -66,9 +66,7 @@ cdef class Board:
 
     def score(self, bytes guess not None, bytes secret not None):
         cdef Pegs guessed = self.pegs(guess), hidden = self.pegs(secret)
-        cdef Response response = 0
-        self.c.scoring.pair(self.c.slots, guessed.data(), hidden.data(), &response)
-        return response
+        return self.c.scoring.pair(self.c.slots, guessed.data(), hidden.data())
 
     def respond(self, Code guess, Code secret):
         return self.c.score(self.guess(guess), self.guess(secret))

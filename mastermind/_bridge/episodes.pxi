@@ -62,15 +62,13 @@ cdef bint fits_rows(const CBoard* rules, Pegs code, const int16_t* rows, size_t 
                     const int16_t* responses, size_t count) noexcept:
     """Whether `code` fits the first `count` rows of a game. A negative response is no clue."""
     cdef Pegs guess
-    cdef Response response = 0
     cdef size_t row
     cdef int slot
     for row in range(count):
         if responses[row] >= 0:
             for slot in range(rules.slots):
                 guess.data()[slot] = <uint8_t>rows[row * width + slot]
-            rules.scoring.pair(rules.slots, guess.data(), code.data(), &response)
-            if response != responses[row]:
+            if rules.scoring.pair(rules.slots, guess.data(), code.data()) != responses[row]:
                 return False
     return True
 

@@ -195,8 +195,7 @@ class Position:
     def rank(self, algorithm: Algorithm = "entropy", top: int | None = 10) -> pd.DataFrame:
         """List the best guesses, in the order in which the algorithm prefers them.
 
-        This counts every guess against every possibility, so on a large board it is far slower
-        than `best`.
+        This cannot skip poor guesses, so on a large board it can be far slower than `best`.
 
         Args:
             algorithm: `"minmax"`, `"most_parts"`, `"expected_size"`, `"entropy"` or a cost

@@ -38,29 +38,48 @@ def rank(
     if count > MAX_RANKED:
         raise ValueError(f"rank takes up to {MAX_RANKED:,} guesses, not {count:,}; use best")
     guesses = np.frombuffer(_core.allowed_guesses(possibilities, progress_callback()), np.uint64)
-    width = len(codec.places)
-    step, kept = _BATCH_CELLS // width, []
+    step, kept = _BATCH_CELLS // len(codec.places), []
 
     def best_of(frames: list[pd.DataFrame]) -> pd.DataFrame:
+        if len(frames) == 1:
+            return frames[0]
         frame = pd.concat(frames)
         order = ["cost", "possible", "guess"]
         return frame.sort_values(order, ascending=[True, False, True]).iloc[:top]
 
     for start in range(0, len(guesses), step):
         batch = guesses[start : start + step]
-        counted = _core.part_sizes_of_each(
-            possibilities, batch.tolist(), progress_callback(), worker_count(None)
-        )
-        sizes = np.frombuffer(counted, np.uint32).reshape(-1, width)
+        sizes, rows = _count_parts(possibilities, batch)
         useful = (sizes.max(axis=1) < possibilities.size) | (sizes[:, -1] > 0)
         if useful.any():
-            columns = {"guess": batch[useful], "cost": costs_of(sizes[useful])}
-            kept.append(pd.DataFrame(columns | _merits(sizes[useful], possibilities.size)))
+            codes, rows = batch[useful[rows]], (np.cumsum(useful) - 1)[rows[useful[rows]]]
+            merits = _merits(sizes[useful], possibilities.size)
+            merits["cost"] = np.asarray(costs_of(sizes[useful]))
+            keys = 2 * np.unique(merits["cost"], return_inverse=True)[1] + ~merits["possible"]
+            first = np.argsort(keys[rows], kind="stable")[:top]
+            columns = {name: values[rows[first]] for name, values in merits.items()}
+            kept.append(pd.DataFrame({"guess": codes[first], **columns}))
             kept = kept if top is None else [best_of(kept)]
         if callback := progress_callback():
             callback(start + len(batch), len(guesses))
     best = best_of(kept).drop(columns="cost").reset_index(drop=True)
     return best.assign(guess=list(map(codec.text, best["guess"])))
+
+
+def _count_parts(
+    possibilities: _core.NativePosition, guesses: NDArray[np.uint64]
+) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
+    """Return rows of part sizes, and the number of each guess's row.
+
+    Symmetric guesses share a row, so a new 5×8 game needs 7 rows for its 32,768 guesses.
+    """
+    import pandas as pd
+
+    callback = progress_callback()
+    images = _core.first_images(possibilities, guesses.tobytes(), callback)
+    rows, distinct = pd.factorize(np.frombuffer(images, np.uint64))
+    sizes = _core.part_sizes_of_each(possibilities, distinct.tolist(), callback, worker_count(None))
+    return np.frombuffer(sizes, np.uint32).reshape(len(distinct), -1), rows
 
 
 def _costs_by(algorithm: Algorithm, rules: Rules) -> Any:

@@ -25,6 +25,19 @@ def test_every_pair_is_scored_whatever_the_layout(rules, dtype, order, step):
     ]
 
 
+@pytest.mark.usefixtures("kernel")
+@pytest.mark.parametrize("scoring", reference.SCORES)
+@pytest.mark.parametrize(("slots", "colors"), [(1, 255), (4, 3), (5, 4), (6, 3), (8, 3), (20, 2)])
+def test_blocks_and_single_pairs_score_as_the_reference_does(scoring, slots, colors):
+    slots = min(slots, 8) if scoring == "slots" else slots
+    rules, score = Rules(slots, range(colors), scoring=scoring), reference.SCORES[scoring]
+    guesses, secrets = np.random.default_rng(1).integers(colors, size=(2, 700, slots)).tolist()
+    guesses[0] = secrets[0] = [colors - 1] * slots
+    expected = list(map(score, guesses, secrets))
+    assert [rules.responses[place] for place in rules.score(guesses, secrets)] == expected
+    assert list(map(rules.compare, guesses, secrets)) == expected
+
+
 @pytest.mark.parametrize("rules", [Rules(), Rules(8, 5, scoring="slots"), Rules(20, 2)], ids=repr)
 def test_many_pairs_and_any_number_of_axes(rules):
     rng, score = np.random.default_rng(1), reference.SCORES[rules.scoring]

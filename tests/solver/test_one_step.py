@@ -8,7 +8,7 @@ import pytest
 import reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from strategies import any_rules
+from strategies import any_position, any_rules
 
 from mastermind import Game, Position, Rules, build_tree
 
@@ -58,6 +58,10 @@ def test_trees_of_any_rules(rules, algorithm):
         ("slots", 3, 9, 40, 300),
         ("slots", 5, 8, 150, 0),
         ("slots", 8, 4, 7, 600),  # responses past a byte
+        *[("blacks", 4, 5, secrets, 70) for secrets in (50, 56)],  # the most for a small set is 50
+        ("slots", 5, 9, 175, 40),  # and here 169
+        *[("slots", 6, 7, secrets, 40) for secrets in (254, 255, 256)],  # and 255
+        ("slots", 6, 7, 400, 0),  # two bytes, counted by response
     ],
 )
 def test_each_form_of_the_table(scoring, slots, colors, secrets, guesses):
@@ -80,6 +84,40 @@ def test_sets_large_enough_to_skip_symmetric_guesses(scoring, repeats, guesses):
     response, left = max(model.split(guess, model.secrets).items(), key=lambda part: len(part[1]))
     assert len(left) > 150
     check_guesses(Position(rules, [(guess, response)]), model, left)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"guesses": "possible"},
+        {"repeats": False},
+        {"repeats": False, "guesses": "any"},
+        {"secrets": words(90, 3, 6, 1)},
+    ],
+    ids=["board", "possible", "no repeats", "any", "listed"],
+)
+@given(data=st.data())
+@settings(max_examples=10)
+def test_blacks_only_skips_no_peg_that_is_needed(options, data):
+    rules = Rules(3, range(6), scoring="blacks", **options)
+    position, model, possibilities = data.draw(any_position(st.just(rules), most_clues=3))
+    if len(possibilities) > 1:
+        check_guesses(position, model, possibilities)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.7, 0.99])
+@pytest.mark.parametrize("repeats", [True, False])
+@pytest.mark.parametrize("only_possible", [True, False])
+def test_a_list_that_is_most_of_the_board(only_possible, repeats, share):
+    codes = reference.all_codes(Rules(3, range(5), repeats))
+    listed = random.Random(1).sample(codes, int(share * len(codes)) + 1)
+    guesses = "possible" if only_possible else listed
+    rules = Rules(3, range(5), repeats, secrets=listed, guesses=guesses)
+    model = reference.Model(rules)
+    for algorithm in MEASURES:
+        for _, possibilities, guess in model.positions(build_tree(rules, algorithm)):
+            assert guess == model.best_guess(algorithm, possibilities)
 
 
 @pytest.mark.usefixtures("kernel")

@@ -1,5 +1,6 @@
 """Masks and rankings, against the plain model."""
 
+import numpy as np
 import pytest
 import reference
 from hypothesis import given, settings
@@ -27,6 +28,25 @@ def test_masks_and_rankings(drawn, algorithm):
     assert list(frame) == ["guess", "possible", "parts", "worst", "expected_size", "bits"]
     assert frame.to_numpy().tolist() == [row for _, _, row in sorted(rows, key=lambda r: r[:2])]
     assert position.rank(algorithm, top=3).equals(frame[:3])
+
+
+@pytest.mark.parametrize("scoring", reference.SCORES)
+@pytest.mark.parametrize("guess", [None, "aaaa", "aabb", "abcd"])
+def test_symmetric_guesses_share_a_row_only_if_each_response_has_the_same_part(scoring, guess):
+    rules = Rules(4, 7, scoring=scoring)
+    position = Position(rules)
+    if guess:
+        sizes = position.part_sizes(guess)
+        position = Position(rules, [(guess, max(sizes, key=sizes.get))])
+    weights = np.random.default_rng(1).integers(1000, size=len(rules.responses))
+    table = rules.score(rules.to_array()[:, None], rules.to_array()[position.mask()])
+    rows = [
+        (weights[row].sum(), row.max() < len(weights) - 1, "".join(rules.code_at(number)))
+        for number, row in enumerate(table)
+        if row.min() < row.max()
+    ]
+    frame = position.rank(lambda sizes: sizes @ weights, top=None)
+    assert list(frame["guess"]) == [code for *_, code in sorted(rows)]
 
 
 def test_a_ranking_over_many_batches_and_by_a_cost_function():

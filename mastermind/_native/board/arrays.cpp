@@ -13,15 +13,16 @@
 namespace mm {
 namespace {
 
-constexpr size_t CHUNK = 32 * LANES;    // pairs
-constexpr size_t WORTH_A_THREAD = 100;  // chunks
+constexpr uint32_t WORTH_RELABELING = 500;    // possibilities
+constexpr size_t PAIRS_AT_ONCE = 32 * LANES;  // pairs
+constexpr size_t WORTH_A_THREAD = 100;        // chunks
 
 // Reads chunks of one array into blocks.
 class BlockReader {
 public:
     BlockReader(const Board& board, const CodeArray& array, size_t columns)
-        : board_(board), array_(array), columns_(columns), pegs_(CHUNK * board.slots),
-          planes_(CHUNK / LANES * board.slots) {}
+        : board_(board), array_(array), columns_(columns), pegs_(PAIRS_AT_ONCE * board.slots),
+          planes_(PAIRS_AT_ONCE / LANES * board.slots) {}
 
     const Plane* read(size_t first, size_t count) {
         for (size_t done = 0, run; done < count; done += run) {
@@ -109,15 +110,15 @@ void score_arrays(const Board& board, const CodeArray& guesses, const CodeArray&
                   const std::vector<int>& places, void* out, int item_size, Control& control, int workers) {
     const size_t pairs = rows * columns;
     std::atomic<size_t> next{0};
-    control.parallel(int(std::min<size_t>(workers, pairs / CHUNK / WORTH_A_THREAD)), [&] {
+    control.parallel(int(std::min<size_t>(workers, pairs / PAIRS_AT_ONCE / WORTH_A_THREAD)), [&] {
         BlockReader guess_reader(board, guesses, columns), secret_reader(board, secrets, columns);
-        Response responses[CHUNK];
+        Response responses[PAIRS_AT_ONCE];
         WorkMeter meter(control);
-        for (size_t first; (first = next.fetch_add(CHUNK)) < pairs; meter.spend(4 * CHUNK)) {
-            const size_t count = std::min(CHUNK, pairs - first);
+        for (size_t first; (first = next.fetch_add(PAIRS_AT_ONCE)) < pairs; meter.spend(4 * PAIRS_AT_ONCE)) {
+            const size_t count = std::min(PAIRS_AT_ONCE, pairs - first);
             const Plane *guess = guess_reader.read(first, count), *secret = secret_reader.read(first, count);
-            for (size_t done = 0; done < count; done += LANES, guess += board.slots, secret += board.slots)
-                board.scoring.block(board.slots, as_bytes(guess), as_bytes(secret), responses + done);
+            const size_t step = size_t(board.slots);
+            score_pairs(board, {board.slots, blocks_for(count), guess, step, secret, step}, responses);
             if (item_size == 1) write_places(responses, count, places.data(), static_cast<uint8_t*>(out) + first);
             else write_places(responses, count, places.data(), static_cast<uint16_t*>(out) + first);
         }
@@ -162,6 +163,16 @@ void write_guesses(const Position& position, Code* out, Control& control) {
         const Board all_guesses(board.slots, board.colors, board.guesses_repeat(), board.scoring);
         Position::whole(all_guesses).visit(control, write);
     }
+}
+
+void replace_with_first_images(const Position& position, Code* guesses, size_t count, Control& control) {
+    const Board& board = *position.board;
+    if (!board.has_symmetric_guesses()) return;
+    Symmetry symmetry = position.symmetry(true);
+    if (position.size >= WORTH_RELABELING) symmetry.find_relabelings();
+    WorkMeter meter(control);
+    for (Code* guess = guesses; guess != guesses + count; ++guess, meter.spend(200))
+        *guess = board.pack(symmetry.first_image(board.unpack(*guess)));
 }
 
 std::vector<Code> distinct_openings(const Board& board, Control& control) {

@@ -172,10 +172,7 @@ std::vector<Code> Board::all_guesses() const {
 
 Response Board::score(Code guess, Code secret) const {
     Pegs a = unpack(guess), b = unpack(secret);
-    if (!scores_pegs) {
-        Response response;
-        return scoring.pair(slots, a.data(), b.data(), &response), response;
-    }
+    if (!scores_pegs) return scoring.pair(slots, a.data(), b.data());
     // Blacks and whites have their own method here, whose time grows with the slots and not with their square.
     uint8_t unmatched[256];
     int blacks = 0, total = 0;
@@ -188,13 +185,6 @@ Response Board::score(Code guess, Code secret) const {
         blacks += a[slot] == b[slot];
     }
     return Response(first_response[blacks] + total - blacks);
-}
-
-void Board::score_blocks(Code guess, const Plane* blocks, size_t count, Response* out) const {
-    Plane guessed[MAX_SLOTS];
-    for (int slot = 0; slot < slots; ++slot) std::fill_n(guessed[slot].lane, LANES, peg(guess, slot));
-    for (size_t block = 0; block < count; ++block)
-        scoring.block(slots, as_bytes(guessed), as_bytes(blocks + block * slots), out + block * LANES);
 }
 
 std::vector<Plane> Board::transpose(const Code* codes, size_t count, int last) const {
@@ -253,6 +243,14 @@ const Multisets& Board::multisets() const {
         for (size_t index = 0; index < made.list.size(); ++index)
             mark_occurrences(made.list[index].first, &made.planes[index / LANES * occurrences()], index % LANES, 1);
         return made;
+    });
+}
+
+const Board& Board::with_every_guess() const {
+    return *with_every_guess_.get([this] {
+        std::vector<Pegs> secrets;
+        for (Code secret : secrets_) secrets.push_back(unpack(secret));
+        return std::make_unique<const Board>(slots, colors, repeats, scoring, Guesses::BOARD, secrets);
     });
 }
 

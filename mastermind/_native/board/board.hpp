@@ -81,9 +81,9 @@ public:
     // Whether the same guesses are allowed in every position, and with any guess all other orders of its pegs.
     bool allows_every_arrangement() const { return guesses_ == Guesses::BOARD || guesses_ == Guesses::ANY; }
 
-    // The next five functions are the only code that decides which symmetries the rules keep. A symmetry renames colors
-    // or reorders slots, and what it turns a code or a set into is called the image. A wrong "yes" here makes a search
-    // skip a guess that it needs, and so gives a wrong proof; a wrong "no" only costs time.
+    // The next seven functions are the only code that decides which symmetries the rules keep. A symmetry renames
+    // colors or reorders slots, and what it turns a code or a set into is called the image. A wrong "yes" here makes a
+    // search skip a guess that it needs, and so gives a wrong proof; a wrong "no" only costs time.
     //
     // Two conditions do not depend on the rules, and so are elsewhere. A `Position` made from a caller's own list uses
     // no symmetry that is read from the clues. And a lookahead shares totals between images only where it tries every
@@ -102,11 +102,22 @@ public:
     // the possibilities onto themselves, provided that it maps the secrets onto themselves. For a list it need not.
     bool can_swap_unplayed_colors() const { return has_symmetric_guesses() && secrets_.empty(); }
 
+    // Whether a guess may exchange, in one slot alone, colors that no possibility holds in that slot. Where only
+    // matches count, such a peg adds nothing to any response.
+    bool can_swap_absent_pegs() const {
+        return has_symmetric_guesses() && scoring.tells == Tells::MATCHES && guesses_repeat();
+    }
+
+    // The same for colors that no earlier guess has played in that slot. The exchange must map the secrets onto
+    // themselves, so they must be every code of a board with repeats.
+    bool can_swap_unplayed_pegs() const { return can_swap_absent_pegs() && repeats && secrets_.empty(); }
+
     // Whether slots may be reordered, and colors renamed, in a manner that leaves every earlier guess as it is. That
     // too maps the possibilities onto themselves, provided that the responses also stay as they are. A response that
-    // tells slots apart is reordered with the slots, so such a scoring has this symmetry only before the first clue.
-    bool can_reorder_slots(bool has_clues) const {
-        return can_swap_unplayed_colors() && !(has_clues && scoring.tells_slots);
+    // tells slots apart is reordered with the slots, so such a scoring has this symmetry only while no response
+    // matters, as before the first clue.
+    bool can_reorder_slots(bool responses_matter) const {
+        return can_swap_unplayed_colors() && !(responses_matter && scoring.tells == Tells::SLOTS);
     }
 
     // Whether a set of possibilities has the same least total as each of its images. The image of a strategy is a
@@ -145,8 +156,6 @@ public:
     std::vector<Code> all_guesses() const;  // every allowed first guess, in order
 
     Response score(Code guess, Code secret) const;
-    // Scores one guess against `count` blocks of secrets.
-    void score_blocks(Code guess, const Plane* blocks, size_t count, Response* out) const;
 
     Multiset multiset(Code sorted) const {
         Multiset made{sorted, 0, 1};
@@ -167,6 +176,7 @@ public:
     const std::vector<Plane>& listed_guesses() const;  // in blocks
     const Endings& endings() const;
     const Multisets& multisets() const;
+    const Board& with_every_guess() const;  // the same rules, but with every code of the board allowed as a guess
 
 private:
     Code find_word(const Pegs& pegs) const;
@@ -178,6 +188,7 @@ private:
     Lazy<std::vector<Plane>> listed_guesses_;
     Lazy<Endings> endings_;
     Lazy<Multisets> multisets_;
+    Lazy<std::unique_ptr<const Board>> with_every_guess_;
 };
 
 }  // namespace mm

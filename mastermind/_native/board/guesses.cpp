@@ -1,6 +1,7 @@
 #include "board/guesses.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace mm {
 
@@ -22,6 +23,30 @@ GuessWalk::GuessWalk(const Position& position, bool thorough, Control& control)
         stock_.color[stock_.kinds] = uint8_t(color);
         stock_.left[stock_.kinds++] = uint8_t(board_.guesses_repeat() ? board_.slots : 1);
     }
+}
+
+void GuessWalk::skip_equivalent_pegs() {
+    if (!generates_ || !board_.can_swap_absent_pegs()) return;
+    const bool swaps_unplayed = board_.can_swap_unplayed_pegs() && !position_.from_list;
+    for (int slot = 0; slot < board_.slots; ++slot, meter_.spend(position_.codes.size())) {
+        bool present[256] = {}, played[256] = {};
+        for (Code code : position_.codes) present[board_.peg(code, slot)] = true;
+        for (const Clue& clue : position_.clues) played[board_.peg(clue.guess, slot)] = true;
+        bool has_absent = false, has_unplayed = false;
+        for (int color = 0; color < board_.colors; ++color) {
+            const bool absent = position_.listed && !present[color], unplayed = swaps_unplayed && !played[color];
+            if ((absent || unplayed) && std::exchange(absent ? has_absent : has_unplayed, true))
+                symmetry_->skip(slot, color);
+        }
+    }
+}
+
+std::vector<uint8_t> GuessWalk::colors_for(int slot) const {
+    std::vector<uint8_t> colors;
+    colors.reserve(size_t(stock_.kinds));
+    for (int kind = 0; kind < stock_.kinds; ++kind)
+        if (!symmetry_->skips(slot, stock_.color[kind])) colors.push_back(stock_.color[kind]);
+    return colors;
 }
 
 std::vector<Code> GuessWalk::list() {

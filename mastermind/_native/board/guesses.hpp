@@ -27,6 +27,10 @@ public:
     }
     std::vector<Code> list();
 
+    // Also uses the symmetries of single slots, where the rules have them (see `Board::can_swap_absent_pegs`). On 5×8
+    // with blacks only, that makes a tree about ten times quicker.
+    void skip_equivalent_pegs();
+
     // The rest is for a caller that wants pegs instead of codes, where the guesses are the codes of the board.
 
     // Calls `visit` with each guess's first `length` pegs. That may be fewer than all only if `has_free_endings`.
@@ -41,8 +45,8 @@ public:
 
     // Whether any colors of the stock may follow any first pegs, because no guess has to pass a test.
     bool has_free_endings() const { return !thorough_ && !board_.only_possible_guesses() && board_.guesses_repeat(); }
-    const Stock& stock() const { return stock_; }  // the colors that are worth playing
-    void stop() { stock_.kinds = 0; }              // ends `generate` from within a visit
+    std::vector<uint8_t> colors_for(int slot) const;  // those that are worth playing there
+    void stop() { stock_.kinds = 0; }                 // ends `generate` from within a visit
 
 private:
     std::vector<Code> listed() const;  // the guesses in order, where they are not generated

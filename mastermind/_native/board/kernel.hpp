@@ -16,6 +16,8 @@ namespace mm {
 // Defined in one_step/ and play/. The table of loops only passes them on.
 struct MultisetSearch;
 class Ranking;
+struct SmallSet;
+struct Batch;
 struct Masks;
 struct MaskedGame;
 class EndingTables;
@@ -37,6 +39,18 @@ struct PreparedGuess {
     Pegs pegs, color, count;
 };
 
+// Blocks of guesses, each with a block of secrets. A step leads from one item of its array to the next that is used,
+// and is zero to use the same item each time.
+struct Pairs {
+    int slots;
+    size_t blocks;
+    const Plane* guesses;
+    size_t guess_step;
+    const Plane* secrets;
+    size_t secret_step;
+    const Pegs* lone_secrets = nullptr;  // if `secrets` is null: single codes, each of which fills a block
+};
+
 // Some rows of a table of responses, which has a row for each possibility and a lane for each guess.
 struct ResponseRows {
     static constexpr size_t MAX_CODES = 255;  // so that a byte can count them
@@ -53,7 +67,12 @@ struct ResponseRows {
 struct Kernel {
     const char* name;
 
-    // The response, in blacks and whites, of each code in `count` blocks to one guess.
+    // For each scoring, a function that writes the low byte of each pair's response. It also writes the high bytes,
+    // unless `high` is null.
+    using Score = void (*)(const Pairs&, Plane* low, Plane* high);
+    const Score* score;
+
+    // The response, in blacks and whites, of each code in `count` blocks to one guess. It is twice as quick as `score`.
     void (*respond)(const Board&, const PreparedGuess&, const Plane* blocks, size_t count, Plane* out);
 
     // Clears the bit of each lane whose response is not `wanted`, and returns how many bits are left.
@@ -61,6 +80,9 @@ struct Kernel {
 
     // One thread's part of a multiset search. Offers `ranking` every guess that could enter it.
     void (*search_multisets)(MultisetSearch& search, Ranking& ranking);
+
+    // Offers the goals of a small set every guess of the batch that could enter their rankings.
+    void (*rank_small_set)(SmallSet&, const Batch&);
 
     // Writes the excess (see simd/part_counter.hpp) of each guess in the blocks from `first` to `end`, and returns the
     // least. In place of an excess above `threshold`, it may give any smaller number that is still above `threshold`.
@@ -80,35 +102,19 @@ const Kernel& kernel();
 std::vector<std::string> usable_kernels();  // the fastest first
 bool use_kernel(const std::string& name);
 
-// Scores one secret against `blocks` blocks of guesses, under any scoring, and writes a `Cell` for each guess. Byte
-// cells must be aligned like planes. They get the low byte of each response, and `high`, unless null, the high byte.
-template <class Cell>
-void score_guesses(const Board& board, Code secret, const Plane* guesses, size_t blocks, Cell* out,
-                   uint8_t* high = nullptr) {
-    const int slots = board.slots;
-    const Pegs pegs = board.unpack(secret);
-    if (board.scores_pegs) {  // blacks and whites do not change when guess and secret change places
-        const PreparedGuess prepared(pegs, slots);
-        if (sizeof(Cell) == 1) return kernel().respond(board, prepared, guesses, blocks, reinterpret_cast<Plane*>(out));
-        Plane bytes[16];
-        for (size_t count; (count = std::min(blocks, std::size(bytes))); blocks -= count, guesses += count * slots) {
-            kernel().respond(board, prepared, guesses, count, bytes);
-            out = std::copy_n(as_bytes(bytes), count * LANES, out);
-        }
-        return;
-    }
-    Plane secrets[MAX_SLOTS];
-    for (int slot = 0; slot < slots; ++slot) std::fill_n(secrets[slot].lane, LANES, pegs[slot]);
-    for (size_t block = 0; block < blocks; ++block, guesses += slots, out += LANES) {
-        if constexpr (sizeof(Cell) == sizeof(Response)) {
-            board.scoring.block(slots, as_bytes(guesses), as_bytes(secrets), out);
-        } else {
-            Response wide[LANES];
-            board.scoring.block(slots, as_bytes(guesses), as_bytes(secrets), wide);
-            for (int lane = 0; lane < LANES; ++lane) out[lane] = uint8_t(wide[lane]);
-            for (int lane = 0; high && lane < LANES; ++lane) high[block * LANES + lane] = uint8_t(wide[lane] >> 8);
-        }
-    }
+// These write a response for each lane of each block, under any scoring.
+void score_pairs(const Board& board, Pairs pairs, Response* out);
+void score_secrets(const Board& board, Code guess, const Plane* secrets, size_t blocks, Response* out);
+void score_guesses(const Board& board, Code secret, const Plane* guesses, size_t blocks, Response* out);
+
+// The same with the low byte of each response in `low`, and the high byte in `high` unless that is null.
+void score_guesses(const Board& board, Code secret, const Plane* guesses, size_t blocks, Plane* low,
+                   Plane* high = nullptr);
+
+// Scores each of `count` secrets against one block of guesses, in the form of `Kernel::Score`.
+inline void score_block(const Board& board, const Plane* guesses, const Pegs* secrets, size_t count, Plane* low,
+                        Plane* high) {
+    kernel().score[board.scoring.index()]({board.slots, count, guesses, 0, nullptr, 1, secrets}, low, high);
 }
 
 }  // namespace mm

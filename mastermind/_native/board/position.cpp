@@ -90,7 +90,7 @@ const PegResponse* Secrets::respond_by_pegs(Code guess) {
 
 const Response* Secrets::respond_by_any_rule(Code guess) {
     any_responses_.resize(blocks_ * LANES);
-    board_.score_blocks(guess, planes(), blocks_, any_responses_.data());
+    score_secrets(board_, guess, planes(), blocks_, any_responses_.data());
     return any_responses_.data();
 }
 
@@ -240,7 +240,7 @@ Colors Position::played_colors() const {
     return colors;
 }
 
-Symmetry Position::symmetry() const {
+Symmetry Position::symmetry(bool same_responses) const {
     Colors present;
     if (listed && board->can_swap_absent_colors()) {
         bool seen[256] = {};
@@ -251,7 +251,7 @@ Symmetry Position::symmetry() const {
     } else {
         present.set();
     }
-    const bool reorders_slots = !from_list && board->can_reorder_slots(!clues.empty());
+    const bool reorders_slots = !from_list && board->can_reorder_slots(same_responses || !clues.empty());
     return Symmetry(*board, reorders_slots ? &clues : nullptr, played_colors(), present);
 }
 

@@ -54,8 +54,9 @@ struct Position {
     Code at(uint32_t place, Control& control) const;
     Code pick(Stream& stream) const;  // a uniformly random possibility; there must be one
 
-    // The symmetries that the board's rules keep sound here. The result refers to this position's clues.
-    Symmetry symmetry() const;
+    // The symmetries that the board's rules keep sound here. The result refers to this position's clues. With
+    // `same_responses`, equivalent guesses have not only the same part sizes, but each size under the same response.
+    Symmetry symmetry(bool same_responses = false) const;
 
     // The colors of the earlier guesses; or all colors, if unplayed ones may not be exchanged. Any two colors outside
     // the result can be exchanged without changing the possibilities.

@@ -1,9 +1,9 @@
-// A scoring says what response a secret gives to a guess. To add one, write a struct and a row in scoring.cpp.
+// A scoring says what response a secret gives to a guess. The scorings themselves are in scorings.hpp.
 //
 // The searches and their symmetries rely on four properties, which every scoring must have:
 // - A secret gives the last response to itself, and to no other guess.
 // - Renaming the colors in both guess and secret does not change the response.
-// - Reordering the slots of both does not change the response, or with `tells_slots` only reorders its marks.
+// - Reordering the slots of both does not change the response, or under `Tells::SLOTS` only reorders its marks.
 // - Replacing a peg of the guess whose color the secret lacks, by another such color, does not change the response.
 #pragma once
 
@@ -17,17 +17,25 @@ namespace mm {
 // takes NONE, and then runs on the general paths, which call only the functions of its `Scoring`.
 enum class FastPath { NONE, BLACKS_AND_WHITES, BLACKS_ONLY, WORDLE_MARKS };
 
-struct Scoring {
-    static const Scoring& named(const std::string& name);
+// What a response depends on, which decides the symmetries that a scoring has.
+enum class Tells {
+    MATCHES,  // only on how many slots hold the same color in both codes
+    COLORS,   // also on the colors in other slots
+    SLOTS,    // it also says which slots it is about, so reordering the slots changes it
+};
 
-    // Scores one pair of codes, or the 32 pairs of two blocks.
-    using Score = void (*)(int slots, const uint8_t* guess, const uint8_t* secret, Response* out);
-
+struct ScoringKind {
     const char* name;
     int max_slots;
-    bool tells_slots;  // a response says which slots it is about, so reordering the slots changes it
-    FastPath fast_path;
-    Score pair, block;
+    Tells tells;
+    FastPath fast_path = FastPath::NONE;
+};
+
+struct Scoring : ScoringKind {
+    static const Scoring& named(const std::string& name);
+    size_t index() const;  // in `AllScorings`, and so in `Kernel::score`
+
+    Response (*pair)(int slots, const uint8_t* guess, const uint8_t* secret);  // scores one pair of codes
     int (*count)(int slots);  // the number of responses, including those that cannot occur; at most MAX_RESPONSES
     // Whether some guess can get this response. This must be exact. The deep search counts these responses for its
     // lower bounds, so a wrong "no" gives wrong results, and a wrong "yes" shows in `Rules.responses`. `repeats` says

@@ -207,7 +207,7 @@ private:
             }
         }
         any_responses_.resize(responses_.size() * LANES);
-        board_.score_blocks(guess, blocks_.data(), responses_.size(), any_responses_.data());
+        score_secrets(board_, guess, blocks_.data(), responses_.size(), any_responses_.data());
         return any_responses_.data();
     }
 

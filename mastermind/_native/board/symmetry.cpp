@@ -2,6 +2,7 @@
 #include "board/symmetry.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace mm {
 namespace {
@@ -19,7 +20,7 @@ Symmetry::Symmetry(const Board& board, const std::vector<Clue>* clues, const Col
     for (int index = 0; index < board.colors; ++index) {
         uint8_t color = uint8_t(index);
         Kind kind = kind_[color] = !present[color] ? ABSENT : played[color] ? DISTINCT : UNPLAYED;
-        before_[color] = after_[color] = NO_COLOR;
+        before_[color] = after_[color] = NO_COLOR, skipped_[color] = 0;
         if (kind == DISTINCT) continue;
         if (last[kind] == NO_COLOR) {
             first_[kind] = last[kind] = color;
@@ -69,10 +70,12 @@ void Symmetry::extend_relabeling(Relabeling& relabeling, int slot, uint32_t take
     }
 }
 
-// Applies `relabeling`, gives the colors of each class their earliest names, and compares.
-bool Symmetry::image_is_earlier(const Pegs& pegs, const Relabeling* relabeling) const {
+// Applies `relabeling`, and gives the colors of each class their earliest names. Calls `take` with each slot and its
+// new color, until `take` returns false.
+template <class Take>
+void Symmetry::map(const Pegs& pegs, const Relabeling* relabeling, Take take) const {
     uint8_t next[KINDS] = {NO_COLOR, first_[UNPLAYED], first_[ABSENT]};
-    Pegs moved;
+    Pegs moved, named;
     for (int slot = 0; slot < board_.slots; ++slot) {
         uint8_t color = pegs[relabeling ? relabeling->source[slot] : slot];
         if (relabeling && relabeling->color[color] != NO_COLOR) color = relabeling->color[color];
@@ -81,15 +84,40 @@ bool Symmetry::image_is_earlier(const Pegs& pegs, const Relabeling* relabeling) 
             int seen = 0;
             while (moved[seen] != color) ++seen;
             if (seen < slot) {
-                color = pegs[seen];  // the image has equalled `pegs` so far
+                color = named[seen];
             } else {
                 color = next[kind];
                 next[kind] = after_[color];
             }
         }
-        if (color != pegs[slot]) return color < pegs[slot];
+        if (!take(slot, named[slot] = color)) return;
     }
-    return false;
+}
+
+Pegs Symmetry::image(const Pegs& pegs, const Relabeling* relabeling) const {
+    Pegs mapped{};
+    map(pegs, relabeling, [&](int slot, uint8_t color) { return mapped[slot] = color, true; });
+    return mapped;
+}
+
+bool Symmetry::image_is_earlier(const Pegs& pegs, const Relabeling* relabeling) const {
+    bool earlier = false;
+    map(pegs, relabeling, [&](int slot, uint8_t color) { return earlier = color < pegs[slot], color == pegs[slot]; });
+    return earlier;
+}
+
+Pegs Symmetry::first_image(Pegs pegs) const {
+    pegs = image(pegs, nullptr);
+    if (opening_) {  // the colors are now the first few; they go in runs, longest first
+        uint8_t runs[MAX_SLOTS] = {};
+        for (int slot = 0; slot < board_.slots; ++slot) ++runs[pegs[slot]];
+        std::sort(runs, runs + board_.slots, std::greater<>());
+        auto place = pegs.begin();
+        for (int color = 0; color < board_.slots; ++color) place = std::fill_n(place, runs[color], uint8_t(color));
+    }
+    for (const Relabeling& relabeling : relabelings_)
+        if (image_is_earlier(pegs, &relabeling)) pegs = image(pegs, &relabeling);
+    return pegs;
 }
 
 bool Symmetry::is_first(const Pegs& pegs) const {

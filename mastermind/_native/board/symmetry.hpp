@@ -5,6 +5,8 @@
 // - exchanging colors that no possibility holds (if guesses may repeat colors, one such color stands for all);
 // - a relabeling: reordering slots and renaming colors together, so that every earlier guess stays as it is.
 //
+// Where only matches count, the first two also hold in each slot by itself: see `GuessWalk::skip_equivalent_pegs`.
+//
 // `Board` says which kinds its rules keep. A guess is skipped only when such a change turns it into an earlier code. So
 // the first code of each class of equivalent guesses is always tried, and the tie rule holds, even if only some of the
 // symmetries were found.
@@ -45,11 +47,16 @@ public:
     uint8_t before(int color) const { return before_[color]; }
     // An earlier slot, exchangeable with this one, in which the first code of a class has no greater color; or -1.
     int equal_slot(int slot) const { return equal_slot_[slot]; }
+    // A color may be left out of one slot, because an earlier color does the same there.
+    void skip(int slot, int color) { skipped_[color] |= 1u << slot; }
+    bool skips(int slot, int color) const { return skipped_[color] >> slot & 1; }
     // False if a known symmetry turns these pegs into an earlier code.
     bool is_first(const Pegs& pegs) const;
+    // An equivalent code, which is usually the first of its class.
+    Pegs first_image(Pegs pegs) const;
 
-    // Calls `visit`, in order, with the fillings of the first `length` slots from `stock` that respect `before` and
-    // `equal_slot`. During a visit, `stock` holds the pegs that are left.
+    // Calls `visit`, in order, with the fillings of the first `length` slots from `stock` that respect `before`,
+    // `equal_slot` and `skips`. During a visit, `stock` holds the pegs that are left.
     template <class Visit>
     void arrange(Stock& stock, int length, Visit&& visit) const {
         Pegs pegs{};
@@ -71,7 +78,7 @@ private:
         for (int kind = 0; kind < stock.kinds; ++kind) {
             uint8_t color = stock.color[kind];
             if (!stock.left[kind] || (before_[color] != NO_COLOR && !counts[before_[color]])) continue;
-            if (equal_slot_[slot] >= 0 && color < pegs[equal_slot_[slot]]) continue;
+            if (skips(slot, color) || (equal_slot_[slot] >= 0 && color < pegs[equal_slot_[slot]])) continue;
             pegs[slot] = color;
             --stock.left[kind], ++counts[color];
             arrange(stock, length, visit, slot + 1, pegs, counts);
@@ -80,6 +87,9 @@ private:
     }
 
     void extend_relabeling(Relabeling& relabeling, int slot, uint32_t taken, int& steps);
+    template <class Take>
+    void map(const Pegs& pegs, const Relabeling* relabeling, Take take) const;
+    Pegs image(const Pegs& pegs, const Relabeling* relabeling) const;
     bool image_is_earlier(const Pegs& pegs, const Relabeling* relabeling) const;
 
     const Board& board_;
@@ -89,6 +99,7 @@ private:
     uint8_t before_[256];  // the previous color of the class; itself for a color never worth playing
     uint8_t after_[256];   // the next color of the class
     uint8_t first_[KINDS];
+    uint32_t skipped_[256];         // by color, a bit for each slot
     int8_t equal_slot_[MAX_SLOTS];  // the last earlier slot that has always been played the same color
     std::vector<Relabeling> relabelings_;
 };

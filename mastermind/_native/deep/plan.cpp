@@ -10,6 +10,8 @@ namespace {
 constexpr size_t FEW_OPENINGS = 64;  // with at most this many first guesses, each is split into its parts at once
 constexpr size_t BATCHES = 12, MIN_BATCH = 8, MAX_BATCH = 512;  // guesses of one position in a question
 
+}  // namespace
+
 // What is known of a position, or of a position with one guess played first. `open` means that a question about it ran
 // out of time, and `asked` that one is pending.
 struct Status {
@@ -20,8 +22,6 @@ struct Status {
         if (!bound.exact() && (more.exact() || more.lower > bound.lower)) bound = more;
     }
 };
-
-}  // namespace
 
 struct Plan::Branch : Status {
     std::map<Response, std::unique_ptr<PositionNode>> parts;

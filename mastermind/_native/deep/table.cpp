@@ -172,8 +172,8 @@ void Table::fill(Control& control) {
     const size_t blocks = padded.size() / LANES;
     WorkMeter meter(control);
     for (size_t item = 0; item < codes.size(); ++item) {
-        uint8_t* const row = as_bytes(&cells_[item * stride_]);
-        score_guesses(board, codes[item], guessed.data(), blocks, row, high_ ? row + high_ * LANES : nullptr);
+        Plane* const row = &cells_[item * stride_];
+        score_guesses(board, codes[item], guessed.data(), blocks, row, high_ ? row + high_ : nullptr);
         meter.spend((board.scores_pegs ? 10 : 100) * blocks);
     }
 }

@@ -10,7 +10,7 @@ namespace mm {
 namespace {
 
 constexpr uint32_t SMALL_PARTS = 4;  // codes for each response; up to this, the best guess seldom has overflow
-constexpr size_t FEW_OPENINGS = 16;  // scoring this few is quicker than building a table of the whole board
+constexpr size_t OPENINGS_WORTH_A_TABLE = 16;  // scoring fewer is quicker than a table of the whole board
 
 class Walker : public GuessSource {
 public:
@@ -40,7 +40,7 @@ public:
     std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
                                             Control& control) const override {
         if (set.size > table_size_) return nullptr;
-        if (tries < FEW_OPENINGS && set.size == board.size && board.listed_secrets().empty()) return nullptr;
+        if (tries < OPENINGS_WORTH_A_TABLE && set.size == board.size && board.listed_secrets().empty()) return nullptr;
         std::vector<Code> chosen = codes_of(set);
         Columns others(board, chosen, played_colors(board, path));
         if (Table::bytes(board, set.size, others.most()) > table_bytes_) return nullptr;

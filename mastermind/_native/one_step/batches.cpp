@@ -10,7 +10,7 @@ namespace mm {
 namespace {
 
 // With fewer possibilities than this, a test for symmetry costs more than scoring the guess.
-constexpr uint32_t SKIP_SYMMETRIC_FROM = 150;
+constexpr uint32_t THOROUGH_FROM = 150;
 constexpr size_t MAX_ENDINGS = 64;
 
 }  // namespace
@@ -24,7 +24,7 @@ void Batches::of(const std::vector<Code>& guesses) {
 }
 
 void Batches::of_all_allowed() {
-    const bool thorough = position_.size >= SKIP_SYMMETRIC_FROM;
+    const bool thorough = position_.size >= THOROUGH_FROM;
     if (board_.only_possible_guesses() && position_.listed)
         return thorough || position_.from_list ? of(GuessWalk(position_, thorough, control_).list())
                                                : of(position_.codes);
@@ -40,19 +40,25 @@ void Batches::of_all_allowed() {
 void Batches::of_board(bool thorough) {
     const int slots = board_.slots;
     GuessWalk walk(position_, thorough, control_);
-    const Stock& stock = walk.stock();
+    walk.skip_equivalent_pegs();
     Pegs highest;
     highest.fill(uint8_t(board_.colors - 1));
 
     // If no guess needs a test, the walk fills only the first `front` slots, and all their endings are copied at once.
     int front = slots;
     size_t endings = 1;
-    for (; walk.has_free_endings() && front > 1 && endings * stock.kinds <= MAX_ENDINGS; --front)
-        endings *= stock.kinds;
     uint8_t ending[MAX_SLOTS][MAX_ENDINGS] = {};
-    for (size_t index = 0; index < endings; ++index)
-        for (size_t slot = slots, rest = index; slot-- > size_t(front); rest /= stock.kinds)
-            ending[slot][index] = stock.color[rest % stock.kinds];
+    while (walk.has_free_endings() && front > 1) {
+        const std::vector<uint8_t> colors = walk.colors_for(front - 1);
+        if (endings * colors.size() > MAX_ENDINGS) break;
+        --front;
+        for (size_t kind = 0; kind < colors.size(); ++kind) {
+            std::fill_n(&ending[front][kind * endings], endings, colors[kind]);
+            for (int slot = front + 1; kind && slot < slots; ++slot)
+                std::copy_n(ending[slot], endings, &ending[slot][kind * endings]);
+        }
+        endings *= colors.size();
+    }
 
     const size_t room = width_ + 2 * MAX_ENDINGS;
     std::vector<uint8_t> rows(slots * room);  // by slot and guess

@@ -53,6 +53,7 @@ constexpr Row ROWS[] = {
     // A size has at most 30 prime factors, each rounded by half a unit, on both sides of a comparison.
     {"entropy", n_log_n, false, 30, n_log_n_parabola},
 };
+static_assert(std::size(ROWS) <= Measure::MOST);
 
 }  // namespace
 

@@ -24,6 +24,7 @@ class Measure {
 public:
     static constexpr uint32_t SMALL = 255;  // sizes up to this fit a byte
     static constexpr uint32_t TABULATED = 1024;
+    static constexpr size_t MOST = 16;  // measures
 
     static std::vector<std::string> names();
     static const Measure& named(const std::string& name);
@@ -84,6 +85,7 @@ class Ranking {
 public:
     explicit Ranking(size_t width) : width_(width) {}
 
+    size_t width() const { return width_; }
     const std::vector<Ranked>& best() const { return best_; }
     const Ranked& threshold() const { return threshold_; }  // only a better guess than this changes the list
 

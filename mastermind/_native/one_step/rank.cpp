@@ -3,11 +3,43 @@
 #include "one_step/rank.hpp"
 
 #include <algorithm>
+#include <optional>
 
+#include "board/kernel.hpp"
 #include "one_step/multiset_search.hpp"
 #include "one_step/response_table.hpp"
+#include "one_step/small_sets.hpp"
 
 namespace mm {
+namespace {
+
+constexpr size_t SMALL_SET_BATCH = 16 * LANES;
+constexpr double DENSE = 0.5;  // of the board's codes
+
+// Where the allowed guesses are most of the board, the best guess of the whole board is usually among them. It is
+// then also the best allowed one, and the multiset search finds it. For a list of all 5×8 codes but one, that makes
+// the tree 30 times quicker. Returns false, and leaves the ranking as it was, if the guesses must be tried after all.
+bool rank_on_whole_board(const Position& position, const Goal& goal, Control& control, int workers) {
+    const Board& board = *position.board;
+    if (!board.scores_pegs || !board.lists_guesses() || goal.ranking.width() > 1 || control.has_deadline())
+        return false;
+    const double allowed = board.only_possible_guesses() ? position.size : board.guess_count;
+    const double codes = count_codes(board.colors, board.slots, board.repeats);
+    if (allowed < DENSE * codes) return false;
+
+    const Board& whole = board.with_every_guess();
+    std::vector<Code> secrets;
+    for (Code code : position.codes) secrets.push_back(whole.pack(board.unpack(code)));
+    Position twin = Position::of_list(whole, std::move(secrets), position.played);
+    twin.from_list = position.from_list;
+    Ranking of_all(1);
+    rank_by_multisets(twin, goal.measure, NO_CODE, of_all, control, workers);
+    const Code best = board.pack(whole.unpack(of_all.threshold().code));
+    if (best == NO_CODE || !position.allows(best)) return false;
+    return goal.ranking.offer({of_all.threshold().key, best}), true;
+}
+
+}  // namespace
 
 void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
                   int workers) {
@@ -21,15 +53,21 @@ void rank_guesses(const Position& position, Goal* first, Goal* end, Code hint, C
             rank_by_multisets(position, goal->measure, hint, goal->ranking, control, workers);
         return;
     }
+    if (end - first == 1 && rank_on_whole_board(position, *first, control, workers)) return;
 
     const Board& board = *position.board;
-    ResponseTable table(position, control, workers);
+    std::optional<SmallSet> small;
+    std::optional<ResponseTable> table;
+    if (SmallSet::suits(position)) small.emplace(position, first, end);
+    else table.emplace(position, control, workers);
+    WorkMeter meter(control);
     auto is_open = [](const Goal& goal) { return goal.unseen < goal.ranking.threshold(); };
-    Batches batches(position, table.width(), control, [&](const Batch& batch) {
-        table.fill(batch);
+    Batches batches(position, small ? SMALL_SET_BATCH : table->width(), control, [&](const Batch& batch) {
+        if (small) meter.spend(batch.count * position.size), kernel().rank_small_set(*small, batch);
+        else table->fill(batch);
         for (Goal* goal = first; goal != end; ++goal) {
-            if (is_open(*goal)) table.rank(goal->measure, goal->ranking);
-            if (goal->unseen.key >= 0) goal->unseen.code = batch.code(board, batch.count - 1);
+            if (table && is_open(*goal)) table->rank(goal->measure, goal->ranking);
+            if (goal->in_order()) goal->unseen.code = batch.code(board, batch.count - 1);
         }
         return std::any_of(first, end, is_open);
     });

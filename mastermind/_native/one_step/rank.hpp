@@ -1,7 +1,8 @@
 // The best guesses by a measure, under any rules.
 //
 // Blacks and whites, with every code of the board allowed as a guess, have a faster search of their own: see
-// multiset_search.hpp. All other rules score each guess in a `ResponseTable`. Both follow the same tie rule.
+// multiset_search.hpp. All other rules score each guess: in a `SmallSet` if there are few possibilities, and else in a
+// `ResponseTable`. All three follow the same tie rule.
 #pragma once
 
 #include "board/position.hpp"
@@ -14,13 +15,21 @@ namespace mm {
 void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
                   int workers);
 
+// A ranking to fill, and what is known of the guesses that are still to come.
 struct Goal {
     const Measure& measure;
     Ranking& ranking;
     Ranked unseen{-1, 0};  // no guess that is still to come is better than this
+
+    bool in_order() const { return unseen.key >= 0; }  // whether the guesses now come in order of code
+    Cost limit() const { return ranking.limit(unseen.code, !in_order() || unseen.possible()); }
+    void offer(Ranked guess) {
+        ranking.offer(guess);
+        if (in_order()) unseen.code = guess.code;
+    }
 };
 
-// The same for several measures at once, so that each guess is scored only once.
+// The same for several different measures at once, so that each guess is scored only once.
 void rank_guesses(const Position& position, Goal* first, Goal* end, Code hint, Control& control, int workers);
 
 }  // namespace mm

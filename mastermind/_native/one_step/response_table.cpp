@@ -13,7 +13,7 @@ namespace {
 constexpr size_t STRIP = 16;              // blocks that one thread scores at once
 constexpr size_t CACHED_CELLS = 1 << 15;  // cells of a strip that fit the processor's cache
 constexpr size_t MAX_CELLS = 1 << 20;     // of a table that threads share
-constexpr uint32_t WORTH_THREADS = 1000;  // possibilities
+constexpr uint32_t SHARED_FROM = 1000;    // possibilities
 constexpr size_t PAIRS_FOR_A_THREAD = 1 << 22;
 
 size_t strip_for(size_t rows) { return std::clamp<size_t>(CACHED_CELLS / LANES / rows, 1, STRIP); }
@@ -31,7 +31,7 @@ size_t width_for(const Position& position, size_t rows, int workers) {
 ResponseTable::ResponseTable(const Position& position, Control& control, int workers)
     : position_(position), board_(*position.board), control_(control), meter_(control), responses_(board_.responses),
       holds_sizes_(!position.listed || 2 * size_t(position.size) >= responses_),
-      workers_(holds_sizes_ && position.size >= WORTH_THREADS ? workers : 1),
+      workers_(holds_sizes_ && position.size >= SHARED_FROM ? workers : 1),
       width_(width_for(position, holds_sizes_ ? responses_ : position.size, workers_)),
       sizes_(holds_sizes_ ? 0 : responses_) {}
 
@@ -61,17 +61,7 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
     const size_t block_cells = LANES * responses_;
     uint32_t* const sizes = &sizes_[first_block * block_cells];
     WorkMeter meter(control_);
-    if (responses_ > ResponseRows::FEW_RESPONSES) {
-        for (Code secret : position_.codes) {
-            Response responses[STRIP][LANES];
-            score_guesses(board_, secret, guesses, blocks, &responses[0][0]);
-            for (size_t block = 0; block < blocks; ++block)
-                for (size_t lane = 0; lane < LANES; ++lane)
-                    ++sizes[block * block_cells + responses[block][lane] * LANES + lane];
-            meter.spend(blocks * LANES);
-        }
-        return;
-    }
+    if (responses_ > ResponseRows::FEW_RESPONSES) return count_one_by_one(guesses, blocks, sizes, meter);
     ResponseRows rows;
     rows.responses = int(responses_);
     const size_t most = std::min<size_t>(position_.size, ResponseRows::MAX_CODES);
@@ -80,10 +70,30 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
         rows.count = std::min(most, position_.size - start);
         for (size_t row = 0; row < rows.count; ++row) {
             rows.of[row] = &cells[row * blocks];
-            score_guesses(board_, position_.codes[start + row], guesses, blocks, as_bytes(&cells[row * blocks]));
+            score_guesses(board_, position_.codes[start + row], guesses, blocks, &cells[row * blocks]);
         }
         for (size_t block = 0; block < blocks; ++block)
             kernel().add_part_sizes(rows, block, sizes + block * block_cells);
+    }
+}
+
+void ResponseTable::count_one_by_one(const Plane* guesses, size_t blocks, uint32_t* all_sizes, WorkMeter& meter) const {
+    constexpr size_t CHUNK = 128;
+    Pegs secrets[CHUNK];
+    Plane low[CHUNK], high[CHUNK];
+    const bool wide = responses_ > 256;
+    for (size_t start = 0; start < position_.size; start += CHUNK, meter.spend(CHUNK * blocks * LANES)) {
+        const size_t count = std::min<size_t>(CHUNK, position_.size - start);
+        for (size_t row = 0; row < count; ++row) secrets[row] = board_.unpack(position_.codes[start + row]);
+        for (size_t block = 0; block < blocks; ++block) {
+            score_block(board_, guesses + block * board_.slots, secrets, count, low, wide ? high : nullptr);
+            uint32_t* const sizes = all_sizes + block * LANES * responses_;
+            for (size_t row = 0; !wide && row < count; ++row)
+                for (size_t lane = 0; lane < LANES; ++lane) ++sizes[low[row].lane[lane] * size_t(LANES) + lane];
+            for (size_t row = 0; wide && row < count; ++row)
+                for (size_t lane = 0; lane < LANES; ++lane)
+                    ++sizes[(high[row].lane[lane] * size_t(256) + low[row].lane[lane]) * LANES + lane];
+        }
     }
 }
 
@@ -107,16 +117,21 @@ void ResponseTable::rank(const Measure& measure, Ranking& ranking) {
 
 void ResponseTable::rank_sizes(const Measure& measure, Ranking& ranking) {
     const Cost unsplit = measure.part(position_.size);
-    for (size_t guess = 0; guess < batch_.count; ++guess) {
-        const uint32_t* const sizes = sizes_of(guess);
-        const size_t end = responses_ * LANES;
-        Cost cost = 0;
-        if (measure.largest)
-            for (size_t cell = 0; cell < end; cell += LANES) cost = std::max<Cost>(cost, sizes[cell]);
-        else
-            for (size_t cell = 0; cell < end; cell += LANES) cost += measure.part(sizes[cell]);
-        const Cost key = Ranked::key_of(cost, sizes[end - LANES]);
-        if (cost < unsplit && key <= ranking.threshold().key) ranking.offer({key, batch_.code(board_, guess)});
+    for (size_t first = 0; first < batch_.count; first += LANES) {
+        const uint32_t *const sizes = sizes_of(first), *const wins = sizes + (responses_ - 1) * LANES;
+        int32_t largest[LANES] = {};  // signed, which every instruction set can compare
+        Cost sums[LANES] = {};
+        for (const uint32_t* row = sizes; row <= wins; row += LANES) {
+            if (measure.largest)
+                for (int lane = 0; lane < LANES; ++lane) largest[lane] = std::max(largest[lane], int32_t(row[lane]));
+            else
+                for (int lane = 0; lane < LANES; ++lane) sums[lane] += measure.part(row[lane]);
+        }
+        for (size_t lane = 0; lane < std::min<size_t>(LANES, batch_.count - first); ++lane) {
+            const Cost cost = largest[lane] + sums[lane], key = Ranked::key_of(cost, wins[lane]);
+            if (cost < unsplit && key <= ranking.threshold().key)
+                ranking.offer({key, batch_.code(board_, first + lane)});
+        }
     }
 }
 

@@ -38,6 +38,7 @@ public:
 
 private:
     void count_parts(size_t first_block, size_t blocks);
+    void count_one_by_one(const Plane* guesses, size_t blocks, uint32_t* sizes, WorkMeter& meter) const;
     void count_unlisted();
     void make_weights();
     template <bool LARGEST>

@@ -8,7 +8,7 @@ namespace mm {
 namespace {
 
 constexpr size_t ROUND_ROWS = 1024, ROUND_CELLS = 1 << 17;  // so that the cost function's data stays in the cache
-constexpr size_t MAX_CELLS = 1 << 20;                       // of earlier rounds; past this they are forgotten
+constexpr size_t REMEMBERED_CELLS = 1 << 20;                // of earlier rounds; past this they are forgotten
 constexpr uint64_t MAX_PAIRS = 200'000'000;                 // between rounds, so that a timeout finds a recent leader
 
 // The first size of the hash table, as a power of two. It is enough for most positions of this size, since a crowded
@@ -27,7 +27,7 @@ Tournament::Tournament(const Position& position, const Pick& pick, Control& cont
       round_rows_(std::min(ROUND_ROWS, ROUND_CELLS / responses_)), table_(position, control, workers),
       batches_(position, table_.width(), control, [this](const Batch& batch) { return enter(batch), true; }),
       buckets_(size_t(1) << first_bucket_bits(position)), shift_(64 - first_bucket_bits(position)) {
-    sizes_.reserve(MAX_CELLS + ROUND_CELLS);
+    sizes_.reserve(REMEMBERED_CELLS + ROUND_CELLS);
 }
 
 void Tournament::enter(const Batch& batch) {
@@ -90,7 +90,7 @@ Code Tournament::finish() {
     first_row_ += guesses_.size();
     leader_ = guesses_[row];
     guesses_.assign(1, leader_);
-    if (sizes_.size() >= MAX_CELLS) {
+    if (sizes_.size() >= REMEMBERED_CELLS) {
         sizes_.clear(), first_row_ = used_buckets_ = 0;
         std::fill(buckets_.begin(), buckets_.end(), Bucket{});
     }

@@ -1,8 +1,10 @@
 // The kernel for x86-64 processors with AVX2. portable.cpp says what the operations mean.
-#include "simd/includes.hpp"
+#include "platform/compiler.hpp"
 
 #ifdef MM_X86_64
 #include <immintrin.h>
+
+#include "simd/includes.hpp"
 
 MM_BEGIN_AVX2
 namespace mm::avx2 {

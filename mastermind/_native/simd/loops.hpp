@@ -21,6 +21,8 @@ MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
 
 // Each part uses those before it.
 // clang-format off
+#include "board/scorings.hpp"
+#include "simd/block_scorer.hpp"
 #include "simd/random_turn.hpp"
 #include "simd/halved_turn.hpp"
 #include "simd/groups.hpp"
@@ -30,6 +32,7 @@ MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
 #include "simd/arrangement_counter.hpp"
 #include "simd/multiset_worker.hpp"
 #include "simd/part_counter.hpp"
+#include "simd/small_set_ranker.hpp"
 // clang-format on
 
 // Blacks are the equal pegs, and blacks plus whites is the sum over the guess's colors of the lesser count. `equal`
@@ -80,4 +83,13 @@ size_t match(const Plane* responses, size_t count, PegResponse wanted, uint32_t*
 }
 
 extern const Kernel KERNEL;
-const Kernel KERNEL = {NAME, respond, match, search_multisets, excess, add_part_sizes, random_turn, halved_turn};
+const Kernel KERNEL = {NAME,
+                       AllScorings<Scorers>::ALL,
+                       respond,
+                       match,
+                       search_multisets,
+                       rank_small_set,
+                       excess,
+                       add_part_sizes,
+                       random_turn,
+                       halved_turn};

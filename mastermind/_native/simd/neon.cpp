@@ -1,8 +1,10 @@
 // The kernel for 64-bit Arm, on pairs of registers. portable.cpp says what the operations mean.
-#include "simd/includes.hpp"
+#include "platform/compiler.hpp"
 
 #ifdef MM_ARM64
 #include <arm_neon.h>
+
+#include "simd/includes.hpp"
 
 namespace mm::neon {
 
