@@ -18,7 +18,7 @@ constexpr double DENSE = 0.5;  // of the board's codes
 
 // Where the allowed guesses are most of the board, the best guess of the whole board is usually among them. It is
 // then also the best allowed one, and the multiset search finds it. For a list of all 5×8 codes but one, that makes
-// the tree 30 times quicker. Returns false, and leaves the ranking as it was, if the guesses must be tried after all.
+// the tree 25 times quicker. Returns false, and leaves the ranking as it was, if the guesses must be tried after all.
 bool rank_on_whole_board(const Position& position, const Goal& goal, Control& control, int workers) {
     const Board& board = *position.board;
     if (!board.scores_pegs || !board.lists_guesses() || goal.ranking.width() > 1 || control.has_deadline())

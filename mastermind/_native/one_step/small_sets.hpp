@@ -2,8 +2,8 @@
 //
 // The kernel (simd/small_set_ranker.hpp) adds the possibilities to 32 guesses' parts one at a time. A cost never falls
 // as codes are added, so it drops the 32 guesses once all are above the ranking's limit, usually after a few codes.
-// Only a guess that stays within the limit is ranked exactly. On Wordle, that is about four times as quick
-// as a `ResponseTable`.
+// Only a guess that stays within the limit is ranked exactly. Beside a `ResponseTable` for every set, that
+// halves the time of a tree with a mark for each slot.
 #pragma once
 
 #include "one_step/batches.hpp"
