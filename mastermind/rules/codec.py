@@ -110,6 +110,8 @@ class Spec(NamedTuple):
     scoring: str = STANDARD_SCORING
     secrets: bytes = b""  # from `Palette.pack_list`; empty if every code is a secret
     guesses: str | bytes = STANDARD_GUESSES  # a name, or a packed list that includes the secrets
+    weights: bytes = b""  # a little-endian uint32 for each secret; empty if all are equally likely
+    hard: bool = False
 
     @property
     def allowed_guesses(self) -> AllowedGuesses:
@@ -121,15 +123,17 @@ class Codec:
     """Checks, encodes and decodes the codes and responses of one set of rules.
 
     The rest of the package gets it as `rules._codec`. It also holds the core's `board`, and the
-    objects to ask about the rules: `scoring` and `guesses`.
+    objects to ask about the rules: `scoring` and `guesses`. If `clues_limit_guesses`, a guess that
+    `encode` accepts must also pass `Position._check_allowed`.
     """
 
     def __init__(self, spec: Spec, palette: Palette) -> None:
         self.spec, self.palette = spec, palette
-        self.board = _core.Board(*spec)
+        self.board = _core.Board(*spec[: 8 if hasattr(_core, "MAX_WEIGHT") else 6])
         self.scoring = SCORINGS[spec.scoring]
         self.is_standard = spec == Spec(spec.slots, spec.colors, spec.repeats)
         self.guesses = spec.allowed_guesses
+        self.clues_limit_guesses = spec.hard or self.guesses.only_possible
         self.guesses_repeat = spec.repeats or self.guesses.repeats
         self._responses, self._indices = numbering(self.scoring, spec.slots)
         self.win = self._responses[-1]

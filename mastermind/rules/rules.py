@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import unicodedata
+import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
@@ -17,7 +18,8 @@ from ..support.progress import progress_callback
 from .code import MAX_CODE_OBJECTS, Code, Response
 from .codec import MAX_LIST_CODES, Codec, Palette, Spec
 from .guesses import GUESSES, STANDARD_GUESSES
-from .scoring import SCORINGS
+from .scoring import SCORINGS, WORD_SCORING
+from .weights import Weighted, pack_weighted, unpack_weights, weighted
 
 if TYPE_CHECKING:
     import numpy as np
@@ -47,22 +49,27 @@ class Rules:
         scoring: `"pegs"` for blacks and whites, `"blacks"` for blacks alone, or `"slots"` for a
             mark for each of up to 8 slots, as in Wordle.
         secrets: The codes that may be hidden, or None for every code of the board. The list holds
-            up to a million codes, and its order and duplicates do not matter.
+            up to a million codes, and its order and duplicates do not matter. A mapping, or a
+            pandas Series with the codes as its index, gives each secret a weight: see `weights`.
         guesses: What may be played. `"board"` is any code of the board, `"any"` adds the codes
             that repeat a color, and `"possible"` is only a code that fits every clue so far. A
             list of codes allows those and the secrets.
+        hard: Wordle's hard mode, which needs `scoring="slots"`. A guess must keep each peg that a
+            clue marked 2 in its slot, and hold each color as often as a clue marked it 1 or 2.
 
     Attributes:
         slots: As given.
         colors: The colors, as a tuple.
         repeats: As given.
         scoring: As given.
+        hard: As given.
         size: The number of secrets.
 
     Raises:
         ValueError: If a value is out of range, a color is given twice, or a list is empty or holds
             something that is not a code of the board. Also if the board has more than 10⁹ codes,
-            unless `secrets` is a list and `guesses` is a list or `"possible"`.
+            unless `secrets` is a list and `guesses` is a list or `"possible"`. Also if a weight is
+            zero, negative or not finite.
         TypeError: If an argument has the wrong type.
 
     Examples:
@@ -74,6 +81,7 @@ class Rules:
     colors: tuple[Any, ...]
     repeats: bool
     scoring: str
+    hard: bool
     size: int
     _codec: Codec  # not public, but used throughout the package
 
@@ -86,15 +94,18 @@ class Rules:
         scoring: str = "pegs",
         secrets: Codes | None = None,
         guesses: str | Codes = "board",
+        hard: bool = False,
     ) -> None:
         palette = Palette(whole_number(slots, "slots"), _colors(colors))
-        if repeats not in (True, False):
-            raise TypeError(f"repeats must be True or False, not {type(repeats).__name__}")
-        spec = Spec(palette.slots, len(palette.colors), bool(repeats), scoring)
+        repeats, hard = _flag(repeats, "repeats"), _flag(hard, "hard")
+        spec = Spec(palette.slots, len(palette.colors), repeats, scoring, hard=hard)
         _check_board(spec)
-        if secrets is not None:
+        if given := weighted(secrets, "secrets"):
+            packed, weights = pack_weighted(given, palette, repeats)
+            spec = spec._replace(secrets=packed, weights=weights)
+        elif secrets is not None:
             spec = spec._replace(secrets=palette.pack_list(secrets, repeats, "secrets"))
-        spec = spec._replace(guesses=_guesses(guesses, spec, palette))
+        spec = spec._replace(guesses=_guesses(_without_weights(guesses), spec, palette))
         _check_size(spec)
         self._set(Codec(spec, palette))
 
@@ -105,14 +116,17 @@ class Rules:
         guesses: str | Iterable[str] | None = None,
         *,
         scoring: str = "slots",
+        hard: bool = False,
     ) -> Self:
         """Return the rules of a word game.
 
         Args:
             secrets: Words of one length. Space around a word is dropped, so an open file will do.
+                A mapping gives each word a weight, as for `Rules`.
             guesses: More words that may be played, or a name as for `Rules`. With None, only the
                 secrets may be played.
             scoring: As for `Rules`.
+            hard: As for `Rules`.
 
         Returns:
             Rules whose colors are the letters used, sorted. Accents are composed with their
@@ -127,18 +141,38 @@ class Rules:
             >>> Rules.from_words(["cat", "act", "tab"]).compare("cat", "tab")
             (0, 2, 1)
         """
-        words = _words(secrets, "secrets")
-        allowed = words if guesses is None else guesses
+        hidden: Codes
+        if given := weighted(secrets, "secrets"):
+            words = _words(given.codes, "secrets")
+            hidden = Weighted(list(map(_composed, given.codes)), given.weights)
+        else:
+            hidden = words = _words(secrets, "secrets")
+        allowed = words if guesses is None else _without_weights(guesses)
         letters = set("".join(words))
         if not isinstance(allowed, str):
             allowed = _words(allowed, "guesses", len(words[0]))
             letters.update("".join(allowed))
-        return cls(len(words[0]), sorted(letters), scoring=scoring, secrets=words, guesses=allowed)
+        slots, colors = len(words[0]), sorted(letters)
+        return cls(slots, colors, scoring=scoring, secrets=hidden, guesses=allowed, hard=hard)
 
     @cached_property
     def secrets(self) -> tuple[Code, ...] | None:
         """The listed secrets in order, or None if every code of the board is one."""
         return self._codec.palette.unpack_list(self._codec.spec.secrets) or None
+
+    @cached_property
+    def weights(self) -> tuple[int, ...] | None:
+        """A whole number for each of `secrets`, in that order; or None if no weights were given.
+
+        A secret's chance is its weight over the sum of all. Whole weights that add up to at most
+        10⁸ are kept as given. Any others are scaled to add up to 99 million, and then rounded, but
+        never to zero. If two keys are the same code, their weights are added.
+
+        Examples:
+            >>> Rules(2, 3, secrets={"cc": 1, "ab": 9}).weights
+            (9, 1)
+        """
+        return unpack_weights(self._codec.spec.weights) or None
 
     @cached_property
     def guesses(self) -> str | tuple[Code, ...]:
@@ -263,7 +297,9 @@ class Rules:
         colors = spec.colors if self.colors == _COLOR_NAMES[: spec.colors] else list(self.colors)
         text = f"Rules(slots={self.slots}, colors={colors!r}, repeats={self.repeats}"
         for name, default in Spec._field_defaults.items():
-            if isinstance(value := getattr(spec, name), bytes) and value:
+            if name == "weights" and self.weights:
+                text += f", weights=<{sum(self.weights):,} in all>"
+            elif isinstance(value := getattr(spec, name), bytes) and value:
                 text += f", {name}=<{len(value) // self.slots:,} codes>"
             elif value != default:
                 text += f", {name}={value!r}"
@@ -280,7 +316,8 @@ class Rules:
     def _set(self, codec: Codec) -> None:
         spec = codec.spec
         vars(self).update(slots=spec.slots, repeats=spec.repeats, scoring=spec.scoring)
-        vars(self).update(colors=codec.palette.colors, size=codec.board.size, _codec=codec)
+        vars(self).update(hard=spec.hard, colors=codec.palette.colors)
+        vars(self).update(size=codec.board.size, _codec=codec)
 
 
 def from_spec(spec: Spec, colors: Iterable[Any] | None = None, kind: type[Rules] = Rules) -> Rules:
@@ -312,6 +349,12 @@ def as_rules(rules: object) -> Rules:
     return rules
 
 
+def _flag(value: Any, name: str) -> bool:
+    if value not in (True, False):
+        raise TypeError(f"{name} must be True or False, not {type(value).__name__}")
+    return bool(value)
+
+
 def _colors(colors: Any) -> tuple[Any, ...]:
     if isinstance(colors, Iterable):
         palette = tuple(islice(colors, MAX_COLORS + 1))
@@ -331,7 +374,7 @@ def _words(words: Iterable[str], name: str, length: int | None = None) -> list[s
     for place, word in enumerate(words):
         if not isinstance(word, str):
             raise TypeError(f"{name}[{place}] must be a word, not {type(word).__name__}")
-        checked[composed := unicodedata.normalize("NFC", word.strip())] = None
+        checked[composed := _composed(word)] = None
         if len(checked) > MAX_LIST_CODES or place >= _MAX_ENTRIES:
             raise ValueError(f"a list of {name} holds at most {MAX_LIST_CODES:,} words")
         if not (count := len(composed)) or count != (length := length or count):
@@ -340,6 +383,19 @@ def _words(words: Iterable[str], name: str, length: int | None = None) -> list[s
     if not checked:
         raise ValueError(f"the list of {name} is empty")
     return list(checked)
+
+
+def _composed(word: str) -> str:
+    return unicodedata.normalize("NFC", word.strip())
+
+
+def _without_weights(guesses: Any) -> Any:
+    """Return the `guesses` argument. A mapping gives its keys, and the user gets a warning."""
+    if given := weighted(guesses, "guesses"):
+        message = "only secrets have weights, so the values in guesses are ignored; pass its keys"
+        warnings.warn(message, stacklevel=3)
+        return given.codes
+    return guesses
 
 
 def _guesses(guesses: str | Codes, spec: Spec, palette: Palette) -> str | bytes:
@@ -363,6 +419,9 @@ def _check_board(spec: Spec) -> None:
     if slots > (limit := _core.max_slots(spec.scoring)):
         message = _("the scoring {scoring} takes up to {limit} slots, not {slots}")
         raise ValueError(message.format(scoring=repr(spec.scoring), limit=limit, slots=slots))
+    if spec.hard and not SCORINGS[spec.scoring].marks_slots:
+        message = _("hard mode needs the scoring {needed}, not {scoring}")
+        raise ValueError(message.format(needed=repr(WORD_SCORING), scoring=repr(spec.scoring)))
     if not spec.repeats and slots > colors:
         message = _("without repeats, there cannot be more slots ({slots}) than colors ({colors})")
         raise ValueError(message.format(slots=slots, colors=colors))

@@ -8,6 +8,7 @@ from .codec import peg_gap
 from .guesses import STANDARD_GUESSES
 from .rules import Rules
 from .scoring import STANDARD_SCORING
+from .weights import MAX_WEIGHT, Weighted
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
@@ -22,20 +23,46 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
         stored["guesses"] = _listed(spec.guesses, rules)
     elif spec.guesses != STANDARD_GUESSES:
         stored["guesses"] = spec.guesses
+    if rules.weights:
+        stored["weights"] = list(rules.weights)
+    if spec.hard:
+        stored["hard"] = True
     return stored
+
+
+def needs_new_format(rules: Rules) -> bool:
+    """Whether the rules have weights or hard mode, whose fields an older reader would skip.
+
+    A file with such rules must have a format version that those readers refuse.
+    """
+    return rules.hard or rules.weights is not None
 
 
 def rules_from_json(stored: dict[str, Any]) -> Rules:
     """Read what `rules_to_json` gave, or raise a ValueError that says what is wrong with it."""
     if type(stored.get("repeats")) is not bool:
         raise ValueError("repeats must be true or false")
-    others = {name: stored[name] for name in ("scoring", "secrets", "guesses") if name in stored}
+    if type(stored.get("hard", False)) is not bool:
+        raise ValueError("hard must be true or false")
+    names = ("scoring", "secrets", "guesses", "hard")
+    others = {name: stored[name] for name in names if name in stored}
+    if "weights" in stored:
+        others["secrets"] = _weighted(stored.get("secrets"), stored["weights"])
     try:
         return Rules(stored["slots"], stored["colors"], stored["repeats"], **others)
     except KeyError as error:
         raise ValueError(f"{error} is missing") from None
     except TypeError as error:
         raise ValueError(error) from None
+
+
+def _weighted(secrets: Any, weights: Any) -> Weighted:
+    are_lists = isinstance(secrets, list) and isinstance(weights, list)
+    if not are_lists or len(weights) != len(secrets) or set(map(type, weights)) != {int}:
+        raise ValueError("weights must hold a whole number for each secret")
+    if sum(weights) > MAX_WEIGHT:
+        raise ValueError(f"weights must add up to at most {MAX_WEIGHT:,}")
+    return Weighted(secrets, weights)
 
 
 def _listed(packed: bytes, rules: Rules) -> list[Any]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .. import _core
 from ..rules.code import MAX_CODE_OBJECTS, Clue, Code, Response
 from ..rules.codec import Codec
+from ..rules.hints import ignored_hint
 from ..rules.notation import format_clue
 from ..rules.rules import Rules, as_rules
 from ..support.arguments import at_least, seconds_or_none, seed_or_random, whole_number
@@ -255,7 +256,7 @@ class Position:
         return position
 
     def _after(self, guess: int, response: Response) -> Position:
-        if self._codec.guesses.only_possible:
+        if self._codec.clues_limit_guesses:
             self._check_allowed(guess)
         clues, index = ((guess, response),), self._codec.response_index(response)
         left = None if index is None else self._native.after(guess, index, progress_callback())
@@ -266,9 +267,9 @@ class Position:
     def _narrowed(self, clues: tuple[PackedClue, ...]) -> Position | None:
         """Return the position after more clues, or None if they leave nothing."""
         codec, left = self._codec, self._native
-        if codec.guesses.only_possible:
-            # Each guess must fit the clues before it, so they are added one by one. A guess that
-            # could win fits them all, which saves going through a long list of clues for each row.
+        if codec.clues_limit_guesses:
+            # Each guess depends on the clues before it, so they are added one by one. A guess that
+            # could win is allowed, which saves going through a long list of clues for each row.
             for row, (guess, response) in enumerate(clues):
                 if row < _FEW_CLUES or not narrow(codec, left, [(guess, codec.win)]).size:
                     self._with(clues[:row], left)._check_allowed(guess)
@@ -288,8 +289,13 @@ class Position:
         return board.rank_of(code) is not None and all(fits)
 
     def _check_allowed(self, guess: int) -> None:
-        """Raise a ValueError if a guess is not possible, under rules that demand that."""
-        at, respond = self._codec.response_at, self._codec.board.respond
+        """Raise a ValueError if the clues forbid a guess, as hard mode or `guesses` may."""
+        codec = self._codec
+        if codec.spec.hard and (hint := ignored_hint(codec, self._clues, guess)):
+            raise ValueError(hint)
+        if not codec.guesses.only_possible:
+            return
+        at, respond = codec.response_at, codec.board.respond
         for row, (earlier, response) in enumerate(self._clues, 1):
             if at(respond(earlier, guess)) != response:
                 message = _("only a possible code may be played, and clue {row} rules this one out")
@@ -358,8 +364,7 @@ def check_policy_guess(policy: Policy, game: GameName, position: Position, guess
     codec = position._codec
     try:
         code = codec.encode(guess)
-        if codec.guesses.only_possible:
-            position._check_allowed(code)
+        position._check_allowed(code)
     except (TypeError, ValueError) as error:
         place = whereabouts(position, game)
         raise PolicyError(f"{describe(policy)} played {guess!r:.80} {place}: {error}") from None
@@ -382,8 +387,7 @@ def check_guess(position: Position, guess: Iterable[Any]) -> Code:
     """Return `guess` if the rules allow it next, or raise a ValueError that says why not."""
     codec = position._codec
     code = codec.encode(guess, may_repeat=True)
-    if codec.guesses.only_possible:
-        position._check_allowed(code)
+    position._check_allowed(code)
     return codec.decode(code)
 
 

@@ -33,7 +33,7 @@ def unlisted_fits(codec: Codec, clues: Sequence[PackedClue]) -> Unlisted:
         return NO_UNLISTED
     # The same rules, except that any allowed guess may be the secret.
     secrets = spec.guesses if isinstance(spec.guesses, bytes) else b""
-    wider = Codec(spec._replace(secrets=secrets), codec.palette)
+    wider = Codec(spec._replace(secrets=secrets, weights=b"", hard=False), codec.palette)
     recoded = [
         (wider.encode(codec.decode(guess), may_repeat=True), response) for guess, response in clues
     ]

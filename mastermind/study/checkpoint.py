@@ -18,12 +18,13 @@ from typing import IO, Any
 from filelock import FileLock
 
 from ..rules.rules import Rules
+from ..rules.serialization import needs_new_format
 from ..solver.algorithms import Lookahead, Optimal, Strategy, name_of
 from ..support.files import naming
 from .grower import TreeOptions
 
 FORMAT = "mastermind-checkpoint"
-VERSION = 1
+VERSION = 2  # only for weights and hard mode; other rules are written as version 1
 
 _SYNC_SECONDS = 10  # between writes to disk: the most that a power cut can lose
 _LONGEST_HEADER = 4096
@@ -111,13 +112,16 @@ def _header(rules: Rules, strategy: Strategy) -> dict[str, Any]:
         field: value if not isinstance(value, bytes) else _digest(value)
         for field, value in rules._codec.spec._asdict().items()
     }
+    version = VERSION if needs_new_format(rules) else 1
+    if version == 1:
+        del spec["weights"], spec["hard"]
     algorithm: dict[str, Any]
     if isinstance(strategy, Optimal | Lookahead):
         algorithm = {"name": type(strategy).__name__.lower(), **vars(strategy)}
     else:
         # The repr of a user's object may hold its address, which the next run does not share.
         algorithm = {"name": name_of(strategy).partition(" at 0x")[0][:200]}
-    return {"format": FORMAT, "version": VERSION, "rules": spec, "algorithm": algorithm}
+    return {"format": FORMAT, "version": version, "rules": spec, "algorithm": algorithm}
 
 
 def _digest(codes: bytes) -> str | None:
@@ -131,8 +135,11 @@ def _check_header(line: bytes, wanted: dict[str, Any], name: str) -> None:
         found = None
     if not isinstance(found, dict) or found.get("format") != FORMAT:
         raise ValueError(f"{name} exists and is not a checkpoint; give this run another file")
-    if found.get("version") != VERSION:
+    if found.get("version") not in range(1, VERSION + 1):
         raise _refusal(name, f"a newer mastermind (format version {found.get('version')!r:.20})")
+    if found["version"] != wanted["version"]:
+        has = "without" if found["version"] == 1 else "with"
+        raise _refusal(name, f"other rules ({has} weights or hard mode)")
     for part, other in (("rules", "other rules"), ("algorithm", "another algorithm")):
         theirs = found[part] if isinstance(found.get(part), dict) else {}
         for field, ours in wanted[part].items():

@@ -11,13 +11,13 @@ from typing import Any
 from .. import _core
 from ..rules.codec import Codec
 from ..rules.rules import Rules, from_spec
-from ..rules.serialization import rules_from_json, rules_to_json
+from ..rules.serialization import needs_new_format, rules_from_json, rules_to_json
 from ..support.documents import checked
 from ..support.escaping import printable
 from ..support.files import Path
 
 FORMAT = "mastermind-tree"
-VERSION = 2  # standard rules are written as version 1, so that earlier releases read them
+VERSION = 3  # a tree gets the oldest version that holds its rules, so that old releases read it
 
 _NODES_AT_ONCE = 10_000
 
@@ -27,7 +27,7 @@ def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str
     codec = rules._codec
     header = {
         "format": FORMAT,
-        "version": 1 if codec.is_standard else VERSION,
+        "version": _version_for(rules),
         **rules_to_json(from_spec(codec.spec, map(_storable, rules.colors))),
         "algorithm": algorithm,
     }
@@ -66,6 +66,10 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
         raise ValueError(f"{name} is damaged: {error}") from None
 
 
+def _version_for(rules: Rules) -> int:
+    return 3 if needs_new_format(rules) else 1 if rules._codec.is_standard else 2
+
+
 def _read_rules(document: dict[str, Any]) -> Rules:
     version = checked(document, "version", int)
     if version < 1:
@@ -75,7 +79,10 @@ def _read_rules(document: dict[str, Any]) -> Rules:
         "colors": [_storable(color) for color in checked(document, "colors", list)],
         "repeats": checked(document, "repeats", bool),
     }
-    return rules_from_json(board if version == 1 else document | board)
+    rules = rules_from_json(board if version == 1 else document | board)
+    if version < _version_for(rules):
+        raise ValueError(f"version {version} has neither weights nor hard mode")
+    return rules
 
 
 def _read_nodes(document: dict[str, Any], codec: Codec, reader: _core.NodeReader) -> _core.Nodes:

@@ -1,0 +1,95 @@
+"""The weights of secrets: reading them from a mapping, and making them whole numbers."""
+
+from __future__ import annotations
+
+import math
+import operator
+import struct
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from .codec import MAX_LIST_CODES, Palette
+
+MAX_WEIGHT = 10**8
+# Rounding adds at most 1 to each weight, so scaled weights never add up to more than the limit.
+SCALED_WEIGHT = MAX_WEIGHT - MAX_LIST_CODES
+
+
+class Weighted(NamedTuple):
+    """Codes and their unchecked weights. Unlike the keys of a dict, the codes may be lists."""
+
+    codes: list[Any]
+    weights: list[Any]
+
+
+def weighted(entries: Any, name: str) -> Weighted | None:
+    """Return the keys and values of a mapping, or None if `entries` is a plain list of codes.
+
+    A pandas Series may be either. It is a list if its values are codes, or if its index has none.
+    """
+    if isinstance(entries, Weighted):
+        return entries
+    if not callable(getattr(entries, "items", None)):
+        return None
+    if getattr(entries, "ndim", 1) > 1:
+        raise TypeError(f"{name} must be one column, not a whole {type(entries).__name__}")
+    pairs = list(entries.items())
+    keys, values = [key for key, _ in pairs], [value for _, value in pairs]
+    if isinstance(entries, Mapping) or not isinstance(entries, Iterable):
+        return Weighted(keys, values)
+    is_list = all(map(_may_be_code, values)) or not any(map(_may_be_code, keys))
+    return None if is_list else Weighted(keys, values)
+
+
+def pack_weighted(given: Weighted, palette: Palette, repeats: bool) -> tuple[bytes, bytes]:
+    """Return the `secrets` and `weights` of a `Spec`. The weights of equal codes are added."""
+    secrets = palette.pack_list(given.codes, repeats, "secrets")
+    numbers = list(map(_checked, given.codes, given.weights))
+    is_whole = all(number % 1 == 0 for number in numbers)
+    as_given = is_whole and sum(map(int, numbers)) <= MAX_WEIGHT
+    sums = dict.fromkeys(palette.split_list(secrets), 0.0)
+    for code, number in zip(given.codes, numbers if as_given else _scaled(numbers), strict=True):
+        sums[palette.numbers(code)] += number
+    return secrets, struct.pack(f"<{len(sums)}I", *(max(1, round(each)) for each in sums.values()))
+
+
+def unpack_weights(packed: bytes) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(packed) // 4}I", packed)
+
+
+def _may_be_code(entry: Any) -> bool:
+    return isinstance(entry, Iterable)
+
+
+def _checked(code: Any, weight: Any) -> float:
+    """Return a weight as an int or a float, or raise an error that names its code."""
+    number = weight if type(weight) in (int, float) else _plain(weight)
+    if number is None:
+        raise TypeError(f"the weight of {code!r:.60} must be a number, not {weight!r:.60}")
+    if not 0 < number < math.inf:
+        raise ValueError(f"the weight of {code!r:.60} must be finite and above zero, not {number}")
+    return number
+
+
+def _plain(weight: Any) -> float | None:
+    """Convert a number of any other type, such as NumPy's. Return None for anything else."""
+    if isinstance(weight, bool) or getattr(weight, "dtype", None) == "bool":
+        return None
+    try:
+        if hasattr(weight, "as_integer_ratio") and not hasattr(weight, "__index__"):
+            return float(weight)
+        return operator.index(weight)
+    except OverflowError:
+        return math.inf
+    except (TypeError, ValueError):
+        return None
+
+
+def _scaled(numbers: list[float]) -> list[float]:
+    """Return numbers in the same proportions that add up to `SCALED_WEIGHT`."""
+    # Dividing ints by the largest first cannot overflow, whatever the sizes and types are.
+    top, under = max(numbers).as_integer_ratio()
+    ratios = (number.as_integer_ratio() for number in numbers)
+    shares = [numerator * under / (denominator * top) for numerator, denominator in ratios]
+    factor = SCALED_WEIGHT / math.fsum(shares)
+    return [share * factor for share in shares]
