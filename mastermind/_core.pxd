@@ -16,6 +16,7 @@ ctypedef uint16_t Response
 cdef extern from "board/board.hpp" namespace "mm" nogil:
     const Code NO_CODE
     const int MAX_SLOTS
+    const uint32_t C_MAX_WEIGHT "mm::MAX_WEIGHT"
 
     cdef cppclass Pegs:
         uint8_t* data()
@@ -39,9 +40,11 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
 
     cdef cppclass CBoard "mm::Board":
         CBoard(int slots, int colors, cbool repeats, const Scoring& scoring, Guesses guesses,
-               vector[Pegs] secrets, vector[Pegs] listed_guesses) except +
+               vector[Pegs] secrets, vector[Pegs] listed_guesses, vector[uint32_t] weights,
+               cbool hard) except +
         int slots, colors, responses
-        uint32_t size, guess_count
+        uint32_t size, guess_count, weight
+        cbool hard
         const Scoring scoring
         cbool only_possible_guesses()
         uint8_t peg(Code code, int slot)
@@ -52,6 +55,7 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
         cbool has(Code code)
         Code code_at(uint32_t rank)
         uint32_t rank_of(Code secret)
+        uint32_t weight_of(Code code)
         Response score(Code guess, Code secret)
 
 
@@ -84,7 +88,12 @@ cdef extern from "board/kernel.hpp" namespace "mm" nogil:
 
 
 cdef extern from "board/position.hpp" namespace "mm" nogil:
+    cdef cppclass Hints:
+        void add(int slots, const Pegs& guess, Response marks)
+        cbool allow(const Pegs& guess)
+
     cdef cppclass CPosition "mm::Position":
+        Hints hints
         vector[Code] codes
         uint32_t size
         cbool listed
@@ -100,9 +109,12 @@ cdef extern from "board/position.hpp" namespace "mm" nogil:
         vector[Code] first(size_t count, Control& control) except +
         Code at(uint32_t place, Control& control) except +
         cbool fits_clues(Code code)
+        cbool obeys_hints(Code guess)
         Code pick(Stream& stream)
+        uint32_t weight()
         vector[pair[uint32_t, uint32_t]] color_usage(Control& control) except +
         vector[uint32_t] count_parts(const vector[Code]& guesses, Control&, int workers) except +
+        vector[uint32_t] weigh_parts(const vector[Code]& guesses, Control&, int workers) except +
 
 
 cdef extern from "one_step/chooser.hpp" namespace "mm" nogil:

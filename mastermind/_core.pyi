@@ -20,6 +20,7 @@ _Batch: TypeAlias = tuple[int, int, int, bool, bytes]
 _Record: TypeAlias = tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes]
 
 MAX_DEPTH: int
+MAX_WEIGHT: int
 
 def kernel_name() -> str: ...
 def kernel_names() -> list[str]:
@@ -46,17 +47,25 @@ class Board:
         scoring: str = "pegs",
         secrets: bytes = b"",
         guesses: str | bytes = "board",
+        weights: bytes = b"",
+        hard: bool = False,
     ) -> None:
         """Raise ValueError for a board past the limits, or for a bad list.
 
         A list of codes is the color numbers of all its codes, which must be sorted. Empty `secrets`
         means every code. `guesses` is "board", "any", "possible", or a list that has every secret.
+        `weights` is empty, or a positive uint32 for each listed secret, MAX_WEIGHT in all at most.
         """
 
     @property
     def size(self) -> int: ...
     @property
     def guess_count(self) -> int: ...
+    @property
+    def weight(self) -> int:
+        """The weight of all the secrets. Without weights, each has the weight 1."""
+    def weight_of(self, code: int) -> int:
+        """The weight of a secret; 1 for any other code."""
     def can_occur(self, response: int, repeats: bool) -> bool:
         """Whether any guess can get this response. `repeats` says if guesses may repeat colors."""
     def pack(self, colors: bytes) -> int | None:
@@ -83,11 +92,24 @@ class NativePosition:
     """The possibilities after some clues."""
 
     board: Board
-    def __init__(self, board: Board, codes: Iterable[int] | None = None, played: int = 0) -> None:
-        """The whole board, or only `codes`, reached after `played` guesses."""
+    def __init__(
+        self,
+        board: Board,
+        codes: Iterable[int] | None = None,
+        played: int = 0,
+        hints_of: NativePosition | None = None,
+    ) -> None:
+        """The whole board, or only `codes`, reached after `played` guesses.
+
+        In hard mode, `codes` get the hints of the position `hints_of`, and must obey them.
+        """
 
     @property
     def size(self) -> int: ...
+    @property
+    def weight(self) -> int: ...
+    def obeys_hints(self, guess: int) -> bool:
+        """Whether hard mode allows the guess. It is always true without hard mode."""
     def narrow(self, clues: Iterable[tuple[int, int]], progress: _Progress) -> NativePosition:
         """The position after these further pairs of guess and response."""
     def after(self, guess: int, response: int, progress: _Progress) -> NativePosition:
@@ -108,10 +130,12 @@ class NativePosition:
         """Two bit masks for each color: the slots that it can be in, and its possible counts."""
 
     def pick(self, state: int) -> tuple[int, int]:
-        """A random possibility, and the stream's next state."""
+        """A possibility drawn by weight, and the stream's next state."""
 
     def part_sizes(self, guess: int, progress: _Progress, workers: int) -> list[int]:
         """The number of possibilities that give each response to `guess`."""
+    def part_weights(self, guess: int, progress: _Progress, workers: int) -> list[int]:
+        """The same with the sum of their weights."""
 
 def score(
     board: Board,
@@ -145,7 +169,7 @@ def distinct_openings(board: Board, progress: _Progress) -> list[int]:
 def part_sizes_of_each(
     position: NativePosition, guesses: Iterable[int], progress: _Progress, workers: int
 ) -> bytes:
-    """A row of part sizes for each guess, as uint32."""
+    """A row of part sizes for each guess, as uint32. With weights, a size is their sum."""
 
 def measure_rows(measure: str, sizes: bytes, width: int) -> list[int]:
     """The cost by a measure of each row of `width` part sizes, given as uint32."""
@@ -267,6 +291,9 @@ class Nodes:
 
     def distribution(self, top: int = 0) -> dict[int, int]:
         """The number of games that pass through node `top`, by their whole length."""
+
+    def total(self, top: int = 0) -> int:
+        """The sum of weight × guesses over those games."""
 
     def same_play(self, other: Nodes) -> bool:
         """Whether two trees of the same rules play the same guesses."""

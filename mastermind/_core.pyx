@@ -27,7 +27,7 @@ from collections import Counter
 
 include "_bridge/compare.pxi"
 
-MAX_DEPTH = C_MAX_DEPTH
+MAX_DEPTH, MAX_WEIGHT = C_MAX_DEPTH, C_MAX_WEIGHT
 
 
 def kernel_name():

@@ -17,7 +17,7 @@ cdef extern from "board/arrays.hpp" namespace "mm" nogil:
     void c_write_pegs "mm::write_pegs"(const CPosition&, uint8_t* out, Control&) except +
     void c_mark "mm::mark_possibilities"(const CPosition&, uint8_t* out, Control&) except +
     size_t count_guesses(const CPosition&)
-    void write_guesses(const CPosition&, Code* out, Control&) except +
+    size_t write_guesses(const CPosition&, Code* out, Control&) except +
     void replace_with_first_images(const CPosition&, Code* guesses, size_t count, Control&) except +
     vector[Code] c_distinct_openings "mm::distinct_openings"(const CBoard&, Control&) except +
 
@@ -91,9 +91,10 @@ def allowed_guesses(NativePosition position not None, progress):
     cdef Job job = Job(progress)
     cdef bytes codes = as_bytes(NULL, count_guesses(position.c) * sizeof(Code))  # not yet filled
     cdef Code* out = <Code*>PyBytes_AsString(codes)
+    cdef size_t count
     with nogil:
-        write_guesses(position.c, out, deref(job.c))
-    return codes
+        count = write_guesses(position.c, out, deref(job.c))
+    return codes[:count * sizeof(Code)]
 
 
 def first_images(NativePosition position not None, bytes guesses not None, progress):
@@ -121,7 +122,7 @@ def part_sizes_of_each(NativePosition position not None, guesses, progress, int 
     cdef vector[Code] codes = [position.board.guess(guess) for guess in guesses]
     cdef vector[uint32_t] sizes
     with nogil:
-        sizes = position.c.count_parts(codes, deref(job.c), job.workers)
+        sizes = position.c.weigh_parts(codes, deref(job.c), job.workers)
     return as_bytes(sizes.data(), sizes.size() * sizeof(uint32_t))
 
 

@@ -32,12 +32,17 @@ cdef class Board:
     cdef CBoard* c
 
     def __cinit__(self, int slots, int colors, bint repeats, str scoring not None="pegs",
-                  bytes secrets not None=b"", guesses="board"):
+                  bytes secrets not None=b"", guesses="board", bytes weights not None=b"",
+                  bint hard=False):
+        cdef vector[uint32_t] each = vector[uint32_t](len(weights) // sizeof(uint32_t))
+        if each.size():
+            memcpy(each.data(), PyBytes_AsString(weights), each.size() * sizeof(uint32_t))
         cdef bint listed = isinstance(guesses, bytes)
         self.c = new CBoard(
             slots, colors, repeats, Scoring.named(scoring.encode()),
             LISTED if listed else <Guesses><int>GUESSES[guesses],
-            as_list_of_pegs(secrets, slots), as_list_of_pegs(guesses if listed else b"", slots)
+            as_list_of_pegs(secrets, slots), as_list_of_pegs(guesses if listed else b"", slots),
+            each, hard
         )
 
     def __dealloc__(self):
@@ -50,6 +55,13 @@ cdef class Board:
     @property
     def guess_count(self):
         return self.c.guess_count
+
+    @property
+    def weight(self):
+        return self.c.weight
+
+    def weight_of(self, Code code):
+        return self.c.weight_of(code)
 
     def can_occur(self, Response response, bint repeats):
         return response < self.c.responses and self.c.scoring.can_occur(

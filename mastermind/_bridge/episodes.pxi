@@ -22,7 +22,7 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
     cdef const int16_t* shown_as = <int16_t*>(<Buffer>buffers[4]).c.buf
     cdef const char* colors = PyBytes_AsString(actions)
     cdef const char* plays = PyBytes_AsString(playing)
-    cdef bint only_possible = rules.only_possible_guesses()
+    cdef bint looks_back = rules.only_possible_guesses() or rules.hard
     cdef list positions = games.positions
     cdef Job job = Job(None)
     cdef int16_t* responses
@@ -48,7 +48,7 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
             row[slot] = pegs.data()[slot]
         clue.guess = rules.pack(pegs)
         if clue.guess != NO_CODE and rules.allows(clue.guess) and (
-            not only_possible or fits_rows(rules, pegs, row - turn * width, width, responses, turn)
+            not looks_back or may_follow(rules, pegs, row - turn * width, width, responses, turn)
         ):
             clue.response = rules.score(clue.guess, rules.code_at(secret))
             if positions is not None:
@@ -58,9 +58,10 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
         turns[game] += 1
 
 
-cdef bint fits_rows(const CBoard* rules, Pegs code, const int16_t* rows, size_t width,
-                    const int16_t* responses, size_t count) noexcept:
-    """Whether `code` fits the first `count` rows of a game. A negative response is no clue."""
+cdef bint may_follow(const CBoard* rules, Pegs code, const int16_t* rows, size_t width,
+                     const int16_t* responses, size_t count) noexcept:
+    """Whether `code` may follow the first `count` rows. A negative response is no clue."""
+    cdef Hints hints
     cdef Pegs guess
     cdef size_t row
     cdef int slot
@@ -68,9 +69,11 @@ cdef bint fits_rows(const CBoard* rules, Pegs code, const int16_t* rows, size_t 
         if responses[row] >= 0:
             for slot in range(rules.slots):
                 guess.data()[slot] = <uint8_t>rows[row * width + slot]
-            if rules.scoring.pair(rules.slots, guess.data(), code.data()) != responses[row]:
+            if rules.hard:
+                hints.add(rules.slots, guess, responses[row])
+            elif rules.scoring.pair(rules.slots, guess.data(), code.data()) != responses[row]:
                 return False
-    return True
+    return hints.allow(code)
 
 
 cdef NativePosition narrowed(NativePosition position, Board board, Clue clue, Job job):

@@ -55,6 +55,16 @@ cdef class Nodes:
             by_length[self.c[index].depth + 1] += self.c[index].wins
         return as_counts(by_length)
 
+    def total(self, size_t top=0):
+        cdef uint64_t total = 0
+        cdef size_t index
+        cdef Node node
+        for index in range(top, top + self.c.at(top).span):
+            node = self.c[index]
+            if node.wins:
+                total += <uint64_t>self.board.c.weight_of(node.guess) * (node.depth + 1)
+        return total
+
     def same_play(self, Nodes other not None):
         cdef size_t index
         if self.c.size() != other.c.size():

@@ -11,16 +11,26 @@ cdef class NativePosition:
     cdef CPosition c
     cdef readonly Board board
 
-    def __cinit__(self, Board board not None, codes=None, uint16_t played=0):
+    def __cinit__(self, Board board not None, codes=None, uint16_t played=0,
+                  NativePosition hints_of=None):
         self.board = board
         if codes is None:
             self.c = CPosition.whole(deref(board.c))
         elif codes is not NO_CODES:
             self.c = CPosition.of_list(deref(board.c), board.members(codes), played)
+            if hints_of is not None:
+                self.take_hints(hints_of)
 
     @property
     def size(self):
         return self.c.size
+
+    @property
+    def weight(self):
+        return self.c.weight()
+
+    def obeys_hints(self, Code guess):
+        return self.c.obeys_hints(self.board.guess(guess))
 
     def narrow(self, clues, progress):
         cdef vector[Clue] more
@@ -96,6 +106,23 @@ cdef class NativePosition:
         with nogil:
             sizes = self.c.count_parts(guesses, deref(job.c), job.workers)
         return sizes
+
+    def part_weights(self, Code guess, progress, int workers):
+        cdef Job job = Job(progress, workers)
+        cdef vector[Code] guesses = [self.board.guess(guess)]
+        cdef vector[uint32_t] sums
+        with nogil:
+            sums = self.c.weigh_parts(guesses, deref(job.c), job.workers)
+        return sums
+
+    cdef int take_hints(self, NativePosition other) except -1:
+        if other.board is not self.board:
+            raise ValueError("the position is on another board")
+        for code in self.c.codes:
+            if not other.c.obeys_hints(code):
+                raise ValueError("hard mode forbids one of the possibilities")
+        self.c.hints = other.c.hints
+        return 0
 
     cdef Code code_at(self, uint32_t place, progress) except? 0:
         cdef Code code

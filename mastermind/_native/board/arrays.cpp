@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
 #include <stdexcept>
 #include <string>
 
@@ -151,18 +150,22 @@ size_t count_guesses(const Position& position) {
     return position.board->only_possible_guesses() ? position.size : position.board->guess_count;
 }
 
-void write_guesses(const Position& position, Code* out, Control& control) {
+size_t write_guesses(const Position& position, Code* const start, Control& control) {
     const Board& board = *position.board;
-    auto write = [&](Code code) { *out++ = code; };
+    Code* out = start;
+    auto write = [&](Code code) {
+        if (position.obeys_hints(code)) *out++ = code;
+    };
     if (board.only_possible_guesses()) {
         position.visit(control, write);
-        if (position.from_list) std::sort(out - position.size, out);
+        if (position.from_list) std::sort(start, out);
     } else if (board.lists_guesses()) {
-        std::iota(out, out + board.guess_count, Code(0));
+        for (Code code = 0; code < board.guess_count; ++code) write(code);
     } else {
         const Board all_guesses(board.slots, board.colors, board.guesses_repeat(), board.scoring);
         Position::whole(all_guesses).visit(control, write);
     }
+    return size_t(out - start);
 }
 
 void replace_with_first_images(const Position& position, Code* guesses, size_t count, Control& control) {

@@ -74,10 +74,12 @@ double count_multisets(int colors, int slots, bool repeats) {
 }
 
 Board::Board(int slot_count, int color_count, bool may_repeat, const Scoring& rule, Guesses allowed,
-             const std::vector<Pegs>& secrets, std::vector<Pegs> listed_guesses)
+             const std::vector<Pegs>& secrets, std::vector<Pegs> listed_guesses, const std::vector<uint32_t>& weights,
+             bool hard_mode)
     : slots(std::clamp(slot_count, 1, rule.max_slots)), colors(std::clamp(color_count, 1, MAX_COLORS)),
       repeats(may_repeat), scoring(rule), scores_pegs(rule.fast_path == FastPath::BLACKS_AND_WHITES),
-      bits(bits_for(colors)), responses(rule.count(slots)), guesses_(simplest(allowed, repeats, !secrets.empty())) {
+      bits(bits_for(colors)), responses(rule.count(slots)), hard(hard_mode && allowed != Guesses::POSSIBLE),
+      guesses_(simplest(allowed, repeats, !secrets.empty())) {
     if (slots != slot_count || colors != color_count || responses > MAX_RESPONSES)
         throw std::invalid_argument("the board is past the limits");
     for (int blacks = 1; blacks <= slots; ++blacks)
@@ -97,6 +99,48 @@ Board::Board(int slot_count, int color_count, bool may_repeat, const Scoring& ru
     guess_count = lists_guesses() ? uint32_t(words_.size()) : checked_size(colors, slots, guesses_repeat());
     size = secrets.empty() ? checked_size(colors, slots, repeats) : uint32_t(secrets.size());
     for (const Pegs& pegs : secrets) secrets_.push_back(pack(pegs));
+    if (hard_mode && rule.fast_path != FastPath::WORDLE_MARKS)
+        throw std::invalid_argument("hard mode needs a mark for each slot");
+    weight = size;
+    if (!weights.empty()) set_weights(weights);
+    has_symmetric_secrets_ = secrets.empty() || (is_weighted() && !lists_guesses() && weights_are_symmetric());
+}
+
+void Board::set_weights(const std::vector<uint32_t>& weights) {
+    if (weights.size() != secrets_.size() || std::count(weights.begin(), weights.end(), 0u) ||
+        std::accumulate(weights.begin(), weights.end(), uint64_t(0)) > MAX_WEIGHT)
+        throw std::invalid_argument("not a weight for each secret, within the limit");
+    weight_before_.resize(weights.size() + 1);
+    std::partial_sum(weights.begin(), weights.end(), weight_before_.begin() + 1);
+    weight = weight_before_.back();
+}
+
+// Exchanging the first two, and moving each to the next, together give every order: of the colors, and of the slots.
+// Symmetry makes the weighted optimum of 4×6 about a hundred times quicker.
+bool Board::weights_are_symmetric() const {
+    return std::all_of(secrets_.begin(), secrets_.end(), [&](Code secret) {
+        const Pegs pegs = unpack(secret);
+        Pegs images[4] = {pegs, pegs, pegs, pegs};
+        std::swap(images[0][0], images[0][1 % slots]);
+        std::rotate(images[1].begin(), images[1].begin() + 1, images[1].begin() + slots);
+        for (int slot = 0; slot < slots; ++slot) {
+            if (pegs[slot] < 2) images[2][slot] = uint8_t((1 - pegs[slot]) % colors);
+            images[3][slot] = uint8_t((pegs[slot] + 1) % colors);
+        }
+        auto is_alike = [&](const Pegs& image) {
+            return has(pack(image)) && weight_of(pack(image)) == weight_of(secret);
+        };
+        return std::all_of(std::begin(images), std::end(images), is_alike);
+    });
+}
+
+uint32_t Board::listed_weight(Code code) const {
+    const uint32_t rank = rank_of(code);
+    return rank < size && secrets_[rank] == code ? weight_before_[rank + 1] - weight_before_[rank] : 1;
+}
+
+uint32_t Board::rank_at(uint32_t point) const {
+    return uint32_t(std::upper_bound(weight_before_.begin(), weight_before_.end(), point) - weight_before_.begin()) - 1;
 }
 
 int Board::branching() const {

@@ -5,15 +5,19 @@
 // integer is the index in that list instead, so that long words of many letters fit. Both keep the order of the codes.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "board/code.hpp"
 #include "board/scoring.hpp"
 #include "platform/lazy.hpp"
+#include "platform/random.hpp"
 
 namespace mm {
 
 constexpr uint32_t MAX_CODES = 1'000'000'000;
+// Of all secrets together. Up to here, rounding never makes a split cost more entropy than no split.
+constexpr uint32_t MAX_WEIGHT = 100'000'000;
 
 // The numbers of codes and of multisets with `slots` pegs. A multiset is a code's colors without their order.
 double count_codes(int colors, int slots, bool repeats);
@@ -50,10 +54,11 @@ struct Multisets {
 class Board {
 public:
     // If `secrets` is empty, every code is a secret. Both lists must be sorted, with zeros past the last slot, and
-    // `listed_guesses` must include the secrets. Throws std::invalid_argument for a bad list or a board past the
-    // limits.
+    // `listed_guesses` must include the secrets. `weights` is empty, or has one for each listed secret. Throws
+    // std::invalid_argument for a bad list or a board past the limits.
     Board(int slots, int colors, bool repeats, const Scoring& scoring, Guesses guesses = Guesses::BOARD,
-          const std::vector<Pegs>& secrets = {}, std::vector<Pegs> listed_guesses = {});
+          const std::vector<Pegs>& secrets = {}, std::vector<Pegs> listed_guesses = {},
+          const std::vector<uint32_t>& weights = {}, bool hard_mode = false);
 
     const int slots, colors;
     const bool repeats;  // whether a secret may repeat a color
@@ -61,6 +66,8 @@ public:
     const bool scores_pegs;               // the scoring is blacks and whites, which the kernels compute
     const int bits;                       // the bits of one peg in a code's integer
     const int responses;                  // their number, including those that cannot occur
+    const bool hard;                      // guesses must obey hints (see hints.hpp), which possibilities always do
+    uint32_t weight;                      // of all the secrets; without weights, each has the weight 1
     uint32_t size;                        // the number of secrets
     uint32_t guess_count;                 // the number of allowed guesses, before any clue
     PegResponse first_response[32] = {};  // by blacks: the index of the response with no whites
@@ -70,6 +77,13 @@ public:
     int branching() const;  // the most parts that a guess can leave, not counting the win
 
     const std::vector<Code>& listed_secrets() const { return secrets_; }  // empty if every code is a secret
+
+    bool is_weighted() const { return !weight_before_.empty(); }
+    uint32_t weight_of(Code code) const { return is_weighted() ? listed_weight(code) : 1; }  // 1 if it is not a secret
+    // Whether `a` wins a tie between two possibilities: the heavier does, and then the first.
+    bool precedes(Code a, Code b) const { return std::pair(weight_of(b), a) < std::pair(weight_of(a), b); }
+    // The rank of a random secret, drawn by weight.
+    uint32_t draw(Stream& stream) const { return is_weighted() ? rank_at(stream.below(weight)) : stream.below(size); }
 
     // Whether every guess comes from a list, so that the guesses are the integers below `guess_count`. That is also the
     // case with a list of secrets and only possible guesses.
@@ -95,12 +109,13 @@ public:
     bool has_symmetric_guesses() const { return !lists_guesses(); }
 
     // Whether a guess may exchange colors that no possibility holds. Such a color matches nothing, so the exchange
-    // changes no response, whatever the possibilities are.
+    // changes no response, whatever the possibilities are. No hint names such a color.
     bool can_swap_absent_colors() const { return has_symmetric_guesses(); }
 
     // Whether a guess may exchange colors that no earlier guess has played. The exchange changes no clue, so it maps
-    // the possibilities onto themselves, provided that it maps the secrets onto themselves. For a list it need not.
-    bool can_swap_unplayed_colors() const { return has_symmetric_guesses() && secrets_.empty(); }
+    // the possibilities onto themselves, provided that it maps the secrets onto secrets of the same weight. A list is
+    // tested for that only if it has weights. No hint names such a color.
+    bool can_swap_unplayed_colors() const { return has_symmetric_guesses() && has_symmetric_secrets_; }
 
     // Whether a guess may exchange, in one slot alone, colors that no possibility holds in that slot. Where only
     // matches count, such a peg adds nothing to any response.
@@ -121,9 +136,9 @@ public:
     }
 
     // Whether a set of possibilities has the same least total as each of its images. The image of a strategy is a
-    // strategy for the image of the set, with games of the same lengths. The totals are then equal because every secret
-    // counts once, and because the allowed guesses depend on the set alone, not on the clues that led to it.
-    bool images_have_equal_totals() const { return has_symmetric_guesses(); }
+    // strategy for the image of the set, with games of the same lengths. The totals are then equal if each code has the
+    // weight of its image, and if the allowed guesses depend on the set alone. In hard mode they depend on the clues.
+    bool images_have_equal_totals() const { return has_symmetric_guesses() && !hard; }
 
     uint8_t peg(Code code, int slot) const {
         return lists_guesses() ? words_[code][slot] : uint8_t(code >> (slots - 1 - slot) * bits & ((1u << bits) - 1));
@@ -181,10 +196,16 @@ public:
 private:
     Code find_word(const Pegs& pegs) const;
     bool repeats_a_color(Code code) const;
+    void set_weights(const std::vector<uint32_t>& weights);
+    bool weights_are_symmetric() const;
+    uint32_t listed_weight(Code code) const;
+    uint32_t rank_at(uint32_t point) const;
 
     const Guesses guesses_;
     std::vector<Pegs> words_;
     std::vector<Code> secrets_;
+    std::vector<uint32_t> weight_before_;  // by rank, and one past the last: the weight of all earlier secrets
+    bool has_symmetric_secrets_;
     Lazy<std::vector<Plane>> listed_guesses_;
     Lazy<Endings> endings_;
     Lazy<Multisets> multisets_;

@@ -20,6 +20,8 @@ GuessWalk::GuessWalk(const Position& position, bool thorough, Control& control)
     if (thorough_) symmetry_->find_relabelings();
     for (int color = 0; generates_ && color < board_.colors; ++color) {
         if (symmetry_->before(color) == color) continue;  // an earlier absent color stands for this one
+        for (const Hints::Hint& hint : position.hints)
+            if (hint.slots == 1 && hint.color != color) symmetry_->skip(hint.first, color);
         stock_.color[stock_.kinds] = uint8_t(color);
         stock_.left[stock_.kinds++] = uint8_t(board_.guesses_repeat() ? board_.slots : 1);
     }

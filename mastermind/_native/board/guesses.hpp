@@ -23,7 +23,7 @@ public:
     void each(Visit visit) {
         if (generates_) return generate(board_.slots, [&](const Pegs& pegs) { visit(board_.pack(pegs)); });
         for (Code code : listed())
-            if (!thorough_ || is_first(board_.unpack(code))) visit(code);
+            if (position_.obeys_hints(code) && (!thorough_ || is_first(board_.unpack(code)))) visit(code);
     }
     std::vector<Code> list();
 
@@ -38,13 +38,16 @@ public:
     void generate(int length, Visit visit) {
         const bool only_possible = board_.only_possible_guesses();
         symmetry_->arrange(stock_, length, [&](const Pegs& pegs) {
+            if (!position_.hints.empty() && (meter_.spend(20), !position_.hints.allow(pegs))) return;
             if (thorough_ && !is_first(pegs)) return;
             if (!only_possible || (meter_.spend(50), position_.fits_clues(board_.pack(pegs)))) visit(pegs);
         });
     }
 
     // Whether any colors of the stock may follow any first pegs, because no guess has to pass a test.
-    bool has_free_endings() const { return !thorough_ && !board_.only_possible_guesses() && board_.guesses_repeat(); }
+    bool has_free_endings() const {
+        return !thorough_ && !board_.only_possible_guesses() && position_.hints.empty() && board_.guesses_repeat();
+    }
     std::vector<uint8_t> colors_for(int slot) const;  // those that are worth playing there
     void stop() { stock_.kinds = 0; }                 // ends `generate` from within a visit
 

@@ -116,11 +116,20 @@ void Position::follow(const Position& parent, const Clue* more, size_t count) {
     clues.reserve(parent.clues.size() + count);
     clues = parent.clues;
     for (size_t i = 0; i < count; ++i) clues.push_back(more[i]);
+    if (!board->hard) return;
+    hints = parent.hints;
+    for (size_t i = 0; i < count; ++i) hints.add(board->slots, board->unpack(more[i].guess), more[i].response);
 }
 
 Position Position::part_of(const Position& parent, Clue clue, std::vector<Code> codes) {
     Position part(*parent.board, std::move(codes));
     part.follow(parent, &clue, 1);
+    return part;
+}
+
+Position Position::part_of(const Position& parent, const std::vector<Clue>& more, std::vector<Code> codes) {
+    Position part(*parent.board, std::move(codes));
+    part.follow(parent, more.data(), more.size());
     return part;
 }
 
@@ -134,12 +143,6 @@ Position Position::unlisted_part_of(const Position& parent, Clue clue, uint32_t 
     Position part = part_of(parent, clue, {});
     part.size = size, part.listed = false;
     return part;
-}
-
-Position Position::subset_of(const Position& parent, std::vector<Code> codes) {
-    Position subset(*parent.board, std::move(codes));
-    subset.follow(parent, nullptr, 0);
-    return subset;
 }
 
 Position Position::narrow(const std::vector<Clue>& more, Control& control) const {
@@ -225,11 +228,30 @@ Code Position::at(uint32_t place, Control& control) const {
 }
 
 Code Position::pick(Stream& stream) const {
+    if (board->is_weighted()) {
+        if (!from_list && size == board->size) return codes[board->draw(stream)];
+        const Code* code = codes.data();
+        for (int64_t point = stream.below(weight()); (point -= board->weight_of(*code)) >= 0;) ++code;
+        return *code;
+    }
     if (listed) return codes[stream.below(size)];
     for (;;) {  // an unlisted set holds at least one code in 240, so this ends soon
         Code code = board->code_at(stream.below(board->size));
         if (fits_clues(code)) return code;
     }
+}
+
+uint32_t Position::weight() const {
+    if (!board->is_weighted()) return size;
+    uint32_t sum = 0;
+    for (Code code : codes) sum += board->weight_of(code);
+    return sum;
+}
+
+std::vector<uint32_t> Position::weights() const {
+    std::vector<uint32_t> each(board->is_weighted() ? size : 0);
+    for (size_t i = 0; i < each.size(); ++i) each[i] = board->weight_of(codes[i]);
+    return each;
 }
 
 // The symmetries that are read from the clues do not hold for a caller's own list, which no clues describe.
@@ -289,6 +311,19 @@ std::vector<uint32_t> Position::count_parts(const std::vector<Code>& guesses, Co
         for (size_t i = 0; i < own.size(); ++i) sizes[i] += own[i];
     });
     return sizes;
+}
+
+std::vector<uint32_t> Position::weigh_parts(const std::vector<Code>& guesses, Control& control, int workers) const {
+    if (!board->is_weighted()) return count_parts(guesses, control, workers);
+    const std::vector<uint32_t> each = weights();
+    std::vector<uint32_t> sums(guesses.size() * board->responses);
+    Secrets secrets(*board, codes.data(), size);
+    WorkMeter meter(control);
+    for (size_t row = 0; row < guesses.size(); ++row, meter.spend(size + 20))
+        secrets.respond(guesses[row], [&, own = &sums[row * board->responses]](auto* responses) {
+            for (size_t i = 0; i < each.size(); ++i) own[responses[i]] += each[i];
+        });
+    return sums;
 }
 
 Position::Parts Position::split(Code guess, std::vector<bool> keep, Control& control, int workers) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "board/board.hpp"
+#include "board/hints.hpp"
 #include "board/symmetry.hpp"
 #include "platform/control.hpp"
 #include "platform/random.hpp"
@@ -20,6 +21,7 @@ struct Position {
     const Board* board = nullptr;
     std::vector<Clue> clues;
     std::vector<Code> codes;  // the possibilities, if `listed`; sorted unless `from_list`
+    Hints hints;              // empty except in hard mode
     uint32_t size = 0;
     bool listed = false;
     bool from_list = false;  // the clues narrow a caller's own list of codes, not all the secrets
@@ -33,16 +35,13 @@ struct Position {
     // Any list of codes as the possibilities, after `played` guesses whose clues are not known.
     static Position of_list(const Board& board, std::vector<Code> codes, int played);
 
-    // The position after one more clue, when its possibilities have been found already, or have only been counted.
+    // The position after more clues, when its possibilities have been found already, or have only been counted.
     static Position part_of(const Position& parent, Clue clue, std::vector<Code> codes);
+    static Position part_of(const Position& parent, const std::vector<Clue>& more, std::vector<Code> codes);
     static Position unlisted_part_of(const Position& parent, Clue clue, uint32_t size);
 
     // As `part_of`, but reuses this position's memory, for loops over many small parts.
     void assign_part_of(const Position& parent, Clue clue, const Code* first, size_t count);
-
-    // Some of the parent's possibilities, with the parent's clues. The deep search then appends the guesses that led
-    // to them, which is all that symmetry reads. It does not know their responses, and `played` stays the parent's.
-    static Position subset_of(const Position& parent, std::vector<Code> codes);
 
     // The position after some more clues.
     Position narrow(const std::vector<Clue>& more, Control& control) const;
@@ -50,9 +49,15 @@ struct Position {
     void visit(Control& control, const std::function<void(Code)>& each) const;  // calls `each` with every possibility
     bool fits_clues(Code code) const;
     bool contains(Code code) const;  // whether the code is a possibility
-    bool allows(Code guess) const { return board->only_possible_guesses() ? contains(guess) : board->allows(guess); }
+    bool obeys_hints(Code guess) const { return hints.empty() || hints.allow(board->unpack(guess)); }
+    bool allows(Code guess) const {
+        return board->only_possible_guesses() ? contains(guess) : board->allows(guess) && obeys_hints(guess);
+    }
     Code at(uint32_t place, Control& control) const;
-    Code pick(Stream& stream) const;  // a uniformly random possibility; there must be one
+    Code pick(Stream& stream) const;  // a random possibility, drawn by weight; there must be one
+
+    uint32_t weight() const;                // of all the possibilities
+    std::vector<uint32_t> weights() const;  // of each possibility; empty if the board has no weights
 
     // The symmetries that the board's rules keep sound here. The result refers to this position's clues. With
     // `same_responses`, equivalent guesses have not only the same part sizes, but each size under the same response.
@@ -68,6 +73,8 @@ struct Position {
 
     // Part sizes: a row for each guess, a column for each response.
     std::vector<uint32_t> count_parts(const std::vector<Code>& guesses, Control& control, int workers) const;
+    // The same with the sum of each part's weights.
+    std::vector<uint32_t> weigh_parts(const std::vector<Code>& guesses, Control& control, int workers) const;
 
     struct Parts {
         std::vector<std::vector<Code>> codes;  // the codes of each response's part, in order

@@ -47,7 +47,7 @@ public:
     uint8_t before(int color) const { return before_[color]; }
     // An earlier slot, exchangeable with this one, in which the first code of a class has no greater color; or -1.
     int equal_slot(int slot) const { return equal_slot_[slot]; }
-    // A color may be left out of one slot, because an earlier color does the same there.
+    // A color may be left out of one slot, because an earlier color does the same there, or a hint forbids it.
     void skip(int slot, int color) { skipped_[color] |= 1u << slot; }
     bool skips(int slot, int color) const { return skipped_[color] >> slot & 1; }
     // False if a known symmetry turns these pegs into an earlier code.

@@ -28,6 +28,7 @@ struct Fingerprint {
         return {a, mix(a + GOLDEN)};
     }
     void operator+=(const Fingerprint& other) { a += other.a, b += other.b; }
+    Fingerprint times(uint64_t odd) const { return {a * odd, b * odd}; }
     bool operator<(const Fingerprint& other) const { return a != other.a ? a < other.a : b < other.b; }
 };
 

@@ -35,13 +35,16 @@ std::vector<Candidate> make_candidates(const Set& set, int left, const std::vect
         partition.count(guess, set);
         const bool possible = partition.sizes[board.win()];
         if (partition.parts() == 1) continue;  // a wasted guess only adds to the total
-        Candidate candidate{guess, possible, Cost(set.size) - possible * lower_bounds[1], 0, 0};
+        Candidate candidate{guess, possible ? board.weight_of(guess.code) : 0,
+                            Cost(set.size) - possible * lower_bounds[1], 0, 0};
         for (Response response : partition) {
             const uint32_t size = partition.sizes[response];
             candidate.lower_bound += lower_bounds[size];
             candidate.estimate += entropy.part(size);
             candidate.split = (candidate.split + size) * GOLDEN;
         }
+        if (board.is_weighted() && candidate.lower_bound < IMPOSSIBLE)
+            candidate.lower_bound = partition.bound_by_weight(set).lower;
         if (candidate.lower_bound < budget) candidates.push_back(candidate);
     }
     std::sort(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
@@ -49,9 +52,11 @@ std::vector<Candidate> make_candidates(const Set& set, int left, const std::vect
                std::tuple(b.lower_bound, b.estimate, b.split, b.precedence());
     });
 
-    // Guesses with the same parts have the same total, and the one kept would win the tie.
+    // Guesses with the same parts have the same total, and the one kept would win the tie. In hard mode they may
+    // still leave different hints.
     std::vector<Response> partner(size_t(board.responses));
     auto alike = [&](const Candidate& a, const Candidate& b) {
+        if (board.hard) return a.guess.code == b.guess.code;
         if (a.split != b.split || a.lower_bound != b.lower_bound || a.estimate != b.estimate) return false;
         meter.spend(4 * set.size + 50);
         partition.count(a.guess, set), other.count(b.guess, set);

@@ -11,11 +11,11 @@ namespace mm {
 // A guess worth trying, and what its part sizes say about it. `estimate` is its cost by the measure `entropy`.
 struct Candidate {
     Guess guess;
-    bool possible;
+    uint32_t won;  // the weight of the guess if it is a possibility, and else zero
     Cost lower_bound, estimate;
     uint64_t split;  // a hash of the part sizes, equal for guesses that make the same parts
 
-    std::pair<bool, Code> precedence() const { return {!possible, guess.code}; }  // the lowest wins a tie
+    std::pair<uint32_t, Code> precedence() const { return {~won, guess.code}; }  // the lowest wins a tie
 };
 
 // The `guesses` that split the set and have a lower bound below `budget`, the most promising first.

@@ -23,7 +23,10 @@ bool has_canonical_forms(const Board& board) {
     return board.images_have_equal_totals() && board.slots * board.colors <= MAX_CELLS;
 }
 
-Fingerprint canonical_fingerprint(const Board& board, const Code* codes, const uint32_t* items, uint32_t size) {
+Fingerprint canonical_fingerprint(const Set& set) {
+    const auto [source, items, size] = set;
+    const Board& board = source->board;
+    const Code* const codes = source->codes.data();
     const int slots = board.slots, colors = board.colors, bits = board.bits;
     const Code mask = (Code(1) << bits) - 1;
     uint64_t cells[MAX_CELLS];  // by slot from the last, then by color
@@ -49,8 +52,8 @@ Fingerprint canonical_fingerprint(const Board& board, const Code* codes, const u
     places_of(by_slot, slots, places);
     std::fill_n(by_color, colors, uint64_t(0));
     for (int slot = 0; slot < slots; ++slot) {
-        const uint64_t weight = mix(uint64_t(places[slot]) + 1);
-        for (int color = 0; color < colors; ++color) by_color[color] += cells[slot * colors + color] * weight;
+        const uint64_t factor = mix(uint64_t(places[slot]) + 1);
+        for (int color = 0; color < colors; ++color) by_color[color] += cells[slot * colors + color] * factor;
     }
     places_of(by_color, colors, names);
 
@@ -61,7 +64,8 @@ Fingerprint canonical_fingerprint(const Board& board, const Code* codes, const u
     for (uint32_t i = 0; i < size; ++i) {
         Code code = codes[items[i]], image = 0;
         for (int slot = 0; slot < slots; ++slot, code >>= bits) image |= cells[slot * colors + int(code & mask)];
-        fingerprint += Fingerprint::of(image);
+        const Fingerprint own = Fingerprint::of(image);
+        fingerprint += board.is_weighted() ? own.times(mix(source->weights[items[i]]) | 1) : own;
     }
     return fingerprint;
 }

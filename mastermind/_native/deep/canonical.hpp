@@ -6,15 +6,14 @@
 // broken tie can give two equivalent sets different fingerprints, but cannot give unrelated sets the same one.
 #pragma once
 
-#include "board/board.hpp"
-#include "deep/cache.hpp"
+#include "deep/guess_source.hpp"
 
 namespace mm {
 
 // Whether the rules allow this, and the board has few enough colors to sort.
 bool has_canonical_forms(const Board& board);
 
-// The set is the `items` of `codes`.
-Fingerprint canonical_fingerprint(const Board& board, const Code* codes, const uint32_t* items, uint32_t size);
+// Each code keeps its weight in the canonical form, so only sets with the same weights on their images share an entry.
+Fingerprint canonical_fingerprint(const Set& set);
 
 }  // namespace mm

@@ -18,7 +18,7 @@ Fingerprint fingerprint_of(const Position& position) {
     for (Code code : position.codes) key += Fingerprint::of(code);
     if (!position.listed)
         for (const Clue& clue : position.clues) key += Fingerprint::of(mix(clue.guess) + clue.response);
-    return key;
+    return under_hints(key, position.hints);
 }
 
 void Engine::store_choice(const Position& position, int left, const Best& best, Code given) {

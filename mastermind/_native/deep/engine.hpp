@@ -1,5 +1,6 @@
 // The state that all the searches of one algorithm on one board share: its settings, the cache of bounds, and the
-// choices that a `Plan` has made. All of it is keyed by the possibilities, so it stays valid from one call to the next.
+// choices that a `Plan` has made. All of it is keyed by the possibilities and hints, so it stays valid from one call to
+// the next.
 #pragma once
 
 #include <map>
@@ -11,6 +12,12 @@ namespace mm {
 // The cache key of a set when only `left` more guesses are allowed.
 inline Fingerprint under_limit(Fingerprint key, int left) {
     key += Fingerprint::of(~uint64_t(left));
+    return key;
+}
+
+// The cache key of a set in hard mode, where the same set may allow different guesses.
+inline Fingerprint under_hints(Fingerprint key, const Hints& hints) {
+    for (const Hints::Hint& hint : hints) key += Fingerprint::of(uint64_t(1) << 62 | hint.number());
     return key;
 }
 

@@ -3,6 +3,28 @@
 
 namespace mm {
 
+GuessSource::GuessSource(const Board& rules, std::vector<Code> possibilities, int most_parts)
+    : board(rules), codes(std::move(possibilities)), branching(std::max(most_parts, 1)) {
+    if (!board.is_weighted()) return;
+    for (Code code : codes) weights.push_back(board.weight_of(code));
+    for (size_t room = 1, depth = 1; depths.size() < codes.size(); room *= size_t(branching), ++depth)
+        depths.resize(std::min(depths.size() + room, codes.size()), uint32_t(depth));
+}
+
+Cost GuessSource::weight(const Set& set) const {
+    Cost sum = weights.empty() ? set.size : 0;
+    for (uint32_t i = 0; !weights.empty() && i < set.size; ++i) sum += weights[set.items[i]];
+    return sum;
+}
+
+Cost GuessSource::lower_bound_by_weight(const Set& set, int left) const {
+    const Cost by_size = lower_bound_by_size(set.size, branching, left);
+    if (weights.empty() || by_size >= IMPOSSIBLE) return by_size;
+    Cost total = 0;
+    for (uint32_t i = 0; i < set.size; ++i) total += Cost(weights[set.items[i]]) * depths[i];
+    return total;
+}
+
 void GuessSource::respond(Guess guess, const Set& set, Response* out) const {
     Secrets secrets(board, codes_of(set).data(), set.size);
     secrets.respond(guess.code, [&](auto* responses) { std::copy_n(responses, set.size, out); });
@@ -14,11 +36,26 @@ std::vector<Code> GuessSource::codes_of(const Set& set) const {
     return chosen;
 }
 
-// Only the guesses of the clues matter to symmetry, so the new clues carry no response.
 Position GuessSource::position_of(const Set& set, const Path& path) const {
-    Position position = Position::subset_of(path.root, codes_of(set));
-    for (const Path* step = &path; step->before; step = step->before) position.clues.push_back({step->guess, 0});
-    return position;
+    std::vector<Clue> more;
+    for (const Path* step = &path; step->before; step = step->before) more.insert(more.begin(), step->clue);
+    std::vector<Code> chosen = codes_of(set);
+    if (board.is_weighted()) std::sort(chosen.begin(), chosen.end());
+    return Position::part_of(path.root, more, std::move(chosen));
+}
+
+Bound Partition::bound_by_weight(const Set& set) {
+    const GuessSource& source = *set.source;
+    const Response win = source.board.win();
+    for (Response response : *this) sizes[response] = 0;
+    Cost total = 0;
+    uint32_t largest = 0;
+    for (uint32_t i = 0; i < set.size; ++i) {
+        const uint32_t heavier = sizes[responses[i]]++;
+        total += Cost(source.weights[set.items[i]]) * (source.depths[heavier] + (responses[i] != win));
+        largest = std::max(largest, heavier + 1);
+    }
+    return {total, largest <= 2 ? 1 + int(largest) : 0};
 }
 
 // For n codes, a possibility that tells all the others apart gives the total 2n - 1, which is the least of any set. If
@@ -28,13 +65,17 @@ Best best_possible(const Board& board, const std::vector<Code>& codes, Control& 
     Secrets secrets(board, codes.data(), codes.size());
     std::vector<uint32_t> sizes(size_t(board.responses));
     Best best{NO_CODE, {}};
+    Cost weight = 0;
+    uint32_t heaviest = 0;
+    for (Code code : codes) weight += board.weight_of(code), heaviest = std::max(heaviest, board.weight_of(code));
     WorkMeter meter(control);
     for (Code guess : codes) {
+        if (board.weight_of(guess) < heaviest) continue;
         meter.spend(codes.size() + sizes.size());
         secrets.count_parts(guess, sizes.data());
         const Cost parts = board.responses - std::count(sizes.begin(), sizes.end(), 0u);
-        if (parts == size) return {guess, {2 * size - 1, 2}};
-        if (parts == size - 1 && !best.bound.exact()) best = {guess, {2 * size, 3}};
+        if (parts == size) return {guess, {2 * weight - heaviest, 2}};
+        if (parts == size - 1 && !board.is_weighted() && !best.bound.exact()) best = {guess, {2 * size, 3}};
     }
     return best;
 }
@@ -44,14 +85,21 @@ std::map<Response, Position> parts_of(const Position& position, Code guess, Cont
     std::vector<std::vector<Code>> codes = position.split(guess, {}, control, 1).codes;
     for (Response response = 0; response < position.board->win(); ++response)
         if (!codes[response].empty())
-            parts[response] = Position::part_of(position, {guess, response}, std::move(codes[response]));
+            parts[response] = Position::part_of(position, Clue{guess, response}, std::move(codes[response]));
     return parts;
 }
 
 Colors played_colors(const Board& board, const Path& path) {
     Colors played = path.root.played_colors();
-    for (const Path* step = &path; step->before; step = step->before) add_colors(board, step->guess, played);
+    for (const Path* step = &path; step->before; step = step->before) add_colors(board, step->clue.guess, played);
     return played;
+}
+
+Hints hints_of(const Board& board, const Path& path) {
+    Hints hints = path.root.hints;
+    for (const Path* step = &path; board.hard && step->before; step = step->before)
+        hints.add(board.slots, board.unpack(step->clue.guess), step->clue.response);
+    return hints;
 }
 
 }  // namespace mm

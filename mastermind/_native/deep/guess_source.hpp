@@ -28,15 +28,16 @@ struct Set {
     uint32_t size;
 };
 
-// The guesses that led to a set, the latest first, back to the position that the search began at.
+// The clues that led to a set, the latest first, back to the position that the search began at.
 struct Path {
     const Position& root;
     const Path* before;
-    Code guess;
+    Clue clue;
 };
 
-// `Position::played_colors` for the set at the end of the path.
+// `Position::played_colors` and `Position::hints` for the set at the end of the path.
 Colors played_colors(const Board& board, const Path& path);
+Hints hints_of(const Board& board, const Path& path);
 
 struct Guess {
     static constexpr uint32_t NO_COLUMN = ~0u;
@@ -63,13 +64,20 @@ inline Cost lower_bound_by_size(uint32_t size, int branching, int left = UNLIMIT
 
 class GuessSource {
 public:
-    GuessSource(const Board& rules, std::vector<Code> possibilities, int most_parts)
-        : board(rules), codes(std::move(possibilities)), branching(std::max(most_parts, 1)) {}
+    GuessSource(const Board& rules, std::vector<Code> possibilities, int most_parts);
     virtual ~GuessSource() = default;
 
     const Board& board;
-    const std::vector<Code> codes;  // in order
+    const std::vector<Code> codes;  // in the order of `Board::precedes`, so every set has its heaviest code first
     const int branching;            // the most parts, besides the win, that a guess makes of `codes` or any subset
+
+    // These two are empty without weights. A set's total is least if its heaviest codes are found first, and then its
+    // code number i takes `depths[i]` guesses: 1 for the first, 2 for the next `branching`, and so on.
+    std::vector<uint32_t> weights, depths;
+
+    Cost weight(const Set& set) const;
+    // `lower_bound_by_size`, with weights if there are any. It is exact for one or two codes.
+    Cost lower_bound_by_weight(const Set& set, int left) const;
 
     // Writes the response of each code of the set to `guess`.
     virtual void respond(Guess guess, const Set& set, Response* out) const;
@@ -100,8 +108,8 @@ struct Best {
     Bound bound;
 };
 
-// The best guess, if one of the set's own codes leaves only single codes and at most one pair. Otherwise the result's
-// bound is not exact.
+// The best guess, if one of the set's own codes leaves only single codes and at most one pair. With weights it must be
+// one of the heaviest, and leave no pair. Otherwise the result's bound is not exact.
 Best best_possible(const Board& board, const std::vector<Code>& codes, Control& control);
 
 // How a guess splits a set. It is reused for guess after guess, and takes time in proportion to the set, not to the
@@ -112,12 +120,19 @@ public:
         : responses(size), sizes(size_t(board.responses)), seen_(size_t(board.responses) + 1) {}
 
     void count(Guess guess, const Set& set) {
-        for (Response response : *this) sizes[response] = 0;
         set.source->respond(guess, set, responses.data());
+        count();
+    }
+
+    void count() {  // for `responses` that the caller has filled
+        for (Response response : *this) sizes[response] = 0;
         size_t parts = 0;
         for (Response response : responses) seen_[parts] = response, parts += !sizes[response]++;
         parts_ = parts;
     }
+
+    // For a set with weights: the lower bound of the guess that was counted. It is exact if no part has three codes.
+    Bound bound_by_weight(const Set& set);
 
     // The responses that occur, in the order of their first codes.
     const Response* begin() const { return seen_.data(); }

@@ -35,6 +35,7 @@ struct Plan::PositionNode : Status {
     const Position position;
     const std::vector<Clue> clues;
     const int left;
+    const Cost weight = position.weight();
     Code choice = NO_CODE;
     bool has_initial_bound = false;
     Cost wanted = 0;  // its budget: its lower bound plus its share of what its branch is missing
@@ -141,7 +142,7 @@ private:
 
     // Adds up the bounds of the parts into the bound of their branch, and returns the sum.
     static Cost add_up(const PositionNode& node, Branch& branch) {
-        Bound sum{node.left > 0 ? node.position.size : IMPOSSIBLE, 1};
+        Bound sum{node.left > 0 ? node.weight : IMPOSSIBLE, 1};
         for (const auto& [response, part] : branch.parts) {
             sum.lower = std::min(sum.lower + part->bound.lower, IMPOSSIBLE);
             sum.worst = sum.exact() && part->bound.exact() ? std::max(sum.worst, 1 + part->bound.worst) : 0;
@@ -167,14 +168,14 @@ private:
         auto is_busy = [](const PositionNode* part) { return !part->bound.is_enough_for(part->wanted); };
         for (Cost total = add_up(node, branch); !branch.bound.is_enough_for(budget); total = add_up(node, branch)) {
             if (std::none_of(parts.begin(), parts.end(), is_busy)) {
-                Cost missing = budget - total, weights = 0;
+                Cost missing = budget - total, all = 0;
                 for (const PositionNode* part : parts)
-                    weights += part->bound.exact() ? 0 : weight_of(part->position.size);
+                    all += part->bound.exact() ? 0 : difficulty_of(part->position.size);
                 for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
                     if ((*part)->bound.exact()) continue;
-                    const Cost weight = weight_of((*part)->position.size), share = share_of(missing, weight, weights);
+                    const Cost own = difficulty_of((*part)->position.size), share = share_of(missing, own, all);
                     (*part)->wanted = is_unbounded(missing) ? IMPOSSIBLE : (*part)->bound.lower + share;
-                    missing -= is_unbounded(missing) ? 0 : share, weights -= weight;
+                    missing -= is_unbounded(missing) ? 0 : share, all -= own;
                 }
             }
             for (PositionNode* part : parts) {

@@ -2,6 +2,7 @@
 #include "deep/review.hpp"
 
 #include <cmath>
+#include <numeric>
 
 namespace mm {
 namespace {
@@ -66,18 +67,25 @@ void walk(const Board& board, const std::vector<LogRow>& rows, Control& control,
 }  // namespace
 
 void replay_log(const Board& board, const std::vector<LogRow>& rows, Replayed* out, Control& control) {
-    std::vector<uint32_t> opening_sizes, later_sizes;  // the first guess is by far the slowest to count
+    struct Split {
+        std::vector<uint32_t> sizes, weights;
+    } opening, later;  // the first guess is by far the slowest to count
     control.count_to(rows.size());
     walk(board, rows, control, [&](size_t row, const Position& position, size_t twin) {
         control.advance(1);
         const LogRow& played = rows[row];
         const bool same_guess = twin != NO_ROW && rows[twin].guess == played.guess;
         if (same_guess && rows[twin].response == played.response) return void(out[row] = out[twin]);
-        std::vector<uint32_t>& sizes = position.played ? later_sizes : opening_sizes;
-        if (position.played || !same_guess) sizes = position.count_parts({played.guess}, control, 1);
+        Split& split = position.played ? later : opening;
+        if (position.played || !same_guess) {
+            split.sizes = position.count_parts({played.guess}, control, 1);
+            split.weights = board.is_weighted() ? position.weigh_parts({played.guess}, control, 1) : split.sizes;
+        }
+        const double whole = std::accumulate(split.weights.begin(), split.weights.end(), 0.0);
         double sum = 0;
-        for (uint32_t size : sizes) sum += size ? size * std::log2(double(position.size) / size) : 0;
-        out[row] = {sum / position.size, sizes[played.response], position.allows(played.guess)};
+        for (uint32_t weight : split.weights) sum += weight ? weight * std::log2(whole / weight) : 0;
+        out[row] = {sum / whole, split.sizes[played.response], split.weights[played.response],
+                    position.allows(played.guess)};
     });
 }
 

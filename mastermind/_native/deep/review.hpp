@@ -19,6 +19,7 @@ struct LogRow {
 struct Replayed {
     double bits;         // what the guess tells on average
     uint32_t remaining;  // after the response; zero from a contradiction on
+    uint32_t weight;     // of those possibilities
     uint32_t allowed;    // whether an algorithm may play the guess in its position
 };
 

@@ -18,12 +18,12 @@ constexpr uint32_t TIGHT_BOUNDS = 20;  // up to this size, the quick bound is us
 
 }  // namespace
 
-Cost weight_of(uint32_t size) { return 1 + 16 * std::max<Cost>(Cost(size) - TIGHT_BOUNDS, 0); }
+Cost difficulty_of(uint32_t size) { return 1 + 16 * std::max<Cost>(Cost(size) - TIGHT_BOUNDS, 0); }
 
 // Rounds upwards more often than not: a share that is too small only leaves more to the larger parts.
-Cost share_of(Cost missing, Cost weight, Cost weights) {
-    if (is_unbounded(missing) || weight == weights) return missing;
-    return std::min(missing, Cost(double(missing) * double(weight) / double(weights) + 0.7));
+Cost share_of(Cost missing, Cost own, Cost all) {
+    if (is_unbounded(missing) || own == all) return missing;
+    return std::min(missing, Cost(double(missing) * double(own) / double(all) + 0.7));
 }
 
 // The best guess found so far for one set, and the budget that this leaves for the others. With `breaks_ties`, a
@@ -71,6 +71,7 @@ private:
 
 struct Search::Part {
     Set set;
+    Response response;
     Bound bound;
     Fingerprint key;
 };
@@ -99,29 +100,43 @@ public:
             if (response != source->board.win()) {
                 const Cost lower_bound = lower_bound_by_size(size, source->branching, left);
                 bound.lower += lower_bound;
-                if (size > 2) parts.push_back({{source, place, size}, {lower_bound, 0}, {}});
+                if (size > 2) parts.push_back({{source, place, size}, response, {lower_bound, 0}, {}});
                 else bound.worst = std::max(bound.worst, 1 + int(size));
             }
             place += size;
         }
         for (uint32_t i = 0; i < set.size; ++i) *places_[partition_.responses[i]]++ = specialized ? i : set.items[i];
         std::sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) { return a.set.size > b.set.size; });
+        if (source->board.is_weighted() && bound.lower < IMPOSSIBLE) bound.lower = weigh(*source, left);
         return bound;
     }
 
 private:
+    // Turns the lower bounds of `parts` into weighted ones, and returns that of the guess.
+    Cost weigh(const GuessSource& source, int left) {
+        for (Part& part : parts) part.bound.lower = source.lower_bound_by_weight(part.set, left);
+        Cost total = set.source->weight(set);
+        for (Response response : partition_) {
+            const uint32_t size = partition_.sizes[response];
+            if (response != source.board.win())
+                total += source.lower_bound_by_weight({&source, places_[response] - size, size}, left);
+        }
+        return total;
+    }
+
     Partition partition_;
     std::vector<Item> items_;
     std::vector<Item*> places_;
 };
 
 Search::Search(Engine& engine, const Position& position, Control& control, int workers)
-    : engine_(engine), board_(engine.board), position_(position), start_{position, nullptr, 0}, control_(control),
+    : engine_(engine), board_(engine.board), position_(position), start_{position, nullptr, {}}, control_(control),
       uses_canonical_forms_(has_canonical_forms(board_)), exact_size_(exact_size(board_, engine.width)),
       idle_(workers - 1), items_(position.size) {
     std::iota(items_.begin(), items_.end(), Item(0));
     std::vector<Code> codes = position.first(position.size, control);
-    if (position.from_list) std::sort(codes.begin(), codes.end());
+    if (position.from_list || board_.is_weighted())
+        std::sort(codes.begin(), codes.end(), [&](Code a, Code b) { return board_.precedes(a, b); });
     source_ = make_walker(board_, std::move(codes), engine.table_bytes, has_few_guesses(board_) ? ~0u : exact_size_);
 }
 
@@ -130,9 +145,11 @@ void Search::prepare() {
     if (auto specialized = source_->specialize(whole(), start_, 0, control_)) source_ = std::move(specialized);
 }
 
-Bound Search::initial_bound(int left) { return cached_bound(whole(), key_of(whole()), start_, left); }
+Bound Search::initial_bound(int left) { return cached_bound(whole(), key_of(whole(), start_), start_, left); }
 
-Bound Search::least_total(int left, Cost budget) { return least_total(whole(), key_of(whole()), start_, left, budget); }
+Bound Search::least_total(int left, Cost budget) {
+    return least_total(whole(), key_of(whole(), start_), start_, left, budget);
+}
 
 std::optional<Best> Search::choose(int left, Code given) {
     const uint32_t size = whole().size;
@@ -145,13 +162,13 @@ std::optional<Best> Search::choose(int left, Code given) {
         });
         return best;
     }
-    if (size <= 2) return Best{source_->codes[0], {2 * Cost(size) - 1, int(size)}};
+    if (size <= 2) return Best{source_->codes[0], {source_->lower_bound_by_weight(whole(), left), int(size)}};
     if (size <= uint32_t(board_.responses))
         if (Best best = best_possible(board_, source_->codes, control_); best.bound.exact() && best.bound.worst <= left)
             return best;
 
     prepare();
-    const Fingerprint key = key_of(whole());
+    const Fingerprint key = key_of(whole(), start_);
     const Bound bound = cached_bound(whole(), key, start_, left);
     Incumbent incumbent(bound.exact() ? bound.lower + 1 : IMPOSSIBLE, true);
     if (bound.lower < IMPOSSIBLE) search_guesses(whole(), start_, left, bound.lower, incumbent);
@@ -181,20 +198,20 @@ void Search::evaluate_each(int left, const std::vector<Code>& guesses, Cost budg
                            const std::function<void(Code, Bound)>& record) {
     prepare();
     std::vector<Candidate> candidates;
-    for (Code guess : guesses) candidates.push_back({{guess}, false, 0, 0, 0});
+    for (Code guess : guesses) candidates.push_back({{guess}, 0, 0, 0, 0});
     Incumbent incumbent(budget, true, &record);
     try_candidates(whole(), start_, left, 0, candidates, incumbent);
 }
 
 // The cache key of a set. A shortlist breaks ties by code, so under a shortlist two images of a set need not have the
 // same total, and the canonical form is used only where every guess is tried.
-Fingerprint Search::key_of(const Set& set) const {
+Fingerprint Search::key_of(const Set& set, const Path& path) const {
     const Code* codes = set.source->codes.data();
     if (uses_canonical_forms_ && set.size >= WORTH_CANONICAL_FORM && set.size <= exact_size_)
-        return canonical_fingerprint(board_, codes, set.items, set.size);
+        return canonical_fingerprint(set);
     Fingerprint key;
     for (uint32_t i = 0; i < set.size; ++i) key += Fingerprint::of(codes[set.items[i]]);
-    return key;
+    return board_.hard ? under_hints(key, hints_of(board_, path)) : key;
 }
 
 // The best bound that needs no search: from the cache, or else the quick bound, which is then cached.
@@ -202,13 +219,16 @@ Fingerprint Search::key_of(const Set& set) const {
 // A limit only takes strategies away. So a lower bound without the limit also holds under it, and a best strategy
 // without the limit is also the best under it if it meets the limit.
 Bound Search::cached_bound(const Set& set, const Fingerprint& key, const Path& path, int left) {
-    const Cost lower_bound = lower_bound_by_size(set.size, set.source->branching, left);
+    const Cost lower_bound = set.source->lower_bound_by_weight(set, left);
     if (lower_bound >= IMPOSSIBLE) return {IMPOSSIBLE, 0};
     if (set.size <= 2) return {lower_bound, int(set.size)};
     std::optional<Bound> bound = engine_.cache.find(key);
     if (!bound) {
         bound = set.source->quick_bound(set, path, control_);
         bound->lower = std::max(bound->lower, lower_bound);
+        // Without weights, a guess that makes this bound exact is as good as one on the shortlist. With them it can be
+        // better, and a lookahead's total must be one that it can reach.
+        if (board_.is_weighted() && set.size > exact_size_) bound->worst = 0;
         engine_.cache.store(key, *bound);
     }
     if (!limit_matters(left, set.size) || (bound->exact() && bound->worst <= left)) return *bound;
@@ -303,7 +323,7 @@ void Search::run_on_idle_threads(size_t wanted, const std::function<void()>& wor
 // rules out the guess, or until all are exact. The last steps towards a part's true total are by far the most expensive
 // to prove, so each part is asked only for its share of what is missing.
 Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess guess, Cost budget) {
-    const Path next{path.root, &path, guess.code};
+    auto path_to = [&](const Part& part) { return Path{path.root, &path, {guess.code, part.response}}; };
     left = after_guess(left);
     auto [total, worst] = splitter.split(guess, left);
     auto learn = [&total = total](Part& part, Bound bound) {
@@ -315,24 +335,24 @@ Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess gue
     budget = std::min(budget, IMPOSSIBLE);
     for (Part& part : parts) {
         if (total >= budget) return {std::min(total, IMPOSSIBLE), 0};
-        part.key = key_of(part.set);
-        learn(part, cached_bound(part.set, part.key, next, left));
+        part.key = key_of(part.set, path_to(part));
+        learn(part, cached_bound(part.set, part.key, path_to(part), left));
     }
     // Small parts go first, as they are quick to solve. But with no total to beat, only the limit can rule out the
     // guess, and large parts are the likeliest to break it.
     if (!is_unbounded(budget)) std::reverse(parts.begin(), parts.end());
     while (total < budget) {
-        Cost weights = 0;
-        for (const Part& part : parts) weights += part.bound.exact() ? 0 : weight_of(part.set.size);
-        if (!weights) {
+        Cost all = 0;
+        for (const Part& part : parts) all += part.bound.exact() ? 0 : difficulty_of(part.set.size);
+        if (!all) {
             for (const Part& part : parts) worst = std::max(worst, 1 + part.bound.worst);
             return {total, worst};
         }
         for (Part& part : parts) {
             if (part.bound.exact() || total >= budget) continue;
-            const Cost weight = weight_of(part.set.size), share = share_of(budget - total, weight, weights);
-            weights -= weight;
-            if (share) learn(part, least_total(part.set, part.key, next, left, part.bound.lower + share));
+            const Cost own = difficulty_of(part.set.size), share = share_of(budget - total, own, all);
+            all -= own;
+            if (share) learn(part, least_total(part.set, part.key, path_to(part), left, part.bound.lower + share));
         }
     }
     return {std::min(total, IMPOSSIBLE), 0};

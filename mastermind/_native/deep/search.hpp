@@ -1,7 +1,7 @@
 // Branch and bound for the least total of guesses over a set of possibilities. docs/deep-search.md has an example.
 //
-// With a given first guess, the total of a set is its size (every secret takes that guess) plus the totals of its parts
-// other than the win. The least total is the minimum of that over the guesses.
+// With a given first guess, the total of a set is its weight (every secret takes that guess) plus the totals of its
+// parts other than the win. The least total is the minimum of that over the guesses.
 //
 // Each function takes a budget: the total to beat. A result below the budget is the true total, and any other result is
 // a lower bound on it. All pruning compares a lower bound with the budget, so it discards only what could not have been
@@ -16,9 +16,9 @@
 namespace mm {
 
 // To rule out a guess, the lower bounds of its parts must rise by `missing` in all. `share_of` says how much of that to
-// ask of a part of this `weight`, when the parts still to be asked, this one included, weigh `weights` together.
-Cost weight_of(uint32_t size);
-Cost share_of(Cost missing, Cost weight, Cost weights);
+// ask of a part with the difficulty `own`, when the parts still to be asked, this one included, have `all` together.
+Cost difficulty_of(uint32_t size);
+Cost share_of(Cost missing, Cost own, Cost all);
 
 // The searches of one position, by the threads of one call.
 class Search {
@@ -51,7 +51,7 @@ private:
     Set whole() const { return {source_.get(), items_.data(), uint32_t(items_.size())}; }
     void prepare();
 
-    Fingerprint key_of(const Set& set) const;
+    Fingerprint key_of(const Set& set, const Path& path) const;
     Bound cached_bound(const Set& set, const Fingerprint& key, const Path& path, int left);
     Bound least_total(const Set& set, const Fingerprint& key, const Path& path, int left, Cost budget);
     void search_guesses(const Set& set, const Path& path, int left, Cost lower, Incumbent& incumbent);

@@ -14,7 +14,7 @@ constexpr uint32_t SCREENED_FROM = 150;  // possibilities
 
 // An estimate of a guess: the entropy that is left after it and the best second guess in each part. Entropy undervalues
 // small parts and ignores wins, so there is a bonus for both. Compared with true totals, a part is worth about two
-// thirds of the entropy cost of a pair, and a win is worth two pairs.
+// thirds of the entropy cost of a pair, and a win is worth two pairs. The bonus is scaled by the mean weight.
 Cost after_two_guesses(const Position& position, const Ranked& first, const Measure& entropy, Control& control) {
     const Board& board = *position.board;
     Cost cost = 0, parts = 0, wins = first.possible();
@@ -27,9 +27,10 @@ Cost after_two_guesses(const Position& position, const Ranked& first, const Meas
         const Ranked second = best_guesses(part, entropy, 1, control)[0];
         Secrets(board, part.codes.data(), part.size).count_parts(second.code, sizes.data());
         parts += board.responses - std::count(sizes.begin(), sizes.end(), 0u);
-        cost += second.cost(), wins += second.possible();
+        const std::vector<uint32_t> weights = part.weights();  // even a perfect split leaves the cost of these
+        cost += second.cost() - entropy.of(weights.data(), int(weights.size())), wins += second.possible();
     }
-    return cost - entropy.part(2) * (2 * parts + 6 * wins) / 3;
+    return cost - entropy.part(2) * (2 * parts + 6 * wins) / 3 * (position.weight() / position.size);
 }
 
 // Each guess that is tried in a large set costs a whole search below it. So on a large board, where that

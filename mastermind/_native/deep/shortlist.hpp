@@ -4,7 +4,7 @@
 // smaller total. It also holds the first possibility, and the best `width` guesses by entropy, one for each different
 // score. (Above 8,192 allowed guesses, a width over 4 picks them in two rounds: see docs/algorithms.md.) Sets that are
 // small for the width get every guess instead, so a wide enough lookahead is optimal. The shortlist depends only on the
-// set, not on the clues that led to it, so its totals can be cached by set.
+// set and its hints, not on the clues that led to it, so its totals can be cached.
 #pragma once
 
 #include "deep/guess_source.hpp"

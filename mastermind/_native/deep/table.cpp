@@ -2,6 +2,7 @@
 #include "deep/table.hpp"
 
 #include "board/kernel.hpp"
+#include "deep/weights.hpp"
 
 namespace mm {
 namespace {
@@ -60,10 +61,10 @@ public:
         }
     }
 
-    // The same for the guesses that are not possibilities. Some possibilities may be among them, with a bound one too
-    // high.
+    // The same for the guesses that are not possibilities and obey the hints. Some possibilities may be among them,
+    // with a bound one too high.
     template <class Take>
-    void others(const Colors& played, const Cost& threshold, Take take) {
+    void others(const Colors& played, const Hints& hints, const Cost& threshold, Take take) {
         for (const Columns::Run& run : table_.runs_) {
             if (run.later != NO_COLOR && !played[run.earlier] && !played[run.later]) continue;
             for (size_t first = run.first; first < run.end; first += SCAN_BLOCKS) {
@@ -74,7 +75,7 @@ public:
                     if (by_kernel_ && base_ + least_lane(excesses_[block - first]) > threshold) continue;
                     for (size_t column = block * LANES; column < (block + 1) * LANES; ++column)
                         if (Cost lower_bound = lower_bound_at(column - first * LANES);
-                            lower_bound <= threshold && table_.guesses_[column] != NO_CODE)
+                            lower_bound <= threshold && is_allowed(table_.guesses_[column], hints))
                             take(uint32_t(column), lower_bound);
                 }
             }
@@ -82,6 +83,10 @@ public:
     }
 
 private:
+    bool is_allowed(Code guess, const Hints& hints) const {
+        return guess != NO_CODE && (hints.empty() || hints.allow(table_.board.unpack(guess)));
+    }
+
     Cost lower_bound_at(size_t place) const {
         return by_kernel_ ? base_ + as_bytes(excesses_)[place] : lower_bounds_[place];
     }
@@ -211,12 +216,13 @@ void Table::respond(Guess guess, const Set& set, Response* out) const {
 }
 
 Bound Table::quick_bound(const Set& set, const Path& path, Control& control) const {
+    if (board.is_weighted()) return bound_by_weight(set, path, control);
     Scan scan(*this, set, true, control);
     Cost threshold = IMPOSSIBLE;
     uint32_t best = 0;
     auto take = [&](uint32_t column, Cost lower_bound) { best = column, threshold = lower_bound - 1; };
     scan.possibles(threshold, take);
-    scan.others(played_colors(board, path), threshold, take);
+    scan.others(played_colors(board, path), hints_of(board, path), threshold, take);
 
     // The bound is exact if the guess leaves only single codes and at most one pair.
     const Cost lower_bound = threshold + 1, pairs = lower_bound - 2 * Cost(set.size) + (best < codes.size());
@@ -226,12 +232,34 @@ Bound Table::quick_bound(const Set& set, const Path& path, Control& control) con
     return {std::max(lower_bound, hits_->lower_bound(set, control)), 0};
 }
 
+Bound Table::bound_by_weight(const Set& set, const Path& path, Control& control) const {
+    const Extras extras(set);
+    Scan scan(*this, set, true, control);
+    Partition partition(board, set.size);
+    Bound best{IMPOSSIBLE, 0};
+    Cost threshold = IMPOSSIBLE;
+    bool possible = true;
+    auto take = [&](uint32_t column, Cost) {
+        partition.count({guesses_[column], column}, set);
+        if (const Bound bound = partition.bound_by_weight(set); bound.lower < best.lower)
+            best = bound, threshold = extras.threshold(best.lower, possible);
+    };
+    scan.possibles(threshold, take);
+    threshold = extras.threshold(best.lower, possible = false);
+    scan.others(played_colors(board, path), hints_of(board, path), threshold, take);
+    if (best.exact() || !hits_) return best;
+    // The bound from hits holds for a share of each code's weight that is the same for all.
+    return {std::max(best.lower, extras.weight + extras.lightest * (hits_->lower_bound(set, control) - set.size)), 0};
+}
+
 std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget, Control& control) const {
     Scan scan(*this, set, true, control);
     std::vector<Guess> found;
     auto take = [&](uint32_t column, Cost) { found.push_back({guesses_[column], column}); };
-    scan.possibles(budget - 1, take);
-    scan.others(played_colors(board, path), budget - 1, take);
+    const std::optional<Extras> extras = board.is_weighted() ? std::optional<Extras>(set) : std::nullopt;
+    scan.possibles(extras ? extras->threshold(budget, true) : budget - 1, take);
+    scan.others(played_colors(board, path), hints_of(board, path),
+                extras ? extras->threshold(budget, false) : budget - 1, take);
     if (found.size() < WORTH_SYMMETRY || !board.has_symmetric_guesses()) return found;
 
     // A symmetry turns any strategy that opens with one guess into one that opens with its image.
@@ -244,8 +272,8 @@ std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget,
     return found;
 }
 
-// The new table drops the guesses that do not split the set, and has the set's own branching, which tightens its
-// bounds.
+// The new table drops the guesses that do not split the set or that its hints forbid, and has the set's own branching,
+// which tightens its bounds.
 std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path, size_t tries, Control& control) const {
     if (tries < WORTH_A_TABLE || set.size < WORTH_A_TABLE || 3 * size_t(set.size) > 2 * codes.size()) return nullptr;
     std::vector<Code> chosen = codes_of(set);
@@ -255,9 +283,10 @@ std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path,
     Scan scan(*this, set, false, control);
     scan.possibles(IMPOSSIBLE,
                    [&](uint32_t, Cost lower_bound) { most = std::max(most, int(3 * size - lower_bound - 2)); });
-    scan.others(Colors().set(), 3 * size - 2, [&](uint32_t column, Cost lower_bound) {
+    auto precedes = [&](Code a, Code b) { return board.precedes(a, b); };
+    scan.others(Colors().set(), hints_of(board, path), 3 * size - 2, [&](uint32_t column, Cost lower_bound) {
         const int parts = int(3 * size - lower_bound);
-        if (parts > most && !std::binary_search(chosen.begin(), chosen.end(), guesses_[column])) most = parts;
+        if (parts > most && !std::binary_search(chosen.begin(), chosen.end(), guesses_[column], precedes)) most = parts;
         others.add(guesses_[column], parts);
     });
     return std::make_unique<Table>(board, std::move(chosen), std::min(most, branching), others, control);

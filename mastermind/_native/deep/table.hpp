@@ -33,6 +33,7 @@ private:
     class Scan;
 
     const Plane* row(Item item) const { return &cells_[item * stride_]; }
+    Bound bound_by_weight(const Set& set, const Path& path, Control& control) const;
     void fill(Control& control);
     void find_hits(Control& control);
 

@@ -5,6 +5,7 @@
 #include "board/guesses.hpp"
 #include "deep/shortlist.hpp"
 #include "deep/table.hpp"
+#include "deep/weights.hpp"
 
 namespace mm {
 namespace {
@@ -23,15 +24,15 @@ public:
         if (set.size <= uint32_t(branching))
             if (Bound bound = best_possible(board, position.codes, control).bound; bound.exact()) return bound;
         if (set.size <= SMALL_PARTS * uint32_t(branching) || set.size > table_size_)
-            return bound_by_part_count(position, control);
+            return bound_by_part_count(set, position, control);
         Cost least = IMPOSSIBLE;
-        bound_each_guess(position, control, [&](Code, Cost lower_bound) { least = std::min(least, lower_bound); });
+        bound_each_guess(set, position, control, [&](Code, Cost lower_bound) { least = std::min(least, lower_bound); });
         return {least, 0};
     }
 
     std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const override {
         std::vector<Guess> found;
-        bound_each_guess(position_of(set, path), control, [&](Code guess, Cost lower_bound) {
+        bound_each_guess(set, position_of(set, path), control, [&](Code guess, Cost lower_bound) {
             if (lower_bound < budget) found.push_back({guess});
         });
         return found;
@@ -40,11 +41,15 @@ public:
     std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
                                             Control& control) const override {
         if (set.size > table_size_) return nullptr;
-        if (tries < OPENINGS_WORTH_A_TABLE && set.size == board.size && board.listed_secrets().empty()) return nullptr;
+        if (tries < OPENINGS_WORTH_A_TABLE && set.size == board.size && board.can_swap_unplayed_colors())
+            return nullptr;
         std::vector<Code> chosen = codes_of(set);
         Columns others(board, chosen, played_colors(board, path));
         if (Table::bytes(board, set.size, others.most()) > table_bytes_) return nullptr;
-        auto add = [&](Code guess) { others.add(guess, board.responses); };
+        const Hints hints = hints_of(board, path);
+        auto add = [&](Code guess) {
+            if (hints.empty() || hints.allow(board.unpack(guess))) others.add(guess, board.responses);
+        };
         if (others.most() && board.guess_count <= MANY_GUESSES)
             for (Code guess : board.all_guesses()) add(guess);
         else if (others.most()) GuessWalk(Position::of_list(board, chosen, 0), true, control).each(add);
@@ -55,8 +60,9 @@ private:
     // The lower bound of table.hpp without its overflow term, from the much quicker one-step search for the most parts.
     // No guess makes more parts than that search's guess, and a guess with equally many is a possibility only if that
     // guess is. The bound is exact if each part has a code that tells all its other codes apart.
-    Bound bound_by_part_count(const Position& position, Control& control) const {
+    Bound bound_by_part_count(const Set& set, const Position& position, Control& control) const {
         const Ranked best = best_guesses(position, most_parts_, 1, control)[0];
+        if (board.is_weighted()) return {Extras(set).total(set.size - (weight(set) - best.cost()), true), 0};
         const Cost lower_bound = 2 * Cost(position.size) + best.cost() - best.possible();
         if (position.size > SMALL_PARTS * uint32_t(branching)) return {lower_bound, 0};
         for (const std::vector<Code>& part : position.split(best.code, {}, control, 1).codes)
@@ -66,12 +72,17 @@ private:
 
     // Calls `take` with each guess and the lower bound that its part sizes give.
     template <class Take>
-    void bound_each_guess(const Position& position, Control& control, Take take) const {
-        Secrets secrets(board, position.codes.data(), position.size);
+    void bound_each_guess(const Set& set, const Position& position, Control& control, Take take) const {
+        Secrets secrets(board, codes_of(set).data(), set.size);
         std::vector<uint32_t> sizes(size_t(board.responses));
+        Partition partition(board, board.is_weighted() ? set.size : 0);
         WorkMeter meter(control);
         GuessWalk(position, true, control).each([&](Code guess) {
             meter.spend(position.size + sizes.size());
+            if (board.is_weighted()) {
+                secrets.respond(guess, [&](auto* each) { std::copy_n(each, set.size, partition.responses.data()); });
+                return partition.count(), take(guess, partition.bound_by_weight(set).lower);
+            }
             secrets.count_parts(guess, sizes.data());
             Cost lower_bound = position.size;
             for (Response response = 0; response < board.win(); ++response)

@@ -29,6 +29,7 @@ void Batches::of_all_allowed() {
         return thorough || position_.from_list ? of(GuessWalk(position_, thorough, control_).list())
                                                : of(position_.codes);
     if (!board_.lists_guesses()) return of_board(thorough);
+    if (!position_.hints.empty()) return of(GuessWalk(position_, false, control_).list());
     const std::vector<Plane>& blocks = board_.listed_guesses();
     for (size_t start = 0; start < board_.guess_count; start += width_) {
         control_.report(start, board_.guess_count);

@@ -1,6 +1,7 @@
 // A chooser is an algorithm as games and trees see it: an object that picks the guess for a position.
 //
-// A choice depends only on the possibilities (and on the guesses left, under a limit). It never depends on threads or
+// A choice depends only on the possibilities, on the hints in hard mode, and on the guesses left under a limit.
+// It never depends on threads or
 // on earlier choices. So a game, a tree and a tree built in pieces all agree.
 #pragma once
 
@@ -29,14 +30,15 @@ public:
 
     // Whether a tree should choose for this position from the calling thread, and give the choice all its threads.
     virtual bool wants_all_workers(const Position&) const { return false; }
-    // Whether the choice between two possibilities in order is always the first, so that a tree need not ask.
+    // Whether the choice between two equally heavy possibilities in order is always the first, so that a tree need not
+    // ask.
     virtual bool plays_first_of_two() const { return true; }
     virtual int max_guesses() const { return UNLIMITED; }
 };
 
 // The callback for a user's cost function. It gets part sizes, with a row for each guess and a column for each
-// response, and returns the row to play: the cheapest, then a possibility, then the first. A negative result stops the
-// job.
+// response, and returns the row to play: the cheapest, then the largest winning part, then the first. A negative result
+// stops the job.
 using Judge = int64_t (*)(void* context, const uint32_t* sizes, size_t rows);
 
 // These play the first possibility, the best guess by a named measure, and the best by a user's cost function. If

@@ -40,6 +40,10 @@ public:
         return cost;
     }
 
+    // The same, but for a cost above `limit` it may give any smaller number that is still above `limit`. That is much
+    // quicker where sizes are sums of large weights.
+    Cost of(const uint32_t* sizes, int count, Cost limit) const;
+
     // No split of `size` codes into at most `parts` parts costs less.
     Cost lower_bound(uint32_t size, int parts) const;
     const Cost* lower_bounds(int parts) const;  // the same as a table, for sizes below TABULATED
@@ -57,30 +61,36 @@ public:
     }
 
 private:
-    Measure(Cost (*compute)(uint32_t), bool largest, Cost rounding, Parabola (*parabola)(double, double));
+    Measure(Cost (*compute)(uint32_t), bool largest, Cost rounding, Parabola (*parabola)(double, double),
+            double (*curve)(double));
     Cost normalized(uint32_t size) const { return compute_(size) - base_ - slope_ * size; }
 
     Cost (*compute_)(uint32_t);
     Parabola (*parabola_)(double, double);
+    double (*curve_)(double);
     Cost base_, slope_;
     Cost rounding_;  // how far rounding can move the cost, for each code
     std::vector<Cost> table_;
     std::unique_ptr<Lazy<std::vector<Cost>>[]> lower_bounds_;  // by parts
 };
 
-// A guess with its place under the tie rule: the lowest cost first, then a possibility, then the lowest code.
+// A guess with its place under the tie rule: the lowest cost first, then a possibility, then the heavier, and then
+// the lowest code.
 struct Ranked {
     Cost key;
     Code code;
+    uint32_t weight = 0;  // of a possibility, if the board has weights
 
     static Cost key_of(Cost cost, bool possible) { return 2 * cost + !possible; }
     Cost cost() const { return key / 2; }
     bool possible() const { return key % 2 == 0; }
-    bool operator<(const Ranked& other) const { return key != other.key ? key < other.key : code < other.code; }
+    bool operator<(const Ranked& other) const {
+        return key != other.key ? key < other.key : weight != other.weight ? weight > other.weight : code < other.code;
+    }
 };
 
-// The best `width` keys seen so far, each with its first code. Keeping one guess for each key leaves out guesses that
-// differ only by a symmetry, whether or not the search noticed that symmetry.
+// The best `width` keys seen so far, each with the code that wins its tie. Keeping one guess for each key leaves out
+// guesses that differ only by a symmetry, whether or not the search noticed that symmetry.
 class Ranking {
 public:
     explicit Ranking(size_t width) : width_(width) {}
@@ -90,7 +100,7 @@ public:
     const Ranked& threshold() const { return threshold_; }  // only a better guess than this changes the list
 
     // The highest cost at which a code not below `first` would enter the list. `may_win` says whether that code may be
-    // a possibility.
+    // a possibility. This is only for boards without weights.
     Cost limit(Code first, bool may_win) const {
         Cost key = threshold_.key - (first >= threshold_.code) - !may_win;
         return key < 0 ? -1 : key / 2;
@@ -98,8 +108,8 @@ public:
 
     void offer(Ranked guess) {
         if (!(guess < threshold_)) return;
-        auto place = std::lower_bound(best_.begin(), best_.end(), Ranked{guess.key, 0});
-        if (place != best_.end() && place->key == guess.key) place->code = std::min(place->code, guess.code);
+        auto place = std::lower_bound(best_.begin(), best_.end(), Ranked{guess.key, 0, ~0u});
+        if (place != best_.end() && place->key == guess.key) *place = std::min(*place, guess);
         else best_.insert(place, guess);
         if (best_.size() > width_) best_.pop_back();
         if (best_.size() == width_) threshold_ = best_.back();

@@ -37,7 +37,7 @@ struct Grouping {
 struct MultisetSearch {
     static bool suits(const Position& position) {
         const Board& board = *position.board;
-        return position.listed && board.scores_pegs && board.allows_every_arrangement();
+        return position.listed && board.scores_pegs && board.allows_every_arrangement() && !board.is_weighted();
     }
 
     MultisetSearch(const Position& position, const Measure& measure, bool possibles_done, Cost lower_bound,

@@ -95,7 +95,9 @@ public:
         const Board& board = *position.board;
         if (position.size == 1 && !position.listed) return {board.code_at(0), true};
         if (position.size == 1 || (position.size == 2 && position.listed && plays_first_of_two()))
-            return {std::min(position.codes.front(), position.codes.back()), true};
+            return {std::min(position.codes.front(), position.codes.back(),
+                             [&](Code a, Code b) { return board.precedes(a, b); }),
+                    true};
 
         const Tournament::Pick pick = [&](const uint32_t* sizes, size_t rows) {
             return best_row(sizes, rows, board.responses);
@@ -108,11 +110,12 @@ public:
             if (ranks()) {
                 rank_guesses(position, *measure_, climbed, ranking, control, workers);
                 best = ranking.threshold().code;
-            } else if (measure_) {
+            } else if (measure_ && !board.is_weighted() && !board.hard) {
                 pool_->search(position, *measure_, best, control, workers);
             } else {
                 tournament.emplace(position, pick, control, workers);
-                pool_ ? tournament->enter(pool_->guesses) : tournament->enter_all_allowed();
+                if (!pool_) tournament->enter_all_allowed();
+                else tournament->enter(board.hard ? pool_->obeying_hints(position) : pool_->guesses);
                 best = tournament->finish();
             }
             return {best != NO_CODE ? best : position.first(1, control)[0], true};  // a pool may split nothing
@@ -144,8 +147,10 @@ private:
             return size_t(row);
         }
         Ranked best{std::numeric_limits<Cost>::max(), 0};
-        for (size_t row = 0; row < rows; ++row, sizes += width)
-            best = std::min(best, {Ranked::key_of(measure_->of(sizes, width), sizes[width - 1]), row});
+        for (size_t row = 0; row < rows; ++row, sizes += width) {
+            const uint32_t won = sizes[width - 1];
+            best = std::min(best, {Ranked::key_of(measure_->of(sizes, width, best.cost()), won), row, won});
+        }
         return size_t(best.code);
     }
 

@@ -27,6 +27,13 @@ std::vector<Code> Pool::among(const std::vector<Code>& codes) const {
     return found;
 }
 
+std::vector<Code> Pool::obeying_hints(const Position& position) const {
+    std::vector<Code> found;
+    for (Code guess : guesses)
+        if (position.obeys_hints(guess)) found.push_back(guess);
+    return found;
+}
+
 void Pool::search(const Position& position, const Measure& measure, Code& best, Control& control, int workers) const {
     const Board& board = *position.board;
     Cost least = Ranked::key_of(measure.lower_bound(position.size, board.responses), true);

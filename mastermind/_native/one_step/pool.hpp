@@ -18,7 +18,10 @@ public:
 
     const std::vector<Code> guesses;
 
-    // Keeps the best so far in `best`, which stays as it is if no guess splits the possibilities.
+    std::vector<Code> obeying_hints(const Position& position) const;
+
+    // Keeps the best so far in `best`, which stays as it is if no guess splits the possibilities. The rules must have
+    // neither weights nor hard mode.
     void search(const Position& position, const Measure& measure, Code& best, Control& control, int workers) const;
 
 private:

@@ -21,7 +21,8 @@ constexpr double DENSE = 0.5;  // of the board's codes
 // the tree 25 times quicker. Returns false, and leaves the ranking as it was, if the guesses must be tried after all.
 bool rank_on_whole_board(const Position& position, const Goal& goal, Control& control, int workers) {
     const Board& board = *position.board;
-    if (!board.scores_pegs || !board.lists_guesses() || goal.ranking.width() > 1 || control.has_deadline())
+    if (!board.scores_pegs || !board.lists_guesses() || board.is_weighted() || goal.ranking.width() > 1 ||
+        control.has_deadline())
         return false;
     const double allowed = board.only_possible_guesses() ? position.size : board.guess_count;
     const double codes = count_codes(board.colors, board.slots, board.repeats);
@@ -37,6 +38,17 @@ bool rank_on_whole_board(const Position& position, const Goal& goal, Control& co
     const Code best = board.pack(whole.unpack(of_all.threshold().code));
     if (best == NO_CODE || !position.allows(best)) return false;
     return goal.ranking.offer({of_all.threshold().key, best}), true;
+}
+
+// No guess that is a possibility, or with `may_win` false no other guess, is better than this. At best the
+// possibilities are split evenly, or each is alone in its part.
+Ranked best_conceivable(const Position& position, const Measure& measure, bool may_win) {
+    Cost least = measure.lower_bound(position.weight(), position.board->responses - !may_win);
+    const std::vector<uint32_t> weights = position.weights();
+    if (weights.empty()) return {Ranked::key_of(least, may_win), 0};
+    if (weights.size() <= size_t(position.board->responses))
+        least = std::max(least, measure.of(weights.data(), int(weights.size())));
+    return {Ranked::key_of(least, may_win), 0, may_win ? *std::max_element(weights.begin(), weights.end()) : 0};
 }
 
 }  // namespace
@@ -77,10 +89,8 @@ void rank_guesses(const Position& position, Goal* first, Goal* end, Code hint, C
     const bool possibles_first = position.listed && !board.only_possible_guesses() &&
                                  position.size <= std::min<uint32_t>(board.guess_count / 8, board.responses);
     if (possibles_first) batches.of(position.codes);
-    for (Goal* goal = first; goal != end; ++goal) {
-        const Cost least = goal->measure.lower_bound(position.size, board.responses - possibles_first);
-        goal->unseen = {Ranked::key_of(least, !possibles_first), 0};
-    }
+    for (Goal* goal = first; goal != end; ++goal)
+        goal->unseen = best_conceivable(position, goal->measure, !possibles_first);
     if (std::any_of(first, end, is_open)) batches.of_all_allowed();
 }
 

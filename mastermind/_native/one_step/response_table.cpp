@@ -32,8 +32,8 @@ ResponseTable::ResponseTable(const Position& position, Control& control, int wor
     : position_(position), board_(*position.board), control_(control), meter_(control), responses_(board_.responses),
       holds_sizes_(!position.listed || 2 * size_t(position.size) >= responses_),
       workers_(holds_sizes_ && position.size >= SHARED_FROM ? workers : 1),
-      width_(width_for(position, holds_sizes_ ? responses_ : position.size, workers_)),
-      sizes_(holds_sizes_ ? 0 : responses_) {}
+      width_(width_for(position, holds_sizes_ ? responses_ : position.size, workers_)), weights_(position.weights()),
+      whole_(position.weight()), sizes_(holds_sizes_ ? 0 : responses_) {}
 
 void ResponseTable::fill(const Batch& batch) {
     batch_ = batch;
@@ -61,7 +61,8 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
     const size_t block_cells = LANES * responses_;
     uint32_t* const sizes = &sizes_[first_block * block_cells];
     WorkMeter meter(control_);
-    if (responses_ > ResponseRows::FEW_RESPONSES) return count_one_by_one(guesses, blocks, sizes, meter);
+    if (responses_ > ResponseRows::FEW_RESPONSES || !weights_.empty())
+        return count_one_by_one(guesses, blocks, sizes, meter);
     ResponseRows rows;
     rows.responses = int(responses_);
     const size_t most = std::min<size_t>(position_.size, ResponseRows::MAX_CODES);
@@ -88,11 +89,13 @@ void ResponseTable::count_one_by_one(const Plane* guesses, size_t blocks, uint32
         for (size_t block = 0; block < blocks; ++block) {
             score_block(board_, guesses + block * board_.slots, secrets, count, low, wide ? high : nullptr);
             uint32_t* const sizes = all_sizes + block * LANES * responses_;
-            for (size_t row = 0; !wide && row < count; ++row)
-                for (size_t lane = 0; lane < LANES; ++lane) ++sizes[low[row].lane[lane] * size_t(LANES) + lane];
-            for (size_t row = 0; wide && row < count; ++row)
-                for (size_t lane = 0; lane < LANES; ++lane)
-                    ++sizes[(high[row].lane[lane] * size_t(256) + low[row].lane[lane]) * LANES + lane];
+            for (size_t row = 0; row < count; ++row) {
+                const uint32_t weight = weight_at(start + row);
+                for (size_t lane = 0; !wide && lane < LANES; ++lane)
+                    sizes[low[row].lane[lane] * size_t(LANES) + lane] += weight;
+                for (size_t lane = 0; wide && lane < LANES; ++lane)
+                    sizes[(high[row].lane[lane] * size_t(256) + low[row].lane[lane]) * LANES + lane] += weight;
+            }
         }
     }
 }
@@ -110,7 +113,8 @@ void ResponseTable::count_unlisted() {
 }
 
 void ResponseTable::rank(const Measure& measure, Ranking& ranking) {
-    if (holds_sizes_) rank_sizes(measure, ranking);
+    if (!weights_.empty()) rank_weights(measure, ranking);
+    else if (holds_sizes_) rank_sizes(measure, ranking);
     else if (measure.largest) rank_responses<true>(measure, ranking);
     else rank_responses<false>(measure, ranking);
 }
@@ -132,6 +136,29 @@ void ResponseTable::rank_sizes(const Measure& measure, Ranking& ranking) {
             if (cost < unsplit && key <= ranking.threshold().key)
                 ranking.offer({key, batch_.code(board_, first + lane)});
         }
+    }
+}
+
+// Gathers each guess's parts that are not empty. In the layout for small sets, a part is taken at its first member.
+void ResponseTable::rank_weights(const Measure& measure, Ranking& ranking) {
+    std::vector<uint32_t> parts(std::min<size_t>(responses_, position_.size) + 1);
+    for (size_t guess = 0; guess < batch_.count; ++guess) {
+        int count = 0;
+        uint32_t won;
+        auto take = [&](uint32_t size) { parts[count] = size, count += size != 0; };
+        if (holds_sizes_) {
+            const uint32_t* const sizes = sizes_of(guess);
+            for (size_t response = 0; response < responses_; ++response) take(sizes[response * LANES]);
+            won = sizes[(responses_ - 1) * LANES];
+        } else {
+            const Response* const column = &cells_[guess];
+            for (size_t row = 0; row < position_.size; ++row) sizes_[column[row * stride_]] += weights_[row];
+            won = sizes_.back();
+            for (size_t row = 0; row < position_.size; ++row) take(std::exchange(sizes_[column[row * stride_]], 0));
+        }
+        if (count < 2) continue;
+        const Cost key = Ranked::key_of(measure.of(parts.data(), count, ranking.threshold().cost()), won);
+        if (key <= ranking.threshold().key) ranking.offer({key, batch_.code(board_, guess), won});
     }
 }
 
@@ -159,7 +186,7 @@ bool ResponseTable::splits(size_t guess) const {
     if (holds_sizes_) {
         const uint32_t* size = sizes_of(guess);
         while (!*size) size += LANES;
-        return *size < position_.size;
+        return *size < whole_;
     }
     for (size_t row = 1; row < position_.size; ++row)
         if (cells_[row * stride_ + guess] != cells_[guess]) return true;
@@ -173,7 +200,7 @@ void ResponseTable::copy_sizes(size_t guess, uint32_t* sizes) const {
         return;
     }
     std::fill_n(sizes, responses_, 0);
-    for (size_t row = 0; row < position_.size; ++row) ++sizes[cells_[row * stride_ + guess]];
+    for (size_t row = 0; row < position_.size; ++row) sizes[cells_[row * stride_ + guess]] += weight_at(row);
 }
 
 bool ResponseTable::has_sizes(size_t guess, uint32_t* sizes) const {
@@ -183,30 +210,30 @@ bool ResponseTable::has_sizes(size_t guess, uint32_t* sizes) const {
         for (size_t response = 0; response < responses_; ++response) differ |= sizes[response] ^ own[response * LANES];
         return !differ;
     }
-    // Both splits have the same number of codes, so they are equal if no counter would go below zero.
+    // Both splits have the same sum, so they are equal if no counter would go below zero.
     const Response* const column = &cells_[guess];
-    const size_t stride = stride_, end = position_.size * stride;
+    const size_t stride = stride_, rows = position_.size;
     bool equal = true;
-    for (size_t cell = 0; cell < end; cell += stride) equal &= sizes[column[cell]]-- != 0;
-    for (size_t cell = 0; cell < end; cell += stride) ++sizes[column[cell]];
+    for (size_t row = 0; row < rows; ++row) equal &= int32_t(sizes[column[row * stride]] -= weight_at(row)) >= 0;
+    for (size_t row = 0; row < rows; ++row) sizes[column[row * stride]] += weight_at(row);
     return equal;
 }
 
 // The hash is a number whose digits are the part sizes, with the win as the highest. The first response needs no digit,
 // since its size follows from the others. The hash is exact if the number cannot overflow.
-void ResponseTable::make_weights() {
-    const uint64_t base = (position_.size + 1) | 1;
-    weights_.resize(responses_);
-    weights_[1] = 1;
-    hashes_exactly_ = !position_.from_list;  // a precaution: a code listed twice would win twice
+void ResponseTable::make_digits() {
+    const uint64_t base = (whole_ + 1) | 1;
+    digits_.resize(responses_);
+    digits_[1] = 1;
+    hashes_exactly_ = !position_.from_list && weights_.empty();  // a code that is listed twice would win twice
     for (size_t response = 2; response < responses_; ++response) {
-        hashes_exactly_ &= weights_[response - 1] <= UINT64_MAX / 2 / base;
-        weights_[response] = weights_[response - 1] * base;
+        hashes_exactly_ &= digits_[response - 1] <= UINT64_MAX / 2 / base;
+        digits_[response] = digits_[response - 1] * base;
     }
 }
 
 const std::vector<uint64_t>& ResponseTable::hashes() {
-    if (!holds_sizes_ && weights_.empty()) make_weights();
+    if (!holds_sizes_ && digits_.empty()) make_digits();
     const size_t blocks = blocks_for(batch_.count);
     hashes_.resize(blocks * LANES);
     for (size_t block = 0; block < blocks; ++block) {
@@ -222,8 +249,10 @@ const std::vector<uint64_t>& ResponseTable::hashes() {
         for (int first = 0; first < LANES; first += 8) {
             uint64_t hash[8] = {};
             const Response* cells = &cells_[block * LANES + first];
-            for (size_t row = 0; row < position_.size; ++row, cells += stride_)
-                for (int lane = 0; lane < 8; ++lane) hash[lane] += weights_[cells[lane]];
+            for (size_t row = 0; weights_.empty() && row < position_.size; ++row, cells += stride_)
+                for (int lane = 0; lane < 8; ++lane) hash[lane] += digits_[cells[lane]];
+            for (size_t row = 0; row < weights_.size(); ++row, cells += stride_)
+                for (int lane = 0; lane < 8; ++lane) hash[lane] += digits_[cells[lane]] * weights_[row];
             std::copy_n(hash, 8, hashes + first);
         }
     }

@@ -6,6 +6,8 @@
 // - For a small set, a row for each possibility holds its responses. The responses that do not occur, of which there
 //   may be thousands, then cost nothing.
 // - For a large set, a row for each response holds the sizes of its parts. Threads share out the columns.
+//
+// With weights, the size of a part is the sum of its weights.
 #pragma once
 
 #include <vector>
@@ -40,10 +42,13 @@ private:
     void count_parts(size_t first_block, size_t blocks);
     void count_one_by_one(const Plane* guesses, size_t blocks, uint32_t* sizes, WorkMeter& meter) const;
     void count_unlisted();
-    void make_weights();
+    void make_digits();
     template <bool LARGEST>
     void rank_responses(const Measure& measure, Ranking& ranking);
     void rank_sizes(const Measure& measure, Ranking& ranking);
+    void rank_weights(const Measure& measure, Ranking& ranking);
+
+    uint32_t weight_at(size_t row) const { return weights_.empty() ? 1 : weights_[row]; }
 
     const uint32_t* sizes_of(size_t guess) const { return &sizes_[guess / LANES * LANES * responses_ + guess % LANES]; }
 
@@ -55,12 +60,14 @@ private:
     const bool holds_sizes_;
     const int workers_;
     const size_t width_;
+    const std::vector<uint32_t> weights_;  // of the possibilities; empty if the board has none
+    const uint32_t whole_;                 // the size of a part that has them all
 
     Batch batch_{};
     size_t stride_ = 0;            // of a row of `cells_`
     std::vector<Response> cells_;  // by possibility and guess
     std::vector<uint32_t> sizes_;  // by block, response and lane; in the other layout, zeroed counters for one guess
-    std::vector<uint64_t> weights_, hashes_;
+    std::vector<uint64_t> digits_, hashes_;
     bool hashes_exactly_ = false;
 };
 

@@ -7,7 +7,8 @@ namespace mm {
 
 // The kernel's time grows with the square of the codes, and that of a `ResponseTable` with codes plus responses.
 bool SmallSet::suits(const Position& position) {
-    return position.listed && position.size <= std::min<size_t>(MAX_CODES, 48 + position.board->responses / 2);
+    return position.listed && !position.board->is_weighted() &&
+           position.size <= std::min<size_t>(MAX_CODES, 48 + position.board->responses / 2);
 }
 
 SmallSet::SmallSet(const Position& position, Goal* first, Goal* end)

@@ -1,4 +1,4 @@
-// Ranks guesses for a small set of possibilities, under any rules. Most positions of a tree are small.
+// Ranks guesses for a small set of possibilities, under any rules without weights. Most positions of a tree are small.
 //
 // The kernel (simd/small_set_ranker.hpp) adds the possibilities to 32 guesses' parts one at a time. A cost never falls
 // as codes are added, so it drops the 32 guesses once all are above the ranking's limit, usually after a few codes.

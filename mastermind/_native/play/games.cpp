@@ -353,7 +353,7 @@ uint32_t draw_secret(const Board& board, const Series& series, uint64_t game, St
     stream = Stream::of(series.seed, game);
     if (series.every_secret) return uint32_t(game % board.size);
     // A given secret uses up the draw too. Otherwise random play would open with the secret that this seed draws.
-    const uint32_t drawn = stream.below(board.size);
+    const uint32_t drawn = board.draw(stream);
     return series.ranks ? series.ranks[game - series.first] % board.size : drawn;
 }
 
@@ -393,7 +393,7 @@ Record play_tree(const Board& board, const Nodes& nodes, const Series& series, D
 
 Record play_random(const Board& board, Code opening, const Series& series, Detail detail, Control& control,
                    int workers) {
-    if (board.size == 1 || (opening != NO_CODE && !board.has(opening)))
+    if (board.size == 1 || board.is_weighted() || (opening != NO_CODE && !board.has(opening)))
         return play_on_lists(board, opening, series, detail, control, workers);
     const Kernel& loops = kernel();
     if (Masks::pays_off(board, series.count)) {

@@ -15,9 +15,9 @@ public:
     PreorderReader(const Board& board, const std::string& pegs, Control& control)
         : board_(board), pegs_(pegs), meter_(control) {}
 
-    void read(Scored* begin, Scored* end, int depth, Nodes& out) {
+    void read(Scored* begin, Scored* end, int depth, const Hints& hints, Nodes& out) {
         const Response before = begin->first;
-        const Code guess = next_guess();
+        const Code guess = next_guess(hints);
         for (Scored* each = begin; each != end; ++each, meter_.spend(50))
             each->first = board_.score(guess, each->second);
         std::sort(begin, end, [](const Scored& a, const Scored& b) { return a.first < b.first; });
@@ -26,7 +26,9 @@ public:
         out.push_back({guess, uint32_t(end - begin), 1, 0, before, wins, uint16_t(depth)});
         for (end -= wins; begin != end;) {
             Scored* next = std::find_if(begin, end, [&](const Scored& each) { return each.first != begin->first; });
-            read(std::exchange(begin, next), next, depth + 1, out);
+            Hints more = hints;
+            if (board_.hard) more.add(board_.slots, board_.unpack(guess), begin->first);
+            read(std::exchange(begin, next), next, depth + 1, more, out);
         }
     }
 
@@ -35,13 +37,13 @@ public:
     }
 
 private:
-    Code next_guess() {
+    Code next_guess(const Hints& hints) {
         if (pegs_.size() - place_ < size_t(board_.slots)) refuse();
         Pegs pegs{};
         for (int slot = 0; slot < board_.slots; ++slot)
             if ((pegs[slot] = uint8_t(pegs_[place_++])) >= board_.colors) refuse();
         const Code guess = board_.pack(pegs);
-        if (!board_.allows(guess)) refuse();
+        if (!board_.allows(guess) || !hints.allow(pegs)) refuse();
         return guess;
     }
 
@@ -69,7 +71,8 @@ Nodes from_preorder(const Position& position, const std::string& pegs, Control& 
     for (Code code : position.first(position.size, control)) possibilities.emplace_back(last, code);
     Nodes nodes;
     PreorderReader reader(*position.board, pegs, control);
-    reader.read(possibilities.data(), possibilities.data() + possibilities.size(), position.played, nodes);
+    reader.read(possibilities.data(), possibilities.data() + possibilities.size(), position.played, position.hints,
+                nodes);
     reader.finish();
     link(nodes, control);
     return nodes;

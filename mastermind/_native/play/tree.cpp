@@ -108,7 +108,7 @@ public:
             std::vector<Code>& codes = parts[response];
             // A single code is simply played, so it needs no copy of the clues.
             Position part = !listed ? Position::unlisted_part_of(position, {guess, response}, unlisted[response])
-                            : codes.size() > 1 ? Position::part_of(position, {guess, response}, std::move(codes))
+                            : codes.size() > 1 ? Position::part_of(position, Clue{guess, response}, std::move(codes))
                                                : Position::of_list(board_, std::move(codes), position.played + 1);
             subtrees.push_back(
                 {std::move(part), partial_ ? std::move(wanted[response]) : std::vector<Code>(), response});
@@ -143,10 +143,11 @@ private:
         return {guess, position.size, 1, seconds, response, 0, uint16_t(position.played)};
     }
 
-    // If the possibilities are too few to need the chooser, adds their subtree and returns true. A pair from a caller's
-    // list may be out of order. Then the chooser is asked, since `first` follows the list and the tie rule does not.
+    // If the possibilities are too few to need the chooser, adds their subtree and returns true. The second of a pair
+    // may win the tie, by weight or in a caller's list. Then the chooser is asked, since `first` ignores the tie rule.
     bool finish_plain(const Code* codes, size_t size, Response response, int played, Nodes& out) const {
-        if (size > 2 || (size == 2 && (partial_ || codes[0] > codes[1] || !chooser_.plays_first_of_two())))
+        if (size > 2 ||
+            (size == 2 && (partial_ || board_.precedes(codes[1], codes[0]) || !chooser_.plays_first_of_two())))
             return false;
         check_depth(played + int(size) - 1);
         out.push_back({codes[0], uint32_t(size), 1, 0, response, 1, uint16_t(played)});
@@ -290,6 +291,7 @@ void link(Nodes& nodes, Control& control) {
 // are kept in blocks, with a lane for each depth, so one step scores a node against 32 of them.
 uint32_t replay(const Board& board, Nodes& nodes, Control& control) {
     std::vector<Node*> path;
+    std::vector<Hints> hints;  // by depth
     std::vector<Plane> played(blocks_for(MAX_DEPTH) * board.slots);
     WorkMeter meter(control);
     for (Node& node : nodes) {
@@ -299,6 +301,12 @@ uint32_t replay(const Board& board, Nodes& nodes, Control& control) {
         const Pegs pegs = board.unpack(node.guess);
         for (int slot = 0; slot < board.slots; ++slot)
             played[depth / LANES * board.slots + slot].lane[depth % LANES] = pegs[slot];
+        if (board.hard) {
+            hints.resize(depth + 1);
+            if (depth)
+                (hints[depth] = hints[depth - 1]).add(board.slots, board.unpack(path[depth - 1]->guess), node.response);
+            if (!hints[depth].allow(pegs)) throw std::invalid_argument("hard mode forbids one of its guesses");
+        }
         bool wins = board.has(node.guess);
         Response responses[LANES];
         for (size_t step = 0; step < depth; ++step) {
