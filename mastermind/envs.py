@@ -10,10 +10,10 @@ The two ids differ only in their actions:
 Both take these keywords:
 
 - `rules`: any `Rules`. The default is `Rules()`.
-- `slots`, `colors`, `repeats`, `scoring`, `secrets`, `guesses`: the arguments of `Rules`, in place
-  of `rules`, so that a JSON config can hold them.
+- `slots`, `colors`, `repeats`, `scoring`, `secrets`, `guesses`, `hard`: the arguments of `Rules`,
+  in place of `rules`, so that a JSON config can hold them.
 - `words`: a list of secret words, in place of `rules`. It goes to `Rules.from_words`, together with
-  `guesses` and `scoring`.
+  `guesses`, `scoring` and `hard`. A mapping gives weights, by which the secrets are drawn.
 - `rows`: the guesses allowed, 10 by default.
 - `max_episode_steps`: truncate a game after so many guesses.
 - `remaining`: if true, `info["remaining"]` holds the number of possibilities.
@@ -28,7 +28,9 @@ outside the action space is a ValueError.
 
 `env.unwrapped.action_masks()` is the mask that sb3-contrib's MaskablePPO asks for. For a `Discrete`
 action, it says whether each guess could be the secret. For a `MultiDiscrete`, it says slot by slot
-whether each color could stand there. The vector form returns a row for each game.
+whether each color could stand there. The vector form returns a row for each game. In hard
+mode, every `Discrete` action in the mask is allowed. Colors that each pass the mask of their slot
+may still leave out a color that the guess must hold.
 """
 
 from __future__ import annotations
@@ -52,6 +54,7 @@ from . import _core
 from .rules.notation import format_code
 from .rules.rules import Rules, as_rules
 from .support.arguments import at_least
+from .support.caching import cached_property
 from .support.escaping import printable
 
 _EMPTY = -1
@@ -141,6 +144,16 @@ class _Games:
         self.boards = np.full((count, self.rows, len(highest)), _EMPTY, np.int16)
         self.over = np.ones(count, bool)
         self.positions: list[_core.NativePosition] | None = None  # see `_tracked_positions`
+
+    def draw(self, generator: np.random.Generator, count: int) -> Array:
+        """Return the places of some random secrets, drawn by weight."""
+        drawn = generator.integers(self._codec.board.weight, size=count)
+        return self._ends.searchsorted(drawn, "right") if self._codec.spec.weights else drawn
+
+    @cached_property
+    def _ends(self) -> Array:
+        """The sum of the weights up to and including each secret."""
+        return np.cumsum(self.rules.weights or ())
 
     def deal(self, games: Array, secrets: ArrayLike) -> None:
         """Start the games with these numbers anew, against the secrets at these places."""
@@ -254,7 +267,7 @@ class _Env(_HasGames, gym.Env[Array, Array]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Array, Info]:
         super().reset(seed=seed)
-        self._games.deal(np.arange(1), self.np_random.integers(self._games.rules.size))
+        self._games.deal(np.arange(1), self._games.draw(self.np_random, 1))
         return self._games.boards[0].copy(), self._info()
 
     def step(self, action: Array) -> tuple[Array, float, bool, bool, Info]:
@@ -356,9 +369,9 @@ class _VectorEnv(_HasGames, VectorEnv[Array, Array, Array]):
         return self._games.action_masks()
 
     def _deal(self, chosen: Array) -> None:
-        games, size = np.flatnonzero(chosen), self._games.rules.size
+        games = np.flatnonzero(chosen)
         for game in games[self._used[games] == _SECRETS_AT_ONCE].tolist():
-            self._drawn[game] = self._generators[game].integers(size, size=_SECRETS_AT_ONCE)
+            self._drawn[game] = self._games.draw(self._generators[game], _SECRETS_AT_ONCE)
             self._used[game] = 0
         self._games.deal(games, self._drawn[games, self._used[games]])
         self._used[games] += 1
@@ -385,8 +398,8 @@ def _rules(rules: Rules | None, keywords: dict[str, Any]) -> Rules:
             raise TypeError(f"rules cannot be given together with {', '.join(map(repr, keywords))}")
         return as_rules(rules)
     if "words" in keywords:
-        if others := keywords.keys() - {"words", "guesses", "scoring"}:
-            raise TypeError(f"words goes only with guesses and scoring, not with {min(others)!r}")
+        if others := keywords.keys() - {"words", "guesses", "scoring", "hard"}:
+            raise TypeError(f"words goes only with guesses, scoring and hard, not {min(others)!r}")
         return Rules.from_words(keywords.pop("words"), **keywords)
     return Rules(**keywords)
 

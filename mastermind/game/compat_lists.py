@@ -13,6 +13,8 @@ from typing import Any
 
 from .. import _core
 from ..rules.code import Code
+from ..rules.codec import Codec
+from ..rules.hints import ignored_hint
 from ..rules.rules import Rules, from_spec
 from ..solver.contradiction import ContradictionError, diagnose
 from ..solver.narrowing import PackedClue, narrow
@@ -33,7 +35,8 @@ class EditedPosition(Position):
         self, rules: Rules, clues: tuple[PackedClue, ...], codes: list[int], rows: int
     ) -> None:
         self._rules, self._codec, self._clues, self._rows = rules, rules._codec, clues, rows
-        self._given = _core.NativePosition(self._codec.board, codes, min(rows, _core.MAX_DEPTH))
+        played, hints = min(rows, _core.MAX_DEPTH), _hints(self._codec, clues[:rows], codes)
+        self._given = _core.NativePosition(self._codec.board, codes, played, hints)
         self._native = narrow(self._codec, self._given, clues[rows:])
 
     def __repr__(self) -> str:
@@ -55,6 +58,23 @@ class EditedPosition(Position):
 
     def _contradiction(self, clues: tuple[PackedClue, ...]) -> ContradictionError:
         return diagnose(self._codec, self._given, self._clues[self._rows :] + clues, self._rows)
+
+
+def _hints(
+    codec: Codec, clues: tuple[PackedClue, ...], codes: list[int]
+) -> _core.NativePosition | None:
+    """In hard mode, return a position with the hints of `clues`, and check that `codes` obey them.
+
+    A possibility that may not be played could never be won.
+    """
+    if not codec.spec.hard:
+        return None
+    hints = narrow(codec, _core.NativePosition(codec.board, ()), clues)
+    for code in codes:
+        if not hints.obeys_hints(code):
+            hint = ignored_hint(codec, clues, code)
+            raise ValueError(f"the possibility {codec.decode(code)} could not be played: {hint}")
+    return hints
 
 
 def codes_of(position: Position) -> list[int]:
@@ -86,7 +106,7 @@ def all_guesses(rules: Rules) -> Position:
     Its rules differ from `rules`, but give each code the same integer.
     """
     codec = rules._codec
-    spec = codec.spec
+    spec = codec.spec._replace(weights=b"")
     if isinstance(spec.guesses, bytes):
         spec = spec._replace(secrets=spec.guesses)
     elif codec.guesses.spans_board:

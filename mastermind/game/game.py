@@ -156,7 +156,10 @@ class Game:
 
     @property
     def possibilities(self) -> list[Code]:
-        """The codes that fit every response so far. An edited list may hold only secrets."""
+        """The codes that fit every response so far. An edited list may hold only secrets.
+
+        They keep their weights. In hard mode, they must also obey the hints so far.
+        """
         return state_of(self).possibilities()
 
     @possibilities.setter
@@ -305,7 +308,7 @@ class Game:
             state.deadline = None
 
     def random_new_guess(self, response: Iterable[int] | None = None) -> Code:
-        """Set `guess` to a random possibility, and return it.
+        """Set `guess` to a random possibility, drawn by weight if there are any, and return it.
 
         Args:
             response: If given, `trim` by it first.
@@ -346,10 +349,12 @@ class Game:
     def minmax_get_score(self, guess: Iterable[Any]) -> int:
         """Return the number of possibilities that `guess` rules out, whatever its response.
 
+        With weights, it is the sum of their weights.
+
         Raises:
             ValueError: As for `part_sizes`.
         """
-        sizes = Game.part_sizes(self, guess).values()
+        sizes = compat_search.part_weights(state_of(self), guess).values()
         return sum(sizes) - max(sizes, default=0)
 
     def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:

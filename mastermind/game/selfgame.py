@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..rules.code import Code
 from ..rules.rules import Rules, from_spec
+from ..rules.weights import pack_weights
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..solver.position import Position
@@ -45,8 +46,9 @@ class SelfGame(Game):
         """Play games against random secrets, and return a table of their turns.
 
         Every game opens with the present `guess`. The secrets are drawn from the `possibilities`
-        as they were before the first clue. This object is left as it was. If you need only the
-        lengths of the games, `simulate` is quicker and needs no memory for each game.
+        as they were before the first clue, by weight if the rules have weights. This object is
+        left as it was. If you need only the lengths of the games, `simulate` is quicker and needs
+        no memory for each game.
 
         Args:
             gamecount: The number of games, up to 10⁸, which may be written as `1e6`.
@@ -121,7 +123,8 @@ def _with_secrets(start: Position) -> tuple[Rules, list[int] | None]:
     codes = codes_of(start)
     if len(ordered := sorted(codes)) < rules.size:
         secrets = b"".join(bytes(codec.numbers(code)) for code in ordered)
-        rules = from_spec(codec.spec._replace(secrets=secrets), rules.colors)
+        weights = codec.spec.weights and pack_weights(list(map(codec.board.weight_of, ordered)))
+        rules = from_spec(codec.spec._replace(secrets=secrets, weights=weights), rules.colors)
     return rules, None if codes == ordered else codes
 
 

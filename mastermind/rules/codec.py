@@ -129,7 +129,7 @@ class Codec:
 
     def __init__(self, spec: Spec, palette: Palette) -> None:
         self.spec, self.palette = spec, palette
-        self.board = _core.Board(*spec[: 8 if hasattr(_core, "MAX_WEIGHT") else 6])
+        self.board = _core.Board(*spec)
         self.scoring = SCORINGS[spec.scoring]
         self.is_standard = spec == Spec(spec.slots, spec.colors, spec.repeats)
         self.guesses = spec.allowed_guesses
@@ -143,7 +143,7 @@ class Codec:
         return _core.NativePosition(self.board)
 
     def guess_count(self, possibilities: _core.NativePosition) -> int:
-        """Return how many guesses the rules allow in a position."""
+        """Return how many guesses the rules allow in a position; in hard mode, at most so many."""
         return possibilities.size if self.guesses.only_possible else self.board.guess_count
 
     def encode(self, guess: Iterable[Any], *, may_repeat: bool = False) -> int:

@@ -8,9 +8,10 @@ import struct
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from .. import _core
 from .codec import MAX_LIST_CODES, Palette
 
-MAX_WEIGHT = 10**8
+MAX_WEIGHT = _core.MAX_WEIGHT
 # Rounding adds at most 1 to each weight, so scaled weights never add up to more than the limit.
 SCALED_WEIGHT = MAX_WEIGHT - MAX_LIST_CODES
 
@@ -50,7 +51,11 @@ def pack_weighted(given: Weighted, palette: Palette, repeats: bool) -> tuple[byt
     sums = dict.fromkeys(palette.split_list(secrets), 0.0)
     for code, number in zip(given.codes, numbers if as_given else _scaled(numbers), strict=True):
         sums[palette.numbers(code)] += number
-    return secrets, struct.pack(f"<{len(sums)}I", *(max(1, round(each)) for each in sums.values()))
+    return secrets, pack_weights([max(1, round(each)) for each in sums.values()])
+
+
+def pack_weights(weights: list[int]) -> bytes:
+    return struct.pack(f"<{len(weights)}I", *weights)
 
 
 def unpack_weights(packed: bytes) -> tuple[int, ...]:

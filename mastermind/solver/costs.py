@@ -41,7 +41,7 @@ def make_judge(function: Callable[[Any], Any], name: str, codec: Codec) -> Calla
         counted = np.frombuffer(batch, np.uint32).reshape(-1, width)
         costs = costs_of(counted)
         cheapest = np.flatnonzero(costs == costs.min())
-        return int(cheapest[counted[cheapest, -1].argmax()])  # the first possible, else the first
+        return int(cheapest[counted[cheapest, -1].argmax()])  # the likeliest, and then the first
 
     return judge
 

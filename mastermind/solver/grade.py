@@ -12,7 +12,7 @@ from ..support.caching import cached_property
 from ..support.progress import progress_callback
 from .algorithms import make_chooser
 from .grader import ENTROPY, Grader, OutOfTime, Verdict, bits_of, deadline_after, stopping_at
-from .narrowing import part_sizes
+from .narrowing import part_sizes, part_weights
 
 if TYPE_CHECKING:
     from .position import Position
@@ -24,7 +24,8 @@ class Grade:
     """How good one guess is in one position. It is the result of `Position.grade`.
 
     Each member is computed when it is first read. `expected_guesses`, `best_guess`, `guesses_lost`
-    and `exact` come from one search, which takes the longest.
+    and `exact` come from one search, which takes the longest. With weights, every mean counts each
+    secret by its chance.
 
     An estimate comes from a weaker strategy than the best. So `expected_guesses` errs on the high
     side, and `guesses_lost`, a difference of two estimates, may err on either. If no estimate was
@@ -98,7 +99,7 @@ class Grade:
             codec, possibilities = self._position._codec, self._position._native
             try:
                 with stopping_at(deadline if possibilities.size > 100 * _SAMPLE else math.inf):
-                    sizes = part_sizes(codec, possibilities, guess).values()
+                    sizes = part_weights(codec, possibilities, guess).values()
             except OutOfTime:
                 sizes = part_sizes(codec, _sample(possibilities), guess).values()
             self._bits[guess] = bits_of(sizes)

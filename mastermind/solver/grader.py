@@ -70,7 +70,7 @@ class OutOfTime(Exception):
 class _Play(NamedTuple):
     """A strategy's games against all the possibilities."""
 
-    total: int
+    total: int  # of weight × guesses
     opening: int
     worst: int = 0  # known only for `entropy`
 
@@ -139,7 +139,8 @@ class _Grading:
 
     def __init__(self, grader: Grader, position: Position, guess: int | None, workers: int) -> None:
         self._grader, self._position, self._guess, self._workers = grader, position, guess, workers
-        self._size, self._deadline = position.remaining, deadline_after(grader.seconds)
+        self._size, self._weight = position.remaining, position._native.weight
+        self._deadline = deadline_after(grader.seconds)
 
     def verdict(self) -> Verdict | None:
         grader = self._grader
@@ -181,6 +182,7 @@ class _Grading:
         return self._remembered(("bits",), self._most_bits) >= bits
 
     def _most_bits(self) -> float:
+        """These bits ignore weights, since a search must solve the unlikely secrets too."""
         chooser, position = self._grader.chooser(ENTROPY), self._position
         guess, _exact = chooser.choose(position._native, progress_callback(), self._workers, None)
         return bits_of(part_sizes(position._codec, position._native, guess).values())
@@ -194,7 +196,7 @@ class _Grading:
             return None
         if own.total < best.total:  # the strategy overlooked this guess, or may not play it
             best = own
-        par, expected = best.total / self._size, own.total / self._size
+        par, expected = best.total / self._weight, own.total / self._weight
         return Verdict(par, expected, best.opening, strategy is OPTIMAL)
 
     def _play(self, strategy: _Strategy, opening: int | None, deadline: float) -> _Play | None:
@@ -210,7 +212,7 @@ class _Grading:
                 # No search takes this guess, so each part is solved by itself.
                 responses = part_sizes(codec, possibilities, opening)
                 parts = (narrow(codec, possibilities, [(opening, each)]) for each in responses)
-                return _Play(self._size + sum(solve(part, None).total for part in parts), opening)
+                return _Play(self._weight + sum(solve(part, None).total for part in parts), opening)
             return None
 
         return self._remembered((strategy, opening), play)
@@ -231,9 +233,9 @@ def _play_out(
 ) -> _Play:
     with stopping_at(deadline):
         nodes = chooser.grow(possibilities, opening, None, progress_callback(), workers)
-    (played, *_), games = nodes.row(0), nodes.distribution()
-    total = sum((length - played) * count for length, count in games.items())
-    return _Play(total, nodes.guess(0), max(games) - played)
+    played, *_ = nodes.row(0)
+    total = nodes.total() - played * possibilities.weight
+    return _Play(total, nodes.guess(0), max(nodes.distribution()) - played)
 
 
 def _search(

@@ -30,4 +30,16 @@ def part_sizes(
     codec: Codec, possibilities: _core.NativePosition, guess: int
 ) -> dict[Response, int]:
     sizes = possibilities.part_sizes(guess, progress_callback(), worker_count(None))
-    return {codec.response_at(index): size for index, size in enumerate(sizes) if size}
+    return _by_response(codec, sizes)
+
+
+def part_weights(
+    codec: Codec, possibilities: _core.NativePosition, guess: int
+) -> dict[Response, int]:
+    """Like `part_sizes`, but each possibility counts by its weight."""
+    weights = possibilities.part_weights(guess, progress_callback(), worker_count(None))
+    return _by_response(codec, weights)
+
+
+def _by_response(codec: Codec, parts: list[int]) -> dict[Response, int]:
+    return {codec.response_at(index): part for index, part in enumerate(parts) if part}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Callable, Iterable
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -149,6 +150,8 @@ class Position:
     def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:
         """Return how many possibilities would be left by each response that `guess` can get.
 
+        These are counts, whatever the weights.
+
         Raises:
             ValueError: If `guess` is not a code of the board, or of its list of guesses.
         """
@@ -208,6 +211,8 @@ class Position:
             A frame with the columns `guess`, `possible` (whether it can win), `parts` (the number
                 of responses that it can get), `worst` (the largest part), `expected_size` (the
                 mean number of possibilities left) and `bits` (the mean information gained).
+                With weights, `worst` and `expected_size` are sums of weights, and the means are
+                by chance.
 
         Raises:
             ValueError: For any other algorithm, or if more than 10⁸ guesses are allowed.
@@ -291,8 +296,8 @@ class Position:
     def _check_allowed(self, guess: int) -> None:
         """Raise a ValueError if the clues forbid a guess, as hard mode or `guesses` may."""
         codec = self._codec
-        if codec.spec.hard and (hint := ignored_hint(codec, self._clues, guess)):
-            raise ValueError(hint)
+        if codec.spec.hard and not self._native.obeys_hints(guess):
+            raise ValueError(ignored_hint(codec, self._clues, guess))
         if not codec.guesses.only_possible:
             return
         at, respond = codec.response_at, codec.board.respond
@@ -309,6 +314,15 @@ class Position:
 def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:
     start = Position(rules)
     return start._with(clues, narrow(start._codec, start._native, clues))
+
+
+def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
+    """Return the `count` likeliest possibilities with their chances. Equal ones are in order."""
+    codec, native = position._codec, position._native
+    candidates = native.size if codec.spec.weights else min(count, native.size)
+    weight_of, weight = codec.board.weight_of, native.weight
+    codes = heapq.nlargest(count, native.first(candidates, progress_callback()), key=weight_of)
+    return [(codec.decode(code), weight_of(code) / weight) for code in codes]
 
 
 # Choosing a guess.

@@ -45,7 +45,8 @@ class Puzzle(NamedTuple):
 def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None) -> Puzzle:
     """Return clues that leave exactly one secret.
 
-    No guess in the clues is the secret itself, and no clue can be dropped.
+    No guess in the clues is the secret itself, and no clue can be dropped. The rules allow the
+    guesses in the order given. With weights, the secret is drawn by its chance.
 
     Args:
         rules: The rules of the game.
@@ -85,7 +86,8 @@ class _Setter:
 
     def __init__(self, codec: Codec, seed: int) -> None:
         self._board = codec.board
-        self._keeps_to_possible = codec.guesses.only_possible
+        self._keeps_to_possible = codec.clues_limit_guesses  # a possibility is always allowed
+        self._is_weighted = bool(codec.spec.weights)
         self._whole = codec.all_secrets()
         self._random = random.Random(seed).random  # the same in every Python version
         self.secret = self.effort = 0
@@ -137,7 +139,7 @@ class _Setter:
         """
         source = left if self._keeps_to_possible else self._whole
         while True:
-            if (guess := self._pick(source)) != self.secret:
+            if (guess := self._pick_guess(source)) != self.secret:
                 clue = guess, self._board.respond(guess, self.secret)
                 if (after := self._narrow(left, [clue])).size < left.size:
                     return clue, after
@@ -153,6 +155,12 @@ class _Setter:
 
     def _pick(self, among: _core.NativePosition) -> int:
         return among.pick(int(self._random() * 2**53))[0]
+
+    def _pick_guess(self, among: _core.NativePosition) -> int:
+        """Ignore weights, or nearly every draw could be the secret itself."""
+        if self._is_weighted:
+            return among.at(int(self._random() * among.size), None)
+        return self._pick(among)
 
     def _narrow(self, left: _core.NativePosition, clues: _Clues) -> _core.NativePosition:
         if not clues:

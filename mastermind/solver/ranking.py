@@ -44,25 +44,27 @@ def rank(
         if len(frames) == 1:
             return frames[0]
         frame = pd.concat(frames)
-        order = ["cost", "possible", "guess"]
+        order = ["cost", "win", "guess"]
         return frame.sort_values(order, ascending=[True, False, True]).iloc[:top]
 
     for start in range(0, len(guesses), step):
         batch = guesses[start : start + step]
         sizes, rows = _count_parts(possibilities, batch)
-        useful = (sizes.max(axis=1) < possibilities.size) | (sizes[:, -1] > 0)
+        useful = (sizes.max(axis=1) < possibilities.weight) | (sizes[:, -1] > 0)
         if useful.any():
             codes, rows = batch[useful[rows]], (np.cumsum(useful) - 1)[rows[useful[rows]]]
-            merits = _merits(sizes[useful], possibilities.size)
+            merits = _merits(sizes[useful], possibilities.weight)
             merits["cost"] = np.asarray(costs_of(sizes[useful]))
-            keys = 2 * np.unique(merits["cost"], return_inverse=True)[1] + ~merits["possible"]
+            merits["win"] = sizes[useful, -1].astype(np.int64)  # the guess's own weight, or 0
+            places = np.unique(merits["cost"], return_inverse=True)[1].astype(np.int64)
+            keys = places * (possibilities.weight + 1) - merits["win"]
             first = np.argsort(keys[rows], kind="stable")[:top]
             columns = {name: values[rows[first]] for name, values in merits.items()}
             kept.append(pd.DataFrame({"guess": codes[first], **columns}))
             kept = kept if top is None else [best_of(kept)]
         if callback := progress_callback():
             callback(start + len(batch), len(guesses))
-    best = best_of(kept).drop(columns="cost").reset_index(drop=True)
+    best = best_of(kept).drop(columns=["cost", "win"]).reset_index(drop=True)
     return best.assign(guess=list(map(codec.text, best["guess"])))
 
 

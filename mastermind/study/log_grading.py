@@ -40,7 +40,7 @@ class _Batch:
 
     number: int
     rows: NDArray[Any]
-    sizes: NDArray[np.int64]  # the possibilities before the row
+    weights: NDArray[np.int64]  # of the possibilities before the row
     provable: NDArray[np.bool_]
     threads: int
 
@@ -51,8 +51,8 @@ class _Batch:
             grader.chooser(OPTIMAL), rows, wanted, seconds, callback, self.threads
         )
         proofs, verdicts = np.frombuffer(found, _PROOF), np.empty(len(self.rows), _VERDICT)
-        verdicts["par"] = proofs["least"] / self.sizes
-        verdicts["expected"] = proofs["own"] / self.sizes
+        verdicts["par"] = proofs["least"] / self.weights
+        verdicts["expected"] = proofs["own"] / self.weights
         verdicts["best_guess"], verdicts["exact"] = proofs["best"], proofs["least"] > 0
         self._grade_the_rest(grader, verdicts)
         return verdicts
@@ -88,7 +88,13 @@ def grade_log(
     extra = np.zeros(len(ends), ROW)
     extra["guess"], extra["turn"] = _core.NO_GUESS, log.rows["turn"][ends] + 1
     rows = np.insert(log.rows, ends + 1, extra)
-    sizes = np.where(rows["turn"], np.roll(np.insert(log.remaining, ends + 1, 0), 1), rules.size)
+    sizes, weights = (
+        np.where(rows["turn"], np.roll(np.insert(after, ends + 1, 0), 1), at_start)
+        for after, at_start in [
+            (log.remaining, rules.size),
+            (log.weights, rules._codec.board.weight),
+        ]
+    )
 
     grader = Grader(for_workers(rules, None), seconds)
     distinct, choices = np.unique(sizes, return_inverse=True)
@@ -96,7 +102,7 @@ def grade_log(
     provable = np.insert(log.bits, ends + 1, 0) >= needed[choices]
     provable &= np.insert(log.allowed, ends + 1, True)
 
-    verdicts = _grade_rows(grader, rows, sizes, provable, workers, executor)
+    verdicts = _grade_rows(grader, rows, weights, provable, workers, executor)
     played = rows["guess"] != _core.NO_GUESS
     next_pars = np.where(log.won, 0, np.roll(verdicts["par"], -1)[played])
     verdicts = verdicts[played]
@@ -109,7 +115,7 @@ def grade_log(
 def _grade_rows(
     grader: Grader,
     rows: NDArray[Any],
-    sizes: NDArray[np.int64],
+    weights: NDArray[np.int64],
     provable: NDArray[np.bool_],
     workers: int | None,
     executor: Executor | None,
@@ -129,7 +135,7 @@ def _grade_rows(
             with reporting_only_to(job.report):
                 grader.verdict(Position(grader.rules), int(rows["guess"][0]), threads)
         batches = (
-            _Batch(number, rows[at], sizes[at], provable[at] & (rows["turn"][at] > 0), each)
+            _Batch(number, rows[at], weights[at], provable[at] & (rows["turn"][at] > 0), each)
             for number, at in enumerate(places)
         )
         for batch, found in job.results(lambda: next(batches, None), ahead=2):

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from ..rules.codec import peg_gap
+from ..rules.hints import ignored_hint
 from ..rules.reading.codes import color_names, parse_played
 from ..rules.reading.responses import ambiguity_error, choose_responses, readings, response_error
 from ..rules.reading.strings import LONGEST_TEXT, bounded
@@ -32,7 +33,9 @@ COLUMNS = ("game", "turn", "secret", "guess", "response", "blacks", "whites", "r
 
 # The structs of `_native/deep/review.hpp`.
 ROW = np.dtype([("guess", "u8"), ("response", "u4"), ("turn", "u4")])
-_REPLAYED = np.dtype([("bits", "f8"), ("remaining", "u4"), ("allowed", "u4")])
+_REPLAYED = np.dtype(
+    [("bits", "f8"), ("remaining", "u4"), ("weight", "u4"), ("allowed", "u4"), ("padding", "u4")]
+)
 
 _DROP = "correct or drop the column {!r}"
 
@@ -49,6 +52,7 @@ class Log:
         won: Whether the response is the win.
         bits: What the guess tells on average.
         remaining: The number of possibilities after the response.
+        weights: The sum of their weights.
         allowed: Whether an algorithm may play the guess. Otherwise only a player may.
     """
 
@@ -67,6 +71,7 @@ class Log:
         found = _core.replay_log(self._codec.board, rows.tobytes(), progress_callback())
         replayed = np.frombuffer(found, _REPLAYED)
         self.bits, self.remaining = replayed["bits"], replayed["remaining"].astype(np.int64)
+        self.weights = replayed["weight"].astype(np.int64)
         self.allowed = replayed["allowed"].astype(bool)
         self._check_play()
         self._check_secrets()
@@ -157,14 +162,11 @@ class Log:
     def _check_play(self) -> None:
         """Refuse a row after a win, a forbidden guess, and a response that leaves nothing."""
         late = np.roll(self.won & ~self.is_last, 1)
-        doubtful = np.unique(self.rows["guess"][~self.allowed]).tolist()
-        exempt = [guess for guess in doubtful if self._codec.is_players_own(guess)]
-        forbidden = ~self.allowed & ~np.isin(self.rows["guess"], np.array(exempt, np.uint64))
-        if (row := _first(late | forbidden | (self.remaining == 0))) is None:
+        if (row := _first(late | self._forbidden() | (self.remaining == 0))) is None:
             return
         if late[row]:
             raise self._error(row, "the game was won in the turn before")
-        codec, game = self._codec, self.rows[row - int(self.rows["turn"][row]) : row + 1].tolist()
+        codec, game = self._codec, self._game_up_to(row)
         clues = [(codec.decode(guess), codec.response_at(at)) for guess, at, _turn in game]
         position, clue = Position(self._rules, clues[:-1]), clues[-1]
         guess, response = codec.text(game[-1][0]), codec.scoring.write(clue[1])
@@ -178,6 +180,21 @@ class Log:
             reason += "; the secret may be missing from the list"
         problem = self._error(row, f"the response {response} to {guess} is impossible: {reason}")
         raise ContradictionError(str(problem), found.suspects, found._unlisted)
+
+    def _forbidden(self) -> NDArray[np.bool_]:
+        """Return whether not even a player may play each row's guess."""
+        codec, guesses = self._codec, self.rows["guess"]
+        doubtful = np.unique(guesses[~self.allowed]).tolist()
+        own = np.isin(guesses, np.array(list(filter(codec.is_players_own, doubtful)), np.uint64))
+        forbidden = ~self.allowed & ~own
+        for row in np.flatnonzero(own).tolist() if codec.spec.hard else ():
+            *earlier, (guess, _response, _turn) = self._game_up_to(row)
+            clues = [(played, codec.response_at(at)) for played, at, _turn in earlier]
+            forbidden[row] = ignored_hint(codec, clues, guess) is not None
+        return forbidden
+
+    def _game_up_to(self, row: int) -> list[tuple[int, int, int]]:
+        return list(self.rows[row - int(self.rows["turn"][row]) : row + 1].tolist())
 
     def _check_secrets(self) -> None:
         if "secret" not in self._frame:

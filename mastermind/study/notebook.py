@@ -20,7 +20,7 @@ def outline(codec: Codec, nodes: _core.Nodes, top: int) -> str:
         if index != top:
             text = f"<code>{codec.response_text(response)}</code> → {text}"
         if size > 1:
-            games = Lengths(nodes.distribution(index))
+            games = Lengths(nodes.distribution(index), _weighted(codec, nodes, index))
             text += f" {size:,} possible; from here, mean {games.mean - played:.2f}"
             text += f" and worst {games.worst - played}"
         children = list(nodes.children(index).values()) if levels else []
@@ -36,6 +36,15 @@ def outline(codec: Codec, nodes: _core.Nodes, top: int) -> str:
         )
 
     return show(top, max(_levels_that_fit(nodes, top), 1))
+
+
+def _weighted(codec: Codec, nodes: _core.Nodes, top: int) -> tuple[int, int] | None:
+    """Return the total and the weight of the games through a node, if the rules have weights."""
+    if not codec.spec.weights:
+        return None
+    rows = map(nodes.row, range(top, top + nodes.row(top)[-1]))
+    secrets = (guess for _, _, guess, _, wins, _ in rows if wins)
+    return nodes.total(top), sum(map(codec.board.weight_of, secrets))
 
 
 def _levels_that_fit(nodes: _core.Nodes, top: int) -> int:

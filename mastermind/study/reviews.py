@@ -41,6 +41,7 @@ def review(
     | `exact` | False if `par` or `skill` is an estimate |
 
     Where not even an estimate is possible, `par`, `best_guess`, `skill` and `luck` are missing.
+    With weights, every mean counts each secret by its chance.
 
     Args:
         rules: The rules of the games.

@@ -41,6 +41,14 @@ class Series(NamedTuple):
         """Whether a tree plays against every secret, so that nothing is left to chance."""
         return self.every_secret and self.nodes is not None
 
+    @property
+    def weights(self) -> tuple[int, ...] | None:
+        """How much each game counts towards a mean, or None if all count alike.
+
+        Random secrets are drawn by weight, so their games must not be weighted again.
+        """
+        return self.rules.weights if self.every_secret else None
+
     def batch(self, first: int = 0, count: int | None = None) -> _core._Batch:
         """Describe `count` games from number `first` on, as the core takes them."""
         count = self.games - first if count is None else min(count, self.games - first)

@@ -6,6 +6,7 @@ import math
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..rules.rules import Rules, as_rules
@@ -39,12 +40,19 @@ class Simulation(Lengths):
     plays them again from the seed, on the same executor if that is still open. Only the games of a
     policy that is not deterministic are kept, up to 100 MB, which is over a million games of 4×6.
     A game's length counts the winning guess.
+
+    With weights and `games="all"`, `total`, `mean` and `std_error` count each game by its secret's
+    weight, as a tree does. Everything else counts games.
     """
 
     def __init__(self, algorithm: str, played: PlayedGames) -> None:
         self._algorithm, self._played, self._series = algorithm, played, played.series
         rows, lengths = played.series.rows or math.inf, played.counts.distribution
         super().__init__({length: n for length, n in lengths.items() if length <= rows})
+        if weights := played.series.weights:
+            games = zip(weights, array("H", played.lengths(self.games)), strict=True)
+            won = [(weight, length) for weight, length in games if length <= rows]
+            self._weighted = sum(map(math.prod, won)), sum(weight for weight, _length in won)
 
     @property
     def games(self) -> int:
@@ -79,6 +87,9 @@ class Simulation(Lengths):
         games = self.games - self.lost
         if games < 2:
             return math.nan
+        if self._weighted:
+            spread = math.fsum(pull**2 for pull in self._pulls(self.games))
+            return math.sqrt(spread * games / (games - 1)) / self.games
         squares = sum(length**2 * count for length, count in self._distribution.items())
         return math.sqrt((games * squares - self.total**2) / (games**2 * (games - 1)))
 
@@ -187,6 +198,18 @@ class Simulation(Lengths):
         head = "<tr><th>guesses</th><th>games</th><th>share</th><th></th></tr>"
         return f"<p>{escape(repr(self)[1:-1])}</p><table>{head}{lines}</table>"
 
+    def _pulls(self, count: int) -> list[float]:
+        """Return how far each of the first `count` games pulls the mean, times the number of games.
+
+        The mean leaves out lost games. So they do not pull it, and each won game pulls it further.
+        """
+        won = self._weighted[1] if self._weighted else self.games - self.lost
+        mean, scale = self.mean, self.games / won
+        pulls = {length: (length - mean) * scale for length in self._distribution}
+        lengths = array("H", self._played.lengths(count))
+        games = zip(lengths, self._series.weights or repeat(1), strict=False)
+        return [pulls.get(length, 0.0) * weight for length, weight in games]
+
     def _log_pieces(self) -> Iterator[pd.DataFrame]:
         from .frames import log_frame
 
@@ -221,6 +244,9 @@ def simulate(
     """Play many games, against random or given secrets, and count how long they take.
 
     A deterministic algorithm solves each position that the games reach once, with no time limit.
+
+    If the rules have weights, random secrets are drawn by weight, and with `games="all"` the mean
+    counts each game by its weight. With `secrets`, each game counts once.
 
     Args:
         rules: The rules of the game.

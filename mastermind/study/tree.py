@@ -33,12 +33,14 @@ class Tree(Lengths):
     """An algorithm's guess for every position that it can reach, and so its play on every secret.
 
     Get one from `build_tree` or `Tree.load`. Its statistics are exact, over one game for each
-    secret. Trees are equal if they have the same rules and guesses. In a notebook, a tree shows as
-    an outline that unfolds.
+    secret. With weights, `total` and `mean` count each game by its secret's weight, and all else
+    counts secrets. Trees are equal if they have the same rules and guesses. In a notebook, a tree
+    shows as an outline that unfolds.
     """
 
     def __init__(self, rules: Rules, algorithm: str, nodes: _core.Nodes) -> None:
-        super().__init__(nodes.distribution())
+        weighted = (nodes.total(), rules._codec.board.weight) if rules._codec.spec.weights else None
+        super().__init__(nodes.distribution(), weighted)
         self._rules, self._algorithm, self._nodes = rules, algorithm, nodes
         self._codec = rules._codec
 
