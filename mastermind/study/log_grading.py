@@ -88,13 +88,12 @@ def grade_log(
     extra = np.zeros(len(ends), ROW)
     extra["guess"], extra["turn"] = _core.NO_GUESS, log.rows["turn"][ends] + 1
     rows = np.insert(log.rows, ends + 1, extra)
-    sizes, weights = (
-        np.where(rows["turn"], np.roll(np.insert(after, ends + 1, 0), 1), at_start)
-        for after, at_start in [
-            (log.remaining, rules.size),
-            (log.weights, rules._codec.board.weight),
-        ]
-    )
+
+    def before_each_row(after: NDArray[np.int64], at_start: int) -> NDArray[np.int64]:
+        return np.where(rows["turn"], np.roll(np.insert(after, ends + 1, 0), 1), at_start)
+
+    sizes = before_each_row(log.remaining, rules.size)
+    weights = before_each_row(log.weights, rules._codec.board.weight)
 
     grader = Grader(for_workers(rules, None), seconds)
     distinct, choices = np.unique(sizes, return_inverse=True)

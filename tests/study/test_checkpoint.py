@@ -187,7 +187,7 @@ def test_one_made_for_something_else_is_refused_and_left_alone(path, made, used,
         (b"my notes", "not a checkpoint"),
         (b"\xff" * 5000, "not a checkpoint"),
         (b'{"format": "mastermind-tree", "version": 1}', "not a checkpoint"),
-        (b'{"format": "mastermind-checkpoint", "version": 2}\n', "newer"),
+        (b'{"format": "mastermind-checkpoint", "version": 3}\n', "newer"),
     ],
     ids=["text", "bytes", "a tree", "a later version"],
 )

@@ -125,7 +125,7 @@ def chain(length):
         ('{"a":' * 100_000, "nested too deeply"),
         (chain(5000), "nested too deeply"),
         (chain(2), "solves only 2 of the 9"),
-        (SAMPLE.replace('"version": 1', '"version": 3'), "newer format"),
+        (SAMPLE.replace('"version": 1', '"version": 4'), "newer format"),
         (SAMPLE.replace('"slots": 2', '"slots": 99'), "1 to 20 slots"),
         (SAMPLE.replace('"0,0": 1', '"0,0": 0'), "reached twice"),
         (SAMPLE.replace('"0,0": 1', '"9,9": 1'), "not a response"),
