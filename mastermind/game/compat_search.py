@@ -35,8 +35,8 @@ def part_weights(state: GameState, guess: Iterable[Any]) -> dict[Response, int]:
         for code in state.possibilities():
             parts[state.respond(guess, code)] += codec.board.weight_of(codec.encode_secret(code))
         return dict(parts)
-    code = codec.encode(guess, may_repeat=True)
-    return narrowing.part_weights(codec, state.position()._native, code)
+    packed = codec.encode(guess, may_repeat=True)
+    return narrowing.part_weights(codec, state.position()._native, packed)
 
 
 def choose_by_score(state: GameState, get_score: Callable[[Code], Any], progress_bar: bool) -> Code:

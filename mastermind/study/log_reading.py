@@ -186,7 +186,7 @@ class Log:
         codec, guesses = self._codec, self.rows["guess"]
         doubtful = np.unique(guesses[~self.allowed]).tolist()
         own = np.isin(guesses, np.array(list(filter(codec.is_players_own, doubtful)), np.uint64))
-        forbidden = ~self.allowed & ~own
+        forbidden: NDArray[np.bool_] = ~self.allowed & ~own
         for row in np.flatnonzero(own).tolist() if codec.spec.hard else ():
             *earlier, (guess, _response, _turn) = self._game_up_to(row)
             clues = [(played, codec.response_at(at)) for played, at, _turn in earlier]
