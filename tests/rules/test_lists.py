@@ -194,7 +194,7 @@ def test_only_a_last_row_with_a_number_is_a_sum():
 
 
 def test_a_list_with_a_word_on_each_line_is_not_searched_for_columns(monkeypatch):
-    monkeypatch.delattr(lists._ListFile, "_split")
+    monkeypatch.delattr(lists.ListFile, "_split")
     assert read_words('word\ncrane\n"moist",\ndumpy # rare') == ["crane", "moist", "dumpy"]
 
 

@@ -16,7 +16,8 @@ The text of a clue file becomes clues in these steps:
    mistyped clue, and then builds the error.
 6. `clues` picks one meaning for each line: the one whose notation fits the other lines.
 
-Lists of words and codes are read by `lists`, which only the command line imports.
+Lists of words and codes are read by `lists`, and with their weights by `weights`. Only the command
+line imports these two.
 """
 
 from .clues import Sheet, parse_clue, parse_clues

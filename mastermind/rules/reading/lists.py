@@ -1,6 +1,6 @@
-"""Parsing of files that list words or codes: plain text, a table, or a JSON array.
+"""Parsing of files that list words or codes: plain text, a table, or JSON.
 
-`_ListFile` finds the entries of a file in any of these formats, and `read_words` and `read_codes`
+`ListFile` finds the entries of a file in any of these formats, and `read_words` and `read_codes`
 check them. Notes on what was left out go to a `report` callback, which shows them to the user.
 """
 
@@ -13,6 +13,7 @@ import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from statistics import mode, multimode
+from typing import Any
 
 from ...support.decoding import Data, Report, decode
 from ...support.formats import STRUCTURED_TEXT, refuse_formats
@@ -27,16 +28,16 @@ from .table import delimiter_of, split_cells
 
 _MAX_TITLES = 5  # lines above the header of a table
 _WORD = re.compile(r"[^\s,;|\"\[\]\u060c\u200b\ufeff\u201c\u201d]+")
-_HEADER = re.compile(rf"\W*(?:{vocabulary.LIST})\W*", re.IGNORECASE)
+HEADER = re.compile(rf"\W*(?:{vocabulary.LIST})\W*", re.IGNORECASE)
 # A frequency, a rank such as "1)", a date, a bullet, or a spreadsheet's missing number.
-_NUMBER = re.compile(r"[-+(#]?\.?\d[\d.:/-]*(?:[eE][-+]?\d+)?[%)]?|[-*•]|NaN|inf|(?i:n/a)|#[A-Z].*")
+NUMBER = re.compile(r"[-+(#]?\.?\d[\d.:/-]*(?:[eE][-+]?\d+)?[%)]?|[-*•]|NaN|inf|(?i:n/a)|#[A-Z].*")
 _TOTALS = re.compile(r"\W*(?:(?:grand )?totals?|sum)\W+\d[\W\d]*", re.IGNORECASE)
 _NOT_A_LETTER = re.compile(r"[ -@\[-`{-~\u2019]")  # \W would also match the vowel signs of Hindi
 # Comments, Markdown's fences and rules, the line in which Excel names its delimiter, and the colon
 # before a frequency.
 _IGNORED = re.compile(r"(^|\s)(#|//)(\s.*|$)|^```.*|^\|[-:| ]+$|^sep=.$|(?<=\w\w):(?=\s+\d)")
 
-_Entries = list[tuple[str, str]]  # each entry after its place
+Entries = list[tuple[str, str]]  # each entry after its place
 
 
 def read_words(
@@ -48,15 +49,29 @@ def read_words(
     With `select`, the file is a dictionary instead: words of other lengths are left out, and so
     are phrases and words with punctuation.
     """
-    entries = _ListFile(data, None, report, select).entries
+    entries = ListFile(data, None, report, select).entries
+    return [word for _place, word in words_among(entries, length, select, report)]
+
+
+def read_codes(data: Data, palette: Palette, repeats: bool, report: Report = id) -> list[Code]:
+    """Return the codes of a file. A code with gaps between its pegs needs a line of its own."""
+    return ListFile(data, names_of(palette), report, False).codes(palette, repeats)
+
+
+def names_of(palette: Palette) -> ColorNames:
+    return ColorNames(tuple(map(str, palette.colors)), palette.slots)
+
+
+def words_among(entries: Entries, length: int | None, select: bool, report: Report) -> Entries:
+    """Check or select the entries, as `read_words` describes."""
     # Use the most common length, so that the error names the odd word even if that comes first.
     length = length or mode(len(word) for _place, word in entries)
     has_letters = any(word.isalpha() for _place, word in entries)
-    words: list[str] = []
+    words: Entries = []
     for place, word in entries:
         is_odd = has_letters and (_NOT_A_LETTER.search(word) if select else word.isdecimal())
         if len(word) == length and not is_odd:
-            words.append(word)
+            words.append((place, word))
         elif not select:
             message = _("{word} has a length of {count}, and the other words of {length}")
             message += "; " + _("give --slots to pick one length, or a header to pick a column")
@@ -71,18 +86,7 @@ def read_words(
     return words
 
 
-def read_codes(data: Data, palette: Palette, repeats: bool, report: Report = id) -> list[Code]:
-    """Return the codes of a file. A code with gaps between its pegs needs a line of its own."""
-    names = ColorNames(tuple(map(str, palette.colors)), palette.slots)
-    codes = []
-    for place, text in _ListFile(data, names, report, False).entries:
-        with located(place):
-            codes.append(Code(palette.colors[index] for index in names.code(text)))
-            palette.numbers(codes[-1], repeats)
-    return codes
-
-
-class _ListFile:
+class ListFile:
     """Finds the `entries` of a list, without its header and its other columns.
 
     The entries are codes in the colors of `names`, or words if that is None. With `phrases`, a line
@@ -93,6 +97,8 @@ class _ListFile:
         self._names, self._report, self._phrases = names, report, phrases
         # The entries of a valid list are all of one kind, so several on a line suggest columns.
         self._kind: Callable[[str], int] = names.is_code if names else len
+        self._header: list[str] = []  # the names of the columns beside the entries, if any
+        self._beside: dict[str, list[str]] = {}  # by place, the cells of those columns
         self._lines = lines = _lines(decode(data))
         if len(lines) > 1 and _TOTALS.fullmatch(lines[last := next(reversed(lines))]):
             self._skip(last, _("skipped as a sum: {text}"))
@@ -100,22 +106,31 @@ class _ListFile:
         if not self.entries:
             raise ValueError(_("the list is empty"))
 
+    def codes(self, palette: Palette, repeats: bool) -> list[Code]:
+        assert self._names is not None
+        codes = []
+        for place, text in self.entries:
+            with located(place):
+                codes.append(Code(palette.colors[index] for index in self._names.code(text)))
+                palette.numbers(codes[-1], repeats)
+        return codes
+
     def _skip(self, place: str, message: str) -> None:
         self._report(f"{place}: {message.format(text=quote(self._lines.pop(place)))}")
 
-    def _named_column(self) -> _Entries:
+    def _named_column(self) -> Entries:
         """Return the column that a header such as `rank,word,count` names, or [] if none does."""
         places, texts = list(self._lines), list(self._lines.values())
         # The header is a line with several cells, and the lines above it are titles.
         start = enumerate(texts[: _MAX_TITLES + 1])
         for top in (tops := [n for n, text in start if delimiter_of(text.strip(EDGE)) != " "]):
             cells = split_cells(texts[top][:LONGEST_TEXT], delimiter := delimiter_of(texts[top]))
-            named = [index for index, cell in enumerate(cells) if _HEADER.fullmatch(cell)]
+            named = [index for index, cell in enumerate(cells) if HEADER.fullmatch(cell)]
             # A word such as "guess" may also be an entry: among others like it, or with a
             # frequency. Below another row of cells, it is a header only if numbers follow.
             near = _WORD.findall(" ".join(texts[top : top + 2])[:LONGEST_TEXT])
-            is_entry = len(set(map(self._kind, near))) == 1 or any(map(_NUMBER.fullmatch, cells))
-            if named and not is_entry and (top == tops[0] or any(map(_NUMBER.fullmatch, near))):
+            is_entry = len(set(map(self._kind, near))) == 1 or any(map(NUMBER.fullmatch, cells))
+            if named and not is_entry and (top == tops[0] or any(map(NUMBER.fullmatch, near))):
                 break
         else:
             return []
@@ -124,15 +139,17 @@ class _ListFile:
             self._skip(place, _("skipped as a header: {text}"))
         # One reader takes all the rows, because a quoted cell may span several lines.
         rows = csv.reader(texts[top + 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
-        column = []
+        column, self._header = [], cells[:index] + cells[index + 1 :]
         while (row := top + 1 + rows.line_num) < len(places):
             with located(places[row], (ValueError, csv.Error)):
-                if not (entry := "".join(next(rows)[index : index + 1]).strip().strip("'")):
+                cells = next(rows)
+                if not (entry := "".join(cells[index : index + 1]).strip().strip("'")):
                     raise ValueError(_("a cell is empty"))
             column.append((places[row], entry))
+            self._beside[places[row]] = cells[:index] + cells[index + 1 :]
         return column
 
-    def _cells(self) -> _Entries:
+    def _cells(self) -> Entries:
         """Return the entries of a list whose columns, if it has any, have no known names."""
         # Most lists have one word on each line, and need no slow search for columns.
         entries = [(place, line.strip(EDGE)) for place, line in self._lines.items()]
@@ -163,7 +180,7 @@ class _ListFile:
 
     def _drop_numbers(self, rows: dict[str, list[str]]) -> dict[str, list[str]]:
         """Remove the numbers beside the entries from `rows`, and return the rows that had any."""
-        found = ((at, [c for c in cells if not _NUMBER.fullmatch(c)]) for at, cells in rows.items())
+        found = ((at, [c for c in cells if not NUMBER.fullmatch(c)]) for at, cells in rows.items())
         kept = {place: cells for place, cells in found if 0 < len(cells) < len(rows[place])}
         # Beside entries that are numbers themselves, only ranks that count from 1 are recognized.
         ranks = (row[0].strip("#.)") if row[1:] else "" for row in rows.values())
@@ -182,9 +199,9 @@ class _ListFile:
             del rows[first]
         return kept
 
-    def _without_header(self, entries: _Entries) -> _Entries:
+    def _without_header(self, entries: Entries) -> Entries:
         """Drop a first entry such as `word`, unless it is like the others."""
-        if entries and _HEADER.fullmatch(first := entries[0][1]):
+        if entries and HEADER.fullmatch(first := entries[0][1]):
             if self._kind(first) not in multimode(self._kind(cell) for _at, cell in entries[1:]):
                 return entries[1:]
             self._report(_("{word} is read as an entry, not as a header").format(word=quote(first)))
@@ -194,15 +211,27 @@ class _ListFile:
 def _lines(text: str) -> dict[str, str]:
     """Return the lines that have content, by place.
 
-    Each item of a JSON array counts as a line, and an inner array as a row of cells.
+    Each item of a JSON array or object counts as a line, and an inner array as a row of cells.
     """
-    refuse_formats(text, STRUCTURED_TEXT)
-    # `isalpha` is a shortcut for the usual line.
-    lines = ((at, s if s.isalpha() else _IGNORED.sub("", s)) for at, s in named_lines(text))
-    with suppress(ValueError, RecursionError):  # not JSON
-        items = json.loads(text)
-        # An array of numbers is left to be read as text, since [0, 1, 2] may be a single code.
-        if isinstance(items, list) and any(isinstance(item, str | list) for item in items):
-            texts = ("\t".join(map(str, i)) if isinstance(i, list) else str(i) for i in items)
-            lines = ((_("item {number}").format(number=n), t) for n, t in enumerate(texts, 1))
+    if items := _json_items(text):
+        texts = ("\t".join(map(str, i)) if isinstance(i, list) else str(i) for i in items)
+        lines = ((_("item {number}").format(number=n), t) for n, t in enumerate(texts, 1))
+    else:
+        refuse_formats(text, STRUCTURED_TEXT)
+        # `isalpha` is a shortcut for the usual line.
+        lines = ((at, s if s.isalpha() else _IGNORED.sub("", s)) for at, s in named_lines(text))
     return {at: unicodedata.normalize("NFC", line) for at, line in lines if _WORD.search(line)}
+
+
+def _json_items(text: str) -> list[Any]:
+    """Return the items of a JSON array, or those of an object of numbers as pairs. Otherwise []."""
+    with suppress(ValueError, RecursionError):  # not JSON
+        # An object becomes a tuple of pairs, which keeps a key that is given twice.
+        found = json.loads(text, object_pairs_hook=tuple)
+        if isinstance(found, tuple) and any(type(value) in (int, float) for _key, value in found):
+            is_flat = not any(isinstance(value, list | tuple) for _key, value in found)
+            return [[key, json.dumps(value)] for key, value in found] if is_flat else []
+        # An array of numbers is left to be read as text, since [0, 1, 2] may be a single code.
+        if isinstance(found, list) and any(isinstance(item, str | list) for item in found):
+            return [] if any(isinstance(item, tuple) for item in found) else found
+    return []

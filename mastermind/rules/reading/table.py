@@ -77,7 +77,7 @@ class Header(NamedTuple):
         """Return a warning for the user if the columns may have been misunderstood."""
         blacks, whites = (quote(self.cells[self.response.columns[end]]) for end in (0, -1))
         taken = self.guesses[0] + self.response.columns
-        others = (_name(cell) for index, cell in enumerate(self.cells) if index not in taken)
+        others = (column_name(cell) for index, cell in enumerate(self.cells) if index not in taken)
         if self.delimiter == " " and not all(map(_ROW_NUMBER.fullmatch, others)):
             return _("warning: each word is read as a column; if a name has two, use commas")
         message = _("warning: {blacks} is read as the blacks, and {whites} as the whites")
@@ -120,7 +120,7 @@ class Header(NamedTuple):
             is_spelled_out = all(re.fullmatch(r"\D{3,}", self.cells[index]) for index in counts)
             return not (self.delimiter.strip(" ") and self.guesses[0][1:] and is_spelled_out)
         names = color_names(self.rules)
-        is_named = all(map(LABEL_WORD.fullmatch, _name(self.cells[first]).split()))
+        is_named = all(map(LABEL_WORD.fullmatch, column_name(self.cells[first]).split()))
         if len(self.guesses[0]) > 1 or (is_named and (names.slots < 3 or names.is_alphabet)):
             return False  # on such a board, the name of any column may be a code
         line = Line(self.delimiter.join(self.cells[first + 1 if is_named else 0 :]), self.rules)
@@ -149,7 +149,7 @@ def split_cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _name(cell: str) -> str:
+def column_name(cell: str) -> str:
     """Normalize a column name such as `WhitePegs`, `#white` or `n_white` to lower-case words."""
     apart = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", plain(cell))
     return " ".join(re.sub(r"[_#*`.()\[\]\"'/:=-]", " ", apart).casefold().split())

@@ -22,12 +22,13 @@ from ...support.decoding import decode
 from ...support.files import read_up_to
 from ...support.i18n import _
 from ..console.prompts import warn
+from ..play.outline import changed_rules
 
 Command = Callable[..., Any]
 T = TypeVar("T")
 
 LIST_FLAGS = ("secrets", "guesses", "words")
-BOARD_FLAGS = ("slots", "colors", "repeats", "preset", "scoring", *LIST_FLAGS)
+BOARD_FLAGS = ("slots", "colors", "repeats", "preset", "scoring", "hard", "weighted", *LIST_FLAGS)
 _NOT_WITH_WORDS = ("colors", "repeats", "preset", "secrets")
 _LARGEST_LIST_FILE = 100_000_000
 
@@ -112,6 +113,19 @@ board_flags = stacked(
         "slots and the colors.",
     ),
     click.option(
+        "--weighted",
+        is_flag=True,
+        default=None,
+        help="Take the number beside each entry of --words or --secrets as its weight: how likely "
+        "it is to be the secret.",
+    ),
+    click.option(
+        "--hard/--no-hard",
+        default=None,
+        help="Wordle's hard mode: a guess must keep each right letter in its slot, and use each "
+        f"letter that belongs elsewhere. It needs --words or --scoring {WORD_SCORING}.",
+    ),
+    click.option(
         "--encoding",
         metavar="NAME",
         callback=_encoding,
@@ -152,6 +166,8 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
 
     --preset replaces `base`, and --words ignores it.
     """
+    if flags["weighted"] and flags["words"] is None and flags["secrets"] is None:
+        raise click.UsageError("--weighted takes its numbers from --words FILE or --secrets FILE")
     if flags["words"] is not None:
         return _word_rules(flags)
     if all(flags[name] is None for name in BOARD_FLAGS):
@@ -162,15 +178,23 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     if has_lists and shape != (base.slots, base.colors, base.repeats):
         return flagged_rules(flags, Rules())  # The lists of `base` do not fit another board.
 
-    from ...rules.reading.lists import read_codes  # it is slow to load
+    from ...rules.reading.lists import read_codes  # they are slow to load
+    from ...rules.reading.weights import read_weighted_codes
 
     slots, colors, repeats = shape
-    read = functools.partial(read_codes, palette=Palette(slots, colors), repeats=repeats)
-    secrets = base.secrets if flags["secrets"] is None else _listed(flags, "secrets", read)
-    guesses = base.guesses if flags["guesses"] is None else _guesses(flags, read)
+    board: dict[str, Any] = {"palette": Palette(slots, colors), "repeats": repeats}
+    read = functools.partial(read_codes, **board)
+    changes = {name: flags[name] for name in ("scoring", "hard") if flags[name] is not None}
+    if flags["weighted"]:
+        changes["secrets"] = _listed(flags, "secrets", functools.partial(read_weighted_codes, **board))
+    elif flags["secrets"] is not None:
+        changes["secrets"] = _listed(flags, "secrets", read)
+    if flags["guesses"] is not None:
+        changes["guesses"] = _guesses(flags, read)
+    if not SCORINGS[changes.get("scoring", base.scoring)].marks_slots:
+        changes.setdefault("hard", False)  # A stored hard mode gives way to another scoring.
     with usage_errors():
-        scoring = flags["scoring"] or base.scoring
-        return Rules(slots, colors, repeats, scoring=scoring, secrets=secrets, guesses=guesses)
+        return changed_rules(base, slots=slots, colors=colors, repeats=repeats, **changes)
 
 
 def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bool]:
@@ -184,7 +208,8 @@ def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bo
 
 
 def _word_rules(flags: dict[str, Any]) -> Rules:
-    from ...rules.reading.lists import read_words  # it is slow to load
+    from ...rules.reading.lists import read_words  # they are slow to load
+    from ...rules.reading.weights import read_weighted_words, summed
 
     if given := [f"--{name}" for name in _NOT_WITH_WORDS if flags[name] is not None]:
         raise click.UsageError(
@@ -192,16 +217,21 @@ def _word_rules(flags: dict[str, Any]) -> Rules:
         )
     with usage_errors():
         slots = None if flags["slots"] is None else Rules(flags["slots"], 1).slots
-    read = functools.partial(read_words, length=slots, select=slots is not None)
-    words = _listed(flags, "words", read)
-    read = functools.partial(read, length=len(words[0]))
+    select, weights = slots is not None, None
+    if flags["weighted"]:
+        weigh = functools.partial(read_weighted_words, length=slots, select=select)
+        words, weights = _listed(flags, "words", weigh)
+    else:
+        words = _listed(flags, "words", functools.partial(read_words, length=slots, select=select))
+    read = functools.partial(read_words, length=len(words[0]), select=select)
     guesses = None if flags["guesses"] is None else _guesses(flags, read)
     if isinstance(guesses, list):
         words, guesses = without_case(words, guesses)
     else:
         (words,) = without_case(words)
+    secrets, scoring = summed(words, weights) if weights else words, flags["scoring"] or WORD_SCORING
     with usage_errors():
-        rules = Rules.from_words(words, guesses, scoring=flags["scoring"] or WORD_SCORING)
+        rules = Rules.from_words(secrets, guesses, scoring=scoring, hard=bool(flags["hard"]))
     # Signs among letters are usually the remains of some format, as in "crane/SM" and "1.crane".
     signs = "".join(c for c in rules.colors if unicodedata.category(c)[0] not in "LMN")
     if signs and any(map(str.isalpha, rules.colors)):

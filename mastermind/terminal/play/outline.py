@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import hashlib
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...rules.guesses import STANDARD_GUESSES
 from ...rules.rules import Rules, from_spec
 from ...rules.scoring import STANDARD_SCORING, WORD_SCORING, Scoring
+from ...rules.weights import Weighted
 
 
 class Outline(NamedTuple):
@@ -27,8 +28,10 @@ class Outline(NamedTuple):
     scoring: str
     secrets: int  # The number of listed secrets; 0 if every code is a secret.
     guesses: str | int  # The name of the kind of guesses, or the number of listed guesses.
-    digest: str  # A hash of both lists; empty if there are no lists.
+    digest: str  # A hash of both lists and any weights; empty if there are no lists.
     words: bool  # Whether this is a word game, in which the colors are letters.
+    weighted: bool = False
+    hard: bool = False
 
     @property
     def has_usual_scoring(self) -> bool:
@@ -42,7 +45,10 @@ class Outline(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The text that seeds the daily code. If it changed, versions would disagree on that."""
+        """The text that seeds the daily code. If it changed, versions would disagree on that.
+
+        Hard mode is left out, so that it has the same code as the usual game.
+        """
         shape = f"{self.slots} {self.colors} {self.repeats}"
         return f"{shape} {self.scoring} {self.secrets} {self.guesses} {self.digest}"
 
@@ -51,7 +57,8 @@ class Outline(NamedTuple):
 def outline_of(rules: Rules) -> Outline:
     spec, allowed = rules._codec.spec, rules._codec.guesses
     listed = spec.guesses if isinstance(spec.guesses, bytes) else b""
-    digest = hashlib.sha256(spec.secrets + b"\xff" + listed).hexdigest()[:16]
+    weights = b"\xff" + spec.weights if spec.weights else b""
+    digest = hashlib.sha256(spec.secrets + b"\xff" + listed + weights).hexdigest()[:16]
     letters = all(len(name) == 1 and name.isalpha() for name in map(str, rules.colors))
     return Outline(
         spec.slots,
@@ -62,7 +69,18 @@ def outline_of(rules: Rules) -> Outline:
         allowed.listed or allowed.name,
         digest if spec.secrets or listed else "",
         words=bool(spec.secrets) and letters and not allowed.spans_board,
+        weighted=bool(spec.weights),
+        hard=spec.hard,
     )
+
+
+def changed_rules(rules: Rules, **changes: Any) -> Rules:
+    """Return `rules` with some arguments of `Rules` replaced. New `secrets` replace the weights."""
+    names = ("slots", "colors", "repeats", "scoring", "secrets", "guesses", "hard")
+    arguments = {name: getattr(rules, name) for name in names}
+    if rules.secrets and rules.weights:
+        arguments["secrets"] = Weighted(list(rules.secrets), list(rules.weights))
+    return Rules(**arguments | changes)
 
 
 def scoring_of(rules: Rules) -> Scoring:
@@ -76,7 +94,9 @@ def is_standard(rules: Rules) -> bool:
 
 def in_any_order(rules: Rules) -> Rules:
     """Return these rules, relaxed if necessary so that no clue forbids a later guess."""
-    spec = rules._codec.spec
-    if not rules._codec.guesses.only_possible:
+    if not rules._codec.clues_limit_guesses:
         return rules
-    return from_spec(spec._replace(guesses=spec.secrets or STANDARD_GUESSES), rules.colors)
+    spec = rules._codec.spec._replace(hard=False)
+    if rules._codec.guesses.only_possible:
+        spec = spec._replace(guesses=spec.secrets or STANDARD_GUESSES)
+    return from_spec(spec, rules.colors)
