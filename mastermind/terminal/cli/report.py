@@ -61,7 +61,7 @@ def rules_text(rules: Rules) -> str:
     facts += [f"secrets {board.secrets:,}"] * bool(board.secrets)
     guesses = f"{board.guesses:,}" if isinstance(board.guesses, int) else board.guesses
     facts += [f"guesses {guesses}"] * (board.guesses != STANDARD_GUESSES)
-    return ", ".join(facts)
+    return ", ".join(facts + ["weighted"] * board.weighted + ["hard"] * board.hard)
 
 
 def print_simulations(runs: Sequence[Simulation], rows: int | None, as_json: bool) -> None:

@@ -117,7 +117,7 @@ def review(match: Match, coach: Coach) -> None:
 
 def review_report(match: Match, made: Review) -> None:
     say_table(reports.review_table(match, made))
-    say("", *reports.review_summary(match, made), *reports.review_notes(made))
+    say("", *reports.review_summary(match, made), *reports.review_notes(match, made))
 
 
 def statistics(journal: Journal, board: Outline | None = None) -> None:

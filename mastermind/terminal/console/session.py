@@ -158,8 +158,10 @@ def _ask_board(rules: Rules) -> Rules:
         if name == _VARIANT:
             scoring = _ask_one(_("Scoring"), list(SCORINGS), rules.scoring)
             guesses = _ask_one(_("Allowed guesses"), list(GUESSES), str(rules.guesses))
+        # Only after --hard, because scripts rely on the order of the other questions.
+        hard = rules.hard and SCORINGS[scoring].marks_slots and confirm(_("Hard mode"), True)
         try:
-            return Rules(slots, colors, repeats, scoring=scoring, guesses=guesses)
+            return Rules(slots, colors, repeats, scoring=scoring, guesses=guesses, hard=hard)
         except ValueError as error:
             say(wording.sentence(error))
 

@@ -20,6 +20,7 @@ class Advice:
     can_win: bool
     exact: bool  # False if the time limit cut the search short.
     source: str | None  # The algorithm's name; None if the guess came from a tree.
+    chance: float | None = None  # That it is the secret; None unless the secrets have weights.
 
     @property
     def worst(self) -> int:

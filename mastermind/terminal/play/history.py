@@ -20,7 +20,7 @@ from .outline import Outline, outline_of
 from .puzzles import LEVELS
 from .stored import StoredFile, unreadable_warning, unsaved_warning
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # It is written only once a game has had weights or hard mode.
 _LOCK_SECONDS = 5  # How long to wait for another process to finish writing.
 _MODES = {mode.name.lower(): mode for mode in Mode}
 
@@ -50,8 +50,8 @@ class Record:
 
     def repeats(self, other: Record) -> bool:
         """Whether both games were daily games with the same code."""
-        same_code = (self.mode, self.date, self.board) == (other.mode, other.date, other.board)
-        return self.mode is Mode.DAILY and same_code
+        same_day = self.mode is other.mode is Mode.DAILY and self.date == other.date
+        return same_day and self.board._replace(hard=other.board.hard) == other.board
 
 
 class Group(NamedTuple):
@@ -108,7 +108,9 @@ class History:
                         record = replace(record, aided=True)
                     records[record.id] = record
                 games = list(map(_to_json, records.values()))
-                notice = self._file.write({"version": FORMAT_VERSION, "games": games})
+                is_new = any(each.board.weighted or each.board.hard for each in records.values())
+                version = FORMAT_VERSION if is_new else 1
+                notice = self._file.write({"version": version, "games": games})
         except OSError as error:
             return unsaved_warning(self._file.path, error)
         except ValueError as error:  # The file is of a newer version, so a retry cannot help.
@@ -144,7 +146,9 @@ def _stats_of(group: Group, records: list[Record]) -> GroupStats:
 
 
 def _to_json(record: Record) -> dict[str, Any]:
-    fields = {**vars(record), "mode": record.mode.name.lower(), "board": record.board._asdict()}
+    optional = Outline._field_defaults  # Version 1 lacks these.
+    board = {name: v for name, v in record.board._asdict().items() if v or name not in optional}
+    fields = {**vars(record), "mode": record.mode.name.lower(), "board": board}
     return {"way" if name == "mode" else name: value for name, value in fields.items()}
 
 
@@ -163,6 +167,8 @@ def _outline(**board: Any) -> Outline:
         checked(board, "guesses", int, tuple(GUESSES)),
         checked(board, "digest", str),
         checked(board, "words", bool),
+        bool(checked(board, "weighted", (None, False, True))),
+        bool(checked(board, "hard", (None, False, True))),
     )
 
 

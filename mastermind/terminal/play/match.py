@@ -5,9 +5,11 @@ from __future__ import annotations
 import datetime
 import os
 import random
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import accumulate
 
 from ...rules.code import Clue, Code, Response
 from ...rules.rules import Rules
@@ -377,7 +379,11 @@ def checked_secret(code: Code, rules: Rules) -> Code:
 
 def _drawn_secret(rules: Rules, seed: str) -> Code:
     # Only `random()` is promised to give the same numbers in every version of Python.
-    return rules.code_at(int(random.Random(seed).random() * rules.size))
+    share = random.Random(seed).random()
+    if rules.weights is None:
+        return rules.code_at(int(share * rules.size))
+    sums = list(accumulate(rules.weights))
+    return rules.code_at(bisect_right(sums, int(share * sums[-1])))
 
 
 def _may_play(position: Position, guess: Code) -> bool:

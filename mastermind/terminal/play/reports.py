@@ -148,11 +148,13 @@ def review_summary(match: Match, review: Review) -> list[str]:
     return lines if review.exact else [*lines, _("Par, skill and luck are estimates.")]
 
 
-def review_notes(review: Review) -> list[str]:
+def review_notes(match: Match, review: Review) -> list[str]:
     notes = [
         _("Before and After count the possibilities."),
         _("Skill is what the choice of guess did; luck is what the response did."),
     ]
+    if match.rules.weights:
+        notes.append(_("In par, skill and luck, a likelier secret counts for more."))
     if any(row.contradicts for row in review.rows):
         notes.append(_("A guess that contradicts an earlier row cannot win, but may tell much."))
     if not all(row.advice.exact for row in review.rows):

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ...rules.code import Clue, Code
 from ...rules.rules import Rules
-from ...rules.serialization import rules_from_json, rules_to_json
+from ...rules.serialization import needs_new_format, rules_from_json, rules_to_json
 from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
 from ...support.documents import checked
@@ -23,7 +23,7 @@ from .puzzles import LEVELS, PuzzleRequest
 from .settings import Settings
 from .stored import StoredFile
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Rules without weights and hard mode are still written as version 1.
 _NULL = (None,)
 
 # Cached, as the game is saved after every move and a long list of codes is slow to convert.
@@ -88,7 +88,7 @@ def clues_to_json(clues: Iterable[Clue]) -> list[dict[str, Any]]:
 def _to_json(match: Match) -> dict[str, Any]:
     request = match.request or PuzzleRequest()
     return {
-        "version": FORMAT_VERSION,
+        "version": FORMAT_VERSION if needs_new_format(match.rules) else 1,
         "way": match.mode.name.lower(),
         "rules": _rules_to_json(match.rules),
         "rows": match.settings.rows,

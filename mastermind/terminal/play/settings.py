@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...rules.rules import Rules
-from ...rules.serialization import rules_from_json, rules_to_json
+from ...rules.serialization import needs_new_format, rules_from_json, rules_to_json
 from ...solver.algorithms import resolve
 from ...support.documents import checked
 from ...support.i18n import _
@@ -17,7 +17,7 @@ from .outline import is_standard
 from .puzzles import LEVELS
 from .stored import StoredFile, reason
 
-FORMAT_VERSION = 2  # Standard rules are still written as version 1, which cannot hold other rules.
+FORMAT_VERSION = 3  # The oldest version that can hold the rules is written.
 MOST_ROWS = 100
 DEFAULT_ALGORITHM = "minmax"
 _ALWAYS_STORED = {
@@ -108,8 +108,9 @@ def default_path() -> Path:
 def _to_json(settings: Settings) -> dict[str, Any]:
     changed = [n for n in _STORED_IF_CHANGED if getattr(settings, n) != getattr(Settings, n)]
     preferences = {name: getattr(settings, name) for name in (*_ALWAYS_STORED, *changed)}
-    version = 1 if is_standard(settings.rules) else FORMAT_VERSION
-    return {"version": version, **rules_to_json(settings.rules), **preferences}
+    rules = settings.rules
+    version = FORMAT_VERSION if needs_new_format(rules) else 1 if is_standard(rules) else 2
+    return {"version": version, **rules_to_json(rules), **preferences}
 
 
 def _from_json(stored: dict[str, Any]) -> Settings:

@@ -54,7 +54,7 @@ def _board_flags(rules: Rules) -> list[str]:
         flags += ["--scoring", board.scoring]
     if not board.has_usual_guesses:
         flags += ["--guesses", board.guesses if isinstance(board.guesses, str) else "FILE"]
-    return flags
+    return flags + ["--weighted"] * board.weighted + ["--hard"] * board.hard
 
 
 def _shape_flags(rules: Rules) -> list[str]:

@@ -121,6 +121,11 @@ def remaining_text(count: int) -> str:
     return message.format(count=grouped(count))
 
 
+def chance_text(chance: float) -> str:
+    """Write a chance as a percentage. Rounding never makes it look impossible or certain."""
+    return "<0.1%" if chance < 0.001 else ">99.9%" if 0.999 < chance < 1 else f"{chance:.1%}"
+
+
 def rows_left_text(count: int) -> str:
     return ngettext("{count} row left", "{count} rows left", count).format(count=count)
 
@@ -151,6 +156,7 @@ def outline_text(board: Outline) -> str:
         parts.append(SCORINGS[board.scoring].title())
     if not board.has_usual_guesses:
         parts.append(allowed_guesses(board.guesses).title())
+    parts += [_("weighted")] * board.weighted + [_("hard mode")] * board.hard
     return ", ".join(parts)
 
 
@@ -163,7 +169,10 @@ def rules_help(rules: Rules) -> list[str]:
         aim = [_("Find the secret code before the rows run out.")]
         aim.append(_("A color may repeat.") if rules.repeats else _("No color repeats."))
     limits = [_("The secret is one from a list.")] if board.secrets and not board.words else []
+    limits += [_("Some secrets are likelier than others.")] * board.weighted
     limits += allowed_guesses(board.guesses).explanation()
+    if board.hard:
+        limits.append(_("Hard mode: a guess must keep the right pegs and use the misplaced ones."))
     paragraphs = [" ".join(sentences) for sentences in (aim, limits) if sentences]
     return paragraphs + scoring_of(rules).explanation()
 
@@ -180,6 +189,8 @@ def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
     lines = [message.format(count=grouped(advice.worst))]
     if not advice.can_win:
         lines.append(_("It cannot win, but it narrows the search."))
+    elif advice.chance is not None:
+        lines.append(_("Its chance to win now is {chance}.").format(chance=chance_text(advice.chance)))
     return lines + caveats(advice, match_has_tree)
 
 

@@ -19,7 +19,7 @@ from ...support.escaping import printable
 from ...support.i18n import _
 from ..play import wording
 from ..play.languages import LANGUAGES
-from ..play.outline import outline_of
+from ..play.outline import changed_rules, outline_of
 from ..play.settings import MOST_ROWS, Settings
 from .dialogs import SELECTED, Dialog
 from .drawing import ACCENT, ALERT, FAINT, button, clickable
@@ -27,7 +27,7 @@ from .widgets import Scroller
 
 _VALUE_WIDTH = 24
 _SHAPE = ("slots", "colors", "repeats")
-_RULES = (*_SHAPE, "scoring", "guesses")
+_RULES = (*_SHAPE, "scoring", "guesses", "hard")
 _PREFERENCES = ("rows", "coach", "algorithm", "digits", "auto_submit", "sound", "language")
 
 
@@ -55,6 +55,7 @@ def _lines(rules: Rules) -> list[_Line]:
         _Line("repeats", _("Colors may repeat"), both, wording.yes_or_no),
         _Line("scoring", _("Scoring"), list(SCORINGS), lambda name: SCORINGS[name].title()),
         _Line("guesses", _("Allowed guesses"), guesses, lambda kind: allowed_guesses(kind).title()),
+        _Line("hard", _("Hard mode"), both, wording.yes_or_no),
         _Line("rows", _("Rows"), range(1, MOST_ROWS + 1)),
         _Line("coach", _("Coach"), both, wording.yes_or_no),
         _Line("algorithm", _("Algorithm"), ALGORITHMS),
@@ -163,22 +164,21 @@ class SettingsDialog(Dialog[Settings]):
     def _rules(self) -> Rules:
         """Build rules from the dialog's values, or raise a ValueError.
 
-        The colors keep their names unless more colors are needed. Lists of secrets and guesses are
-        kept only while the slots, colors and repeats are unchanged.
+        The colors keep their names unless more colors are needed. Lists and weights are kept
+        only while the slots, colors and repeats are unchanged.
         """
         values, base = self._values, self._base
         changed = {name for name in _RULES if values[name] != getattr(outline_of(base), name)}
         if not changed:
             return base
-        slots, count, repeats, scoring, guesses = (values[name] for name in _RULES)
-        colors = base.colors[:count] if count <= len(base.colors) else count
+        changes, count = {name: values[name] for name in _RULES}, values["colors"]
+        changes["colors"] = base.colors[:count] if count <= len(base.colors) else count
         keeps_lists = changed.isdisjoint(_SHAPE)
-        if isinstance(guesses, int):
-            if not keeps_lists or guesses != outline_of(base).guesses:
+        if isinstance(values["guesses"], int):
+            if not keeps_lists or "guesses" in changed:
                 raise ValueError(_("the listed guesses are for another board"))
-            guesses = base.guesses
-        secrets = base.secrets if keeps_lists else None
-        return Rules(slots, colors, repeats, scoring=scoring, secrets=secrets, guesses=guesses)
+            del changes["guesses"]
+        return changed_rules(base, **changes, **({} if keeps_lists else {"secrets": None}))
 
     def _settings(self) -> Settings:
         preferences = {name: self._values[name] for name in _PREFERENCES}
