@@ -49,7 +49,7 @@ class Header(NamedTuple):
         if delimiter == " " and len(split_cells(line, _ALIGNED)) >= 3:
             delimiter = _ALIGNED
         cells = split_cells(line, delimiter) if len(line) < LONGEST_TEXT else []
-        names = list(map(_name, cells))
+        names = list(map(column_name, cells))
         is_spaced = not delimiter.strip(" ")
         if not is_spaced and _could_be_either(names, rules.slots) and Line(line, rules).meanings():
             message = _("{text} could be a header or a clue; name the pegs p1, p2, or add a =")

@@ -97,15 +97,15 @@ class _WeightedFile(ListFile):
 
         An entry that is a number itself stands just before its weight.
         """
-        for end in (len(cells) - 1, len(cells)) if self._names and cells[1:] else ():
-            if self._kind(" ".join(cells[:end])):
-                return slice(0, end)
-        is_text = [bool(cell) and not _is_number(cell) for cell in cells]
-        start = is_text.index(True) if any(is_text) else max(len(cells) - 2, 0)
-        end = start + 1
-        while any(is_text[end : end + 1]) and " ".join(cells[end - 1 : end + 1]) in self._lines[place]:
-            end += 1  # a phrase, such as "ice cream"
-        return slice(start, end)
+        texts = [n for n, cell in enumerate(cells) if cell and not _is_number(cell)]
+        if self._names and not any(self._names.is_code(cells[n]) for n in texts):
+            for end in len(cells) - 1, len(cells):
+                if self._names.is_code(" ".join(cells[:end])):
+                    return slice(0, end)
+        start = last = texts[0] if texts else max(len(cells) - 2, 0)
+        while last + 1 in texts and " ".join(cells[last : last + 2]) in self._lines[place]:
+            last += 1  # a phrase, such as "ice cream"
+        return slice(start, last + 1)
 
     def _weight_column(self) -> int:
         """Return the index of the weights among the cells beside an entry."""
@@ -116,7 +116,8 @@ class _WeightedFile(ListFile):
             n: ["".join(cells[n : n + 1]).strip() for cells in self._beside.values()]
             for n in range(len(self._header))
         }
-        names = {n: column_name(self._header[n]) for n in columns if any(map(_is_amount, columns[n]))}
+        numeric = (n for n, cells in columns.items() if any(map(_is_amount, cells)))
+        names = {n: column_name(self._header[n]) for n in numeric}
         exact = [n for n, name in names.items() if name in ("weight", "weights")]
         others = [n for n, name in names.items() if not _NOT_WEIGHTS.search(name)]
         named = [n for n in others if re.search(vocabulary.WEIGHT, names[n])]
@@ -130,7 +131,7 @@ class _WeightedFile(ListFile):
         return found[0]
 
     def _keep_amounts(self) -> None:
-        """Of the cells beside the entries, keep only the numbers that are neither dates nor ranks."""
+        """Beside the entries, keep only the numbers that are neither dates nor ranks."""
         rows = [list(filter(_is_amount, cells)) for cells in self._beside.values()]
         if all(row[1:] for row in rows):
             if _are_ranks([row[0] for row in rows]):
@@ -187,7 +188,8 @@ def _value(cell: str, form: re.Pattern[str]) -> float:
 
 def _numbers(cells: dict[str, str], report: Report) -> list[float]:
     """Read all the cells with a decimal point, or with a decimal comma if more of them fit that."""
-    point, comma = ([_value(cell, form) for cell in cells.values()] for form in (_WITH_POINT, _WITH_COMMA))
+    point = [_value(cell, _WITH_POINT) for cell in cells.values()]
+    comma = [_value(cell, _WITH_COMMA) for cell in cells.values()]
     point_errors, comma_errors = (sum(map(math.isnan, each)) for each in (point, comma))
     if comma_errors < point_errors:
         return comma

@@ -186,7 +186,8 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     read = functools.partial(read_codes, **board)
     changes = {name: flags[name] for name in ("scoring", "hard") if flags[name] is not None}
     if flags["weighted"]:
-        changes["secrets"] = _listed(flags, "secrets", functools.partial(read_weighted_codes, **board))
+        weigh = functools.partial(read_weighted_codes, **board)
+        changes["secrets"] = _listed(flags, "secrets", weigh)
     elif flags["secrets"] is not None:
         changes["secrets"] = _listed(flags, "secrets", read)
     if flags["guesses"] is not None:
@@ -229,7 +230,8 @@ def _word_rules(flags: dict[str, Any]) -> Rules:
         words, guesses = without_case(words, guesses)
     else:
         (words,) = without_case(words)
-    secrets, scoring = summed(words, weights) if weights else words, flags["scoring"] or WORD_SCORING
+    secrets = summed(words, weights) if weights else words
+    scoring = flags["scoring"] or WORD_SCORING
     with usage_errors():
         rules = Rules.from_words(secrets, guesses, scoring=scoring, hard=bool(flags["hard"]))
     # Signs among letters are usually the remains of some format, as in "crane/SM" and "1.crane".

@@ -20,7 +20,7 @@ from ...study.tree import Tree
 from ...support.caching import cached_property
 from ...support.i18n import _
 from .advice import Advice, advise
-from .outline import outline_of
+from .outline import outline_of, with_numbered_colors
 from .puzzles import PuzzleRequest
 from .settings import Settings
 
@@ -291,7 +291,7 @@ class Match:
                 # This raises: the answer fits every clue, so it must be missing from the secrets.
                 checked_secret(guess, self.rules)
             return replace(self, wrong_answers=(*self.wrong_answers, guess))
-        check_guess(self.position, guess)
+        self._check_guess(guess)
         return self.with_clues([*self.clues, (guess, response or self._response_to(guess))])
 
     def undo(self) -> Match:
@@ -359,6 +359,18 @@ class Match:
 
     def advice_at(self, position: Position) -> Advice:
         return advise(position, self.settings, self.tree, self.seed)
+
+    def _check_guess(self, guess: Code) -> None:
+        """Raise a ValueError for a forbidden guess, naming the colors as the player sees them."""
+        try:
+            check_guess(self.position, guess)
+        except ValueError:
+            if self.rules.hard and self.settings.numbers_colors:
+                codes = [*(code for code, _response in self.clues), guess]
+                *earlier, last = ([self.rules.colors.index(peg) + 1 for peg in c] for c in codes)
+                clues = zip(earlier, (response for _code, response in self.clues), strict=True)
+                check_guess(Position(with_numbered_colors(self.rules), clues), last)
+            raise
 
     def _wins(self, clue: Clue) -> bool:
         return clue[1] == self.rules.responses[-1]

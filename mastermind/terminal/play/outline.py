@@ -92,6 +92,10 @@ def is_standard(rules: Rules) -> bool:
     return rules._codec.is_standard
 
 
+def with_numbered_colors(rules: Rules) -> Rules:
+    return from_spec(rules._codec.spec, range(1, len(rules.colors) + 1))
+
+
 def in_any_order(rules: Rules) -> Rules:
     """Return these rules, relaxed if necessary so that no clue forbids a later guess."""
     if not rules._codec.clues_limit_guesses:

@@ -13,7 +13,7 @@ from ...solver.algorithms import resolve
 from ...support.documents import checked
 from ...support.i18n import _
 from .languages import LANGUAGES
-from .outline import is_standard
+from .outline import is_standard, outline_of
 from .puzzles import LEVELS
 from .stored import StoredFile, reason
 
@@ -50,6 +50,12 @@ class Settings:
         if not 1 <= self.rows <= MOST_ROWS:
             raise ValueError(_("rows must be from 1 to {most}").format(most=MOST_ROWS))
         resolve(self.algorithm, self.rules)
+
+    @property
+    def numbers_colors(self) -> bool:
+        """Whether `digits` applies. It does not in a word game, or if some color is a number."""
+        has_numbers = any(str(color).isdecimal() for color in self.rules.colors)
+        return self.digits and not (has_numbers or outline_of(self.rules).words)
 
     def updated(self, **changes: Any) -> Settings:
         """Apply `changes`. If the current algorithm cannot play the new rules, use the default."""

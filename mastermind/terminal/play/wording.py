@@ -75,14 +75,10 @@ def has_default_colors(rules: Rules) -> bool:
 
 
 def color_names(settings: Settings) -> list[str]:
-    """Return the text to show for each color.
-
-    The setting `digits` numbers the colors, except in a word game or if some color is a number.
-    """
-    names = [printable(str(color)) for color in settings.rules.colors]
-    if settings.digits and not (any(map(str.isdecimal, names)) or outline_of(settings.rules).words):
-        return [str(index + 1) for index in range(len(names))]
-    return names
+    """Return the text to show for each color."""
+    colors = settings.rules.colors
+    shown = range(1, len(colors) + 1) if settings.numbers_colors else colors
+    return [printable(str(color)) for color in shown]
 
 
 def code_text(code: Code, settings: Settings) -> str:
@@ -190,7 +186,8 @@ def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
     if not advice.can_win:
         lines.append(_("It cannot win, but it narrows the search."))
     elif advice.chance is not None:
-        lines.append(_("Its chance to win now is {chance}.").format(chance=chance_text(advice.chance)))
+        message = _("Its chance to win now is {chance}.")
+        lines.append(message.format(chance=chance_text(advice.chance)))
     return lines + caveats(advice, match_has_tree)
 
 

@@ -241,7 +241,7 @@ def help_page(settings: Settings, mode: Mode) -> PageDialog:
 
 def review_page(match: Match, review: Review) -> PageDialog:
     table = _headed(reports.table_lines(reports.review_table(match, review), cell_len))
-    summary, notes = reports.review_summary(match, review), reports.review_notes(review)
+    summary, notes = reports.review_summary(match, review), reports.review_notes(match, review)
     note = Text.assemble(("\n".join(summary), "bold"), "\n", ("\n".join(notes), FAINT))
     return PageDialog("review", _("Review"), table, note)
 

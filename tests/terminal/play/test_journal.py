@@ -185,13 +185,13 @@ def test_a_damaged_history_is_kept_and_warned_of(data_folder, command, content):
 
 
 def test_newer_files_are_left_alone(data_folder):
-    paths = with_saved(data_folder, '{"version": 2}'), data_folder / "history.json"
-    paths[1].write_text('{"version": 2}')
+    paths = with_saved(data_folder, '{"version": 3}'), data_folder / "history.json"
+    paths[1].write_text('{"version": 3}')
     with Journal(data_folder) as journal:
         assert journal.unfinished(SMALL) is None
         journal.follow(won())
     assert ["newer" in warning for warning in journal.warnings()] == [True, True]
-    assert [path.read_text() for path in paths] == ['{"version": 2}'] * 2
+    assert [path.read_text() for path in paths] == ['{"version": 3}'] * 2
 
 
 def test_an_unwritable_folder_only_warns(data_folder):

@@ -80,12 +80,12 @@ def test_a_damaged_file_warns_and_is_kept(path, content):
 
 
 def test_a_newer_file_is_left_alone(path):
-    path.write_text('{"version": 3, "rows": 3}')
+    path.write_text('{"version": 4, "rows": 3}')
     store = SettingsFile(path)
     assert store.settings == Settings()
     assert "newer" in store.warning
     assert "not saved" in store.remember(Settings(), Settings(rows=5))
-    assert path.read_text() == '{"version": 3, "rows": 3}'
+    assert path.read_text() == '{"version": 4, "rows": 3}'
 
 
 def test_an_unwritable_file_warns(path):

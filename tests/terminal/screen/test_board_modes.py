@@ -6,7 +6,8 @@ from datetime import date
 import pytest
 from pilot import playing, synchronous
 
-from mastermind import Position, Rules
+from mastermind import Rules
+from mastermind.solver.grader import Grader
 from mastermind.terminal.play.match import Mode
 from mastermind.terminal.play.settings import Settings, SettingsFile
 
@@ -106,8 +107,8 @@ async def test_a_click_copies_a_row_or_crosses_out_a_color():
 
 @synchronous
 async def test_keys_do_not_wait_for_a_grade(monkeypatch):
-    go_on, grade = threading.Event(), Position.grade
-    monkeypatch.setattr(Position, "grade", lambda *given: go_on.wait(30) and grade(*given))
+    go_on, grade = threading.Event(), Grader.verdict
+    monkeypatch.setattr(Grader, "verdict", lambda *given: go_on.wait(30) and grade(*given))
     async with playing(Mode.FRIEND, "cb", rules=Rules(2, 3), coach=True) as player:
         await player.press(*typed("aa"), *typed("bb"), "<c>")
         while not (player.shows("▸ 3 c [_]") and player.shows("Coach: grading…")):
