@@ -61,42 +61,70 @@ def best_guess(algorithm, guesses, possibilities):
     return guesses[min(ranked)[2]]
 
 
-def optimum(guesses, possibilities, max_guesses=math.inf, score=score):
+def optimum(guesses, possibilities, max_guesses=math.inf, score=score, weights=None, hints=None):
     """The least total, and the guess that the tie rule picks for it.
 
-    Without `guesses`, only the possibilities may be played. The one shortcut is that m codes take
-    at least 2m - 1 guesses. A set of codes is an integer, with a bit for each.
+    Without `guesses`, only the possibilities may be played. `hints` is None except in hard mode.
+    The one shortcut is that all codes but the heaviest take at least two guesses. A set of codes is
+    an integer, with a bit for each.
     """
-    bit = {code: 1 << place for place, code in enumerate(possibilities)}
+    weights = weights or dict.fromkeys(possibilities, 1)
+    heaviest_first = sorted(possibilities, key=lambda code: (-weights[code], code))
+    bit = {code: 1 << place for place, code in enumerate(heaviest_first)}
     parts_of = {}  # without the win
     for guess in sorted(guesses or bit):
-        parts = split(guess, (code for code in bit if code != guess), score).values()
-        parts_of[guess] = [sum(map(bit.get, part)) for part in parts]
+        parts = split(guess, (code for code in bit if code != guess), score).items()
+        parts_of[guess] = [(response, sum(map(bit.get, part))) for response, part in parts]
 
     @cache
-    def solve(codes, left):
+    def weigh(codes):
+        """Return the weight of a set, and a lower bound on its total."""
+        each = [weights[code] for code, own in bit.items() if own & codes]
+        return sum(each), 2 * sum(each) - each[0]
+
+    @cache
+    def solve(codes, left, known):
         best, size = (math.inf, None), codes.bit_count()
         if size <= left < math.inf:  # every guess splits, so this limit cannot be broken
-            return solve(codes, math.inf)
+            return solve(codes, math.inf, known)
         if left < min(size, 2):
             return best
+        weight, least = weigh(codes)
         possible = [guess for guess, own in bit.items() if own & codes]
-        for guess in [*sorted(possible), *(parts_of if guesses else ())]:
-            if best[0] == 2 * size - 1:
+        for guess in [*possible, *(parts_of if guesses else ())]:
+            if best[0] == least:
                 break
-            parts = [part for whole in parts_of[guess] if (part := whole & codes)]
-            total = size + 2 * sum(parts).bit_count() - len(parts)
-            if parts == [codes] or total >= best[0]:
+            if known and not obeys(guess, known):
                 continue
-            for part in parts:
-                total += solve(part, left - 1)[0] - (2 * part.bit_count() - 1)
+            parts = {part: marks for marks, whole in parts_of[guess] if (part := whole & codes)}
+            total = weight + sum(weigh(part)[1] for part in parts)
+            if codes in parts or total >= best[0]:
+                continue
+            for part, marks in parts.items():
+                later = None if known is None else known | hints_from(guess, marks)
+                total += solve(part, left - 1, later)[0] - weigh(part)[1]
                 if total >= best[0]:
                     break
             else:
                 best = total, guess
         return best
 
-    return solve(sum(bit.values()), max_guesses)
+    return solve(sum(bit.values()), max_guesses, hints)
+
+
+def hints_from(guess, marks):
+    """What hard mode demands after a clue, as triples: a color, a slot or None, and a count."""
+    pairs = list(zip(guess, marks, strict=True))
+    held = Counter(peg for peg, mark in pairs if mark)
+    kept = [(peg, slot, 1) for slot, (peg, mark) in enumerate(pairs) if mark == 2]
+    return frozenset([*kept, *((peg, None, count) for peg, count in held.items())])
+
+
+def obeys(guess, hints):
+    return all(
+        guess.count(color) >= count if slot is None else guess[slot] == color
+        for color, slot, count in hints
+    )
 
 
 def score_blacks(guess, secret):
@@ -123,6 +151,7 @@ class Model:
         self.rules, self.score = rules, SCORES[rules.scoring]
         listed = rules.secrets
         self.secrets = sorted(map(self.numbers, listed)) if listed else all_codes(rules)
+        self.weights = dict(zip(self.secrets, rules.weights or itertools.repeat(1), strict=False))
 
     @cached_property
     def guesses(self):
@@ -143,20 +172,47 @@ class Model:
     def split(self, guess, possibilities):
         return split(guess, possibilities, self.score)
 
-    def best_guess(self, algorithm, possibilities):
+    def weight(self, codes):
+        return sum(map(self.weights.get, codes))
+
+    def sizes(self, guess, possibilities):
+        return list(map(self.weight, self.split(guess, possibilities).values()))
+
+    def hints(self, clues):
+        """The hints of some clues in colors; None without hard mode."""
+        each = (hints_from(self.numbers(guess), marks) for guess, marks in clues)
+        return frozenset().union(*each) if self.rules.hard else None
+
+    def allowed(self, possibilities, clues=()):
+        hints = self.hints(clues) or ()
+        return [guess for guess in self.guesses or possibilities if obeys(guess, hints)]
+
+    def precedence(self, guess, possibilities):
+        """The lowest wins a tie: a possibility, then the heavier, then the first."""
+        return -self.weights[guess] if guess in possibilities else 0, guess
+
+    def best_guess(self, algorithm, possibilities, clues=()):
         if algorithm == "first" or len(possibilities) == 1:
             return possibilities[0]
         if algorithm == "optimal":
-            return self.optimum(possibilities)[1]
+            return self.optimum(possibilities, clues=clues)[1]
         ranked = []
-        for guess in self.guesses or possibilities:
-            sizes = [len(part) for part in self.split(guess, possibilities).values()]
-            if len(sizes) > 1:
-                ranked.append((COSTS[algorithm](sizes), guess not in possibilities, guess))
+        for guess in self.allowed(possibilities, clues):
+            if len(sizes := self.sizes(guess, possibilities)) > 1:
+                ranked.append((COSTS[algorithm](sizes), *self.precedence(guess, possibilities)))
         return min(ranked)[2]
 
-    def optimum(self, possibilities, max_guesses=math.inf):
-        return optimum(self.guesses, possibilities, max_guesses, self.score)
+    def optimum(self, possibilities, max_guesses=math.inf, clues=()):
+        options = self.score, self.weights, self.hints(clues)
+        return optimum(self.guesses, possibilities, max_guesses, *options)
+
+    def total_with(self, guess, possibilities, clues=()):
+        """The least total with `guess` played first."""
+        total = self.weight(possibilities)
+        for response, part in self.split(guess, possibilities).items():
+            if part != [guess]:
+                total += self.optimum(part, clues=[*clues, (self.colors(guess), response)])[0]
+        return total
 
     def log(self, games):
         """The rows of the log of some games. A game is its guesses, and the last is its secret."""
@@ -184,24 +240,21 @@ class Model:
     def review(self, guesses, secret):
         """Yield the columns that `review` adds for each guess of a game, by brute force."""
 
-        def total(possibilities):
-            return self.optimum(possibilities)[0]
-
-        left = self.secrets
+        left, clues = self.secrets, []
         for guess in guesses:
-            parts, (least, best) = self.split(guess, left), self.optimum(left)
-            own = len(left) + sum(total(part) for part in parts.values() if part != [guess])
+            least, best = self.optimum(left, clues=clues)
+            own, weight = self.total_with(guess, left, clues), self.weight(left)
             if own < least:  # only a player may make this guess
                 least, best = own, guess
-            after = parts[self.score(guess, secret)]
             yield {
-                "bits": bits([len(part) for part in parts.values()]),
-                "par": least / len(left),
+                "bits": bits(self.sizes(guess, left)),
+                "par": least / weight,
                 "best_guess": "".join(map(str, self.colors(best))),
-                "skill": (least - own) / len(left),
+                "skill": (least - own) / weight,
                 "exact": True,
             }
-            left = after
+            clues.append((self.colors(guess), response := self.score(guess, secret)))
+            left = self.split(guess, left)[response]
 
     def positions(self, tree):
         """Yield the clues (in colors), possibilities and guess of each position of a tree."""
@@ -221,9 +274,16 @@ def replay(tree):
     allowed = set(model.guesses or ())
     for clues, possibilities, guess in model.positions(tree):
         assert guess in (allowed or possibilities)
+        assert obeys(guess, model.hints(clues) or ())
         if guess in possibilities:
             lengths[len(clues) + 1] += 1
     return dict(lengths)
+
+
+def total(tree):
+    """The sum of weight × guesses, from playing every secret by the tree's guesses."""
+    model = Model(tree.rules)
+    return sum(model.weight(possibilities) for _, possibilities, _ in model.positions(tree))
 
 
 def _mix(x):
@@ -245,11 +305,13 @@ def stream(seed, number):
     return below
 
 
-def random_moves(codes, seed, number, opening=None, score=None):
+def random_moves(codes, seed, number, opening=None, score=None, weights=None):
     """Yield each guess of a numbered game, with the number of possibilities after it."""
     below = stream(seed, number)
 
     def pick(items):
+        if weights:
+            items = [item for item in items for _ in range(weights[item])]
         return items[below(len(items))]
 
     secret = pick(codes)
@@ -265,9 +327,9 @@ def random_moves(codes, seed, number, opening=None, score=None):
     yield secret, 1
 
 
-def random_game(codes, seed, number, opening=None, score=None):
+def random_game(codes, seed, number, opening=None, score=None, weights=None):
     """The secret of a numbered game, its length, and what remained until only one code did."""
-    guesses, left = zip(*random_moves(codes, seed, number, opening, score), strict=True)
+    guesses, left = zip(*random_moves(codes, seed, number, opening, score, weights), strict=True)
     return guesses[-1], len(guesses), [*left[: left.index(1) + 1]] if len(codes) > 1 else []
 
 

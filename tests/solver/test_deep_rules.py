@@ -24,10 +24,12 @@ def test_random_rules_against_brute_force(kernel, case, left, wide):
     position, model, possibilities = case
     limit = {math.inf: None, "least": "least"}.get(left, left)
     if left == "least":
-        left = next(n for n in itertools.count(1) if model.optimum(possibilities, n)[1])
+        left = next(
+            n for n in itertools.count(1) if model.optimum(possibilities, n, position.clues)[1]
+        )
     elif limit:
         limit += len(position.clues)
-    total, guess = model.optimum(possibilities, left)
+    total, guess = model.optimum(possibilities, left, position.clues)
     chooser = make_chooser(Lookahead(10**6, limit) if wide else Optimal(limit), model.rules)
     if guess is None:
         with pytest.raises(ValueError, match="no strategy"):
@@ -41,9 +43,8 @@ def test_random_rules_against_brute_force(kernel, case, left, wide):
 @settings(max_examples=40)
 def test_the_total_of_a_given_guess(case, data):
     position, model, possibilities = case
-    guess = data.draw(st.sampled_from(model.guesses or possibilities))
-    parts = [part for part in model.split(guess, possibilities).values() if part != [guess]]
-    total = len(possibilities) + sum(model.optimum(part)[0] for part in parts)
+    guess = data.draw(st.sampled_from(model.allowed(possibilities, position.clues)))
+    total = model.total_with(guess, possibilities, position.clues)
     code = model.rules._codec.encode(model.colors(guess))
     chooser = make_chooser(Optimal(), model.rules)
     assert chooser.total(position._native, code, None, 1, None) == (total, code)

@@ -27,10 +27,10 @@ def words(count, slots, colors, seed):
 def check_guesses(position, model, possibilities):
     """One pass over the guesses serves every measure."""
     splits = {}
-    for guess in model.guesses or possibilities:
-        sizes = tuple(sorted(Counter(model.score(guess, code) for code in possibilities).values()))
+    for guess in model.allowed(possibilities, position.clues):
+        sizes = tuple(sorted(model.sizes(guess, possibilities)))
         if len(sizes) > 1:
-            splits.setdefault((sizes, guess not in possibilities), guess)
+            splits.setdefault((sizes, model.precedence(guess, possibilities)[0]), guess)
     for algorithm, twin in [*zip(MEASURES, MEASURES, strict=True), (squares, "expected_size")]:
         cost = reference.COSTS[twin]
         best = min((cost(sizes), late, guess) for (sizes, late), guess in splits.items())[2]
@@ -42,8 +42,8 @@ def check_guesses(position, model, possibilities):
 @settings(max_examples=60)
 def test_trees_of_any_rules(rules, algorithm):
     model, twin = reference.Model(rules), "expected_size" if algorithm is squares else algorithm
-    for _, possibilities, guess in model.positions(build_tree(rules, algorithm)):
-        assert guess == model.best_guess(twin, possibilities)
+    for clues, possibilities, guess in model.positions(build_tree(rules, algorithm)):
+        assert guess == model.best_guess(twin, possibilities, clues)
 
 
 @pytest.mark.usefixtures("kernel")
@@ -64,12 +64,14 @@ def test_trees_of_any_rules(rules, algorithm):
         ("slots", 6, 7, 400, 0),  # two bytes, counted by response
     ],
 )
-def test_each_form_of_the_table(scoring, slots, colors, secrets, guesses):
+@pytest.mark.parametrize("weighted", [False, True])
+def test_each_form_of_the_table(scoring, slots, colors, secrets, guesses, weighted):
+    listed = words(secrets, slots, colors, 1)
     rules = Rules(
         slots,
         range(colors),
         scoring=scoring,
-        secrets=words(secrets, slots, colors, 1),
+        secrets={tuple(code): 1 + sum(code) % 3 for code in listed} if weighted else listed,
         guesses=words(guesses, slots, colors, 2) or "possible",
     )
     model = reference.Model(rules)
