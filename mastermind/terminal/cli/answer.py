@@ -16,19 +16,20 @@ from ...rules.reading import Sheet
 from ...rules.reading.strings import located
 from ...rules.rules import Rules
 from ...solver.contradiction import ContradictionError
-from ...solver.position import Position, narrowed
+from ...solver.position import Position, likeliest, narrowed
 from ...solver.unlisted import NO_UNLISTED, unlisted_fits
 from ...study.tree import Tree
 from ...support.decoding import decode
 from ...support.i18n import _
 from ..console.prompts import say, warn
 from ..play import wording
-from ..play.advice import advise, next_guess
+from ..play.advice import advise, chance_of, next_guess
 from ..play.saved import clues_to_json
 from ..play.settings import Settings
 from .options import usage_errors
 
 MOST_LISTED = 20
+_WIDTH = 76
 _LARGEST_CLUE_FILE = 1_000_000
 
 
@@ -58,10 +59,7 @@ def answer(
         codec = position._codec
         unlisted = unlisted_fits(codec, position._clues) if codec.guesses.listed else NO_UNLISTED
         if as_json:
-            (guess, exact), _source = next_guess(position, settings, tree, seed)
-            found = {"remaining": position.remaining, "guess": guess, "exact": exact}
-            found["possibilities"] = position.possibilities(MOST_LISTED)
-            found |= {"solved": True} if position.solved else {}
+            found = _json_answer(position, settings, tree, seed)
         else:
             _say_answer(position, settings, tree, seed)
             say(*wording.also_fitting_lines(unlisted.total))
@@ -129,14 +127,37 @@ def _is_forbidden(sheet: Sheet, row: int) -> bool:
     return False
 
 
+def _json_answer(
+    position: Position, settings: Settings, tree: Tree | None, seed: int | None
+) -> dict[str, Any]:
+    (guess, exact), _source = next_guess(position, settings, tree, seed)
+    codes, chances = zip(*likeliest(position, MOST_LISTED), strict=True)
+    found = {"remaining": position.remaining, "guess": guess, "exact": exact, "possibilities": codes}
+    if position.rules.weights:
+        found |= {"chances": chances, "guess_chance": chance_of(position, guess)}
+    return found | ({"solved": True} if position.solved else {})
+
+
+def _possibility_lines(position: Position, settings: Settings) -> list[str]:
+    """List the first possibilities or, with weights, the likeliest with their chances."""
+    listed = likeliest(position, MOST_LISTED)
+    codes = [wording.code_text(code, settings) for code, _chance in listed]
+    more = ["..."] * (position.remaining > len(codes))
+    if position.rules.weights:
+        chances = (wording.chance_text(chance) for _code, chance in listed)
+        cells = [f"{code} {chance:>6}" for code, chance in zip(codes, chances, strict=True)]
+        cells, across = cells + more, max(1, _WIDTH // (max(map(len, cells)) + 3))
+        return ["   ".join(cells[at : at + across]) for at in range(0, len(cells), across)]
+    if " " in codes[0]:
+        return codes + more
+    return textwrap.wrap(" ".join(codes + more), _WIDTH, break_on_hyphens=False)
+
+
 def _say_answer(
     position: Position, settings: Settings, tree: Tree | None, seed: int | None
 ) -> None:
     advice = None if position.solved else advise(position, settings, tree, seed)
-    codes = [wording.code_text(code, settings) for code in position.possibilities(MOST_LISTED)]
-    if position.remaining > len(codes):
-        codes.append("...")
-    lines = codes if " " in codes[0] else textwrap.wrap(" ".join(codes), 76, break_on_hyphens=False)
+    lines = _possibility_lines(position, settings)
     say(wording.remaining_text(position.remaining) + ":", *(f"  {line}" for line in lines))
     if advice is None:
         say(_("The code is found, so no guess is needed."))

@@ -21,7 +21,7 @@ from ..play.journal import Journal
 from ..play.languages import LANGUAGES, load_catalog
 from ..play.match import Match, Mode
 from ..play.saved import Summary
-from ..play.settings import MOST_ROWS, Settings, SettingsFile
+from ..play.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings, SettingsFile, default_algorithm
 from ..play.stored import data_folder
 from .options import BOARD_FLAGS, board_flags, flagged_rules, stacked, usage_errors
 from .plugins import AlgorithmName
@@ -48,7 +48,7 @@ game_flags = stacked(
         "--algorithm",
         type=AlgorithmName(),
         help=f"The algorithm for the computer's guesses and hints: {', '.join(ALGORITHMS)}, "
-        "or your own as module:name.  [default: minmax]",
+        "or your own as module:name.  [default: minmax; with --weighted, optimal]",
     ),
     click.option(
         "--time-limit",
@@ -110,6 +110,8 @@ def flagged_settings(
     if tree and rules != tree.rules:
         given = ", ".join(f"--{name}" for name in BOARD_FLAGS if flags[name] is not None)
         raise click.UsageError(f"the tree is for another board; leave out {given}")
+    if base.algorithm == DEFAULT_ALGORITHM:
+        changes.setdefault("algorithm", default_algorithm(rules))
     with usage_errors("--algorithm"):
         return base.updated(rules=rules, **changes)
 

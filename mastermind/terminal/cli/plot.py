@@ -38,7 +38,8 @@ def draw(results: Results) -> Figure:
 
 
 def _label(result: Simulation | Tree) -> str:
-    figures = [f"mean {result.mean:.3f}", f"worst {result.worst}"] if result.distribution else []
+    mean = "mean by weight" if result._weighted else "mean"
+    figures = [f"{mean} {result.mean:.3f}", f"worst {result.worst}"] if result.distribution else []
     figures += [f"lost {lost(result) / result.games:.1%}"] * bool(lost(result))
     return f"{printable(result.algorithm)}: {', '.join(figures)}"
 
@@ -55,7 +56,7 @@ def _draw_lengths(axes: Axes, results: Results) -> None:
         )
     axes.set_title("Game lengths")
     axes.set_xlabel("Guesses, the winning one included")
-    axes.set_ylabel("Share of games")
+    axes.set_ylabel("Share of secrets" if results[0]._weighted else "Share of games")
     axes.set_ylim(bottom=0)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 

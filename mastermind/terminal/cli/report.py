@@ -38,6 +38,8 @@ def _summary(result: Simulation | Tree) -> dict[str, Any]:
         name: getattr(result, name)
         for name in ("algorithm", "games", "total", "mean", "worst", "distribution")
     }
+    if result._weighted:
+        fields["weight"] = result._weighted[1]
     if isinstance(result, Tree):
         return fields | {"opening": result.opening}
     fields |= _json_numbers(mean=result.mean, std_error=result.std_error)
@@ -114,8 +116,18 @@ def _print(
     tallest = max(max([*each.distribution.values(), lost(each)]) / each.games for each in results)
     longest = max(result.worst for result in results)
     histograms = [_histogram(result, longest, tallest, ascii_only) for result in results]
-    console.print(heading, "", table, "", "Games by number of guesses", "", sep="\n")
+    notes, title = _weight_notes(results[0]), "Games by number of guesses"
+    title += ", each secret counted once" * bool(results[0]._weighted)
+    console.print(heading, *notes, "", table, "", title, "", sep="\n")
     console.print(Columns(histograms, padding=(1, 3)))
+
+
+def _weight_notes(result: Simulation | Tree) -> list[str]:
+    if not (weights := result.rules.weights):
+        return []
+    if not result._weighted:
+        return ["The secrets are drawn by weight."]
+    return [f"Total and mean are by weight. The weights add up to {sum(weights):,}."]
 
 
 def _decimal(number: float) -> str:

@@ -42,7 +42,8 @@ from .plugins import AlgorithmName
 @click.option(
     "--algorithm",
     type=AlgorithmName(),
-    help="The algorithm whose guesses are shown beside those of one game.  [default: minmax]",
+    help="The algorithm whose guesses are shown beside those of one game."
+    "  [default: minmax; with --weighted, optimal]",
 )
 @click.option(
     "--time-limit",
@@ -85,6 +86,9 @@ def review(
             raise click.UsageError("give the clues, or --secret and the guesses, or --games")
         file = sys.stdin.buffer
     settings, seconds = flagged_settings(flags, None), flags["time_limit"] or None
+    if settings.rules.weights and not (seconds or flags["algorithm"]):
+        # The grades know where a complete search would take too long, but the algorithm does not.
+        settings = replace(settings, time_limit=Settings.time_limit)
     options = {
         "time_limit": seconds,
         "workers": flags["workers"],

@@ -5,10 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...rules.code import Code, Response
-from ...solver.position import Choice, Position
+from ...solver.algorithms import Lookahead, Optimal, resolve
+from ...solver.grader import bits_of
+from ...solver.narrowing import part_weights
+from ...solver.position import Choice, Position, likeliest
 from ...study.tree import Tree
 from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
+
+_RIVALS = 20  # The likeliest secrets that are compared with the guess of a search that was cut short.
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,9 @@ def next_guess(
         return Choice(guess, True), None
     with explaining_plugin_errors():
         choice = position.best(settings.algorithm, seed, settings.time_limit or None)
+    is_deep = isinstance(resolve(settings.algorithm), Optimal | Lookahead)
+    if is_deep and position.rules.weights and not choice.exact:
+        choice = Choice(_with_chance_counted(position, choice.guess), False)
     return choice, settings.algorithm
 
 
@@ -46,4 +54,32 @@ def advise(position: Position, settings: Settings, tree: Tree | None, seed: int 
     """Choose the next guess, and work out how it splits the possibilities."""
     (guess, exact), source = next_guess(position, settings, tree, seed)
     parts = position.part_sizes(guess)
-    return Advice(guess, parts, position.rules.responses[-1] in parts, exact, source)
+    can_win = position.rules.responses[-1] in parts
+    return Advice(guess, parts, can_win, exact, source, chance_of(position, guess))
+
+
+def chance_of(position: Position, guess: Code) -> float | None:
+    """Return the chance that `guess` is the secret, or None if the secrets have no weights."""
+    return _chance(position, _part_weights(position, guess)) if position.rules.weights else None
+
+
+def _with_chance_counted(position: Position, guess: Code) -> Code:
+    """Return `guess`, or a likely secret that promises a shorter game.
+
+    A deep search that runs out of time plays the guess with the most bits, even if one secret is
+    almost certain. A win saves one guess, and so do about as many bits as the best guess gives.
+    """
+    codes = [guess, *(code for code, _chance in likeliest(position, _RIVALS))]
+    splits = [_part_weights(position, code) for code in codes]
+    most_bits = max(bits_of(parts.values()) for parts in splits)
+    worth = [bits_of(parts.values()) + most_bits * _chance(position, parts) for parts in splits]
+    return codes[worth.index(max(worth))]
+
+
+def _chance(position: Position, parts: dict[Response, int]) -> float:
+    return parts.get(position.rules.responses[-1], 0) / sum(parts.values())
+
+
+def _part_weights(position: Position, guess: Code) -> dict[Response, int]:
+    codec = position._codec
+    return part_weights(codec, position._native, codec.encode(guess, may_repeat=True))

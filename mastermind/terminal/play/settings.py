@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from ..._core import MAX_OPTIMAL_CODES
 from ...rules.rules import Rules
 from ...rules.serialization import needs_new_format, rules_from_json, rules_to_json
 from ...solver.algorithms import resolve
@@ -63,6 +64,13 @@ class Settings:
             return replace(self, **changes)
         except ValueError:
             return replace(self, **{"algorithm": DEFAULT_ALGORITHM, **changes})
+
+
+def default_algorithm(rules: Rules) -> str:
+    """With weights, only the deep searches count the chance that a guess wins at once."""
+    if rules.weights is None:
+        return DEFAULT_ALGORITHM
+    return "optimal" if rules.size <= MAX_OPTIMAL_CODES else "lookahead"
 
 
 class SettingsFile:
