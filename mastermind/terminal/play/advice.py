@@ -13,7 +13,9 @@ from ...study.tree import Tree
 from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
 
-_RIVALS = 20  # The likeliest secrets that are compared with the guess of a search that was cut short.
+_RIVALS = (
+    20  # So many likely secrets are compared with the guess of an unfinished search.
+)
 
 
 @dataclass(frozen=True)
