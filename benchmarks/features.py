@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .runner import Bench, Rows, check_total, duration, memory, probe, ratio
+from .runner import Bench, Job, Rows, check_total, duration, memory, probe, ratio
 
 
 def variants(bench: Bench) -> dict[str, list[Any]]:
@@ -14,6 +14,8 @@ def variants(bench: Bench) -> dict[str, list[Any]]:
         '5×8, `guesses="possible"`': [5, 8, {"guesses": "possible"}],
         '5×8, `scoring="blacks"`': [5, 8, {"scoring": "blacks"}],
         '5×8, `scoring="slots"`': [5, 8, {"scoring": "slots"}],
+        "5×8, all secrets but one": [5, 8, {"secrets": "all but one"}],
+        'the same, `guesses="possible"`': [5, 8, {"secrets": "all but one", "guesses": "possible"}],
     }
     if bench.words:
         boards["Wordle"] = [{"words": bench.words}]
@@ -32,11 +34,32 @@ def words(bench: Bench) -> Rows:
     yield ["optimal tree from", "total", "time", "peak memory", "alex1770/wordle", "ratio"]
     for opening in ("salet", "crane", "raise") if bench.words else ():
         job = probe("tree", [{"words": bench.words}], "optimal", opening, 1, True)
-        ours, theirs = bench.in_turn(job, bench.wordle_job(opening), rounds=3)
-        check_total(opening, ours, theirs)
-        own, peer = ours["seconds"], theirs.get("seconds")
-        row = [f"`{opening}`", f"{ours['total']:,}", duration(own), memory(ours)]
-        yield [*row, duration(peer), ratio(peer, own)]
+        yield _beside_wordle(bench, opening, job, bench.wordle_job(opening))
+
+
+def hard(bench: Bench) -> Rows:
+    yield ["in hard mode, from", "total", "time", "peak memory", "alex1770/wordle", "ratio"]
+    for opening in ("salet", "crane") if bench.words else ():
+        board = [{"words": bench.words, "hard": True}]
+        job = probe("tree", board, ["Optimal", 6], opening, 1, True)
+        yield _beside_wordle(bench, opening, job, bench.wordle_job(opening, hard=True))
+
+
+def _beside_wordle(bench: Bench, opening: str, job: Job, peer_job: Job | None) -> list[str]:
+    ours, theirs = bench.in_turn(job, peer_job, rounds=3)
+    check_total(opening, ours, theirs)
+    own, peer = ours["seconds"], theirs.get("seconds")
+    row = [f"`{opening}`", f"{ours['total']:,}", duration(own), memory(ours)]
+    return [*row, duration(peer), ratio(peer, own)]
+
+
+def weights(bench: Bench) -> Rows:
+    yield ["weighted tree, one thread", "total", "time", "peak memory"]
+    for slots, colors, algorithm in ((4, 6, "entropy"), (4, 6, "optimal"), (5, 8, "entropy")):
+        board = [slots, colors, {"secrets": "weighted"}]
+        (ours,) = bench.in_turn(probe("tree", board, algorithm, None, 1, slots == 4), rounds=3)
+        label = f"{slots}×{colors} {algorithm}"
+        yield [label, f"{ours['total']:,}", duration(ours["seconds"]), memory(ours)]
 
 
 def workbench(bench: Bench) -> Rows:
@@ -82,4 +105,4 @@ def cluster(bench: Bench) -> Rows:
         yield [f"{slots}×{colors}", f"{one['total']:,}", *map(duration, times), ratio(*times)]
 
 
-TABLES = (rules, words, workbench, cluster)
+TABLES = (rules, words, hard, weights, workbench, cluster)

@@ -2,6 +2,7 @@
 
 A `board` is a list of the positional arguments of `Rules`, optionally followed by a dict of keyword
 arguments. If that dict has the key `words`, its value is the two files for `Rules.from_words`.
+Its `secrets` may be "all but one", or "weighted" to double a code's weight for each repeated peg.
 
 Usage: probes.py NAME JSON_ARGUMENTS. The result is the last line of output, as JSON. A NAME such as
 `logs.save_log` is a probe in another module of this folder.
@@ -9,6 +10,7 @@ Usage: probes.py NAME JSON_ARGUMENTS. The result is the last line of output, as 
 
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import random
@@ -98,9 +100,17 @@ def rules_of(board: list[Any]) -> Any:
     rules = import_module("mastermind").Rules
     if not board or not isinstance(board[-1], dict):
         return rules(*board)
-    if "words" in board[-1]:
-        return rules.from_words(*(Path(path).read_text().split() for path in board[-1]["words"]))
-    return rules(*board[:-1], **board[-1])
+    options = dict(board[-1])
+    if paths := options.pop("words", None):
+        return rules.from_words(*(Path(path).read_text().split() for path in paths), **options)
+    if kind := options.pop("secrets", None):
+        slots, colors = board[:2]
+        codes = list(map("".join, itertools.product("abcdefgh"[:colors], repeat=slots)))
+        if kind == "weighted":
+            options["secrets"] = {code: 2 ** (slots - len(set(code))) for code in codes}
+        else:
+            options["secrets"] = codes[:12345] + codes[12346:]
+    return rules(*board[:-1], **options)
 
 
 def simulate(
@@ -210,6 +220,13 @@ def vector_step(mode: str, count: int, steps: int) -> Result:
     games.action_space.seed(1)
     actions = [games.action_space.sample() for _ in range(steps)]
     return {"seconds": timed(lambda: [games.step(action)[1] for action in actions])[0] / steps}
+
+
+def rank(board: list[Any]) -> Result:
+    import_module("pandas").DataFrame({"warm": ["up"]})
+    position = import_module("mastermind").Position(rules_of(board))
+    seconds, frame = timed(position.rank)
+    return {"seconds": seconds, "total": int(frame["worst"].sum())}
 
 
 def grade(response: list[int]) -> Result:

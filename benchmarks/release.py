@@ -102,8 +102,12 @@ def features(bench: Bench) -> Rows:
     for label, board in variants(bench).items():
         yield _row(bench, f"minmax tree of {label}", "tree", board, "minmax", None, 2)
     if bench.words:
+        yield _row(
+            bench, "entropy tree of Wordle", "tree", [{"words": bench.words}], "entropy", None, 2
+        )
         job = "tree", [{"words": bench.words}], "optimal", "salet", 1
         yield _row(bench, "optimal tree of Wordle from `salet`", *job)
+    yield _row(bench, "`rank` on a new 5×8 game", "rank", [5, 8])
     yield _row(bench, "10,000 games of a `Policy`", "policy", 10_000)
     yield _row(bench, "`rules.score`, 10⁶ pairs", "score", "uint8", True)
     yield _row(bench, "a full grade after `aabb=1,0`", "grade", [1, 0])

@@ -118,11 +118,11 @@ class Bench:
 
         return job
 
-    def wordle_job(self, opening: str) -> Job | None:
+    def wordle_job(self, opening: str, hard: bool = False) -> Job | None:
         if self.wordle is None or self.words is None:
             return None
         secrets, guesses = self.words
-        command = [self.wordle, "-a", guesses, "-h", secrets, "-w", opening]
+        command = [self.wordle, "-a", guesses, "-h", secrets, "-w", opening, *["-H"] * hard]
 
         def job() -> Result:
             seconds, output = _run(command)

@@ -116,7 +116,7 @@ void Board::set_weights(const std::vector<uint32_t>& weights) {
 }
 
 // Exchanging the first two, and moving each to the next, together give every order: of the colors, and of the slots.
-// Symmetry makes the weighted optimum of 4×6 about a hundred times quicker.
+// Where it holds, the search tries 5 openings on 4×6 instead of 1,296.
 bool Board::weights_are_symmetric() const {
     return std::all_of(secrets_.begin(), secrets_.end(), [&](Code secret) {
         const Pegs pegs = unpack(secret);

@@ -25,11 +25,12 @@ public:
     }
 
     bool allow(const Pegs& guess) const {
-        return std::all_of(begin(), end(), [&](const Hint& hint) {
+        for (const Hint& hint : *this) {
             int held = 0;
             for (int slot = hint.first; slot < hint.first + hint.slots; ++slot) held += guess[slot] == hint.color;
-            return held >= hint.times;
-        });
+            if (held < hint.times) return false;
+        }
+        return true;
     }
 
     // Some neighboring slots must hold a color at least so many times. They are a single slot, or all.
