@@ -75,7 +75,7 @@ def whole_numbers(values: NDArray[np.float64], most: int) -> NDArray[np.int64]:
     """Return whole numbers up to `most` in the same proportions, exactly if that is possible."""
     ratios = values / values.max()
     scale = math.lcm(*(Fraction(ratio).limit_denominator(most).denominator for ratio in ratios))
-    return np.round(ratios * min(scale, most)).astype(np.int64)
+    return np.array(np.round(ratios * min(scale, most)), np.int64)
 
 
 if __name__ == "__main__":

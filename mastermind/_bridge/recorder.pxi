@@ -37,7 +37,7 @@ cdef class Recorder:
             raise ValueError("no game has begun on this board")
         codec = position._codec
         cdef tuple colors = tuple(codec.palette.colors), responses = codec._responses
-        cdef bint check_all = codec.guesses.only_possible
+        cdef bint check_all = codec.clues_limit_guesses
         cdef Code guess, played = NO_CODE, secret = self.c.secrets.back()
         cdef Response response = 0
         cdef vector[Clue] clue = vector[Clue](1)
