@@ -13,6 +13,7 @@ nav:
   - Guides:
       - playing.md
       - clues.md
+      - wordle.md
       - interface.md
       - rules.md
       - positions.md

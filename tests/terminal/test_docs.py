@@ -32,12 +32,15 @@ def modules_with_examples():
 
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
-    """Work in a temporary folder that holds only the example modules of strategies.md."""
+    """Work in a temporary folder that holds only the example files of two guides."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", list(sys.path))
     matplotlib.use("agg")  # On a desktop, pyplot would open windows.
     for source in blocks("strategies.md", "python"):
         Path(source.split()[1]).write_text(source)
+    for name, text in zip(("allowed", "frequencies"), blocks("wordle.md", "text"), strict=True):
+        Path(f"{name}.txt").write_text(text)
+    exec(blocks("wordle.md", "python")[0], {})
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])

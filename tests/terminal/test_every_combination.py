@@ -8,7 +8,6 @@ import json
 import pickle
 import re
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 import gymnasium
@@ -56,12 +55,18 @@ def any_pegs(rules):
     return st.sampled_from(list(every))
 
 
-def player_may_play(model, guess, possibilities):
-    return model.rules.guesses == "board" or guess in (model.guesses or possibilities)
+def player_may_play(model, guess, possibilities, clues):
+    is_allowed = model.rules.guesses == "board" or guess in (model.guesses or possibilities)
+    return is_allowed and reference.obeys(guess, model.hints(clues) or ())
+
+
+def par_of(model):
+    return model.optimum(model.secrets)[0] / model.weight(model.secrets)
 
 
 def refused(call, *arguments):
-    with pytest.raises(ValueError, match=r"list of guesses|may not repeat|only a possible code"):
+    causes = "list of guesses|may not repeat|only a possible code|in hard mode"
+    with pytest.raises(ValueError, match=causes):
         call(*arguments)
 
 
@@ -74,7 +79,7 @@ def test_one_move(drawn, algorithm, data):
         game.trim(response)
     guess, secret = data.draw(any_pegs(rules)), data.draw(st.sampled_from(possibilities))
     code, response = model.colors(guess), model.score(guess, secret)
-    if not player_may_play(model, guess, possibilities):
+    if not player_may_play(model, guess, possibilities, position.clues):
         refused(position.after, code, response)
         refused(position.grade, code)
         refused(review, rules, [[*position.clues, (code, response)]])
@@ -82,9 +87,9 @@ def test_one_move(drawn, algorithm, data):
         return
     parts = model.split(guess, possibilities)
     assert position.part_sizes(code) == {each: len(part) for each, part in parts.items()}
-    later = sum(model.optimum(part)[0] for part in parts.values() if part != [guess])
+    total = model.total_with(guess, possibilities, position.clues)
     grade = pickle.loads(pickle.dumps(position.grade(code)))
-    assert grade.expected_guesses == pytest.approx(1 + later / len(possibilities))
+    assert grade.expected_guesses == pytest.approx(total / model.weight(possibilities))
     assert (grade.possible, grade.exact) == (guess in possibilities, True)
     assert position.grade(code, time_limit=0).expected_guesses >= grade.expected_guesses - 1e-9
     reviewed = review(rules, [[*position.clues, (code, response)]]).iloc[-1]
@@ -94,10 +99,10 @@ def test_one_move(drawn, algorithm, data):
     typed = "\n".join(format_clue(clue, rules) for clue in after.clues)
     assert Position(rules, parse_clues(typed, rules)) == after
     assert after.mask().tolist() == [each in left for each in model.secrets]
-    assert model.numbers(after.rank(top=1)["guess"][0]) in (model.guesses or left)
+    assert model.numbers(after.rank(top=1)["guess"][0]) in model.allowed(left, after.clues)
     game.guess = code
     for chosen in game.new_guess(response, algorithm, False), after.best(algorithm, 1).guess:
-        assert model.numbers(chosen) in (model.guesses or left)
+        assert model.numbers(chosen) in model.allowed(left, after.clues)
         assert len(model.split(model.numbers(chosen), left)) > 1 or left == [model.numbers(chosen)]
     assert list(map(model.numbers, game.possibilities)) == left
 
@@ -121,9 +126,7 @@ def test_whole_games(rules, algorithm, data):
     games = [list(map(model.numbers, guesses)) for _, guesses in log.groupby("game").guess]
     assert log.to_dict("records") == list(model.log(games))
     saved = review(rules, log).eval("skill + luck").groupby(log.game).sum()
-    assert list(saved + listed.guesses) == pytest.approx(
-        [model.optimum(model.secrets)[0] / rules.size] * 20
-    )
+    assert list(saved + listed.guesses) == pytest.approx([par_of(model)] * 20)
     assert list(map(len, games)) == list(listed.guesses)
     assert list(listed.guesses == 1) == list(listed.secret == "".join(opening))
     if algorithm == "random" or not getattr(algorithm, "deterministic", True):
@@ -172,11 +175,11 @@ def test_a_game_in_the_terminal(mode, rules, algorithm, data):
             if match.is_over:
                 break
             advised = model.numbers(match.advised().advice.guess)
-            assert advised in (model.guesses or possibilities())
+            assert advised in model.allowed(possibilities(), match.clues)
             guess = data.draw(any_pegs(rules)) if mode.takes_guesses else advised
             code = Code(model.colors(guess))
             response = model.score(guess, model.numbers(secret)) if mode.takes_responses else None
-            if not player_may_play(model, guess, possibilities()):
+            if not player_may_play(model, guess, possibilities(), match.clues):
                 refused(match.play, code, response)
                 continue
             journal.follow(match := match.play(code, response))
@@ -191,7 +194,7 @@ def test_a_game_in_the_terminal(mode, rules, algorithm, data):
         if match.allows(Move.REVIEW):
             made = review_match(match, journal.coach)
             assert made.exact and made.par - made.result == made.skill + made.luck
-            assert made.par == round(100 * (model.optimum(model.secrets)[0] / rules.size))
+            assert made.par == round(100 * par_of(model))
             assert len(reports.review_table(match, made)) == len(match.clues) + 1
             assert not Lesson.of(match, journal.coach).pending
         if match.state is State.BROKEN:
@@ -206,9 +209,13 @@ def flags_for(rules, folder):
     flags = ["--slots", rules.slots, "--colors", len(rules.colors), "--scoring", rules.scoring]
     for name, value in ("secrets", rules.secrets), ("guesses", rules.guesses):
         if isinstance(value, tuple):
-            (path := folder / f"{name}.txt").write_text("\n".join(map("".join, value)))
+            lines = list(map("".join, value))
+            if name == "secrets" and rules.weights:
+                lines = ["code,weight", *map("{},{}".format, lines, rules.weights)]
+            (path := folder / f"{name}.txt").write_text("\n".join(lines))
             value = path
         flags += [f"--{name}", value] if value else []
+    flags += ["--weighted"] * bool(rules.weights) + ["--hard"] * rules.hard
     return flags if rules.repeats else [*flags, "--no-repeats"]
 
 
@@ -226,17 +233,26 @@ def test_the_commands(command, tmp_path, drawn, data):
     if position.clues:
         found = result("solve", *(format_clue(clue, rules) for clue in position.clues))
         assert found["remaining"] == len(possibilities)
-        assert model.numbers(found["guess"]) == model.best_guess("minmax", possibilities)
+        default = "optimal" if rules.weights else "minmax"
+        best = model.best_guess(default, possibilities, position.clues)
+        assert model.numbers(found["guess"]) == best
+        likeliest = sorted(possibilities, key=lambda code: -model.weights[code])[:20]
+        assert list(map(model.numbers, found["possibilities"])) == likeliest
+        chances = [model.weights[code] / model.weight(possibilities) for code in likeliest]
+        assert found.get("chances") == (rules.weights and chances)
         found = result("review", *(format_clue(clue, rules) for clue in position.clues))
-        assert found["par"] == model.optimum(model.secrets)[0] / rules.size
+        assert found["par"] == par_of(model)
         assert found["moves"][-1]["remaining"] == len(possibilities)
-    lengths = reference.replay(build_tree(rules))
-    total = sum(Counter(lengths).elements())
+    tree = build_tree(rules)
+    lengths = {code: len(tree.guesses(model.colors(code))) for code in model.secrets}
+    total = sum(model.weights[code] * length for code, length in lengths.items())
     assert result("tree")["total"] == total
     log = tmp_path / "log.csv"
     (run,) = result("simulate", "--algorithm", "minmax", "--games", "all", "--moves", log)
     assert run["total"] == total
-    assert result("review", "--games", log)[0]["guesses"] == pytest.approx(total / rules.size)
+    assert run["mean"] == total / run.get("weight", run["games"])
+    mean = sum(lengths.values()) / rules.size
+    assert result("review", "--games", log)[0]["guesses"] == pytest.approx(mean)
 
     secret = "".join(model.colors(possibilities[0]))
     guesses = ["".join(model.colors(data.draw(any_pegs(rules)))) for _ in range(2)]

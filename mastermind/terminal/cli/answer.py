@@ -132,12 +132,8 @@ def _json_answer(
 ) -> dict[str, Any]:
     (guess, exact), _source = next_guess(position, settings, tree, seed)
     codes, chances = zip(*likeliest(position, MOST_LISTED), strict=True)
-    found = {
-        "remaining": position.remaining,
-        "guess": guess,
-        "exact": exact,
-        "possibilities": codes,
-    }
+    found: dict[str, Any] = {"remaining": position.remaining, "guess": guess, "exact": exact}
+    found["possibilities"] = codes
     if position.rules.weights:
         found |= {"chances": chances, "guess_chance": chance_of(position, guess)}
     return found | ({"solved": True} if position.solved else {})

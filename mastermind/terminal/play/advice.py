@@ -13,9 +13,7 @@ from ...study.tree import Tree
 from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
 
-_RIVALS = (
-    20  # So many likely secrets are compared with the guess of an unfinished search.
-)
+_RIVALS = 20  # So many likely secrets are compared with the guess of an unfinished search.
 
 
 @dataclass(frozen=True)

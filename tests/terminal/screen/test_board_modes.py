@@ -160,6 +160,19 @@ async def test_other_rules_are_chosen_in_the_settings():
 
 
 @synchronous
+async def test_hard_mode_is_chosen_in_the_settings_and_the_weights_stay():
+    words = {"cat": 1, "cot": 10**6, "tab": 1}
+    async with playing(Mode.BREAK, rules=Rules.from_words(words)) as player:
+        await player.press("ctrl+s")
+        await player.see("Hard mode")
+        await player.press(*["down"] * 6, "right", "enter")
+        await player.see("weighted, hard mode")
+        await player.press(*typed("cat"), *typed("tab"))
+        await player.see("In hard mode, slot 1 must be c.", "9 rows left")
+    assert SettingsFile().settings.rules == Rules.from_words(words, hard=True)
+
+
+@synchronous
 async def test_all_clues_of_a_long_puzzle_are_in_view():
     async with playing(Mode.PUZZLE, rules=Rules(1, 15)) as player:
         await player.see("Exactly one code")

@@ -1,0 +1,179 @@
+"""`--weighted` and `--hard`: the flags, the answers, the games and their files."""
+
+import datetime
+import json
+import shlex
+import shutil
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from mastermind import Code, Position, Rules
+from mastermind.solver.position import Choice
+from mastermind.terminal.cli.options import BOARD_FLAGS, flagged_rules
+from mastermind.terminal.play import sharing
+from mastermind.terminal.play.advice import next_guess
+from mastermind.terminal.play.history import History
+from mastermind.terminal.play.journal import Journal
+from mastermind.terminal.play.match import Match, Mode
+from mastermind.terminal.play.outline import outline_of
+from mastermind.terminal.play.settings import Settings, SettingsFile, default_algorithm
+
+SAMPLES = Path(__file__).with_name("play")
+WORDS = {"bat": 1, "cat": 2, "hat": 16, "mat": 1}
+RULES = Rules.from_words(WORDS, ["chm"], hard=True)
+FLAGS = ("--words", "words.txt", "--guesses", "guesses.txt", "--weighted")
+
+
+@pytest.fixture(autouse=True)
+def lists(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("words.txt").write_text("bat 1\ncat 2\nhat 10\nmat 1\nHat 6")
+    Path("guesses.txt").write_text("chm")
+
+
+def flagged(base, **flags):
+    return flagged_rules(dict.fromkeys([*BOARD_FLAGS, "encoding"]) | flags, base)
+
+
+def test_solve_lists_the_likeliest_first_and_tries_to_win(command):
+    assert command("solve", *FLAGS)[1].splitlines() == [
+        "4 possibilities remain:",
+        "  hat  80.0%   cat  10.0%   bat   5.0%   mat   5.0%",
+        "Best guess: hat",
+        "It leaves at most 3 possibilities.",
+        "Its chance to win now is 80.0%.",
+        "1 allowed guess outside the list fits too.",
+    ]
+    found = json.loads(command("solve", *FLAGS, "--json")[1])
+    assert (found["chances"], found["guess_chance"]) == ([0.8, 0.1, 0.05, 0.05], 0.8)
+
+
+def test_without_the_flag_the_numbers_are_ignored(command):
+    _status, output, errors = command("solve", *FLAGS[:-1], "--json")
+    assert "ignored" in errors
+    assert "chance" not in output
+    assert json.loads(output)["guess"] == list("chm")
+
+
+@pytest.mark.parametrize(("weight", "guess"), [(16, "hat"), (1, "chm")])
+def test_a_search_that_runs_out_of_time_still_counts_the_chance(monkeypatch, weight, guess):
+    rules = Rules.from_words(WORDS | {"hat": weight, "cat": 1}, ["chm"])
+    monkeypatch.setattr(Position, "best", lambda *_arguments: Choice(Code("chm"), False))
+    choice, _source = next_guess(Position(rules), Settings(rules, algorithm="optimal"), None, None)
+    assert choice == (list(guess), False)
+
+
+def test_a_list_too_long_for_optimal_gets_lookahead():
+    codes = Rules(5, 8).to_array().tolist()
+    rules = Rules(5, range(8), secrets=dict.fromkeys(map(tuple, codes), 2))
+    assert default_algorithm(rules) == "lookahead"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "cause"),
+    [
+        ("solve --weighted", 2, "--words FILE or --secrets FILE"),
+        ("tree --hard", 2, "hard mode needs the scoring 'slots'"),
+        ("stats --words guesses.txt --weighted", 1, "guesses.txt: line 1: 'chm' has no weight"),
+        (f"solve {' '.join(FLAGS)} --hard bat=022 chm=010", 1, "clue 2: in hard mode, slot 2"),
+        (f"review {' '.join(FLAGS)} --hard --secret hat bat chm", 1, "guess 2: in hard mode"),
+    ],
+)
+def test_refusals(command, arguments, status, cause):
+    found, _output, errors = command(*arguments.split())
+    assert (found, cause in errors) == (status, True)
+
+
+def test_flags_keep_the_weights_and_hard_mode_that_they_do_not_name():
+    files = {"words": "words.txt", "guesses": "guesses.txt"}
+    assert flagged(Rules(), **files, weighted=True, hard=True) == RULES
+    assert flagged(RULES, hard=False) == Rules.from_words(WORDS, ["chm"])
+    assert flagged(RULES, scoring="pegs") == Rules.from_words(WORDS, ["chm"], scoring="pegs")
+    changed = flagged(RULES, guesses="possible")
+    assert (changed.weights, changed.hard) == (RULES.weights, True)
+    assert flagged(RULES, secrets="guesses.txt").weights is None
+
+
+def test_a_tree_keeps_its_rules_and_the_reports_say_how_weights_count(command):
+    output = command("tree", *FLAGS, "--hard", "--algorithm=optimal", "--output=tree.json")[1]
+    assert "weighted, hard" in " ".join(output.split())
+    assert "Total and mean are by weight. The weights add up to 20." in output
+    assert "each secret counted once" in output
+    assert "cat  50.0%" in command("solve", "--tree=tree.json", "hat=022")[1]
+    assert "another board" in command("solve", "--tree=tree.json", "--no-hard", "hat=022")[2]
+    output = command("simulate", *FLAGS, "--games=50")[1]
+    assert "drawn by weight" in output and "counted once" not in output
+
+
+def test_a_forbidden_guess_costs_no_turn(command):
+    play = "play", "--plain", *FLAGS, "--hard", "--secret=mat", "--rows=2"
+    output = command(*play, stdin="bat\nchm\nmat\n")[1]
+    assert "In hard mode, slot 2 must be a." in output
+    assert "You broke the code in 2 guesses!" in output
+
+
+def test_a_hint_names_the_color_as_the_player_sees_it():
+    settings = Settings(Rules(2, 3, scoring="slots", hard=True), digits=True)
+    match = Match.start(Mode.FRIEND, settings, secret=Code("bc")).play(Code("ac"))
+    with pytest.raises(ValueError, match="slot 2 must be 3"):
+        match.play(Code("ab"))
+
+
+@pytest.mark.parametrize(("answer", "is_hard"), [("", True), ("no", False)])
+def test_the_menu_of_the_console_keeps_hard_mode(command, answer, is_hard):
+    answers = "\n" * 7 + answer + "\n\n"
+    output = command("--plain", "--scoring=slots", "--hard", stdin=answers)[1]
+    assert "Guess 1/10" in output and ("hard mode)" in output) == is_hard
+
+
+def test_the_codemaker_draws_by_weight():
+    games = (Match.start(Mode.BREAK, Settings(RULES), seed=seed) for seed in range(1000))
+    drawn = Counter("".join(match.secret) for match in games)
+    assert drawn == pytest.approx({word: 50 * weight for word, weight in WORDS.items()}, abs=30)
+
+
+def test_a_shared_command_gives_the_same_rules():
+    flags = shlex.split(sharing.share_lines(Match.start(Mode.BREAK, Settings(RULES), seed=1))[-1])
+    assert flags[2:] == shlex.split("--words FILE --guesses FILE --weighted --hard --seed 1")
+
+
+def test_the_daily_code_depends_on_the_weights_but_not_on_hard_mode(data_folder):
+    plain, easy = Rules.from_words(list(WORDS), ["chm"]), Rules.from_words(WORDS, ["chm"])
+    assert outline_of(plain).key == "3 6 True slots 4 5 51e76e1967e4fa84"
+    assert outline_of(plain).key != outline_of(easy).key == outline_of(RULES).key
+    for rules in easy, RULES:
+        with Journal(data_folder) as journal:
+            day = datetime.date(2026, 1, 1)
+            journal.follow(Match.start(Mode.DAILY, Settings(rules), day=day).resign())
+    assert [record.aided for record in History(data_folder).read()[0]] == [False, True]
+
+
+def test_version_3_of_the_settings(settings_path):
+    sample = SAMPLES / "settings-v3.json"
+    assert SettingsFile(sample).settings == Settings(RULES)
+    assert SettingsFile().remember(Settings(), Settings(RULES)) == ""
+    assert settings_path.read_text() == sample.read_text()
+
+
+def test_version_2_of_a_saved_game(data_folder):
+    (data_folder / "games").mkdir(parents=True)
+    path = Path(shutil.copy(sample := SAMPLES / "saved-v2.json", data_folder / "games"))
+    with Journal(data_folder) as journal:
+        match = journal.unfinished(Settings())
+        assert (match.rules, match.remaining) == (RULES, 3)
+        path.unlink()
+        journal.follow(replace(match))
+    assert path.read_text() == sample.read_text()
+
+
+def test_version_2_of_the_history(data_folder, command):
+    data_folder.mkdir()
+    path = Path(shutil.copy(sample := SAMPLES / "history-v2.json", data_folder / "history.json"))
+    assert "weighted, hard mode\n  Games 1 " in command("stats", *FLAGS, "--hard")[1]
+    assert "No game" in command("stats", *FLAGS)[1]
+    history = History(data_folder)
+    assert history.add(history.read()[0][0]) == ""
+    assert path.read_text() == sample.read_text()
