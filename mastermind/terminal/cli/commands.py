@@ -1,4 +1,4 @@
-"""The commands for one game or answer: `mastermind` alone, `play`, `solve` and `stats`."""
+"""The commands for one game or answer: `play`, `solve` and `stats`."""
 
 from __future__ import annotations
 
@@ -20,12 +20,6 @@ from ..play.stored import data_folder
 from .answer import answer, read_sheet
 from .options import BOARD_FLAGS, board_flags, failures, file_option, usage_errors
 from .playing import flagged_settings, game_flags, in_browser, language_flag, open_store, run
-
-
-def choose_and_play(flags: dict[str, Any]) -> None:
-    """Start at the menu of modes."""
-    store = open_store(flags)
-    run(flags, flagged_settings(flags, store), store, None)
 
 
 @click.command()

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import sys
+from collections import UserDict
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any, NoReturn
 
 import click
@@ -14,16 +16,30 @@ from ..._core import kernel_name
 from ...solver.policy import PolicyError
 from ...support.escaping import printable
 from ..play.plugin_errors import explaining_plugin_errors
-from . import commands
-from .bulk import simulate, tree
 from .options import LIST_FLAGS
-from .playing import game_flags
-from .puzzle_command import puzzle
-from .review_command import review
+from .playing import flagged_settings, game_flags, open_store, run
 from .streams import drop_unwritable_output, prepare_streams
 
 FAILED = 1
 INTERRUPTED = 130
+
+# The module that defines each command.
+_MODULES = {
+    "play": ".commands",
+    "solve": ".commands",
+    "review": ".review_command",
+    "puzzle": ".puzzle_command",
+    "stats": ".commands",
+    "simulate": ".bulk",
+    "tree": ".bulk",
+}
+
+
+class _Commands(UserDict[str, Any]):
+    """The commands by name. Each is imported on first use, so that the menu appears sooner."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(self.data[name], __package__), name)
 
 
 def _print_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
@@ -32,7 +48,11 @@ def _print_version(context: click.Context, _option: click.Parameter, wanted: boo
         context.exit()
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=_Commands(_MODULES),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @game_flags
 @click.option(
     "--version",
@@ -50,7 +70,8 @@ def cli(context: click.Context, /, **flags: Any) -> None:
     """
     name = context.invoked_subcommand
     if name is None:
-        commands.choose_and_play(flags)
+        store = open_store(flags)
+        run(flags, flagged_settings(flags, store), store, None)
         return
     # Flags given before a command's name are passed on to that command, as its defaults.
     # The flags for lists fetch their own values, so that they can refuse a second file.
@@ -64,10 +85,6 @@ def cli(context: click.Context, /, **flags: Any) -> None:
     if stray := sorted(given.keys() - accepted):
         raise click.UsageError(f"--{stray[0].replace('_', '-')} cannot stand before '{name}'")
     context.default_map = {name: given}
-
-
-for command in (commands.play, commands.solve, review, puzzle, commands.stats, simulate, tree):
-    cli.add_command(command)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:

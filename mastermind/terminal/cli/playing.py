@@ -8,14 +8,12 @@ import math
 import os
 import sys
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ...solver.algorithms import ALGORITHMS
-from ...study.tree import Tree
 from ...support.i18n import translating
-from ..console import printing, session
 from ..console.prompts import warn
 from ..play.journal import Journal
 from ..play.languages import LANGUAGES, load_catalog
@@ -25,6 +23,9 @@ from ..play.settings import MOST_ROWS, Settings, SettingsFile
 from ..play.stored import data_folder
 from .options import BOARD_FLAGS, board_flags, flagged_rules, stacked, usage_errors
 from .plugins import AlgorithmName
+
+if TYPE_CHECKING:
+    from ...study.tree import Tree
 
 _PREFERENCES = ("rows", "algorithm", "digits", "language", "time_limit", "coach", "level")
 _SAVED_FLAGS = ("rows", "algorithm", "coach", "seed")
@@ -119,6 +120,8 @@ def run(
 ) -> None:
     """Play `match`, or start at the menu. With a `store` use the board, and else the console."""
     status = None
+    if store is None:
+        from ..console import session  # each front end is loaded only if it is used
     with Journal(data_folder()) if store else session.open_journal() as journal:
         unfinished = journal.unfinished(settings, partial(_fits, flags, settings, match))
         if store is None:
@@ -132,6 +135,8 @@ def run(
             app.run()
             status = app.return_code
             if app.board.daily:
+                from ..console import printing
+
                 printing.daily_result(app.board.daily)
     warn(*journal.warnings())
     click.get_current_context().exit(status or 0)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ...rules.code import Code, Response
 from ...solver.position import Choice, Position
-from ...study.tree import Tree
 from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
+
+if TYPE_CHECKING:
+    from ...study.tree import Tree
 
 
 @dataclass(frozen=True)

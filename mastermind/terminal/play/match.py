@@ -8,19 +8,22 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from ...rules.code import Clue, Code, Response
 from ...rules.rules import Rules
 from ...solver.contradiction import Suspects
 from ...solver.position import Position, check_guess, contradiction, narrowed
 from ...solver.unlisted import NO_UNLISTED, Unlisted
-from ...study.tree import Tree
 from ...support.caching import cached_property
 from ...support.i18n import _
 from .advice import Advice, advise
 from .outline import outline_of
 from .puzzles import PuzzleRequest
 from .settings import Settings
+
+if TYPE_CHECKING:
+    from ...study.tree import Tree
 
 
 class Mode(Enum):

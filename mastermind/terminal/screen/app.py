@@ -7,12 +7,13 @@ import signal
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 
+from ...support.caching import cached_property
 from ...support.escaping import printable
 from ...support.i18n import activate
 from ..play.journal import Journal
@@ -22,8 +23,9 @@ from ..play.puzzles import LEVELS
 from ..play.settings import Settings, SettingsFile
 from .dialogs import MenuDialog, ResumeDialog, help_page, statistics_page
 from .driver import hardened
-from .preferences import SettingsDialog
-from .screen import BoardScreen
+
+if TYPE_CHECKING:  # The menu appears sooner if the other screens are loaded on first use.
+    from .screen import BoardScreen
 
 _WARNING_SECONDS = 12
 
@@ -50,10 +52,16 @@ class BoardApp(App[None]):
     ) -> None:
         super().__init__()
         self.settings = settings
-        self.board = BoardScreen(match or Match.start(Mode.BREAK, settings, seed=seed), journal)
         self._store, self._journal, self._unfinished = store, journal, unfinished
         self._asked = match
         self._seed = seed  # For the first game from the menu.
+
+    @cached_property
+    def board(self) -> BoardScreen:
+        from .screen import BoardScreen
+
+        match = self._asked or Match.start(Mode.BREAK, self.settings, seed=self._seed)
+        return BoardScreen(match, self._journal)
 
     def get_driver_class(self) -> type[Driver]:
         return hardened(super().get_driver_class())
@@ -86,7 +94,7 @@ class BoardApp(App[None]):
             self.push_screen(help_page(self.settings, self.board.control.match.mode))
 
     def action_statistics(self) -> None:
-        if isinstance(self.screen, (BoardScreen, MenuDialog)):
+        if isinstance(self.screen, MenuDialog) or self.screen is self.board:
             self.push_screen(statistics_page(self._journal.statistics()))
 
     def action_level(self, step: int) -> None:
@@ -94,7 +102,9 @@ class BoardApp(App[None]):
         self._change_settings(replace(self.settings, level=LEVELS[(place + step) % len(LEVELS)]))
 
     def action_settings(self) -> None:
-        if isinstance(self.screen, (BoardScreen, MenuDialog)):
+        from .preferences import SettingsDialog
+
+        if isinstance(self.screen, MenuDialog) or self.screen is self.board:
             self.push_screen(SettingsDialog(self.settings), self._change_settings)
 
     async def _begin(self, resumes: bool | None = False) -> None:

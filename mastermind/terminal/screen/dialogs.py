@@ -58,11 +58,8 @@ class Dialog(ModalScreen[T | None]):
                 yield Pane(id="body")
             yield Pane(id="foot")
 
-    def on_mount(self) -> None:
-        self.redraw()
-
     def on_screen_resume(self) -> None:
-        self.redraw()
+        self.redraw()  # Textual also sends this event when the dialog opens
 
     def on_resize(self) -> None:
         self.redraw()

@@ -6,6 +6,7 @@ Text from users is always wrapped in `Text`, so that it is never read as markup.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 from rich.style import Style
@@ -18,9 +19,11 @@ from ..play.match import Match, Mode, Move
 from ..play.moves import MOVES
 from ..play.outline import outline_of, scoring_of
 from ..play.sharing import SIGNS
-from .control import Controller
-from .draft import Draft
 from .pegs import Peg, pegs
+
+if TYPE_CHECKING:
+    from .control import Controller
+    from .draft import Draft
 
 PANEL_WIDTH = 36
 ACCENT = "bold #ffd166"
