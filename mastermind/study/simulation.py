@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
@@ -197,11 +198,18 @@ class Simulation(Lengths):
 
 
 def pieces_of(runs: Sequence[Simulation], moves: bool) -> Iterator[pd.DataFrame]:
-    """Yield the rows of a file in pieces. A log names the algorithm only if there are several."""
+    """Yield the rows of a file in pieces. A log names the algorithm only if there are several.
+
+    `review` tells the games of a log apart by that name, so a repeated name gets a number.
+    """
+    seen: Counter[str] = Counter()
     for run in runs:
+        seen[name := run.algorithm] += 1
+        if moves and seen[name] > 1:
+            name = f"{name} ({seen[name]})"
         for frame in run._log_pieces() if moves else (each.reset_index() for each in run.frames()):
             if len(runs) > 1 or not moves:
-                frame.insert(0, "algorithm", run.algorithm)
+                frame.insert(0, "algorithm", name)
             yield frame
 
 
