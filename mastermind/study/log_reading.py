@@ -53,6 +53,7 @@ class Log:
     """
 
     def __init__(self, rules: Rules, frame: pd.DataFrame) -> None:
+        frame = with_index_as_columns(frame)
         self._rules, self._codec, self._frame = rules, rules._codec, frame
         _check_columns(frame)
         self.order, turns = self._arrange()
@@ -184,15 +185,21 @@ class Log:
             return
         codec, rows = self._codec, self.rows
         secrets = self._read("secret", partial(_code, self._rules, True), needed=False)
+        # One row may give the secret for its whole game. `NO_GUESS` is above every code.
+        games, given = np.cumsum(rows["turn"] == 0) - 1, secrets
+        secrets = np.minimum.reduceat(given, np.flatnonzero(rows["turn"] == 0))[games]
+        if (row := _first((given != secrets) & (given != _core.NO_GUESS))) is not None:
+            both = " and ".join(codec.text(int(each[row])) for each in (secrets, given))
+            raise self._error(row, f"the game has two secrets, {both}")
         known = np.flatnonzero(secrets != _core.NO_GUESS)
         scored = map(codec.board.respond, rows["guess"][known].tolist(), secrets[known].tolist())
         responses = np.fromiter(scored, np.uint32, len(known))
         if (at := _first(responses != rows["response"][known])) is not None:
-            guess, given, _turn = rows[row := known[at]].tolist()
+            guess, logged, _turn = rows[row := known[at]].tolist()
             raise self._error(
                 row,
                 f"the secret {codec.text(int(secrets[row]))} responds to {codec.text(guess)} with "
-                f"{codec.response_text(responses[at])}, not {codec.response_text(given)}; "
+                f"{codec.response_text(responses[at])}, not {codec.response_text(logged)}; "
                 f"check the rules, or {_DROP.format('secret')}",
             )
 
@@ -215,6 +222,13 @@ class Log:
     def _error(self, row: Any, problem: str) -> ValueError:
         turn = int(self.rows["turn"][row]) + self._first_turn
         return ValueError(f"{self._game(self.order[row])}, turn {turn}: {printable(problem)}")
+
+
+def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """Turn each named level of the index into a column, unless a column has that name."""
+    names = dict.fromkeys(frame.index.names)
+    levels = [name for name in names if name is not None and name not in frame]
+    return frame.reset_index([*map(frame.index.names.index, levels)]) if levels else frame
 
 
 def clue_frame(games: Iterable[Any]) -> pd.DataFrame:

@@ -47,7 +47,8 @@ def review(
         games: A log with a row for each guess, as `Simulation.moves` gives. It needs the columns
             `game`, `guess` and `response`. A game's rows are taken in the order of `turn`, or
             without that column as they come. If there is a column `algorithm`, each algorithm has
-            its own games. Or an iterable of games, each a list of (guess, response) pairs.
+            its own games. A named level of the index counts as a column. Or an iterable of games,
+            each a list of (guess, response) pairs.
         time_limit: Seconds for one guess. A search that runs out of time gives an estimate. With
             None, the result is the same whatever the `workers` and the `executor`.
         workers: The number of threads, as for `build_tree`.

@@ -115,6 +115,19 @@ def test_the_rows_the_index_and_other_columns_stay_as_they_were():
     assert review(Rules(3, 4), interleaved).sort_index().luck.equals(reviewed.sort_index().luck)
 
 
+@pytest.mark.parametrize("drop", [True, False])
+@pytest.mark.parametrize("levels", [["turn"], ["game", "turn"], ["secret", "guess"]], ids=str)
+def test_a_named_level_of_the_index_counts_as_a_column(levels, drop):
+    log = simulate(Rules(3, 4), games=10, seed=1, rows=2).moves().iloc[::-1]
+    expected = review(Rules(3, 4), log).set_index(levels, drop=drop)
+    assert review(Rules(3, 4), log.set_index(levels, drop=drop)).equals(expected)
+
+
+def test_a_secret_need_not_be_in_every_row():
+    log = log_of("game secret guess response / 1 NA aabb 0,0 / 1 ccce cdef 1,1 / 2 NA aabb 1,0")
+    assert review(Rules(), log)[ADDED].equals(review(Rules(), log.drop(columns="secret"))[ADDED])
+
+
 def test_no_games():
     log = simulate(Rules(), games=0).moves()
     for games in log, [], [[]]:
@@ -171,6 +184,9 @@ def test_the_progress_bar(capsys):
         ("game turn guess response / 7 one aabb 0,0", "game 7: the turn 'one'"),
         ("game secret guess response / 7 abcd aabb 0,0", "game 7, turn 1: .*with 1,1, not 0,0"),
         ("game secret guess response / 7 abc aabb 0,0", "game 7, turn 1: the secret 'abc'"),
+        ("game secret guess response / 7 ffff aabb 0,0 / 7 NA cdef 1,1", "turn 2: .*1,0, not 1,1"),
+        ("game secret guess response / 7 NA aabb 0,0 / 7 accc cccc 3,0", "turn 1: .*1,0, not 0,0"),
+        ("game secret guess response / 7 cccc aabb 0,0 / 7 dddd eeee 0,0", "turn 2: .*two secrets"),
         ("game guess response whites / 7 aabb 0,0 1", "game 7, turn 1: whites is 0"),
         ("game guess response remaining / 7 aabb 0,0 625", "game 7, turn 1: remaining is 256"),
         ("algorithm game guess response / me 7 aab 0,0", "game 7 of me, turn 1"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import re
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -16,7 +17,7 @@ from ...rules.code import Clue
 from ...rules.reading.strings import LONGEST_TEXT
 from ...rules.reading.table import delimiter_of, split_cells
 from ...rules.rules import Rules
-from ...study.log_reading import COLUMNS, NEEDED
+from ...study.log_reading import COLUMNS, NEEDED, with_index_as_columns
 from ...study.reviews import review
 from ...study.saving import FORMULA
 from ...support.decoding import decode
@@ -29,6 +30,8 @@ _CODES = ("secret", "guess", "response", "best_guess")  # text, even if they loo
 _INTEGER = r"0|-?[1-9][0-9]{0,14}"
 _NUMBER = rf"(?:-0|{_INTEGER})(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?|"
 _MOST_TITLES = 100  # lines above the header
+_FENCE = re.compile(r"^```\s*$", re.MULTILINE)  # ends a block of Markdown
+_RULER = ":?-+:?|"  # a cell of the line under the header of a Markdown table
 
 
 def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str, Any]) -> None:
@@ -64,8 +67,7 @@ def _read(path: str, encoding: str | None) -> pd.DataFrame:
         log = pd.read_parquet(io.BytesIO(data))
     except OSError as error:  # how pyarrow reports some damage
         raise ValueError(error) from None
-    log = log.reset_index() if any(log.index.names) else log
-    return log.rename(columns=_usual_name)
+    return with_index_as_columns(log).reset_index(drop=True).rename(columns=_usual_name)
 
 
 def _usual_name(name: Any) -> Any:
@@ -81,21 +83,39 @@ def _read_csv(text: str) -> pd.DataFrame:
 
     if not text.strip():
         raise ValueError("the file is empty")
-    lines = [line[:LONGEST_TEXT] for line in islice(io.StringIO(text, None), _MOST_TITLES)]
+    file = io.StringIO(text, None)
+    lines = [line[:LONGEST_TEXT] for line in islice(file, _MOST_TITLES)]
     header = max(lines, key=needed_in)
-    table = pd.read_csv(
-        io.StringIO(text, None),
-        sep=delimiter_of(header),
-        skiprows=lines.index(header),
-        header=None,  # or pandas would rename a repeated column, and take a spare cell as an index
-        dtype=str,
-        keep_default_na=False,
-        skipinitialspace=True,
-    )
+    titles, text = lines.index(header), file.getvalue()
+    if titles and lines[titles - 1].startswith("```"):
+        *above, rest = text.split("\n", titles)
+        text = "\n".join([*above, _FENCE.split(rest, 1)[0]])
+    table = _cells(text, delimiter_of(header), titles)
+    if len(table) > 1 and table.iloc[1].str.strip().str.fullmatch(_RULER).all():
+        table = table.drop(index=1)
     table = table.loc[(table != "").any(axis=1), (table != "").any()]
     names = [_usual_name(name) for name in table.iloc[0]] if len(table) else []
     columns = (_typed(table.iloc[1:, place], name) for place, name in enumerate(names))
     return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
+
+
+def _cells(text: str, delimiter: str, titles: int) -> pd.DataFrame:
+    """Return the cells below the titles as text. The header is the first row."""
+    try:
+        return pd.read_csv(
+            io.StringIO(text),
+            sep=delimiter,
+            skiprows=titles,
+            header=None,  # or pandas would rename a repeated column, and index by a spare cell
+            dtype=str,
+            keep_default_na=False,
+            skipinitialspace=True,
+        )
+    except pd.errors.ParserError as error:
+        if not (found := re.search(r"fields in line (\d+)", str(error))):
+            raise
+        advice = '; a response such as "1,0" needs its quotes' if delimiter == "," else ""
+        raise ValueError(f"line {found[1]} has more cells than the header{advice}") from None
 
 
 def _typed(column: pd.Series[Any], name: str) -> pd.Series[Any]:

@@ -87,6 +87,25 @@ def test_the_log_of_a_comparison_is_summed_up_by_algorithm(command):
     ]
 
 
+def test_algorithms_of_the_same_name_are_kept_apart(command, tmp_path):
+    (tmp_path / "twins.py").write_text(
+        "first = lambda sizes: sizes.max(axis=1)\nsecond = lambda sizes: (sizes**2).sum(axis=1)\n"
+    )
+    flags = ["--algorithm=twins:first", "--algorithm=twins:second", "--games=all"]
+    command("simulate", *flags, "--moves=log.csv")
+    found = json.loads(command("review", "--games", "log.csv", "--json")[1])
+    totals = {row["algorithm"]: round(row["guesses"] * 1296) for row in found}
+    assert totals == {"<lambda>": 5801, "<lambda> (2)": 5696}
+
+
+@pytest.mark.parametrize("drop", [True, False])
+def test_a_parquet_log_with_an_index(command, drop):
+    log = simulate(Rules(), games=3, seed=1).moves()
+    log.set_index(["game", "turn"], drop=drop).to_parquet("log.parquet")
+    assert command("review", "--games", "log.parquet", "--output", "out.parquet")[0] == 0
+    assert pd.read_parquet("out.parquet")[["game", "turn"]].equals(log[["game", "turn"]])
+
+
 @pytest.mark.parametrize(
     "data",
     [
@@ -96,6 +115,9 @@ def test_the_log_of_a_comparison_is_summed_up_by_algorithm(command):
         b"sep=\t\nresponse\tgame\tguess\n0B0W\tx\taabb\n1B1W\tx\tcdef\n4B\tx\tccce\n",
         b',game,turn,guess,response\n0,1,2,ccce,"4,0"\n1,1,0,aabb,"0,0"\n2,1,1,cdef,"1,1"\n',
         LOG.replace(",", ", ").encode(),
+        f"```\nimport this\n```\nMy log:\n```csv\n{LOG}```\n\nWell, I won, in 3, I hope.".encode(),
+        b"| Game | Guess | Response |\n|--:|:---| - |\n"
+        b"| 1 | aabb | 0,0 |\n| 1 | cdef | 1,1 |\n| 1 | ccce | 4,0 |\n",
     ],
 )
 def test_a_log_as_people_save_it(command, tmp_path, data):
@@ -129,7 +151,8 @@ def test_other_columns_keep_their_values_and_text_stays_text(command, tmp_path):
         (b"game,guess,response\n", "the log has no games"),
         (b"game,guess\n1,aabb\n", "no column 'response'"),
         (b"game,guess,response,Guess\n1,aabb,0 0,cccc\n", "two columns named 'guess'"),
-        (b"game,guess,response\n1,aabb,1,0\n", "line 2"),
+        (b"game,guess,response\n1,aabb,1,0\n", "line 2 has more cells than the header; a response"),
+        (b"title\n```\ngame;guess;response\n1;aabb;1;0\n```", "line 4 has more cells"),
         (b"game,guess,response\n1,aabb,0 0\n1,aaaa,1 0\n", "game 1, turn 2"),
         (b"game,guess,response,x,x\n1,aabb,0 0,1,2\n", "out.parquet: Duplicate column names"),
         (b"PAR1 and no more", "Parquet"),
