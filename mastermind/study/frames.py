@@ -101,7 +101,7 @@ def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Recor
     """Build the frame of `SelfGame.play`, for `count` games that come in batches."""
     turns: list[list[NDArray[Any]]] = []  # the columns of each turn
     texts, lengths, first = [], np.empty(count, np.int64), 0
-    names = _texts([algorithm], np.zeros(0, np.intp))
+    names = _repeated(algorithm, 0)
     for record in records:
         games = slice(first, first := first + record.games)
         lengths[games] = np.frombuffer(record.lengths, np.uint16)
@@ -112,8 +112,8 @@ def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Recor
             for column, value in zip(turns[turn], values, strict=True):
                 column[games][playing] = value
         if len(names) != record.games:  # in Arrow, the batches then share this array's memory
-            names = _texts([algorithm], np.zeros(record.games, np.intp))
-        secrets = _codes(rules._codec, np.frombuffer(record.secrets, np.uint64))
+            names = _repeated(algorithm, record.games)
+        secrets = _secrets(rules._codec, record.secrets)
         texts.append((_game_labels(games.start, games.stop), names, secrets))
     labels, *text_columns = (
         pd.concat([pd.Series(array, copy=False) for array in arrays], ignore_index=True).array
@@ -177,11 +177,29 @@ def _game_labels(first: int, end: int) -> Any:
     """Return the texts `Game 0`, `Game 1`, … for a range of numbers."""
     if not _is_text_in_arrow():
         return pd.Series([f"Game {game}" for game in range(first, end)], dtype=str).array
-    import pyarrow as pa
-    import pyarrow.compute as pc
+    from .even_texts import numbered
 
-    numbers = pa.array(np.arange(first, end)).cast("large_string")
-    return pd.array(pc.binary_replace_slice(numbers, 0, 0, "Game "), dtype=str)
+    return pd.array(numbered("Game ", first, end), dtype=str)
+
+
+def _repeated(text: str, count: int) -> Any:
+    if not _is_text_in_arrow():
+        return _texts([text], np.zeros(count, np.intp))
+    from .even_texts import repeated
+
+    return pd.array(repeated(text, count), dtype=str)
+
+
+def _secrets(codec: Codec, codes: bytes) -> Any:
+    """Like `_codes`, but in a third of the memory if each color is one ASCII character."""
+    letters = "".join(map(str, codec.palette.colors))
+    if not _is_text_in_arrow() or peg_gap(codec.palette.colors) or not letters.isascii():
+        return _codes(codec, np.frombuffer(codes, np.uint64))
+    from .even_texts import from_rows
+
+    pegs = _core.pegs_of(codec.board, codes).translate(letters.encode().ljust(256))
+    rows = np.frombuffer(pegs, np.uint8).reshape(-1, codec.spec.slots)
+    return pd.array(from_rows(rows), dtype=str)
 
 
 def _spelled(codec: Codec, codes: NDArray[np.uint64]) -> tuple[Any, NDArray[Any]]:
