@@ -294,7 +294,7 @@ def from_spec(spec: Spec, colors: Iterable[Any] | None = None, kind: type[Rules]
 def standard_rules(slots: int, colors: Any, repeats: bool) -> Rules:
     """Return `Rules(slots, colors, repeats)`, and share the object among games on one board.
 
-    Making the rules and the core's tables for them takes longer than a whole random game of 4×6.
+    Making the rules and the core's tables for them takes about as long as a random game of 4×6.
     """
     # Only these types are safe in a key. For example, the colors 1, 1.0 and True are equal.
     if type(slots) is int and type(repeats) is bool:

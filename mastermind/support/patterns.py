@@ -1,6 +1,6 @@
 """Regular expressions that are compiled on first use.
 
-Compiling all the patterns of the parsers would add over 10 ms to the start of every command.
+Compiling all the patterns of the parsers would add about 10 ms to the start of every command.
 """
 
 from __future__ import annotations
