@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ...rules.code import Code, Response
 from ...solver.algorithms import Lookahead, Optimal, resolve
 from ...solver.grader import bits_of
 from ...solver.narrowing import part_weights
 from ...solver.position import Choice, Position, likeliest
-from ...study.tree import Tree
 from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
+
+if TYPE_CHECKING:
+    from ...study.tree import Tree
 
 _RIVALS = 20  # So many likely secrets are compared with the guess of an unfinished search.
 
