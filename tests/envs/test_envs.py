@@ -21,6 +21,7 @@ RULES = [
     Rules(1, 1),
     Rules(3, 4, False, scoring="blacks"),
     Rules(3, 3, scoring="slots", guesses="possible"),
+    Rules.from_words({"ab": 1, "ba": 5, "cc": 2}, ["ac"], hard=True),
     Rules.from_words(["ab", "ba", "cc"], ["ac"]),
 ]
 
@@ -78,13 +79,14 @@ def test_both_kinds_of_action_and_their_masks_follow_the_model(rules, seed, data
     assert numbered.action_space.n == len(guesses)
     numbered.reset(seed=seed)
     by_slot.reset(seed=seed)
-    over = False
+    over, clues = False, []
     while not over:
         action = data.draw(st.integers(0, len(guesses) - 1))
         result = board, _, over, _, _ = numbered.step(action)
         assert data_equivalence(result, by_slot.step(guesses[action]), exact=True)
         response = tuple(board[board[:, 0] >= 0][-1, rules.slots :].tolist())
-        if model.guesses or guesses[action] in left:
+        if guesses[action] in model.allowed(left, clues):
+            clues.append((model.colors(guesses[action]), response))
             left = model.split(guesses[action], left)[response]
         assert numbered.action_masks().tolist() == [guess in left for guess in guesses]
         assert by_slot.action_masks().tolist() == [
@@ -123,7 +125,8 @@ def test_a_game_follows_the_model(rules, rows, seed, data):
         gym.make(ID, rules=rules, rows=rows, remaining=True, mask=True),
         reference.Model(rules),
     )
-    secret = model.secrets[np.random.default_rng(seed).integers(rules.size)]
+    urn = [code for code, weight in model.weights.items() for _ in range(weight)]
+    secret, clues = urn[np.random.default_rng(seed).integers(len(urn))], []
     (board, info), left, over = env.reset(seed=seed), model.secrets, False
     expected = np.full_like(board, -1)
     actions = st.tuples(*[st.integers(0, len(rules.colors) - 1)] * rules.slots)
@@ -131,8 +134,9 @@ def test_a_game_follows_the_model(rules, rows, seed, data):
         guess = data.draw(actions | st.sampled_from(left))
         board, reward, over, truncated, info = env.step(guess)
         expected[turn, : rules.slots] = guess
-        if guess in (model.guesses or left):
+        if guess in model.allowed(left, clues):
             expected[turn, rules.slots :] = response = model.score(guess, secret)
+            clues.append((model.colors(guess), response))
             left = model.split(guess, left)[response]
         assert board in env.observation_space
         assert board.tolist() == expected.tolist()

@@ -36,7 +36,10 @@ def test_a_game_follows_the_model(rules, kind, data):
         left = model.split(guess, left)[response := model.score(guess, secret)]
         guess = model.numbers(game.new_guess(response, algorithm, False))
         assert list(map(model.numbers, game.possibilities)) == left
-        assert guess in (left if algorithm == "random" else [model.best_guess(algorithm, left)])
+        if algorithm == "random":
+            assert guess in left
+        else:
+            assert guess == model.best_guess(algorithm, left, game.history)
     twin = pickle.loads(pickle.dumps(game))
     while twin.states:
         twin.back()
@@ -127,9 +130,9 @@ def test_a_search_of_edited_combinations_follows_the_model(drawn, data):
     game.combinations = list(map(model.colors, pool))
     for game.guess, response in position.clues:
         game.trim(response)
-    ranked = []
+    ranked, allowed = [], set(model.allowed(left, position.clues))
     for place, guess in enumerate(pool):
-        sizes = [len(part) for part in model.split(guess, left).values()]
-        if len(sizes) > 1 and (model.guesses or guess in left):
-            ranked.append((reference.COSTS[algorithm](sizes), guess not in left, place, guess))
+        if guess in allowed and len(sizes := model.sizes(guess, left)) > 1:
+            tie = model.precedence(guess, left)[0], place
+            ranked.append((reference.COSTS[algorithm](sizes), tie, guess))
     assert model.numbers(game.choose(algorithm)) == (min(ranked)[-1] if ranked else left[0])

@@ -35,19 +35,19 @@ def test_the_grades_of_two_openings():
 @given(any_position(SMALL), st.data())
 def test_grades_agree_with_brute_force(drawn, data):
     position, model, possibilities = drawn
-    allowed = model.guesses or possibilities
+    clues, weight = position.clues, model.weight(possibilities)
+    allowed = model.allowed(possibilities, clues)
     guess = data.draw(st.sampled_from(allowed))
-    parts = model.split(guess, possibilities).values()
-    total = len(possibilities) + sum(model.optimum(part)[0] for part in parts if part != [guess])
-    least, best = model.optimum(possibilities)
+    total = model.total_with(guess, possibilities, clues)
+    least, best = model.optimum(possibilities, clues=clues)
     grade = position.grade(model.colors(guess))
     assert (grade.possible, grade.exact) == (guess in possibilities, True)
-    assert grade.bits == pytest.approx(bits([len(part) for part in parts]))
+    assert grade.bits == pytest.approx(bits(model.sizes(guess, possibilities)))
     assert grade.best_bits == pytest.approx(
-        max(bits([len(part) for part in model.split(g, possibilities).values()]) for g in allowed)
+        max(bits(model.sizes(g, possibilities)) for g in allowed)
     )
-    assert grade.expected_guesses == pytest.approx(total / len(possibilities))
-    assert grade.guesses_lost == pytest.approx((total - least) / len(possibilities))
+    assert grade.expected_guesses == pytest.approx(total / weight)
+    assert grade.guesses_lost == pytest.approx((total - least) / weight)
     assert grade.best_guess == model.colors(best)
 
 
@@ -138,6 +138,7 @@ def test_bits_are_sampled_when_counting_runs_out_of_time(monkeypatch):
         return part_sizes(codec, possibilities, code)
 
     monkeypatch.setattr(grading, "part_sizes", slow)
+    monkeypatch.setattr(grading, "part_weights", slow)
     assert position.grade(guess, time_limit=0).bits == pytest.approx(exact, abs=0.05)
     assert counted[0] == 8**7 and counted[1] <= 10_000
 

@@ -21,11 +21,11 @@ def test_a_position_is_that_of_the_plain_model(drawn, data):
     parts = model.split(guess, possibilities)
     assert position.part_sizes(model.colors(guess)) == {r: len(part) for r, part in parts.items()}
     for algorithm in ("first", *reference.COSTS):
-        best = model.colors(model.best_guess(algorithm, possibilities))
+        best = model.colors(model.best_guess(algorithm, possibilities, position.clues))
         assert position.best(algorithm) == (best, True)
 
 
-@given(any_rules().filter(lambda rules: rules.guesses != "possible"), st.data())
+@given(any_rules().filter(lambda rules: rules.guesses != "possible" and not rules.hard), st.data())
 def test_the_suspects_are_the_rows_without_which_a_code_fits(rules, data):
     model = reference.Model(rules)
     clue = st.tuples(st.sampled_from(model.guesses), st.sampled_from(rules.responses))

@@ -17,13 +17,15 @@ def test_masks_and_rankings(drawn, algorithm):
     position, model, possibilities = drawn
     assert position.mask().tolist() == [secret in possibilities for secret in model.secrets]
     rows = []
-    for guess in model.guesses or possibilities:
-        sizes = [len(part) for part in model.split(guess, possibilities).values()]
+    for guess in model.allowed(possibilities, position.clues):
+        sizes = model.sizes(guess, possibilities)
         if len(sizes) > 1 or guess in possibilities:
-            squares = sum(n * n for n in sizes) / len(possibilities)
+            squares = sum(n * n for n in sizes) / sum(sizes)
             merits = [len(sizes), max(sizes), pytest.approx(squares), pytest.approx(bits(sizes))]
             row = ["".join(model.colors(guess)), guess in possibilities, *merits]
-            rows.append((reference.COSTS[algorithm](sizes), guess not in possibilities, row))
+            rows.append(
+                (reference.COSTS[algorithm](sizes), model.precedence(guess, possibilities), row)
+            )
     frame = position.rank(algorithm, top=None)
     assert list(frame) == ["guess", "possible", "parts", "worst", "expected_size", "bits"]
     assert frame.to_numpy().tolist() == [row for _, _, row in sorted(rows, key=lambda r: r[:2])]

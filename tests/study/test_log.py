@@ -31,7 +31,8 @@ def small_batches(monkeypatch):
 
 def random_games(model, count, opening=None):
     moves = (
-        reference.random_moves(model.secrets, 7, n, opening, model.score) for n in range(count)
+        reference.random_moves(model.secrets, 7, n, opening, model.score, model.weights)
+        for n in range(count)
     )
     return [[guess for guess, _ in game] for game in moves]
 
@@ -74,10 +75,11 @@ def test_an_algorithm_against_given_secrets_row_by_row(rules, algorithm, data):
     secrets = data.draw(st.lists(st.sampled_from(model.secrets), max_size=4))
 
     def guesses(secret):
-        left, guess = model.secrets, None
+        left, guess, clues = model.secrets, None, []
         while guess != secret:
-            yield (guess := model.best_guess(algorithm, left))
-            left = model.split(guess, left)[model.score(guess, secret)]
+            yield (guess := model.best_guess(algorithm, left, clues))
+            clues.append((model.colors(guess), response := model.score(guess, secret)))
+            left = model.split(guess, left)[response]
 
     log = simulate(rules, algorithm, secrets=map(model.colors, secrets)).moves()
     assert log.to_dict("records") == list(model.log([*guesses(secret)] for secret in secrets))

@@ -51,7 +51,8 @@ def test_small_rules_of_every_kind(rules, data):
     opening = data.draw(st.sampled_from(model.guesses or model.secrets))
 
     def plain(opening):
-        return [reference.random_game(model.secrets, 7, n, opening, model.score) for n in range(6)]
+        options = opening, model.score, model.weights
+        return [reference.random_game(model.secrets, 7, n, *options) for n in range(6)]
 
     for first in (None, opening):
         run = simulate(rules, games=6, opening=first and model.colors(first), seed=7)

@@ -29,13 +29,15 @@ def test_any_guesses_against_brute_force(rules, data):
     every = list(itertools.product(range(len(rules.colors)), repeat=rules.slots))
     for _ in range(3):
         secret, left, guesses = data.draw(st.sampled_from(model.secrets)), model.secrets, []
+        games.append(clues := [])
         while secret not in guesses and len(guesses) < 3:
-            allowed = every if rules.guesses == "board" else model.guesses or left
+            codes = every if rules.guesses == "board" else model.guesses or left
+            allowed = [code for code in codes if reference.obeys(code, model.hints(clues) or ())]
             guesses.append(guess := data.draw(st.sampled_from(allowed)))
-            left = model.split(guess, left)[model.score(guess, secret)]
-        games.append([(model.colors(guess), model.score(guess, secret)) for guess in guesses])
+            clues.append((model.colors(guess), response := model.score(guess, secret)))
+            left = model.split(guess, left)[response]
         rows = list(model.review(guesses, secret))
-        last = 0 if secret in guesses else model.optimum(left)[0] / len(left)
+        last = 0 if secret in guesses else model.optimum(left, clues=clues)[0] / model.weight(left)
         for row, next_par in zip(rows, [row["par"] for row in rows[1:]] + [last], strict=True):
             expected.append(row | {"luck": row["par"] - 1 - next_par - row["skill"]})
     assert review(rules, games)[ADDED].to_dict("records") == list(map(pytest.approx, expected))

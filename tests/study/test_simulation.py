@@ -130,7 +130,8 @@ def test_a_tree_by_turn(rules, games):
 
     by_secret = [list(remaining(secret)) for secret in model.secrets]
     assert_by_turn(tree, by_secret)
-    drawn = [by_secret[reference.stream(1, n)(rules.size)] for n in range(games)]
+    urn = [by_secret[rank] for rank, n in enumerate(model.weights.values()) for _ in range(n)]
+    drawn = [urn[reference.stream(1, n)(len(urn))] for n in range(games)]
     assert_by_turn(simulate(rules, "entropy", games, seed=1, workers=2), drawn)
 
 

@@ -39,7 +39,8 @@ def test_nodes_and_rows_are_the_positions_of_the_model(rules):
             assert row.response == format_response(path[-1][1], rules)
             assert nodes[row.parent][1].children[path[-1][1]] == node
     assert frame.parent[0] is pd.NA
-    assert frame.depth[frame.possible].sum() == tree.total
+    wins = frame[frame.possible]
+    assert wins.depth @ [model.weights[model.numbers(code)] for code in wins.guess] == tree.total
 
 
 @pytest.mark.parametrize("depth", [1, 2, 4, 5, 10**30])

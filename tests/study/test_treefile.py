@@ -49,7 +49,8 @@ def test_a_tree_of_any_rules_loads_the_same(path, rules, algorithm):
     tree.save(path)
     loaded, is_standard = Tree.load(path), rules == Rules(rules.slots, rules.colors, rules.repeats)
     assert (loaded, loaded.to_dot()) == (tree, tree.to_dot())
-    assert json.loads(path.read_text())["version"] == (1 if is_standard else 2)
+    version = 3 if rules.hard or rules.weights else 1 if is_standard else 2
+    assert json.loads(path.read_text())["version"] == version
 
 
 @pytest.mark.parametrize(
