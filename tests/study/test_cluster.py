@@ -82,6 +82,17 @@ def test_a_review(executor, scoring):
     assert review(rules, log, executor=executor).equals(review(rules, log, workers=1))
 
 
+def test_weights_and_hard_mode(executor):
+    weights = {tuple(Rules(4, 4).code_at(rank)): 1 + rank**2 % 23 for rank in range(256)}
+    rules = Rules(4, 4, scoring="slots", secrets=weights, hard=True)
+    for algorithm in "entropy", "optimal":
+        assert build_tree(rules, algorithm, executor=executor) == build_tree(rules, algorithm)
+    there, here = (simulate(rules, "random", "all", seed=1, executor=e) for e in (executor, None))
+    assert there.total == here.total
+    log = here.moves().query("game < 20")
+    assert review(rules, log, executor=executor).equals(review(rules, log))
+
+
 def without_red(position, rng):
     return rng.choice([code for code in position.possibilities() if "red" not in code] or ["xxx"])
 

@@ -3,9 +3,7 @@
 import json
 import math
 import pickle
-from concurrent.futures import ProcessPoolExecutor
 from itertools import product
-from multiprocessing import get_context
 from pathlib import Path
 
 import pytest
@@ -166,13 +164,3 @@ def test_a_checkpoint_gives_the_same_tree(tmp_path, monkeypatch, rules, algorith
     monkeypatch.setattr(pieces._Task, "__call__", None)
     monkeypatch.setattr(deep._Task, "__call__", None)
     assert build_tree(rules, algorithm, checkpoint=tmp_path / "work") == tree
-
-
-def test_other_processes_give_the_same_results():
-    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
-        for algorithm in "entropy", "optimal":
-            assert build_tree(BOTH, algorithm, executor=pool) == build_tree(BOTH, algorithm)
-        there, here = (simulate(BOTH, "random", "all", seed=1, executor=e) for e in (pool, None))
-        assert there.total == here.total
-        log = here.moves().query("game < 20")
-        assert review(BOTH, log, executor=pool).equals(review(BOTH, log))
