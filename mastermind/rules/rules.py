@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import unicodedata
-import warnings
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
@@ -392,6 +391,8 @@ def _composed(word: str) -> str:
 def _without_weights(guesses: Any) -> Any:
     """Return the `guesses` argument. A mapping gives its keys, and the user gets a warning."""
     if given := weighted(guesses, "guesses"):
+        import warnings  # it would slow every start
+
         message = "only secrets have weights, so the values in guesses are ignored; pass its keys"
         warnings.warn(message, stacklevel=3)
         return given.codes

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import operator
-import struct
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -55,11 +54,11 @@ def pack_weighted(given: Weighted, palette: Palette, repeats: bool) -> tuple[byt
 
 
 def pack_weights(weights: list[int]) -> bytes:
-    return struct.pack(f"<{len(weights)}I", *weights)
+    return b"".join(weight.to_bytes(4, "little") for weight in weights)
 
 
 def unpack_weights(packed: bytes) -> tuple[int, ...]:
-    return struct.unpack(f"<{len(packed) // 4}I", packed)
+    return tuple(int.from_bytes(packed[at : at + 4], "little") for at in range(0, len(packed), 4))
 
 
 def _may_be_code(entry: Any) -> bool:

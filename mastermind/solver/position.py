@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import heapq
 from collections.abc import Callable, Iterable
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -321,8 +320,8 @@ def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
     codec, native = position._codec, position._native
     candidates = native.size if codec.spec.weights else min(count, native.size)
     weight_of, weight = codec.board.weight_of, native.weight
-    codes = heapq.nlargest(count, native.first(candidates, progress_callback()), key=weight_of)
-    return [(codec.decode(code), weight_of(code) / weight) for code in codes]
+    codes = sorted(native.first(candidates, progress_callback()), key=weight_of, reverse=True)
+    return [(codec.decode(code), weight_of(code) / weight) for code in codes[:count]]
 
 
 # Choosing a guess.
