@@ -172,6 +172,8 @@ def _is_number(cell: str) -> bool:
 
 
 def _is_amount(cell: str) -> bool:
+    if cell.isdecimal() or cell.isalpha():  # a shortcut for the usual cells
+        return cell.isdecimal()
     return any(not math.isnan(_value(cell, form)) for form in (_WITH_POINT, _WITH_COMMA))
 
 

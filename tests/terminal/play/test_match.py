@@ -105,7 +105,7 @@ def test_the_adversary_leaves_the_most_and_never_lies(rules, chance):
     model = reference.Model(rules)
     match, left = Match.start(Mode.ADVERSARY, Settings(rules, rows=3)), model.secrets
     while not match.is_over:
-        guess = chance.choice(model.guesses or left)
+        guess = chance.choice(model.allowed(left, match.clues))
         parts = model.split(guess, left)
         match = match.play(Code(model.colors(guess)))
         assert match.state is not State.BROKEN or len(left) == 1
