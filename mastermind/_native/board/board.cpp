@@ -11,6 +11,7 @@ namespace mm {
 namespace {
 
 constexpr uint32_t MAX_ENDINGS = 8192;
+constexpr Code MAX_WEIGHT_TABLE = 1 << 20;  // entries; beyond this, a weight is found by binary search
 constexpr double MAX_MULTISET_BYTES = 4 << 20;
 
 int bits_for(int colors) {
@@ -113,6 +114,9 @@ void Board::set_weights(const std::vector<uint32_t>& weights) {
     weight_before_.resize(weights.size() + 1);
     std::partial_sum(weights.begin(), weights.end(), weight_before_.begin() + 1);
     weight = weight_before_.back();
+    if (secrets_.back() >= MAX_WEIGHT_TABLE) return;
+    weight_by_code_.resize(size_t(secrets_.back()) + 1, 1);
+    for (size_t rank = 0; rank < size; ++rank) weight_by_code_[size_t(secrets_[rank])] = weights[rank];
 }
 
 // Exchanging the first two, and moving each to the next, together give every order: of the colors, and of the slots.
@@ -135,6 +139,7 @@ bool Board::weights_are_symmetric() const {
 }
 
 uint32_t Board::listed_weight(Code code) const {
+    if (code < weight_by_code_.size()) return weight_by_code_[size_t(code)];
     const uint32_t rank = rank_of(code);
     return rank < size && secrets_[rank] == code ? weight_before_[rank + 1] - weight_before_[rank] : 1;
 }

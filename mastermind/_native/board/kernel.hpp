@@ -92,6 +92,10 @@ struct Kernel {
     // be at most `ResponseRows::FEW_RESPONSES` responses.
     void (*add_part_sizes)(const ResponseRows&, size_t block, uint32_t* sizes);
 
+    // For one block of guesses, sums the weights of the codes that follow another in their part, and once more of those
+    // that follow `capacity` others. False, with `sums` unfinished, if all sums are above `limit`.
+    bool (*weigh_followers)(const ResponseRows&, size_t block, const uint32_t* weights, int32_t limit, int32_t* sums);
+
     // A turn of random play, in its two forms. Keeps the possibilities that respond to the game's guess as its secret
     // does, and draws the next guess from them.
     void (*random_turn)(const Masks&, MaskedGame&, bool opening);

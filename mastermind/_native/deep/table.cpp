@@ -1,8 +1,9 @@
 // Fills a table, and scans its columns for the guesses with a low enough bound.
 #include "deep/table.hpp"
 
+#include <numeric>
+
 #include "board/kernel.hpp"
-#include "deep/weights.hpp"
 
 namespace mm {
 namespace {
@@ -19,7 +20,7 @@ bool is_wide(const Board& board) { return board.responses > 256; }
 }  // namespace
 
 // Computes the lower bounds of a set's guesses, a few blocks at a time. Without `counts_overflow` they follow from the
-// number of parts alone.
+// number of parts alone, and ignore weights.
 class Table::Scan {
 public:
     Scan(const Table& table, const Set& set, bool counts_overflow, Control& control)
@@ -27,6 +28,12 @@ public:
         const int responses = table.board.responses;
         by_kernel_ = set.size <= (responses <= ResponseRows::FEW_RESPONSES ? ResponseRows::MAX_CODES : FEW_PAIRS);
         rows_.high = table.high_, rows_.responses = responses;
+        if (counts_overflow && table.board.is_weighted()) {
+            for (uint32_t i = 0; i < set.size; ++i) weights_.push_back(table.weights[set.items[i]]);
+            by_kernel_ = false, rows_.capacity = table.branching + 1, base_ = 2 * table.weight(set);
+            point_at(0);
+            return;
+        }
         if (!by_kernel_) {
             sizes_.resize(size_t(responses) * LANES);
             for (Cost found = 1; found < set.size && found_.size() < (counts_overflow ? DEEPEST : 1);
@@ -53,22 +60,23 @@ public:
             const Item* next = item;
             for (; next != end && *next / LANES <= last && *next / LANES < first + SCAN_BLOCKS; ++next)
                 last = *next / LANES + 1;
-            if (compute_bounds(first, last, threshold + 1))
+            if (compute_bounds(first, last, threshold + (weights_.empty() ? 1 : weights_[0])))
                 for (; item != next; ++item)
-                    if (Cost lower_bound = lower_bound_at(*item - first * LANES) - 1; lower_bound <= threshold)
+                    if (Cost lower_bound = lower_bound_at(*item - first * LANES) - weight_of(*item);
+                        lower_bound <= threshold)
                         take(*item, lower_bound);
             item = next;
         }
     }
 
     // The same for the guesses that are not possibilities and obey the hints. Some possibilities may be among them,
-    // with a bound one too high.
+    // with a bound that is too high.
     template <class Take>
     void others(const Colors& played, const Hints& hints, const Cost& threshold, Take take) {
         for (const Columns::Run& run : table_.runs_) {
             if (run.later != NO_COLOR && !played[run.earlier] && !played[run.later]) continue;
             for (size_t first = run.first; first < run.end; first += SCAN_BLOCKS) {
-                if (3 * Cost(set_.size) - std::min<Cost>(table_.parts_[first], set_.size) > threshold) break;
+                if (bound_with_parts(table_.parts_[first]) > threshold) break;
                 const size_t end = std::min(first + SCAN_BLOCKS, run.end);
                 if (!compute_bounds(first, end, threshold)) continue;
                 for (size_t block = first; block < end; ++block) {
@@ -87,6 +95,15 @@ private:
         return guess != NO_CODE && (hints.empty() || hints.allow(table_.board.unpack(guess)));
     }
 
+    Cost weight_of(Item item) const { return weights_.empty() ? 1 : table_.weights[item]; }
+
+    // A lower bound for a guess that is not a possibility and makes at most so many parts.
+    Cost bound_with_parts(int parts) const {
+        const size_t followers = set_.size - std::min<size_t>(parts, set_.size);
+        if (weights_.empty()) return 2 * Cost(set_.size) + Cost(followers);
+        return std::accumulate(weights_.end() - std::ptrdiff_t(followers), weights_.end(), base_);
+    }
+
     Cost lower_bound_at(size_t place) const {
         return by_kernel_ ? base_ + as_bytes(excesses_)[place] : lower_bounds_[place];
     }
@@ -94,9 +111,40 @@ private:
     // Computes the bounds of these blocks as if no guess were a possibility. False if none is at most `threshold`.
     bool compute_bounds(size_t first, size_t end, Cost threshold) {
         meter_.spend((end - first) * set_.size * 16);
+        if (!weights_.empty()) return weigh(first, end, threshold);
         if (!by_kernel_) return add_up(first, end), true;
         const int allowed = int(std::min<Cost>(threshold - base_, 255));
         return allowed >= 0 && kernel().excess(rows_, first, end, allowed, excesses_) <= allowed;
+    }
+
+    bool weigh(size_t first, size_t end, Cost threshold) {
+        const int32_t limit = int32_t(std::clamp<Cost>(threshold - base_, -1, 2 * MAX_WEIGHT));
+        bool any = false;
+        for (size_t block = first; block < end; ++block) {
+            Cost* const bounds = lower_bounds_ + (block - first) * LANES;
+            int32_t sums[LANES];
+            if (set_.size > ResponseRows::MAX_CODES) {
+                weigh_plainly(block, bounds), any = true;
+            } else if (kernel().weigh_followers(rows_, block, weights_.data(), limit, sums)) {
+                for (size_t lane = 0; lane < LANES; ++lane) bounds[lane] = base_ + sums[lane];
+                any = true;
+            } else {
+                std::fill_n(bounds, LANES, threshold + 1);
+            }
+        }
+        return any;
+    }
+
+    void weigh_plainly(size_t block, Cost* bounds) {
+        sizes_.assign(size_t(table_.board.responses) * LANES, 0);
+        std::fill_n(bounds, LANES, base_ / 2);
+        for (uint32_t i = 0; i < set_.size; ++i) {
+            const Plane* const row = table_.row(set_.items[i]) + block;
+            for (size_t lane = 0; lane < LANES; ++lane) {
+                const size_t response = row->lane[lane] + (table_.high_ ? 256u * row[table_.high_].lane[lane] : 0);
+                bounds[lane] += Cost(weights_[i]) * table_.depths[sizes_[response * LANES + lane]++];
+            }
+        }
     }
 
     void add_up(size_t first, size_t end) {
@@ -143,6 +191,8 @@ private:
     const Set& set_;
     WorkMeter meter_;
     bool by_kernel_;  // the kernel computes the bounds, in bytes; otherwise part sizes are added up here
+
+    std::vector<uint32_t> weights_;  // of the set's codes, if the bounds are by weight
 
     ResponseRows rows_;
     Cost base_ = 0;
@@ -216,13 +266,14 @@ void Table::respond(Guess guess, const Set& set, Response* out) const {
 }
 
 Bound Table::quick_bound(const Set& set, const Path& path, Control& control) const {
-    if (board.is_weighted()) return bound_by_weight(set, path, control);
     Scan scan(*this, set, true, control);
     Cost threshold = IMPOSSIBLE;
     uint32_t best = 0;
     auto take = [&](uint32_t column, Cost lower_bound) { best = column, threshold = lower_bound - 1; };
     scan.possibles(threshold, take);
     scan.others(played_colors(board, path), hints_of(board, path), threshold, take);
+
+    if (board.is_weighted()) return bound_by_weight(set, {guesses_[best], best}, threshold + 1, control);
 
     // The bound is exact if the guess leaves only single codes and at most one pair.
     const Cost lower_bound = threshold + 1, pairs = lower_bound - 2 * Cost(set.size) + (best < codes.size());
@@ -232,34 +283,23 @@ Bound Table::quick_bound(const Set& set, const Path& path, Control& control) con
     return {std::max(lower_bound, hits_->lower_bound(set, control)), 0};
 }
 
-Bound Table::bound_by_weight(const Set& set, const Path& path, Control& control) const {
-    const Extras extras(set);
-    Scan scan(*this, set, true, control);
+// `lower_bound` is the least of any guess, and is that of `best`.
+Bound Table::bound_by_weight(const Set& set, Guess best, Cost lower_bound, Control& control) const {
     Partition partition(board, set.size);
-    Bound best{IMPOSSIBLE, 0};
-    Cost threshold = IMPOSSIBLE;
-    bool possible = true;
-    auto take = [&](uint32_t column, Cost) {
-        partition.count({guesses_[column], column}, set);
-        if (const Bound bound = partition.bound_by_weight(set); bound.lower < best.lower)
-            best = bound, threshold = extras.threshold(best.lower, possible);
-    };
-    scan.possibles(threshold, take);
-    threshold = extras.threshold(best.lower, possible = false);
-    scan.others(played_colors(board, path), hints_of(board, path), threshold, take);
-    if (best.exact() || !hits_) return best;
+    partition.count(best, set);
+    if (const Bound bound = partition.bound_by_weight(set); bound.exact()) return bound;
+    if (!hits_) return {lower_bound, 0};
     // The bound from hits holds for a share of each code's weight that is the same for all.
-    return {std::max(best.lower, extras.weight + extras.lightest * (hits_->lower_bound(set, control) - set.size)), 0};
+    const Cost lightest = weights[set.items[set.size - 1]];
+    return {std::max(lower_bound, weight(set) + lightest * (hits_->lower_bound(set, control) - set.size)), 0};
 }
 
 std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget, Control& control) const {
     Scan scan(*this, set, true, control);
     std::vector<Guess> found;
     auto take = [&](uint32_t column, Cost) { found.push_back({guesses_[column], column}); };
-    const std::optional<Extras> extras = board.is_weighted() ? std::optional<Extras>(set) : std::nullopt;
-    scan.possibles(extras ? extras->threshold(budget, true) : budget - 1, take);
-    scan.others(played_colors(board, path), hints_of(board, path),
-                extras ? extras->threshold(budget, false) : budget - 1, take);
+    scan.possibles(budget - 1, take);
+    scan.others(played_colors(board, path), hints_of(board, path), budget - 1, take);
     if (found.size() < WORTH_SYMMETRY || !board.has_symmetric_guesses()) return found;
 
     // A symmetry turns any strategy that opens with one guess into one that opens with its image.

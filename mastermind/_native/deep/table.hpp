@@ -7,7 +7,10 @@
 //
 //     3n - parts - (1 if the guess is a possibility) + overflow
 //
-// where `parts` includes the win. The table's own codes are its first columns. `Columns` selects and orders the others.
+// where `parts` includes the win. With weights, the heaviest code of each part counts two guesses, the next `branching`
+// three, and the others four; a possibility saves its own weight.
+//
+// The table's own codes are its first columns. `Columns` selects and orders the others.
 #pragma once
 
 #include "deep/columns.hpp"
@@ -33,7 +36,7 @@ private:
     class Scan;
 
     const Plane* row(Item item) const { return &cells_[item * stride_]; }
-    Bound bound_by_weight(const Set& set, const Path& path, Control& control) const;
+    Bound bound_by_weight(const Set& set, Guess best, Cost lower_bound, Control& control) const;
     void fill(Control& control);
     void find_hits(Control& control);
 

@@ -5,7 +5,6 @@
 #include "board/guesses.hpp"
 #include "deep/shortlist.hpp"
 #include "deep/table.hpp"
-#include "deep/weights.hpp"
 
 namespace mm {
 namespace {
@@ -62,7 +61,11 @@ private:
     // guess is. The bound is exact if each part has a code that tells all its other codes apart.
     Bound bound_by_part_count(const Set& set, const Position& position, Control& control) const {
         const Ranked best = best_guesses(position, most_parts_, 1, control)[0];
-        if (board.is_weighted()) return {Extras(set).total(set.size - (weight(set) - best.cost()), true), 0};
+        if (board.is_weighted()) {  // at best, the heaviest code is the guess, and the next heaviest lead the parts
+            const Cost parts = weight(set) - best.cost();
+            const Set followers{this, set.items + parts, uint32_t(set.size - parts)};
+            return {2 * weight(set) - weights[set.items[0]] + weight(followers), 0};
+        }
         const Cost lower_bound = 2 * Cost(position.size) + best.cost() - best.possible();
         if (position.size > SMALL_PARTS * uint32_t(branching)) return {lower_bound, 0};
         for (const std::vector<Code>& part : position.split(best.code, {}, control, 1).codes)

@@ -1,7 +1,5 @@
 // Ranks a batch of guesses for a small set, 32 at a time (see one_step/small_sets.hpp). Part of loops.hpp.
-//
-// The size of the part that a code joins is the number of earlier codes with the same response. WIDE means that a
-// response takes two bytes.
+// WIDE means that a response takes two bytes.
 
 template <bool WIDE>
 class SmallSetRanker {
@@ -30,7 +28,7 @@ public:
     }
 
 private:
-    static constexpr size_t CHUNK = 4;  // codes between two looks at the limits
+    static constexpr size_t CHUNK = JOINED_AT_ONCE;  // codes between two looks at the limits
 
     // A goal's cost so far in each lane, in two bytes. The largest part needs only the low byte.
     struct Tally {
@@ -51,23 +49,11 @@ private:
             const size_t end = std::min(start + CHUNK, set_.size);
             score_({slots, end - start, guesses, 0, nullptr, 1, &set_.secrets[start]}, low_ + start,
                    WIDE ? high_ + start : nullptr);
-            join(start);
+            count_joined<WIDE>(low_, high_, start, joined_ + start);
             for (size_t goal = 0; goal < set_.goal_count; ++goal) add_costs(goal, start, end);
             lanes &= within_limits();
         }
         return lanes;
-    }
-
-    // Fills `joined_` for a whole chunk. Past the last code, the results are not used.
-    MM_INLINE void join(size_t start) {
-        Vec others[CHUNK];
-        for (Vec& count : others) count = splat(0);
-        for (size_t earlier = 0; earlier < start; ++earlier)
-            for (size_t i = 0; i < CHUNK; ++i) others[i] = sub(others[i], alike<WIDE>(low_, high_, earlier, start + i));
-        for (size_t i = 0; i < CHUNK; ++i) {
-            for (size_t j = 0; j < i; ++j) others[i] = sub(others[i], alike<WIDE>(low_, high_, start + j, start + i));
-            store(joined_[start + i], others[i]);
-        }
     }
 
     MM_INLINE void add_costs(size_t goal, size_t start, size_t end) {
