@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import os
 import shlex
 import shutil
 from collections import Counter
@@ -15,7 +16,7 @@ from mastermind.solver.position import Choice
 from mastermind.terminal.cli.options import BOARD_FLAGS, flagged_rules
 from mastermind.terminal.play import sharing
 from mastermind.terminal.play.advice import next_guess
-from mastermind.terminal.play.history import History
+from mastermind.terminal.play.history import History, Record
 from mastermind.terminal.play.journal import Journal
 from mastermind.terminal.play.match import Match, Mode
 from mastermind.terminal.play.outline import outline_of
@@ -171,9 +172,36 @@ def test_version_2_of_a_saved_game(data_folder):
 
 def test_version_2_of_the_history(data_folder, command):
     data_folder.mkdir()
-    path = Path(shutil.copy(sample := SAMPLES / "history-v2.json", data_folder / "history.json"))
+    path = Path(shutil.copy(sample := SAMPLES / "history-v2.json", data_folder / "history-2.json"))
     assert "weighted, hard mode\n  Games 1 " in command("stats", *FLAGS, "--hard")[1]
     assert "No game" in command("stats", *FLAGS)[1]
     history = History(data_folder)
     assert history.add(history.read()[0][0]) == ""
     assert path.read_text() == sample.read_text()
+
+
+def test_a_hard_game_leaves_the_history_of_version_1_as_it_is(data_folder):
+    data_folder.mkdir()
+    path = Path(shutil.copy(sample := SAMPLES / "history-v1.json", data_folder / "history.json"))
+    os.utime(path, (0, 0))
+    history = History(data_folder)
+    earlier = history.read()[0]
+    hard = Record.of(Match.start(Mode.BREAK, Settings(RULES)).resign())
+    assert history.add(hard) == ""
+    assert path.read_text() == sample.read_text()
+    assert history.read() == ([*earlier, hard], "")
+
+    os.utime(data_folder / "history-2.json", (0, 0))
+    usual = Record.of(Match.start(Mode.BREAK, Settings()).resign())
+    assert history.add(usual) == ""
+    assert json.loads(path.read_text())["version"] == 1
+    assert history.read() == ([hard, *earlier, usual], "")
+
+
+def test_a_daily_code_seen_in_hard_mode_counts_as_help_in_the_usual_game(data_folder):
+    history, day = History(data_folder), datetime.date(2026, 1, 1)
+    for hard in True, False:
+        settings = Settings(Rules(scoring="slots", hard=hard))
+        history.add(Record.of(Match.start(Mode.DAILY, settings, day=day).resign()))
+    aided = {record.board.hard: record.aided for record in history.read()[0]}
+    assert aided == {True: False, False: True}

@@ -1,4 +1,4 @@
-"""The player's finished games: their file, and the statistics drawn from it."""
+"""The player's finished games: their files, and the statistics drawn from it."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,9 @@ from .outline import Outline, outline_of
 from .puzzles import LEVELS
 from .stored import StoredFile, unreadable_warning, unsaved_warning
 
-FORMAT_VERSION = 2  # It is written only once a game has had weights or hard mode.
+# The file of each format version. Only games with weights or hard mode need version 2. They are kept
+# apart because release 1.1 would refuse a shared file, and then record no more games.
+_FILES = {1: "history.json", 2: "history-2.json"}
 _LOCK_SECONDS = 5  # How long to wait for another process to finish writing.
 _MODES = {mode.name.lower(): mode for mode in Mode}
 
@@ -47,6 +50,11 @@ class Record:
         level = match.request.level if match.request else None
         board = outline_of(match.rules)
         return cls(match.id, date, match.mode, board, level, won, guesses, match.aided)
+
+    @property
+    def version(self) -> int:
+        """The oldest format version that can hold this game."""
+        return 2 if self.board.weighted or self.board.hard else 1
 
     def repeats(self, other: Record) -> bool:
         """Whether both games were daily games with the same code."""
@@ -76,18 +84,26 @@ class GroupStats(NamedTuple):
 
 
 class History:
-    """The file of finished games. A problem with it is returned as a warning, and never raised."""
+    """The files of finished games. A problem with them is returned as a warning, never raised."""
 
     def __init__(self, folder: Path) -> None:
-        self._file = StoredFile(folder / "history.json", FORMAT_VERSION)
+        self._files = {v: StoredFile(folder / name, v) for v, name in _FILES.items()}
         self.unsaved: dict[str, Record] = {}  # By id: the records that `add` has failed to store.
 
     def read(self) -> tuple[list[Record], str]:
-        """Return the records, the oldest first, and any warning."""
-        try:
-            return self._file.read(_from_json) or [], ""
-        except (OSError, ValueError) as error:
-            return [], unreadable_warning(self._file.path, error)
+        """Return the records and any warning.
+
+        Each file has its oldest record first, and the file that was written last comes last.
+        """
+        found, warning = [], ""
+        for file in self._files.values():
+            try:
+                if records := file.read(_from_json):
+                    found.append((file.path.stat().st_mtime_ns, records))
+            except (OSError, ValueError) as error:
+                warning = warning or unreadable_warning(file.path, error)
+        found.sort(key=itemgetter(0))
+        return [record for _time, records in found for record in records], warning
 
     def add(self, *new: Record) -> str:
         """Store records, and any that are still `unsaved`. Return a warning, or "".
@@ -96,25 +112,27 @@ class History:
         since the player has seen the secret.
         """
         self.unsaved |= {record.id: record for record in new}
+        file, notice = self._files[1], ""
         try:
-            with self._file.lock(_LOCK_SECONDS):
-                records = {}
-                with suppress(ValueError):  # `write` keeps a damaged or newer file safe.
-                    records = {each.id: each for each in self._file.read(_from_json) or []}
+            with file.lock(_LOCK_SECONDS):  # This one lock guards every file.
+                records: dict[str, Record] = {}
+                for file in self._files.values():
+                    with suppress(ValueError):  # `write` keeps a damaged or newer file safe.
+                        records |= {each.id: each for each in file.read(_from_json) or []}
                 for record in self.unsaved.values():
                     if record.id in records:
                         record = replace(record, aided=records[record.id].aided)
                     elif any(map(record.repeats, records.values())):
                         record = replace(record, aided=True)
                     records[record.id] = record
-                games = list(map(_to_json, records.values()))
-                is_new = any(each.board.weighted or each.board.hard for each in records.values())
-                version = FORMAT_VERSION if is_new else 1
-                notice = self._file.write({"version": version, "games": games})
+                for version in {record.version for record in self.unsaved.values()}:
+                    file = self._files[version]
+                    games = [_to_json(each) for each in records.values() if each.version == version]
+                    notice = file.write({"version": version, "games": games}) or notice
         except OSError as error:
-            return unsaved_warning(self._file.path, error)
+            return unsaved_warning(file.path, error)
         except ValueError as error:  # The file is of a newer version, so a retry cannot help.
-            notice = unsaved_warning(self._file.path, error)
+            notice = unsaved_warning(file.path, error)
         self.unsaved = {}
         return notice
 
