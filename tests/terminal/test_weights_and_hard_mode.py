@@ -9,11 +9,13 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import click
 import pytest
 
 from mastermind import Code, Position, Rules
 from mastermind.solver.position import Choice
 from mastermind.terminal.cli.options import BOARD_FLAGS, flagged_rules
+from mastermind.terminal.cli.playing import flagged_settings
 from mastermind.terminal.play import sharing
 from mastermind.terminal.play.advice import next_guess
 from mastermind.terminal.play.history import History, Record
@@ -205,3 +207,24 @@ def test_a_daily_code_seen_in_hard_mode_counts_as_help_in_the_usual_game(data_fo
         history.add(Record.of(Match.start(Mode.DAILY, settings, day=day).resign()))
     aided = {record.board.hard: record.aided for record in history.read()[0]}
     assert aided == {True: False, False: True}
+
+
+def test_minmax_chosen_with_weights_is_remembered(settings_path):
+    def next_run():
+        names = [*BOARD_FLAGS, "encoding"]
+        flags = dict.fromkeys(names) | {"words": "words.txt", "weighted": True}
+        with click.Context(click.Command("play")):
+            return flagged_settings(flags, SettingsFile())
+
+    SettingsFile().remember(first := next_run(), replace(first, rows=6))
+    assert next_run().algorithm == "optimal"
+    for name in "minmax", "entropy":
+        SettingsFile().remember(before := next_run(), replace(before, algorithm=name))
+        assert next_run().algorithm == name
+    assert "keep_algorithm" not in settings_path.read_text()
+
+
+@pytest.mark.parametrize(("flags", "name"), [((), "minmax"), (("--algorithm=optimal",), "optimal")])
+def test_self_play_searches_deeply_only_if_asked_to(command, flags, name):
+    output = command("--plain", *FLAGS, *flags, stdin="6\n\n5\n")[1]
+    assert f"{name} played 5 games." in output

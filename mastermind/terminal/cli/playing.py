@@ -111,8 +111,10 @@ def flagged_settings(
     if tree and rules != tree.rules:
         given = ", ".join(f"--{name}" for name in BOARD_FLAGS if flags[name] is not None)
         raise click.UsageError(f"the tree is for another board; leave out {given}")
-    if base.algorithm == DEFAULT_ALGORITHM:
-        changes.setdefault("algorithm", default_algorithm(rules))
+    if "algorithm" in changes:
+        changes["keep_algorithm"] = bool(rules.weights)
+    elif base.algorithm == DEFAULT_ALGORITHM and not base.keep_algorithm:
+        changes["algorithm"] = default_algorithm(rules)
     with usage_errors("--algorithm"):
         return base.updated(rules=rules, **changes)
 

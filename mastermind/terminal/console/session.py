@@ -19,7 +19,7 @@ from ..play.languages import load_catalog
 from ..play.match import Match, Mode
 from ..play.outline import is_standard, outline_of
 from ..play.puzzles import LEVELS
-from ..play.settings import MOST_ROWS, Settings
+from ..play.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings
 from ..play.stored import data_folder
 from . import printing
 from .dialogue import Dialogue
@@ -98,6 +98,9 @@ def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match | N
         mode = _ask_mode(journal)
         settings = settings.updated(rules=_ask_board(settings.rules))
         if mode is None:
+            if settings.rules.weights and not settings.keep_algorithm:
+                # Self-play has no time limit, so the deep default for weights might never end.
+                settings = replace(settings, algorithm=DEFAULT_ALGORITHM)
             _self_play(_ask_algorithm(settings), seed)
             return None
         if mode is Mode.PUZZLE:

@@ -29,7 +29,7 @@ _ALWAYS_STORED = {
     "sound": bool,
     "language": (None, *LANGUAGES),
 }
-_STORED_IF_CHANGED = {"coach": bool, "level": (None, *LEVELS)}
+_STORED_IF_CHANGED = {"coach": bool, "level": (None, *LEVELS), "keep_algorithm": bool}
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Settings:
     time_limit: float = 1.0  # Seconds for one search; 0 is no limit.
     coach: bool = False
     level: str | None = "medium"  # The level of puzzles; None means any level.
+    keep_algorithm: bool = False  # The player chose it with weights, so no default replaces it.
 
     def __post_init__(self) -> None:
         if not 1 <= self.rows <= MOST_ROWS:
@@ -95,6 +96,10 @@ class SettingsFile:
         changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
         if not changes:
             return ""
+        if "algorithm" in changes:  # Only the default needs a mark to show that it was chosen.
+            changes["keep_algorithm"] = (
+                bool(after.rules.weights) and after.algorithm == DEFAULT_ALGORITHM
+            )
         try:
             return self._store(changes, after)
         except (OSError, ValueError) as error:
