@@ -228,3 +228,9 @@ def test_minmax_chosen_with_weights_is_remembered(settings_path):
 def test_self_play_searches_deeply_only_if_asked_to(command, flags, name):
     output = command("--plain", *FLAGS, *flags, stdin="6\n\n5\n")[1]
     assert f"{name} played 5 games." in output
+
+
+def test_a_word_game_keeps_a_stored_hard_mode():
+    assert flagged(RULES, words="guesses.txt").hard
+    assert not flagged(RULES, words="guesses.txt", hard=False).hard
+    assert not flagged(RULES, words="guesses.txt", scoring="pegs").hard

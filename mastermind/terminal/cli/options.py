@@ -164,12 +164,12 @@ def written_count(text: str) -> int:
 def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     """Return the rules that the flags ask for. What they leave open comes from `base`.
 
-    --preset replaces `base`, and --words ignores it.
+    --preset replaces `base`, and --words keeps only its hard mode.
     """
     if flags["weighted"] and flags["words"] is None and flags["secrets"] is None:
         raise click.UsageError("--weighted takes its numbers from --words FILE or --secrets FILE")
     if flags["words"] is not None:
-        return _word_rules(flags)
+        return _word_rules(flags, base)
     if all(flags[name] is None for name in BOARD_FLAGS):
         return base
     base = PRESETS[flags["preset"]] if flags["preset"] else base
@@ -184,7 +184,8 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     slots, colors, repeats = shape
     board: dict[str, Any] = {"palette": Palette(slots, colors), "repeats": repeats}
     read = functools.partial(read_codes, **board)
-    changes = {name: flags[name] for name in ("scoring", "hard") if flags[name] is not None}
+    scoring = flags["scoring"] or base.scoring
+    changes: dict[str, Any] = {"scoring": scoring, "hard": _is_hard(flags, base, scoring)}
     if flags["weighted"]:
         weigh = functools.partial(read_weighted_codes, **board)
         changes["secrets"] = _listed(flags, "secrets", weigh)
@@ -192,10 +193,15 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
         changes["secrets"] = _listed(flags, "secrets", read)
     if flags["guesses"] is not None:
         changes["guesses"] = _guesses(flags, read)
-    if not SCORINGS[changes.get("scoring", base.scoring)].marks_slots:
-        changes.setdefault("hard", False)  # A stored hard mode gives way to another scoring.
     with usage_errors():
         return changed_rules(base, slots=slots, colors=colors, repeats=repeats, **changes)
+
+
+def _is_hard(flags: dict[str, Any], base: Rules, scoring: str) -> bool:
+    """Without a flag, keep the hard mode of `base` if the scoring allows it."""
+    if flags["hard"] is None:
+        return base.hard and SCORINGS[scoring].marks_slots
+    return bool(flags["hard"])
 
 
 def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bool]:
@@ -208,7 +214,7 @@ def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bo
     return slots, colors, base.repeats if repeats is None else repeats
 
 
-def _word_rules(flags: dict[str, Any]) -> Rules:
+def _word_rules(flags: dict[str, Any], base: Rules) -> Rules:
     from ...rules.reading.lists import read_words  # they are slow to load
     from ...rules.reading.weights import read_weighted_words, summed
 
@@ -233,7 +239,9 @@ def _word_rules(flags: dict[str, Any]) -> Rules:
     secrets = summed(words, weights) if weights else words
     scoring = flags["scoring"] or WORD_SCORING
     with usage_errors():
-        rules = Rules.from_words(secrets, guesses, scoring=scoring, hard=bool(flags["hard"]))
+        rules = Rules.from_words(
+            secrets, guesses, scoring=scoring, hard=_is_hard(flags, base, scoring)
+        )
     # Signs among letters are usually the remains of some format, as in "crane/SM" and "1.crane".
     signs = "".join(c for c in rules.colors if unicodedata.category(c)[0] not in "LMN")
     if signs and any(map(str.isalpha, rules.colors)):
