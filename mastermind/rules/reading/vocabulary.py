@@ -109,7 +109,7 @@ GUESS = "guess(?:es)?|code|word|gok|tip|حدس"
 RESPONSE = "responses?|reply|feedback|scores?|results?|marks|pattern|antwoord|odpověď|پاسخ"
 LIST = "words?|codes?|secrets?|guess(?:es)?|answers?|solutions?|lemma|woord|slovo|کلمه"
 WEIGHT = "weight|count|freq|prob|prior|chance|occurrences|gewicht|aantal|váha|četnost|وزن"
-NOT_WEIGHT = "rank|ranking|id|index|no|nr|row|date|day|year|length|rang|pořadí|رتبه"
+NOT_WEIGHT = "rank|ranking|position|order|id|index|no|nr|row|date|day|year|length|rang|pořadí|رتبه"
 ROW = "no|nr|n|id|index|row|turn|round|move|step|try|attempt|clue|hint|rij|řádek|ردیف"
 
 # The words of a label such as "my 2nd try", and those that lead up to a guess.

@@ -23,6 +23,7 @@ from .table import column_name, delimiter_of, split_cells
 T = TypeVar("T")
 
 _LABEL = re.compile(r"^(?:\d+[.)]|#\d+|[-*•])\s+")  # a rank or a bullet
+_SIGN = re.compile(r"^([^\s,;|:=\d]+) *[:=] *(?=[-+.]?\d)")  # as in "crane=12"
 _NOT_WEIGHTS = re.compile(rf"^$|\b(?:{vocabulary.NOT_WEIGHT})\b")
 _FEW_ROWS = 2  # In so few, weights of 1 and 2 are likelier than ranks.
 _NUMBER_FORM = (
@@ -77,9 +78,9 @@ class _WeightedFile(ListFile):
         """Split each line into its entry and the cells beside that."""
         rows = {place: _split(place, line) for place, line in self._lines.items()}
         first, header = next(iter(rows), ""), []
-        # If only the first line has no number, it is a header.
+        # If only the first line has no number, it is a header. So is pandas' ",0" for a Series.
         numbered = [any(map(_is_number, rows[place])) for place in list(rows)[:2]]
-        if numbered == [False, True] and rows[first][1:]:
+        if (numbered == [False, True] and rows[first][1:]) or rows.get(first) == ["", "0"]:
             header = rows.pop(first)
             self._skip(first, _("skipped as a header: {text}"))
         named = next((n for n, name in enumerate(header) if HEADER.fullmatch(name)), None)
@@ -103,6 +104,8 @@ class _WeightedFile(ListFile):
                 if self._names.is_code(" ".join(cells[:end])):
                     return slice(0, end)
         start = last = texts[0] if texts else max(len(cells) - 2, 0)
+        if len(texts) == len(cells):  # In "crane many", the second word is a bad weight.
+            return slice(start, start + 1)
         while last + 1 in texts and " ".join(cells[last : last + 2]) in self._lines[place]:
             last += 1  # a phrase, such as "ice cream"
         return slice(start, last + 1)
@@ -154,7 +157,7 @@ class _WeightedFile(ListFile):
 
 def _split(place: str, line: str) -> list[str]:
     """Split a line into cells, without a label such as "1." before them."""
-    line = _LABEL.sub("", line.strip(" |"))
+    line = _SIGN.sub(r"\1 ", _LABEL.sub("", line.strip(" |")))
     # In "crane 1,234" the comma belongs to the number.
     is_spaced = " " in line and not re.search(r"[\t;|]|(?<!\d),|,(?!\d)", line)
     with located(place, (csv.Error,)):
