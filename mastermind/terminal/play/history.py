@@ -21,8 +21,8 @@ from .outline import Outline, outline_of
 from .puzzles import LEVELS
 from .stored import StoredFile, unreadable_warning, unsaved_warning
 
-# The file of each format version. Only games with weights or hard mode need version 2. They are kept
-# apart because release 1.1 would refuse a shared file, and then record no more games.
+# The file of each format version. Only games with weights or hard mode need version 2. They are
+# kept apart because release 1.1 would refuse a shared file, and then record no more games.
 _FILES = {1: "history.json", 2: "history-2.json"}
 _LOCK_SECONDS = 5  # How long to wait for another process to finish writing.
 _MODES = {mode.name.lower(): mode for mode in Mode}
