@@ -65,7 +65,7 @@ def test_random_positions_against_brute_force(kernel, board, seed, left, as_list
     while game.remaining > 16:
         game.guess = rng.choice(codes)
         game.trim(game.guess.compare(secret))
-    _, guess = reference.optimum(codes, map(tuple, game.possibilities), left)
+    _, guess = reference.optimum(codes, list(map(tuple, game.possibilities)), left)
     algorithm = Optimal(None if left == math.inf else len(game.history) + left)
     if guess is None:
         with pytest.raises(ValueError, match="no strategy"):

@@ -77,7 +77,7 @@ def test_a_deep_search_keeps_within_the_quota(container, monkeypatch):
 
 def test_what_cannot_fit_is_refused_at_once(container):
     container("0::/", {"memory.max": 10**9})
-    with pytest.raises(ValueError, match=r"about 3\d\.\d GB of memory.*1\.0 GB; simulate"):
+    with pytest.raises(ValueError, match=r"about 2\d\.\d GB of memory.*1\.0 GB; simulate"):
         SelfGame().play(10**8)
     with pytest.raises(MemoryError, match="simulate"):
         build_tree(Rules(8, 10))
