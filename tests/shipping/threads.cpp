@@ -105,12 +105,16 @@ int main() {
     std::vector<Pegs> words;
     for (uint32_t rank = 0; rank < marked.size; rank += 7) words.push_back(marked.unpack(marked.code_at(rank)));
     const Board listed(4, 10, true, slots, Guesses::LISTED, words, words);
+    std::vector<uint32_t> weights;
+    for (const Pegs& word : words) weights.push_back(1 + 500 * word[0]);
+    const Board weighted(4, 10, true, slots, Guesses::LISTED, words, words, weights, true);
     const std::vector<Code> pool = classic.all_guesses();
 
     for (const std::string& measure : Measure::names())
         compare(measure.c_str(), tree(classic, measure_chooser(measure, nullptr)));
     compare("pool", tree(classic, measure_chooser("minmax", &pool)));
     compare("word list", tree(listed, measure_chooser("entropy", nullptr)));
+    compare("weights in hard mode", tree(weighted, measure_chooser("entropy", nullptr)));
     compare("possible guesses", tree(possible, measure_chooser("entropy", nullptr)));
     compare("long move", move(large, {large.pack({0, 0, 1, 1, 2, 2, 3}), 10}, measure_chooser("entropy", nullptr)));
     compare("cost function", move(super, {super.pack({0, 0, 1, 1, 2}), 1}, judge_chooser(last_row, nullptr, nullptr)));
