@@ -41,7 +41,7 @@ std::vector<Ranked> screened(const Position& position, std::vector<Ranked> ranke
     if (position.size < SCREENED_FROM || ranked.size() <= kept) return ranked;
     const auto rivals = ranked.begin() + 1;  // the best guess by entropy always stays
     for (auto guess = rivals; guess != ranked.end(); ++guess)
-        guess->key = after_two_guesses(position, *guess, entropy, control);
+        *guess = {after_two_guesses(position, *guess, entropy, control), guess->code};  // ties go by code alone
     std::sort(rivals, ranked.end());
     ranked.resize(kept);
     return ranked;

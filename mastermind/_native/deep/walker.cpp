@@ -45,13 +45,14 @@ public:
         std::vector<Code> chosen = codes_of(set);
         Columns others(board, chosen, played_colors(board, path));
         if (Table::bytes(board, set.size, others.most()) > table_bytes_) return nullptr;
-        const Hints hints = hints_of(board, path);
+        Position position = Position::of_list(board, chosen, 0);  // without clues, whose symmetries parts lack
+        position.hints = hints_of(board, path);
         auto add = [&](Code guess) {
-            if (hints.empty() || hints.allow(board.unpack(guess))) others.add(guess, board.responses);
+            if (position.obeys_hints(guess)) others.add(guess, board.responses);
         };
         if (others.most() && board.guess_count <= MANY_GUESSES)
             for (Code guess : board.all_guesses()) add(guess);
-        else if (others.most()) GuessWalk(Position::of_list(board, chosen, 0), true, control).each(add);
+        else if (others.most()) GuessWalk(position, true, control).each(add);
         return std::make_unique<Table>(board, std::move(chosen), branching, others, control);
     }
 
@@ -62,7 +63,7 @@ private:
     Bound bound_by_part_count(const Set& set, const Position& position, Control& control) const {
         const Ranked best = best_guesses(position, most_parts_, 1, control)[0];
         if (board.is_weighted()) {  // at best, the heaviest code is the guess, and the next heaviest lead the parts
-            const Cost parts = weight(set) - best.cost();
+            const Cost parts = weight(set) - best.cost();  // the cost by `most_parts` is the weight minus the parts
             const Set followers{this, set.items + parts, uint32_t(set.size - parts)};
             return {2 * weight(set) - weights[set.items[0]] + weight(followers), 0};
         }

@@ -1,8 +1,7 @@
 // A chooser is an algorithm as games and trees see it: an object that picks the guess for a position.
 //
-// A choice depends only on the possibilities, on the hints in hard mode, and on the guesses left under a limit.
-// It never depends on threads or
-// on earlier choices. So a game, a tree and a tree built in pieces all agree.
+// A choice depends only on the possibilities, on the hints in hard mode, and on the guesses left under a limit. It
+// never depends on threads or on earlier choices. So a game, a tree and a tree built in pieces all agree.
 #pragma once
 
 #include <limits>

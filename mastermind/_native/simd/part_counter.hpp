@@ -83,7 +83,7 @@ MM_INLINE void count_joined(const Plane* low, const Plane* high, size_t start, P
     }
 }
 
-// Beside counting each guess's parts one code at a time, this makes weighted searches of 4×6 3 to 13 times quicker.
+// On 4×6, this makes weighted searches 3 to 13 times quicker than counting each guess's parts one code at a time.
 template <bool WIDE>
 bool weigh_followers_with(const ResponseRows& rows, size_t block, const uint32_t* weights, int32_t limit,
                           int32_t* out) {
