@@ -32,6 +32,11 @@ def ignored_hint(codec: Codec, clues: Sequence[tuple[int, Response]], guess: int
     return None
 
 
+def kept_slots(clues: Sequence[tuple[int, Response]]) -> int:
+    """Return the number of slots in which hard mode allows only one color."""
+    return len({slot for _guess, marks in clues for slot, m in enumerate(marks) if m == _RIGHT})
+
+
 def _must_hold(count: int) -> str:
     if count == 1:
         return _("in hard mode, the guess must hold {color}")

@@ -15,6 +15,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from .. import _core
+from ..rules.hints import kept_slots
 from ..rules.rules import Rules
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback, reporting_to
@@ -37,6 +38,10 @@ _ENTROPY_POSSIBILITIES = 10**7  # this bounds the memory of its tree
 _FEW = 20  # possibilities, for which the length does not matter
 _OPTIMAL_WORST, _LOOKAHEAD_WORST = 8, 12  # the longest game that `entropy` may have
 _OPTIMAL_DEPTH = 4.5  # guesses, if each gave as many bits as the best one here
+
+# Weights make the deep searches many times slower. These limits keep them to seconds.
+_WEIGHTED_LOOKAHEAD_PAIRS = 4 * 10**7
+_WEIGHTED_OPTIMAL_WORK = 5 * 10**8  # pairs × 10^depth, which fits measured times on many boards
 
 _SHARE = 0.6  # of the time left that one step may use, so that the next has some too
 
@@ -119,13 +124,25 @@ class Grader:
     def _bits_for_proof(self, size: int) -> float:
         if size <= _FEW or size <= len(self.rules.responses):
             return 0
-        return math.log2(size) / _OPTIMAL_DEPTH if self._pairs(size) <= _OPTIMAL_PAIRS else math.inf
+        if (pairs := self._pairs(size)) > _OPTIMAL_PAIRS:
+            return math.inf
+        depth = _OPTIMAL_DEPTH
+        if self.rules._codec.spec.weights:
+            if size == self.rules.size:  # symmetric weights leave only a few openings to try
+                pairs = size * len(_core.distinct_openings(self.rules._codec.board, None))
+            depth = min(depth, math.log10(_WEIGHTED_OPTIMAL_WORK / pairs))
+        return math.log2(size) / depth
 
     def _may_search(self, size: int) -> bool:
-        return size <= 3 or self._pairs(size) <= _LOOKAHEAD_PAIRS
+        is_slow = size > _FEW and self.rules._codec.spec.weights
+        limit = _WEIGHTED_LOOKAHEAD_PAIRS if is_slow else _LOOKAHEAD_PAIRS
+        return size <= 3 or self._pairs(size) <= limit
 
-    def _may_estimate(self, size: int) -> bool:
-        limit = _STANDARD_ENTROPY_PAIRS if self.rules._codec.is_standard else _ENTROPY_PAIRS
+    def _may_estimate(self, position: Position) -> bool:
+        codec, size = self.rules._codec, position.remaining
+        limit = _STANDARD_ENTROPY_PAIRS if codec.is_standard else _ENTROPY_PAIRS
+        if codec.spec.hard and codec.guesses.spans_board:  # a kept peg leaves its slot no choice
+            limit *= codec.spec.colors ** kept_slots(position._clues)
         is_bounded = self.seconds is not None or self._pairs(size) <= limit
         return size <= _ENTROPY_POSSIBILITIES and is_bounded
 
@@ -148,7 +165,7 @@ class _Grading:
             return self._search_deeply(worst=0) or self._estimate()
         # `entropy` comes first, as it shows how long the games are. With a time limit it also
         # grades the guess first, to have an estimate to fall back on.
-        if not grader._may_estimate(self._size):
+        if not grader._may_estimate(self._position):
             return None
         games = self._play(ENTROPY, None, self._estimate_deadline())
         if games is None or (grader.seconds is not None and self._estimate() is None):
@@ -168,7 +185,7 @@ class _Grading:
         return None
 
     def _estimate(self) -> Verdict | None:
-        if not self._grader._may_estimate(self._size):
+        if not self._grader._may_estimate(self._position):
             return None
         return self._compare(ENTROPY, self._estimate_deadline())
 

@@ -131,3 +131,39 @@ def test_openings_keep_the_symmetries_of_hard_mode_but_not_of_weights():
     assert HARD.openings() == Rules(4, 6, scoring="slots").openings()
     totals = {build_tree(WEIGHTED, "optimal", code).total for code in CODES}
     assert {build_tree(WEIGHTED, "optimal", code).total for code in WEIGHTED.openings()} == totals
+
+
+def test_a_grade_tries_no_proof_that_weights_would_make_slow():
+    codes = list(map("".join, product("abcdef", repeat=4)))
+    rules = Rules(secrets={code: 1 + place**2 % 23 for place, code in enumerate(codes)})
+    grade = Position(rules).grade("aabb")
+    assert not grade.exact
+    assert grade.expected_guesses == build_tree(rules, "lookahead", "aabb").mean
+    assert Position(rules, [("aabb", (0, 0))]).grade("ccde").exact
+    symmetric = Rules(secrets={code: len(set(code)) for code in codes})
+    assert Position(symmetric).grade("aabb").exact
+
+
+def test_a_grade_on_a_large_board_counts_only_the_guesses_that_keep_the_hints():
+    rules, secret = Rules(8, 10, scoring="slots", hard=True), "abcdeffa"
+    position = Position(rules, [("abcdfgee", rules.compare("abcdfgee", secret))])
+
+    def total(at, guess):
+        parts = [at.after(guess, each) for each in at.part_sizes(guess) if each != (2,) * 8]
+        return at.remaining + sum(total(part, part.best("entropy").guess) for part in parts)
+
+    assert position.grade(secret).expected_guesses == total(position, secret) / 274
+
+
+def test_the_sample_under_a_time_limit_has_the_heavy_secret_and_many_light_ones():
+    board, heavy, sums = Rules(6, 10), 9 * 10**7, []
+    codes = [tuple(board.code_at(place)) for place in range(0, board.size, 100)]
+    rules = Rules(6, 10, secrets=dict.fromkeys(codes, 1) | {codes[777]: heavy})
+
+    def cost(sizes):
+        sums.append(sizes[0].sum())
+        raise ArithmeticError  # the first call is enough
+
+    with pytest.raises(ArithmeticError):
+        Position(rules).best(cost, time_limit=20)
+    assert 2000 < sums[0] - heavy < 4100

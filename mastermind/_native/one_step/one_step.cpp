@@ -56,8 +56,12 @@ void hill_climb(const Position& position, const Tournament::Pick& pick, Control&
     const double reserve = control.seconds_left() * (1 - CLIMB_SHARE);
     Stream stream{0};
     std::vector<Code> codes = position.size <= SAMPLE ? position.first(SAMPLE, control) : std::vector<Code>();
+    // Draws by weight would be slow, and could all give the same code. So they are even, and heavy codes are added.
     for (WorkMeter meter(control); codes.size() < std::min(position.size, SAMPLE); meter.spend(5000))
-        codes.push_back(position.pick(stream));
+        codes.push_back(position.listed ? position.codes[stream.below(position.size)] : position.pick(stream));
+    const uint32_t heavy = position.weight() / SAMPLE;
+    for (size_t i = 0; board.is_weighted() && i < position.size; ++i)
+        if (board.weight_of(position.codes[i]) > heavy) codes.push_back(position.codes[i]);
     std::sort(codes.begin(), codes.end());
     codes.erase(std::unique(codes.begin(), codes.end()), codes.end());
     const Position sample = Position::of_list(board, std::move(codes), 0);
