@@ -64,13 +64,12 @@ def weights(bench: Bench) -> Rows:
 
 def workbench(bench: Bench) -> Rows:
     yield ["4×6", "time", "beside", "its time", "ratio"]
-    override = probe("override", 10_000, python=bench.release) if bench.release else None
     for label, job, beside, other in (
         (
             "10,000 games of a `Policy` that plays a random possibility",
             probe("policy", 10_000),
-            "the release's `random_new_guess`, overridden",
-            override,
+            "",
+            None,
         ),
         *(
             (
