@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from .study.simulation import Simulation, simulate
     from .study.tree import Tree, build_tree
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "ALGORITHMS",

@@ -44,7 +44,7 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
                cbool hard) except +
         int slots, colors, responses
         uint32_t size, guess_count, weight
-        cbool hard
+        cbool repeats, hard
         const Scoring scoring
         cbool only_possible_guesses()
         uint8_t peg(Code code, int slot)
@@ -230,3 +230,24 @@ cdef extern from "play/games.hpp" namespace "mm" nogil:
                      Detail detail, Control& control, int workers) except +
     Record play_random(const CBoard& board, Code opening, const Series& series, Detail detail,
                        Control& control, int workers) except +
+
+
+cdef extern from "sampling/sampler.hpp" namespace "mm::sampling" nogil:
+    cdef cppclass WideClue:
+        Pegs guess
+        Response response
+
+    cdef cppclass Equations:
+        Equations(int slots, int colors, cbool repeats, const Scoring& scoring,
+                  const vector[WideClue]& clues) except +
+        int slots
+
+    cdef cppclass Found:
+        vector[Pegs] codes
+        cbool proven
+        double estimate
+
+    Found draw_codes(const Equations&, size_t count, size_t most, int64_t work, Stream& stream,
+                     Control& control) except +
+    Found survey(const Equations&, size_t most, Control& control) except +
+    vector[pair[uint32_t, uint32_t]] loose_color_usage(const Equations&) except +

@@ -107,6 +107,11 @@ class NativePosition:
     @property
     def size(self) -> int: ...
     @property
+    def empty(self) -> bool: ...
+    @property
+    def counted(self) -> bool:
+        """Always true. It can be false for the `SampledPosition` that stands in for this class."""
+    @property
     def weight(self) -> int: ...
     def obeys_hints(self, guess: int) -> bool:
         """Whether hard mode allows the guess. It is always true without hard mode."""
@@ -132,10 +137,30 @@ class NativePosition:
     def pick(self, state: int) -> tuple[int, int]:
         """A possibility drawn by weight, and the stream's next state."""
 
+    def sample(self, count: int, state: int) -> list[int]:
+        """The same as `count` calls of `pick`."""
+
     def part_sizes(self, guess: int, progress: _Progress, workers: int) -> list[int]:
         """The number of possibilities that give each response to `guess`."""
     def part_weights(self, guess: int, progress: _Progress, workers: int) -> list[int]:
         """The same with the sum of their weights."""
+
+@final
+class Sampler:
+    """Some clues on a board too large to count. See `_native/sampling/sampler.hpp`.
+
+    A code is the bytes of its color numbers. `most` limits the codes that a complete search lists.
+    """
+
+    def __init__(self, board: Board, clues: Iterable[tuple[bytes, int]]) -> None: ...
+    def draw(
+        self, count: int, most: int, work: int, state: int, progress: _Progress
+    ) -> tuple[list[bytes], bool, int]:
+        """Up to `count` codes, whether it is proven that none fits, and the stream's next state."""
+    def survey(self, most: int, progress: _Progress) -> tuple[list[bytes], float | None]:
+        """Every code that fits and None; or a sample, and an estimate of the number of all."""
+    def color_usage(self) -> list[tuple[int, int]]:
+        """As for `NativePosition`, but the masks may have too many bits."""
 
 def score(
     board: Board,

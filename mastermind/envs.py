@@ -16,7 +16,8 @@ Both take these keywords:
   `guesses`, `scoring` and `hard`. A mapping gives weights, by which the secrets are drawn.
 - `rows`: the guesses allowed, 10 by default.
 - `max_episode_steps`: truncate a game after so many guesses.
-- `remaining`: if true, `info["remaining"]` holds the number of possibilities.
+- `remaining`: if true, `info["remaining"]` holds the number of possibilities. On a board of more
+  than 10⁹ codes it is a float, and `info["counted"]` is false while it is an estimate.
 - `mask`: if true, `info["mask"]` holds a bool for each secret, in the order of `rules.to_array()`.
 - `render_mode`: with `"ansi"`, `render()` returns a line for each guess. With `"rgb_array"`, it
   returns a picture of the observation.
@@ -51,8 +52,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from . import _core
+from .game.turns import play_large_turn
 from .rules.notation import format_code
 from .rules.rules import Rules, as_rules
+from .solver.narrowing import before_any_clue
 from .support.arguments import at_least
 from .support.caching import cached_property
 from .support.escaping import printable
@@ -92,7 +95,7 @@ class _GuessNumbers:
 
     def __init__(self, rules: Rules) -> None:
         codec = rules._codec
-        if (count := codec.guess_count(codec.all_secrets())) > _MOST_ACTIONS:
+        if (count := codec.guess_count(before_any_clue(codec))) > _MOST_ACTIONS:
             raise ValueError(
                 f"{count:,} guesses are too many for a Discrete action: the limit is "
                 f"{_MOST_ACTIONS:,}. Mastermind-v0 takes a board of any size"
@@ -132,6 +135,8 @@ class _Games:
         self.rules = rules
         self.rows, self._remaining, self._mask = at_least(1, rows, "rows"), remaining, mask
         self._codec = codec = rules._codec
+        if mask:
+            codec.require_small("mask")
         self._win = codec.occurring()[-1]
         self.shown = np.array([*map(codec.response_at, range(self._win + 1))], np.int16)
         highest = [len(rules.colors) - 1] * rules.slots + [*self.shown.max(0)]
@@ -139,7 +144,8 @@ class _Games:
         self.observation_space: gym.Space[Array] = gym.spaces.Box(
             _EMPTY, np.tile(highest, (self.rows, 1)), dtype=np.int16
         )
-        self.secrets, self.turns = np.zeros((2, count), np.uint32)
+        self.turns = np.zeros(count, np.uint32)
+        self.secrets = np.zeros(count, object if codec.is_large else np.uint32)
         self.responses = np.full((count, self.rows), _EMPTY, np.int16)
         self.boards = np.full((count, self.rows, len(highest)), _EMPTY, np.int16)
         self.over = np.ones(count, bool)
@@ -147,6 +153,11 @@ class _Games:
 
     def draw(self, generator: np.random.Generator, count: int) -> Array:
         """Return the places of some random secrets, drawn by weight."""
+        if self._codec.is_large:  # 256 bits are far more than any board needs
+            return np.array(
+                [int.from_bytes(generator.bytes(32)) % self.rules.size for _ in range(count)],
+                object,
+            )
         drawn = generator.integers(self._codec.board.weight, size=count)
         return self._ends.searchsorted(drawn, "right") if self._codec.spec.weights else drawn
 
@@ -160,7 +171,7 @@ class _Games:
         self.secrets[games], self.turns[games], self.over[games] = secrets, 0, False
         self.boards[games] = self.responses[games] = _EMPTY
         if self.positions is not None:
-            whole = self._codec.all_secrets()
+            whole = before_any_clue(self._codec)
             for game in games.tolist():
                 self.positions[game] = whole
 
@@ -171,7 +182,11 @@ class _Games:
             found = f"{actions.dtype.name} of shape {actions.shape}"
             raise ValueError(f"an action is whole numbers of shape {shape}, not {found}")
         playing, guesses = ~self.over, self.actions.as_guesses(actions)
-        _core.play_turn(self._codec.board, self, guesses.tobytes(), playing.tobytes())
+        if self._codec.is_large:
+            for game in np.flatnonzero(playing).tolist():
+                play_large_turn(self, game, guesses.reshape(len(playing), -1)[game].tobytes())
+        else:
+            _core.play_turn(self._codec.board, self, guesses.tobytes(), playing.tobytes())
         won = self.responses[np.arange(len(playing)), np.maximum(self.turns, 1) - 1] == self._win
         self.over = ~playing | won | (self.turns == self.rows)
         return np.where(playing & ~won, -1.0, 0.0)
@@ -179,7 +194,10 @@ class _Games:
     def info(self) -> Info:
         info: Info = {}
         if self._remaining:
-            info["remaining"] = np.array([position.size for position in self._tracked_positions()])
+            positions, is_large = self._tracked_positions(), self._codec.is_large
+            info["remaining"] = np.array([p.size for p in positions], float if is_large else int)
+            if is_large:
+                info["counted"] = np.array([position.counted for position in positions])
         if self._mask:
             info["mask"] = _possible_secrets(self._tracked_positions())
         return info
@@ -220,9 +238,10 @@ class _Games:
         return self.positions
 
     def _position(self, game: int) -> _core.NativePosition:
-        codec = self._codec
-        clues = [(codec.encode(guess), at) for guess, at in self._rows(game) if at != _EMPTY]
-        return codec.all_secrets().narrow(clues, None)
+        return before_any_clue(self._codec).narrow(self.clues(game), None)
+
+    def clues(self, game: int) -> list[tuple[int, int]]:
+        return [(self._codec.encode(guess), at) for guess, at in self._rows(game) if at != _EMPTY]
 
     def _rows(self, game: int) -> list[tuple[list[Any], int]]:
         """Return each guess so far, with the index of its response."""
@@ -286,7 +305,7 @@ class _Env(_HasGames, gym.Env[Array, Array]):
 
     def _info(self) -> Info:
         info = self._games.info()
-        return {key: each[0] if each.ndim > 1 else int(each[0]) for key, each in info.items()}
+        return {key: each[0] if each.ndim > 1 else each[0].item() for key, each in info.items()}
 
 
 class _VectorEnv(_HasGames, VectorEnv[Array, Array, Array]):
@@ -319,7 +338,7 @@ class _VectorEnv(_HasGames, VectorEnv[Array, Array, Array]):
         self.render_mode, self._mode = _render_mode(render_mode), AutoresetMode(autoreset_mode)
         self.metadata = {**_Env.metadata, "autoreset_mode": self._mode}
         self._generators: dict[int, np.random.Generator] = {}  # of the games that were ever reset
-        self._drawn = np.zeros((count, _SECRETS_AT_ONCE), np.uint32)
+        self._drawn = np.zeros((count, _SECRETS_AT_ONCE), games.secrets.dtype)
         self._used = np.full(count, _SECRETS_AT_ONCE)
 
     def reset(

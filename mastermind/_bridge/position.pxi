@@ -26,6 +26,14 @@ cdef class NativePosition:
         return self.c.size
 
     @property
+    def empty(self):
+        return not self.c.size
+
+    @property
+    def counted(self):
+        return True
+
+    @property
     def weight(self):
         return self.c.weight()
 
@@ -91,6 +99,16 @@ cdef class NativePosition:
         self.check_not_empty()
         code = self.c.pick(stream)
         return code, stream.state
+
+    def sample(self, size_t count, uint64_t state):
+        cdef Stream stream
+        cdef list codes = []
+        stream.state = state
+        self.check_not_empty()
+        for _ in range(count):
+            PyErr_CheckSignals()
+            codes.append(self.c.pick(stream))
+        return codes
 
     def color_usage(self, progress):
         cdef Job job = Job(progress)

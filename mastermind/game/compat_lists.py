@@ -34,6 +34,7 @@ class EditedPosition(Position):
     def __init__(
         self, rules: Rules, clues: tuple[PackedClue, ...], codes: list[int], rows: int
     ) -> None:
+        rules._codec.require_small("editing the possibilities")
         self._rules, self._codec, self._clues, self._rows = rules, rules._codec, clues, rows
         played, hints = min(rows, _core.MAX_DEPTH), _hints(self._codec, clues[:rows], codes)
         self._given = _core.NativePosition(self._codec.board, codes, played, hints)
@@ -89,7 +90,7 @@ def with_possibilities(
     if type(codes) is list and position._native.is_listed_by(codes, position.rules.colors):
         return position
     packed = list(map(encode or position._codec.encode_secret, codes))
-    if len(packed) == position.remaining and packed == codes_of(position):
+    if position.counted and len(packed) == position.remaining and packed == codes_of(position):
         return position
     return EditedPosition(position.rules, position._clues, packed, len(position._clues))
 
@@ -106,6 +107,7 @@ def all_guesses(rules: Rules) -> Position:
     Its rules differ from `rules`, but give each code the same integer.
     """
     codec = rules._codec
+    codec.require_small("going through the combinations")
     spec = codec.spec._replace(weights=b"")
     if isinstance(spec.guesses, bytes):
         spec = spec._replace(secrets=spec.guesses)

@@ -129,7 +129,7 @@ class Game:
 
     @Overridable
     def remaining(self) -> int:
-        """The number of possibilities."""
+        """The number of possibilities. It is an estimate unless `position.counted`."""
         return state_of(self).position().remaining
 
     @Overridable
@@ -139,7 +139,7 @@ class Game:
 
     @Overridable
     def exact(self) -> bool:
-        """False if a time limit cut short the search for the current guess."""
+        """False if a time limit cut short the search for the guess, or the board is too large."""
         return state_of(self).exact
 
     @property
@@ -189,10 +189,11 @@ class Game:
         state_of(self).set_states(states)
 
     def first_possibilities(self, count: int) -> list[Code]:
-        """Return the first `count` possibilities, or all if there are fewer, on any board.
+        """Return the first `count` possibilities, or all if there are fewer, however many remain.
 
         Raises:
-            ValueError: If `count` is negative, or the list would hold more than 5 million codes.
+            ValueError: If `count` is negative, the list would hold more than 5 million codes, or
+                the possibilities are only estimated.
         """
         return state_of(self).position().possibilities(at_least(0, count, "count"))
 

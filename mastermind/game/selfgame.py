@@ -63,7 +63,8 @@ class SelfGame(Game):
             A frame with the rows `Game 0`, `Game 1` and so on, and two levels of columns. Each
                 turn until one possibility remains, from `Turn 0` on, has its `Time`, `Start
                 Possibilities` and `End Possibilities`. Then come `Algorithm`, `Secret`, and the
-                number of `Guesses`, which includes the winning one.
+                number of `Guesses`, which includes the winning one. On a board too large to count,
+                the possibilities are mostly estimates; the log tells which.
 
         Raises:
             ValueError: If an argument is out of range, the algorithm is unknown or cannot take

@@ -40,7 +40,8 @@ def score(codec: Codec, guesses: ArrayLike, secrets: ArrayLike) -> NDArray[Any]:
     places = codec.places
     result = np.empty(grid, np.uint8 if places[-1] < 256 else np.uint16)
     workers = worker_count(None) if result.size >= _PAIRS_WORTH_THREADS else 1
-    _core.score(codec.board, first, second, places, result, progress_callback(), workers)
+    board = getattr(codec.board, "shape", codec.board)  # see `LargeBoard`
+    _core.score(board, first, second, places, result, progress_callback(), workers)
     return result.reshape(shape)[()]
 
 

@@ -6,19 +6,22 @@ index into all the responses of the scoring, including those that cannot occur o
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from .. import _core
 from ..support.caching import cached_property
 from ..support.i18n import _
 from .code import Code, Response
 from .guesses import STANDARD_GUESSES, AllowedGuesses, allowed_guesses
+from .large import LargeBoard
 from .scoring import SCORINGS, STANDARD_SCORING, numbering
 
 MAX_LIST_CODES = 10**6
+MAX_CODES = 10**9  # a board with more is too large to count
 
 
 def peg_gap(colors: Iterable[Any]) -> str:
@@ -118,6 +121,12 @@ class Spec(NamedTuple):
         guesses = self.guesses
         return allowed_guesses(guesses if isinstance(guesses, str) else len(guesses) // self.slots)
 
+    @property
+    def board_size(self) -> int:
+        """The number of codes of the board, with those that only a guess may be."""
+        repeats = self.repeats or self.allowed_guesses.repeats
+        return int(self.colors**self.slots) if repeats else math.perm(self.colors, self.slots)
+
 
 class Codec:
     """Checks, encodes and decodes the codes and responses of one set of rules.
@@ -125,11 +134,15 @@ class Codec:
     The rest of the package gets it as `rules._codec`. It also holds the core's `board`, and the
     objects to ask about the rules: `scoring` and `guesses`. If `clues_limit_guesses`, a guess that
     `encode` accepts must also pass `Position._check_allowed`.
+
+    If the board `is_large`, it is too large to count. `board` is then really a `LargeBoard`, and
+    whatever would hand it to the core must first call `require_small`.
     """
 
     def __init__(self, spec: Spec, palette: Palette) -> None:
         self.spec, self.palette = spec, palette
-        self.board = _core.Board(*spec)
+        self.is_large = not spec.secrets and spec.board_size > MAX_CODES
+        self.board = cast(_core.Board, LargeBoard(spec)) if self.is_large else _core.Board(*spec)
         self.scoring = SCORINGS[spec.scoring]
         self.is_standard = spec == Spec(spec.slots, spec.colors, spec.repeats)
         self.guesses = spec.allowed_guesses
@@ -137,6 +150,15 @@ class Codec:
         self.guesses_repeat = spec.repeats or self.guesses.repeats
         self._responses, self._indices = numbering(self.scoring, spec.slots)
         self.win = self._responses[-1]
+
+    def require_small(self, what: str) -> None:
+        """Refuse a board that is too large to count. `what` is the name of a function or command."""
+        if self.is_large:
+            message = _(
+                "{what} needs a board of up to {limit} codes; on a larger one, play, solve or "
+                "simulate with random, entropy or another measure"
+            )
+            raise ValueError(message.format(what=what, limit=f"{MAX_CODES:,}"))
 
     def all_secrets(self) -> _core.NativePosition:
         """Return the core's possibilities before any clue."""

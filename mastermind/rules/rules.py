@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,7 +14,7 @@ from ..support.caching import cached_property
 from ..support.i18n import _
 from ..support.progress import progress_callback
 from .code import MAX_CODE_OBJECTS, Code, Response
-from .codec import MAX_LIST_CODES, Codec, Palette, Spec
+from .codec import MAX_CODES, MAX_LIST_CODES, Codec, Palette, Spec
 from .guesses import GUESSES, STANDARD_GUESSES
 from .scoring import SCORINGS, WORD_SCORING
 from .weights import Weighted, pack_weighted, unpack_weights, weighted
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
 
 MAX_SLOTS = 20
 MAX_COLORS = 255
-MAX_CODES = 10**9
 _MAX_ENTRIES = 10**8  # words with their duplicates; this ends a generator that repeats itself
 
 _PLAIN_COLORS = frozenset({str, int})
@@ -66,8 +64,8 @@ class Rules:
 
     Raises:
         ValueError: If a value is out of range, a color is given twice, or a list is empty or holds
-            something that is not a code of the board. Also if the board has more than 10⁹ codes,
-            unless `secrets` is a list and `guesses` is a list or `"possible"`. Also if a weight is
+            something that is not a code of the board. Also if `secrets` is a list on a board of
+            more than 10⁹ codes, unless `guesses` is a list or `"possible"`. Also if a weight is
             zero, negative or not finite.
         TypeError: If an argument has the wrong type.
 
@@ -208,9 +206,9 @@ class Rules:
         Raises:
             IndexError: If `index` is out of range.
         """
-        if not 0 <= whole_number(index, "index") < self.size:
+        if not 0 <= (place := whole_number(index, "index")) < self.size:
             raise IndexError(f"this board's codes are numbered from 0 to {self.size - 1}")
-        return self._codec.decode(self._codec.board.code_at(index))
+        return self._codec.decode(self._codec.board.code_at(place))
 
     def index(self, code: Iterable[Any]) -> int:
         """Return the place of the secret `code`. This is the inverse of `code_at`.
@@ -223,7 +221,12 @@ class Rules:
         return place
 
     def to_array(self) -> NDArray[np.uint8]:
-        """Return the secrets in order as `uint8`: a row for each, holding its color numbers."""
+        """Return the secrets in order as `uint8`: a row for each, holding its color numbers.
+
+        Raises:
+            ValueError: If the board is too large to count.
+        """
+        self._codec.require_small("to_array")
         from .arrays import secrets_array  # it loads NumPy
 
         return secrets_array(self._codec)
@@ -254,8 +257,10 @@ class Rules:
         A list of secrets has almost no such symmetry, so then there are many.
 
         Raises:
-            ValueError: If the result would be more than 5 million codes.
+            ValueError: If the result would be more than 5 million codes, or the board is too large
+                to count.
         """
+        self._codec.require_small("openings")
         board = self._codec.board
         if self._codec.spec.secrets and board.guess_count > MAX_CODE_OBJECTS:
             raise ValueError(
@@ -429,14 +434,13 @@ def _check_board(spec: Spec) -> None:
 
 
 def _check_size(spec: Spec) -> None:
-    """Refuse a board with too many codes, unless lists keep the search off the board."""
-    if spec.secrets and not spec.allowed_guesses.spans_board:
-        return
-    repeats = spec.repeats or spec.allowed_guesses.repeats
-    size = spec.colors**spec.slots if repeats else math.perm(spec.colors, spec.slots)
-    if size > MAX_CODES:
-        message = _("this board has {size} codes; the limit is {limit}")
-        raise ValueError(message.format(size=f"{size:,}", limit=f"{MAX_CODES:,}"))
+    """Refuse a list of secrets if a search would have to try too many guesses against it."""
+    if spec.secrets and spec.allowed_guesses.spans_board and spec.board_size > MAX_CODES:
+        message = _(
+            "with a list of secrets, a board of more than {limit} codes needs a list of guesses "
+            "too, or only possible guesses"
+        )
+        raise ValueError(message.format(limit=f"{MAX_CODES:,}"))
 
 
 _recent_rules = lru_cache(maxsize=2)(Rules)  # few, since a large board's tables take megabytes

@@ -143,11 +143,20 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
     else:
         message = _("unknown algorithm {name}; the algorithms are {names}")
         raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(STRATEGIES)))
+    if rules and rules._codec.is_large:
+        check_sampling(strategy, rules)
     if isinstance(strategy, Optimal) and rules and rules.size > _core.MAX_OPTIMAL_CODES:
         message = _("optimal is limited to {limit} codes and this board has {size}; use lookahead")
         limit = f"{_core.MAX_OPTIMAL_CODES:,}"
         raise ValueError(message.format(limit=limit, size=f"{rules.size:,}"))
     return strategy
+
+
+def check_sampling(strategy: Strategy | None, rules: Rules) -> None:
+    """On a board too large to count, refuse every strategy that cannot work from a sample."""
+    is_measure = isinstance(strategy, OneStep) and strategy.measure
+    if not (strategy is None or is_measure or isinstance(strategy, Policy) or callable(strategy)):
+        rules._codec.require_small(shown_name(strategy))
 
 
 def name_of(strategy: Strategy | None) -> str:

@@ -107,8 +107,5 @@ class Grade:
 
 
 def _sample(possibilities: _core.NativePosition) -> _core.NativePosition:
-    codes, random_state = [], _core.random_state(0)
-    for _ in range(_SAMPLE):
-        code, random_state = possibilities.pick(random_state)
-        codes.append(code)
+    codes = possibilities.sample(_SAMPLE, _core.random_state(0))
     return _core.NativePosition(possibilities.board, codes)

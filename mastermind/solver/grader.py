@@ -104,6 +104,8 @@ class Grader:
         self, position: Position, guess: int | None, workers: int | None = None
     ) -> Verdict | None:
         """Grade `guess`, or the best guess if that is None. Return None if there is no estimate."""
+        if self.rules._codec.is_large:
+            return None
         return _Grading(self, position, guess, worker_count(workers)).verdict()
 
     def chooser(self, strategy: _Strategy) -> _core.Chooser:

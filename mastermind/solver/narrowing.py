@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import cast
 
 from .. import _core
 from ..rules.code import Response
 from ..rules.codec import Codec
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback
+from .sampled import SampledPosition
 
 PackedClue = tuple[int, Response]  # the guess is the core's integer
+
+
+def before_any_clue(codec: Codec) -> _core.NativePosition:
+    """Like `Codec.all_secrets`, but for a board of any size."""
+    if codec.is_large:
+        return cast(_core.NativePosition, SampledPosition(codec))
+    return codec.all_secrets()
 
 
 def narrow(
@@ -20,6 +29,8 @@ def narrow(
     indexed = []
     for guess, response in clues:
         index = codec.response_index(response)
+        if index is None and codec.is_large:  # no code gives two responses to one guess
+            return possibilities.narrow([(guess, 0), (guess, 1)], None)
         if index is None:
             return _core.NativePosition(codec.board, ())
         indexed.append((guess, index))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from .. import _core
 from ..rules.code import MAX_CODE_OBJECTS, Clue, Code, Response
@@ -17,9 +17,11 @@ from ..support.escaping import printable
 from ..support.i18n import _
 from ..support.progress import progress_callback
 from .algorithms import FIRST, Algorithm, Strategy, describe, make_chooser, resolve, threads_for
+from .climbing import choose_by_climbing
 from .contradiction import ContradictionError, diagnose
-from .narrowing import PackedClue, narrow, part_sizes
+from .narrowing import PackedClue, before_any_clue, narrow, part_sizes
 from .policy import GameRandom, Policy, PolicyError
+from .sampled import as_sampled, not_counted
 from .unlisted import unlisted_fits
 
 if TYPE_CHECKING:
@@ -41,7 +43,8 @@ class Choice(NamedTuple):
 
     Attributes:
         guess: The code to play.
-        exact: False if the time limit cut the search short.
+        exact: False if the time limit cut the search short, or if the board is too large to count
+            and so only some guesses were compared.
     """
 
     guess: Code
@@ -59,7 +62,8 @@ class Position:
 
     Raises:
         ContradictionError: If no secret fits all the clues.
-        ValueError: If the rules forbid a guess, or a response has the wrong form.
+        ValueError: If the rules forbid a guess, or a response has the wrong form. On a board of
+            more than 10⁹ codes, also if a search finds neither a code nor a contradiction.
 
     Examples:
         >>> position = Position(Rules(4, 6)).after("aabb", (1, 0))
@@ -77,7 +81,7 @@ class Position:
 
     def __init__(self, rules: Rules, clues: Clues = ()) -> None:
         self._rules, self._clues, self._codec = as_rules(rules), (), rules._codec
-        self._native = self._codec.all_secrets()
+        self._native = before_any_clue(self._codec)
         if listed := list(clues):
             if (position := narrowed(self, listed)) is None:
                 raise contradiction(self, listed)
@@ -96,8 +100,13 @@ class Position:
 
     @property
     def remaining(self) -> int:
-        """The number of possibilities."""
+        """The number of possibilities. Unless they are `counted`, it is an estimate of 2 or more."""
         return self._native.size
+
+    @property
+    def counted(self) -> bool:
+        """False while `remaining` is an estimate. It is true on every board of up to 10⁹ codes."""
+        return self._native.counted
 
     @property
     def solved(self) -> bool:
@@ -114,7 +123,8 @@ class Position:
 
         Raises:
             ContradictionError: If no secret fits all the clues.
-            ValueError: If the rules forbid the guess, or the response has the wrong form.
+            ValueError: If the rules forbid the guess, or the response has the wrong form. Also if
+                no code was found, as for `Position`.
         """
         codec = self._codec
         return self._after(codec.encode(guess, may_repeat=True), codec.read_response(response))
@@ -126,8 +136,11 @@ class Position:
             limit: Return only the first so many.
 
         Raises:
-            ValueError: If the list would hold more than 5 million codes.
+            ValueError: If the list would hold more than 5 million codes, or the possibilities are
+                not `counted`.
         """
+        if not self.counted:
+            raise not_counted()
         size = self.remaining
         count = size if limit is None else min(at_least(0, limit, "limit"), size)
         if count > MAX_CODE_OBJECTS:
@@ -138,18 +151,38 @@ class Position:
         return self._native.as_lists(count, self._rules.colors, Code, progress_callback())
 
     def possibility(self, k: int) -> Code:
-        """Return `possibilities()[k]` without building the list, so on a board of any size.
+        """Return `possibilities()[k]` without building the list, however long that is.
 
         Raises:
             IndexError: If `k` is out of range.
+            ValueError: If the possibilities are not `counted`.
         """
         k = k if type(k) is int else whole_number(k, "k")
         return Code(self._native.possibility(k, self._rules.colors, progress_callback()))
 
+    def sample(self, count: int, seed: int | None = None) -> list[Code]:
+        """Draw possibilities at random, on a board of any size. A code may be drawn more than once.
+
+        They are drawn by weight if the rules have weights. While they are not `counted`, their
+        chances are only nearly equal.
+
+        Args:
+            count: The number of codes, up to 5 million.
+            seed: The same seed gives the same codes. With None, it is drawn from `random`.
+
+        Raises:
+            ValueError: If `count` is out of range.
+        """
+        if (count := at_least(0, count, "count")) > MAX_CODE_OBJECTS:
+            raise ValueError(f"count is limited to {MAX_CODE_OBJECTS:,}")
+        codes = self._native.sample(count, _core.random_state(seed_or_random(seed)))
+        return list(map(self._codec.decode, codes))
+
     def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:
         """Return how many possibilities would be left by each response that `guess` can get.
 
-        These are counts, whatever the weights.
+        These are counts, whatever the weights. On a board of more than 10⁹ codes they are estimates
+        from a sample, which leave out rare responses, until the clues leave few possibilities.
 
         Raises:
             ValueError: If `guess` is not a code of the board, or of its list of guesses.
@@ -170,7 +203,7 @@ class Position:
                 `Policy`.
             seed: For `"random"` and policies. With None, it is drawn from `random`.
             time_limit: Seconds after which the search returns the best guess found so far. With
-                None the guess is exact, however long that takes.
+                None the guess is exact, however long that takes, on a board of up to 10⁹ codes.
 
         Returns:
             The `guess`, and whether it is `exact`.
@@ -190,7 +223,12 @@ class Position:
         return Choice(self._codec.decode(guess), exact)
 
     def mask(self) -> NDArray[np.bool_]:
-        """Return whether each secret is still possible, in the order of `rules.to_array()`."""
+        """Return whether each secret is still possible, in the order of `rules.to_array()`.
+
+        Raises:
+            ValueError: If the board is too large to count.
+        """
+        self._codec.require_small("mask")
         from .ranking import mask  # it loads NumPy
 
         return mask(self._native)
@@ -216,6 +254,7 @@ class Position:
         Raises:
             ValueError: For any other algorithm, or if more than 10⁸ guesses are allowed.
         """
+        self._codec.require_small("rank")
         from .ranking import rank  # it loads NumPy
 
         count = None if top is None else at_least(0, top, "top")
@@ -231,8 +270,9 @@ class Position:
                 says that it has none.
 
         Raises:
-            ValueError: If the rules forbid the guess.
+            ValueError: If the rules forbid the guess, or the board is too large to count.
         """
+        self._codec.require_small("grade")
         from .grade import Grade  # few programs need it, and it would slow every start
 
         code = self._codec.encode(check_guess(self, guess), may_repeat=True)
@@ -264,7 +304,7 @@ class Position:
             self._check_allowed(guess)
         clues, index = ((guess, response),), self._codec.response_index(response)
         left = None if index is None else self._native.after(guess, index, progress_callback())
-        if left and left.size:
+        if left and not left.empty:
             return self._with(clues, left)
         raise self._contradiction(clues)
 
@@ -275,16 +315,16 @@ class Position:
             # Each guess depends on the clues before it, so they are added one by one. A guess that
             # could win is allowed, which saves going through a long list of clues for each row.
             for row, (guess, response) in enumerate(clues):
-                if row < _FEW_CLUES or not narrow(codec, left, [(guess, codec.win)]).size:
+                if row < _FEW_CLUES or narrow(codec, left, [(guess, codec.win)]).empty:
                     self._with(clues[:row], left)._check_allowed(guess)
                 # The core copies its clues at each step, so do not give it a win over and over.
                 if row and response == codec.win == clues[row - 1][1]:
                     continue
-                if not (left := narrow(codec, left, [(guess, response)])).size:
+                if (left := narrow(codec, left, [(guess, response)])).empty:
                     break
         else:
             left = narrow(codec, left, clues)
-        return self._with(clues, left) if left.size else None
+        return None if left.empty else self._with(clues, left)
 
     def _is_possible(self, code: int) -> bool:
         """Whether a code is a possibility. This checks the clues, so it is quick on any board."""
@@ -307,7 +347,7 @@ class Position:
 
     def _contradiction(self, clues: tuple[PackedClue, ...]) -> ContradictionError:
         codec, clues = self._codec, self._clues + clues
-        return diagnose(codec, codec.all_secrets(), clues, 0, unlisted_fits(codec, clues))
+        return diagnose(codec, before_any_clue(codec), clues, 0, unlisted_fits(codec, clues))
 
 
 def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:
@@ -316,8 +356,15 @@ def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:
 
 
 def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
-    """Return the `count` likeliest possibilities with their chances. Equal ones are in order."""
+    """Return the `count` likeliest possibilities with their chances. Equal ones are in order.
+
+    While the possibilities are not counted, these are only some of them.
+    """
     codec, native = position._codec, position._native
+    if not native.counted:
+        known = as_sampled(native).known_codes()
+        spread = map(codec.board.pack, known[:: max(len(known) // count, 1)][:count])
+        return [(codec.decode(cast(int, code)), 1 / native.size) for code in spread]
     candidates = native.size if codec.spec.weights else min(count, native.size)
     weight_of, weight = codec.board.weight_of, native.weight
     codes = sorted(native.first(candidates, progress_callback()), key=weight_of, reverse=True)
@@ -329,6 +376,8 @@ def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
 
 def is_forced(position: Position, strategy: Strategy | None) -> bool:
     """Whether the last possibility is simply played. A policy must find the win by itself."""
+    if position._codec.is_large:
+        return False  # counting would take longer than a random move
     return position._native.size == 1 and (not isinstance(strategy, Policy) or position.solved)
 
 
@@ -344,14 +393,17 @@ def choose(
     If the strategy needs a random state and gets None, one is drawn from the `random` module.
     `pool` is as for `make_chooser`.
     """
-    possibilities = position._native
+    possibilities, is_large = position._native, position._codec.is_large
     if strategy is None:
         guess, random_state = possibilities.pick(seed_or_random(random_state))
-        return guess, True, random_state
+        return guess, not is_large, random_state
     if isinstance(strategy, Policy):
         rng = GameRandom()
         rng.setstate((seed_or_random(random_state), None))
-        return policy_guess(position, strategy, rng), True, rng.getstate()[0]
+        return policy_guess(position, strategy, rng), not is_large, rng.getstate()[0]
+    if is_large:
+        sampled = as_sampled(possibilities)
+        return *choose_by_climbing(position._rules, sampled, strategy, seconds), random_state
     if strategy is FIRST and possibilities.size:  # quicker than making a chooser
         return possibilities.at(0, progress_callback()), True, random_state
     chooser = make_chooser(strategy, position._rules, pool)
@@ -410,9 +462,17 @@ def advanced(position: Position, guess: int, response: int) -> Position:
     return position._with(((guess, position._codec.response_at(response)),), left)
 
 
-def narrowed(position: Position, clues: Clues) -> Position | None:
-    """Return the position after more clues, or None if they leave nothing."""
-    return position._narrowed(packed(position._codec, clues))
+def narrowed(position: Position, clues: Clues, secret: Code | None = None) -> Position | None:
+    """Return the position after more clues, or None if they leave nothing.
+
+    On a large board, a `secret` that fits spares the search for a code, which could fail.
+    """
+    codec, more = position._codec, packed(position._codec, clues)
+    if codec.is_large and secret and len(more) == 1:
+        position._check_allowed(more[0][0])
+        if as_sampled(left := narrow(codec, position._native, more)).fits(codec.encode(secret)):
+            return position._with(more, left)
+    return position._narrowed(more)
 
 
 def contradiction(position: Position, clues: Clues) -> ContradictionError:

@@ -54,7 +54,8 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
         clues: The number of clues wanted, or None for any number. On 4×6, 1 to 7 can be had.
 
     Raises:
-        ValueError: If a search of a few seconds finds no puzzle with that many clues.
+        ValueError: If a search of a few seconds finds no puzzle with that many clues, or the
+            board is too large to count.
 
     Examples:
         >>> len(make_puzzle(Rules(4, 6), seed=1, clues=4).clues)
@@ -62,6 +63,7 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
     """
     wanted = None if clues is None else at_least(0, clues, "clues")
     codec = as_rules(rules)._codec
+    codec.require_small("puzzle")
     setter = _Setter(codec, seed_or_random(seed))
     found = setter.start()
     counts = {len(found)}

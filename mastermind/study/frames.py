@@ -17,6 +17,7 @@ from .record import Record
 
 _TURN_COLUMNS = ["Time", "Start Possibilities", "End Possibilities"]
 _GAME_COLUMNS = ["Algorithm", "Secret", "Guesses"]
+_LARGE_COUNT = np.dtype([("size", float), ("counted", bool)])
 _NODE_ROW = np.dtype(
     {"names": ["played", "response", "guess", "size", "wins", "span"], "formats": [*"qqQq?q"]}
 )
@@ -27,12 +28,13 @@ def game_frames(
 ) -> Iterator[pd.DataFrame]:
     """Build the pieces of `Simulation.frames`, of `size` games each, from batches of any size."""
     secrets, lengths, first = bytearray(), bytearray(), 0
+    width = rules.slots if rules._codec.is_large else 8
 
     def take_piece() -> pd.DataFrame:
         nonlocal first
-        texts = _codes(rules._codec, np.frombuffer(secrets[: 8 * size], np.uint64))
+        texts = _codes(rules._codec, _code_array(rules._codec, secrets[: width * size]))
         counts = np.frombuffer(lengths[: 2 * size], np.uint16).astype(np.int64)
-        del secrets[: 8 * size], lengths[: 2 * size]
+        del secrets[: width * size], lengths[: 2 * size]
         guesses = counts if rows is None else pd.arrays.IntegerArray(counts, counts > rows)
         index = pd.RangeIndex(first, first := first + len(counts), name="game")
         return pd.DataFrame({"secret": texts, "guesses": guesses}, index=index, copy=False)
@@ -53,7 +55,7 @@ def log_frame(
     codec, lengths = rules._codec, np.frombuffer(record.lengths, np.uint16).astype(np.intp)
     ends = np.cumsum(lengths)
     # A game's last guess is its secret. With the same categories, the two columns can be compared.
-    guesses = _categorical(*_spelled(codec, np.frombuffer(record.guesses, np.uint64)))
+    guesses = _categorical(*_spelled(codec, _code_array(codec, record.guesses)))
     turns = np.arange(1, len(guesses) + 1, dtype=np.int64)
     turns -= np.repeat(ends - lengths, lengths)
     columns = {
@@ -62,8 +64,10 @@ def log_frame(
         "secret": guesses[ends - 1].repeat(lengths),
         "guess": guesses,
         **response_columns(codec, np.frombuffer(record.responses, np.uint16)),
-        "remaining": np.frombuffer(record.remaining, np.uint32).astype(np.int64),
+        "remaining": _remaining(codec, record).astype(float if codec.is_large else np.int64),
     }
+    if codec.is_large:
+        columns["counted"] = np.frombuffer(record.remaining, _LARGE_COUNT)["counted"].copy()
     frame = pd.DataFrame(columns, copy=False)
     return frame if rows is None else frame[turns <= rows].reset_index(drop=True)
 
@@ -93,7 +97,7 @@ def by_turn_frame(rules: Rules, record: Record, rows: int | None) -> pd.DataFram
     won = np.array([record.distribution.get(turn, 0) for turn in turns], np.int64)
     games = sum(record.distribution.values()) - np.cumsum(won) + won
     others = np.array([record.others.get(turn - 1, 0) for turn in turns], float)
-    possibilities = np.where(turns == 1, rules.size, 1 + others / games)
+    possibilities = np.where(turns == 1, float(rules.size), 1 + others / games)
     return pd.DataFrame({"games": games, "possibilities": possibilities, "won": won}, index=turns)
 
 
@@ -137,10 +141,10 @@ def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Recor
 def _turns(rules: Rules, record: Record) -> Iterator[tuple[NDArray[Any], ...]]:
     """Yield for each turn the games that have more than one possibility, and their columns."""
     left = np.frombuffer(record.lengths, np.uint16).astype(np.intp)  # the moves still to come
-    remaining = np.frombuffer(record.remaining, np.uint32)
+    remaining = _remaining(rules._codec, record)
     times = np.frombuffer(record.nanoseconds, "timedelta64[ns]")
     playing, entries = np.arange(len(left)), np.cumsum(left) - left  # an entry is a game's move
-    before = np.full(len(left), rules.size, np.uint32)
+    before = np.full(len(left), rules.size, remaining.dtype)
     while len(still := np.flatnonzero((before > 1) & (left > 0))):
         playing, entries, before, left = playing[still], entries[still], before[still], left[still]
         after = remaining[entries]
@@ -168,6 +172,19 @@ def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.RangeIndex(len(rows), name="node"))
 
 
+def _code_array(codec: Codec, codes: bytes | bytearray) -> NDArray[Any]:
+    """Return a record's codes as integers. Those of a large board are Python objects."""
+    if not codec.is_large:
+        return np.frombuffer(codes, np.uint64)
+    return np.array(list(map(codec.board.pack, codec.palette.split_list(bytes(codes)))), object)
+
+
+def _remaining(codec: Codec, record: Record) -> NDArray[Any]:
+    if codec.is_large:
+        return np.frombuffer(record.remaining, _LARGE_COUNT)["size"]
+    return np.frombuffer(record.remaining, np.uint32)
+
+
 def _is_text_in_arrow() -> bool:
     """Whether pandas keeps text in Arrow. Then no Python string is needed for each value."""
     return getattr(pd.Index([""]).dtype, "storage", None) == "pyarrow"
@@ -193,8 +210,9 @@ def _repeated(text: str, count: int) -> Any:
 def _secrets(codec: Codec, codes: bytes) -> Any:
     """Like `_codes`, but in a third of the memory if each color is one ASCII character."""
     letters = "".join(map(str, codec.palette.colors))
-    if not _is_text_in_arrow() or peg_gap(codec.palette.colors) or not letters.isascii():
-        return _codes(codec, np.frombuffer(codes, np.uint64))
+    is_plain = letters.isascii() and not peg_gap(codec.palette.colors)
+    if codec.is_large or not (is_plain and _is_text_in_arrow()):
+        return _codes(codec, _code_array(codec, codes))
     from .even_texts import from_rows
 
     pegs = _core.pegs_of(codec.board, codes).translate(letters.encode().ljust(256))
@@ -205,7 +223,7 @@ def _secrets(codec: Codec, codes: bytes) -> Any:
 def _spelled(codec: Codec, codes: NDArray[np.uint64]) -> tuple[Any, NDArray[Any]]:
     """Return the texts of the distinct codes in order, and the place of each code among them."""
     choices, distinct = pd.factorize(codes, sort=True)
-    if not _is_text_in_arrow():
+    if codec.is_large or not _is_text_in_arrow():
         return pd.Series(map(codec.text, distinct.tolist()), dtype=str).array, choices
     import pyarrow as pa
     import pyarrow.compute as pc

@@ -11,6 +11,7 @@ from ..solver.policy import Policy
 from ..support.machine import check_fits
 from ..support.progress import progress_callback
 from .grower import Grower, TreeOptions
+from .large_games import as_policy
 from .policies import within_rows
 from .series import Series
 
@@ -36,6 +37,7 @@ def grow(options: TreeOptions) -> _core.Nodes:
 
 
 def check_tree_size(rules: Rules) -> None:
+    rules._codec.require_small("tree")
     if rules.size > MAX_TREE_CODES:
         raise ValueError(
             f"a whole tree is limited to {MAX_TREE_CODES:,} codes and this board has {rules.size:,}"
@@ -59,6 +61,8 @@ def with_strategy(
     """
     if strategy is None or not series.games:
         return series
+    if series.rules._codec.is_large:
+        return series._replace(policy=as_policy(strategy))
     if isinstance(strategy, Policy):
         if not strategy.deterministic:
             return series._replace(policy=strategy)

@@ -48,7 +48,7 @@ def play_policy(
             start, opening, last, policy.function, rng, blame, check, progress_callback()
         )
         if unsolved is not None and last != rows:
-            raise _endless(policy, unsolved, name)
+            raise endless(policy, unsolved, name)
         return unsolved is None
 
     return record_games(rules._codec.board, batch, detail, play)
@@ -89,7 +89,7 @@ def grow_policy(
     with reporting_only_to(progress.report):
         while True:
             if (depth := len(position._clues)) >= _core.MAX_DEPTH:
-                raise _endless(policy, position, name)
+                raise endless(policy, position, name)
             began = time.perf_counter()
             guess = policy_guess(position, policy, rng, name) if opening is None else opening
             seconds, opening = time.perf_counter() - began, None
@@ -119,7 +119,7 @@ def _play_within_rows(policy: Policy, rows: int, position: Position, rng: Random
     return position.possibility(0) if is_lost else policy.function(position, rng)
 
 
-def _endless(policy: Policy, position: Position, game: Callable[[], str]) -> PolicyError:
+def endless(policy: Policy, position: Position, game: Callable[[], str]) -> PolicyError:
     return PolicyError(
         f"{describe(policy)} has not won in {_core.MAX_DEPTH:,} guesses, "
         f"{whereabouts(position, game)}; with rows, simulate counts such a game as lost"

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import struct
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from time import perf_counter_ns
+from typing import Any, NamedTuple
 
 from .. import _core
+from ..rules.large import Estimate, LargeBoard
+from ..solver.sampled import random_below
 from ..support.progress import Progress, reporting_only_to
 
 # How much a record keeps: only counts; also each game's secret and length; and with those either
@@ -19,7 +23,11 @@ Player = Callable[[int, int, int, _core.Recorder], bool]
 
 
 class Record(NamedTuple):
-    """The results of some games. The bytes are C arrays, and empty unless they were asked for."""
+    """The results of some games. The bytes are C arrays, and empty unless they were asked for.
+
+    On a board too large to count, a code is a byte for each slot, and an item of `remaining` is a
+    float64 followed by a bool that says whether it is a count.
+    """
 
     distribution: dict[int, int]  # the number of games of each length
     others: dict[int, int]  # after each turn: the possibilities besides the secret, in all games
@@ -64,7 +72,8 @@ def record_games(board: _core.Board, batch: _core._Batch, detail: int, play: Pla
     A game that stops without a win gets one more move, which guesses the secret.
     """
     _seed, first, count, *_secrets = batch
-    progress, recorder = Progress(count, interval=0.05), _core.Recorder(board, batch, detail)
+    kind: Any = _LargeRecorder if isinstance(board, LargeBoard) else _core.Recorder
+    progress, recorder = Progress(count, interval=0.05), kind(board, batch, detail)
     with reporting_only_to(progress.report):
         for game in range(first, first + count):
             secret, random_state = recorder.start_game()
@@ -73,3 +82,45 @@ def record_games(board: _core.Board, batch: _core._Batch, detail: int, play: Pla
             progress.done += 1
             progress.report()
     return Record(*recorder.record())
+
+
+class _LargeRecorder:
+    """Stands in for `_core.Recorder`."""
+
+    def __init__(self, board: LargeBoard, batch: _core._Batch, detail: int) -> None:
+        self._board, self._batch, self._detail = board, batch, detail
+        self._lengths: list[int] = []
+        self._others: Counter[int] = Counter()
+        self._secrets, self._remaining, self._times = bytearray(), bytearray(), bytearray()
+        self._guesses, self._responses = bytearray(), bytearray()
+        self._began = 0
+
+    def start_game(self) -> tuple[int, int]:
+        seed, first, count, _every_secret, given = self._batch
+        board, played, width = self._board, len(self._lengths), len(given) // count
+        draws = _core.Draws(~seed % 2**64, first + played)  # not the stream of a policy's `rng`
+        secret = board.code_at(random_below(board.size, draws))
+        if given:
+            secret = board.pack(given[played * width : (played + 1) * width])
+        self._secrets += board.pegs(secret)
+        self._lengths.append(0)
+        self._began = perf_counter_ns()
+        return secret, draws.state
+
+    def note(self, guess: int, response: int, left: int) -> None:
+        self._lengths[-1] += 1
+        self._others[self._lengths[-1]] += left - 1
+        if self._detail >= TIMES:
+            self._remaining += struct.pack("d?", left, not isinstance(left, Estimate))
+        if self._detail == MOVES:
+            self._guesses += self._board.pegs(guess)
+            self._responses += struct.pack("H", response)
+        elif self._detail == TIMES:
+            began, self._began = self._began, perf_counter_ns()
+            self._times += struct.pack("q", self._began - began)
+
+    def record(self) -> Record:
+        lengths = struct.pack(f"{len(self._lengths)}H", *self._lengths)
+        moves = self._remaining, self._times, self._guesses, self._responses
+        arrays = map(bytes, (self._secrets, lengths, *moves))
+        return Record(dict(Counter(self._lengths)), dict(self._others), *arrays)

@@ -63,9 +63,10 @@ def review(
 
     Raises:
         ContradictionError: If a response fits no secret. The message names the game and the turn.
-        ValueError: If a column is missing. Or, with the game and the turn, if a cell cannot be
-            read, the rules forbid a guess, a turn is missing, repeated or after a win, or a
-            `secret`, `blacks`, `whites` or `remaining` disagrees with the clues.
+        ValueError: If the board is too large to count, or a column is missing.
+            Also, with the game and the turn, if a cell cannot be read, the rules forbid a guess, a
+            turn is missing, repeated or after a win, or a `secret`, `blacks`, `whites` or
+            `remaining` disagrees with the clues.
         TypeError: If an argument has the wrong type.
 
     Examples:
@@ -84,6 +85,7 @@ def review(
     from .log_reading import Log, clue_frame
 
     rules, seconds = as_rules(rules), seconds_or_none(time_limit)
+    rules._codec.require_small("review")
     worker_count(workers)
     with showing_progress(progress_bar, "Reviewing"):
         frame = games if isinstance(games, pd.DataFrame) else clue_frame(games)

@@ -12,6 +12,7 @@ from ..solver.policy import Policy
 from ..support.arguments import worker_count
 from ..support.machine import check_fits
 from ..support.progress import Callback, progress_callback, reporting_only_to
+from .large_games import play_large
 from .policies import play_policy
 from .record import Record
 
@@ -31,7 +32,9 @@ class Series(NamedTuple):
     seed: int
     games: int
     every_secret: bool = False  # one game for each secret in order, instead of random secrets
-    ranks: bytes = b""  # or the ranks of the games' secrets, as a C array of uint32
+    ranks: bytes = (
+        b""  # or the ranks of the games' secrets, as uint32; on a large board, their pegs
+    )
     rows: int | None = None  # a longer game is lost, and a policy is not asked to finish it
     policy: Policy | None = None
     nodes: _core.Nodes | None = None  # without a policy or a tree, play is random
@@ -52,7 +55,8 @@ class Series(NamedTuple):
     def batch(self, first: int = 0, count: int | None = None) -> _core._Batch:
         """Describe `count` games from number `first` on, as the core takes them."""
         count = self.games - first if count is None else min(count, self.games - first)
-        ranks = self.ranks[4 * first : 4 * (first + count)]
+        width = len(self.ranks) // (self.games or 1)
+        ranks = self.ranks[width * first : width * (first + count)]
         return self.seed, first, count, self.every_secret, ranks
 
     def play(
@@ -60,6 +64,8 @@ class Series(NamedTuple):
     ) -> Record:
         """Play a batch of the games. A policy records at least the `GAMES`."""
         batch, threads = self.batch(first, count), worker_count(workers)
+        if self.rules._codec.is_large:
+            return play_large(self, batch, detail)
         if self.policy:
             return play_policy(self.rules, self.policy, self.opening, batch, self.rows, detail)
         board, callback = self.rules._codec.board, progress_callback()

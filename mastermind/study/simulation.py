@@ -100,11 +100,15 @@ class Simulation(Lengths):
         Returns:
             A frame indexed by `turn`, from 1. `games` counts the games that reach the turn,
                 `possibilities` is their mean number of possibilities before its guess, and `won`
-                counts the games that the guess wins.
+                counts the games that the guess wins. On a board too large to count,
+                `possibilities` is a mean of estimates.
         """
         from .frames import by_turn_frame
 
-        return by_turn_frame(self.rules, self._played.counts, self._series.rows)
+        counts = self._played.counts
+        if self.rules._codec.is_large:  # only a log has the estimates
+            counts = joined(record.only_counts() for record in self._played.batches(MOVES))
+        return by_turn_frame(self.rules, counts, self._series.rows)
 
     def to_frame(self) -> pd.DataFrame:
         """List the games.
@@ -145,7 +149,8 @@ class Simulation(Lengths):
                 `game` (from 0), `turn` (from 1), `secret`, `guess`, `response`, `blacks` and
                 `whites` if the scoring has them, and the possibilities `remaining` after the
                 response. Codes and responses are categorical text. A lost game ends after the
-                `rows` that it was allowed.
+                `rows` that it was allowed. On a board too large to count, `remaining` is a float,
+                and the column `counted` is false where it is an estimate.
 
         Raises:
             ValueError: If the log would not fit in memory. Also if a policy had to play its games
@@ -287,23 +292,34 @@ def simulate(
     """
     strategy = algorithms.resolve(algorithm, as_rules(rules))
     every_secret = isinstance(games, str) and games == "all"
-    ranks = array("I", () if secrets is None else _ranks(rules, secrets))
+    if every_secret:
+        rules._codec.require_small("games=all")
+    ranks, given = _packed(rules, () if secrets is None else _ranks(rules, secrets))
     if games is None:
-        count = _USUAL_GAMES if secrets is None else len(ranks)
+        count = _USUAL_GAMES if secrets is None else given
     else:
         count = rules.size if every_secret else count_of(games, "games")
-    if secrets is not None and (every_secret or count != len(ranks)):
-        raise ValueError(f"there is a game for each of the {len(ranks):,} secrets; leave out games")
+    if secrets is not None and (every_secret or count != given):
+        raise ValueError(f"there is a game for each of the {given:,} secrets; leave out games")
     if count > MAX_GAMES:
         raise ValueError(f"games is limited to {MAX_GAMES:,}")
     first = None if opening is None else rules._codec.encode(opening)
     worker_count(workers)
     rows = None if rows is None else min(at_least(1, rows, "rows"), MAX_GAMES)
-    series = Series(rules, first, seed_or_random(seed), count, every_secret, bytes(ranks), rows)
+    series = Series(rules, first, seed_or_random(seed), count, every_secret, ranks, rows)
     name = algorithms.name_of(strategy)
     with showing_progress(progress_bar, f"Playing {name}"), KeepingStopIteration():
         series = with_strategy(series, strategy, workers, executor)
         return Simulation(name, PlayedGames(series, workers, executor))
+
+
+def _packed(rules: Rules, ranks: Iterable[int]) -> tuple[bytes, int]:
+    """Return some secrets in the form that a `Series` holds, and their number."""
+    codec = rules._codec
+    if not codec.is_large:
+        return bytes(packed := array("I", ranks)), len(packed)
+    pegs = [bytes(codec.numbers(codec.board.code_at(rank))) for rank in ranks]
+    return b"".join(pegs), len(pegs)
 
 
 def _ranks(rules: Rules, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 NATIVE = Path(__file__).parents[2] / "mastermind" / "_native"
-LAYERS = ["platform", "board", "one_step", "deep", "play", "simd"]  # the lowest first
+LAYERS = ["platform", "board", "one_step", "deep", "play", "sampling", "simd"]  # the lowest first
 
 
 def test_every_folder_has_a_place_in_the_order():

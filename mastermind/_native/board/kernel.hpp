@@ -13,7 +13,7 @@
 
 namespace mm {
 
-// Defined in one_step/ and play/. The table of loops only passes them on.
+// Defined in one_step/, play/ and sampling/. The table of loops only passes them on.
 struct MultisetSearch;
 class Ranking;
 struct SmallSet;
@@ -22,6 +22,11 @@ struct Masks;
 struct MaskedGame;
 class EndingTables;
 struct HalvedGame;
+namespace sampling {
+struct Landscape;
+struct Heat;
+struct Walker;
+}  // namespace sampling
 
 // A guess in the form that `Kernel::respond` needs: its pegs, and its `kinds` different colors with the count of each.
 // `blacks` and `total` (blacks plus whites) start above zero if earlier slots have been scored already.
@@ -100,6 +105,10 @@ struct Kernel {
     // does, and draws the next guess from them.
     void (*random_turn)(const Masks&, MaskedGame&, bool opening);
     void (*halved_turn)(EndingTables&, HalvedGame&, bool opening);
+
+    // Tries `steps` pairs of steps of annealing, and sets the walker's distance. It may stop at a code that fits.
+    void (*walk)(const sampling::Landscape&, const sampling::Heat&, int steps, bool until_fit, sampling::Walker&,
+                 Stream&);
 };
 
 const Kernel& kernel();

@@ -17,3 +17,4 @@
 #include "platform/bits.hpp"
 #include "platform/compiler.hpp"
 #include "play/halves.hpp"
+#include "sampling/annealing.hpp"

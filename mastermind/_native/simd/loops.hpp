@@ -33,6 +33,7 @@ MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
 #include "simd/multiset_worker.hpp"
 #include "simd/part_counter.hpp"
 #include "simd/small_set_ranker.hpp"
+#include "simd/walk.hpp"
 // clang-format on
 
 // Blacks are the equal pegs, and blacks plus whites is the sum over the guess's colors of the lesser count. `equal`
@@ -83,6 +84,15 @@ size_t match(const Plane* responses, size_t count, PegResponse wanted, uint32_t*
 }
 
 extern const Kernel KERNEL;
-const Kernel KERNEL = {
-    NAME,           AllScorings<Scorers>::ALL, respond,     match,      search_multisets, rank_small_set, excess,
-    add_part_sizes, weigh_followers,           random_turn, halved_turn};
+const Kernel KERNEL = {NAME,
+                       AllScorings<Scorers>::ALL,
+                       respond,
+                       match,
+                       search_multisets,
+                       rank_small_set,
+                       excess,
+                       add_part_sizes,
+                       weigh_followers,
+                       random_turn,
+                       halved_turn,
+                       walk};

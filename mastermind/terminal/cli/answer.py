@@ -17,6 +17,7 @@ from ...rules.reading.strings import located
 from ...rules.rules import Rules
 from ...solver.contradiction import ContradictionError
 from ...solver.position import Position, likeliest, narrowed
+from ...solver.sampled import NotFoundError
 from ...solver.unlisted import NO_UNLISTED, unlisted_fits
 from ...study.tree import Tree
 from ...support.decoding import decode
@@ -110,7 +111,7 @@ def show_reading(sheet: Sheet, settings: Settings) -> None:
 def sheet_position(sheet: Sheet) -> Position:
     try:
         return Position(sheet.rules, sheet.clues)
-    except ContradictionError:
+    except (ContradictionError, NotFoundError):
         raise
     except ValueError:  # The rules forbid some guess. Find the first such row, to name its place.
         row = bisect_left(range(len(sheet.clues)), True, key=lambda row: _is_forbidden(sheet, row))
@@ -133,7 +134,7 @@ def _json_answer(
     (guess, exact), _source = next_guess(position, settings, tree, seed)
     codes, chances = zip(*likeliest(position, MOST_LISTED), strict=True)
     found: dict[str, Any] = {"remaining": position.remaining, "guess": guess, "exact": exact}
-    found["possibilities"] = codes
+    found |= {"counted": position.counted, "possibilities": codes}
     if position.rules.weights:
         found |= {"chances": chances, "guess_chance": chance_of(position, guess)}
     return found | ({"solved": True} if position.solved else {})
@@ -143,7 +144,7 @@ def _possibility_lines(position: Position, settings: Settings) -> list[str]:
     """List the first possibilities or, with weights, the likeliest with their chances."""
     listed = likeliest(position, MOST_LISTED)
     codes = [wording.code_text(code, settings) for code, _chance in listed]
-    more = ["..."] * (position.remaining > len(codes))
+    more = ["..."] * (position.remaining > len(codes) or not position.counted)
     if position.rules.weights:
         chances = (wording.chance_text(chance) for _code, chance in listed)
         cells = [f"{code} {chance:>6}" for code, chance in zip(codes, chances, strict=True)]

@@ -164,6 +164,9 @@ def simulate(
     rules = flagged_rules(flags, Rules())
     algorithms = _algorithms(names, "random", flags, rules)
     first, seed = _opening(flags["opening"], rules), seed_or_random(flags["seed"])
+    if games == "all":
+        with usage_errors():
+            rules._codec.require_small("--games all")
     if games == "all" and any(is_deterministic(resolve(each)) for each in algorithms):
         with usage_errors():
             check_tree_size(rules)

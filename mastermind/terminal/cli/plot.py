@@ -66,10 +66,11 @@ def _draw_possibilities(axes: Axes, results: Results) -> int:
     curves = [result.by_turn()["possibilities"] for result in results]
     for place, curve in enumerate(curves):
         axes.plot(curve.index, curve, marker="o", markersize=4, color=f"C{place}")
-    axes.set_title("Possibilities by turn")
+    are_estimates = results[0].rules._codec.is_large
+    axes.set_title("Estimated possibilities by turn" if are_estimates else "Possibilities by turn")
     axes.set_xlabel("Turn")
     axes.set_ylabel("Mean over the games still going")
     axes.set_yscale("log")
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:.0e}" if are_estimates else "{x:,.0f}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
     return max(map(len, curves))

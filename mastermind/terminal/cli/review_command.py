@@ -86,6 +86,8 @@ def review(
             raise click.UsageError("give the clues, or --secret and the guesses, or --games")
         file = sys.stdin.buffer
     settings, seconds = flagged_settings(flags, None), flags["time_limit"] or None
+    with usage_errors():
+        settings.rules._codec.require_small("review")
     if settings.rules.weights and not (seconds or flags["algorithm"]):
         # The grades know where a complete search would take too long, but the algorithm does not.
         settings = replace(settings, time_limit=Settings.time_limit)

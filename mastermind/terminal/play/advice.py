@@ -10,6 +10,7 @@ from ...solver.algorithms import Lookahead, Optimal, resolve
 from ...solver.grader import bits_of
 from ...solver.narrowing import part_weights
 from ...solver.position import Choice, Position, likeliest
+from .outline import is_large
 from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
 
@@ -29,6 +30,7 @@ class Advice:
     exact: bool  # False if the time limit cut the search short.
     source: str | None  # The algorithm's name; None if the guess came from a tree.
     chance: float | None = None  # That it is the secret; None unless the secrets have weights.
+    is_large: bool = False  # Whether the board is too large to compare every guess.
 
     @property
     def worst(self) -> int:
@@ -58,7 +60,8 @@ def advise(position: Position, settings: Settings, tree: Tree | None, seed: int 
     (guess, exact), source = next_guess(position, settings, tree, seed)
     parts = position.part_sizes(guess)
     can_win = position.rules.responses[-1] in parts
-    return Advice(guess, parts, can_win, exact, source, chance_of(position, guess))
+    chance = chance_of(position, guess)
+    return Advice(guess, parts, can_win, exact, source, chance, is_large(position.rules))
 
 
 def chance_of(position: Position, guess: Code) -> float | None:

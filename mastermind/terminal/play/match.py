@@ -13,6 +13,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ...rules.code import Clue, Code, Response
+from ...rules.codec import MAX_CODES
 from ...rules.rules import Rules
 from ...solver.contradiction import Suspects
 from ...solver.position import Position, check_guess, contradiction, narrowed
@@ -20,7 +21,7 @@ from ...solver.unlisted import NO_UNLISTED, Unlisted
 from ...support.caching import cached_property
 from ...support.i18n import _
 from .advice import Advice, advise
-from .outline import outline_of, with_numbered_colors
+from .outline import is_large, outline_of, with_numbered_colors
 from .puzzles import PuzzleRequest
 from .settings import Settings
 
@@ -149,7 +150,7 @@ class Match:
         """Begin a game. This is quick, except that making a puzzle can take long."""
         rules = settings.rules
         if seed is None and mode in (Mode.BREAK, Mode.PUZZLE):
-            seed = random.randrange(max(10**6, 10 * rules.size))
+            seed = random.randrange(max(10**6, 10 * min(rules.size, MAX_CODES)))
         match = cls(mode, settings, (Position(rules),), seed=seed, tree=tree)
         if mode is Mode.BREAK:
             secret = _drawn_secret(rules, f"secret {seed}")
@@ -226,6 +227,8 @@ class Match:
         if self.state is State.BROKEN:
             return self.clues[-1][0]
         if self.mode is Mode.ADVERSARY and self.is_over:
+            if not self.position.counted:
+                return self.position.sample(1, seed=0)[0]
             # The index is capped, because a late possibility is slow to find on a large board.
             return self.position.possibility(min(self.remaining // 2, 1000))
         return self.secret
@@ -348,10 +351,11 @@ class Match:
             if row > shared and not _may_play(positions[-1], clues[row][0]):
                 clues = clues[:row]  # After the correction, the rules forbid this row's guess.
                 break
-            if (position := narrowed(positions[-1], [clues[row]])) is None:
+            if (position := narrowed(positions[-1], [clues[row]], self.secret)) is None:
                 error = contradiction(positions[-1], clues[row:])
                 suspects, unlisted = error.suspects, error._unlisted
                 break
+            position.remaining  # noqa: B018  An estimate takes time, which drawing must not.
             positions.append(position)
         won = next((row for row, clue in enumerate(clues) if self._wins(clue)), None)
         # A row corrected to a win ends the game there, if the rows after it agree.
@@ -394,7 +398,10 @@ def checked_secret(code: Code, rules: Rules) -> Code:
 
 def _drawn_secret(rules: Rules, seed: str) -> Code:
     # Only `random()` is promised to give the same numbers in every version of Python.
-    share = random.Random(seed).random()
+    draw = random.Random(seed).random
+    if is_large(rules):  # One draw has too few bits.
+        return rules.code_at(sum(int(draw() * 2**53) << 53 * n for n in range(4)) % rules.size)
+    share = draw()
     if rules.weights is None:
         return rules.code_at(int(share * rules.size))
     sums = list(accumulate(rules.weights))

@@ -92,6 +92,11 @@ def is_standard(rules: Rules) -> bool:
     return rules._codec.is_standard
 
 
+def is_large(rules: Rules) -> bool:
+    """Whether the board is too large to count."""
+    return rules._codec.is_large
+
+
 def with_numbered_colors(rules: Rules) -> Rules:
     return from_spec(rules._codec.spec, range(1, len(rules.colors) + 1))
 

@@ -11,8 +11,9 @@ from . import wording
 from .deductions import Count, Deductions
 from .history import Group, GroupStats
 from .match import Match, Mode
+from .outline import is_large
 from .review import Review, ReviewRow
-from .wording import code_text
+from .wording import code_text, count_text
 
 _BAR_WIDTH = 40
 _MOST_ABSENT = 6  # With more absent colors than this, it may be shorter to name the others.
@@ -34,6 +35,8 @@ def loss_text(loss: float) -> str:
 
 def verdict_text(match: Match, verdict: Verdict | None) -> str:
     """Say what the last guess cost."""
+    if is_large(match.rules):
+        return _("This board is too large to grade guesses.")
     if verdict is None:
         return _("No estimate was possible in the time.")
     if verdict.loss:
@@ -75,6 +78,8 @@ def deductions_text(match: Match, found: Deductions) -> str:
     for color, slots in found.barred.items():
         places = either([str(slot + 1) for slot in slots])
         facts.append(_("{color} is not in slot {slots}").format(color=names[color], slots=places))
+    if not facts and not match.position.counted:
+        return _("Nothing certain was found yet.")
     if not facts:
         return _("No color or slot is certain yet.")
     return _("Certain: {facts}.").format(facts="; ".join(facts))
@@ -104,10 +109,10 @@ def _review_cells(match: Match, row: ReviewRow) -> list[str]:
     return [
         code_text(guess, match.settings),
         format_response(response, match.rules).replace(",", " "),
-        grouped(row.before),
-        grouped(row.after),
+        count_text(row.before),
+        count_text(row.after),
         code_text(row.advice.guess, match.settings) + ("" if row.advice.exact else "*"),
-        f"<={grouped(row.advice.worst)}" if known is None else grouped(known),
+        f"<={count_text(row.advice.worst)}" if known is None else count_text(known),
         _ranges(row.contradicts),
         "" if row.skill is None else _saved(row.skill).rjust(5),
         "" if row.luck is None else _saved(row.luck).rjust(5),
@@ -130,6 +135,8 @@ def _saved(hundredths: int) -> str:
 
 def review_summary(match: Match, review: Review) -> list[str]:
     """Compare the result with par, and split the difference into skill and luck."""
+    if is_large(match.rules):
+        return [_("This board is too large to grade guesses.")]
     if review.par is None:
         return [_("Par is unknown: for some rows, no estimate was possible in the time.")]
     if match.position.solved:
@@ -157,7 +164,10 @@ def review_notes(match: Match, review: Review) -> list[str]:
         notes.append(_("In par, skill and luck, a likelier secret counts for more."))
     if any(row.contradicts for row in review.rows):
         notes.append(_("A guess that contradicts an earlier row cannot win, but may tell much."))
-    if not all(row.advice.exact for row in review.rows):
+    if is_large(match.rules):
+        notes[1] = "~ " + _("This is an estimate.")
+        notes.append("* " + _("On a board this large, no guess is proven best."))
+    elif not all(row.advice.exact for row in review.rows):
         notes.append("* " + _("Time ran out, so this guess is not proven best."))
     return notes
 

@@ -23,7 +23,7 @@ class ReviewRow:
     before: int  # The number of possibilities before this row.
     after: int
     advice: Advice
-    # What the advised guess would have left; None if the secret is unknown.
+    # What the advised guess would have left; None if the secret or that number is unknown.
     advice_after: int | None
     contradicts: list[int]  # The earlier rows that had ruled this guess out as the secret.
     skill: int | None  # How much the choice of guess shortened the expected game.
@@ -67,7 +67,7 @@ def review_from(match: Match, verdicts: list[Verdict | None]) -> Review:
 def _row(match: Match, row: int, verdict: Verdict | None, pars: list[int | None]) -> ReviewRow:
     before, secret = match.positions[row], match.known_secret
     advice = match.advice_at(before)
-    advice_after = advice.parts[match.rules.compare(advice.guess, secret)] if secret else None
+    advice_after = advice.parts.get(match.rules.compare(advice.guess, secret)) if secret else None
     skill = luck = None
     if verdict and row + 1 < len(pars):
         par, loss, next_par = pars[row], round(100 * verdict.loss), pars[row + 1]

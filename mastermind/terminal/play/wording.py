@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ...rules.code import Clue, Code, Response
 from ...rules.codec import peg_gap
 from ...rules.guesses import allowed_guesses
+from ...rules.large import Estimate
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS
 from ...solver.contradiction import Suspects
@@ -15,12 +16,13 @@ from ...support.escaping import printable
 from ...support.i18n import _, grouped, ngettext
 from .advice import Advice
 from .match import Match, Mode, State
-from .outline import Outline, outline_of, scoring_of
+from .outline import Outline, is_large, outline_of, scoring_of
 from .settings import Settings
 
 MARK_SIGNS = ((" ", " "), ("(", ")"), ("[", "]"))  # Around a peg marked 0, 1 or 2.
 _MOST_RESPONSES_SHOWN = 15  # With a mark for each slot, hundreds of responses may fit.
 _MOST_CODES_IN_PANEL = 5
+_LONGEST_COUNT = 10**9  # A larger one is rounded.
 
 
 def mode_name(mode: Mode) -> str:
@@ -112,7 +114,26 @@ def response_text(response: Response, rules: Rules) -> str:
     return scoring_of(rules).in_words(response)
 
 
+def is_rough(count: int) -> bool:
+    """Whether `count_text` gives only a rough figure: an estimate, or a long count rounded."""
+    return isinstance(count, Estimate) or count > _LONGEST_COUNT
+
+
+def count_text(count: int, sign: str = "~") -> str:
+    """Write a number of possibilities, with `sign` before it if it `is_rough`."""
+    if not is_rough(count):
+        return grouped(count)
+    return sign + (
+        grouped(count) if count < 10**6 else f"{count:.1e}".replace("e+0", "e").replace("+", "")
+    )
+
+
 def remaining_text(count: int) -> str:
+    if is_rough(count):
+        message = ngettext(
+            "about {count} possibility remains", "about {count} possibilities remain", count
+        )
+        return message.format(count=count_text(count, ""))
     message = ngettext("{count} possibility remains", "{count} possibilities remain", count)
     return message.format(count=grouped(count))
 
@@ -182,12 +203,20 @@ def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
         "It leaves at most {count} possibilities.",
         advice.worst,
     )
-    lines = [message.format(count=grouped(advice.worst))]
+    if is_rough(advice.worst):
+        message = ngettext(
+            "At worst it leaves about {count} possibility.",
+            "At worst it leaves about {count} possibilities.",
+            advice.worst,
+        )
+    lines = [message.format(count=count_text(advice.worst, ""))]
     if not advice.can_win:
         lines.append(_("It cannot win, but it narrows the search."))
     elif advice.chance is not None:
         message = _("Its chance to win now is {chance}.")
         lines.append(message.format(chance=chance_text(advice.chance)))
+    if advice.is_large and not advice.exact:
+        lines.append(_("On a board this large, no guess is proven best."))
     return lines + caveats(advice, match_has_tree)
 
 
@@ -197,7 +226,7 @@ def caveats(advice: Advice, match_has_tree: bool) -> list[str]:
     if match_has_tree and advice.source is not None:
         message = _("The play has left the tree, so {algorithm} chose this guess.")
         lines.append(message.format(algorithm=advice.source))
-    if not advice.exact:
+    if not (advice.exact or advice.is_large):
         lines.append(_("Time ran out, so this guess is not proven best."))
     return lines
 
@@ -263,6 +292,8 @@ def contradiction_lines(
     lines = [_("No code fits all the responses.")]
     if unlisted.total:
         lines = _missing_secret_lines(unlisted, settings, brief)
+    if not suspects and is_large(settings.rules):
+        return lines  # The search for suspects may have missed one.
     if not suspects:
         return [*lines, _("No single row explains it: at least two are wrong.")]
     scoring = scoring_of(settings.rules)

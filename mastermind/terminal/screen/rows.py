@@ -6,10 +6,11 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from ...rules.code import Code, Response
-from ...support.i18n import _, grouped
+from ...support.i18n import _
 from ..play.match import Mode
 from ..play.outline import outline_of, scoring_of
 from ..play.sharing import SIGNS
+from ..play.wording import count_text
 from .control import Controller
 from .draft import Draft
 from .drawing import ACCENT, ALERT, BUTTON, COACH, FAINT, HOLE, KEY_PEGS, MARKS, clickable, marked
@@ -57,7 +58,7 @@ class Rows:
         self._losses = losses if losses is not None and granted(_LOSS_WIDTH) else None
         self._gap = " " if granted(rules.slots) else ""
         counted = self._match.mode is not Mode.PUZZLE
-        self._count_width = granted(len(grouped(rules.size)) + 1) if counted else 0
+        self._count_width = granted(len(count_text(rules.size)) + 1) if counted else 0
 
     def column(self, field: int) -> int:
         """Return the screen column at which a field of the draft begins."""
@@ -118,7 +119,7 @@ class Rows:
         else:
             cells, tail = self._code_cells(guess), self._tray(response)
         if self._count_width:
-            tail.append(grouped(match.remaining_after(row + 1)).rjust(self._count_width), FAINT)
+            tail.append(count_text(match.remaining_after(row + 1)).rjust(self._count_width), FAINT)
         if self._losses and row < len(self._losses):
             tail.append(self._losses[row].rjust(_LOSS_WIDTH), COACH)
         return clickable(self._line(sign, number, cells, tail), f"row({row})")

@@ -1,0 +1,44 @@
+# Boards too large to count. Codes are bytes of color numbers here, since they may not fit 64 bits.
+# The `Board` gives only the slots, colors, repeats and scoring.
+
+
+cdef Equations* new_equations(Board board, clues) except NULL:
+    cdef vector[WideClue] checked
+    cdef WideClue clue
+    for guess, response in clues:
+        clue.guess, clue.response = board.pegs(<bytes?>guess or b""), response
+        if clue.response >= board.c.responses:
+            raise ValueError("not a response of this board")
+        checked.push_back(clue)
+    return new Equations(board.c.slots, board.c.colors, board.c.repeats, board.c.scoring, checked)
+
+
+@cython.final
+cdef class Sampler:
+    cdef unique_ptr[Equations] c
+
+    def __cinit__(self, Board board not None, clues):
+        self.c.reset(new_equations(board, clues))
+
+    def draw(self, size_t count, size_t most, int64_t work, uint64_t state, progress):
+        cdef Job job = Job(progress)
+        cdef Stream stream
+        cdef Found found
+        stream.state = state
+        with nogil:
+            found = draw_codes(deref(self.c), count, most, work, stream, deref(job.c))
+        return self.codes(found), found.proven, stream.state
+
+    def survey(self, size_t most, progress):
+        cdef Job job = Job(progress)
+        cdef Found found
+        with nogil:
+            found = survey(deref(self.c), most, deref(job.c))
+        return self.codes(found), None if found.proven else found.estimate
+
+    def color_usage(self):
+        return loose_color_usage(deref(self.c))
+
+    cdef list codes(self, Found& found):
+        cdef size_t index, slots = deref(self.c).slots
+        return [as_bytes(found.codes[index].data(), slots) for index in range(found.codes.size())]
