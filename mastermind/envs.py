@@ -154,10 +154,8 @@ class _Games:
     def draw(self, generator: np.random.Generator, count: int) -> Array:
         """Return the places of some random secrets, drawn by weight."""
         if self._codec.is_large:  # 256 bits are far more than any board needs
-            return np.array(
-                [int.from_bytes(generator.bytes(32)) % self.rules.size for _ in range(count)],
-                object,
-            )
+            numbers = [int.from_bytes(generator.bytes(32)) for _ in range(count)]
+            return np.array(numbers, object) % self.rules.size
         drawn = generator.integers(self._codec.board.weight, size=count)
         return self._ends.searchsorted(drawn, "right") if self._codec.spec.weights else drawn
 

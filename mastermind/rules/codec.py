@@ -152,7 +152,7 @@ class Codec:
         self.win = self._responses[-1]
 
     def require_small(self, what: str) -> None:
-        """Refuse a board that is too large to count. `what` is the name of a function or command."""
+        """Refuse a board that is too large to count. `what` names the function or command."""
         if self.is_large:
             message = _(
                 "{what} needs a board of up to {limit} codes; on a larger one, play, solve or "

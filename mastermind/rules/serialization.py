@@ -33,9 +33,10 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
 def needs_new_format(rules: Rules) -> bool:
     """Whether the rules have weights or hard mode, whose fields an older reader would skip.
 
-    A file with such rules must have a format version that those readers refuse.
+    A file with such rules must have a format version that those readers refuse. So must a file with
+    a board too large to count, which they would take for damaged.
     """
-    return rules.hard or rules.weights is not None
+    return rules.hard or rules.weights is not None or rules._codec.is_large
 
 
 def rules_from_json(stored: dict[str, Any]) -> Rules:

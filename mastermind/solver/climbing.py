@@ -29,7 +29,7 @@ def choose_by_climbing(
         return possibilities.at(0, None), True
     check_sampling(strategy, rules)
     codes = possibilities.known_codes()
-    if len(codes) == 1:
+    if len(codes) <= 2:
         return possibilities.board.pack(codes[0]), possibilities.counted
 
     best = _best_of(codes[:: len(codes) // _MOST_CANDIDATES + 1], codes, rules, strategy)
@@ -56,7 +56,7 @@ def _best_of(guesses: list[bytes], codes: list[bytes], rules: Rules, strategy: S
 
 
 def _neighbors(code: bytes, rules: Rules, step: int) -> list[bytes]:
-    """Return the guesses that differ by one peg or one exchange; of too many, some for each step."""
+    """Return the guesses that differ by one peg or one exchange, or some of them."""
     slots, may_repeat = range(rules.slots), rules._codec.guesses_repeat
     colors = [bytes([c]) for c in range(len(rules.colors)) if may_repeat or c not in code]
     changes = list(product(slots, colors))

@@ -95,7 +95,7 @@ def _sampled_suspects(
     codec: Codec, origin: _core.NativePosition, clues: Sequence[PackedClue]
 ) -> tuple[Suspects, PackedClue]:
     """Do the same with a limited search for each row. An impossible response is named first."""
-    suspects, work = {}, FINDING_WORK // 5 // len(clues)
+    suspects, work = {}, FINDING_WORK // 10 // len(clues)
     for row, (guess, _response) in enumerate(clues[:_MOST_ROWS]):
         others = as_sampled(narrow(codec, origin, [*clues[:row], *clues[row + 1 :]]))
         if codes := others.try_to_draw(_SAMPLE, work, 0)[0]:

@@ -100,7 +100,7 @@ class Position:
 
     @property
     def remaining(self) -> int:
-        """The number of possibilities. Unless they are `counted`, it is an estimate of 2 or more."""
+        """The number of possibilities. Unless they are `counted`, an estimate of 2 or more."""
         return self._native.size
 
     @property
@@ -171,7 +171,7 @@ class Position:
             seed: The same seed gives the same codes. With None, it is drawn from `random`.
 
         Raises:
-            ValueError: If `count` is out of range.
+            ValueError: If `count` is out of range, or a long search did not find so many codes.
         """
         if (count := at_least(0, count, "count")) > MAX_CODE_OBJECTS:
             raise ValueError(f"count is limited to {MAX_CODE_OBJECTS:,}")

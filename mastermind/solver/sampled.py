@@ -15,7 +15,8 @@ from ..support.i18n import _
 from ..support.progress import Callback, progress_callback
 
 MOST_COUNTED = 2000  # possibilities that the complete search lists
-FINDING_WORK = 5 * 10**9  # before the search for a code gives up; a unit is about a nanosecond
+FINDING_WORK = 10**10  # before the search for a code gives up; a unit is about a nanosecond
+_DRAWING_SHARE = 10  # times that work, where a code is known to exist
 
 _T = TypeVar("_T")
 _Progress = Callback | None
@@ -70,10 +71,7 @@ class SampledPosition:
         repeats = self._codec.spec.repeats or len(set(guess)) < len(guess)
         if response is not None and not self.board.can_occur(response, repeats):
             return True
-        codes, is_proven, _state = self.try_to_draw(1, FINDING_WORK, 0)
-        if not (codes or is_proven):
-            raise NotFoundError
-        return is_proven
+        return self._any_code is None
 
     def pick(self, state: int) -> tuple[int, int]:
         (code,), state = self._draw(1, state)
@@ -92,13 +90,18 @@ class SampledPosition:
         return list(map(self.board.pack, codes)), is_proven, state
 
     def _draw(self, count: int, state: int) -> tuple[list[int], int]:
-        work = FINDING_WORK + (count - 1) * (FINDING_WORK // 50)
-        codes, _is_proven, after = self.try_to_draw(count, work, state)
-        if len(codes) < count and state:  # `empty` may have been luckier, so repeat its search
-            codes = codes or self.try_to_draw(1, FINDING_WORK, 0)[0]
-        if count and not codes:
+        work = FINDING_WORK * _DRAWING_SHARE + count * (FINDING_WORK // 100)
+        codes, _is_proven, state = self.try_to_draw(count, work, state)
+        if len(codes) < count:
+            raise NotFoundError(f"the search found only {len(codes):,} of {count:,} codes")
+        return codes, state
+
+    @cached_property
+    def _any_code(self) -> int | None:
+        codes, is_proven, _state = self.try_to_draw(1, FINDING_WORK, 0)
+        if not (codes or is_proven):
             raise NotFoundError
-        return [codes[index % len(codes)] for index in range(count)], after
+        return None if is_proven else codes[0]
 
     # Counting.
 
@@ -114,7 +117,7 @@ class SampledPosition:
 
     def known_codes(self) -> list[bytes]:
         """Return the pegs of every possibility if they are few, and else of a sample, in order."""
-        return self._survey.codes or [self.board.pegs(self.pick(0)[0])]
+        return self._survey.codes or [self.board.pegs(cast(int, self._any_code))]
 
     def part_sizes(self, guess: int, _progress: _Progress, _workers: int) -> list[int]:
         """Unless all possibilities are known, scale up the sample's parts, which may lack some."""

@@ -1,4 +1,4 @@
-"""Games on a board that is too large to count. They have no tree, so each is played move by move."""
+"""Games on a board that is too large to count. Having no tree, they are played move by move."""
 
 from __future__ import annotations
 

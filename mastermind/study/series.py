@@ -33,7 +33,7 @@ class Series(NamedTuple):
     games: int
     every_secret: bool = False  # one game for each secret in order, instead of random secrets
     ranks: bytes = (
-        b""  # or the ranks of the games' secrets, as uint32; on a large board, their pegs
+        b""  # or the secrets' ranks as uint32; on a large board, their pegs
     )
     rows: int | None = None  # a longer game is lost, and a policy is not asked to finish it
     policy: Policy | None = None

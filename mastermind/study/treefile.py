@@ -80,6 +80,7 @@ def _read_rules(document: dict[str, Any]) -> Rules:
         "repeats": checked(document, "repeats", bool),
     }
     rules = rules_from_json(board if version == 1 else document | board)
+    rules._codec.require_small("tree")
     if version < _version_for(rules):
         raise ValueError(f"version {version} has neither weights nor hard mode")
     return rules

@@ -7,7 +7,7 @@ namespace mm::sampling {
 namespace {
 
 constexpr int64_t FIRST_ANNEALING = 8'000, FIRST_SEARCH = 50'000;
-constexpr int ANNEALING_SHARE = 3;  // the complete search gets its turn when annealing has had so many times its work
+constexpr int ANNEALING_SHARE = 2;  // the complete search gets its turn when annealing has had so many times its work
 constexpr int64_t QUICK_SEARCH = 1'000'000, LISTING_SEARCH = 50'000'000, PROVING_SEARCH = 1'000'000'000;
 constexpr double WORTH_PROVING = 10;  // codes, by the estimate
 
@@ -35,7 +35,7 @@ Found draw_codes(const Equations& equations, size_t count, size_t most, int64_t 
             meter.spend(100);
         } else if (spent > ANNEALING_SHARE * searching && listing.codes.size() <= most) {
             listing = search.list(most, searching, control);
-            searching *= 4;
+            searching *= 3;
         } else {
             code = anneal(landscape, annealing, stream, meter);
             spent += annealing;

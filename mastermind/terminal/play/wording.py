@@ -123,9 +123,8 @@ def count_text(count: int, sign: str = "~") -> str:
     """Write a number of possibilities, with `sign` before it if it `is_rough`."""
     if not is_rough(count):
         return grouped(count)
-    return sign + (
-        grouped(count) if count < 10**6 else f"{count:.1e}".replace("e+0", "e").replace("+", "")
-    )
+    digits, power = f"{count:.1e}".split("e")
+    return sign + (grouped(count) if count < 10**6 else f"{digits}e{int(power)}")
 
 
 def remaining_text(count: int) -> str:
