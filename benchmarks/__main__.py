@@ -10,12 +10,12 @@ import click
 
 from mastermind.terminal.cli.options import Command
 
-from . import features, logs, release, standard
+from . import features, large, logs, release, standard
 from .runner import Bench
 
 TABLES = {
     table.__name__.replace("_", "-"): table
-    for module in (standard, release, features, logs)
+    for module in (standard, release, features, logs, large)
     for table in module.TABLES
 }
 
@@ -39,6 +39,7 @@ def _peer(flag: str, what: str) -> Callable[[Command], Command]:
 @_peer("--mmstrat", "The mmstrat binary.")
 @_peer("--mikemag", "The binary of mikemag/Mastermind, in its source folder.")
 @_peer("--wordle", "The binary of alex1770/wordle.")
+@_peer("--ortools", "The Python of an environment with OR-Tools.")
 @click.option(
     "--words",
     nargs=2,

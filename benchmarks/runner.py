@@ -67,6 +67,7 @@ class Bench:
     mmstrat: str | None
     mikemag: str | None
     wordle: str | None
+    ortools: str | None
     words: tuple[str, str] | None
     rounds: int
     secrets: int

@@ -154,8 +154,8 @@ class _Games:
     def draw(self, generator: np.random.Generator, count: int) -> Array:
         """Return the places of some random secrets, drawn by weight."""
         if self._codec.is_large:  # 256 bits are far more than any board needs
-            numbers = [int.from_bytes(generator.bytes(32)) for _ in range(count)]
-            return np.array(numbers, object) % self.rules.size
+            numbers = (int.from_bytes(generator.bytes(32)) for _ in range(count))
+            return np.array([number % self.rules.size for number in numbers], object)
         drawn = generator.integers(self._codec.board.weight, size=count)
         return self._ends.searchsorted(drawn, "right") if self._codec.spec.weights else drawn
 

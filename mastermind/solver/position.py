@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core
 from ..rules.code import MAX_CODE_OBJECTS, Clue, Code, Response
 from ..rules.codec import Codec
 from ..rules.hints import ignored_hint
-from ..rules.notation import format_clue
 from ..rules.rules import Rules, as_rules
 from ..support.arguments import at_least, seconds_or_none, seed_or_random, whole_number
-from ..support.escaping import printable
 from ..support.i18n import _
 from ..support.progress import progress_callback
-from .algorithms import FIRST, Algorithm, Strategy, describe, make_chooser, resolve, threads_for
+from .algorithms import FIRST, Algorithm, Strategy, make_chooser, resolve, threads_for
+from .asking import policy_guess
 from .climbing import choose_by_climbing
 from .contradiction import ContradictionError, diagnose
 from .narrowing import PackedClue, before_any_clue, narrow, part_sizes
-from .policy import GameRandom, Policy, PolicyError
+from .policy import GameRandom, Policy
 from .sampled import as_sampled, not_counted
 from .unlisted import unlisted_fits
 
@@ -31,11 +29,9 @@ if TYPE_CHECKING:
 
     from .grade import Grade
 
-_CLUES_NAMED = 12  # the most that an error message lists
 _FEW_CLUES = 20  # checking a guess against so many is quicker than a search of the possibilities
 
 Clues = Iterable[tuple[Iterable[Any], Iterable[int]]]
-GameName = Callable[[], str] | None  # names the game in an error message
 
 
 class Choice(NamedTuple):
@@ -355,22 +351,6 @@ def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:
     return start._with(clues, narrow(start._codec, start._native, clues))
 
 
-def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
-    """Return the `count` likeliest possibilities with their chances. Equal ones are in order.
-
-    While the possibilities are not counted, these are only some of them.
-    """
-    codec, native = position._codec, position._native
-    if not native.counted:
-        known = as_sampled(native).known_codes()
-        spread = map(codec.board.pack, known[:: max(len(known) // count, 1)][:count])
-        return [(codec.decode(cast(int, code)), 1 / native.size) for code in spread]
-    candidates = native.size if codec.spec.weights else min(count, native.size)
-    weight_of, weight = codec.board.weight_of, native.weight
-    codes = sorted(native.first(candidates, progress_callback()), key=weight_of, reverse=True)
-    return [(codec.decode(code), weight_of(code) / weight) for code in codes[:count]]
-
-
 # Choosing a guess.
 
 
@@ -409,40 +389,6 @@ def choose(
     chooser = make_chooser(strategy, position._rules, pool)
     threads = threads_for(strategy, possibilities)
     return *chooser.choose(possibilities, progress_callback(), threads, seconds), random_state
-
-
-def policy_guess(position: Position, policy: Policy, rng: Random, game: GameName = None) -> int:
-    """Ask a policy for its guess, and check it."""
-    try:
-        guess = policy.function(position, GameRandom() if policy.deterministic else rng)
-    except Exception as error:
-        blame_policy(policy, game, position, error)
-        raise
-    return check_policy_guess(policy, game, position, guess)
-
-
-def blame_policy(policy: Policy, game: GameName, position: Position, error: Exception) -> None:
-    error.add_note(f"Raised by {describe(policy)} {whereabouts(position, game)}.")
-
-
-def check_policy_guess(policy: Policy, game: GameName, position: Position, guess: Any) -> int:
-    codec = position._codec
-    try:
-        code = codec.encode(guess)
-        position._check_allowed(code)
-    except (TypeError, ValueError) as error:
-        place = whereabouts(position, game)
-        raise PolicyError(f"{describe(policy)} played {guess!r:.80} {place}: {error}") from None
-    return code
-
-
-def whereabouts(position: Position, game: GameName) -> str:
-    """Describe a position for an error message, as in `in game 3, after aabb=1,0`."""
-    clues = [format_clue(clue, position.rules) for clue in position.clues]
-    if len(clues) > _CLUES_NAMED:
-        clues[_CLUES_NAMED - 2 : -2] = ["..."]
-    after = f"after {'; '.join(clues)}" if clues else "before any clue"
-    return printable(f"in {game()}, {after}" if game else after)
 
 
 # Adding clues, for the rest of the package.

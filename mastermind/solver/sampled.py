@@ -124,9 +124,10 @@ class SampledPosition:
         pegs, codes, score = self.board.pegs(guess), self.known_codes(), self.board.score
         parts = Counter(score(pegs, code) for code in codes)
         *sizes, _won = (parts[index] for index in range(score(pegs, pegs) + 1))
-        if isinstance(self._survey.size, Estimate):
-            sizes = [size and _estimate(size * self.size / len(codes)) for size in sizes]
-        return [*sizes, int(self.fits(guess))]
+        if not isinstance(self._survey.size, Estimate):
+            return [*sizes, int(self.fits(guess))]
+        scaled = (size and _estimate(size * self.size / len(codes)) for size in sizes)
+        return [*scaled, Estimate(self.fits(guess))]
 
     part_weights = part_sizes
 

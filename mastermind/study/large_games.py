@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from .. import _core
 from ..rules.code import Code
 from ..solver.algorithms import Strategy, name_of
+from ..solver.asking import policy_guess
 from ..solver.policy import GameRandom, Policy
-from ..solver.position import Position, advanced, choose, policy_guess
+from ..solver.position import Position, advanced, choose
 from .policies import endless
 from .record import TIMES, Record, record_games
 

@@ -12,15 +12,9 @@ from typing import Any
 from .. import _core
 from ..rules.rules import Rules
 from ..solver.algorithms import describe
+from ..solver.asking import blame_policy, check_policy_guess, policy_guess, whereabouts
 from ..solver.policy import GameRandom, Policy, PolicyError
-from ..solver.position import (
-    Position,
-    advanced,
-    blame_policy,
-    check_policy_guess,
-    policy_guess,
-    whereabouts,
-)
+from ..solver.position import Position, advanced
 from ..support.progress import Progress, progress_callback, reporting_only_to
 from .record import Record, record_games
 

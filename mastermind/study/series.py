@@ -32,9 +32,7 @@ class Series(NamedTuple):
     seed: int
     games: int
     every_secret: bool = False  # one game for each secret in order, instead of random secrets
-    ranks: bytes = (
-        b""  # or the secrets' ranks as uint32; on a large board, their pegs
-    )
+    ranks: bytes = b""  # or the secrets' ranks as uint32; on a large board, their pegs
     rows: int | None = None  # a longer game is lost, and a policy is not asked to finish it
     policy: Policy | None = None
     nodes: _core.Nodes | None = None  # without a policy or a tree, play is random

@@ -78,7 +78,7 @@ def test_accents_are_composed():
         (lambda: Rules(guesses="some"), "guesses is board, any, possible or a list"),
         (lambda: Rules(scoring="whites"), "scoring is one of pegs, blacks, slots"),
         (lambda: Rules(9, 2, scoring="slots"), "up to 8 slots"),
-        (lambda: Rules(10, 10, False, guesses="any"), "the limit is 1,000,000,000"),
+        (lambda: Rules(10, 10, False, secrets=["abcdefghij"], guesses="any"), "1,000,000,000"),
         (lambda: Rules.from_words([]), "the list of secrets is empty"),
         (lambda: Rules.from_words([""]), "secrets[0], '', is empty"),
         (lambda: Rules.from_words("words.txt"), "must be a list of words"),

@@ -35,8 +35,6 @@ def test_codes_and_responses_are_those_that_can_occur(rules):
         (1, 10**100, True, "1 to 255 colors"),
         (1, range(10**100), True, "1 to 255 colors"),
         (1, itertools.count(), True, "1 to 255 colors"),
-        (10, 8, True, "1,000,000,000"),
-        (20, 255, False, "1,000,000,000"),
         (4, "abca", True, "duplicate color 'a'"),
         (4, [[1], [1]], True, "duplicate color"),
         (4, 3, False, "more slots"),

@@ -8,7 +8,8 @@ import pytest
 
 from mastermind import ContradictionError, Policy, Position, Rules, build_tree, make_puzzle
 from mastermind.solver.grader import ENTROPY, Grader, _Grading
-from mastermind.solver.position import check_guess, likeliest
+from mastermind.solver.likeliest import likeliest
+from mastermind.solver.position import check_guess
 
 CODES = list(map("".join, product("abcd", repeat=3)))
 WEIGHTS = {code: 1 + place**2 % 23 for place, code in enumerate(CODES)}

@@ -16,7 +16,8 @@ from ...rules.reading import Sheet
 from ...rules.reading.strings import located
 from ...rules.rules import Rules
 from ...solver.contradiction import ContradictionError
-from ...solver.position import Position, likeliest, narrowed
+from ...solver.likeliest import likeliest
+from ...solver.position import Position, narrowed
 from ...solver.sampled import NotFoundError
 from ...solver.unlisted import NO_UNLISTED, unlisted_fits
 from ...study.tree import Tree

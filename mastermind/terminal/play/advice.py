@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from ...rules.code import Code, Response
 from ...solver.algorithms import Lookahead, Optimal, resolve
 from ...solver.grader import bits_of
+from ...solver.likeliest import likeliest
 from ...solver.narrowing import part_weights
-from ...solver.position import Choice, Position, likeliest
+from ...solver.position import Choice, Position
 from .outline import is_large
 from .plugin_errors import explaining_plugin_errors
 from .settings import Settings

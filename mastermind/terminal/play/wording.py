@@ -195,7 +195,7 @@ def rules_help(rules: Rules) -> list[str]:
 
 def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
     """Say why the advised guess is good, and add any caveats."""
-    if sum(advice.parts.values()) == 1 and advice.can_win:
+    if sum(advice.parts.values()) == 1 and advice.can_win and not is_rough(advice.worst):
         return [_("It is the only possibility.")]
     message = ngettext(
         "It leaves at most {count} possibility.",

@@ -1,0 +1,82 @@
+"""The commands and the terminal game on boards too large to count."""
+
+import json
+
+import pytest
+
+from mastermind import Rules
+from mastermind.solver import sampled
+from mastermind.terminal.play import wording
+from mastermind.terminal.play.advice import Advice
+from mastermind.terminal.play.match import Match, Mode
+from mastermind.terminal.play.settings import Settings, SettingsFile
+from mastermind.terminal.screen.control import Controller
+from mastermind.terminal.screen.rows import Rows
+
+BOARD = "--slots", 12, "--colors", 14
+CLUE = "aabbccddeeff=1,3"
+SETTINGS = Settings(Rules(12, 14))
+
+
+def test_solve_never_shows_an_estimate_as_a_count(command):
+    status, output, _ = command("solve", *BOARD, CLUE)
+    assert status == 0 and output.startswith("about ") and "it leaves about " in output
+    answer = json.loads(command("solve", *BOARD, CLUE, "--json")[1])
+    assert (answer["counted"], answer["exact"], len(answer["possibilities"])) == (False, False, 20)
+    scores = {SETTINGS.rules.compare(CLUE[:12], code) for code in answer["possibilities"]}
+    assert scores == {(1, 3)}
+
+
+def test_solve_tells_a_contradiction_from_a_failed_search(command, monkeypatch):
+    status, output, _ = command("solve", *BOARD, CLUE, "aabbccddeeff=1,4")
+    assert status == 1 and "No code fits" in output and "Row 2 would fit as (1 black, 3" in output
+    monkeypatch.setattr(sampled, "FINDING_WORK", -1)
+    status, output, errors = command("solve", *BOARD, CLUE)
+    assert (status, output) == (1, "") and "no code was found" in errors
+
+
+def test_a_known_secret_needs_no_search(monkeypatch):
+    monkeypatch.setattr(sampled, "FINDING_WORK", -1)
+    match = Match.start(Mode.BREAK, SETTINGS, seed=1).play(list(CLUE[:12]))
+    assert len(match.clues) == 1 and match.remaining > 10**9
+
+
+def test_one_code_found_is_not_called_the_only_one():
+    advice = Advice(list("a" * 12), {(12, 0): sampled.Estimate(1)}, True, False, "minmax")
+    assert wording.reasons(advice)[0] == "At worst it leaves about 1 possibility."
+
+
+@pytest.mark.parametrize("mode", ["--seed=1", "--daily", "--adversary"])
+def test_the_console_plays_with_hints_a_coach_and_a_review(command, mode):
+    typed = f"{CLUE[:12]}\nhint\nresign\nreview\n"
+    status, output, _ = command("play", "--plain", "--coach", mode, *BOARD, stdin=typed)
+    assert status == 0
+    for text in "(about ", "Hint: ", "too large to grade", "~5.7e13", "no guess is proven best":
+        assert text in output
+    assert "Time ran out" not in output
+
+
+def test_the_computer_breaks_a_code(command):
+    flags = "--plain", "--rows", 20, "--secret", "abcdefghijnn"
+    assert "I broke your code" in command("solve", *BOARD, *flags)[1]
+
+
+def test_the_board_marks_an_estimate():
+    match = Match.start(Mode.BREAK, SETTINGS, seed=1).play(list(CLUE[:12]))
+    rows = Rows(Controller(match, None), 120).guesses().plain
+    assert rows.splitlines()[0].endswith(" " + wording.count_text(match.remaining)) and "~" in rows
+
+
+def test_settings_are_stored_in_a_version_that_older_releases_leave_alone(settings_path):
+    assert not SettingsFile().remember(Settings(), SETTINGS)
+    assert json.loads(settings_path.read_text())["version"] == 3
+    assert SettingsFile().settings == SETTINGS
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["tree", "puzzle", f"review {CLUE}", "simulate --games all", "play --algorithm lookahead"],
+)
+def test_a_command_that_needs_every_code_is_refused(command, words):
+    status, _, errors = command(*words.split(), *BOARD)
+    assert status in (1, 2) and "needs a board of up to 1,000,000,000 codes" in errors
