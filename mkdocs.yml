@@ -17,6 +17,7 @@ nav:
       - interface.md
       - rules.md
       - positions.md
+      - large-boards.md
       - bulk.md
       - simulations.md
       - reviews.md
@@ -29,6 +30,7 @@ nav:
       - algorithms.md
       - limits.md
       - results.md
+      - changelog.md
   - Internals:
       - architecture.md
       - one-step-search.md

@@ -48,7 +48,7 @@ def play(game, secret, algorithm):
 def test_a_game_is_won_under_every_kind_of_rules(rules, algorithm):
     (secret,) = Position(rules).sample(1, seed=2)
     history = play(Game.from_rules(rules, seed=1), secret, algorithm)
-    assert 3 < len(history) < 30
+    assert 1 < len(history) < 30
     assert all(rules.check_code(guess) for guess, _response in history)
 
 

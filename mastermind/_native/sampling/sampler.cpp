@@ -48,7 +48,7 @@ Found draw_codes(const Equations& equations, size_t count, size_t most, int64_t 
 
 Found survey(const Equations& equations, size_t most, Control& control) {
     const CompleteSearch search(equations);
-    Listing listing = search.list(most, QUICK_SEARCH, control);
+    Listing listing = search.list(most, QUICK_SEARCH * int64_t(equations.list.size() / LANES + 1), control);
     if (listing.complete) return {std::move(listing.codes), true};
 
     const Landscape landscape(equations, search);
