@@ -112,7 +112,7 @@ Heat::Heat(double heat) : chance{} {
 }
 
 // The first code to be met is more often one that is easy to reach. So the walker then makes some detours, and moves on
-// with each that ends on a code that fits. That cuts the spread of the codes' chances from about 20% to 7%.
+// with each that ends on a code that fits. That about halves the spread of the chances of the codes.
 std::optional<Pegs> anneal(const Landscape& landscape, int64_t work, Stream& stream, WorkMeter& meter) {
     Walker walker{landscape.any_code(stream)};
     const int64_t steps = work / STAGES / STEP_WORK / int64_t(landscape.width) + 1;

@@ -171,7 +171,8 @@ def test_guesses_outside_the_list_are_in_the_json_only_if_there_are_some(solve):
     assert found("crane=00220", "slang=00221")["unlisted"]["count"] == 3
     assert found("crane=00000", "crane=22222").keys() == {"suspects", "clues"}
     won = found("crane=22222")
-    assert won.keys() == {"remaining", "guess", "exact", "possibilities", "clues", "solved"}
+    fields = {"remaining", "counted", "guess", "exact", "possibilities", "clues", "solved"}
+    assert won.keys() == fields
     assert (won["remaining"], won["guess"], won["exact"]) == (1, list("crane"), True)
 
 

@@ -23,7 +23,7 @@ def solve(command):
 
 def test_one_clue(solve):
     found = solve("aabb=1,0")
-    assert list(found) == ["remaining", "guess", "exact", "possibilities"]
+    assert list(found) == ["remaining", "guess", "exact", "counted", "possibilities"]
     assert (found["remaining"], found["guess"], found["exact"]) == (256, list("acdd"), True)
     assert len(found["possibilities"]) == 20
 

@@ -145,9 +145,9 @@ async def test_a_bad_board_is_refused_and_a_good_one_starts_a_game():
     async with playing(Mode.BREAK) as player:
         await player.press("ctrl+s")
         await player.see("Language")
-        await player.press("down", "<20>", "enter")
+        await player.press("down", "<20>", "down", "down", "right", "enter")  # without repeats
         await player.see("Language", "custom")
-        await player.press("up", "right", "right", "up", "left", "left", "enter")
+        await player.press(*["up"] * 3, "right", "right", "up", "left", "left", "enter")
         await player.see("32768", "Kraak de code")
     assert SettingsFile().settings == Settings(Rules(5, 8), language="nl")
 
