@@ -173,7 +173,8 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
         int64_t budget
 
     cdef cppclass Deep(CChooser):
-        Deep(const CBoard& board, int width, int max_guesses, size_t memory) except +
+        Deep(const CBoard& board, int width, bint minimizes_total, int max_guesses,
+             size_t memory) except +
         optional[Best] solve_in_time(const CPosition&, Code guess, Control&, int workers) except +
         unique_ptr[CChooser] for_tree(const CPosition&, Code first, Control&, int workers) except +
 

@@ -41,11 +41,12 @@ cdef class Chooser:
         elif judge is not None:
             self.c = judge_chooser(call_judge, <void*>self, only)
         elif deep is not None:
-            width, limit, memory = deep
+            width, minimizes_total, limit, memory = deep
             if limit != "least":
                 limit = UNLIMITED if limit is None or limit > MAX_LIMIT else max(limit, 0)
             self.searcher = new Deep(
-                deref(board.c), min(max(width, 0), UNLIMITED), LEAST if limit == "least" else limit,
+                deref(board.c), min(max(width, 0), UNLIMITED), minimizes_total,
+                LEAST if limit == "least" else limit,
                 USUAL_MEMORY if memory is None else min(max(memory, 0), MAX_MEMORY)
             )
             self.c.reset(self.searcher)

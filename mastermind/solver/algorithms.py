@@ -88,8 +88,14 @@ class OneStep:
     measure: str | None
 
 
+@dataclass(frozen=True)
+class Shallowest:
+    """Plays a strategy with the shortest worst case, whatever its total."""
+
+
 Algorithm = str | Optimal | Lookahead | CostFunction | Policy
-Strategy = OneStep | Optimal | Lookahead | CostFunction | Policy  # any algorithm but `random`
+DeepSearch = Optimal | Lookahead | Shallowest
+Strategy = OneStep | DeepSearch | CostFunction | Policy  # any algorithm but `random`
 
 
 class Imported(str):
@@ -115,6 +121,7 @@ STRATEGIES: dict[str, Strategy | None] = {
     "first": FIRST,
     "optimal": Optimal(),
     "lookahead": Lookahead(),
+    "shallowest": Shallowest(),
 }
 
 ALGORITHMS = list(STRATEGIES)
@@ -198,7 +205,7 @@ def make_chooser(
     codec = rules._codec
     if isinstance(strategy, OneStep):
         return _core.Chooser(codec.board, measure=strategy.measure, pool=pool)
-    if not isinstance(strategy, Optimal | Lookahead):
+    if not isinstance(strategy, DeepSearch):
         from .costs import make_judge  # it loads NumPy
 
         judge = make_judge(strategy, shown_name(strategy), codec)
@@ -209,5 +216,7 @@ def make_chooser(
         )
     if memory is None:
         memory = min(_core.DEFAULT_MEMORY, machine.memory() // 2)
+    if isinstance(strategy, Shallowest):
+        return _core.Chooser(codec.board, deep=(0, False, "least", memory))
     width = strategy.width if isinstance(strategy, Lookahead) else 0
-    return _core.Chooser(codec.board, deep=(width, strategy.max_guesses, memory))
+    return _core.Chooser(codec.board, deep=(width, True, strategy.max_guesses, memory))

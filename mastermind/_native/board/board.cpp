@@ -303,4 +303,16 @@ const Board& Board::with_every_guess() const {
     });
 }
 
+// Weights for every code of the board need no list once they are gone, and the symmetries then hold again.
+const Board& Board::without_weights() const {
+    if (!is_weighted()) return *this;
+    return *without_weights_.get([this] {
+        std::vector<Pegs> secrets;
+        if (lists_guesses() || size < count_codes(colors, slots, repeats))
+            for (Code secret : secrets_) secrets.push_back(unpack(secret));
+        return std::make_unique<const Board>(slots, colors, repeats, scoring, guesses_, secrets, words_,
+                                             std::vector<uint32_t>(), hard);
+    });
+}
+
 }  // namespace mm

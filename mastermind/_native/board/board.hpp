@@ -192,6 +192,7 @@ public:
     const Endings& endings() const;
     const Multisets& multisets() const;
     const Board& with_every_guess() const;  // the same rules, but with every code of the board allowed as a guess
+    const Board& without_weights() const;   // the same rules and the same integers for codes, but with no weights
 
 private:
     Code find_word(const Pegs& pegs) const;
@@ -210,7 +211,7 @@ private:
     Lazy<std::vector<Plane>> listed_guesses_;
     Lazy<Endings> endings_;
     Lazy<Multisets> multisets_;
-    Lazy<std::unique_ptr<const Board>> with_every_guess_;
+    Lazy<std::unique_ptr<const Board>> with_every_guess_, without_weights_;
 };
 
 }  // namespace mm

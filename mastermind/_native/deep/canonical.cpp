@@ -17,22 +17,15 @@ void places_of(uint64_t* signatures, int count, int* places) {
     }
 }
 
-}  // namespace
-
-bool has_canonical_forms(const Board& board) {
-    return board.images_have_equal_totals() && board.slots * board.colors <= MAX_CELLS;
-}
-
-Fingerprint canonical_fingerprint(const Set& set) {
-    const auto [source, items, size] = set;
-    const Board& board = source->board;
-    const Code* const codes = source->codes.data();
+// `item(i)` is the index of the set's code number i in `codes`, and in `weights` if the board has any.
+template <class ItemAt>
+Fingerprint canonical_of(const Board& board, const Code* codes, const uint32_t* weights, uint32_t size, ItemAt item) {
     const int slots = board.slots, colors = board.colors, bits = board.bits;
     const Code mask = (Code(1) << bits) - 1;
     uint64_t cells[MAX_CELLS];  // by slot from the last, then by color
     std::fill_n(cells, slots * colors, uint64_t(0));
     for (uint32_t i = 0; i < size; ++i) {
-        Code code = codes[items[i]];
+        Code code = codes[item(i)];
         for (int slot = 0; slot < slots; ++slot, code >>= bits) ++cells[slot * colors + int(code & mask)];
     }
 
@@ -62,12 +55,28 @@ Fingerprint canonical_fingerprint(const Set& set) {
             cells[slot * colors + color] = Code(names[color]) << places[slot] * bits;
     Fingerprint fingerprint;
     for (uint32_t i = 0; i < size; ++i) {
-        Code code = codes[items[i]], image = 0;
+        Code code = codes[item(i)], image = 0;
         for (int slot = 0; slot < slots; ++slot, code >>= bits) image |= cells[slot * colors + int(code & mask)];
         const Fingerprint own = Fingerprint::of(image);
-        fingerprint += board.is_weighted() ? own.times(mix(source->weights[items[i]]) | 1) : own;
+        fingerprint += board.is_weighted() ? own.times(mix(weights[item(i)]) | 1) : own;
     }
     return fingerprint;
+}
+
+}  // namespace
+
+bool has_canonical_forms(const Board& board) {
+    return board.images_have_equal_totals() && board.slots * board.colors <= MAX_CELLS;
+}
+
+Fingerprint canonical_fingerprint(const Set& set) {
+    const GuessSource& source = *set.source;
+    return canonical_of(source.board, source.codes.data(), source.weights.data(), set.size,
+                        [items = set.items](uint32_t i) { return items[i]; });
+}
+
+Fingerprint canonical_fingerprint(const Board& board, const std::vector<Code>& codes) {
+    return canonical_of(board, codes.data(), nullptr, uint32_t(codes.size()), [](uint32_t i) { return i; });
 }
 
 }  // namespace mm

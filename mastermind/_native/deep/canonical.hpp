@@ -10,10 +10,13 @@
 
 namespace mm {
 
+constexpr uint32_t WORTH_CANONICAL_FORM = 8;  // possibilities
+
 // Whether the rules allow this, and the board has few enough colors to sort.
 bool has_canonical_forms(const Board& board);
 
 // Each code keeps its weight in the canonical form, so only sets with the same weights on their images share an entry.
 Fingerprint canonical_fingerprint(const Set& set);
+Fingerprint canonical_fingerprint(const Board& board, const std::vector<Code>& codes);  // for a board without weights
 
 }  // namespace mm

@@ -22,6 +22,11 @@ uint32_t max_optimal_size(size_t memory) {
 }
 
 void Deep::check_size(const Position& position) const {
+    if (!engine_->minimizes_total) {
+        if (position.size <= MAX_DECIDED) return;
+        throw std::invalid_argument("shallowest is limited to " + with_commas(MAX_DECIDED) + " codes and there are " +
+                                    with_commas(position.size) + " possible; use minmax");
+    }
     if (const uint32_t most = max_optimal_size(engine_->memory); !engine_->width && position.size > most)
         throw std::invalid_argument("optimal is limited to " + with_commas(most) + " codes and there are " +
                                     with_commas(position.size) + " possible; use lookahead, or allow more memory");
@@ -48,12 +53,18 @@ void Deep::store_left(const Position& position, Code opening, int left) {
 }
 
 std::pair<Best, int> Deep::solve(const Position& position, Code guess, Control& control, int workers) {
-    if (guess == NO_CODE) check_size(position);
+    if (guess == NO_CODE || !engine_->minimizes_total) check_size(position);
     else if (!engine_->width && position.size > max_optimal_size(engine_->memory))
         for (const auto& [response, part] : parts_of(position, guess, control)) check_size(part);
-    Search search(*engine_, position, control, workers);
-    for (int left = first_left(position, guess);; left = next_left(left))
-        if (std::optional<Best> best = search.choose(left, guess)) return {*best, left};
+    Decider decider(*engine_, control, workers);
+    std::optional<Search> search;
+    for (int left = first_left(position, guess);; left = next_left(left)) {
+        if (std::optional<Best> best = engine_->find_choice(position, left, guess)) return {*best, left};
+        if (!decider.suffices(position, left, guess)) continue;
+        if (!engine_->minimizes_total) return {{guess == NO_CODE ? decider.choose(position, left) : guess, {}}, left};
+        if (!search) search.emplace(*engine_, position, control, workers);
+        if (std::optional<Best> best = search->choose(left, guess)) return {*best, left};
+    }
 }
 
 std::optional<Best> Deep::solve_in_time(const Position& position, Code guess, Control& control, int workers) {

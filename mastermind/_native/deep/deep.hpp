@@ -1,4 +1,5 @@
-// `optimal` and `lookahead` as choosers: `Search`, with the user's limits on guesses, time and memory.
+// `optimal`, `lookahead` and `shallowest` as choosers: `Search` and `Decider`, with the user's limits on guesses, time
+// and memory.
 // docs/deep-search.md explains the whole folder.
 #pragma once
 
@@ -15,9 +16,9 @@ uint32_t max_optimal_size(size_t memory);
 
 class Deep : public Chooser {
 public:
-    // A width of zero tries every guess, and so is optimal.
-    Deep(const Board& board, int width, int max_guesses, size_t memory = USUAL_MEMORY)
-        : Deep(std::make_shared<Engine>(board, width, memory), max_guesses) {}
+    // See `Engine` for the settings.
+    Deep(const Board& board, int width, bool minimizes_total, int max_guesses, size_t memory)
+        : Deep(std::make_shared<Engine>(board, width, minimizes_total, memory), max_guesses) {}
     Deep(std::shared_ptr<Engine> engine, int max_guesses) : engine_(std::move(engine)), max_guesses_(max_guesses) {}
 
     Choice choose(const Position& position, Control& control, int workers) override;
@@ -31,7 +32,7 @@ public:
     std::unique_ptr<Chooser> for_tree(const Position& position, Code opening, Control& control, int workers);
 
     Engine& engine() const { return *engine_; }
-    // Throws std::invalid_argument if the position is too large for `optimal`.
+    // Throws std::invalid_argument if the position is too large for this algorithm.
     void check_size(const Position& position) const;
 
     // The limits to try in turn, each as the number of guesses left. A fixed `max_guesses` gives one limit, and LEAST

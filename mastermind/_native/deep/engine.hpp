@@ -15,6 +15,12 @@ inline Fingerprint under_limit(Fingerprint key, int left) {
     return key;
 }
 
+// The cache key for what `Decider` knows of a set. `exact` means that it tried every guess.
+inline Fingerprint for_decision(Fingerprint key, bool exact) {
+    key += Fingerprint::of(uint64_t(3) << 62 | exact);
+    return key;
+}
+
 // The cache key of a set in hard mode, where the same set may allow different guesses.
 inline Fingerprint under_hints(Fingerprint key, const Hints& hints) {
     for (const Hints::Hint& hint : hints) key += Fingerprint::of(uint64_t(1) << 62 | hint.number());
@@ -27,14 +33,16 @@ inline bool limit_matters(int left, uint32_t size) { return left < int(size); }
 
 Fingerprint fingerprint_of(const Position& position);
 
-// `width` is that of a lookahead (see shortlist.hpp). Zero tries every guess, and so is optimal.
+// `width` is that of a lookahead (see shortlist.hpp). Zero tries every guess, and so is optimal. Without
+// `minimizes_total`, any strategy that meets the limit will do, as for `shallowest`.
 class Engine {
 public:
-    Engine(const Board& rules, int shortlist, size_t bytes)
-        : board(rules), width(shortlist), memory(bytes), table_bytes(bytes / 8), cache(bytes / 16 * 9) {}
+    Engine(const Board& rules, int shortlist, bool totals, size_t bytes)
+        : board(rules), width(shortlist), minimizes_total(totals), memory(bytes), table_bytes(bytes / 8), cache(bytes / 16 * 9) {}
 
     const Board& board;
     const int width;
+    const bool minimizes_total;
     const size_t memory;
     const size_t table_bytes;  // for one table; the ever smaller tables made from it take at most twice that in all
     BoundCache cache;

@@ -12,7 +12,7 @@ namespace mm {
 namespace {
 
 // Sizes of a set, in possibilities, at which the search changes its method.
-constexpr uint32_t WORTH_CANONICAL_FORM = 8, WORTH_THREADS = 40;
+constexpr uint32_t WORTH_THREADS = 40;
 constexpr uint32_t SMALL_SET = 64;
 constexpr uint32_t TIGHT_BOUNDS = 20;  // up to this size, the quick bound is usually the true total
 

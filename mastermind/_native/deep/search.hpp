@@ -11,7 +11,7 @@
 #include <functional>
 
 #include "deep/candidates.hpp"
-#include "deep/engine.hpp"
+#include "deep/decider.hpp"
 
 namespace mm {
 

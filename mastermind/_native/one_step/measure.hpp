@@ -93,7 +93,11 @@ struct Ranked {
 // guesses that differ only by a symmetry, whether or not the search noticed that symmetry.
 class Ranking {
 public:
+    static constexpr size_t ALL = ~size_t(0);  // as a width: keep every guess as it comes, equal keys and repeats too
+
     explicit Ranking(size_t width) : width_(width) {}
+    // A ranking that takes only guesses of at most this cost.
+    Ranking(size_t width, Cost most) : width_(width), threshold_{Ranked::key_of(most + 1, true), 0, ~0u} {}
 
     size_t width() const { return width_; }
     const std::vector<Ranked>& best() const { return best_; }
@@ -108,6 +112,7 @@ public:
 
     void offer(Ranked guess) {
         if (!(guess < threshold_)) return;
+        if (width_ == ALL) return best_.push_back(guess);
         auto place = std::lower_bound(best_.begin(), best_.end(), Ranked{guess.key, 0, ~0u});
         if (place != best_.end() && place->key == guess.key) *place = std::min(*place, guess);
         else best_.insert(place, guess);

@@ -1,0 +1,52 @@
+// The search that decides whether some number of guesses is enough. docs/deep-search.md explains its bounds.
+//
+// `left` guesses are enough for a set if some guess splits it into parts for which `left - 1` are enough. One such
+// guess proves a yes, and one failing part rules out a guess. So no totals are added up, and no best guess is needed,
+// which makes this search far quicker than `Search` under a limit.
+//
+// For a lookahead it tries only a superset of the lookahead's own guesses. A no then holds for the lookahead, but a yes
+// may not.
+#pragma once
+
+#include "deep/engine.hpp"
+
+namespace mm {
+
+constexpr uint32_t MAX_DECIDED = 2'000'000;  // possibilities; the cube of this fits 64 bits
+
+class Decider {
+public:
+    Decider(Engine& engine, Control& control, int workers);
+
+    // Whether `left` guesses are enough, with `given` played first unless it is NO_CODE. Above MAX_DECIDED
+    // possibilities the answer is yes, without a search.
+    bool suffices(const Position& position, int left, Code given = NO_CODE);
+
+    // The guess of `shallowest`: the favorite if it meets the limit, and else the first candidate that does. NO_CODE if
+    // none does.
+    Code choose(const Position& position, int left);
+
+    // The guess of `entropy`, and then all guesses that may meet the limit, the most promising first.
+    Code favorite(const Position& position);
+    std::vector<Code> candidates(const Position& position, int left);
+
+private:
+    struct Task;
+
+    Position plain(const Position& position) const;
+    bool tries_every_guess(const Position& position, int left) const;
+    uint32_t capacity(int left) const;
+    std::vector<Ranked> guesses_within(const Position& position, uint32_t largest_part, size_t most) const;
+    std::vector<Code> ordered_guesses(const Position& position, int left) const;
+
+    bool solves(const Position& position, int left, const Task& task);
+    bool solves_parts(const Position& position, Secrets& secrets, Code guess, int left, const Task& task);
+    Code find_guess(const Position& position, int left, const Task& task);
+
+    Engine& engine_;
+    const Board& board_;  // the engine's board without weights, which have no effect on a worst case
+    Control& control_;
+    const int workers_, branching_;
+};
+
+}  // namespace mm
