@@ -16,6 +16,7 @@ namespace mm {
 // Defined in one_step/ and play/. The table of loops only passes them on.
 struct MultisetSearch;
 class Ranking;
+struct PartScreen;
 struct SmallSet;
 struct Batch;
 struct Masks;
@@ -80,6 +81,9 @@ struct Kernel {
 
     // One thread's part of a multiset search. Offers `ranking` every guess that could enter it.
     void (*search_multisets)(MultisetSearch& search, Ranking& ranking);
+
+    // Whether some multiset sorts the codes with the `wanted` response into groups that all fit their room.
+    bool (*any_multiset_fits)(PartScreen&, const Plane* responses, PegResponse wanted);
 
     // Offers the goals of a small set every guess of the batch that could enter their rankings.
     void (*rank_small_set)(SmallSet&, const Batch&);

@@ -105,9 +105,9 @@ public:
         return board_.scores_pegs ? use(respond_by_pegs(guess)) : use(respond_by_any_rule(guess));
     }
     void count_parts(Code guess, uint32_t* sizes);
+    const PegResponse* respond_by_pegs(Code guess);  // only for blacks and whites; the array fills whole blocks
 
 private:
-    const PegResponse* respond_by_pegs(Code guess);
     const Response* respond_by_any_rule(Code guess);
 
     Plane* planes() { return many_.empty() ? few_ : many_.data(); }

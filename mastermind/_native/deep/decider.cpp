@@ -6,6 +6,7 @@
 
 #include "deep/canonical.hpp"
 #include "deep/shortlist.hpp"
+#include "one_step/part_screen.hpp"
 #include "one_step/rank.hpp"
 
 namespace mm {
@@ -103,14 +104,22 @@ std::vector<Code> Decider::ordered_guesses(const Position& position, int left) c
     std::vector<std::tuple<uint64_t, bool, Code>> order;
     Secrets secrets(board_, position.codes.data(), position.size);
     std::vector<uint32_t> sizes(size_t(board_.responses));
+    // Most of a long refutation is spent here: on guesses whose largest part is far too much for three more guesses.
+    std::optional<PartScreen> screen;
+    if (left == 4 && guesses.size() > FEW_CANDIDATES && PartScreen::suits(position))
+        screen.emplace(position, capacity(2), control_);
+    Response largest = 0;  // that of the previous guess, which is usually that of the next too
     WorkMeter meter(control_);
     for (Code guess : guesses) {
         meter.spend(2 * position.size + sizes.size() + 50);
         if (symmetry && !symmetry->is_first(board_.unpack(guess))) continue;
+        if (screen && screen->rejects(guess, largest)) continue;
         secrets.count_parts(guess, sizes.data());
+        const Response before = std::exchange(largest, Response(std::max_element(sizes.begin(), sizes.end()) - sizes.begin()));
+        if (sizes[largest] == position.size || (screen && largest != before && screen->rejects(guess, largest))) continue;
         uint64_t cubes = 0;
         for (uint64_t size : sizes) cubes += size * size * size;
-        if (*std::max_element(sizes.begin(), sizes.end()) < position.size) order.emplace_back(cubes, !sizes.back(), guess);
+        order.emplace_back(cubes, !sizes.back(), guess);
     }
     std::sort(order.begin(), order.end());
     order.erase(std::unique(order.begin(), order.end()), order.end());

@@ -49,7 +49,7 @@ Families::Families(const Position& position, bool count_colors, Control& control
         most = size_t(std::min<double>(position.size, count_multisets(board.colors, slots, true) + 1));
     FamilyIndex families(most);
     list.reserve(most), occurrences.reserve(std::min<size_t>(most, FEW_CODES) * slots);
-    std::vector<uint64_t> places(position.size);  // for each code, its family and in the low byte its index there
+    places.resize(position.size);
     Code varying = 0;
     const int occurrences_each = board.occurrence(1, 0);
     uint8_t earlier[256] = {};

@@ -25,6 +25,7 @@ struct Families {
     Families(const Position& position, bool count_colors, Control& control);
 
     std::vector<Family> list;
+    std::vector<uint64_t> places;       // for each possibility, its family, and in the low byte its index there
     std::vector<uint16_t> occurrences;  // for each family, the `slots` occurrences (see `Board`) that it has
 
     // An octet is eight members of a family, stored as lookup tables. It has a row for each slot. The row has a byte

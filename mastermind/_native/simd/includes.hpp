@@ -13,6 +13,7 @@
 
 #include "board/kernel.hpp"
 #include "one_step/multiset_search.hpp"
+#include "one_step/part_screen.hpp"
 #include "one_step/small_sets.hpp"
 #include "platform/bits.hpp"
 #include "platform/compiler.hpp"

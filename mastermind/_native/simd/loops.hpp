@@ -27,6 +27,7 @@ MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
 #include "simd/halved_turn.hpp"
 #include "simd/groups.hpp"
 #include "simd/multiset_filter.hpp"
+#include "simd/screen_filter.hpp"
 #include "simd/mean_filter.hpp"
 #include "simd/small_set_filter.hpp"
 #include "simd/arrangement_counter.hpp"
@@ -84,5 +85,5 @@ size_t match(const Plane* responses, size_t count, PegResponse wanted, uint32_t*
 
 extern const Kernel KERNEL;
 const Kernel KERNEL = {
-    NAME,           AllScorings<Scorers>::ALL, respond,     match,      search_multisets, rank_small_set, excess,
+    NAME,           AllScorings<Scorers>::ALL, respond,     match,      search_multisets, any_multiset_fits, rank_small_set, excess,
     add_part_sizes, weigh_followers,           random_turn, halved_turn};
