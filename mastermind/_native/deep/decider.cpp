@@ -13,8 +13,8 @@ namespace mm {
 namespace {
 
 constexpr int ALWAYS_EXACT = 3;         // with at most so many guesses left, even a lookahead tries every guess
-constexpr size_t FEW_CANDIDATES = 40;   // so few are tried one after another, each with all the threads
-constexpr size_t WORTH_RELABELING = 8;  // guesses; fewer are not tested for symmetry
+constexpr size_t FEW_CANDIDATES = 40;   // so few are not worth screening, or sharing among threads
+constexpr int SCREENED = 4;  // with more guesses left, the parts are too small for `PartScreen` to reject
 constexpr uint64_t PROGRESS_STEPS = 1'000'000;
 
 struct Outrun {};  // thrown to end the search of a guess, once an earlier guess is known to meet the limit
@@ -29,22 +29,38 @@ struct Decider::Task {
     size_t index = 0;                            // and the guess that this thread is trying
 };
 
-Decider::Decider(Engine& engine, Control& control, int workers)
+Decider::Decider(Engine& engine, Control& control, int workers, bool reports)
     : engine_(engine), board_(engine.board.without_weights()), control_(control), workers_(workers),
-      branching_(board_.branching()) {}
+      branching_(board_.branching()), reports_(reports) {}
 
 bool Decider::suffices(const Position& position, int left, Code given) {
     if (position.size > MAX_DECIDED || !limit_matters(left, position.size + 1)) return true;
     const Position set = plain(position);
-    const Task task{workers_, 0, 1};
+    const Task task{workers_, 0, reports_ * 1.};
     if (given == NO_CODE) return solves(set, left, task);
     Secrets secrets(board_, set.codes.data(), set.size);
     return left > 0 && solves_parts(set, secrets, given, left, task);
 }
 
+// Limits are tried from above. Only the last is then refuted, and a limit with room to spare is quick to meet.
+int Decider::least(const Position& position, Code given) {
+    if (position.size > MAX_DECIDED) return 1;
+    int left = worst_of_favorites(position, given);
+    while (suffices(position, left - 1, given)) --left;
+    return left;
+}
+
+int Decider::worst_of_favorites(const Position& position, Code given) {
+    int worst = 0;  // of the parts
+    for (const auto& [response, part] : parts_of(position, given == NO_CODE ? favorite(position) : given, control_))
+        if (limit_matters(worst, part.size)) worst = std::max(worst, worst_of_favorites(part, NO_CODE));
+    control_.check();
+    return 1 + worst;
+}
+
 Code Decider::choose(const Position& position, int left) {
     if (position.size > capacity(left)) return NO_CODE;
-    return find_guess(plain(position), left, {workers_, 0, 1});
+    return find_guess(plain(position), left, {workers_, 0, reports_ * 1.});
 }
 
 Code Decider::favorite(const Position& position) {
@@ -83,40 +99,49 @@ std::vector<Ranked> Decider::guesses_within(const Position& position, uint32_t l
     return ranking.best();
 }
 
-// A guess fails by its hardest part, so guesses are ordered by the sum of their cubed part sizes, and then by the tie
-// rule. A guess is left out only if a symmetry turns it into an earlier code, so the first that meets the limit stays.
-std::vector<Code> Decider::ordered_guesses(const Position& position, int left) const {
+// The guesses that may meet the limit by their part sizes, or else a lookahead's shortlist. There may be repeats.
+std::vector<Code> Decider::allowed_guesses(const Position& position, int left) const {
     std::vector<Code> guesses;
     if (tries_every_guess(position, left)) {
         for (const Ranked& guess : guesses_within(position, capacity(left - 1), Ranking::ALL))
             guesses.push_back(guess.code);
-    } else {
-        Position weighted = position;
-        weighted.board = &engine_.board;
-        std::sort(weighted.codes.begin(), weighted.codes.end());
-        for (const Guess& guess : shortlist(weighted, engine_.width, control_)) guesses.push_back(guess.code);
+        return guesses;
     }
+    Position weighted = position;
+    weighted.board = &engine_.board;
+    std::sort(weighted.codes.begin(), weighted.codes.end());
+    for (const Guess& guess : shortlist(weighted, engine_.width, control_)) guesses.push_back(guess.code);
+    return guesses;
+}
+
+// A guess fails by its hardest part, so guesses are ordered by the sum of their cubed part sizes, and then by the tie
+// rule. A guess is left out only if it fails, or if a symmetry turns it into an earlier code. So the first guess that
+// meets the limit is the same, whichever of them are left out.
+std::vector<Code> Decider::ordered_guesses(const Position& position, int left) const {
+    std::vector<Code> guesses = allowed_guesses(position, left);
     std::optional<Symmetry> symmetry;
-    if (guesses.size() >= WORTH_RELABELING && board_.has_symmetric_guesses() && tries_every_guess(position, left))
-        symmetry.emplace(position.symmetry()).find_relabelings();
-    if (guesses.empty()) return guesses;
+    std::optional<PartScreen> screen;
+    if (guesses.size() > FEW_CANDIDATES && tries_every_guess(position, left)) {
+        if (board_.has_symmetric_guesses()) symmetry.emplace(position.symmetry()).find_relabelings();
+        if (left <= SCREENED && PartScreen::suits(position)) screen.emplace(position, capacity(left - 2), control_);
+    }
+    auto is_repeated = [&](Code guess) { return symmetry && !symmetry->is_first(board_.unpack(guess)); };
+    auto fails = [&](Code guess, Response response) { return screen && screen->rejects(guess, response); };
 
     std::vector<std::tuple<uint64_t, bool, Code>> order;
     Secrets secrets(board_, position.codes.data(), position.size);
     std::vector<uint32_t> sizes(size_t(board_.responses));
-    // Most of a long refutation is spent here: on guesses whose largest part is far too much for three more guesses.
-    std::optional<PartScreen> screen;
-    if (left == 4 && guesses.size() > FEW_CANDIDATES && PartScreen::suits(position))
-        screen.emplace(position, capacity(2), control_);
-    Response largest = 0;  // that of the previous guess, which is usually that of the next too
+    Response largest = 0;  // the response of the previous guess's largest part, which is usually that of the next too
     WorkMeter meter(control_);
     for (Code guess : guesses) {
         meter.spend(2 * position.size + sizes.size() + 50);
-        if (symmetry && !symmetry->is_first(board_.unpack(guess))) continue;
-        if (screen && screen->rejects(guess, largest)) continue;
+        // The quicker test goes first, and the screen's time grows with the set.
+        if (left < SCREENED ? fails(guess, largest) || is_repeated(guess) : is_repeated(guess) || fails(guess, largest))
+            continue;
         secrets.count_parts(guess, sizes.data());
-        const Response before = std::exchange(largest, Response(std::max_element(sizes.begin(), sizes.end()) - sizes.begin()));
-        if (sizes[largest] == position.size || (screen && largest != before && screen->rejects(guess, largest))) continue;
+        const Response tested = largest;
+        largest = Response(std::max_element(sizes.begin(), sizes.end()) - sizes.begin());
+        if (sizes[largest] == position.size || (largest != tested && fails(guess, largest))) continue;
         uint64_t cubes = 0;
         for (uint64_t size : sizes) cubes += size * size * size;
         order.emplace_back(cubes, !sizes.back(), guess);

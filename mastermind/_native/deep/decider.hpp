@@ -16,11 +16,17 @@ constexpr uint32_t MAX_DECIDED = 2'000'000;  // possibilities; the cube of this 
 
 class Decider {
 public:
-    Decider(Engine& engine, Control& control, int workers);
+    // With `reports`, each decision is shown as the progress of the job.
+    Decider(Engine& engine, Control& control, int workers, bool reports = false);
 
     // Whether `left` guesses are enough, with `given` played first unless it is NO_CODE. Above MAX_DECIDED
     // possibilities the answer is yes, without a search.
     bool suffices(const Position& position, int left, Code given = NO_CODE);
+
+    // The lowest limit that suffices; above MAX_DECIDED possibilities, 1.
+    int least(const Position& position, Code given);
+    // The worst case if the favorite is always played, which is an upper bound on `least`.
+    int worst_of_favorites(const Position& position, Code given);
 
     // The guess of `shallowest`: the favorite if it meets the limit, and else the first candidate that does. NO_CODE if
     // none does.
@@ -37,6 +43,7 @@ private:
     bool tries_every_guess(const Position& position, int left) const;
     uint32_t capacity(int left) const;
     std::vector<Ranked> guesses_within(const Position& position, uint32_t largest_part, size_t most) const;
+    std::vector<Code> allowed_guesses(const Position& position, int left) const;
     std::vector<Code> ordered_guesses(const Position& position, int left) const;
 
     bool solves(const Position& position, int left, const Task& task);
@@ -47,6 +54,7 @@ private:
     const Board& board_;  // the engine's board without weights, which have no effect on a worst case
     Control& control_;
     const int workers_, branching_;
+    const bool reports_;
 };
 
 }  // namespace mm

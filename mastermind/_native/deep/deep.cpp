@@ -32,12 +32,12 @@ void Deep::check_size(const Position& position) const {
                                     with_commas(position.size) + " possible; use lookahead, or allow more memory");
 }
 
-int Deep::first_left(const Position& position, Code opening) const {
+std::optional<int> Deep::known_left(const Position& position, Code opening) const {
     if (max_guesses_ != LEAST)
         return max_guesses_ == UNLIMITED ? UNLIMITED : std::max(max_guesses_ - position.played, 0);
     std::lock_guard<std::mutex> lock(mutex_);
     auto found = least_left_.find({fingerprint_of(position), opening});
-    return found == least_left_.end() ? 1 : found->second;
+    return found == least_left_.end() ? std::nullopt : std::optional<int>(found->second);
 }
 
 int Deep::next_left(int left) const {
@@ -56,9 +56,10 @@ std::pair<Best, int> Deep::solve(const Position& position, Code guess, Control& 
     if (guess == NO_CODE || !engine_->minimizes_total) check_size(position);
     else if (!engine_->width && position.size > max_optimal_size(engine_->memory))
         for (const auto& [response, part] : parts_of(position, guess, control)) check_size(part);
-    Decider decider(*engine_, control, workers);
+    Decider decider(*engine_, control, workers, true);
     std::optional<Search> search;
-    for (int left = first_left(position, guess);; left = next_left(left)) {
+    const std::optional<int> known = known_left(position, guess);
+    for (int left = known ? *known : decider.least(position, guess);; left = next_left(left)) {
         if (std::optional<Best> best = engine_->find_choice(position, left, guess)) return {*best, left};
         if (!decider.suffices(position, left, guess)) continue;
         if (!engine_->minimizes_total) return {{guess == NO_CODE ? decider.choose(position, left) : guess, {}}, left};

@@ -244,7 +244,7 @@ private:
 };
 
 Plan::Plan(Deep& deep, Position start, Code opening)
-    : deep_(deep), start_(std::move(start)), opening_(opening), left_(deep.first_left(start_, opening)) {
+    : deep_(deep), start_(std::move(start)), opening_(opening), left_(deep.known_left(start_, opening).value_or(1)) {
     if (opening == NO_CODE) deep.check_size(start_);
 }
 

@@ -248,12 +248,19 @@ Bound Search::least_total(const Set& set, const Fingerprint& key, const Path& pa
         if (free.worst <= left) return free;
         bound.lower = std::max(bound.lower, free.lower);
     }
+    if (is_refuted(set, path, left)) return {IMPOSSIBLE, 0};
     const std::unique_ptr<GuessSource> specialized = set.source->specialize(set, path, 0, control_);
     Incumbent incumbent(budget, false);
     const Set searched = specialized ? Set{specialized.get(), items_.data(), set.size} : set;
     search_guesses(searched, path, limited ? left : UNLIMITED, bound.lower, incumbent);
     engine_.cache.store(limited ? under_limit(key, left) : key, incumbent.bound());
     return incumbent.bound();
+}
+
+// Whether no strategy meets the limit. `Decider` shows that far sooner than a search that adds up totals.
+bool Search::is_refuted(const Set& set, const Path& path, int left) const {
+    return limit_matters(left, set.size) &&
+           !Decider(engine_, control_, 1).suffices(set.source->position_of(set, path), left);
 }
 
 // Finds the best guess of a set, in `incumbent`. `lower` is a lower bound on the set's total.
@@ -338,9 +345,10 @@ Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess gue
         part.key = key_of(part.set, path_to(part));
         learn(part, cached_bound(part.set, part.key, path_to(part), left));
     }
-    // Small parts go first, as they are quick to solve. But with no total to beat, only the limit can rule out the
-    // guess, and large parts are the likeliest to break it.
-    if (!is_unbounded(budget)) std::reverse(parts.begin(), parts.end());
+    // With no total to beat, only the limit can rule out the guess, and large parts are the likeliest to break it.
+    auto breaks_limit = [&](const Part& part) { return !part.bound.exact() && is_refuted(part.set, path_to(part), left); };
+    if (is_unbounded(budget) && std::any_of(parts.begin(), parts.end(), breaks_limit)) return {IMPOSSIBLE, 0};
+    std::reverse(parts.begin(), parts.end());  // small parts are quick to solve
     while (total < budget) {
         Cost all = 0;
         for (const Part& part : parts) all += part.bound.exact() ? 0 : difficulty_of(part.set.size);

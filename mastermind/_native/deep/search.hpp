@@ -59,6 +59,7 @@ private:
                         const std::vector<Candidate>& candidates, Incumbent& incumbent);
     std::vector<Candidate> candidates(const Set& set, const Path& path, int left, Cost budget) const;
     Bound evaluate(Splitter& splitter, const Path& path, int left, Guess guess, Cost budget);
+    bool is_refuted(const Set& set, const Path& path, int left) const;
     void run_on_idle_threads(size_t wanted, const std::function<void()>& work);
 
     Engine& engine_;
