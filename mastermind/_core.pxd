@@ -186,6 +186,7 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
         vector[Fact] facts() except +
         int64_t lower()
         int64_t upper()
+        int tested_limit()
 
     uint32_t max_optimal_size(size_t memory)
     vector[Fact] answer(Deep& deep, const CPosition& start, const Question& question,

@@ -4,7 +4,7 @@
 # come from a file, so every field is checked. None stands for UNLIMITED, NO_CODE and IMPOSSIBLE.
 
 
-cdef tuple FINDINGS = ("open", "at least", "exactly", "best")
+cdef tuple FINDINGS = ("open", "at least", "exactly", "best", "enough")
 
 
 cdef vector[Clue] read_clues(Board board, clues) except *:
@@ -93,6 +93,11 @@ cdef class Plan:
     @cython.critical_section
     def bounds(self):
         return self.plan().lower(), unless(self.plan().upper(), IMPOSSIBLE)
+
+    @property
+    @cython.critical_section
+    def tested_limit(self):
+        return self.plan().tested_limit()
 
     @cython.critical_section
     def facts(self):

@@ -83,7 +83,7 @@ class _Dealer:
             tasks = self._job.workers if each > 1 else 1
             questions = self._plan.ask(max(each, 1) * tasks, progress_callback())
             self._ready = [questions[first::tasks] for first in range(min(tasks, len(questions)))]
-            remark(_bounds(*self._plan.bounds))
+            remark(_state_of(self._plan))
         return _Task(self._ready.pop(0), self._seconds) if self._ready else None
 
 
@@ -109,5 +109,8 @@ class _FactStore:
             self._kept, self._kept_at = set(facts), time.monotonic()
 
 
-def _bounds(lower: int, upper: int | None) -> str:
+def _state_of(plan: _core.Plan) -> str:
+    if plan.tested_limit:
+        return f"trying a limit of {plan.tested_limit} guesses"
+    lower, upper = plan.bounds
     return f"total at least {lower:,}" if upper is None else f"total {lower:,} to {upper:,}"

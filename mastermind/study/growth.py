@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from .. import _core
 from ..rules.rules import Rules
-from ..solver.algorithms import Lookahead, Optimal, Strategy
+from ..solver.algorithms import DeepSearch, Strategy
 from ..solver.policy import Policy
 from ..support.machine import check_fits
 from ..support.progress import progress_callback
@@ -31,7 +31,7 @@ def grow(options: TreeOptions) -> _core.Nodes:
     from .deep import grow_by_plan  # these load multiprocessing and asyncio
     from .pieces import grow_in_pieces
 
-    is_deep = isinstance(options.strategy, Optimal | Lookahead)
+    is_deep = isinstance(options.strategy, DeepSearch)
     return grow_by_plan(options) if is_deep else grow_in_pieces(options)
 
 

@@ -44,17 +44,18 @@ bool Decider::suffices(const Position& position, int left, Code given) {
 
 // Limits are tried from above. Only the last is then refuted, and a limit with room to spare is quick to meet.
 int Decider::least(const Position& position, Code given) {
-    if (position.size > MAX_DECIDED) return 1;
-    int left = worst_of_favorites(position, given);
-    while (suffices(position, left - 1, given)) --left;
+    int left = start_of_least(position, given);
+    while (left > 1 && suffices(position, left - 1, given)) --left;
     return left;
 }
 
-int Decider::worst_of_favorites(const Position& position, Code given) {
+// The worst case if the favorite is always played.
+int Decider::start_of_least(const Position& position, Code given) {
+    if (position.size > MAX_DECIDED) return 1;
+    control_.check();
     int worst = 0;  // of the parts
     for (const auto& [response, part] : parts_of(position, given == NO_CODE ? favorite(position) : given, control_))
-        if (limit_matters(worst, part.size)) worst = std::max(worst, worst_of_favorites(part, NO_CODE));
-    control_.check();
+        if (limit_matters(worst, part.size)) worst = std::max(worst, start_of_least(part, NO_CODE));
     return 1 + worst;
 }
 
@@ -63,14 +64,22 @@ Code Decider::choose(const Position& position, int left) {
     return find_guess(plain(position), left, {workers_, 0, reports_ * 1.});
 }
 
-Code Decider::favorite(const Position& position) {
-    if (position.size > 2) return best_guesses(plain(position), Measure::named("entropy"), 1, control_)[0].code;
-    const std::vector<Code> codes = position.first(2, control_);
-    return engine_.board.precedes(codes.back(), codes.front()) ? codes.back() : codes.front();
+std::vector<Code> Decider::candidates(const Position& position, int left) {
+    if (position.size > capacity(left)) return {};
+    std::vector<Code> guesses = ordered_guesses(plain(position), left);
+    const Code first = favorite(position);
+    guesses.erase(std::remove(guesses.begin(), guesses.end(), first), guesses.end());
+    guesses.insert(guesses.begin(), first);
+    return guesses;
 }
 
-std::vector<Code> Decider::candidates(const Position& position, int left) {
-    return position.size > capacity(left) ? std::vector<Code>() : ordered_guesses(plain(position), left);
+// The guess to try first, because it is found quickly and gives a low total: that of `entropy` without weights, or the
+// heavier of two possibilities.
+Code Decider::favorite(const Position& position) const {
+    static const Measure& entropy = Measure::named("entropy");
+    if (position.size > 2) return best_guesses(plain(position), entropy, 1, control_)[0].code;
+    const std::vector<Code> codes = position.first(2, control_);
+    return engine_.board.precedes(codes.back(), codes.front()) ? codes.back() : codes.front();
 }
 
 // The position with its codes listed, on the board without weights.

@@ -23,22 +23,18 @@ public:
     // possibilities the answer is yes, without a search.
     bool suffices(const Position& position, int left, Code given = NO_CODE);
 
-    // The lowest limit that suffices; above MAX_DECIDED possibilities, 1.
-    int least(const Position& position, Code given);
-    // The worst case if the favorite is always played, which is an upper bound on `least`.
-    int worst_of_favorites(const Position& position, Code given);
+    int least(const Position& position, Code given);  // the lowest limit that suffices
+    int start_of_least(const Position& position, Code given);  // a limit that suffices, from which `least` goes down
 
-    // The guess of `shallowest`: the favorite if it meets the limit, and else the first candidate that does. NO_CODE if
-    // none does.
+    // The guess of `shallowest`: the first candidate that meets the limit, or NO_CODE.
     Code choose(const Position& position, int left);
-
-    // The guess of `entropy`, and then all guesses that may meet the limit, the most promising first.
-    Code favorite(const Position& position);
+    // The favorite, and then all other guesses that may meet the limit, the most promising first.
     std::vector<Code> candidates(const Position& position, int left);
 
 private:
     struct Task;
 
+    Code favorite(const Position& position) const;
     Position plain(const Position& position) const;
     bool tries_every_guess(const Position& position, int left) const;
     uint32_t capacity(int left) const;

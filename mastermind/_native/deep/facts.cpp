@@ -1,4 +1,4 @@
-// Answers a question with an ordinary `Search`. What was proved before a timeout is still returned.
+// Answers a question with an ordinary `Search` or `Decider`. What was proved before a timeout is still returned.
 #include "deep/facts.hpp"
 
 #include <stdexcept>
@@ -9,7 +9,10 @@ namespace {
 // Adds a fact for the position's choice, and for each choice below it in a position that is worth a question.
 void add_choices(Engine& engine, const Position& position, const std::vector<Clue>& clues, int left, Control& control,
                  int workers, std::vector<Fact>& facts) {
-    const std::optional<Best> best = Search(engine, position, control, workers).choose(left);
+    std::optional<Best> best;
+    if (Decider decider(engine, control, workers); decider.suffices(position, left))
+        best = engine.minimizes_total ? Search(engine, position, control, workers).choose(left)
+                                      : Best{decider.choose(position, left), {}};
     if (!best) return facts.push_back(fact_of(clues, left, NO_CODE, {IMPOSSIBLE, 0}));
     facts.push_back({clues, left, best->guess, Finding::BEST, best->bound});
     for (const auto& [response, part] : parts_of(position, best->guess, control))
@@ -28,7 +31,13 @@ std::vector<Fact> answer(Deep& deep, const Position& start, const Question& ques
     std::vector<Fact> facts;
     control.limit_time(seconds);
     try {
-        if (!guesses.empty()) {
+        if (budget == Question::DECISION) {
+            Decider decider(deep.engine(), control, workers);
+            for (Code guess : guesses.empty() ? std::vector<Code>{NO_CODE} : guesses) {
+                facts.push_back(decision_of(clues, left, guess, decider.suffices(position, left, guess)));
+                if (facts.back().finding == Finding::ENOUGH) break;
+            }
+        } else if (!guesses.empty()) {
             Search(deep.engine(), position, control, workers)
                 .evaluate_each(left, guesses, budget, [&](Code guess, Bound bound) {
                     facts.push_back(fact_of(question.clues, question.left, guess, bound));

@@ -12,7 +12,8 @@ enum class Finding {
     OPEN,      // the question ran out of time, and has to be split
     AT_LEAST,  // the total is a lower bound
     EXACTLY,
-    BEST,  // the total is exact, and the guess is the algorithm's choice for the position
+    BEST,  // the guess is the algorithm's choice for the position, and the total is exact unless it is not minimized
+    ENOUGH,  // some strategy meets the limit; there is no total
 };
 
 // What is known about the total of the position after `clues`, with `left` guesses allowed.
@@ -28,13 +29,18 @@ inline Fact fact_of(const std::vector<Clue>& clues, int left, Code guess, Bound 
     return {clues, left, guess, bound.exact() ? Finding::EXACTLY : Finding::AT_LEAST, bound};
 }
 
+inline Fact decision_of(const std::vector<Clue>& clues, int left, Code guess, bool suffices) {
+    return suffices ? Fact{clues, left, guess, Finding::ENOUGH, {}} : fact_of(clues, left, guess, {IMPOSSIBLE, 0});
+}
+
 inline std::vector<Clue> followed_by(std::vector<Clue> clues, Clue next) { return clues.push_back(next), clues; }
 
 // A question about the position after `clues`. With `guesses`, it asks for the total that each gives when played first.
 // Without, it asks for the position's least total or, if the budget is CHOICES, for the chosen guesses of its tree. A
-// total need only be exact if it is below the budget.
+// total need only be exact if it is below the budget. If the budget is DECISION, it asks only whether `left` guesses
+// are enough, and of `guesses` only up to the first for which they are.
 struct Question {
-    static constexpr Cost CHOICES = 0;
+    static constexpr Cost CHOICES = 0, DECISION = 1;  // no position that is worth a question has so low a total
 
     std::vector<Clue> clues;
     int left;

@@ -1,6 +1,6 @@
 // The top levels of a deep search, kept as facts, with the lower levels left to questions (see facts.hpp).
 //
-// A plan is the same branch and bound as `Search`. But where `Search` would recurse, the plan looks at the facts that
+// A plan takes the same steps as `Decider` and `Search`. But where they would recurse, the plan looks at the facts that
 // it has, and asks a question if they are not enough. A question that ran out of time is marked open, and is then split
 // one level further: a position into its guesses, or a guess into its parts. So the pieces fit the time allowed on any
 // board, and the facts are the whole state of the search. The result does not depend on the order in which facts
@@ -10,6 +10,9 @@
 #include "deep/facts.hpp"
 
 namespace mm {
+
+class DecisionRound;
+struct PositionNode;
 
 class Plan {
 public:
@@ -27,18 +30,18 @@ public:
     // Bounds on the total of the whole search, as of the last `ask`.
     Cost lower() const { return lower_; }
     Cost upper() const { return upper_; }  // IMPOSSIBLE until a strategy is complete
+    int tested_limit() const { return tested_; }  // the limit that is being decided; zero once totals are wanted
 
 private:
-    struct PositionNode;
-    struct Branch;
-    class Round;
-
     PositionNode& root(int left);
+    bool find_limit(DecisionRound& round, Control& control);
+    void finish(Bound bound);
 
     Deep& deep_;
     const Position start_;
     const Code opening_;
-    int left_;
+    int left_ = 0, tested_ = 0;
+    bool has_limit_ = false;  // `find_limit` is done
     Cost lower_ = 0, upper_ = IMPOSSIBLE;
     std::map<int, std::unique_ptr<PositionNode>> roots_;  // by guesses left
 };

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ...rules.code import Code, Response
-from ...solver.algorithms import Lookahead, Optimal, resolve
+from ...solver.algorithms import DeepSearch, resolve
 from ...solver.grader import bits_of
 from ...solver.narrowing import part_weights
 from ...solver.position import Choice, Position, likeliest
@@ -47,7 +47,7 @@ def next_guess(
         return Choice(guess, True), None
     with explaining_plugin_errors():
         choice = position.best(settings.algorithm, seed, settings.time_limit or None)
-    is_deep = isinstance(resolve(settings.algorithm), Optimal | Lookahead)
+    is_deep = isinstance(resolve(settings.algorithm), DeepSearch)
     if is_deep and position.rules.weights and not choice.exact:
         choice = Choice(_with_chance_counted(position, choice.guess), False)
     return choice, settings.algorithm

@@ -1,0 +1,148 @@
+// The round of a plan that looks for the least total. It is the same branch and bound as `Search`, but where `Search`
+// would recurse, it looks at the facts, and asks a question if they are not enough.
+#pragma once
+
+#include "deep/plan_tree.hpp"
+
+namespace mm {
+
+class TotalRound : public Round {
+public:
+    using Round::Round;
+
+    // Works towards the position's tree. True once all its guesses are chosen, or it is proved not to exist.
+    bool choose(PositionNode& node) {
+        if (node.position.size < WORTH_A_QUESTION) return refine(node, IMPOSSIBLE), true;
+        if (node.choice == NO_CODE && node.bound.lower < IMPOSSIBLE) {
+            if (node.open) search_guesses(node, node.bound.exact() ? node.bound.lower + 1 : IMPOSSIBLE, true);
+            else ask(node, Question::CHOICES);
+        }
+        if (node.choice == NO_CODE) return node.bound.lower >= IMPOSSIBLE;
+        deep_.engine().store_choice(node.position, node.left, {node.choice, node.bound});
+        return choose_parts(node, node.choice);
+    }
+
+    // The same with `guess` played first.
+    bool choose_parts(PositionNode& node, Code guess) {
+        Branch& branch = split(node, guess);
+        bool done = true;
+        for (PositionNode* part : largest_first(branch)) {
+            if (add_up(node, branch) >= IMPOSSIBLE) return true;
+            done &= choose(*part);
+            // Under a limit the largest part is the likeliest to fail, and the others are then wasted.
+            if (!done && node.left != UNLIMITED && !part->bound.exact() && part->position.size * 4 > node.position.size)
+                break;
+        }
+        return add_up(node, branch) >= IMPOSSIBLE || done;
+    }
+
+private:
+    Search search(const PositionNode& node) const { return Search(deep_.engine(), node.position, control_, 1); }
+
+    Branch& split(PositionNode& node, Code guess) {
+        Branch& branch = node.split(guess, control_);
+        for (auto& [response, part] : branch.parts) {
+            deep_.check_size(part->position);
+            if (!part->has_initial_bound && !part->bound.exact()) part->learn(search(*part).initial_bound(part->left));
+            part->has_initial_bound = true;
+        }
+        return branch;
+    }
+
+    // Adds up the bounds of the parts into the bound of their branch, and returns the sum.
+    static Cost add_up(const PositionNode& node, Branch& branch) {
+        Bound sum{node.left > 0 ? node.weight : IMPOSSIBLE, 1};
+        for (const auto& [response, part] : branch.parts) {
+            sum.lower = std::min(sum.lower + part->bound.lower, IMPOSSIBLE);
+            sum.worst = sum.exact() && part->bound.exact() ? std::max(sum.worst, 1 + part->bound.worst) : 0;
+        }
+        branch.learn({sum.lower, sum.lower < IMPOSSIBLE ? sum.worst : 0});
+        return sum.lower;
+    }
+
+    // The counterpart of `Search::least_total`: works until the total is exact or is proved to reach the budget.
+    void refine(PositionNode& node, Cost budget) {
+        budget = is_unbounded(budget) ? IMPOSSIBLE : budget;
+        if (node.bound.is_enough_for(budget)) return;
+        if (node.position.size < WORTH_A_QUESTION) node.learn(search(node).least_total(node.left, budget));
+        else if (node.open) search_guesses(node, budget, false);
+        else ask(node, budget);
+    }
+
+    // The counterpart of `Search::evaluate`. All parts get their shares at once, so that their questions run in
+    // parallel, and they get new shares only when all have met the old ones.
+    void evaluate(PositionNode& node, Code guess, Cost budget) {
+        Branch& branch = split(node, guess);
+        const std::vector<PositionNode*> parts = largest_first(branch);
+        auto is_busy = [](const PositionNode* part) { return !part->bound.is_enough_for(part->wanted); };
+        for (Cost total = add_up(node, branch); !branch.bound.is_enough_for(budget); total = add_up(node, branch)) {
+            if (std::none_of(parts.begin(), parts.end(), is_busy)) {
+                Cost missing = budget - total, all = 0;
+                for (const PositionNode* part : parts)
+                    all += part->bound.exact() ? 0 : difficulty_of(part->position.size);
+                for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
+                    if ((*part)->bound.exact()) continue;
+                    const Cost own = difficulty_of((*part)->position.size), share = share_of(missing, own, all);
+                    (*part)->wanted = is_unbounded(missing) ? IMPOSSIBLE : (*part)->bound.lower + share;
+                    missing -= is_unbounded(missing) ? 0 : share, all -= own;
+                }
+            }
+            for (PositionNode* part : parts) {
+                part->wanted =
+                    std::min(part->wanted, is_unbounded(budget) ? IMPOSSIBLE : part->bound.lower + budget - total);
+                refine(*part, part->wanted);
+            }
+            if (std::any_of(parts.begin(), parts.end(), is_busy)) return void(add_up(node, branch));
+        }
+    }
+
+    // The counterpart of `Search::search_guesses`. Open guesses are split, and the others are asked about in batches.
+    void search_guesses(PositionNode& node, Cost budget, bool breaks_ties) {
+        if (!node.candidates) node.candidates = search(node).candidates(node.left, IMPOSSIBLE);
+        const std::vector<Candidate>& candidates = *node.candidates;
+        const bool splits_all = node.clues.empty() && candidates.size() <= FEW_OPENINGS;
+        if (splits_all)
+            for (const Candidate& candidate : candidates) add_up(node, split(node, candidate.guess.code));
+        const Candidate* incumbent = nullptr;
+        Bound best{budget, 0};
+        auto budget_of = [&](const Candidate& candidate) {
+            return best.lower + (breaks_ties && incumbent && candidate.precedence() < incumbent->precedence());
+        };
+        auto bound_of = [&](const Candidate& candidate) {
+            const Bound bound = node.status_of(candidate.guess.code).bound;
+            return Bound{std::max({bound.lower, candidate.lower_bound, node.bound.lower}), bound.worst};
+        };
+        auto offer = [&](const Candidate& candidate) {
+            if (Bound bound = bound_of(candidate); bound.exact() && bound.lower < budget_of(candidate))
+                incumbent = &candidate, best = bound;
+        };
+        for (const Candidate& candidate : candidates) offer(candidate);
+
+        std::map<Cost, std::vector<Code>> wanted;  // by budget
+        bool done = true;
+        for (const Candidate& candidate : candidates) {
+            const Code guess = candidate.guess.code;
+            if (bound_of(candidate).is_enough_for(budget_of(candidate))) continue;
+            const bool first = best.lower >= IMPOSSIBLE;  // there is no total to beat yet
+            if (const Status& status = node.status_of(guess); !status.asked) {
+                if (first && breaks_ties) choose_parts(node, guess);
+                else if (splits_all || status.open) evaluate(node, guess, budget_of(candidate));
+                else wanted[budget_of(candidate)].push_back(guess);
+            }
+            offer(candidate);
+            if (bound_of(candidate).is_enough_for(budget_of(candidate))) continue;
+            done = false;
+            // The other guesses wait for a total to beat. Under a limit none may ever come, so they wait only for the
+            // first guess.
+            if (first && (node.left == UNLIMITED || &candidate == &candidates[0])) break;
+        }
+        for (const auto& [each_budget, guesses] : wanted) ask(node, guesses, candidates.size(), each_budget);
+
+        Cost lower = IMPOSSIBLE;
+        for (const Candidate& candidate : candidates) lower = std::min(lower, bound_of(candidate).lower);
+        node.learn(done && incumbent ? best : Bound{lower, 0});
+        if (done && incumbent && breaks_ties) node.choice = incumbent->guess.code;
+    }
+};
+
+}  // namespace mm
