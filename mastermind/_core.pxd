@@ -175,6 +175,7 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
     cdef cppclass Deep(CChooser):
         Deep(const CBoard& board, int width, bint minimizes_total, int max_guesses,
              size_t memory) except +
+        string trade(const string& received) except +
         optional[Best] solve_in_time(const CPosition&, Code guess, Control&, int workers) except +
         unique_ptr[CChooser] for_tree(const CPosition&, Code first, Control&, int workers) except +
 

@@ -230,6 +230,8 @@ class Chooser:
         workers: int,
     ) -> list[_Fact]:
         """Work on a question of a `Plan` that starts at `position`, for at most `seconds`."""
+    def trade_bounds(self, received: bytes) -> bytes:
+        """Cache another process's bounds, and return the slow ones proved here since last time."""
 
 NO_GUESS: int
 
@@ -259,6 +261,9 @@ class Plan:
     @property
     def bounds(self) -> tuple[int, int | None]:
         """Lower and upper bounds on the total; the upper is None until a strategy is found."""
+    @property
+    def tested_limit(self) -> int:
+        """The limit on guesses that is being decided, or 0 if the search is for a total."""
     def facts(self) -> list[_Fact]:
         """The facts that a checkpoint needs in order to resume the search."""
     def learn(

@@ -97,6 +97,9 @@ cdef class Chooser:
             facts = answer(deref(deep), position.c, asked, seconds, deref(job.c), job.workers)
         return write_facts(facts)
 
+    def trade_bounds(self, bytes received not None):
+        return self.deep().trade(received)
+
     cdef Deep* deep(self) except NULL:
         if not self.searcher:
             raise ValueError("not a deep search")

@@ -8,9 +8,10 @@ not depend on the order of the answers, nor on repeats. See docs/deep-search.md.
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from .. import _core
 from ..support.progress import progress_callback, remark, reporting_only_to
@@ -19,9 +20,12 @@ from .grower import Grower, TreeOptions
 from .jobs import Job
 
 # The time limit of one question. Without an executor, it is the most work that a kill can lose.
-# With an executor, it is how long the other workers may have to wait for an answer.
-_SECONDS_ALONE, _SECONDS_SHARED = 10, 3
-_TASK_SECONDS = 0.2  # the least work that is worth sending to a worker
+# With an executor, it is how long the other workers may have to wait for an answer, so it is a
+# small share of the time that the search has taken so far, within a range.
+_SECONDS_ALONE = 10
+_SHARE_OF_TIME, _LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.3, 3
+_TASK_SECONDS = 0.1  # the least work that is worth sending to a worker
+_SHARED_BYTES = 1 << 19  # of the workers' latest bounds, which go with every task; a whole number of them
 _MOST_QUESTIONS = 32  # in one task
 _SAVE_SECONDS = 2
 _FIELDS = ("clues", "left", "guess", "kind", "total", "worst")  # of a fact, in the core's order
@@ -36,55 +40,79 @@ def grow_by_plan(options: TreeOptions) -> _core.Nodes:
         reporting_only_to(job.report),
     ):
         store = _FactStore(checkpoint, plan)
-        dealer = _Dealer(plan, job, _SECONDS_ALONE if executor is None else _SECONDS_SHARED)
+        dealer = Dealer(plan, job, alone=executor is None)
         try:
-            for task, (answers, taken) in job.results(dealer.next_task, ahead=2):
-                # A question that the task did not reach gets no facts, and is asked again.
-                for question, facts in zip_longest(task.questions, answers):
-                    plan.learn(facts or [], progress_callback(), question)
-                if executor is not None:
-                    dealer.pace = taken / len(answers)
+            for task, answers in job.results(dealer.next_task, ahead=2):
+                dealer.collect(task, answers)
                 store.keep(every=_SAVE_SECONDS)
         finally:
             store.keep()
         return grower.grow((), options.wanted)  # quick, as the chooser now knows the plan's facts
 
 
+class Answers(NamedTuple):
+    facts: list[Any]  # a list for each question that the task reached
+    seconds: float
+    bounds: bytes  # those that were slow to prove, for the caches of the other workers
+
+
 @dataclass(frozen=True)
-class _Task:
+class Task:
     """Answers the first question, and as many of the others as it has time for."""
 
     questions: list[Any]
     seconds: float  # for each question
+    bounds: bytes | None  # for the worker's cache; None if there are no other workers
 
-    def __call__(self, grower: Grower) -> tuple[list[Any], float]:
-        answers, start, callback = [], time.perf_counter(), progress_callback()
-        answer = grower.chooser.answer
+    def __call__(self, grower: Grower) -> Answers:
+        facts, start, callback = [], time.perf_counter(), progress_callback()
+        chooser, position = grower.chooser, grower.start
+        proved = b"" if self.bounds is None else chooser.trade_bounds(self.bounds)
         for question in self.questions:
-            answers.append(answer(grower.start, question, self.seconds, callback, grower.threads))
+            facts.append(chooser.answer(position, question, self.seconds, callback, grower.threads))
             if (taken := time.perf_counter() - start) > 2 * _TASK_SECONDS:
                 break
-        return answers, taken
+        if self.bounds is not None:
+            proved += chooser.trade_bounds(b"")
+        return Answers(facts, taken, proved[-_SHARED_BYTES:])
 
 
-class _Dealer:
-    """Groups the plan's questions into tasks that are long enough to be worth sending."""
+class Dealer:
+    """Groups the plan's questions into tasks that are worth sending, and learns their answers."""
 
-    def __init__(self, plan: _core.Plan, job: Job, seconds: float) -> None:
-        self.pace = _TASK_SECONDS  # the seconds that a question has lately taken
-        self._plan, self._job, self._seconds = plan, job, seconds
+    def __init__(
+        self, plan: _core.Plan, job: Job, alone: bool, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._plan, self._job, self._alone = plan, job, alone
+        self._clock, self._start = clock, clock()
+        self._pace = _TASK_SECONDS  # the seconds that a question has lately taken
         self._ready: list[list[Any]] = []  # the questions of each task that is still to be sent
+        self._bounds = b""
 
-    def next_task(self) -> _Task | None:
-        if self.pace > 2 * _TASK_SECONDS and self._job.pending >= self._job.workers:
+    def next_task(self) -> Task | None:
+        if self._pace > 2 * _TASK_SECONDS and self._job.pending >= self._job.workers:
             return None  # a slow question waits for a free worker, and so gets tighter bounds
         if not self._ready:
-            each = min(round(_TASK_SECONDS / (self.pace + 1e-6)), _MOST_QUESTIONS)
+            each = min(round(_TASK_SECONDS / (self._pace + 1e-6)), _MOST_QUESTIONS)
             tasks = self._job.workers if each > 1 else 1
             questions = self._plan.ask(max(each, 1) * tasks, progress_callback())
             self._ready = [questions[first::tasks] for first in range(min(tasks, len(questions)))]
             remark(_state_of(self._plan))
-        return _Task(self._ready.pop(0), self._seconds) if self._ready else None
+        if not self._ready:
+            return None
+        if self._alone:
+            return Task(self._ready.pop(0), _SECONDS_ALONE, None)
+        seconds = _SHARE_OF_TIME * (self._clock() - self._start)
+        seconds = min(max(seconds, _LEAST_SECONDS), _MOST_SECONDS)
+        return Task(self._ready.pop(0), seconds, self._bounds)
+
+    def collect(self, task: Task, answers: Answers) -> None:
+        # A question that the task did not reach gets no facts, and is asked again.
+        for question, facts in zip_longest(task.questions, answers.facts):
+            self._plan.learn(facts or [], progress_callback(), question)
+        if not self._alone:
+            self._pace = answers.seconds / len(answers.facts)
+            self._bounds = (self._bounds + answers.bounds)[-_SHARED_BYTES:]
 
 
 class _FactStore:

@@ -163,7 +163,7 @@ class _PoolLink:
 
 _PROCESS = os.urandom(8)  # with the process id, this tells processes on different machines apart
 _own: dict[tuple[int, bytes], Any] = {}  # the shared objects of this process's own jobs
-_guests: dict[bytes, tuple[Any, threading.Timer]] = {}  # those of other processes' jobs
+_guests: dict[bytes, list[Any]] = {}  # those of other processes' jobs, each with its timer
 
 
 def _run(version: str, home: tuple[bytes, int], job: bytes, task: Task, *shared: Any) -> Outcome:
@@ -171,14 +171,15 @@ def _run(version: str, home: tuple[bytes, int], job: bytes, task: Task, *shared:
     check_version("a worker", __version__, version)
     if home == (_PROCESS, os.getpid()):
         return (_run_at_home((home[1], job), task),)
-    known = _guests.get(job, shared)[:1]
+    # Threads that get the shared object at the same time must all use one copy, and so one cache.
+    known = _guests.setdefault(job, [*shared, None]) if shared else _guests.get(job)
     if not known:
         return ()
-    _keep(job, known[0])
+    _keep(job, known)
     try:
         return (task(known[0]),)
     finally:
-        _keep(job, known[0])
+        _keep(job, known)
 
 
 def _run_at_home(job: tuple[int, bytes], task: Task) -> Any:
@@ -193,11 +194,11 @@ def _run_at_home(job: tuple[int, bytes], task: Task) -> Any:
         return task(shared())
 
 
-def _keep(job: bytes, shared: Any) -> None:
+def _keep(job: bytes, guest: list[Any]) -> None:
     """Remember a job's shared object until the job has been idle for a while."""
     timer = threading.Timer(_IDLE_SECONDS, _guests.pop, (job, None))
     timer.daemon = True
-    earlier, _guests[job] = _guests.get(job), (shared, timer)
+    earlier, guest[1], _guests[job] = guest[1], timer, guest
     if earlier:
-        earlier[1].cancel()
+        earlier.cancel()
     timer.start()

@@ -31,6 +31,7 @@ public:
     // The chooser for a whole tree. It resolves LEAST once, at the root, so that every position has the same limit.
     std::unique_ptr<Chooser> for_tree(const Position& position, Code opening, Control& control, int workers);
 
+    std::string trade(const std::string& received) { return engine_->trade(received); }
     Engine& engine() const { return *engine_; }
     // Throws std::invalid_argument if the position is too large for this algorithm.
     void check_size(const Position& position) const;

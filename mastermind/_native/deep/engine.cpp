@@ -1,8 +1,16 @@
-// Stores and finds the choices of a plan, by the fingerprint of the position and the guesses left.
+// Stores and finds the choices of a plan, by the fingerprint of the position and the guesses left. Packs the bounds that
+// are shared with other processes.
 #include "deep/engine.hpp"
+
+#include <cstring>
 
 namespace mm {
 namespace {
+
+struct SharedBound {
+    Fingerprint key;
+    Cost lower, worst;
+};
 
 // A prescribed first guess may split nothing, and so the set may take one guess more than its size.
 Fingerprint choice_key(const Position& position, int left) {
@@ -19,6 +27,24 @@ Fingerprint fingerprint_of(const Position& position) {
     if (!position.listed)
         for (const Clue& clue : position.clues) key += Fingerprint::of(mix(clue.guess) + clue.response);
     return under_hints(key, position.hints);
+}
+
+void Engine::share(const Fingerprint& key, const Bound& bound) {
+    if (!trades_) return;
+    const SharedBound shared{key, bound.lower, bound.worst};
+    std::lock_guard<std::mutex> lock(mutex_);
+    to_share_.append(reinterpret_cast<const char*>(&shared), sizeof shared);
+}
+
+std::string Engine::trade(const std::string& received) {
+    trades_ = true;
+    for (size_t end = sizeof(SharedBound); end <= received.size(); end += sizeof(SharedBound)) {
+        SharedBound shared;
+        std::memcpy(&shared, &received[end - sizeof shared], sizeof shared);
+        cache.store(shared.key, {shared.lower, int(shared.worst)});
+    }
+    std::lock_guard<std::mutex> lock(mutex_);
+    return std::exchange(to_share_, {});
 }
 
 void Engine::store_choice(const Position& position, int left, const Best& best, Code given) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 
 #include "deep/guess_source.hpp"
 
@@ -52,7 +53,14 @@ public:
     void store_choice(const Position& position, int left, const Best& best, Code given = NO_CODE);
     std::optional<Best> find_choice(const Position& position, int left, Code given);
 
+    // Engines in different processes pass each other the bounds that were slow to prove. `trade` caches those that it
+    // is given, and returns those that were passed to `share` since its last call. Before its first call none is kept.
+    void share(const Fingerprint& key, const Bound& bound);
+    std::string trade(const std::string& received);
+
 private:
+    std::atomic<bool> trades_{false};
+    std::string to_share_;
     std::mutex mutex_;
     std::map<std::pair<Fingerprint, Code>, Best> choices_;
 };

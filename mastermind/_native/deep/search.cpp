@@ -253,7 +253,10 @@ Bound Search::least_total(const Set& set, const Fingerprint& key, const Path& pa
     Incumbent incumbent(budget, false);
     const Set searched = specialized ? Set{specialized.get(), items_.data(), set.size} : set;
     search_guesses(searched, path, limited ? left : UNLIMITED, bound.lower, incumbent);
-    engine_.cache.store(limited ? under_limit(key, left) : key, incumbent.bound());
+    const Fingerprint own_key = limited ? under_limit(key, left) : key;
+    engine_.cache.store(own_key, incumbent.bound());
+    static const uint32_t WORTH_SHARING = getenv("WS") ? atoi(getenv("WS")) : 24;
+    if (set.size >= WORTH_SHARING) engine_.share(own_key, incumbent.bound());
     return incumbent.bound();
 }
 
