@@ -11,6 +11,7 @@
 
 #include "board/position.hpp"
 #include "deep/cache.hpp"
+#include "deep/table_memory.hpp"
 #include "one_step/chooser.hpp"
 
 namespace mm {
@@ -96,8 +97,8 @@ public:
     Position position_of(const Set& set, const Path& path) const;
 };
 
-// The source without a table. Its `specialize` builds tables of at most `table_bytes`, for at most `table_size` codes.
-std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, size_t table_bytes,
+// The source without a table. Its `specialize` builds tables that fit `memory`, for at most `table_size` codes.
+std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, TableMemory& memory,
                                          uint32_t table_size);
 
 // The positions that `guess` leaves, by response, without the win.

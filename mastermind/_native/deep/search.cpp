@@ -12,7 +12,7 @@ namespace mm {
 namespace {
 
 // Sizes of a set, in possibilities, at which the search changes its method.
-constexpr uint32_t WORTH_THREADS = 40;
+constexpr uint32_t WORTH_THREADS = 40, WORTH_SHARING = 24;
 constexpr uint32_t SMALL_SET = 64;
 constexpr uint32_t TIGHT_BOUNDS = 20;  // up to this size, the quick bound is usually the true total
 
@@ -137,7 +137,7 @@ Search::Search(Engine& engine, const Position& position, Control& control, int w
     std::vector<Code> codes = position.first(position.size, control);
     if (position.from_list || board_.is_weighted())
         std::sort(codes.begin(), codes.end(), [&](Code a, Code b) { return board_.precedes(a, b); });
-    source_ = make_walker(board_, std::move(codes), engine.table_bytes, has_few_guesses(board_) ? ~0u : exact_size_);
+    source_ = make_walker(board_, std::move(codes), engine.tables, has_few_guesses(board_) ? ~0u : exact_size_);
 }
 
 // Changes to a table for the whole position, if one fits and pays.
@@ -255,7 +255,6 @@ Bound Search::least_total(const Set& set, const Fingerprint& key, const Path& pa
     search_guesses(searched, path, limited ? left : UNLIMITED, bound.lower, incumbent);
     const Fingerprint own_key = limited ? under_limit(key, left) : key;
     engine_.cache.store(own_key, incumbent.bound());
-    static const uint32_t WORTH_SHARING = getenv("WS") ? atoi(getenv("WS")) : 24;
     if (set.size >= WORTH_SHARING) engine_.share(own_key, incumbent.bound());
     return incumbent.bound();
 }

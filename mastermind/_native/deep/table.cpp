@@ -204,14 +204,14 @@ private:
 };
 
 Table::Table(const Board& rules, std::vector<Code> possibilities, int most_parts, const Columns& others,
-             Control& control)
-    : GuessSource(rules, std::move(possibilities), most_parts), guesses_(codes) {
+             TableMemory& memory, Control& control)
+    : GuessSource(rules, std::move(possibilities), most_parts), guesses_(codes), memory_(memory) {
     guesses_.resize(blocks_for(codes.size()) * LANES, NO_CODE);
     runs_ = others.lay_out(guesses_, parts_);
     const size_t blocks = guesses_.size() / LANES;
     high_ = is_wide(board) ? blocks : 0;
     stride_ = (blocks + high_) | 1;  // odd, so that the rows do not compete for the same cache lines
-    cells_.reset(new Plane[codes.size() * stride_]);
+    cells_ = memory.take(codes.size() * stride_);
     fill(control);
     find_hits(control);
 }
@@ -329,7 +329,7 @@ std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path,
         if (parts > most && !std::binary_search(chosen.begin(), chosen.end(), guesses_[column], precedes)) most = parts;
         others.add(guesses_[column], parts);
     });
-    return std::make_unique<Table>(board, std::move(chosen), std::min(most, branching), others, control);
+    return std::make_unique<Table>(board, std::move(chosen), std::min(most, branching), others, memory_, control);
 }
 
 }  // namespace mm

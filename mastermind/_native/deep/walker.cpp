@@ -14,8 +14,8 @@ constexpr size_t OPENINGS_WORTH_A_TABLE = 16;  // scoring fewer is quicker than 
 
 class Walker : public GuessSource {
 public:
-    Walker(const Board& rules, std::vector<Code> possibilities, size_t table_bytes, uint32_t table_size)
-        : GuessSource(rules, std::move(possibilities), rules.branching()), table_bytes_(double(table_bytes)),
+    Walker(const Board& rules, std::vector<Code> possibilities, TableMemory& memory, uint32_t table_size)
+        : GuessSource(rules, std::move(possibilities), rules.branching()), memory_(memory),
           table_size_(table_size) {}
 
     Bound quick_bound(const Set& set, const Path& path, Control& control) const override {
@@ -44,7 +44,7 @@ public:
             return nullptr;
         std::vector<Code> chosen = codes_of(set);
         Columns others(board, chosen, played_colors(board, path));
-        if (Table::bytes(board, set.size, others.most()) > table_bytes_) return nullptr;
+        if (Table::bytes(board, set.size, others.most()) > double(memory_.table_bytes)) return nullptr;
         Position position = Position::of_list(board, chosen, 0);  // without clues, whose symmetries parts lack
         position.hints = hints_of(board, path);
         auto add = [&](Code guess) {
@@ -53,7 +53,7 @@ public:
         if (others.most() && board.guess_count <= MANY_GUESSES)
             for (Code guess : board.all_guesses()) add(guess);
         else if (others.most()) GuessWalk(position, true, control).each(add);
-        return std::make_unique<Table>(board, std::move(chosen), branching, others, control);
+        return std::make_unique<Table>(board, std::move(chosen), branching, others, memory_, control);
     }
 
 private:
@@ -95,16 +95,16 @@ private:
         });
     }
 
-    const double table_bytes_;
+    TableMemory& memory_;
     const uint32_t table_size_;
     const Measure& most_parts_ = Measure::named("most_parts");
 };
 
 }  // namespace
 
-std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, size_t table_bytes,
+std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, TableMemory& memory,
                                          uint32_t table_size) {
-    return std::make_unique<Walker>(board, std::move(codes), table_bytes, table_size);
+    return std::make_unique<Walker>(board, std::move(codes), memory, table_size);
 }
 
 }  // namespace mm
