@@ -47,7 +47,7 @@ int board_branching;               // the b of rule 2 for the whole board
 vector<vector<uint8_t>> peg;       // [slot][code]
 vector<int> multiset;              // [code]
 vector<vector<uint8_t>> shared;    // [multiset][multiset]: the number t of black and white pegs
-vector<vector<uint8_t>> response;  // [secret][guess]: t (t + 1) / 2 + black pegs
+vector<vector<uint8_t>> response;  // [code][code], in either order: t (t + 1) / 2 + black pegs
 vector<vector<Code>> symmetries;   // [symmetry][code]: the code's image
 
 void make_responses() {
@@ -123,7 +123,7 @@ vector<Code> without_symmetric(const Set& set, const vector<Code>& guesses) {
 vector<Set> split(const Set& set, Code guess) {
     vector<Set> parts(win);
     for (Code secret : set)
-        if (secret != guess) parts[response[secret][guess]] += secret;
+        if (secret != guess) parts[response[guess][secret]] += secret;
     parts.erase(std::remove(parts.begin(), parts.end(), Set()), parts.end());
     std::sort(parts.begin(), parts.end(), [](auto& a, auto& b) { return a.size() > b.size(); });
     return parts;
@@ -166,11 +166,12 @@ bool suffices(const Set& set, int left) {
     if (size > capacity(left, board_branching)) return false;
     if (auto known = cache.find(set, left)) return *known;
 
-    vector<char> fits;  // [multiset], by rule 5
-    for (auto& pegs : shared) {
-        int count[kMaxSlots + 1] = {};
-        auto has_room = [&](int t) { return ++count[t] <= (t + 1) * largest; };
-        fits.push_back(std::all_of(set.begin(), set.end(), [&](Code code) { return has_room(pegs[multiset[code]]); }));
+    vector<uint8_t> fits(shared.size(), true);  // [multiset], by rule 5
+    for (uint8_t t = 0; t <= slots && (t + 1) * largest < size; ++t) {
+        vector<uint16_t> count(shared.size());
+        for (Code code : set)
+            for (size_t m = 0; m < count.size(); ++m) count[m] += shared[multiset[code]][m] == t;
+        for (size_t m = 0; m < count.size(); ++m) fits[m] &= count[m] <= (t + 1) * largest;
     }
     vector<Code> guesses;
     for (int guess = 0; guess < codes; ++guess)

@@ -1,4 +1,4 @@
-"""`Optimal` and `Lookahead`. The benchmark has the boards that take longer."""
+"""`Optimal` and `Lookahead`. The shipping tests have the boards that take longer."""
 
 import math
 import random
@@ -25,6 +25,14 @@ def test_least_totals(kernel, rules, max_guesses, total):
     tree = build_tree(rules, Optimal(max_guesses))
     assert (tree.total, tree.distribution) == (total, reference.replay(tree))
     assert tree.worst <= (max_guesses or math.inf)
+
+
+@pytest.mark.parametrize(
+    ("slots", "colors", "total"),
+    [(3, 10, 5242), (7, 3, 8715), (4, 7, 11228), (5, 5, 13496), (6, 4, 17281), (4, 8, 20471)],
+)
+def test_least_totals_of_larger_boards(slots, colors, total):
+    assert build_tree(Rules(slots, colors), Optimal()).total == total
 
 
 @pytest.mark.parametrize("opening", [None, "aabb"])
