@@ -39,13 +39,14 @@ using std::vector;
 using Code = char16_t;       // the pegs, as the digits of a number in base `colors`
 using Set = std::u16string;  // codes in increasing order; a string, because the standard library can hash that
 constexpr int kMaxSlots = 10, kMaxColors = 20, kMaxCodes = 32768, kMaxResponses = 66;
-constexpr int kNoLimit = 1000, kInfinity = 10'000'000, kBlock = 128;
-int row_length;
+constexpr int kNoLimit = 1000, kInfinity = 10'000'000;
+constexpr int kBlock = 128;  // guesses that are counted together
 
 int slots, colors, codes, win;     // `win` is the last response
-int board_branching;               // the b of rule 2 for the whole board
+int row_length;                    // `codes`, rounded up to whole blocks
 vector<vector<uint8_t>> peg;       // [slot][code]
 vector<int> multiset;              // [code]
+vector<vector<Code>> orders;       // [multiset]: its codes
 vector<vector<uint8_t>> shared;    // [multiset][multiset]: the number t of black and white pegs
 vector<vector<uint8_t>> response;  // [code][code], in either order: t (t + 1) / 2 + black pegs
 vector<vector<Code>> symmetries;   // [symmetry][code]: the code's image
@@ -59,6 +60,8 @@ void make_responses() {
         for (int slot = slots - 1, rest = code; slot >= 0; --slot, rest /= colors)
             ++counts[peg[slot][code] = rest % colors];
         multiset.push_back(ids.emplace(counts, ids.size()).first->second);
+        orders.resize(ids.size());
+        orders[multiset[code]].push_back(code);
     }
     shared.assign(ids.size(), vector<uint8_t>(ids.size()));
     for (auto& [a, i] : ids)
@@ -140,57 +143,17 @@ template <class Value>
 struct Cache {
     std::unordered_map<Set, Value> values;
     size_t bytes = 0;
+    static Set key(const Set& set, int left) { return (set + Code(left)).substr(); }  // no spare capacity
     const Value* find(const Set& set, int left) const {
-        auto found = values.find(set + Code(left));
+        auto found = values.find(key(set, left));
         return found == values.end() ? nullptr : &found->second;
     }
     Value store(const Set& set, int left, Value value) {
-        if (bytes > 600'000'000) values.clear(), bytes = 0;
-        if (values.insert_or_assign(Set(set + Code(left)).substr(), value).second) bytes += 100 + 2 * set.size();
+        if (bytes > 350'000'000) values.clear(), bytes = 0;
+        if (values.insert_or_assign(key(set, left), value).second) bytes += 100 + 2 * set.size();
         return value;
     }
 };
-
-bool suffices(const Set& set, int left);
-
-bool suffices_after(const Set& set, Code guess, int left) {
-    vector<Set> parts = split(set, guess);
-    return std::all_of(parts.begin(), parts.end(), [&](const Set& part) { return suffices(part, left - 1); });
-}
-
-// Whether `left` guesses can find every code of the set.
-bool suffices(const Set& set, int left) {
-    static Cache<bool> cache;
-    int size = set.size(), largest = std::min(size - 1, capacity(left - 1, board_branching));  // rules 1 and 2
-    if (size <= left) return true;                                                             // guess each in turn
-    if (size > capacity(left, board_branching)) return false;
-    if (auto known = cache.find(set, left)) return *known;
-
-    vector<uint8_t> fits(shared.size(), true);  // [multiset], by rule 5
-    for (uint8_t t = 0; t <= slots && (t + 1) * largest < size; ++t) {
-        vector<uint16_t> count(shared.size());
-        for (Code code : set)
-            for (size_t m = 0; m < count.size(); ++m) count[m] += shared[multiset[code]][m] == t;
-        for (size_t m = 0; m < count.size(); ++m) fits[m] &= count[m] <= (t + 1) * largest;
-    }
-    vector<Code> guesses;
-    for (int guess = 0; guess < codes; ++guess)
-        if (fits[multiset[guess]]) guesses.push_back(guess);
-
-    vector<std::pair<int64_t, Code>> ranked;  // even splits first; the order affects only the time
-    for (Code guess : without_symmetric(set, guesses)) {
-        int count[kMaxResponses] = {};
-        if (std::any_of(set.begin(), set.end(), [&](Code code) { return ++count[response[code][guess]] > largest; }))
-            continue;
-        int64_t cubes = 0;
-        for (int r = 0; r < win; ++r) cubes += int64_t(count[r]) * count[r] * count[r];
-        ranked.emplace_back(cubes, guess);
-    }
-    std::sort(ranked.begin(), ranked.end());
-    for (auto [cubes, guess] : ranked)
-        if (suffices_after(set, guess, left)) return cache.store(set, left, true);
-    return cache.store(set, left, false);
-}
 
 // Returns the b of rule 2 for the set, and gives each guess a lower bound on its total. `Size` must hold the set's
 // size. Narrow types and blocks of guesses let the compiler vectorize the loops.
@@ -222,6 +185,57 @@ int bound_guesses(const Set& set, vector<int>& bounds) {
     return branching;
 }
 
+// The guesses that rule 5 allows, if no part may have more than `largest` codes.
+vector<Code> fitting_guesses(const Set& set, int largest) {
+    vector<uint16_t> held(shared.size());  // [multiset]: how many codes of the set have it
+    for (Code code : set) ++held[multiset[code]];
+    vector<uint8_t> fits(shared.size(), true);
+    for (uint8_t t = 0; t <= slots && (t + 1) * largest < int(set.size()); ++t) {
+        vector<uint16_t> count(shared.size());
+        for (size_t own = 0; own < held.size(); ++own)
+            if (uint16_t many = held[own])
+                for (size_t m = 0; m < count.size(); ++m) count[m] += (shared[own][m] == t) * many;
+        for (size_t m = 0; m < count.size(); ++m) fits[m] &= count[m] <= (t + 1) * largest;
+    }
+    vector<Code> guesses;
+    for (size_t m = 0; m < fits.size(); ++m)
+        if (fits[m]) guesses.insert(guesses.end(), orders[m].begin(), orders[m].end());
+    std::sort(guesses.begin(), guesses.end());
+    return guesses;
+}
+
+bool suffices(const Set& set, int left, int branching);
+
+bool suffices_after(const Set& set, Code guess, int left, int branching) {
+    vector<Set> parts = split(set, guess);
+    return std::all_of(parts.begin(), parts.end(), [&](Set& part) { return suffices(part, left - 1, branching); });
+}
+
+// Whether `left` guesses can find every code of the set. `branching` is the b of rule 2 for any superset.
+bool suffices(const Set& set, int left, int branching) {
+    static Cache<bool> cache;
+    int size = set.size();
+    if (size <= left) return true;  // guess each code in turn
+    if (size > capacity(left, branching)) return false;
+    if (auto known = cache.find(set, left)) return *known;
+    if (vector<int> unused; left >= 4 && size > 255 && size < codes) branching = bound_guesses<uint16_t>(set, unused);
+    int largest = std::min(size - 1, capacity(left - 1, branching));  // rules 1 and 2
+
+    vector<std::pair<int64_t, Code>> ranked;  // even splits first; the order affects only the time
+    for (Code guess : without_symmetric(set, fitting_guesses(set, largest))) {
+        int count[kMaxResponses] = {};
+        if (std::any_of(set.begin(), set.end(), [&](Code code) { return ++count[response[code][guess]] > largest; }))
+            continue;
+        int64_t cubes = 0;
+        for (int r = 0; r < win; ++r) cubes += int64_t(count[r]) * count[r] * count[r];
+        ranked.emplace_back(cubes, guess);
+    }
+    std::sort(ranked.begin(), ranked.end());
+    for (auto [cubes, guess] : ranked)
+        if (suffices_after(set, guess, left, branching)) return cache.store(set, left, true);
+    return cache.store(set, left, false);
+}
+
 // Both searches for a total return the exact value if it is below `budget`, and else a lower bound of `budget` or more.
 int total(const Set& set, int left, int budget);
 
@@ -249,7 +263,7 @@ int total(const Set& set, int left, int budget) {
     int size = set.size();
     if (size <= 2) return size <= left ? 2 * size - 1 : kInfinity;
     if (auto known = cache.find(set, left); known && (known->second || known->first >= budget)) return known->first;
-    if (left != kNoLimit && budget > 0 && !suffices(set, left)) return kInfinity;
+    if (left != kNoLimit && budget > 0 && !suffices(set, left, win)) return kInfinity;
     if (size <= win + 2 && left >= 3) {  // rule 6
         int most = 0;
         for (Code guess : set) {
@@ -302,12 +316,14 @@ int main(int argc, char** argv) {
     make_symmetries();
     Set all(codes, 0);
     std::iota(all.begin(), all.end(), 0);
+    int branching = 0;
     for (Code guess : without_symmetric(all, {all.begin(), all.end()}))
-        board_branching = std::max(board_branching, int(split(all, guess).size()));
-    auto enough = [&](int left) { return opened ? suffices_after(all, opening, left) : suffices(all, left); };
+        branching = std::max(branching, int(split(all, guess).size()));
+    auto enough = [&](int left) {
+        return opened ? suffices_after(all, opening, left, branching) : suffices(all, left, branching);
+    };
     if (words[0] == "total") {
-        int least =
-            opened ? total_after(all, opening, limit, kInfinity, board_branching) : total(all, limit, kInfinity);
+        int least = opened ? total_after(all, opening, limit, kInfinity, branching) : total(all, limit, kInfinity);
         std::cout << (least < kInfinity ? std::to_string(least) : "none") << '\n';
     } else if (limit != kNoLimit) {
         std::cout << (enough(limit) ? "yes" : "no") << '\n';

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.shipping
     ("slots", "colors", "max_guesses", "total"),
     [
         (3, 15, None, 22540),
+        (4, 8, None, 20471),
         (4, 8, 6, 20473),
         (5, 5, 5, 13531),
         (6, 4, 5, 17305),
@@ -34,3 +35,7 @@ def ask(tmp_path_factory):
 @pytest.mark.parametrize(("slots", "colors", "total"), [(5, 5, 13496), (6, 4, 17281)])
 def test_the_second_solver_agrees(ask, slots, colors, total):
     assert (ask("total", slots, colors), ask("worst", slots, colors)) == (str(total), "5")
+
+
+def test_a_limit_that_raises_the_total(ask):
+    assert [ask("total", 4, 6, limit, "aabc") for limit in (6, 5)] == ["5625", "5626"]

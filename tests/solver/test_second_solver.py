@@ -27,10 +27,6 @@ def test_totals_and_worst_cases_agree(ask, slots, colors, opening):
         assert [ask(mode, slots, colors, limit, opening) for mode in ("worst", "total")] == answers
 
 
-def test_a_limit_that_raises_the_total(ask):
-    assert [ask("total", 4, 6, limit, "aabc") for limit in (6, 5)] == ["5625", "5626"]
-
-
 @pytest.mark.parametrize(
     ("line", "message"),
     [
