@@ -23,7 +23,10 @@ def test_totals_and_worst_cases_agree(ask, slots, colors, opening):
     assert ask("total", slots, colors, opening) == str(best.total)
     least = build_tree(rules, Optimal(max_guesses="least"), opening)
     assert ask("worst", slots, colors, opening) == str(least.worst)
-    for limit, answers in (least.worst, ["yes", str(least.total)]), (least.worst - 1, ["no", "none"]):
+    for limit, answers in (
+        (least.worst, ["yes", str(least.total)]),
+        (least.worst - 1, ["no", "none"]),
+    ):
         assert [ask(mode, slots, colors, limit, opening) for mode in ("worst", "total")] == answers
 
 
