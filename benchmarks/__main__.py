@@ -10,12 +10,12 @@ import click
 
 from mastermind.terminal.cli.options import Command
 
-from . import features, logs, release, standard
+from . import features, logs, release, standard, workers
 from .runner import Bench
 
 TABLES = {
     table.__name__.replace("_", "-"): table
-    for module in (standard, release, features, logs)
+    for module in (standard, release, features, logs, workers)
     for table in module.TABLES
 }
 

@@ -1,4 +1,4 @@
-"""The tables on other rules, on the tools for writing strategies, and on a Dask cluster."""
+"""The tables on other rules, and on the tools for writing strategies."""
 
 from __future__ import annotations
 
@@ -94,14 +94,4 @@ def workbench(bench: Bench) -> Rows:
         yield [label, duration(own), beside, duration(peer), ratio(peer, own)]
 
 
-def cluster(bench: Bench) -> Rows:
-    yield ["`optimal` on Dask", "total", "one worker", "two workers", "ratio"]
-    for slots, colors in ((6, 4), (4, 9)):
-        jobs = (probe("tree", [slots, colors], "optimal", None, None, False, n) for n in (1, 2))
-        one, two = bench.in_turn(*jobs, rounds=3)
-        check_total("two workers", two, one)
-        times = [one["seconds"], two["seconds"]]
-        yield [f"{slots}×{colors}", f"{one['total']:,}", *map(duration, times), ratio(*times)]
-
-
-TABLES = (rules, words, hard, weights, workbench, cluster)
+TABLES = (rules, words, hard, weights, workbench)

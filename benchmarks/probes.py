@@ -131,8 +131,9 @@ def tree(
     workers: int | None = None,
     replay: bool = False,
     dask_workers: int = 0,
+    processes: int = 0,
 ) -> Result:
-    """Time `build_tree`, on a local Dask cluster if there are `dask_workers`.
+    """Time `build_tree`, on a local Dask cluster or a pool if `dask_workers` or `processes` is set.
 
     `algorithm` is a name, "function" for minmax as a cost function, or a class's name with its
     arguments, such as ["Lookahead", 4]. With `replay`, the tests' reference code checks the tree.
@@ -152,6 +153,9 @@ def tree(
         named_secrets(board[-1]["secrets"], *board[:2])  # making the caller's list is not timed
     with ExitStack() as stack:
         client = None
+        if processes:
+            pool = import_module("concurrent.futures").ProcessPoolExecutor(processes)
+            client = stack.enter_context(pool)
         if dask_workers:
             options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
             client = import_module("distributed").Client(n_workers=dask_workers, **options)

@@ -66,6 +66,23 @@ def proofs(bench: Bench) -> Rows:
         yield _row(bench, f"{slots}×{colors}", *job, rounds=None if colors**slots < 3000 else 1)
 
 
+def shallowest(bench: Bench) -> Rows:
+    """The yardstick is the release's optimal tree of 4×9, since it has no such algorithm."""
+    yield ["`shallowest`, one thread", "worst", "time", "peak memory", "release's 4×9", "ratio"]
+    yardstick = None
+    if bench.release:
+        yardstick = probe("tree", [4, 9], "optimal", None, 1, python=bench.release)
+    job = probe("tree", [5, 8], "shallowest", "aabbc", 1, True)
+    ours, theirs = bench.in_turn(job, yardstick, rounds=3)
+    own, old = ours["seconds"], theirs.get("seconds")
+    row = [str(ours["worst"]), duration(own), memory(ours), duration(old), ratio(old, own)]
+    yield ["5×8 from `aabbc`", *row]
+    for slots, colors in ((5, 6), (5, 7), (4, 9), (4, 10), (5, 8), (3, 47)):
+        ours = probe("tree", [slots, colors], "shallowest", None, 1)()
+        row = [str(ours["worst"]), duration(ours["seconds"]), memory(ours), "", ""]
+        yield [f"{slots}×{colors}", *row]
+
+
 def lookahead(bench: Bench) -> Rows:
     """Show both totals without checking them: release 1.0 tries other guesses at large widths."""
     yield ["5×8 from `aabbc`, width", "total", "time", "release's total", "its time", "ratio"]
@@ -113,4 +130,4 @@ def features(bench: Bench) -> Rows:
     yield _row(bench, "a full grade after `aabb=1,0`", "grade", [1, 0])
 
 
-TABLES = (games, boards, proofs, lookahead, calls, features)
+TABLES = (games, boards, proofs, shallowest, lookahead, calls, features)

@@ -147,6 +147,7 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
     const int LEAST
     const int64_t IMPOSSIBLE
     const size_t USUAL_MEMORY
+    const uint32_t MAX_DECIDED
 
     cdef struct Bound:
         int64_t lower

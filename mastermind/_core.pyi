@@ -184,14 +184,14 @@ class Chooser:
         *,
         measure: str | None = None,
         judge: Callable[[bytes], int] | None = None,
-        deep: tuple[int, int | str | None, int | None] | None = None,
+        deep: tuple[int, bool, int | str | None, int | None] | None = None,
         pool: Iterable[int] | None = None,
     ) -> None:
         """Give one of `measure`, `judge` and `deep`, or none to play the first possibility.
 
         `judge` gets rows of part sizes as uint32, and returns the index of the row to play. `deep`
-        is (width, max_guesses, memory), where width 0 is optimal. `pool` limits a measure or a
-        judge to these guesses, in the order that breaks ties.
+        is (width, minimizes_total, max_guesses, memory), where width 0 tries every guess. `pool`
+        limits a measure or a judge to these guesses, in the order that breaks ties.
         """
 
     def choose(
@@ -245,6 +245,7 @@ def prove_log(
 
 DEFAULT_MEMORY: int
 MAX_OPTIMAL_CODES: int
+MAX_DECIDED_CODES: int
 
 _Clues = tuple[tuple[int, int], ...]
 _Question = tuple[_Clues, int | None, tuple[int, ...], int | None]

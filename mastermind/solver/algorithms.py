@@ -127,6 +127,12 @@ STRATEGIES: dict[str, Strategy | None] = {
 ALGORITHMS = list(STRATEGIES)
 """The names that can be given wherever an algorithm is taken."""
 
+# The algorithms that refuse a large board: the largest that each takes, and what to use instead.
+_MOST_CODES = (
+    (Optimal, "optimal", _core.MAX_OPTIMAL_CODES, "lookahead"),
+    (Shallowest, "shallowest", _core.MAX_DECIDED_CODES, "minmax"),
+)
+
 
 def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None:
     """Return the strategy that `algorithm` stands for, or None for random play.
@@ -150,10 +156,11 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
     else:
         message = _("unknown algorithm {name}; the algorithms are {names}")
         raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(STRATEGIES)))
-    if isinstance(strategy, Optimal) and rules and rules.size > _core.MAX_OPTIMAL_CODES:
-        message = _("optimal is limited to {limit} codes and this board has {size}; use lookahead")
-        limit = f"{_core.MAX_OPTIMAL_CODES:,}"
-        raise ValueError(message.format(limit=limit, size=f"{rules.size:,}"))
+    for kind, name, limit, other in _MOST_CODES:
+        if rules and isinstance(strategy, kind) and rules.size > limit:
+            message = _("{name} is limited to {limit} codes and this board has {size}; use {other}")
+            sizes = {"limit": f"{limit:,}", "size": f"{rules.size:,}"}
+            raise ValueError(message.format(name=name, other=other, **sizes))
     return strategy
 
 

@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from .. import _core
 from ..support.progress import progress_callback, remark, reporting_only_to
@@ -25,7 +25,9 @@ from .jobs import Job
 _SECONDS_ALONE = 10
 _SHARE_OF_TIME, _LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.3, 3
 _TASK_SECONDS = 0.1  # the least work that is worth sending to a worker
-_SHARED_BYTES = 1 << 19  # of the workers' latest bounds, which go with every task; a whole number of them
+_SHARED_BYTES = (
+    1 << 19
+)  # of the workers' latest bounds, which go with every task; a whole number of them
 _MOST_QUESTIONS = 32  # in one task
 _SAVE_SECONDS = 2
 _FIELDS = ("clues", "left", "guess", "kind", "total", "worst")  # of a fact, in the core's order
@@ -77,11 +79,20 @@ class Task:
         return Answers(facts, taken, proved[-_SHARED_BYTES:])
 
 
+class Load(Protocol):
+    """What a dealer needs to know of a `Job`. The benchmark gives it a simulated one."""
+
+    pending: int
+
+    @property
+    def workers(self) -> int: ...
+
+
 class Dealer:
     """Groups the plan's questions into tasks that are worth sending, and learns their answers."""
 
     def __init__(
-        self, plan: _core.Plan, job: Job, alone: bool, clock: Callable[[], float] = time.monotonic
+        self, plan: _core.Plan, job: Load, alone: bool, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._plan, self._job, self._alone = plan, job, alone
         self._clock, self._start = clock, clock()

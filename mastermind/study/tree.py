@@ -226,7 +226,8 @@ def build_tree(
         progress_bar: Whether to show progress on stderr.
         checkpoint: A file that keeps the work as it is done. After a crash, the same call goes on
             from there.
-        memory: The bytes that `optimal` and `lookahead` may use for their caches, in each process.
+        memory: The bytes that `optimal`, `lookahead` and `shallowest` may use for their caches,
+            in each process.
             The default is 2 GB, or half of the machine's memory if that is less.
 
     Returns:

@@ -20,11 +20,21 @@ pytestmark = pytest.mark.shipping
         (4, 9, None, 34666),
         (5, 6, None, 36721),
         (4, 10, None, 55632),
+        (4, 10, 7, 55634),
+        (8, 3, None, 28430),
     ],
 )
 def test_least_totals(slots, colors, max_guesses, total):
     tree = build_tree(Rules(slots, colors), Optimal(max_guesses))
     assert (tree.total, tree.distribution) == (total, reference.replay(tree))
+
+
+@pytest.mark.parametrize(
+    ("slots", "colors", "worst"), [(5, 8, 7), (8, 3, 6), (7, 4, 6), (4, 11, 7), (3, 47, 19)]
+)
+def test_shortest_worst_cases(slots, colors, worst):
+    tree = build_tree(Rules(slots, colors), "shallowest")
+    assert (tree.worst, tree.distribution) == (worst, reference.replay(tree))
 
 
 @pytest.fixture(scope="module")

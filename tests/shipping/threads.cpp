@@ -32,7 +32,7 @@ Job tree(const Board& board, std::shared_ptr<Chooser> chooser) {
 }
 
 Job deep_tree(const Board& board, int width, int max_guesses = UNLIMITED, size_t memory = USUAL_MEMORY) {
-    return tree(board, std::make_shared<Deep>(board, width, max_guesses, memory));
+    return tree(board, std::make_shared<Deep>(board, width, true, max_guesses, memory));
 }
 
 Job move(const Board& board, Clue clue, std::shared_ptr<Chooser> chooser) {
@@ -99,9 +99,9 @@ void interrupt(const char* name, const Job& job) {
 
 int main() {
     const Scoring &pegs = Scoring::named("pegs"), &slots = Scoring::named("slots");
-    const Board classic(4, 6, true, pegs), small(4, 5, true, pegs), sparse(2, 18, true, pegs), super(5, 8, true, pegs),
-        marked(4, 10, true, slots), large(7, 7, true, pegs), huge(8, 10, true, pegs), hard(4, 10, true, pegs),
-        possible(5, 6, true, Scoring::named("blacks"), Guesses::POSSIBLE);
+    const Board classic(4, 6, true, pegs), small(4, 5, true, pegs), five(5, 5, true, pegs), sparse(2, 18, true, pegs),
+        super(5, 8, true, pegs), marked(4, 10, true, slots), large(7, 7, true, pegs), huge(8, 10, true, pegs),
+        hard(4, 10, true, pegs), possible(5, 6, true, Scoring::named("blacks"), Guesses::POSSIBLE);
     std::vector<Pegs> words;
     for (uint32_t rank = 0; rank < marked.size; rank += 7) words.push_back(marked.unpack(marked.code_at(rank)));
     const Board listed(4, 10, true, slots, Guesses::LISTED, words, words);
@@ -125,6 +125,7 @@ int main() {
     compare("optimal with a full cache", deep_tree(small, 0, UNLIMITED, 100'000));
     compare("optimal with small splits", deep_tree(sparse, 0));
     compare("lookahead", deep_tree(classic, 4));
+    compare("shallowest", tree(five, std::make_shared<Deep>(five, 0, false, LEAST, USUAL_MEMORY)));
 
     compare("games by a tree", games(classic, 200'000, "minmax"));
     compare("random play by masks", games(classic, 50'000));

@@ -36,9 +36,10 @@ int main() {
             print_tree(bulls_and_cows, measure_chooser(measure, nullptr));
             print_tree(super, measure_chooser(measure, nullptr), super.pack({0, 0, 1, 1, 2}));
         }
-        print_tree(classic, std::make_unique<Deep>(classic, 0, UNLIMITED));
+        print_tree(classic, std::make_unique<Deep>(classic, 0, true, UNLIMITED, USUAL_MEMORY));
+        print_tree(classic, std::make_unique<Deep>(classic, 0, false, 5, USUAL_MEMORY));
         for (const Board* board : {&blacks, &marks, &hard}) print_tree(*board, measure_chooser("most_parts", nullptr));
-        print_tree(weighted, std::make_unique<Deep>(weighted, 0, UNLIMITED));
+        print_tree(weighted, std::make_unique<Deep>(weighted, 0, true, UNLIMITED, USUAL_MEMORY));
         for (const Board* board : {&classic, &bulls_and_cows, &long_codes}) {
             const Record record = play_random(*board, NO_CODE, {1, 0, 500, false}, GAMES, control, 2);
             long total = 0;

@@ -1,13 +1,15 @@
 """The deep search in pieces: questions and facts, in any order and however short the time."""
 
+import itertools
 import json
 import random
 
 import pytest
 
 from mastermind import Lookahead, Optimal, Position, Rules, _core
-from mastermind.solver.algorithms import make_chooser
+from mastermind.solver.algorithms import make_chooser, resolve
 
+THREES = list(itertools.product("abcde", repeat=3))[5:]
 CASES = [
     (Rules(4, 4), Optimal(), None),
     (Rules(3, 7), Optimal(), "aab"),
@@ -20,12 +22,19 @@ CASES = [
     (Rules(4, 5), Lookahead(3), None),
     (Rules(4, 5), Lookahead(2, "least"), "aabb"),
     (Rules(2, 2), Optimal(), None),
+    (Rules(2, 2), "shallowest", "aa"),
+    (Rules(4, 6), "shallowest", None),
+    (Rules(4, 6), "shallowest", "abcd"),
+    (Rules(5, 3, guesses="possible"), "shallowest", None),
+    (Rules(4, 4, scoring="blacks"), "shallowest", None),
+    (Rules(3, 6, scoring="slots", hard=True), "shallowest", None),
+    (Rules(3, 5, secrets={code: 1 + n % 7 for n, code in enumerate(THREES)}), "shallowest", None),
 ]
 
 
 class Run:
     def __init__(self, rules, strategy, opening=None):
-        self.chooser, self.start = make_chooser(strategy, rules), Position(rules)._native
+        self.chooser, self.start = make_chooser(resolve(strategy), rules), Position(rules)._native
         self.opening = opening and rules._codec.encode(opening)
         self.plan = _core.Plan(self.chooser, self.start, self.opening)
 
@@ -44,7 +53,7 @@ def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, 
     total, out = plain.total(), []
     while out := out + run.plan.ask(4 - len(out), None):
         lower, upper = run.plan.bounds
-        if strategy.max_guesses != "least":
+        if getattr(strategy, "max_guesses", "least") != "least":
             assert lower <= total <= (upper or total)
         clues, left, guesses, _ = question = out.pop(rng.randrange(len(out)))
         if rng.random() < too_long:
@@ -55,7 +64,7 @@ def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, 
         if rng.random() < 0.05:
             saved, run, out = json.dumps(run.plan.facts()), Run(rules, strategy, opening), []
             run.plan.learn(json.loads(saved), None)
-    assert run.plan.bounds == (total, total)
+    assert strategy == "shallowest" or run.plan.bounds == (total, total)
     assert run.rows() == plain.rows()
 
     again = Run(rules, strategy, opening)
@@ -63,14 +72,26 @@ def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, 
     assert (again.plan.ask(1, None), again.rows()) == ([], plain.rows())
 
 
-def test_a_search_ends_though_every_question_runs_out_of_time():
-    run, kinds = Run(Rules(4, 4), Optimal()), set()
+@pytest.mark.parametrize("strategy", ["optimal", Optimal("least"), "shallowest"], ids=str)
+def test_a_search_ends_though_every_question_runs_out_of_time(strategy):
+    run, kinds = Run(Rules(4, 4), strategy), set()
     while questions := run.plan.ask(1, None):
         facts = run.chooser.answer(run.start, questions[0], 0, None, 1)
         kinds |= {fact[3] for fact in facts}
         run.plan.learn(facts, None, questions[0])
     assert "open" in kinds
-    assert run.rows() == Run(Rules(4, 4), Optimal()).rows()
+    assert run.rows() == Run(Rules(4, 4), strategy).rows()
+
+
+def test_a_worker_is_spared_the_bounds_that_another_has_proved():
+    question = (), None, (), None
+    first, second = Run(Rules(4, 5), Optimal()), Run(Rules(4, 5), Optimal())
+    assert first.chooser.trade_bounds(b"") == b""
+    facts = first.chooser.answer(first.start, question, 100, None, 1)
+    assert facts[0][3:5] == ("exactly", 2463)
+    second.chooser.trade_bounds(first.chooser.trade_bounds(b""))
+    assert second.chooser.answer(second.start, question, 100, None, 1) == facts
+    assert first.chooser.trade_bounds(b"") == second.chooser.trade_bounds(b"") == b""
 
 
 def test_a_plan_refuses_a_limit_that_no_strategy_meets():

@@ -23,11 +23,21 @@ def test_totals_and_worst_cases_agree(ask, slots, colors, opening):
     assert ask("total", slots, colors, opening) == str(best.total)
     least = build_tree(rules, Optimal(max_guesses="least"), opening)
     assert ask("worst", slots, colors, opening) == str(least.worst)
+    assert build_tree(rules, "shallowest", opening).worst == least.worst
     for limit, answers in (
         (least.worst, ["yes", str(least.total)]),
         (least.worst - 1, ["no", "none"]),
     ):
         assert [ask(mode, slots, colors, limit, opening) for mode in ("worst", "total")] == answers
+
+
+@pytest.mark.parametrize(
+    ("slots", "colors", "opening"),
+    [(4, 6, "aabc"), (4, 6, "aaab"), (4, 6, "abcd"), (4, 7, None), (5, 4, "aabbc"), (6, 3, None)],
+)
+def test_worst_cases_agree_on_larger_boards(ask, slots, colors, opening):
+    tree = build_tree(Rules(slots, colors), "shallowest", opening)
+    assert ask("worst", slots, colors, opening) == str(tree.worst)
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ from mastermind.study.checkpoint import open_checkpoint
 from mastermind.study.grower import TreeOptions
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs limits on files")
-ALGORITHMS = ["minmax", "first", Optimal(), Optimal(5), Lookahead(2)]
+ALGORITHMS = ["minmax", "first", Optimal(), Optimal(5), Lookahead(2), "shallowest"]
 
 
 @pytest.fixture
@@ -71,14 +71,18 @@ def test_rules_of_every_kind(tmp_path_factory, rules):
 
 @pytest.mark.parametrize(
     ("name", "rules", "algorithm"),
-    [("minmax", Rules(3, 3), "minmax"), ("optimal", Rules(3, 5), Optimal(5))],
+    [
+        ("minmax", Rules(3, 3), "minmax"),
+        ("optimal", Rules(3, 5), Optimal(5)),
+        ("shallowest", Rules(3, 5), "shallowest"),
+    ],
 )
 def test_version_1_is_read_and_its_work_is_not_done_again(
     path, monkeypatch, name, rules, algorithm
 ):
     path.write_bytes(Path(__file__).with_name(f"checkpoint-v1-{name}.jsonl").read_bytes())
     monkeypatch.setattr(pieces._Task, "__call__", None)
-    monkeypatch.setattr(deep._Task, "__call__", None)
+    monkeypatch.setattr(deep.Task, "__call__", None)
     assert build_tree(rules, algorithm, checkpoint=path) == build_tree(rules, algorithm)
 
 

@@ -48,7 +48,7 @@ def test_a_known_tree(executor):
     assert tree == build_tree(Rules(), "minmax")
 
 
-@pytest.mark.parametrize("algorithm", ["first", "lookahead", Optimal(5)])
+@pytest.mark.parametrize("algorithm", ["first", "lookahead", Optimal(5), "shallowest"])
 def test_other_trees(executor, algorithm):
     rules = Rules(4, 5)
     assert build_tree(rules, algorithm, "aabc", 2, executor) == build_tree(rules, algorithm, "aabc")

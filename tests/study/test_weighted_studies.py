@@ -157,10 +157,10 @@ def test_checkpoint_version_2_is_read_and_is_for_its_rules_alone(tmp_path, monke
 
 
 @pytest.mark.parametrize("rules", [WEIGHTED, HARD, BOTH])
-@pytest.mark.parametrize("algorithm", ["entropy", "optimal", "lookahead", squares])
+@pytest.mark.parametrize("algorithm", ["entropy", "optimal", "lookahead", "shallowest", squares])
 def test_a_checkpoint_gives_the_same_tree(tmp_path, monkeypatch, rules, algorithm):
     tree = build_tree(rules, algorithm)
     assert build_tree(rules, algorithm, checkpoint=tmp_path / "work") == tree
     monkeypatch.setattr(pieces._Task, "__call__", None)
-    monkeypatch.setattr(deep._Task, "__call__", None)
+    monkeypatch.setattr(deep.Task, "__call__", None)
     assert build_tree(rules, algorithm, checkpoint=tmp_path / "work") == tree

@@ -26,6 +26,7 @@ ENDLESS = {
     "cost function": lambda game: game.new_guess((1, 3), lambda sizes: sizes.max(axis=1)),
     "tree": lambda game: build_tree(Rules(8, 10), "entropy", progress_bar=True),
     "optimal": lambda game: build_tree(Rules(4, 10), "optimal"),
+    "shallowest": lambda game: build_tree(Rules(6, 6), "shallowest"),
     "lookahead": lambda game: build_tree(Rules(6, 8), Lookahead(50)),
     "simulation": lambda game: simulate(Rules(), games=10**14),
     "large simulation": lambda game: simulate(game.rules, games=10**9),

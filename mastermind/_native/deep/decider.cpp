@@ -12,9 +12,9 @@
 namespace mm {
 namespace {
 
-constexpr int ALWAYS_EXACT = 3;         // with at most so many guesses left, even a lookahead tries every guess
-constexpr size_t FEW_CANDIDATES = 40;   // so few are not worth screening, or sharing among threads
-constexpr int SCREENED = 4;  // with more guesses left, the parts are too small for `PartScreen` to reject
+constexpr int ALWAYS_EXACT = 3;        // with at most so many guesses left, even a lookahead tries every guess
+constexpr size_t FEW_CANDIDATES = 40;  // so few are not worth screening, or sharing among threads
+constexpr int SCREENED = 4;            // with more guesses left, the parts are too small for `PartScreen` to reject
 constexpr uint64_t PROGRESS_STEPS = 1'000'000;
 
 struct Outrun {};  // thrown to end the search of a guess, once an earlier guess is known to meet the limit
@@ -130,7 +130,7 @@ std::vector<Code> Decider::ordered_guesses(const Position& position, int left) c
     std::vector<Code> guesses = allowed_guesses(position, left);
     std::optional<Symmetry> symmetry;
     std::optional<PartScreen> screen;
-    if (guesses.size() > FEW_CANDIDATES && tries_every_guess(position, left)) {
+    if (guesses.size() > (left < SCREENED ? FEW_CANDIDATES : 1) && tries_every_guess(position, left)) {
         if (board_.has_symmetric_guesses()) symmetry.emplace(position.symmetry()).find_relabelings();
         if (left <= SCREENED && PartScreen::suits(position)) screen.emplace(position, capacity(left - 2), control_);
     }

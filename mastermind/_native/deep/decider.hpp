@@ -23,7 +23,7 @@ public:
     // possibilities the answer is yes, without a search.
     bool suffices(const Position& position, int left, Code given = NO_CODE);
 
-    int least(const Position& position, Code given);  // the lowest limit that suffices
+    int least(const Position& position, Code given);           // the lowest limit that suffices
     int start_of_least(const Position& position, Code given);  // a limit that suffices, from which `least` goes down
 
     // The guess of `shallowest`: the first candidate that meets the limit, or NO_CODE.

@@ -36,9 +36,9 @@ public:
     // Throws std::invalid_argument if the position is too large for this algorithm.
     void check_size(const Position& position) const;
 
-    // The limits to try in turn, each as the number of guesses left. A fixed `max_guesses` gives one limit. LEAST starts
-    // at `Decider::least`, unless `store_left` has noted the limit that a plan met, and goes up if a lookahead misses
-    // that. `next_left` throws if no limit remains.
+    // The limits to try in turn, each as the number of guesses left. A fixed `max_guesses` gives one limit. LEAST
+    // starts at `Decider::least`, unless `store_left` has noted the limit that a plan met, and goes up if a lookahead
+    // misses that. `next_left` throws if no limit remains.
     std::optional<int> known_left(const Position& position, Code opening) const;
     int next_left(int left) const;
     void store_left(const Position& position, Code opening, int left);

@@ -1,5 +1,5 @@
-// Stores and finds the choices of a plan, by the fingerprint of the position and the guesses left. Packs the bounds that
-// are shared with other processes.
+// Stores and finds the choices of a plan, by the fingerprint of the position and the guesses left. Packs the bounds
+// that are shared with other processes.
 #include "deep/engine.hpp"
 
 #include <cstring>

@@ -39,7 +39,8 @@ Fingerprint fingerprint_of(const Position& position);
 class Engine {
 public:
     Engine(const Board& rules, int shortlist, bool totals, size_t bytes)
-        : board(rules), width(shortlist), minimizes_total(totals), memory(bytes), tables(bytes / 8), cache(bytes / 16 * 9) {}
+        : board(rules), width(shortlist), minimizes_total(totals), memory(bytes), tables(bytes / 8),
+          cache(bytes / 16 * 9) {}
 
     const Board& board;
     const int width;

@@ -12,7 +12,7 @@ enum class Finding {
     OPEN,      // the question ran out of time, and has to be split
     AT_LEAST,  // the total is a lower bound
     EXACTLY,
-    BEST,  // the guess is the algorithm's choice for the position, and the total is exact unless it is not minimized
+    BEST,    // the guess is the algorithm's choice for the position, and the total is exact unless it is not minimized
     ENOUGH,  // some strategy meets the limit; there is no total
 };
 

@@ -9,8 +9,7 @@
 
 namespace mm {
 
-Plan::Plan(Deep& deep, Position start, Code opening)
-    : deep_(deep), start_(std::move(start)), opening_(opening) {
+Plan::Plan(Deep& deep, Position start, Code opening) : deep_(deep), start_(std::move(start)), opening_(opening) {
     if (opening == NO_CODE || !deep.engine().minimizes_total) deep.check_size(start_);
 }
 

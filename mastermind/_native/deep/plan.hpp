@@ -29,7 +29,7 @@ public:
     std::vector<Fact> facts() const;  // those worth saving: facts that others make needless are left out
     // Bounds on the total of the whole search, as of the last `ask`.
     Cost lower() const { return lower_; }
-    Cost upper() const { return upper_; }  // IMPOSSIBLE until a strategy is complete
+    Cost upper() const { return upper_; }         // IMPOSSIBLE until a strategy is complete
     int tested_limit() const { return tested_; }  // the limit that is being decided; zero once totals are wanted
 
 private:

@@ -348,7 +348,9 @@ Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess gue
         learn(part, cached_bound(part.set, part.key, path_to(part), left));
     }
     // With no total to beat, only the limit can rule out the guess, and large parts are the likeliest to break it.
-    auto breaks_limit = [&](const Part& part) { return !part.bound.exact() && is_refuted(part.set, path_to(part), left); };
+    auto breaks_limit = [&](const Part& part) {
+        return !part.bound.exact() && is_refuted(part.set, path_to(part), left);
+    };
     if (is_unbounded(budget) && std::any_of(parts.begin(), parts.end(), breaks_limit)) return {IMPOSSIBLE, 0};
     std::reverse(parts.begin(), parts.end());  // small parts are quick to solve
     while (total < budget) {

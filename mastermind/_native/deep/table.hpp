@@ -21,7 +21,8 @@ namespace mm {
 class Table : public GuessSource {
 public:
     // `others` holds all the guesses that need to be tried, whether or not they are possibilities.
-    Table(const Board& board, std::vector<Code> codes, int branching, const Columns& others, TableMemory& memory, Control& control);
+    Table(const Board& board, std::vector<Code> codes, int branching, const Columns& others, TableMemory& memory,
+          Control& control);
 
     // An estimate of the memory that a table with so many codes and other guesses takes.
     static double bytes(const Board& board, size_t codes, size_t others);

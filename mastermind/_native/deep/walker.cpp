@@ -15,8 +15,7 @@ constexpr size_t OPENINGS_WORTH_A_TABLE = 16;  // scoring fewer is quicker than 
 class Walker : public GuessSource {
 public:
     Walker(const Board& rules, std::vector<Code> possibilities, TableMemory& memory, uint32_t table_size)
-        : GuessSource(rules, std::move(possibilities), rules.branching()), memory_(memory),
-          table_size_(table_size) {}
+        : GuessSource(rules, std::move(possibilities), rules.branching()), memory_(memory), table_size_(table_size) {}
 
     Bound quick_bound(const Set& set, const Path& path, Control& control) const override {
         const Position position = position_of(set, path);

@@ -84,6 +84,15 @@ size_t match(const Plane* responses, size_t count, PegResponse wanted, uint32_t*
 }
 
 extern const Kernel KERNEL;
-const Kernel KERNEL = {
-    NAME,           AllScorings<Scorers>::ALL, respond,     match,      search_multisets, any_multiset_fits, rank_small_set, excess,
-    add_part_sizes, weigh_followers,           random_turn, halved_turn};
+const Kernel KERNEL = {NAME,
+                       AllScorings<Scorers>::ALL,
+                       respond,
+                       match,
+                       search_multisets,
+                       any_multiset_fits,
+                       rank_small_set,
+                       excess,
+                       add_part_sizes,
+                       weigh_followers,
+                       random_turn,
+                       halved_turn};

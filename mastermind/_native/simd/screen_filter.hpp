@@ -6,7 +6,8 @@ MM_INLINE const PartScreen::Share* share_out(PartScreen& screen, const Plane* re
     const uint32_t size = uint32_t(screen.families.places.size());
     PartScreen::Word* const part = screen.part.data();
     for (uint32_t block = 0, before = 0; block < screen.part.size(); before += count_bits(part[block++].members))
-        part[block] = {block * LANES < size ? at_most(sub(load(responses[block]), splat(wanted)), splat(0)) : 0, before};
+        part[block] = {block * LANES < size ? at_most(sub(load(responses[block]), splat(wanted)), splat(0)) : 0,
+                       before};
 
     PartScreen::Share* share = screen.shares.data();
     const Plane* totals = screen.totals.data();

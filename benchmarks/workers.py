@@ -1,0 +1,81 @@
+"""The tables on more workers: measured for two, and simulated for more."""
+
+from __future__ import annotations
+
+import heapq
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+from mastermind import Optimal, Rules, _core
+from mastermind.study.deep import Dealer
+from mastermind.study.grower import Grower, TreeOptions
+
+from .runner import Bench, Rows, check_total, duration, probe, ratio
+
+
+def cluster(bench: Bench) -> Rows:
+    yield ["`optimal`", "total", "no executor", "one worker", "two workers", "ratio"]
+    for slots, colors in ((6, 4), (4, 9)):
+        tree = "tree", [slots, colors], "optimal", None, 1, False
+        workers = ((0, 0), (0, 1), (0, 2), (1, 0), (2, 0))  # of Dask, and of a pool of processes
+        alone, *runs = bench.in_turn(*(probe(*tree, *counts) for counts in workers), rounds=3)
+        for name, (one, two) in (("processes", runs[:2]), ("Dask", runs[2:])):
+            check_total(f"one worker on {name}", one, alone)
+            check_total(f"two workers on {name}", two, alone)
+            times = [run["seconds"] for run in (alone, one, two)]
+            label, total = f"{slots}×{colors}, {name}", f"{alone['total']:,}"
+            yield [label, total, *map(duration, times), ratio(*times[1:])]
+
+
+@dataclass
+class _Simulation:
+    """A cluster on a simulated clock. It stands in for the `Job` of a real executor.
+
+    Each task really runs, on this thread, with the cache of its simulated worker. Its answer is
+    then held back until the clock has advanced by the time that the task took. The calling
+    process's own time advances the clock too, and sending a task takes no time.
+    """
+
+    workers: int
+    pending: int = 0
+    now: float = 0
+    work: float = 0
+
+    def run(self, rules: Rules) -> int:
+        """Return the least total."""
+        options = TreeOptions(rules, Optimal(), workers=1)
+        caller, idle = Grower(options), [Grower(options) for _ in range(self.workers)]
+        plan = _core.Plan(caller.chooser, caller.start, None)
+        dealer = Dealer(plan, self, alone=False, clock=lambda: self.now)
+        running: list[tuple[float, int, Any, Any, Grower]] = []
+        while True:
+            start = perf_counter()
+            if idle and (task := dealer.next_task()):
+                self.now += perf_counter() - start
+                answers = task(worker := idle.pop())
+                self.work, self.pending = self.work + answers.seconds, self.pending + 1
+                end = self.now + answers.seconds
+                heapq.heappush(running, (end, id(worker), task, answers, worker))
+            elif running:
+                end, _, done, answers, worker = heapq.heappop(running)
+                dealer.collect(done, answers)
+                self.now = max(self.now, end) + perf_counter() - start
+                self.pending -= 1
+                idle.append(worker)
+            else:
+                return plan.bounds[0]
+
+
+def replay(bench: Bench) -> Rows:
+    yield ["`optimal`, simulated", "workers", "time", "all the work", "gain"]
+    for slots, colors in ((4, 9), (4, 10)):
+        runs = [_Simulation(workers) for workers in (1, 2, 8, 64)]
+        totals = [{"total": run.run(Rules(slots, colors))} for run in runs]
+        for run, total in zip(runs, totals, strict=True):
+            check_total(f"{run.workers} workers", total, totals[0])
+            times = [duration(run.now), duration(run.work), ratio(runs[0].now, run.now)]
+            yield [f"{slots}×{colors}", str(run.workers), *times]
+
+
+TABLES = (cluster, replay)
