@@ -170,8 +170,8 @@ class Game:
     def combinations(self) -> list[Code]:
         """The guesses that the rules allow at the start, which are those that a search considers.
 
-        An edited list may hold only allowed guesses, and its order then breaks ties. `optimal` and
-        `lookahead` refuse an edited list.
+        An edited list may hold only allowed guesses, and its order then breaks ties. The deep
+        searches refuse an edited list.
         """
         return state_of(self).combinations()
 

@@ -25,9 +25,7 @@ from .jobs import Job
 _SECONDS_ALONE = 10
 _SHARE_OF_TIME, _LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.3, 3
 _TASK_SECONDS = 0.1  # the least work that is worth sending to a worker
-_SHARED_BYTES = (
-    1 << 19
-)  # of the workers' latest bounds, which go with every task; a whole number of them
+_SHARED_BYTES = 32 * 16_384  # so many of the workers' latest bounds go with every task
 _MOST_QUESTIONS = 32  # in one task
 _SAVE_SECONDS = 2
 _FIELDS = ("clues", "left", "guess", "kind", "total", "worst")  # of a fact, in the core's order

@@ -215,7 +215,7 @@ def simulate(
     "--memory",
     metavar="SIZE",
     callback=_read_bytes,
-    help="The memory for the tables of optimal, lookahead or shallowest, such as 4G.  [default: 2G]",
+    help="The memory that optimal, lookahead or shallowest may use, such as 4G.  [default: 2G]",
 )
 @_shared_options
 @_exiting_on_signals()
