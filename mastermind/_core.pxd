@@ -147,6 +147,7 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
     const int LEAST
     const int64_t IMPOSSIBLE
     const size_t USUAL_MEMORY
+    const uint32_t MAX_DECIDED
 
     cdef struct Bound:
         int64_t lower
@@ -173,7 +174,9 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
         int64_t budget
 
     cdef cppclass Deep(CChooser):
-        Deep(const CBoard& board, int width, int max_guesses, size_t memory) except +
+        Deep(const CBoard& board, int width, bint minimizes_total, int max_guesses,
+             size_t memory) except +
+        string trade(const string& received) except +
         optional[Best] solve_in_time(const CPosition&, Code guess, Control&, int workers) except +
         unique_ptr[CChooser] for_tree(const CPosition&, Code first, Control&, int workers) except +
 
@@ -185,6 +188,7 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
         vector[Fact] facts() except +
         int64_t lower()
         int64_t upper()
+        int tested_limit()
 
     uint32_t max_optimal_size(size_t memory)
     vector[Fact] answer(Deep& deep, const CPosition& start, const Question& question,

@@ -209,14 +209,14 @@ class Chooser:
         *,
         measure: str | None = None,
         judge: Callable[[bytes], int] | None = None,
-        deep: tuple[int, int | str | None, int | None] | None = None,
+        deep: tuple[int, bool, int | str | None, int | None] | None = None,
         pool: Iterable[int] | None = None,
     ) -> None:
         """Give one of `measure`, `judge` and `deep`, or none to play the first possibility.
 
         `judge` gets rows of part sizes as uint32, and returns the index of the row to play. `deep`
-        is (width, max_guesses, memory), where width 0 is optimal. `pool` limits a measure or a
-        judge to these guesses, in the order that breaks ties.
+        is (width, minimizes_total, max_guesses, memory), where width 0 tries every guess. `pool`
+        limits a measure or a judge to these guesses, in the order that breaks ties.
         """
 
     def choose(
@@ -255,6 +255,8 @@ class Chooser:
         workers: int,
     ) -> list[_Fact]:
         """Work on a question of a `Plan` that starts at `position`, for at most `seconds`."""
+    def trade_bounds(self, received: bytes) -> bytes:
+        """Cache another process's bounds, and return the slow ones proved here since last time."""
 
 NO_GUESS: int
 
@@ -268,6 +270,7 @@ def prove_log(
 
 DEFAULT_MEMORY: int
 MAX_OPTIMAL_CODES: int
+MAX_DECIDED_CODES: int
 
 _Clues = tuple[tuple[int, int], ...]
 _Question = tuple[_Clues, int | None, tuple[int, ...], int | None]
@@ -284,6 +287,9 @@ class Plan:
     @property
     def bounds(self) -> tuple[int, int | None]:
         """Lower and upper bounds on the total; the upper is None until a strategy is found."""
+    @property
+    def tested_limit(self) -> int:
+        """The limit on guesses that is being decided, or 0 if the search is for a total."""
     def facts(self) -> list[_Fact]:
         """The facts that a checkpoint needs in order to resume the search."""
     def learn(

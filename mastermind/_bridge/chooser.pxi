@@ -4,6 +4,7 @@
 
 DEFAULT_MEMORY = USUAL_MEMORY
 MAX_OPTIMAL_CODES = max_optimal_size(USUAL_MEMORY)
+MAX_DECIDED_CODES = MAX_DECIDED
 
 cdef object MAX_LIMIT = UNLIMITED // 4, MAX_MEMORY = <size_t>-1
 
@@ -41,11 +42,12 @@ cdef class Chooser:
         elif judge is not None:
             self.c = judge_chooser(call_judge, <void*>self, only)
         elif deep is not None:
-            width, limit, memory = deep
+            width, minimizes_total, limit, memory = deep
             if limit != "least":
                 limit = UNLIMITED if limit is None or limit > MAX_LIMIT else max(limit, 0)
             self.searcher = new Deep(
-                deref(board.c), min(max(width, 0), UNLIMITED), LEAST if limit == "least" else limit,
+                deref(board.c), min(max(width, 0), UNLIMITED), minimizes_total,
+                LEAST if limit == "least" else limit,
                 USUAL_MEMORY if memory is None else min(max(memory, 0), MAX_MEMORY)
             )
             self.c.reset(self.searcher)
@@ -95,6 +97,9 @@ cdef class Chooser:
         with nogil:
             facts = answer(deref(deep), position.c, asked, seconds, deref(job.c), job.workers)
         return write_facts(facts)
+
+    def trade_bounds(self, bytes received not None):
+        return self.deep().trade(received)
 
     cdef Deep* deep(self) except NULL:
         if not self.searcher:

@@ -88,8 +88,14 @@ class OneStep:
     measure: str | None
 
 
+@dataclass(frozen=True)
+class Shallowest:
+    """Plays a strategy with the shortest worst case, whatever its total."""
+
+
 Algorithm = str | Optimal | Lookahead | CostFunction | Policy
-Strategy = OneStep | Optimal | Lookahead | CostFunction | Policy  # any algorithm but `random`
+DeepSearch = Optimal | Lookahead | Shallowest
+Strategy = OneStep | DeepSearch | CostFunction | Policy  # any algorithm but `random`
 
 
 class Imported(str):
@@ -115,10 +121,17 @@ STRATEGIES: dict[str, Strategy | None] = {
     "first": FIRST,
     "optimal": Optimal(),
     "lookahead": Lookahead(),
+    "shallowest": Shallowest(),
 }
 
 ALGORITHMS = list(STRATEGIES)
 """The names that can be given wherever an algorithm is taken."""
+
+# The algorithms that refuse a large board: the largest that each takes, and what to use instead.
+_MOST_CODES = (
+    (Optimal, "optimal", _core.MAX_OPTIMAL_CODES, "lookahead"),
+    (Shallowest, "shallowest", _core.MAX_DECIDED_CODES, "minmax"),
+)
 
 
 def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None:
@@ -145,10 +158,11 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
         raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(STRATEGIES)))
     if rules and rules._codec.is_large:
         check_sampling(strategy, rules)
-    if isinstance(strategy, Optimal) and rules and rules.size > _core.MAX_OPTIMAL_CODES:
-        message = _("optimal is limited to {limit} codes and this board has {size}; use lookahead")
-        limit = f"{_core.MAX_OPTIMAL_CODES:,}"
-        raise ValueError(message.format(limit=limit, size=f"{rules.size:,}"))
+    for kind, name, limit, other in _MOST_CODES:
+        if rules and isinstance(strategy, kind) and rules.size > limit:
+            message = _("{name} is limited to {limit} codes and this board has {size}; use {other}")
+            sizes = {"limit": f"{limit:,}", "size": f"{rules.size:,}"}
+            raise ValueError(message.format(name=name, other=other, **sizes))
     return strategy
 
 
@@ -207,7 +221,7 @@ def make_chooser(
     codec = rules._codec
     if isinstance(strategy, OneStep):
         return _core.Chooser(codec.board, measure=strategy.measure, pool=pool)
-    if not isinstance(strategy, Optimal | Lookahead):
+    if not isinstance(strategy, DeepSearch):
         from .costs import make_judge  # it loads NumPy
 
         judge = make_judge(strategy, shown_name(strategy), codec)
@@ -218,5 +232,7 @@ def make_chooser(
         )
     if memory is None:
         memory = min(_core.DEFAULT_MEMORY, machine.memory() // 2)
+    if isinstance(strategy, Shallowest):
+        return _core.Chooser(codec.board, deep=(0, False, "least", memory))
     width = strategy.width if isinstance(strategy, Lookahead) else 0
-    return _core.Chooser(codec.board, deep=(width, strategy.max_guesses, memory))
+    return _core.Chooser(codec.board, deep=(width, True, strategy.max_guesses, memory))

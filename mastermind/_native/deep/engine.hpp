@@ -4,6 +4,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 
 #include "deep/guess_source.hpp"
 
@@ -12,6 +13,12 @@ namespace mm {
 // The cache key of a set when only `left` more guesses are allowed.
 inline Fingerprint under_limit(Fingerprint key, int left) {
     key += Fingerprint::of(~uint64_t(left));
+    return key;
+}
+
+// The cache key for what `Decider` knows of a set. `exact` means that it tried every guess.
+inline Fingerprint for_decision(Fingerprint key, bool exact) {
+    key += Fingerprint::of(uint64_t(3) << 62 | exact);
     return key;
 }
 
@@ -27,16 +34,19 @@ inline bool limit_matters(int left, uint32_t size) { return left < int(size); }
 
 Fingerprint fingerprint_of(const Position& position);
 
-// `width` is that of a lookahead (see shortlist.hpp). Zero tries every guess, and so is optimal.
+// `width` is that of a lookahead (see shortlist.hpp). Zero tries every guess, and so is optimal. Without
+// `minimizes_total`, any strategy that meets the limit will do, as for `shallowest`.
 class Engine {
 public:
-    Engine(const Board& rules, int shortlist, size_t bytes)
-        : board(rules), width(shortlist), memory(bytes), table_bytes(bytes / 8), cache(bytes / 16 * 9) {}
+    Engine(const Board& rules, int shortlist, bool totals, size_t bytes)
+        : board(rules), width(shortlist), minimizes_total(totals), memory(bytes), tables(bytes / 8),
+          cache(bytes / 16 * 9) {}
 
     const Board& board;
     const int width;
+    const bool minimizes_total;
     const size_t memory;
-    const size_t table_bytes;  // for one table; the ever smaller tables made from it take at most twice that in all
+    TableMemory tables;
     BoundCache cache;
 
     // Choices that a `Plan` has proved, so that building the tree need not search again. `given` is the first guess if
@@ -44,7 +54,14 @@ public:
     void store_choice(const Position& position, int left, const Best& best, Code given = NO_CODE);
     std::optional<Best> find_choice(const Position& position, int left, Code given);
 
+    // Engines in different processes pass each other the bounds that were slow to prove. `trade` caches those that it
+    // is given, and returns those that were passed to `share` since its last call. Before its first call none is kept.
+    void share(const Fingerprint& key, const Bound& bound);
+    std::string trade(const std::string& received);
+
 private:
+    std::atomic<bool> trades_{false};
+    std::string to_share_;
     std::mutex mutex_;
     std::map<std::pair<Fingerprint, Code>, Best> choices_;
 };

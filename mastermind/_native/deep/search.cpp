@@ -12,7 +12,7 @@ namespace mm {
 namespace {
 
 // Sizes of a set, in possibilities, at which the search changes its method.
-constexpr uint32_t WORTH_CANONICAL_FORM = 8, WORTH_THREADS = 40;
+constexpr uint32_t WORTH_THREADS = 40, WORTH_SHARING = 24;
 constexpr uint32_t SMALL_SET = 64;
 constexpr uint32_t TIGHT_BOUNDS = 20;  // up to this size, the quick bound is usually the true total
 
@@ -137,7 +137,7 @@ Search::Search(Engine& engine, const Position& position, Control& control, int w
     std::vector<Code> codes = position.first(position.size, control);
     if (position.from_list || board_.is_weighted())
         std::sort(codes.begin(), codes.end(), [&](Code a, Code b) { return board_.precedes(a, b); });
-    source_ = make_walker(board_, std::move(codes), engine.table_bytes, has_few_guesses(board_) ? ~0u : exact_size_);
+    source_ = make_walker(board_, std::move(codes), engine.tables, has_few_guesses(board_) ? ~0u : exact_size_);
 }
 
 // Changes to a table for the whole position, if one fits and pays.
@@ -248,12 +248,21 @@ Bound Search::least_total(const Set& set, const Fingerprint& key, const Path& pa
         if (free.worst <= left) return free;
         bound.lower = std::max(bound.lower, free.lower);
     }
+    if (is_refuted(set, path, left)) return {IMPOSSIBLE, 0};
     const std::unique_ptr<GuessSource> specialized = set.source->specialize(set, path, 0, control_);
     Incumbent incumbent(budget, false);
     const Set searched = specialized ? Set{specialized.get(), items_.data(), set.size} : set;
     search_guesses(searched, path, limited ? left : UNLIMITED, bound.lower, incumbent);
-    engine_.cache.store(limited ? under_limit(key, left) : key, incumbent.bound());
+    const Fingerprint own_key = limited ? under_limit(key, left) : key;
+    engine_.cache.store(own_key, incumbent.bound());
+    if (set.size >= WORTH_SHARING) engine_.share(own_key, incumbent.bound());
     return incumbent.bound();
+}
+
+// Whether no strategy meets the limit. `Decider` shows that far sooner than a search that adds up totals.
+bool Search::is_refuted(const Set& set, const Path& path, int left) const {
+    return limit_matters(left, set.size) &&
+           !Decider(engine_, control_, 1).suffices(set.source->position_of(set, path), left);
 }
 
 // Finds the best guess of a set, in `incumbent`. `lower` is a lower bound on the set's total.
@@ -338,9 +347,12 @@ Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess gue
         part.key = key_of(part.set, path_to(part));
         learn(part, cached_bound(part.set, part.key, path_to(part), left));
     }
-    // Small parts go first, as they are quick to solve. But with no total to beat, only the limit can rule out the
-    // guess, and large parts are the likeliest to break it.
-    if (!is_unbounded(budget)) std::reverse(parts.begin(), parts.end());
+    // With no total to beat, only the limit can rule out the guess, and large parts are the likeliest to break it.
+    auto breaks_limit = [&](const Part& part) {
+        return !part.bound.exact() && is_refuted(part.set, path_to(part), left);
+    };
+    if (is_unbounded(budget) && std::any_of(parts.begin(), parts.end(), breaks_limit)) return {IMPOSSIBLE, 0};
+    std::reverse(parts.begin(), parts.end());  // small parts are quick to solve
     while (total < budget) {
         Cost all = 0;
         for (const Part& part : parts) all += part.bound.exact() ? 0 : difficulty_of(part.set.size);
