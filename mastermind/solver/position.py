@@ -357,7 +357,7 @@ def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:
 def is_forced(position: Position, strategy: Strategy | None) -> bool:
     """Whether the last possibility is simply played. A policy must find the win by itself."""
     if position._codec.is_large:
-        return False  # counting would take longer than a random move
+        return position.solved  # counting would take longer than a random move
     return position._native.size == 1 and (not isinstance(strategy, Policy) or position.solved)
 
 

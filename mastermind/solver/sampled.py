@@ -40,17 +40,20 @@ class SampledPosition:
 
     It holds only its clues, so making one takes no time. Everything else is computed when it is
     asked for, and from the clues alone. So no result depends on what was asked before.
+
+    A repeated clue is kept once. Its copies would outweigh the others and spoil the estimate.
     """
 
     def __init__(self, codec: Codec, clues: tuple[tuple[bytes, int], ...] = ()) -> None:
         self.board, self._codec, self._clues = cast(LargeBoard, codec.board), codec, clues
 
     def after(self, guess: int, response: int, _progress: _Progress) -> SampledPosition:
-        return SampledPosition(self._codec, (*self._clues, (self.board.pegs(guess), response)))
+        return self.narrow([(guess, response)], None)
 
     def narrow(self, clues: Iterable[tuple[int, int]], _progress: _Progress) -> SampledPosition:
         more = ((self.board.pegs(guess), response) for guess, response in clues)
-        return SampledPosition(self._codec, (*self._clues, *more))
+        distinct = tuple(dict.fromkeys((*self._clues, *more)))
+        return self if distinct == self._clues else SampledPosition(self._codec, distinct)
 
     def fits(self, code: int) -> bool:
         pegs, score = self.board.pegs(code), self.board.score
@@ -67,10 +70,10 @@ class SampledPosition:
     @property
     def empty(self) -> bool:
         """Whether no code fits. Raises NotFoundError if the search cannot tell."""
-        guess, response = self._clues[-1] if self._clues else (b"", None)
-        repeats = self._codec.spec.repeats or len(set(guess)) < len(guess)
-        if response is not None and not self.board.can_occur(response, repeats):
-            return True
+        for guess, response in self._clues:
+            repeats = self._codec.spec.repeats or len(set(guess)) < len(guess)
+            if not self.board.can_occur(response, repeats):
+                return True  # without repeats, the search can take long to prove this
         return self._any_code is None
 
     def pick(self, state: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 import reference
 
-from mastermind import ContradictionError, Position, Rules, _core, parse_clues
+from mastermind import ContradictionError, Policy, Position, Rules, _core, parse_clues
 from mastermind.rules import codec
 from mastermind.solver import sampled
 from mastermind.support.progress import reporting_to
@@ -179,6 +179,24 @@ def test_a_search_that_gives_up_claims_no_contradiction(monkeypatch):
 def test_an_impossible_response_is_explained(response):
     with pytest.raises(ContradictionError, match="impossible response"):
         Position(Rules(10, 12), [("aabbccddee", response), ("ffgghhiijj", (1, 1))])
+
+
+def test_an_impossible_response_in_any_row_needs_no_search(monkeypatch):
+    monkeypatch.setattr(sampled, "FINDING_WORK", -1)
+    with pytest.raises(ContradictionError, match="impossible response"):
+        Position(Rules(20, range(30), False), [(range(20), (5, 4)), (range(5, 25), (1, 12))])
+
+
+def test_a_repeated_clue_changes_nothing():
+    clue = "aabbccddee", (1, 3)
+    once, often = (Position(Rules(10, 12), [clue] * times) for times in (1, 300))
+    assert often.remaining == often.after(*clue).remaining == once.remaining
+
+
+def test_a_policy_is_not_asked_after_the_win():
+    position = Position(Rules(10, 12), [("abcdefghij", (10, 0))])
+    for algorithm in "random", Policy(lambda _position, _rng: "a" * 10):
+        assert position.best(algorithm) == (list("abcdefghij"), True)
 
 
 def test_results_are_the_same_on_every_kernel_and_machine(kernel):
