@@ -13,8 +13,8 @@ from .sampled import FINDING_WORK, as_sampled
 from .unlisted import NO_UNLISTED, Unlisted
 
 _MOST_NAMED = 20  # responses in a message; with a mark for each slot there can be thousands
-_SAMPLE = 200  # codes that show what would fit in a row, on a large board
-_MOST_ROWS = 500  # that are tried there
+_SAMPLE = 200  # on a large board: the codes drawn to find the responses that would fit in a row
+_MOST_ROWS = 500  # on a large board: the rows that are tried as suspects
 
 Suspects = dict[int, list[Response]]
 
@@ -94,15 +94,15 @@ def _suspects(
 def _sampled_suspects(
     codec: Codec, origin: _core.NativePosition, clues: Sequence[PackedClue]
 ) -> tuple[Suspects, PackedClue]:
-    """Do the same with a limited search for each row. An impossible response is named first."""
+    """Like `_suspects`, but with a limited search, which may miss some rows and responses."""
+    impossible = [row for row, (guess, said) in enumerate(clues) if codec.objection(said, guess)]
     suspects, work = {}, FINDING_WORK // 10 // len(clues)
-    for row, (guess, _response) in enumerate(clues[:_MOST_ROWS]):
+    for row in impossible[:1] or range(min(len(clues), _MOST_ROWS)):
         others = as_sampled(narrow(codec, origin, [*clues[:row], *clues[row + 1 :]]))
         if codes := others.try_to_draw(_SAMPLE, work, 0)[0]:
-            indices = {codec.board.respond(guess, code) for code in codes}
+            indices = {codec.board.respond(clues[row][0], code) for code in codes}
             suspects[row] = list(map(codec.response_at, sorted(indices)))
-    impossible = (clue for clue in clues if codec.objection(clue[1], clue[0]))
-    return suspects, next(impossible, clues[max(suspects, default=-1)])
+    return suspects, clues[impossible[0] if impossible else max(suspects, default=-1)]
 
 
 def _either(fits: list[Response]) -> str:

@@ -14,9 +14,9 @@ from ..support.caching import cached_property
 from ..support.i18n import _
 from ..support.progress import Callback, progress_callback
 
-MOST_COUNTED = 2000  # possibilities that the complete search lists
-FINDING_WORK = 10**10  # before the search for a code gives up; a unit is about a nanosecond
-_DRAWING_SHARE = 10  # times that work, where a code is known to exist
+MOST_COUNTED = 2000  # the most possibilities that the complete search lists
+FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
+_DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
 
 _T = TypeVar("_T")
 _Progress = Callback | None
@@ -93,7 +93,7 @@ class SampledPosition:
         return list(map(self.board.pack, codes)), is_proven, state
 
     def _draw(self, count: int, state: int) -> tuple[list[int], int]:
-        work = FINDING_WORK * _DRAWING_SHARE + count * (FINDING_WORK // 100)
+        work = FINDING_WORK * _DRAWING_FACTOR + count * (FINDING_WORK // 100)
         codes, _is_proven, state = self.try_to_draw(count, work, state)
         if len(codes) < count:
             raise NotFoundError(f"the search found only {len(codes):,} of {count:,} codes")
