@@ -64,7 +64,7 @@ class SelfGame(Game):
                 turn until one possibility remains, from `Turn 0` on, has its `Time`, `Start
                 Possibilities` and `End Possibilities`. Then come `Algorithm`, `Secret`, and the
                 number of `Guesses`, which includes the winning one. On a board too large to count,
-                the possibilities are mostly estimates; the log tells which.
+                each turn also has `Counted`, which is false if it ends with an estimate.
 
         Raises:
             ValueError: If an argument is out of range, the algorithm is unknown or cannot take

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -13,9 +13,13 @@ from numpy.typing import NDArray
 from .. import _core
 from ..rules.codec import Codec, peg_gap
 from ..rules.rules import Rules
-from .record import Record
+from .record import NO_GAMES, Record, joined
 
-_TURN_COLUMNS = ["Time", "Start Possibilities", "End Possibilities"]
+_TURN_COLUMNS: dict[str, Any] = {  # with their values in a game that has ended
+    "Time": np.timedelta64("NaT", "ns"),
+    "Start Possibilities": np.nan,
+    "End Possibilities": np.nan,
+}
 _GAME_COLUMNS = ["Algorithm", "Secret", "Guesses"]
 _LARGE_COUNT = np.dtype([("size", float), ("counted", bool)])
 _NODE_ROW = np.dtype(
@@ -67,7 +71,7 @@ def log_frame(
         "remaining": _remaining(codec, record).astype(float if codec.is_large else np.int64),
     }
     if codec.is_large:
-        columns["counted"] = np.frombuffer(record.remaining, _LARGE_COUNT)["counted"].copy()
+        columns["counted"] = _counted(record).copy()
     frame = pd.DataFrame(columns, copy=False)
     return frame if rows is None else frame[turns <= rows].reset_index(drop=True)
 
@@ -101,18 +105,33 @@ def by_turn_frame(rules: Rules, record: Record, rows: int | None) -> pd.DataFram
     return pd.DataFrame({"games": games, "possibilities": possibilities, "won": won}, index=turns)
 
 
+def estimated_by_turn_frame(
+    rules: Rules, records: Iterable[Record], rows: int | None
+) -> pd.DataFrame:
+    """Build that frame on a board too large to count, where only a log has the estimates."""
+    counts = NO_GAMES
+    estimated_turns: set[int] = set()
+    for record in records:
+        counts = joined([counts, record.only_counts()])
+        lengths = np.frombuffer(record.lengths, np.uint16).tolist()
+        next_turns = (turn + 2 for length in lengths for turn in range(length))
+        estimated_turns.update(compress(next_turns, ~_counted(record)))
+    frame = by_turn_frame(rules, counts, rows)
+    return frame.assign(counted=~frame.index.isin(estimated_turns))
+
+
 def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Record]) -> pd.DataFrame:
     """Build the frame of `SelfGame.play`, for `count` games that come in batches."""
     turns: list[list[NDArray[Any]]] = []  # the columns of each turn
     texts, lengths, first = [], np.empty(count, np.int64), 0
     names = _repeated(algorithm, 0)
+    missing = _TURN_COLUMNS | ({"Counted": False} if rules._codec.is_large else {})
     for record in records:
         games = slice(first, first := first + record.games)
         lengths[games] = np.frombuffer(record.lengths, np.uint16)
         for turn, (playing, *values) in enumerate(_turns(rules, record)):
             if turn == len(turns):
-                missing = np.timedelta64("NaT", "ns"), np.nan, np.nan
-                turns.append([np.full(count, value) for value in missing])
+                turns.append([np.full(count, value) for value in missing.values()])
             for column, value in zip(turns[turn], values, strict=True):
                 column[games][playing] = value
         if len(names) != record.games:  # in Arrow, the batches then share this array's memory
@@ -129,10 +148,10 @@ def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Recor
     frame.index = pd.Index(labels, copy=False)
     # Rising `codes` tell pandas that the columns are sorted, which avoids a PerformanceWarning.
     frame.columns = pd.MultiIndex(
-        levels=[[f"Turn {turn}" for turn in range(longest)] + _GAME_COLUMNS, [*_TURN_COLUMNS, ""]],
+        levels=[[f"Turn {turn}" for turn in range(longest)] + _GAME_COLUMNS, [*missing, ""]],
         codes=[
-            [*np.repeat(range(longest), 3), *range(longest, longest + 3)],
-            [0, 1, 2] * longest + [3, 3, 3],
+            [*np.repeat(range(longest), len(missing)), *range(longest, longest + 3)],
+            [*range(len(missing))] * longest + [len(missing)] * 3,
         ],
     )
     return frame
@@ -148,7 +167,8 @@ def _turns(rules: Rules, record: Record) -> Iterator[tuple[NDArray[Any], ...]]:
     while len(still := np.flatnonzero((before > 1) & (left > 0))):
         playing, entries, before, left = playing[still], entries[still], before[still], left[still]
         after = remaining[entries]
-        yield playing, times[entries], before, after
+        counted = [_counted(record)[entries]] if rules._codec.is_large else []
+        yield playing, times[entries], before, after, *counted
         entries, before, left = entries + 1, after, left - 1
 
 
@@ -183,6 +203,10 @@ def _remaining(codec: Codec, record: Record) -> NDArray[Any]:
     if codec.is_large:
         return np.frombuffer(record.remaining, _LARGE_COUNT)["size"]
     return np.frombuffer(record.remaining, np.uint32)
+
+
+def _counted(record: Record) -> NDArray[np.bool_]:
+    return np.frombuffer(record.remaining, _LARGE_COUNT)["counted"]
 
 
 def _is_text_in_arrow() -> bool:

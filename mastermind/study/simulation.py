@@ -100,15 +100,15 @@ class Simulation(Lengths):
         Returns:
             A frame indexed by `turn`, from 1. `games` counts the games that reach the turn,
                 `possibilities` is their mean number of possibilities before its guess, and `won`
-                counts the games that the guess wins. On a board too large to count,
-                `possibilities` is a mean of estimates.
+                counts the games that the guess wins. On a board too large to count, the column
+                `counted` is false where that mean includes an estimate.
         """
-        from .frames import by_turn_frame
+        from .frames import by_turn_frame, estimated_by_turn_frame
 
-        counts = self._played.counts
-        if self.rules._codec.is_large:  # only a log has the estimates
-            counts = joined(record.only_counts() for record in self._played.batches(MOVES))
-        return by_turn_frame(self.rules, counts, self._series.rows)
+        played, rows = self._played, self._series.rows
+        if self.rules._codec.is_large:
+            return estimated_by_turn_frame(self.rules, played.batches(MOVES), rows)
+        return by_turn_frame(self.rules, played.counts, rows)
 
     def to_frame(self) -> pd.DataFrame:
         """List the games.

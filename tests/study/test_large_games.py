@@ -83,7 +83,8 @@ def test_the_log_is_true_to_the_games(algorithm, tmp_path):
         position = position.after(row.guess, (row.blacks, row.whites))
         assert (row.remaining, row.counted) == (position.remaining, position.counted)
     assert position.solved and not log.counted.all()
-    means = run.by_turn().possibilities
+    means, counted = run.by_turn().possibilities, run.by_turn().counted
+    assert counted.tolist() == [True, *log.groupby("turn").counted.all()][:-1]
     assert means[:2].tolist() == pytest.approx([12**10, log[log.turn == 1].remaining.mean()])
     run.save(tmp_path / "log.parquet", moves=True)
     assert pd.read_parquet(tmp_path / "log.parquet").remaining.equals(log.remaining)
@@ -113,6 +114,9 @@ def test_a_subclass_of_selfgame_plays_the_same_games():
     assert frame["Turn 0", "Start Possibilities"].tolist() == [12**10] * 2
     log = SelfGame(10, 12).play(2, seed=1, moves=True)
     assert log.groupby("game").size().tolist() == frame["Guesses"].tolist()
+    counted = frame.loc["Game 1"].xs("Counted", level=1).tolist()
+    rows = log[log.game == 1].head(frame.loc["Game 1"].xs("Time", level=1).count())
+    assert counted[: len(rows)] == rows.counted.tolist() and not counted[0] and any(counted)
     assert Own(10, 12).play(2, seed=1)["Secret"].equals(frame["Secret"])
 
 
