@@ -67,6 +67,21 @@ def test_the_board_marks_an_estimate():
     assert rows.splitlines()[0].endswith(" " + wording.count_text(match.remaining)) and "~" in rows
 
 
+def test_the_longest_estimate_has_room():
+    clue = list("aabb"), (2, 0)
+    match = Match.start(Mode.ADVERSARY, Settings(Rules(4, 255))).with_clues([clue])
+    rows = Rows(Controller(match, None), 80)
+    assert 10**5 < match.remaining < 10**6
+    assert len(rows.guesses().plain.splitlines()[0]) == rows.width
+
+
+@pytest.mark.parametrize("width", [78, 120])
+def test_the_response_to_a_wide_row_shows_without_scrolling(width):
+    match = Match.start(Mode.BREAK, Settings(Rules(20, 30))).with_secret(["a"] * 20)
+    rows = Rows(Controller(match.play(["a"] * 3 + ["b"] * 17), None), width).guesses().plain
+    assert sum("● 3   ○ 0" in line[:width] for line in rows.splitlines()) == 1
+
+
 def test_settings_are_stored_in_a_version_that_older_releases_leave_alone(settings_path):
     assert not SettingsFile().remember(Settings(), SETTINGS)
     assert json.loads(settings_path.read_text())["version"] == 3

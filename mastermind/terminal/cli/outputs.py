@@ -106,7 +106,9 @@ def tree_writers(depth: int | None) -> dict[str, Writer]:
 def _write_plot(kind: str, file: IO[bytes], results: Sequence[Simulation | Tree]) -> None:
     from .plot import draw
 
-    draw(results).savefig(file, format=kind, dpi=150)
+    # On a board too large to count, the curves need every game to be played again.
+    with showing_progress(sys.stderr.isatty(), "Plotting"):
+        draw(results).savefig(file, format=kind, dpi=150)
 
 
 TABLE_WRITERS = {

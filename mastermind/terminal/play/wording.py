@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ...rules.code import Clue, Code, Response
-from ...rules.codec import peg_gap
+from ...rules.codec import MAX_CODES, peg_gap
 from ...rules.guesses import allowed_guesses
 from ...rules.large import Estimate
 from ...rules.rules import PRESETS, Rules
@@ -22,7 +22,6 @@ from .settings import Settings
 MARK_SIGNS = ((" ", " "), ("(", ")"), ("[", "]"))  # Around a peg marked 0, 1 or 2.
 _MOST_RESPONSES_SHOWN = 15  # With a mark for each slot, hundreds of responses may fit.
 _MOST_CODES_IN_PANEL = 5
-_LONGEST_COUNT = 10**9  # A larger one is rounded.
 
 
 def mode_name(mode: Mode) -> str:
@@ -116,7 +115,7 @@ def response_text(response: Response, rules: Rules) -> str:
 
 def is_rough(count: int) -> bool:
     """Whether `count_text` gives only a rough figure: an estimate, or a long count rounded."""
-    return isinstance(count, Estimate) or count > _LONGEST_COUNT
+    return isinstance(count, Estimate) or count > MAX_CODES
 
 
 def count_text(count: int, sign: str = "~") -> str:

@@ -8,7 +8,7 @@ from rich.text import Text
 from ...rules.code import Code, Response
 from ...support.i18n import _
 from ..play.match import Mode
-from ..play.outline import outline_of, scoring_of
+from ..play.outline import is_large, outline_of, scoring_of
 from ..play.sharing import SIGNS
 from ..play.wording import count_text
 from .control import Controller
@@ -20,6 +20,7 @@ _MOST_SPACED = 10  # A puzzle with more rows drops the blank lines, to keep all 
 _UNDERLINES = ("", "#ffd75f", "#5fd75f")
 _MOST_KEY_PEGS = 8  # More than these are easier to read as numbers.
 _LOSS_WIDTH = 8
+_ESTIMATE_WIDTH = len("~990,000")
 
 
 class Rows:
@@ -28,7 +29,7 @@ class Rows:
     A row has its number, its pegs, and a tray of key pegs unless the scoring marks the slots. As
     the width allows, it also gets the coach's loss, gaps between the pegs, and the count of
     possibilities, in that order of priority. `self.width` is the width used, which may be more than
-    was offered.
+    was offered. The tray is then repeated under the first pegs, where it shows without scrolling.
     """
 
     def __init__(self, control: Controller, width: int, losses: list[str] | None = None) -> None:
@@ -47,6 +48,7 @@ class Rows:
         self.row_height = 1 if is_dense else 2
         self._margin = len(str(self._match.rows)) + 2
         self.width = self._margin + rules.slots * self._peg_width + 1 + self._tray_width
+        self._is_tray_cut_off = self.width > width and not self._marks
 
         def granted(columns: int) -> int:
             """Add `columns` to the row and return their number, or 0 if they do not fit."""
@@ -58,7 +60,8 @@ class Rows:
         self._losses = losses if losses is not None and granted(_LOSS_WIDTH) else None
         self._gap = " " if granted(rules.slots) else ""
         counted = self._match.mode is not Mode.PUZZLE
-        self._count_width = granted(len(count_text(rules.size)) + 1) if counted else 0
+        longest = max(len(count_text(rules.size)), _ESTIMATE_WIDTH * is_large(rules))
+        self._count_width = granted(longest + 1) if counted else 0
 
     def column(self, field: int) -> int:
         """Return the screen column at which a field of the draft begins."""
@@ -92,6 +95,8 @@ class Rows:
             lines.append(self._row(row, signs.get(row, " ")))
             if draft and draft.row == row:
                 lines.append(self._under(draft))
+            elif self.row_height > 1 and self._is_tray_cut_off and row < len(match.clues):
+                lines.append(Text(" " * self._margin) + self._tray(match.clues[row][1]))
             elif self.row_height > 1:
                 lines.append(self._underlined(row))
         return Text("\n").join(lines if lines[-1] else lines[:-1])
