@@ -181,7 +181,7 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
         unique_ptr[CChooser] for_tree(const CPosition&, Code first, Control&, int workers) except +
 
     cdef cppclass CPlan "mm::Plan":
-        CPlan(Deep& deep, CPosition start, Code opening) except +
+        CPlan(Deep& deep, CPosition start, Code opening, Control& control) except +
         void learn(const Fact& fact, Control& control) except +
         void release(const Question& question) except +
         vector[Question] ask(size_t count, Control& control) except +

@@ -1,9 +1,10 @@
-"""Prove ever higher lower bounds on a board's least total: `python tools/prove_bound.py 5 8 60`.
+"""Prove ever higher lower bounds on a board's least total: `python tools/prove_bound.py 4 9 60`.
 
-The arguments are the slots, colors and seconds to spend. A full `optimal` search spends most
-of its time on the best opening, so it proves little about the others until it ends. This script
-asks an easier question: is any strategy's total below a given number? Each "no" is a lower bound,
-and the number is then raised, until time runs out or the exact total is found.
+The arguments are the slots, the colors, the seconds to spend and, to save time, a total to start
+from. A full `optimal` search spends most of its time on the best opening, so it proves little about
+the others until it ends. This script asks an easier question: is any strategy's total below a given
+number? Each "no" is a lower bound, and the number is then raised, until time runs out or the exact
+total is found.
 """
 
 import sys
@@ -13,12 +14,17 @@ from mastermind import Optimal, Position, Rules
 from mastermind.solver.algorithms import make_chooser
 
 
-def main(slots: int, colors: int, seconds: int) -> None:
+def main(slots: int, colors: int, seconds: int, bound: int = 0) -> None:
     rules = Rules(slots, colors)
     chooser, start = make_chooser(Optimal(), rules, memory=4 * 10**9), Position(rules)._native
-    end, bound, step = time.monotonic() + seconds, 3 * rules.size // 2, rules.size // 32 + 1
+    end, step = time.monotonic() + seconds, rules.size // 128 + 1
     while True:
-        question = ((), None, (), bound + step)  # from the start, with no limit on the guesses
+        question = (
+            (),
+            None,
+            (),
+            max(bound, rules.size) + step,
+        )  # from the start, with no limit on the guesses
         [(*_, finding, total, _)] = chooser.answer(start, question, end - time.monotonic(), None, 1)
         if finding == "open" or total is None:
             return

@@ -85,9 +85,10 @@ cdef class Plan:
     cdef bint busy
 
     def __cinit__(self, Chooser chooser not None, NativePosition position not None, opening):
-        chooser.start(position, None, 1)
+        cdef Job job = chooser.start(position, None, 1)
+        cdef Code first = chooser.board.opening(opening)
         self.chooser = chooser
-        self.c.reset(new CPlan(deref(chooser.deep()), position.c, chooser.board.opening(opening)))
+        self.c.reset(new CPlan(deref(chooser.deep()), position.c, first, deref(job.c)))
 
     @property
     @cython.critical_section

@@ -86,6 +86,12 @@ def test_version_1_is_read_and_its_work_is_not_done_again(
     assert build_tree(rules, algorithm, checkpoint=path) == build_tree(rules, algorithm)
 
 
+@pytest.mark.parametrize("limit", [None, 7, "least"])
+def test_too_large_a_part_is_refused_before_any_limit_is_decided(path, limit):
+    with pytest.raises(ValueError, match="optimal is limited to 30,000 codes"):
+        build_tree(Rules(6, 8), Optimal(limit), "aabbcc", checkpoint=path)
+
+
 def test_a_deep_search_that_is_stopped_again_and_again_ends_with_its_bounds_met(path, monkeypatch):
     shown = []
 

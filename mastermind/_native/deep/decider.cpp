@@ -12,7 +12,7 @@
 namespace mm {
 namespace {
 
-constexpr int ALWAYS_EXACT = 3;        // with at most so many guesses left, even a lookahead tries every guess
+constexpr int SHALLOW = 3;  // with at most so many guesses left, a set is quick to decide, and often by sizes alone
 constexpr size_t FEW_CANDIDATES = 40;  // so few are not worth screening, or sharing among threads
 constexpr int SCREENED = 4;            // with more guesses left, the parts are too small for `PartScreen` to reject
 constexpr uint64_t PROGRESS_STEPS = 1'000'000;
@@ -89,8 +89,9 @@ Position Decider::plain(const Position& position) const {
     return listed;
 }
 
+// The last guess but one has to tell all codes apart, and a lookahead finds such a guess if there is one.
 bool Decider::tries_every_guess(const Position& position, int left) const {
-    return left <= ALWAYS_EXACT || position.size <= exact_size(engine_.board, engine_.width);
+    return left <= 2 || position.size <= exact_size(engine_.board, engine_.width);
 }
 
 // The most codes that `left` guesses can solve: one with the first guess, and the rest in its parts.
@@ -132,7 +133,8 @@ std::vector<Code> Decider::ordered_guesses(const Position& position, int left) c
     std::optional<PartScreen> screen;
     if (guesses.size() > (left < SCREENED ? FEW_CANDIDATES : 1) && tries_every_guess(position, left)) {
         if (board_.has_symmetric_guesses()) symmetry.emplace(position.symmetry()).find_relabelings();
-        if (left <= SCREENED && PartScreen::suits(position)) screen.emplace(position, capacity(left - 2), control_);
+        if (left > 2 && left <= SCREENED && PartScreen::suits(position))
+            screen.emplace(position, capacity(left - 2), control_);
     }
     auto is_repeated = [&](Code guess) { return symmetry && !symmetry->is_first(board_.unpack(guess)); };
     auto fails = [&](Code guess, Response response) { return screen && screen->rejects(guess, response); };
@@ -179,7 +181,7 @@ bool Decider::solves(const Position& position, int left, const Task& task) {
 
     control_.check();
     bool found = true;
-    if (left <= ALWAYS_EXACT) found = !guesses_within(position, capacity(left - 1), 1).empty();
+    if (left <= SHALLOW) found = !guesses_within(position, capacity(left - 1), 1).empty();
     if (found && left > 2) found = find_guess(position, left, task) != NO_CODE;
     if (found) known.worst = left;
     else known.lower = left + 1;
@@ -214,7 +216,7 @@ Code Decider::find_guess(const Position& position, int left, const Task& task) {
     if (const Code guess = favorite(position); solves_parts(position, secrets, guess, left, first)) return guess;
 
     const std::vector<Code> guesses = ordered_guesses(position, left);
-    const bool is_shared = task.workers > 1 && guesses.size() > FEW_CANDIDATES && left > ALWAYS_EXACT;
+    const bool is_shared = task.workers > 1 && guesses.size() > FEW_CANDIDATES && left > SHALLOW;
     std::atomic<size_t> next{0}, found{guesses.size()};
     auto work = [&](Secrets& own) {
         for (size_t index; (index = next++) < found;) {

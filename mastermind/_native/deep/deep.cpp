@@ -1,5 +1,5 @@
-// Tries the limits on guesses in rising order, so the first that can be met is the least. Under a deadline, the guess
-// of `entropy` is found first, and is played if the search does not finish.
+// `Decider` settles the limit on guesses, and `Search` then finds the least total within it. Under a deadline, the
+// guess of `entropy` is found first, and is played if the search does not finish.
 #include "deep/deep.hpp"
 
 #include <cmath>
@@ -32,6 +32,13 @@ void Deep::check_size(const Position& position) const {
                                     with_commas(position.size) + " possible; use lookahead, or allow more memory");
 }
 
+// With a given first guess, `optimal` searches only its parts.
+void Deep::check_size(const Position& position, Code guess, Control& control) const {
+    if (guess == NO_CODE || !engine_->minimizes_total) check_size(position);
+    else if (!engine_->width && position.size > max_optimal_size(engine_->memory))
+        for (const auto& [response, part] : parts_of(position, guess, control)) check_size(part);
+}
+
 std::optional<int> Deep::known_left(const Position& position, Code opening) const {
     if (max_guesses_ != LEAST)
         return max_guesses_ == UNLIMITED ? UNLIMITED : std::max(max_guesses_ - position.played, 0);
@@ -53,9 +60,7 @@ void Deep::store_left(const Position& position, Code opening, int left) {
 }
 
 std::pair<Best, int> Deep::solve(const Position& position, Code guess, Control& control, int workers) {
-    if (guess == NO_CODE || !engine_->minimizes_total) check_size(position);
-    else if (!engine_->width && position.size > max_optimal_size(engine_->memory))
-        for (const auto& [response, part] : parts_of(position, guess, control)) check_size(part);
+    check_size(position, guess, control);
     Decider decider(*engine_, control, workers, true);
     std::optional<Search> search;
     const std::optional<int> known = known_left(position, guess);

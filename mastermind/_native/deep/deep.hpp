@@ -33,8 +33,8 @@ public:
 
     std::string trade(const std::string& received) { return engine_->trade(received); }
     Engine& engine() const { return *engine_; }
-    // Throws std::invalid_argument if the position is too large for this algorithm.
-    void check_size(const Position& position) const;
+    // Throws std::invalid_argument if the position is too large for this algorithm, with `guess` played first.
+    void check_size(const Position& position, Code guess, Control& control) const;
 
     // The limits to try in turn, each as the number of guesses left. A fixed `max_guesses` gives one limit. LEAST
     // starts at `Decider::least`, unless `store_left` has noted the limit that a plan met, and goes up if a lookahead
@@ -44,6 +44,7 @@ public:
     void store_left(const Position& position, Code opening, int left);
 
 private:
+    void check_size(const Position& position) const;
     std::pair<Best, int> solve(const Position& position, Code guess, Control& control, int workers);
 
     const std::shared_ptr<Engine> engine_;

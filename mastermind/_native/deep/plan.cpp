@@ -9,8 +9,9 @@
 
 namespace mm {
 
-Plan::Plan(Deep& deep, Position start, Code opening) : deep_(deep), start_(std::move(start)), opening_(opening) {
-    if (opening == NO_CODE || !deep.engine().minimizes_total) deep.check_size(start_);
+Plan::Plan(Deep& deep, Position start, Code opening, Control& control)
+    : deep_(deep), start_(std::move(start)), opening_(opening) {
+    deep.check_size(start_, opening, control);
 }
 
 Plan::~Plan() = default;

@@ -17,7 +17,7 @@ struct PositionNode;
 class Plan {
 public:
     // `opening` is the first guess, or NO_CODE to let the search choose it.
-    Plan(Deep& deep, Position start, Code opening);
+    Plan(Deep& deep, Position start, Code opening, Control& control);
     ~Plan();
 
     // Throws std::invalid_argument if the fact contradicts itself or is about a position that cannot be reached.

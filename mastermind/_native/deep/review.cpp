@@ -96,7 +96,7 @@ void prove_log(Deep& deep, const std::vector<LogRow>& rows, const uint8_t* wante
         const Code guess = rows[row].guess;
         Proof proof = twin == NO_ROW ? Proof{} : out[twin];
         if (proof.least && rows[twin].guess == guess) return void(out[row] = proof);
-        deep.check_size(position);
+        deep.check_size(position, NO_CODE, control);
         control.limit_time(seconds);
         try {
             Search search(deep.engine(), position, control, workers);

@@ -42,7 +42,6 @@ private:
     Branch& split(PositionNode& node, Code guess) {
         Branch& branch = node.split(guess, control_);
         for (auto& [response, part] : branch.parts) {
-            deep_.check_size(part->position);
             if (!part->has_initial_bound && !part->bound.exact()) part->learn(search(*part).initial_bound(part->left));
             part->has_initial_bound = true;
         }
