@@ -18,13 +18,9 @@ def main(slots: int, colors: int, seconds: int, bound: int = 0) -> None:
     rules = Rules(slots, colors)
     chooser, start = make_chooser(Optimal(), rules, memory=4 * 10**9), Position(rules)._native
     end, step = time.monotonic() + seconds, rules.size // 128 + 1
+    bound = max(bound, rules.size)
     while True:
-        question = (
-            (),
-            None,
-            (),
-            max(bound, rules.size) + step,
-        )  # from the start, with no limit on the guesses
+        question = ((), None, (), bound + step)  # from the start, with no limit on the guesses
         [(*_, finding, total, _)] = chooser.answer(start, question, end - time.monotonic(), None, 1)
         if finding == "open" or total is None:
             return
