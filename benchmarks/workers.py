@@ -30,7 +30,7 @@ def cluster(bench: Bench) -> Rows:
 
 @dataclass
 class _Simulation:
-    """A cluster on a simulated clock. It stands in for the `Job` of a real executor.
+    """A cluster on a simulated clock.
 
     Each task really runs, on this thread, with the cache of its simulated worker. Its answer is
     then held back until the clock has advanced by the time that the task took. The calling
@@ -38,7 +38,6 @@ class _Simulation:
     """
 
     workers: int
-    pending: int = 0
     now: float = 0
     work: float = 0
 
@@ -47,21 +46,20 @@ class _Simulation:
         options = TreeOptions(rules, Optimal(), workers=1)
         caller, idle = Grower(options), [Grower(options) for _ in range(self.workers)]
         plan = _core.Plan(caller.chooser, caller.start, None)
-        dealer = Dealer(plan, self, alone=False, clock=lambda: self.now)
+        dealer = Dealer(plan, alone=False, clock=lambda: self.now)
         running: list[tuple[float, int, Any, Any, Grower]] = []
         while True:
             start = perf_counter()
-            if idle and (task := dealer.next_task()):
+            if idle and (task := dealer.next_task(self.workers)):
                 self.now += perf_counter() - start
                 answers = task(worker := idle.pop())
-                self.work, self.pending = self.work + answers.seconds, self.pending + 1
+                self.work += answers.seconds
                 end = self.now + answers.seconds
                 heapq.heappush(running, (end, id(worker), task, answers, worker))
             elif running:
                 end, _, done, answers, worker = heapq.heappop(running)
                 dealer.collect(done, answers)
                 self.now = max(self.now, end) + perf_counter() - start
-                self.pending -= 1
                 idle.append(worker)
             else:
                 return plan.bounds[0]

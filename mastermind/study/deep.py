@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from .. import _core
 from ..support.progress import progress_callback, remark, reporting_only_to
@@ -23,8 +23,8 @@ from .jobs import Job
 # With an executor, it is how long the other workers may have to wait for an answer, so it is a
 # small share of the time that the search has taken so far, within a range.
 _SECONDS_ALONE = 10
-_SHARE_OF_TIME, _LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.3, 3
-_TASK_SECONDS = 0.1  # the least work that is worth sending to a worker
+_SHARE_OF_TIME, _LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.5, 3
+_TASK_SECONDS = 0.2  # the least work that is worth sending to a worker
 _SHARED_BYTES = 32 * 16_384  # so many of the workers' latest bounds go with every task
 _MOST_QUESTIONS = 32  # in one task
 _SAVE_SECONDS = 2
@@ -40,9 +40,10 @@ def grow_by_plan(options: TreeOptions) -> _core.Nodes:
         reporting_only_to(job.report),
     ):
         store = _FactStore(checkpoint, plan)
-        dealer = Dealer(plan, job, alone=executor is None)
+        dealer = Dealer(plan, alone=executor is None)
         try:
-            for task, answers in job.results(dealer.next_task, ahead=2):
+            # A task is made only when a worker is free, so that it gets the tightest bounds.
+            for task, answers in job.results(lambda: dealer.next_task(job.workers), ahead=1):
                 dealer.collect(task, answers)
                 store.keep(every=_SAVE_SECONDS)
         finally:
@@ -77,33 +78,22 @@ class Task:
         return Answers(facts, taken, proved[-_SHARED_BYTES:])
 
 
-class Load(Protocol):
-    """What a dealer needs to know of a `Job`. The benchmark gives it a simulated one."""
-
-    pending: int
-
-    @property
-    def workers(self) -> int: ...
-
-
 class Dealer:
     """Groups the plan's questions into tasks that are worth sending, and learns their answers."""
 
     def __init__(
-        self, plan: _core.Plan, job: Load, alone: bool, clock: Callable[[], float] = time.monotonic
+        self, plan: _core.Plan, alone: bool, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._plan, self._job, self._alone = plan, job, alone
+        self._plan, self._alone = plan, alone
         self._clock, self._start = clock, clock()
         self._pace = _TASK_SECONDS  # the seconds that a question has lately taken
         self._ready: list[list[Any]] = []  # the questions of each task that is still to be sent
         self._bounds = b""
 
-    def next_task(self) -> Task | None:
-        if self._pace > 2 * _TASK_SECONDS and self._job.pending >= self._job.workers:
-            return None  # a slow question waits for a free worker, and so gets tighter bounds
+    def next_task(self, workers: int) -> Task | None:
         if not self._ready:
             each = min(round(_TASK_SECONDS / (self._pace + 1e-6)), _MOST_QUESTIONS)
-            tasks = self._job.workers if each > 1 else 1
+            tasks = workers if each > 1 else 1
             questions = self._plan.ask(max(each, 1) * tasks, progress_callback())
             self._ready = [questions[first::tasks] for first in range(min(tasks, len(questions)))]
             remark(_state_of(self._plan))
