@@ -156,7 +156,7 @@ class Codec:
         if self.is_large:
             message = _(
                 "{what} needs a board of up to {limit} codes; on a larger one, play, solve or "
-                "simulate with random, entropy or another measure"
+                "simulate with random or a one-step algorithm such as entropy"
             )
             raise ValueError(message.format(what=what, limit=f"{MAX_CODES:,}"))
 

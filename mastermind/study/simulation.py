@@ -257,6 +257,7 @@ def simulate(
     """Play many games, against random or given secrets, and count how long they take.
 
     A deterministic algorithm solves each position that the games reach once, with no time limit.
+    On a board that is too large to count, it searches again in every game.
 
     If the rules have weights, random secrets are drawn by weight, and with `games="all"` the mean
     counts each game by its weight. With `secrets`, each game counts once.

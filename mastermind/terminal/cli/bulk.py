@@ -218,7 +218,8 @@ def simulate(
     "--memory",
     metavar="SIZE",
     callback=_read_bytes,
-    help="The memory that optimal, lookahead or shallowest may use, such as 4G.  [default: 2G]",
+    help="The memory that optimal, lookahead or shallowest may use, such as 4G."
+    "  [default: 2 GB, or half of the available memory]",
 )
 @_shared_options
 @_exiting_on_signals()

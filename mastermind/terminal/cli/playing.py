@@ -49,7 +49,7 @@ game_flags = stacked(
         "--algorithm",
         type=AlgorithmName(),
         help=f"The algorithm for the computer's guesses and hints: {', '.join(ALGORITHMS)}, "
-        "or your own as module:name.  [default: minmax; with --weighted, optimal]",
+        "or your own as module:name.  [default: minmax; with --weighted, a deep search]",
     ),
     click.option(
         "--time-limit",

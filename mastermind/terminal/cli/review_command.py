@@ -43,7 +43,7 @@ from .plugins import AlgorithmName
     "--algorithm",
     type=AlgorithmName(),
     help="The algorithm whose guesses are shown beside those of one game."
-    "  [default: minmax; with --weighted, optimal]",
+    "  [default: minmax; with --weighted, a deep search]",
 )
 @click.option(
     "--time-limit",
@@ -66,7 +66,7 @@ def review(
     games: str | None,
     **flags: Any,
 ) -> None:
-    """Grade each guess of a game, and split the result into skill and luck.
+    """Grade each guess of a game, for skill and for luck.
 
     Give the clues as for 'solve', or the secret and the guesses, or a log of many games:
 

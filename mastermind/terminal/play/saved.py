@@ -23,7 +23,7 @@ from .puzzles import LEVELS, PuzzleRequest
 from .settings import Settings
 from .stored import StoredFile
 
-FORMAT_VERSION = 2  # Rules without weights and hard mode are still written as version 1.
+FORMAT_VERSION = 2  # only for rules that `needs_new_format`; others are written as version 1
 _NULL = (None,)
 
 # Cached, as the game is saved after every move and a long list of codes is slow to convert.
