@@ -1,5 +1,6 @@
 """Ctrl-C stops every kind of long job."""
 
+import gc
 import os
 import signal
 import sys
@@ -36,7 +37,19 @@ ENDLESS = {
 }
 
 
+@pytest.fixture
+def no_garbage_collection():
+    """Python drops a KeyboardInterrupt that is raised in a collector's callback or a finalizer.
+
+    Hypothesis installs such a callback, and other tests leave garbage behind.
+    """
+    gc.disable()
+    yield
+    gc.enable()
+
+
 @linux
+@pytest.mark.usefixtures("no_garbage_collection")
 @pytest.mark.parametrize("job", ENDLESS)
 def test_ctrl_c_stops_the_job_and_leaves_nothing_behind(job):
     review(Rules(1, 1), [])  # NumPy and pandas may start threads of their own
