@@ -19,7 +19,7 @@ def cluster(bench: Bench) -> Rows:
     for slots, colors in ((6, 4), (4, 9)):
         tree = "tree", [slots, colors], "optimal", None, 1, False
         workers = ((0, 0), (0, 1), (0, 2), (1, 0), (2, 0))  # of Dask, and of a pool of processes
-        alone, *runs = bench.in_turn(*(probe(*tree, *counts) for counts in workers), rounds=3)
+        alone, *runs = bench.in_turn(*(probe(*tree, *counts) for counts in workers), rounds=5)
         for name, (one, two) in (("processes", runs[:2]), ("Dask", runs[2:])):
             check_total(f"one worker on {name}", one, alone)
             check_total(f"two workers on {name}", two, alone)

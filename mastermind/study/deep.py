@@ -21,9 +21,10 @@ from .jobs import Job
 
 # The time limit of one question. Without an executor, it is the most work that a kill can lose.
 # With an executor, it is how long the other workers may have to wait for an answer, so it is a
-# small share of the time that the search has taken so far, within a range.
+# small share of the time that the search has taken so far, within a range. At the start it is a
+# second, or less with more than two workers: the more of them wait, the sooner a question is split.
 _SECONDS_ALONE = 10
-_SHARE_OF_TIME, _LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.5, 3
+_SHARE_OF_TIME, _LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.15, 3
 _TASK_SECONDS = 0.2  # the least work that is worth sending to a worker
 _SHARED_BYTES = 32 * 16_384  # so many of the workers' latest bounds go with every task
 _MOST_QUESTIONS = 32  # in one task
@@ -101,7 +102,7 @@ class Dealer:
             return None
         if self._alone:
             return Task(self._ready.pop(0), _SECONDS_ALONE, None)
-        seconds = _SHARE_OF_TIME * (self._clock() - self._start)
+        seconds = max(_SHARE_OF_TIME * (self._clock() - self._start), min(2 / workers, 1))
         seconds = min(max(seconds, _LEAST_SECONDS), _MOST_SECONDS)
         return Task(self._ready.pop(0), seconds, self._bounds)
 
