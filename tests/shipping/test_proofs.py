@@ -22,6 +22,7 @@ pytestmark = pytest.mark.shipping
         (4, 10, None, 55632),
         (4, 10, 7, 55634),
         (8, 3, None, 28430),
+        (4, 11, None, 85414),
     ],
 )
 def test_least_totals(slots, colors, max_guesses, total):
@@ -30,7 +31,8 @@ def test_least_totals(slots, colors, max_guesses, total):
 
 
 @pytest.mark.parametrize(
-    ("slots", "colors", "worst"), [(5, 8, 7), (8, 3, 6), (7, 4, 6), (4, 11, 7), (3, 47, 19)]
+    ("slots", "colors", "worst"),
+    [(5, 8, 7), (8, 3, 6), (9, 3, 6), (7, 4, 6), (4, 11, 7), (3, 47, 19)],
 )
 def test_shortest_worst_cases(slots, colors, worst):
     tree = build_tree(Rules(slots, colors), "shallowest")
