@@ -29,7 +29,10 @@ def test_least_totals(kernel, rules, max_guesses, total):
 
 @pytest.mark.parametrize(
     ("slots", "colors", "total"),
-    [(3, 10, 5242), (7, 3, 8715), (4, 7, 11228), (5, 5, 13496), (6, 4, 17281)],
+    [
+        *[(8, 2, 1104), (9, 2, 2390), (2, 15, 1556), (3, 10, 5242), (3, 11, 7361)],
+        *[(7, 3, 8715), (4, 7, 11228), (5, 5, 13496), (6, 4, 17281)],
+    ],
 )
 def test_least_totals_of_larger_boards(slots, colors, total):
     assert build_tree(Rules(slots, colors), Optimal()).total == total
