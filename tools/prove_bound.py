@@ -23,6 +23,7 @@ def main(slots: int, colors: int, seconds: int, bound: int = 0) -> None:
         question = ((), None, (), bound + step)  # from the start, with no limit on the guesses
         [(*_, finding, total, _)] = chooser.answer(start, question, end - time.monotonic(), None, 1)
         if finding == "open" or total is None:
+            print(f"out of time while testing {bound + step:,}")
             return
         bound = total
         print(f"{finding} {bound:,}, after {time.process_time():.0f} s", flush=True)

@@ -1,9 +1,9 @@
 // A plain exact solver for standard boards, which checks the library's proofs. It shares no code with the library.
 //
 //     c++ -std=c++17 -O3 -march=native tools/second_solver.cpp -o second_solver
-//     second_solver total SLOTS COLORS [LIMIT] [OPENING]   the least total within LIMIT guesses, or "none"
-//     second_solver worst SLOTS COLORS [OPENING]           the shortest worst case
-//     second_solver worst SLOTS COLORS LIMIT [OPENING]     "yes" if LIMIT guesses suffice, or "no"
+//     ./second_solver total SLOTS COLORS [LIMIT] [OPENING]   the least total within LIMIT guesses, or "none"
+//     ./second_solver worst SLOTS COLORS [OPENING]           the shortest worst case
+//     ./second_solver worst SLOTS COLORS LIMIT [OPENING]     "yes" if LIMIT guesses suffice, or "no"
 //
 // The total of a set of possibilities is its size, plus the totals of the parts that the best guess leaves. And d
 // guesses suffice for a set if some guess leaves only parts for which d - 1 suffice. The search tries every code as a
