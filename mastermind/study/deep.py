@@ -19,12 +19,7 @@ from .checkpoint import Checkpoint, open_checkpoint
 from .grower import Grower, TreeOptions
 from .jobs import Job
 
-# The time limit of one question. Without an executor, it is the most work that a kill can lose.
-# With an executor, it is how long the other workers may have to wait for an answer, so it is a
-# small share of the time that the search has taken so far, within a range. At the start it is a
-# second, or less with more than two workers: the more of them wait, the sooner a question is split.
-_SECONDS_ALONE = 10
-_SHARE_OF_TIME, _LEAST_SECONDS, _MOST_SECONDS = 0.05, 0.15, 3
+_SECONDS_ALONE = 10  # a question's time limit without an executor: the most work that a kill loses
 _TASK_SECONDS = 0.2  # the least work that is worth sending to a worker
 _SHARED_BYTES = 32 * 16_384  # so many of the workers' latest bounds go with every task
 _MOST_QUESTIONS = 32  # in one task
@@ -102,8 +97,7 @@ class Dealer:
             return None
         if self._alone:
             return Task(self._ready.pop(0), _SECONDS_ALONE, None)
-        seconds = max(_SHARE_OF_TIME * (self._clock() - self._start), min(2 / workers, 1))
-        seconds = min(max(seconds, _LEAST_SECONDS), _MOST_SECONDS)
+        seconds = _time_limit(workers, elapsed=self._clock() - self._start)
         return Task(self._ready.pop(0), seconds, self._bounds)
 
     def collect(self, task: Task, answers: Answers) -> None:
@@ -113,6 +107,16 @@ class Dealer:
         if not self._alone:
             self._pace = answers.seconds / len(answers.facts)
             self._bounds = (self._bounds + answers.bounds)[-_SHARED_BYTES:]
+
+
+def _time_limit(workers: int, elapsed: float) -> float:
+    """Return the seconds that a question may take on an executor before it is split.
+
+    The other workers may have to wait that long, so the limit is a small share of the time that
+    the search has taken so far. The more workers there are, the lower the limit starts.
+    """
+    at_start = min(max(2 / workers, 0.15), 1)
+    return min(max(elapsed / 20, at_start), 3)
 
 
 class _FactStore:
