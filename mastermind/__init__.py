@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from .game.game import Game
     from .game.selfgame import SelfGame
     from .rules.code import Code
-    from .rules.reading import parse_clues, parse_code, parse_response
     from .rules.rules import Rules
     from .solver.algorithms import ALGORITHMS, Lookahead, Optimal
     from .solver.contradiction import ContradictionError
@@ -21,6 +20,9 @@ if TYPE_CHECKING:
     from .study.reviews import review
     from .study.simulation import Simulation, simulate
     from .study.tree import Tree, build_tree
+    from .text.clues import parse_clues
+    from .text.codes import parse_code
+    from .text.responses import parse_response
 
 __version__ = "1.2.0"
 
@@ -52,7 +54,6 @@ _MODULES = {
     ".game.game": ["Game"],
     ".game.selfgame": ["SelfGame"],
     ".rules.code": ["Code"],
-    ".rules.reading": ["parse_clues", "parse_code", "parse_response"],
     ".rules.rules": ["Rules"],
     ".solver.algorithms": ["ALGORITHMS", "Lookahead", "Optimal"],
     ".solver.contradiction": ["ContradictionError"],
@@ -62,6 +63,9 @@ _MODULES = {
     ".study.reviews": ["review"],
     ".study.simulation": ["Simulation", "simulate"],
     ".study.tree": ["Tree", "build_tree"],
+    ".text.clues": ["parse_clues"],
+    ".text.codes": ["parse_code"],
+    ".text.responses": ["parse_response"],
 }
 
 if not TYPE_CHECKING:  # a type checker that saw `__getattr__` would accept any name

@@ -53,12 +53,12 @@ from gymnasium.vector.utils import batch_space
 
 from . import _core
 from .game.turns import play_large_turn
-from .rules.notation import format_code
 from .rules.rules import Rules, as_rules
 from .solver.narrowing import before_any_clue
 from .support.arguments import at_least
 from .support.caching import cached_property
 from .support.escaping import printable
+from .text.writing import format_code
 
 _EMPTY = -1
 _SECRETS_AT_ONCE = 64  # drawn in one call; they are the same as if drawn one by one

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
@@ -62,32 +62,40 @@ class Palette:
 
     def pack_list(self, codes: Iterable[Iterable[Any]], repeats: bool, name: str) -> bytes:
         """Return the color numbers of the distinct codes, sorted and joined into one string."""
-        if isinstance(codes, str | bytes) or not isinstance(codes, Iterable):
-            raise TypeError(f"{name} must be a list of codes, not {type(codes).__name__}")
-        if repeats and isinstance(codes, list) and (packed := self._pack_words(codes)):
-            return packed
         distinct = set()
-        for place, code in enumerate(codes):
-            try:
-                distinct.add(self.numbers(code, repeats))
-            except (TypeError, ValueError) as error:
-                raise type(error)(f"{name}[{place}], {code!r:.60}: {error}") from None
+        for numbers in self.numbers_of_each(codes, repeats, name):
+            distinct.add(numbers)
             if len(distinct) > MAX_LIST_CODES:
                 raise ValueError(f"a list of {name} holds at most {MAX_LIST_CODES:,} codes")
         if not distinct:
             raise ValueError(f"the list of {name} is empty")
         return b"".join(sorted(distinct))
 
-    def _pack_words(self, words: list[Any]) -> bytes | None:
-        """Do the work of `pack_list` in bulk. Return None unless every entry is a valid word."""
+    def numbers_of_each(
+        self, codes: Iterable[Iterable[Any]], repeats: bool, name: str
+    ) -> Iterator[bytes]:
+        """Yield the color numbers of each code of the list called `name`."""
+        if isinstance(codes, str | bytes) or not isinstance(codes, Iterable):
+            raise TypeError(f"{name} must be a list of codes, not {type(codes).__name__}")
+        if repeats and isinstance(codes, list) and (words := self._word_numbers(codes)):
+            yield from words
+            return
+        for place, code in enumerate(codes):
+            try:
+                yield self.numbers(code, repeats)
+            except (TypeError, ValueError) as error:
+                raise type(error)(f"{name}[{place}], {code!r:.60}: {error}") from None
+
+    def _word_numbers(self, words: list[Any]) -> list[bytes] | None:
+        """Convert a whole list at once. Return None unless every entry is a valid word."""
         if set(map(type, words)) != {str} or set(map(len, words)) != {self.slots}:
             return None
         text = "".join(words)
         letters = set(text)
-        if len(words) > MAX_LIST_CODES or not letters <= self._numbers.keys():
+        if not letters <= self._numbers.keys():
             return None
         numbers = text.translate({ord(letter): self._numbers[letter] for letter in letters})
-        return b"".join(dict.fromkeys(sorted(self.split_list(numbers.encode("latin-1")))))
+        return self.split_list(numbers.encode("latin-1"))
 
     def split_list(self, packed: bytes) -> list[bytes]:
         return re.findall(b"(?s).{%d}" % self.slots, packed)  # twice as fast as slicing

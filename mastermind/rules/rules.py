@@ -66,7 +66,7 @@ class Rules:
         ValueError: If a value is out of range, a color is given twice, or a list is empty or holds
             something that is not a code of the board. Also if `secrets` is a list on a board of
             more than 10⁹ codes, unless `guesses` is a list or `"possible"`. Also if a weight is
-            zero, negative or not finite.
+            negative or not finite.
         TypeError: If an argument has the wrong type.
 
     Examples:
@@ -97,12 +97,13 @@ class Rules:
         repeats, hard = _flag(repeats, "repeats"), _flag(hard, "hard")
         spec = Spec(palette.slots, len(palette.colors), repeats, scoring, hard=hard)
         _check_board(spec)
+        excluded = b""
         if given := weighted(secrets, "secrets"):
-            packed, weights = pack_weighted(given, palette, repeats)
+            packed, weights, excluded = pack_weighted(given, palette, repeats)
             spec = spec._replace(secrets=packed, weights=weights)
         elif secrets is not None:
             spec = spec._replace(secrets=palette.pack_list(secrets, repeats, "secrets"))
-        spec = spec._replace(guesses=_guesses(_without_weights(guesses), spec, palette))
+        spec = spec._replace(guesses=_guesses(guesses, spec, palette, excluded))
         _check_size(spec)
         self._set(Codec(spec, palette))
 
@@ -144,7 +145,8 @@ class Rules:
             hidden = Weighted(list(map(_composed, given.codes)), given.weights)
         else:
             hidden = words = _words(secrets, "secrets")
-        allowed = words if guesses is None else _without_weights(guesses)
+        _refuse_weights(guesses)
+        allowed = words[:1] if guesses is None else guesses  # a list also allows every secret
         letters = set("".join(words))
         if not isinstance(allowed, str):
             allowed = _words(allowed, "guesses", len(words[0]))
@@ -163,7 +165,8 @@ class Rules:
 
         A secret's chance is its weight over the sum of all. Whole weights that add up to at most
         10⁸ are kept as given. Any others are scaled to add up to 99 million, and then rounded, but
-        never to zero. If two keys are the same code, their weights are added.
+        never to zero. If two keys are the same code, their weights are added. A code with the
+        weight 0 is no secret, but a list of guesses allows it.
 
         Examples:
             >>> Rules(2, 3, secrets={"cc": 1, "ab": 9}).weights
@@ -393,19 +396,17 @@ def _composed(word: str) -> str:
     return unicodedata.normalize("NFC", word.strip())
 
 
-def _without_weights(guesses: Any) -> Any:
-    """Return the `guesses` argument. A mapping gives its keys, and the user gets a warning."""
-    if given := weighted(guesses, "guesses"):
-        import warnings  # it would slow every start
-
-        message = "only secrets have weights, so the values in guesses are ignored; pass its keys"
-        warnings.warn(message, stacklevel=3)
-        return given.codes
-    return guesses
+def _refuse_weights(guesses: Any) -> None:
+    if weighted(guesses, "guesses"):
+        raise TypeError("only secrets have weights; give guesses as a list, such as list(mapping)")
 
 
-def _guesses(guesses: str | Codes, spec: Spec, palette: Palette) -> str | bytes:
-    """Check the `guesses` argument, and return it in the form that a `Spec` holds."""
+def _guesses(guesses: str | Codes, spec: Spec, palette: Palette, excluded: bytes) -> str | bytes:
+    """Check the `guesses` argument, and return it in the form that a `Spec` holds.
+
+    A list also allows the secrets, and the codes that a weight of 0 has `excluded` from them.
+    """
+    _refuse_weights(guesses)
     if isinstance(guesses, str):
         if guesses not in GUESSES:
             raise ValueError(f"guesses is {', '.join(GUESSES)} or a list, not {guesses!r:.60}")
@@ -413,7 +414,7 @@ def _guesses(guesses: str | Codes, spec: Spec, palette: Palette) -> str | bytes:
     listed = palette.pack_list(guesses, spec.repeats, "guesses")
     if not spec.secrets:
         return STANDARD_GUESSES  # every code is a secret, and so may be played
-    return b"".join(sorted(set(palette.split_list(listed + spec.secrets))))
+    return b"".join(dict.fromkeys(sorted(palette.split_list(listed + spec.secrets + excluded))))
 
 
 def _check_board(spec: Spec) -> None:

@@ -59,8 +59,13 @@ def rules_from_json(stored: dict[str, Any]) -> Rules:
 
 def _weighted(secrets: Any, weights: Any) -> Weighted:
     are_lists = isinstance(secrets, list) and isinstance(weights, list)
-    if not are_lists or len(weights) != len(secrets) or set(map(type, weights)) != {int}:
-        raise ValueError("weights must hold a whole number for each secret")
+    if (
+        not are_lists
+        or len(weights) != len(secrets)
+        or set(map(type, weights)) != {int}
+        or 0 in weights
+    ):
+        raise ValueError("weights must hold a whole number above 0 for each secret")
     if sum(weights) > MAX_WEIGHT:
         raise ValueError(f"weights must add up to at most {MAX_WEIGHT:,}")
     return Weighted(secrets, weights)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import struct
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -41,24 +42,39 @@ def weighted(entries: Any, name: str) -> Weighted | None:
     return None if is_list else Weighted(keys, values)
 
 
-def pack_weighted(given: Weighted, palette: Palette, repeats: bool) -> tuple[bytes, bytes]:
-    """Return the `secrets` and `weights` of a `Spec`. The weights of equal codes are added."""
-    secrets = palette.pack_list(given.codes, repeats, "secrets")
+def pack_weighted(given: Weighted, palette: Palette, repeats: bool) -> tuple[bytes, bytes, bytes]:
+    """Return the `secrets` and `weights` of a `Spec`, and the codes whose weight is 0.
+
+    The weights of equal codes are added.
+    """
+    codes = palette.numbers_of_each(given.codes, repeats, "secrets")
     numbers = list(map(_checked, given.codes, given.weights))
     is_whole = all(number % 1 == 0 for number in numbers)
     as_given = is_whole and sum(map(int, numbers)) <= MAX_WEIGHT
-    sums = dict.fromkeys(palette.split_list(secrets), 0.0)
-    for code, number in zip(given.codes, numbers if as_given else _scaled(numbers), strict=True):
-        sums[palette.numbers(code)] += number
-    return secrets, pack_weights([max(1, round(each)) for each in sums.values()])
+    sums: dict[bytes, float] = {}
+    excluded = []
+    for code, number, scaled in zip(
+        codes, numbers, numbers if as_given else _scaled(numbers), strict=True
+    ):
+        if number:
+            sums[code] = sums.get(code, 0) + scaled
+        else:
+            excluded.append(code)
+    if not sums:
+        raise ValueError("every weight is 0" if excluded else "the list of secrets is empty")
+    if len(sums) > MAX_LIST_CODES:
+        raise ValueError(f"a list of secrets holds at most {MAX_LIST_CODES:,} codes")
+    secrets = sorted(sums)
+    weights = pack_weights([round(sums[code]) or 1 for code in secrets])
+    return b"".join(secrets), weights, b"".join(excluded)
 
 
 def pack_weights(weights: list[int]) -> bytes:
-    return b"".join(weight.to_bytes(4, "little") for weight in weights)
+    return struct.pack(f"<{len(weights)}I", *weights)
 
 
 def unpack_weights(packed: bytes) -> tuple[int, ...]:
-    return tuple(int.from_bytes(packed[at : at + 4], "little") for at in range(0, len(packed), 4))
+    return struct.unpack(f"<{len(packed) // 4}I", packed)
 
 
 def _may_be_code(entry: Any) -> bool:
@@ -70,8 +86,10 @@ def _checked(code: Any, weight: Any) -> float:
     number = weight if type(weight) in (int, float) else _plain(weight)
     if number is None:
         raise TypeError(f"the weight of {code!r:.60} must be a number, not {weight!r:.60}")
-    if not 0 < number < math.inf:
-        raise ValueError(f"the weight of {code!r:.60} must be finite and above zero, not {number}")
+    if not 0 <= number < math.inf:
+        raise ValueError(
+            f"the weight of {code!r:.60} must be finite and not negative, not {number}"
+        )
     return number
 
 

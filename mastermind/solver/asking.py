@@ -6,8 +6,8 @@ from collections.abc import Callable
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from ..rules.notation import format_clue
 from ..support.escaping import printable
+from ..text.writing import format_clue
 from .algorithms import describe
 from .policy import GameRandom, Policy, PolicyError
 

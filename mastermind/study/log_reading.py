@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,20 +15,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .. import _core
-from ..rules.codec import peg_gap
+from ..rules.code import Response
 from ..rules.hints import ignored_hint
-from ..rules.reading.codes import color_names, parse_played
-from ..rules.reading.responses import ambiguity_error, choose_responses, readings, response_error
-from ..rules.reading.strings import LONGEST_TEXT, bounded
 from ..rules.rules import Rules
 from ..solver.contradiction import ContradictionError
 from ..solver.position import Position, contradiction, narrowed
 from ..support.escaping import printable
 from ..support.progress import progress_callback
+from ..text.logs import COLUMNS, cell_code, response_reader
 from .frames import code_column, response_columns
 
 NEEDED = ("game", "guess", "response")
-COLUMNS = ("game", "turn", "secret", "guess", "response", "blacks", "whites", "remaining")
 
 # The structs of `_native/deep/review.hpp`.
 ROW = np.dtype([("guess", "u8"), ("response", "u4"), ("turn", "u4")])
@@ -57,15 +53,19 @@ class Log:
     """
 
     def __init__(self, rules: Rules, frame: pd.DataFrame) -> None:
-        frame = with_index_as_columns(frame)
+        frame = _with_response(with_index_as_columns(frame), rules)
         self._rules, self._codec, self._frame = rules, rules._codec, frame
         _check_columns(frame)
+        codec = self._codec
         self.order, turns = self._arrange()
         self.rows = rows = np.empty(len(frame), ROW)
         rows["turn"] = turns
         self._check_turns()
-        rows["guess"] = self._read("guess", partial(_code, rules, False))
-        rows["response"] = self._read("response", _ResponseReader(rules, frame["response"]).index)
+        rows["guess"] = self._read(
+            "guess", lambda cell: codec.encode(cell_code(cell, rules), may_repeat=True)
+        )
+        read = response_reader(_distinct(frame["response"])[1], rules)
+        rows["response"] = self._read("response", lambda cell: self._response_index(read(cell)))
         self.is_last = np.roll(turns == 0, -1)
         self.won = rows["response"] == self._codec.response_index(self._codec.win)
 
@@ -158,6 +158,11 @@ class Log:
             missing += "; without keep_default_na=False, pandas.read_csv drops words such as null"
         raise self._error(row, problems.get(choices[row], missing))
 
+    def _response_index(self, response: Response) -> int:
+        if (index := self._codec.response_index(response)) is None:
+            raise ValueError(self._codec.objection(response))
+        return index
+
     # The games.
 
     def _check_play(self) -> None:
@@ -201,7 +206,9 @@ class Log:
         if "secret" not in self._frame:
             return
         codec, rows = self._codec, self.rows
-        secrets = self._read("secret", partial(_code, self._rules, True), needed=False)
+        secrets = self._read(
+            "secret", lambda cell: codec.encode_secret(cell_code(cell, self._rules)), needed=False
+        )
         # One row may give the secret for its whole game. `NO_GUESS` is above every code.
         games, given = np.cumsum(rows["turn"] == 0) - 1, secrets
         secrets = np.minimum.reduceat(given, np.flatnonzero(rows["turn"] == 0))[games]
@@ -275,58 +282,15 @@ def clue_frame(games: Iterable[Any]) -> pd.DataFrame:
     return pd.DataFrame(columns, dtype=object).assign(game=np.array(numbers, np.int64))
 
 
-def _code(rules: Rules, is_secret: bool, cell: Any) -> int:
-    """Read a code that is text, a sequence of colors, or digits that were read as a number."""
-    codec = rules._codec
-    encode = codec.encode_secret if is_secret else partial(codec.encode, may_repeat=True)
-    if _is_number(cell):
-        may_lack_zeros = "0" in map(str, rules.colors) and not peg_gap(rules.colors)
-        cell = _digits(cell, rules.slots if may_lack_zeros else 0)
-    if not isinstance(cell, str):
-        return encode(cell)
-    with suppress(ValueError):  # first as frames write it, which is quicker and never ambiguous
-        return encode(codec.read_text(cell))
-    if is_secret:
-        return encode([rules.colors[index] for index in color_names(rules).code(cell)])
-    return encode(parse_played(cell, rules))
-
-
-class _ResponseReader:
-    """Reads a response that is text, a sequence of numbers, or marks that were read as a number."""
-
-    def __init__(self, rules: Rules, column: pd.Series[Any]) -> None:
-        self._rules, self._codec = rules, rules._codec
-        # As in a file of clues, the notation of the others decides what a text such as `2b` means.
-        texts = (cell for cell in _distinct(column)[1] if isinstance(cell, str))
-        found = (readings(text, rules) for text in texts if len(text) <= LONGEST_TEXT)
-        self._notations = {frozenset(reading.notation for reading in each) for each in found}
-
-    def index(self, cell: Any) -> int:
-        rules, codec = self._rules, self._codec
-        if _is_number(cell):
-            cell = _digits(cell, rules.slots if codec.scoring.marks_slots else 0)
-        if not isinstance(cell, str):
-            response = codec.read_response(cell)
-        elif found := readings(bounded(cell, LONGEST_TEXT), rules):
-            response = (meanings := choose_responses(found, self._notations, rules))[0]
-            if len(meanings) > 1:
-                raise ambiguity_error(cell, map(codec.scoring.write, meanings))
-        else:
-            raise response_error(cell, rules)
-        if (index := codec.response_index(response)) is None:
-            raise ValueError(codec.objection(response))
-        return index
-
-
-def _is_number(cell: Any) -> bool:
-    return isinstance(cell, Real) and not isinstance(cell, bool)
-
-
-def _digits(number: Any, length: int) -> str:
-    """Turn a number back into text, with the leading zeros that give it this `length`."""
-    if isinstance(number, float) and not (number.is_integer() and number < 2**53):
-        raise ValueError("it was read as a number; read the column as text, with dtype=str")
-    return str(int(number)).zfill(length)
+def _with_response(frame: pd.DataFrame, rules: Rules) -> pd.DataFrame:
+    """Add the column `response` to a log that has only the counts of the key pegs."""
+    names = list(rules._codec.scoring.counts)
+    if "response" in frame or not (names and frame.columns.is_unique and set(names) <= {*frame}):
+        return frame
+    response = frame[names[0]].astype(str)
+    for name in names[1:]:
+        response += " " + frame[name].astype(str)
+    return frame.assign(response=response)
 
 
 def _check_columns(frame: pd.DataFrame) -> None:
@@ -335,9 +299,9 @@ def _check_columns(frame: pd.DataFrame) -> None:
         raise ValueError("a log has one level of columns; SelfGame.play gives one with moves=True")
     if missing := [name for name in NEEDED if name not in names]:
         has = ", ".join(map(_shown, names[:10])) or "none"
-        needs = "it needs game, guess and response"
+        needs = "it needs game, guess, and response or else blacks and whites"
         raise ValueError(f"the log has no column {missing[0]!r}: {needs}, and has {has}")
-    if twice := [name for name in (*COLUMNS, "algorithm") if names.count(name) > 1]:
+    if twice := [name for name in COLUMNS if names.count(name) > 1]:
         raise ValueError(f"the log has two columns named {twice[0]!r}")
 
 

@@ -64,9 +64,9 @@ def test_scaling_keeps_the_chances(given_weights):
         assert abs(weight / sum(weights) - Fraction(wanted) / whole) < 1e-7
 
 
-@pytest.mark.parametrize("weight", [0, -1, -0.0, math.nan, math.inf, np.float32("nan")])
+@pytest.mark.parametrize("weight", [-1, math.nan, math.inf, np.float32("nan")])
 def test_a_weight_out_of_range_names_its_code(weight):
-    with pytest.raises(ValueError, match="the weight of 'b' must be finite and above zero"):
+    with pytest.raises(ValueError, match="the weight of 'b' must be finite and not negative"):
         weights_of(1, weight)
 
 
@@ -96,14 +96,20 @@ def test_a_series_is_a_mapping_or_a_list():
         Rules(secrets={})
 
 
-def test_weights_of_guesses_get_a_warning():
-    with pytest.warns(UserWarning, match="only secrets have weights") as caught:
-        made = [
-            Rules.from_words(["ab"], pd.Series({"ba": 2})),
-            Rules(2, 2, scoring="slots", secrets=["ab"], guesses={"ba": 2}),
-        ]
-    assert made == [Rules.from_words(["ab"], ["ba"])] * 2
-    assert [warning.filename for warning in caught] == [__file__] * 2
+def test_a_weight_of_zero_makes_a_guess_that_is_no_secret():
+    rules = Rules.from_words({"cat": 6, "cot": 1, "cwt": 0.0, "cut": 3})
+    assert rules == Rules.from_words({"cat": 6, "cot": 1, "cut": 3}, ["cwt"])
+    assert Rules(1, 3, secrets={"a": 2, "b": 0}, guesses=["a"]).guesses == (["a"], ["b"])
+    assert Rules(1, 3, secrets={"a": 2, ("a",): 0, "b": 0}).secrets == (["a"],)
+    with pytest.raises(ValueError, match="every weight is 0"):
+        Rules(1, 3, secrets={"a": 0})
+
+
+def test_guesses_have_no_weights():
+    with pytest.raises(TypeError, match="only secrets have weights"):
+        Rules.from_words(["ab"], pd.Series({"ba": 2}))
+    with pytest.raises(TypeError, match="only secrets have weights"):
+        Rules(2, 2, secrets=["ab"], guesses={"ba": 2})
 
 
 def test_hard_mode_needs_a_mark_for_each_slot():

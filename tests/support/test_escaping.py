@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from mastermind import Policy, Position, Rules, SelfGame, Tree, build_tree, simulate
-from mastermind.rules.reading import parse_clue, parse_clues, parse_code
+from mastermind.text.clues import parse_clue, parse_clues
+from mastermind.text.codes import parse_code
 
 RAW, SHOWN = "x\x1b[2J\x9b\u202ey", r"x\x1b[2J\x9b\u202ey"
 RULES = Rules(2, [RAW + "1", RAW + "2", "c"])

@@ -11,8 +11,8 @@ import matplotlib
 import pytest
 
 from mastermind import Rules, Tree
-from mastermind.rules.reading import parse_clues
 from mastermind.terminal.play.settings import Settings, SettingsFile
+from mastermind.text.clues import parse_clues
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

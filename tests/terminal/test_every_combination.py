@@ -31,13 +31,13 @@ from mastermind import (
     review,
     simulate,
 )
-from mastermind.rules.notation import format_clue
 from mastermind.terminal.play import reports, sharing, wording
 from mastermind.terminal.play.journal import Journal
 from mastermind.terminal.play.lesson import Lesson
 from mastermind.terminal.play.match import Match, Mode, Move, State
 from mastermind.terminal.play.review import review as review_match
 from mastermind.terminal.play.settings import Settings
+from mastermind.text.writing import format_clue
 
 SMALL = any_rules(most_codes=27, most_secrets=10)
 ANY_ALGORITHM = st.sampled_from(

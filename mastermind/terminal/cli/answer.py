@@ -3,60 +3,36 @@
 from __future__ import annotations
 
 import json
-import sys
 import textwrap
-import threading
-from bisect import bisect_left
-from collections.abc import Sequence
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
-from ...rules.reading import Sheet
-from ...rules.reading.strings import located
-from ...rules.rules import Rules
 from ...solver.contradiction import ContradictionError
 from ...solver.likeliest import likeliest
-from ...solver.position import Position, narrowed
-from ...solver.sampled import NotFoundError
+from ...solver.position import Position
 from ...solver.unlisted import NO_UNLISTED, unlisted_fits
 from ...study.tree import Tree
-from ...support.decoding import decode
 from ...support.i18n import _
-from ..console.prompts import say, warn
+from ..console.prompts import say
 from ..play import wording
 from ..play.advice import advise, chance_of, next_guess
 from ..play.saved import clues_to_json
 from ..play.settings import Settings
-from .options import usage_errors
+from .clue_input import Sheet
 
 MOST_LISTED = 20
 _WIDTH = 76
-_LARGEST_CLUE_FILE = 1_000_000
-
-
-def read_sheet(
-    file: BinaryIO | None, typed: Sequence[str], rules: Rules, encoding: str | None
-) -> Sheet:
-    """Read the clues of a file, and then those of the command line."""
-    sheet = Sheet(rules)
-    with usage_errors():
-        entries = sheet.read_typed(typed)
-    if file:
-        _add_file(sheet, file, encoding)
-    with usage_errors():
-        sheet.add(entries)
-    return sheet
 
 
 def answer(
     sheet: Sheet, settings: Settings, tree: Tree | None, seed: int | None, as_json: bool
 ) -> bool:
     """Print what remains and the best next guess. Return False if the clues contradict."""
-    show_reading(sheet, settings)
+    sheet.show(settings)
     found: dict[str, Any] = {}
     try:
-        position = sheet_position(sheet)
+        position = sheet.position()
         # Unless the guesses are a list too, most codes that fit are outside the list of secrets.
         codec = position._codec
         unlisted = unlisted_fits(codec, position._clues) if codec.guesses.listed else NO_UNLISTED
@@ -77,56 +53,6 @@ def answer(
     if as_json:
         click.echo(json.dumps({**found, "clues": clues_to_json(sheet.clues)}))
     return "suspects" not in found
-
-
-def _add_file(sheet: Sheet, file: BinaryIO, encoding: str | None) -> None:
-    # An editor's console looks like a pipe. Tell a person there why the program is waiting.
-    notice = _("Reading clues from standard input. To play a game instead, add --plain.")
-    reminder = threading.Timer(2, click.echo, [notice], {"err": True})
-    if file is sys.stdin.buffer:
-        reminder.start()
-    try:
-        data = file.read(_LARGEST_CLUE_FILE + 1)
-    finally:
-        reminder.cancel()
-    try:
-        if len(data) > _LARGEST_CLUE_FILE:
-            raise ValueError(_("a clue file may hold at most a megabyte"))
-        sheet.add_file(decode(data, encoding, lambda note: warn(f"{file.name}: {note}")))
-    except ValueError as error:
-        advice = f"\n{notice}" if file is sys.stdin.buffer else ""
-        raise click.ClickException(f"{file.name}: {error}{advice}") from None
-
-
-def show_reading(sheet: Sheet, settings: Settings) -> None:
-    """Report on standard error how the input was read, so that a misreading can be noticed."""
-    warn(*map(str, sheet.notes))
-    for row, (guess, response) in enumerate(sheet.clues, 1):
-        code = wording.code_text(guess, settings)
-        marks = wording.response_text(response, sheet.rules)
-        warn(_("Row {row}: {guess}  {response}").format(row=row, guess=code, response=marks))
-    if not sheet.clues:
-        warn(_("Warning: no clue was read, so every code is possible."))
-
-
-def sheet_position(sheet: Sheet) -> Position:
-    try:
-        return Position(sheet.rules, sheet.clues)
-    except (ContradictionError, NotFoundError):
-        raise
-    except ValueError:  # The rules forbid some guess. Find the first such row, to name its place.
-        row = bisect_left(range(len(sheet.clues)), True, key=lambda row: _is_forbidden(sheet, row))
-        with located(sheet.places[row]):
-            raise
-
-
-def _is_forbidden(sheet: Sheet, row: int) -> bool:
-    """Whether the rules forbid the guess of `row`, or that of an earlier row."""
-    try:
-        narrowed(Position(sheet.rules), sheet.clues[: row + 1])
-    except ValueError:
-        return True
-    return False
 
 
 def _json_answer(

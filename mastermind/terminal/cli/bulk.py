@@ -14,7 +14,6 @@ from typing import Any, Literal
 import click
 
 from ...rules.code import Code
-from ...rules.reading import parse_code
 from ...rules.rules import Rules
 from ...solver.algorithms import (
     ALGORITHMS,
@@ -30,6 +29,7 @@ from ...study.simulation import MAX_GAMES, pieces_of
 from ...study.simulation import simulate as run_games
 from ...study.tree import build_tree, tree_strategy
 from ...support.arguments import at_least, seed_or_random
+from ...text.codes import parse_code
 from ..play.plugin_errors import explaining_plugin_errors
 from . import outputs
 from .options import board_flags, failures, flagged_rules, stacked, usage_errors, written_count

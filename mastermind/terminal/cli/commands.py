@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from typing import Any, BinaryIO
 
 import click
 
 from ...rules.code import Code
-from ...rules.reading import parse_code
 from ...rules.rules import Rules
 from ...study.tree import Tree
+from ...text.codes import parse_code
 from ..console import printing
 from ..console.prompts import warn
 from ..play.journal import Journal
 from ..play.match import Match, Mode, checked_secret
 from ..play.outline import outline_of
 from ..play.stored import data_folder
-from .answer import answer, read_sheet
+from .answer import answer
+from .clue_input import read_sheet
 from .options import BOARD_FLAGS, board_flags, failures, file_option, usage_errors
 from .playing import flagged_settings, game_flags, in_browser, language_flag, open_store, run
 
@@ -65,7 +67,6 @@ def solve(
     file: BinaryIO | None,
     as_json: bool,
     secret: str | None,
-    tree_path: str | None,
     **flags: Any,
 ) -> None:
     """Have the computer break your code, or find the best next guess.
@@ -83,7 +84,7 @@ def solve(
     if scripted and secret is not None:
         raise click.UsageError("--secret is for a game; it does not go with clues or --json")
     store = None if scripted else open_store(flags)
-    tree = _tree(tree_path, flags)
+    tree = _tree(flags["tree_path"], flags)
     settings = flagged_settings(flags, store, tree)
     if not scripted:
         mode = Mode.SOLVE if secret is None else Mode.WATCH
@@ -93,8 +94,8 @@ def solve(
         return
     if piped and not clues and file is None:
         file = sys.stdin.buffer
-    sheet = read_sheet(file, clues, settings.rules, flags["encoding"])
-    if not answer(sheet, settings, tree, flags["seed"], as_json):
+    sheet = read_sheet(file, clues, settings.rules, flags)
+    if not answer(sheet, replace(settings, rules=sheet.rules), tree, flags["seed"], as_json):
         click.get_current_context().exit(1)
 
 

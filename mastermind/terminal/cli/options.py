@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 import os
 import re
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -14,23 +14,27 @@ import click
 
 from ...rules.codec import Palette
 from ...rules.guesses import GUESSES, STANDARD_GUESSES, AllowedGuesses
-from ...rules.reading import parse_colors
-from ...rules.reading.strings import quote, without_case
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
-from ...support.decoding import decode
 from ...support.files import read_up_to
 from ...support.i18n import _
+from ...support.progress import showing_progress
+from ...text.codes import parse_colors
+from ...text.decoding import decode
+from ...text.lists import read_codes, read_words
+from ...text.strings import without_case
 from ..console.prompts import warn
 from ..play.outline import changed_rules
 
 Command = Callable[..., Any]
 T = TypeVar("T")
+_List = tuple[list[T], list[float] | None]  # the entries of a file, and their weights
+_ListReader = Callable[..., _List[T]]
 
 LIST_FLAGS = ("secrets", "guesses", "words")
 BOARD_FLAGS = ("slots", "colors", "repeats", "preset", "scoring", "hard", "weighted", *LIST_FLAGS)
 _NOT_WITH_WORDS = ("colors", "repeats", "preset", "secrets")
-_LARGEST_LIST_FILE = 100_000_000
+_LARGEST_LIST_FILE, _LONG_LIST_FILE = 100_000_000, 1_000_000
 
 
 def stacked(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -129,8 +133,8 @@ board_flags = stacked(
         "--encoding",
         metavar="NAME",
         callback=_encoding,
-        help="The encoding of the lists and clue files, such as windows-1250."
-        "  [default: UTF-8, UTF-16 or Windows-1252]",
+        help="The encoding of the lists, clue files and logs, such as windows-1250."
+        "  [default: detected]",
     ),
 )
 
@@ -147,12 +151,12 @@ def usage_errors(flag: str | None = None) -> Iterator[None]:
 
 
 @contextmanager
-def failures(prefix: str = "") -> Iterator[None]:
-    """Report a `ValueError` as a failure of the command (exit status 1), after `prefix`."""
+def failures(prefix: str = "", suffix: str = "") -> Iterator[None]:
+    """Report a `ValueError` as a failure of the command (exit status 1), between two texts."""
     try:
         yield
     except ValueError as error:
-        raise click.ClickException(f"{prefix}{error}") from None
+        raise click.ClickException(f"{prefix}{error}{suffix}") from None
 
 
 def written_count(text: str) -> int:
@@ -178,19 +182,13 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     if has_lists and shape != (base.slots, base.colors, base.repeats):
         return flagged_rules(flags, Rules())  # The lists of `base` do not fit another board.
 
-    from ...rules.reading.lists import read_codes  # they are slow to load
-    from ...rules.reading.weights import read_weighted_codes
-
     slots, colors, repeats = shape
-    board: dict[str, Any] = {"palette": Palette(slots, colors), "repeats": repeats}
-    read = functools.partial(read_codes, **board)
+    read = functools.partial(read_codes, palette=Palette(slots, colors), repeats=repeats)
     scoring = flags["scoring"] or base.scoring
     changes: dict[str, Any] = {"scoring": scoring, "hard": _is_hard(flags, base, scoring)}
-    if flags["weighted"]:
-        weigh = functools.partial(read_weighted_codes, **board)
-        changes["secrets"] = _listed(flags, "secrets", weigh)
-    elif flags["secrets"] is not None:
-        changes["secrets"] = _listed(flags, "secrets", read)
+    if flags["secrets"] is not None:
+        codes, weights = _listed(flags, "secrets", read)
+        changes["secrets"] = _summed(map(tuple, codes), weights) if weights else codes
     if flags["guesses"] is not None:
         changes["guesses"] = _guesses(flags, read)
     with usage_errors():
@@ -215,41 +213,36 @@ def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bo
 
 
 def _word_rules(flags: dict[str, Any], base: Rules) -> Rules:
-    from ...rules.reading.lists import read_words  # they are slow to load
-    from ...rules.reading.weights import read_weighted_words, summed
-
     if given := [f"--{name}" for name in _NOT_WITH_WORDS if flags[name] is not None]:
         raise click.UsageError(
             f"--words sets the board and the secrets; leave out {', '.join(given)}"
         )
     with usage_errors():
         slots = None if flags["slots"] is None else Rules(flags["slots"], 1).slots
-    select, weights = slots is not None, None
-    if flags["weighted"]:
-        weigh = functools.partial(read_weighted_words, length=slots, select=select)
-        words, weights = _listed(flags, "words", weigh)
-    else:
-        words = _listed(flags, "words", functools.partial(read_words, length=slots, select=select))
-    read = functools.partial(read_words, length=len(words[0]), select=select)
+    read = functools.partial(read_words, length=slots, select=slots is not None)
+    words, weights = _listed(flags, "words", read)
+    read = functools.partial(read, length=len(words[0]))
     guesses = None if flags["guesses"] is None else _guesses(flags, read)
     if isinstance(guesses, list):
         words, guesses = without_case(words, guesses)
     else:
         (words,) = without_case(words)
-    secrets = summed(words, weights) if weights else words
+    secrets = _summed(words, weights) if weights else words
     scoring = flags["scoring"] or WORD_SCORING
     with usage_errors():
-        rules = Rules.from_words(
-            secrets, guesses, scoring=scoring, hard=_is_hard(flags, base, scoring)
-        )
-    # Signs among letters are usually the remains of some format, as in "crane/SM" and "1.crane".
-    signs = "".join(c for c in rules.colors if unicodedata.category(c)[0] not in "LMN")
-    if signs and any(map(str.isalpha, rules.colors)):
-        warn(_("warning: the signs {signs} are read as letters").format(signs=quote(signs)))
-    return rules
+        hard = _is_hard(flags, base, scoring)
+        return Rules.from_words(secrets, guesses, scoring=scoring, hard=hard)
 
 
-def _guesses(flags: dict[str, Any], read: Callable[..., T]) -> str | T:
+def _summed(entries: Iterable[T], weights: Iterable[float]) -> dict[T, float]:
+    """Map each entry to its weight. An entry that is given several times gets their sum."""
+    sums: dict[T, float] = {}
+    for entry, weight in zip(entries, weights, strict=True):
+        sums[entry] = sums.get(entry, 0) + weight
+    return sums
+
+
+def _guesses(flags: dict[str, Any], read: _ListReader[T]) -> str | list[T]:
     """Read --guesses, which is the name of a kind of guesses or else a file."""
     given: str = flags["guesses"]
     if given.lower() in GUESSES:
@@ -257,10 +250,10 @@ def _guesses(flags: dict[str, Any], read: Callable[..., T]) -> str | T:
     if not os.path.exists(given):
         message = f"{given!r} is neither {', '.join(GUESSES)} nor a file"
         raise click.BadParameter(message, param_hint="--guesses")
-    return _listed(flags, "guesses", read)
+    return _listed(flags, "guesses", read)[0]
 
 
-def _listed(flags: dict[str, Any], name: str, read: Callable[..., T]) -> T:
+def _listed(flags: dict[str, Any], name: str, read: _ListReader[T]) -> _List[T]:
     """Read the file that a flag names, and report on standard error what was left out of it."""
 
     def report(note: str) -> None:
@@ -271,4 +264,7 @@ def _listed(flags: dict[str, Any], name: str, read: Callable[..., T]) -> T:
     with failures(f"{flags[name]}: "):
         if len(data) > _LARGEST_LIST_FILE:
             raise ValueError("a list may hold at most 100 megabytes")
-        return read(decode(data, flags["encoding"], report), report=report)
+        text = decode(data, flags["encoding"], report)
+        is_long = len(data) > _LONG_LIST_FILE and sys.stderr.isatty()
+        with showing_progress(is_long, _("Reading {file}").format(file=flags[name])):
+            return read(text, weighted=bool(flags["weighted"]) and name != "guesses", report=report)

@@ -10,11 +10,11 @@ from typing import Any
 
 import click
 
-from ...rules.notation import format_clue, format_code
 from ...rules.rules import Rules
 from ...solver.puzzle import Puzzle
 from ...support.arguments import seed_or_random
 from ...support.progress import showing_progress
+from ...text.writing import format_clue, format_code
 from ..console.prompts import say
 from ..play.match import Match, Mode
 from ..play.puzzles import LEVELS, PuzzleRequest, derived_seed

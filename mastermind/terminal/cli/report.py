@@ -14,13 +14,13 @@ from rich.console import Console
 from rich.table import Table
 
 from ...rules.guesses import STANDARD_GUESSES
-from ...rules.notation import format_code
 from ...rules.rules import Rules
 from ...rules.scoring import STANDARD_SCORING
 from ...study.comparison import paired_difference
 from ...study.simulation import Simulation
 from ...study.tree import Tree
 from ...support.escaping import printable
+from ...text.writing import format_code
 from ..play.outline import outline_of
 
 _BAR_CELLS = 10

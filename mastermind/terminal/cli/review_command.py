@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, BinaryIO
 
 import click
 
-from ...rules.reading import Sheet, parse_code
-from ...rules.reading.codes import parse_played
-from ...rules.reading.strings import located
-from ...rules.rules import Rules
 from ...solver.contradiction import ContradictionError
 from ...solver.grader import Grader, Verdict
 from ...support.i18n import _
 from ...support.progress import showing_progress
+from ...text.codes import parse_code
 from ..console import printing
 from ..play import wording
 from ..play.match import Match, Mode, checked_secret
 from ..play.review import review_from
 from ..play.settings import Settings
-from .answer import read_sheet, sheet_position, show_reading
+from .clue_input import Sheet, read_sheet, scored_sheet
 from .options import board_flags, failures, file_option, usage_errors
 from .playing import flagged_settings, language_flag
 from .plugins import AlgorithmName
@@ -102,9 +98,12 @@ def review(
         review_log(settings.rules, games, flags, options)
         return
     if secret is None:
-        show_reading(sheet := read_sheet(file, clues, settings.rules, flags["encoding"]), settings)
+        sheet = read_sheet(file, clues, settings.rules, flags)
     else:
-        sheet = _scored(secret, clues, settings.rules)
+        sheet = scored_sheet(secret, clues, settings.rules, flags)
+    settings = replace(settings, rules=sheet.rules)
+    if secret is None:
+        sheet.show(settings)
     match = _match(sheet, settings, secret)
     if flags["as_json"]:
         from .review_log import print_game_as_json
@@ -116,22 +115,11 @@ def review(
         printing.review_report(match, review_from(match, verdicts))
 
 
-def _scored(secret: str, guesses: Sequence[str], rules: Rules) -> Sheet:
-    """Return the clues that the guesses get from the secret."""
-    sheet = Sheet(rules)
-    with usage_errors("--secret"):
-        code = checked_secret(parse_code(secret, rules), rules)
-    for number, text in enumerate(guesses, 1):
-        with usage_errors(), located(place := _("guess {number}").format(number=number)):
-            guess = parse_played(text, rules)
-        sheet.clues.append((guess, rules.compare(guess, code)))
-        sheet.places.append(place)
-    return sheet
-
-
 def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
     """Return the game that these clues make, or fail if there is none."""
     rules = sheet.rules
+    with usage_errors("--secret"):
+        code = None if secret is None else checked_secret(parse_code(secret, rules), rules)
     if not sheet.clues:
         raise click.ClickException(_("there is no guess to review"))
     for (_guess, response), place in zip(sheet.clues, sheet.places[1:], strict=False):
@@ -139,12 +127,11 @@ def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
             raise click.ClickException(f"{place}: " + _("the game was won in the turn before"))
     with failures():
         try:
-            sheet_position(sheet)
+            sheet.position()
         except ContradictionError as error:
             lines = wording.contradiction_lines(error.suspects, error._unlisted, settings)
             raise click.ClickException("\n".join(lines)) from None
-    match = Match.start(Mode.ASSIST, settings).with_clues(sheet.clues)
-    return match if secret is None else replace(match, secret=parse_code(secret, rules))
+    return replace(Match.start(Mode.ASSIST, settings).with_clues(sheet.clues), secret=code)
 
 
 def _verdicts(match: Match, grader: Grader, workers: int | None) -> list[Verdict | None]:

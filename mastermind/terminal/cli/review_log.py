@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import io
 import json
-import re
 from collections.abc import Sequence
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,24 +13,23 @@ import click
 import pandas as pd
 
 from ...rules.code import Clue
-from ...rules.reading.strings import LONGEST_TEXT
-from ...rules.reading.table import delimiter_of, split_cells
 from ...rules.rules import Rules
-from ...study.log_reading import COLUMNS, NEEDED, with_index_as_columns
+from ...study.log_reading import with_index_as_columns
 from ...study.reviews import review
 from ...study.saving import FORMULA
-from ...support.decoding import decode
+from ...text.codes import parse_played
+from ...text.decoding import decode
+from ...text.logs import COLUMNS, read_log
+from ...text.responses import read_response
 from ..console.prompts import say, say_table, warn
 from . import outputs
 from .options import failures
 from .report import rules_text
+from .unlisted import open_to_words, with_words
 
 _CODES = ("secret", "guess", "response", "best_guess")  # text, even if they look like numbers
 _INTEGER = r"0|-?[1-9][0-9]{0,14}"
 _NUMBER = rf"(?:-0|{_INTEGER})(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?|"
-_MOST_TITLES = 100  # lines above the header
-_FENCE = re.compile(r"^```\s*$", re.MULTILINE)  # ends a block of Markdown
-_RULER = ":?-+:?|"  # a cell of the line under the header of a Markdown table
 
 
 def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str, Any]) -> None:
@@ -39,7 +37,8 @@ def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str
     write = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
     outputs.check_distinct({"--games": path, "--output": flags["output"]})
     with failures(f"{path}: "):
-        reviewed = review(rules, _read(path, flags["encoding"]), **options)
+        log = _read(path, flags["encoding"])
+        reviewed = review(_with_played_words(rules, log, flags), log, **options)
         if reviewed.empty:
             raise ValueError("the log has no games")
     with failures(f"{flags['output']}: "):
@@ -61,7 +60,9 @@ def print_game_as_json(rules: Rules, clues: Sequence[Clue], options: dict[str, A
 def _read(path: str, encoding: str | None) -> pd.DataFrame:
     data = Path(path).read_bytes()
     if not data.startswith(b"PAR1"):
-        return _read_csv(decode(data, encoding, lambda note: warn(f"{path}: {note}")))
+        columns = read_log(decode(data, encoding, lambda note: warn(f"{path}: {note}")))
+        typed = {at: _typed(cells, name) for at, (name, cells) in enumerate(columns)}
+        return pd.DataFrame(typed).set_axis([name for name, _cells in columns], axis=1)
     outputs.require("pyarrow", "parquet", "--games")
     try:
         log = pd.read_parquet(io.BytesIO(data))
@@ -72,56 +73,30 @@ def _read(path: str, encoding: str | None) -> pd.DataFrame:
 
 def _usual_name(name: Any) -> Any:
     usual = str(name).strip().lower()
-    return usual if usual in (*COLUMNS, "algorithm") else name
+    return usual if usual in COLUMNS else name
 
 
-def _read_csv(text: str) -> pd.DataFrame:
-    """Read the table whose header is the line that names most of the needed columns."""
-
-    def needed_in(line: str) -> int:
-        return len({*map(_usual_name, split_cells(line, delimiter_of(line)))} & {*NEEDED})
-
-    if not text.strip():
-        raise ValueError("the file is empty")
-    file = io.StringIO(text, None)
-    lines = [line[:LONGEST_TEXT] for line in islice(file, _MOST_TITLES)]
-    header = max(lines, key=needed_in)
-    titles, text = lines.index(header), file.getvalue()
-    if titles and lines[titles - 1].startswith("```"):
-        *above, rest = text.split("\n", titles)
-        text = "\n".join([*above, _FENCE.split(rest, 1)[0]])
-    table = _cells(text, delimiter_of(header), titles)
-    if len(table) > 1 and table.iloc[1].str.strip().str.fullmatch(_RULER).all():
-        table = table.drop(index=1)
-    table = table.loc[(table != "").any(axis=1), (table != "").any()]
-    names = [_usual_name(name) for name in table.iloc[0]] if len(table) else []
-    columns = (_typed(table.iloc[1:, place], name) for place, name in enumerate(names))
-    return pd.DataFrame(dict(enumerate(columns))).set_axis(names, axis=1)
+def _with_played_words(rules: Rules, log: pd.DataFrame, flags: dict[str, Any]) -> Rules:
+    """Add the words of a log that the list of --words lacks. Bad cells are left to `review`."""
+    if flags["words"] is None or not log.columns.is_unique:
+        return rules
+    cells = (
+        log.reindex(columns=["guess", "secret", "response"]).astype(object).fillna("").astype(str)
+    )
+    typing_rules = open_to_words(rules, flags, [*cells["guess"], *cells["secret"]])
+    guesses, secrets = [], []
+    for guess, secret, response in cells.drop_duplicates().itertuples(index=False):
+        with suppress(ValueError):
+            guesses.append(parse_played(guess, typing_rules))
+            is_won = read_response(response, rules) == rules._codec.win
+            secrets.append(guesses[-1] if is_won else parse_played(secret, typing_rules))
+    return rules if typing_rules is rules else with_words(rules, guesses, secrets)
 
 
-def _cells(text: str, delimiter: str, titles: int) -> pd.DataFrame:
-    """Return the cells below the titles as text. The header is the first row."""
-    try:
-        return pd.read_csv(
-            io.StringIO(text),
-            sep=delimiter,
-            skiprows=titles,
-            header=None,  # or pandas would rename a repeated column, and index by a spare cell
-            dtype=str,
-            keep_default_na=False,
-            skipinitialspace=True,
-        )
-    except pd.errors.ParserError as error:
-        if not (found := re.search(r"fields in line (\d+)", str(error))):
-            raise
-        advice = '; a response such as "1,0" needs its quotes' if delimiter == "," else ""
-        raise ValueError(f"line {found[1]} has more cells than the header{advice}") from None
-
-
-def _typed(column: pd.Series[Any], name: str) -> pd.Series[Any]:
+def _typed(column: list[str], name: str) -> pd.Series[Any]:
     """Turn a column into numbers if that loses nothing. Otherwise undo the marking of formulas."""
-    choices, distinct = pd.factorize(column)
-    cells = pd.Series(distinct).str.strip()
+    choices, distinct = pd.factorize(pd.Series(column, dtype=object))
+    cells = pd.Series(distinct, dtype=str)
     if name not in _CODES and cells.str.fullmatch(_INTEGER if name == "game" else _NUMBER).all():
         cells = pd.to_numeric(cells)
     else:

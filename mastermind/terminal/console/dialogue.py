@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ...rules.code import Clue, Code, Response
-from ...rules.reading import parse_clue, parse_code, parse_response
 from ...support.i18n import _
+from ...text.clues import parse_clue
+from ...text.codes import parse_code
+from ...text.responses import parse_response
 from ..play import wording
 from ..play.journal import Journal
 from ..play.lesson import has_lesson

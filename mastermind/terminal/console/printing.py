@@ -6,8 +6,8 @@ import textwrap
 from concurrent.futures import wait
 
 from ...rules.code import Code
-from ...rules.notation import format_response
 from ...support.i18n import _
+from ...text.writing import format_response
 from ..play import reports, sharing, wording
 from ..play.coach import Coach
 from ..play.journal import Journal

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ...rules.guesses import GUESSES, STANDARD_GUESSES
-from ...rules.reading import parse_colors
 from ...rules.rules import MAX_SLOTS, PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING
 from ...solver.algorithms import ALGORITHMS
 from ...study.simulation import simulate
 from ...support.i18n import _, grouped, ngettext, translating
+from ...text.codes import parse_colors
 from ..play import reports, wording
 from ..play.journal import Journal
 from ..play.languages import load_catalog

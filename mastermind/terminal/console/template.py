@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from ...rules.code import Code
-from ...rules.reading import parse_code
-from ...rules.reading.codes import color_names
 from ...rules.rules import Rules
+from ...text.codes import color_names, parse_code
 from ..play import wording
 from ..play.match import Match
 

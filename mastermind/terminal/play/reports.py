@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from ...rules.notation import format_response
 from ...solver.grader import Verdict
 from ...support.i18n import _, grouped, ngettext
+from ...text.writing import format_response
 from . import wording
 from .deductions import Count, Deductions
 from .history import Group, GroupStats

@@ -8,8 +8,9 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from ...rules.code import Code
-from ...rules.reading import parse_code, parse_response
 from ...support.i18n import _
+from ...text.codes import parse_code
+from ...text.responses import parse_response
 from ..play import moves, sharing, wording
 from ..play.coach import Coach
 from ..play.match import Match, Mode, Move, State, checked_secret

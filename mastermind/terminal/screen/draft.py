@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...rules.code import Code, Response
-from ...rules.reading.strings import is_turkish, lowered
 from ...support.i18n import _
+from ...text.strings import is_turkish, lowered
 from ..play.outline import outline_of, scoring_of
 from ..play.settings import Settings
 from .pegs import pegs

@@ -51,8 +51,9 @@ def test_a_number_of_clues_that_cannot_be_had(command):
 
 
 def test_scripts_write_nothing_in_the_data_folder(command, data_folder):
-    for arguments in (["puzzle"], ["stats"], ["solve", "aabb=1,0"], ["play", "--secret", "cfcb"]):
+    for arguments in (["puzzle"], ["stats"], ["play", "--secret", "cfcb"]):
         assert command(*arguments, stdin="aabb\ncfcb\nnew\n\n\n\naabb\n")[0] == 0
+    assert command("solve", "aabb=1,0")[0] == 0
     assert not data_folder.exists()
 
 

@@ -1,6 +1,8 @@
 """`solve` with lists and clues as people have them. In the cases, ⏎ ends a line."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -61,12 +63,12 @@ def test_the_list_of_guesses_may_show_that_the_alphabet_is_turkish(solve):
         ("книга\nгород\nвилка\nстена", "windows-1251", "книга=00002"),
     ],
 )
-def test_an_encoding_is_assumed_aloud_or_given(solve, words, encoding, clue):
+def test_an_encoding_is_detected_aloud_or_given(solve, words, encoding, clue):
     data = words.encode(encoding)
-    status, _, errors = solve(clue, words=data)
-    assert status != 0 and "windows-1252" in errors and "--encoding" in errors
-    status, _, errors = solve("--encoding", encoding, words=data, file=clue.encode(encoding))
-    assert "windows-1252" not in errors and "Row 1: " + clue.split("=")[0] in errors
+    errors = solve(clue, words=data)[2]
+    assert "not Unicode, so read as" in errors and "Row 1: " + clue.split("=")[0] in errors
+    errors = solve("--encoding", encoding, words=data, file=clue.encode(encoding))[2]
+    assert "Unicode" not in errors and "Row 1: " + clue.split("=")[0] in errors
 
 
 @pytest.mark.parametrize(
@@ -94,19 +96,15 @@ def test_a_dictionary_with_slots(solve):
 
 
 @pytest.mark.parametrize(
-    ("words", "signs"),
-    [
-        ("crane/SM⏎moist/TY", "'/'"),
-        ("('crane', 'moist')", '"\'()"'),
-        ("crane\u200e⏎moist\u200e", r"'\u200e'"),
-        ("2*4=8⏎3+5=8", None),
-        ("किताब⏎मिठाई", None),
-    ],
+    "words", ["crane/SM⏎moist/TY", "('crane', 'moist')", "crane\u200e⏎moist\u200e"]
 )
-def test_signs_among_letters_are_reported(solve, words, signs):
+def test_a_sign_among_letters_is_refused(solve, words):
     status, _, errors = solve(words=words)
-    assert status == 0
-    assert f"the signs {signs} are read as letters" in errors if signs else "signs" not in errors
+    assert status == 1 and "line 1: " in errors and "is not a word" in errors
+
+
+def test_vowel_signs_are_letters(solve):
+    assert remaining(solve(words="किताब⏎मिठाई")) == 2
 
 
 @pytest.mark.parametrize("mark", ["//", "%", "#", "/*", "<!--", "--"])
@@ -124,8 +122,67 @@ def test_arguments_decide_the_notation_of_the_file(solve):
     assert remaining(solve("acdd=1A1B", file="aabb=2b")) == 19
 
 
-def test_an_ignored_remark_is_quoted(solve):
-    assert "warning: the remark '(whites first)' is ignored" in solve("aabb 2 1 (whites first)")[2]
+def test_a_remark_on_the_order_is_refused(solve):
+    status, _, errors = solve("aabb 2 1 (whites first)")
+    assert status == 2 and "'(whites first)' may change the clue" in errors
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "aabb 1 0 acdd 0 2",
+        "aabb 1 black acdd=0,2",
+        "aabb=1,0 1 3 4 4 0 2",
+        "aabb 1 black 0 white acdd ww",
+    ],
+)
+def test_a_clue_may_be_several_arguments(solve, arguments):
+    assert remaining(solve(*arguments.split())) == 41
+
+
+def test_a_word_and_its_marks_may_be_two_arguments(solve):
+    assert remaining(solve("crane", "⬛⬛⬛⬛⬛", words="crane⏎moist⏎dumpy")) == 2
+
+
+def test_a_word_without_a_list_is_told_of_the_flag(solve):
+    status, _, errors = solve("crane=00020")
+    assert status == 2 and "--words" in errors
+
+
+def test_piped_clues_are_not_dropped_beside_arguments(process):
+    result = process("solve", "aabb=1,0", stdin=b"acdd=0,2")
+    assert result.returncode == 2 and b"--file -" in result.stderr
+    assert process("solve", "aabb=1,0", "--file=-", stdin=b"acdd=0,2").stdout.startswith(b"41 ")
+
+
+def test_an_idle_pipe_is_not_waited_for():
+    command = [sys.executable, "-m", "mastermind", "solve", "aabb=1,0"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
+        assert child.wait(timeout=60) == 0 and child.stdout.read().startswith(b"256 ")
+
+
+def test_a_weight_of_zero_is_a_guess_but_no_secret(solve):
+    words = '{"cat": 0.6, "cot": 0.1, "cwt": 0.0, "cut": 0.3}'
+    assert "cut  75.0%   cot  25.0%\n" in solve("--weighted", "cat=202", words=words)[1]
+    assert remaining(solve("--weighted", "--guesses=words.txt", "cwt=202", words=words)) == 3
+
+
+@pytest.mark.parametrize("flags", [[], ["--hard"], ["--weighted"]])
+def test_a_played_word_need_not_be_listed(solve, command, flags):
+    flags = ["--words=words.txt", *flags]
+    result = solve("ADIEU=00001", *flags[1:], words="crane 3⏎jumpy 2⏎lucky 1⏎moist 1")
+    assert remaining(result) == 2 and "taken as played: adieu" in result[2]
+    Path("log.csv").write_text("game,guess,response\n1,adieu,00001\n1,husky,22222\n")
+    for game in ["adieu=00001", "husky=22222"], ["--secret=husky", "adieu", "husky"]:
+        found = json.loads(command("review", "--json", *flags, *game)[1])
+        assert [move["remaining"] for move in found["moves"]] == [3, 1] and found["solved"]
+    summary = json.loads(command("review", "--json", "--games=log.csv", *flags)[1])
+    assert summary[0]["skill"] == pytest.approx(found["skill"])
+
+
+def test_a_list_of_guesses_is_kept_to(solve):
+    status, _, errors = solve("adieu=00001", words="crane⏎jumpy", guesses="moist")
+    assert status == 2 and "not in the list of guesses" in errors
 
 
 @pytest.mark.parametrize("flag", ["guesses", "secrets", "words", "file"])
@@ -228,15 +285,15 @@ def test_a_list_may_be_given_before_the_command_but_not_dropped_after_it(solve, 
 @pytest.mark.parametrize(
     ("files", "cause"),
     [
-        ({"words": "3⏎crane/SM⏎moist/TY⏎dumpy/RT"}, "words.txt: this looks like Hunspell"),
-        ({"words": 'words = ["crane"]'}, "words.txt: this looks like JavaScript/Python/C"),
+        ({"words": "3⏎crane/SM⏎moist/TY⏎dumpy/RT"}, "words.txt: line 1: '3' is not a word"),
+        ({"words": 'words = ["crane"]'}, "words.txt: this looks like source code"),
         ({"words": "word⏎crane⏎mois⏎dumpy"}, "words.txt: line 3: 'mois'"),
-        ({"file": b"PK\x03\x04\xff"}, "file.txt: this looks like ZIP/XLSX/DOCX"),
+        ({"file": b"PK\x03\x04\xff"}, "file.txt: this is not text (application/zip)"),
     ],
 )
 def test_a_refused_file_is_named_with_the_cause(solve, files, cause):
     status, _, errors = solve(**files)
-    assert status == 1 and errors.startswith(f"Error: {cause}")
+    assert status == 1 and f"Error: {cause}" in errors
 
 
 def test_a_forbidden_guess_is_found_in_a_long_file(solve):

@@ -115,7 +115,12 @@ def test_a_parquet_log_with_an_index(command, drop):
         b"sep=\t\nresponse\tgame\tguess\n0B0W\tx\taabb\n1B1W\tx\tcdef\n4B\tx\tccce\n",
         b',game,turn,guess,response\n0,1,2,ccce,"4,0"\n1,1,0,aabb,"0,0"\n2,1,1,cdef,"1,1"\n',
         LOG.replace(",", ", ").encode(),
-        f"```\nimport this\n```\nMy log:\n```csv\n{LOG}```\n\nWell, I won, in 3, I hope.".encode(),
+        f"# note\n{LOG}# another, longer, note\n".encode(),
+        b"Game,Guess,Blacks,Whites\n1,aabb,0,0\n1,cdef,1,1\n1,ccce,4,0\n",
+        b'[{"game": 1, "guess": "aabb", "response": [0, 0]},\n'
+        b'{"game": 1, "guess": "cdef", "response": "1,1"},\n'
+        b'{"game": 1, "guess": ["c", "c", "c", "e"], "response": "4b"}]',
+        f"```\nimport this\n```\nMy log:\n```csv\n{LOG}```\n\n# I won, I hope.".encode(),
         b"| Game | Guess | Response |\n|--:|:---| - |\n"
         b"| 1 | aabb | 0,0 |\n| 1 | cdef | 1,1 |\n| 1 | ccce | 4,0 |\n",
     ],
@@ -131,7 +136,7 @@ def test_other_columns_keep_their_values_and_text_stays_text(command, tmp_path):
         "algorithm,game,guess,response,=id,cost,note\n"
         "\x1b[2J,07,aabb,4 0,007,-1.5,=1+1\n\x1b[2J,7,aabb,4 0,8,2.5,'@x\n"
     )
-    status, output, _ = command("review", "--games", "log.csv", "--output", "out.csv")
+    status, output, _ = command("review", "--games=log.csv", "--output=out.csv", "--encoding=utf-8")
     assert (status, output.splitlines()[-1].split()[:2]) == (0, ["\\x1b[2J", "2"])
     rows = [
         row[1:2] + row[4:7] for row in csv.reader((tmp_path / "out.csv").read_text().split("\n"))
@@ -146,17 +151,17 @@ def test_other_columns_keep_their_values_and_text_stays_text(command, tmp_path):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "the file is empty"),
-        (b",,\n", "no column 'game'"),
+        (b"", "no header"),
+        (b",,\n", "no header"),
         (b"game,guess,response\n", "the log has no games"),
         (b"game,guess\n1,aabb\n", "no column 'response'"),
-        (b"game,guess,response,Guess\n1,aabb,0 0,cccc\n", "two columns named 'guess'"),
-        (b"game,guess,response\n1,aabb,1,0\n", "line 2 has more cells than the header; a response"),
-        (b"title\n```\ngame;guess;response\n1;aabb;1;0\n```", "line 4 has more cells"),
+        (b"game,guess,response,Guess\n1,aabb,0 0,cccc\n", "may be 'guess' or 'Guess'"),
+        (b"game,guess,response\n1,aabb,1,0\n", "line 2: the row has more cells"),
+        (b"title\n```\ngame;guess;response\n1;aabb;1;0\n```", "line 4: the row has more cells"),
         (b"game,guess,response\n1,aabb,0 0\n1,aaaa,1 0\n", "game 1, turn 2"),
         (b"game,guess,response,x,x\n1,aabb,0 0,1,2\n", "out.parquet: Duplicate column names"),
         (b"PAR1 and no more", "Parquet"),
-        (b"PK\x03\x04", "XLSX"),
+        (b"PK\x03\x04", "zip"),
     ],
 )
 def test_a_bad_log_is_named_and_changes_no_file(command, tmp_path, data, cause):

@@ -156,7 +156,7 @@ def test_json_works_out_no_part_sizes(solve, monkeypatch):
 @pytest.fixture
 def lists(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "words").write_text("Cat\nbat, hat\nact\n")
+    (tmp_path / "words").write_text("Cat\nbat\nhat\nact\n")
     (tmp_path / "more").write_text("bch\n")
     (tmp_path / "codes").write_text("aabb\nabcd\nffff\n")
     (tmp_path / "empty").write_text("\n")
@@ -192,7 +192,11 @@ def test_other_rules(solve, lists, arguments, possibilities, guess):
         ("--words words --slots 0", 2, "from 1 to 20 slots"),
         ("--words words --slots 4", 1, "words: the list has no word of 4 letters"),
         ("--guesses posible", 2, "neither board, any, possible nor a file"),
-        ("--words words tab=000", 2, "clue 1: that code is not in the list of guesses"),
+        (
+            "--words words --guesses more tab=000",
+            2,
+            "clue 1: that code is not in the list of guesses",
+        ),
         (
             "--guesses possible --file -",
             1,

@@ -1,8 +1,8 @@
 """The words and signs in which people write clues, as regular expressions over case-folded text.
 
 To support another notation for responses, add a row to `KEY_PEGS` or `MARKS`. Words from the
-translations (Czech, Dutch, Persian) are always accepted, because a file need not be in the player's
-language.
+translations (Czech, Dutch, Persian), and German ones, are always accepted, because a file need not
+be in the player's language.
 """
 
 from __future__ import annotations
@@ -25,15 +25,16 @@ class Notation(NamedTuple):
     nothing: str = _NEVER  # a complete response that means no key pegs
     filler: str = _NEVER  # words that are ignored in this notation
     repeats: bool = True  # a term may be repeated instead of counted
-    prose: bool = False  # a sentence, so words after it cannot be ignored as a remark
     preferred: bool = False  # the first preferred row that fits the file resolves an ambiguity
 
 
 _BLACK_SIGNS, _WHITE_SIGNS = "[●⚫⬤•⬛■◼◾▪🖤]", "[○⚪◯◦⬜□◻◽▫🤍]"
 _HOLES = "[-._·]"
-_BLACK = r"b|r|blacks?|bulls?|reds?|[cč]ern\w+|zwarte?|سیاه\w*"
-_WHITE = r"w|c|whites?|cows?|b[ií]l[aáeéyý]\w*|wit|witte|سفید\w*"
-_BLACK_AND_WHITE = Notation(f"{_BLACK}|{_BLACK_SIGNS}|[🔴🟥🐂]", f"{_WHITE}|{_WHITE_SIGNS}|[🐄🐮]")
+_BLACK = r"blacks?|bulls?|reds?|[cč]ern\w+|zwarte?|schwarze?|سیاه\w*"
+_WHITE = r"whites?|cows?|b[ií]l[aáeéyý]\w*|wit|witte|weisse?|سفید\w*"
+_BLACK_AND_WHITE = Notation(
+    f"b|r|{_BLACK}|{_BLACK_SIGNS}|[🔴🟥🐂]", f"w|c|{_WHITE}|{_WHITE_SIGNS}|[🐄🐮]"
+)
 
 # The pieces of sentences such as "one digit is right but in the wrong place".
 _RIGHT = "(?:right|correct|good)"
@@ -44,9 +45,9 @@ _IN_PLACE = f"(?:(?:{_RIGHT}|well|correctly|rightly|properly) {_PLACE}|{_PLACE} 
 _PLACED = f"(?:{_RIGHT} )?{_IN_PLACE}|exact|perfect"
 _MISPLACED = (
     f"(?:{_RIGHT} )?(?:misplaced|elsewhere|{_WRONG} {_PLACE}|{_PLACE} {_WRONG}|{_NOT} {_IN_PLACE})"
-    "|partial|close|near"
+    "|partial"
 )
-_SENTENCE = Notation(_PLACED, _MISPLACED, blank="wrong|incorrect|absent", repeats=False, prose=True)
+_SENTENCE = Notation(_PLACED, f"{_MISPLACED}|close|near", "wrong|incorrect|absent", repeats=False)
 
 _TILES = Notation(
     black="g|greens?|[🟩🟢💚🟧]",
@@ -59,7 +60,7 @@ KEY_PEGS = (
     Notation(r"\+", "-", preferred=True),
     _BLACK_AND_WHITE._replace(preferred=True),
     # Together with b and w, a dash may mean a white (as it does with +) or an empty hole.
-    Notation(_BLACK, f"{_WHITE}|-"),
+    Notation(f"b|r|{_BLACK}", f"w|c|{_WHITE}|-"),
     _BLACK_AND_WHITE._replace(blank=_HOLES, nothing="-"),
     Notation("a", "b", repeats=False, preferred=True),
     Notation("s|strikes?", "b|balls?", blank="o|outs?", preferred=True),
@@ -71,7 +72,7 @@ KEY_PEGS = (
     Notation("o", "x", blank=_HOLES),
     # In lock puzzles a bare "2 correct" may count the blacks, the whites, or both.
     _SENTENCE._replace(black=f"{_PLACED}|{_RIGHT}"),
-    _SENTENCE._replace(white=f"{_MISPLACED}|{_RIGHT}"),
+    _SENTENCE._replace(white=f"{_SENTENCE.white}|{_RIGHT}"),
     _SENTENCE._replace(total=_RIGHT, filler="only|just|them|which|these|those"),
 )
 
@@ -82,10 +83,12 @@ MARKS = (
     Notation(f"b|{_BLACK_SIGNS}", f"w|{_WHITE_SIGNS}", blank=_HOLES),
     Notation(r"\+", "[?~]", blank="-"),
     Notation(r"\+", "-", blank="[._·]"),
+    Notation("correct|right", "present|elsewhere|misplaced", blank="absent"),
 )
 
-# A word that resembles one of these is refused, since as a remark it would drop a key peg.
-OFTEN_MISTYPED = ("black", "white", "bulls", "cows", "strikes", "balls", "fermi", "pico")
+# The words that name a black or a white in any notation.
+BLACK_NAME = f"{_BLACK}|{_PLACED}|strikes?|hits?|fermis?"
+WHITE_NAME = f"{_WHITE}|{_MISPLACED}|balls?|blows?|pic[oa]s?"
 
 # Whole responses, in any notation.
 NOTHING = rf"0|(?:none|nothing|no)(?: {_RIGHT})?|zero|nil|out|miss|bagels?|nic|niets|geen|هیچ"
@@ -105,35 +108,17 @@ FILLER = (
 )
 
 # The names of columns, which also serve as labels.
-GUESS = "guess(?:es)?|code|word|gok|tip|حدس"
+GUESS = "guess(?:es)?|code|word|gok|versuch|tip|حدس"
 RESPONSE = "responses?|reply|feedback|scores?|results?|marks|pattern|antwoord|odpověď|پاسخ"
-LIST = "words?|codes?|secrets?|guess(?:es)?|answers?|solutions?|lemma|woord|slovo|کلمه"
-WEIGHT = "weight|count|freq|prob|prior|chance|occurrences|gewicht|aantal|váha|četnost|وزن"
-NOT_WEIGHT = "rank|ranking|position|order|id|index|no|nr|row|date|day|year|length|rang|pořadí|رتبه"
-ROW = "no|nr|n|id|index|row|turn|round|move|step|try|attempt|clue|hint|rij|řádek|ردیف"
+ROW = "#|no|nr|n|id|index|rank|row|turn|round|move|step|try|attempt|clue|hint|rij|řádek|ردیف"
 
-# The words of a label such as "my 2nd try", and those that lead up to a guess.
-LABEL = f"{GUESS}|{ROW}|my|st|nd|rd|th"
-BEFORE_GUESS = "is|was|guessed|played|tried"
+# The words of a label such as "my 2nd try was".
+LABEL = rf"{GUESS}|{ROW}|my|i|is|was|guessed|played|tried|\d+(?:st|nd|rd|th)"
 
 # Words that lead from a guess to its response, as in "aabb gets 1 black".
 LEAD_IN = f"{RESPONSE}|and|i|gets?|got|gives?|gave|scored|has|had|is|was|hint|clue|answer|pegs"
 
-# Words of titles, which are not taken for mistyped codes.
-TITLE = (
-    "games?|date|day|week|name|notes?|case|seed|level|puzzle|wordle|lock|made|based|table|player"
-    "|pegs|slots|colou?rs|digits"
-)
-
 # A count of possibilities in a remark, as the line console writes it after a row.
 REMAINING = r"\d[\d ,]* (?:possib|left|remain|codes|možnost|mogelijk|حالت)\w*"
 
-_YEAR = r"(?:19|20)\d\d"
-_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
-DATE_OR_TIME = (
-    rf"{_YEAR}([-/.])[01]\d\1[0-3]\d|\d\d?([-/.])\d\d?\2{_YEAR}|\d\d?:\d\d:\d\d"
-    rf"|\b(?:{_MONTH}) (?:\d\d?,? )?{_YEAR}"
-)
-# A whole line that is commented out in the manner of another language.
-COMMENT = r"\s*(?://.*|%.*|/\*.*\*/|<!--.*-->|~~[^~].*~~)\s*"
-SPREADSHEET_ERROR = r"#(?:N/A|(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?)"
+DATE_OR_TIME = r"\d{4}[-/.][01]\d[-/.][0-3]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d"

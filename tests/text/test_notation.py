@@ -3,18 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mastermind import Code, Rules
-from mastermind.rules.notation import format_clue, format_code
-from mastermind.rules.reading import (
-    parse_clue,
-    parse_clues,
-    parse_code,
-    parse_colors,
-    parse_response,
-)
 from mastermind.rules.rules import PRESETS
-from mastermind.support.decoding import decode
-
-pytestmark = pytest.mark.filterwarnings("ignore:line \\d+")  # of titles that are skipped
+from mastermind.text.clues import parse_clue, parse_clues
+from mastermind.text.codes import parse_code, parse_colors
+from mastermind.text.responses import parse_response
+from mastermind.text.writing import format_clue, format_code
 
 CLASSIC = Rules()
 NAMED = Rules(4, ["red", "green", "blue", "yellow"])
@@ -140,6 +133,7 @@ def test_clue_separators(guess, gap, response):
         "aabb=1,0\r\nacdd=0,2\r\n".encode("utf-16"),
         "\ufeffaabb=1,0\nacdd=0,2\n".encode("utf-16-be"),
         "Soirée\naabb=1,0\nacdd=0,2\n".encode("cp1252"),
+        *("aabb=1,0\nacdd=0,2\n".encode(name) for name in ("utf-16-le", "utf-16-be", "utf-32")),
         b"\n# my game\naabb=1,0  # the opening\n \n\nacdd=0,2\n\n",
         b'"guess","blacks","whites"\n"aabb","1","0"\n"acdd","0","2"\n',
         b"Game 12\n,,\nGuess;B;W\naabb;1;0;;\nacdd;0;2;;\n;;\n",
@@ -183,14 +177,6 @@ def test_a_row_must_fit_a_header_that_reorders_it(row):
         parse_clues(f"guess,whites,blacks\n{row}\nacdd,2,0\n", CLASSIC)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32"])
-def test_an_encoding_that_cannot_be_recognized_must_be_given(encoding):
-    data = "aabb=1,0\nacdd=0,2\n".encode(encoding)
-    with pytest.raises(ValueError, match=r"line 1: .*give --encoding"):
-        parse_clues(data, CLASSIC)
-    assert parse_clues(decode(data, encoding), CLASSIC) == CLUES
-
-
 def test_a_file_without_rows_is_a_new_game():
     assert parse_clues(b"", CLASSIC) == parse_clues(b"guess,blacks,whites\n", CLASSIC) == []
 
@@ -202,7 +188,7 @@ def test_what_is_written_reads_back(rules, data):
     clue = code, data.draw(st.sampled_from(rules.responses))
     assert parse_code(format_code(code, rules), rules) == code
     assert parse_clue(format_clue(clue, rules), rules) == clue
-    assert parse_clues(format_clue(clue, rules).encode(), rules) == [clue]
+    assert parse_clues(format_clue(clue, rules), rules) == [clue]
 
 
 @quick
@@ -225,10 +211,10 @@ def test_any_text_is_read_as_something_valid_or_refused(rules, text):
 
 
 @quick
-@given(st.binary(max_size=40))
-def test_any_bytes_after_a_clue_keep_it_or_name_a_line(junk):
+@given(st.text(max_size=40))
+def test_any_text_after_a_clue_keep_it_or_name_a_line(junk):
     try:
-        clues = parse_clues(b"aabb=1,0\n" + junk, CLASSIC)
+        clues = parse_clues("aabb=1,0\n" + junk, CLASSIC)
     except ValueError as error:
         assert str(error).startswith("line ")
     else:

@@ -5,13 +5,25 @@ import pytest
 
 from mastermind import Position, Rules, parse_clues, parse_code
 from mastermind.rules.codec import Palette
-from mastermind.rules.reading import lists, parse_colors
-from mastermind.rules.reading.lists import read_codes, read_words
-from mastermind.rules.reading.strings import without_case
-from mastermind.support.decoding import decode
+from mastermind.text import lists
+from mastermind.text.codes import parse_colors
+from mastermind.text.decoding import decode
+from mastermind.text.strings import without_case
 
 WORDS = ["école", "größe", "crane"]
 DIGITS = Palette(3, tuple("0123456789"))
+
+
+def text_of(data):
+    return decode(data) if isinstance(data, bytes) else data
+
+
+def read_words(data, *arguments, **options):
+    return lists.read_words(text_of(data), *arguments, **options)[0]
+
+
+def read_codes(data, palette, repeats):
+    return lists.read_codes(text_of(data), palette, repeats)[0]
 
 
 @pytest.mark.parametrize(
@@ -20,7 +32,7 @@ DIGITS = Palette(3, tuple("0123456789"))
         "école\ngröße\ncrane",
         "ÉCOLE\r\nGRÖẞE\r\n\r\nCrane\r\n".encode("utf-8-sig"),
         "école\rgröße\rcrane".encode("utf-16"),
-        "école, größe,\n crane,,\n".encode("cp1252"),
+        "école, größe, crane,,\n".encode("cp1252"),
         unicodedata.normalize("NFD", "école größe\tcrane"),
         "```csv\nécole,größe,crane\n```",
         '["école", "größe", "crane"]',
@@ -30,25 +42,25 @@ DIGITS = Palette(3, tuple("0123456789"))
         "école: 12\ngröße: 7\ncrane: 3",
         "Lexicon,Statistics\nword,count\nécole,3\ngröße,2\ncrane,1",
         "Top words, 2024\nword,count\nécole,3\ngröße,2\ncrane,1",
-        "école größe\ncrane 3",
         "école 0.482\ngröße 3e-05\ncrane 10234",
         "école;0,48\ngröße;1.234,5\ncrane",
         "1. école\n2. größe\n3. crane",
-        "sep=,\n// mine\nécole,inf\ngröße,NaN\ncrane,#DIV/0!",
+        "sep=,\n// mine\nécole,N/A\ngröße,NaN\ncrane,#DIV/0!",
         "- école\n- größe\n- crane",
         "2021-06-19,école\n2021-06-20,größe\n2021-06-21,crane",
         "word,kind\nécole,noun\ngröße,other\ncrane,adjective",
         "Rank\tWord\tFrequency\n1\técole\t0.4\n2\tgröße\t0.3\n3\tcrane\t\n",
         'My words\n\nnote;code;word\n"one;\ntwo";17;école\nother;18;"größe"\n;19;crane',
         "| word | kind |\n|---|---|\n| école | noun |\n| größe | noun |\n| crane | verb |",
-        "word,count\nécole,3\ngröße,2\ncrane,1\nTotal,6",
-        "n;word;count\n1;école;3\n2;größe;2\n3;crane;1\n;TOTAL;6,0\n;;",
-        "école 3\ngröße 2\ncrane 1\nGrand total: 6",
         "word,count\nécole,about 1200\ngröße,2\ncrane,1",
         "# from words = ['école', ...]\nécole\ngröße\ncrane",
-        "Vocab,Count\nécole,3\ngröße,2\ncrane,1",
-        "école\tnoun\ngröße\tother\ncrane\tverb",
-        "# my words\nWord\n'école';'größe'  # two\ncrane",
+        "# my words\nWord\n'école'\n'größe'  # two\ncrane",
+        "['école', 'größe', 'crane']",
+        "name,type\nécole,place\ngröße,state\ncrane,birds",
+        "Top words\nword\nécole\ngröße\ncrane",
+        json.dumps([{"word": word, "kind": "other"} for word in WORDS]),
+        "\n".join(json.dumps({"guess": word}) for word in WORDS),
+        "école\ngröße\ncrane".encode("utf-32"),
     ],
 )
 def test_word_files_read_the_same_however_they_are_saved(data):
@@ -59,34 +71,41 @@ def test_word_files_read_the_same_however_they_are_saved(data):
     ("data", "length", "cause"),
     [
         ("\n,,\n# none\n", None, "the list is empty"),
-        ("crane\n\nslate, cat", None, "line 3: 'cat' has a length of 3, and the other words of 5"),
+        ("crane\n\nslate, cat", None, "line 3: 'slate cat' may be several entries"),
+        ("crane,birds\nmoist,damps\npilot,flier", None, "line 1: .* add a header"),
+        ("noun,crane\nverb,moist\nnoun,pilot", None, "line 1: .* add a header"),
+        ("crane,noun\nguess,verb\nmoist,adjective", None, "line 1: .* add a header"),
+        ("1,1234\n2,5678", None, "line 1: .* add a header"),
+        ("guess,answer\ncrane,pilot\nsalet,moist", None, "line 1: .* 'guess' or 'answer'"),
+        ("crane/S\nmoist/Y\npilot/S", None, "line 1: 'crane/S' is not a word"),
+        ("about,guess,crane\nmoist,pilot,sound", None, "line 1: 'guess' may be a header or"),
+        ("guess\ncrane", None, "line 1: 'guess' may be a header or an entry"),
+        ("word,count\nmoist,3\ncrane,1\nTotal,4", None, "line 4: 'Total' may be a sum"),
+        ("moist;0,75\ncrane;0,25\nTOTAL;1", None, "line 3: 'TOTAL' may be a sum"),
+        ('{"words": ["crane", "moist"]}', None, "item 1: 'crane moist' is not a word"),
         ("cat\ncrane\nslate", None, "line 1: 'cat'"),
         ("word\n", None, "the list is empty"),
-        ("rank,word,frequency\n", None, "the list is empty"),
         ("My words\nword\tfrequency", None, "the list is empty"),
-        ("moist,3\ncrane,about 1200", None, "line 2: 'about' may be an entry or another column"),
+        ("moist,3\ncrane,about 1200", None, "line 2: .* add a header"),
         ("cat\ndog", 5, "line 1: 'cat'"),
-        ("crane\n10234\nslate", None, "line 2: '10234' is a number"),
+        ("crane\n10234\nslate", None, "line 2: '10234' is not a word"),
         ("word\ncrane\nmois\ndumpy", None, "^line 3: 'mois'"),
         ("word\ncrne\nmoist\ndumpy", None, "^line 2: 'crne'"),
         ("word,kind\ncrane,noun\nmois,adjective\ndumpy,adjective", None, "^line 3: 'mois'"),
         ("word,kind\ncrane,noun\n,verb", None, "line 3: a cell is empty"),
-        ('word,kind\ncrane,"noun\nmoist,verb', None, "line 2: unexpected end of data"),
-        ("crane slate\nmoist dumy", None, "line 2: 'dumy'"),
+        ('word,kind\ncrane,"noun\nmoist,verb', None, "line 2: the quotes"),
+        ("crane slate\nmoist dumy", None, "line 1: .* its own line"),
         ("ox\ncrane\nmoist", None, "line 1: .* give --slots"),
         ('["crane", "moist", "ox"]', None, "item 3: 'ox'"),
-        ("3\ncrane/SM\nmoist/TY\ndumpy/RT", None, "Hunspell"),
-        ('const words = ["crane", "moist"];', None, "JavaScript/Python/C"),
-        ("# mine\nWORDS: list[str] = [\n  'crane',\n]", None, "JavaScript/Python/C"),
-        ('char *words[] = {"crane", "moist"};', None, "JavaScript/Python/C"),
-        ('{"words": ["crane"]}', None, "JSON {"),
-        ('[{"word": "crane"}]', None, "JSON {"),
-        ('<?xml version="1.0"?>\n<w>crane</w>', None, "XML"),
-        ("words:\n  - crane\n  - moist", None, "YAML"),
-        (b"PK\x03\x04\x14\x00\xff", None, "XLSX"),
+        ("3\ncrane/SM\nmoist/TY\ndumpy/RT", None, "line 1: '3' is not a word"),
+        ('const words = ["crane", "moist"];', None, "source code"),
+        ("# mine\nWORDS: list[str] = [\n  'crane',\n]", None, "source code"),
+        ('char *words[] = {"crane", "moist"};', None, "source code"),
+        ('<?xml version="1.0"?>\n<w>crane</w>', None, "line 1: "),
+        ("words:\n  - crane\n  - moist", None, "line 2: .* is not a word"),
+        (b"PK\x03\x04\x14\x00\xff", None, "zip"),
         (b"\x1f\x8b\x08\x00", None, "gzip"),
         (b"\x89PNG\r\n\x1a\n\x00", None, "not text"),
-        ("crane".encode("utf-32"), None, "UTF-32"),
         (b"\xff\xfec\x00r", None, "cannot be decoded"),
         pytest.param("[" * 10**5, None, "the list is empty", id="brackets"),
     ],
@@ -100,14 +119,14 @@ def test_refused_word_files(data, length, cause):
     "data",
     [
         "012\n345",
-        "code\n012, 345\n",
+        "code\n012\n345\n",
+        "012, 345",
         "0,1,2\r\n3 4 5",
         "[0, 1, 2],\n345",
         '["012", "345"]',
         "[[0, 1, 2], [3, 4, 5]]",
         "012 0.5\n345 17",
         "1. 012\n2. 345",
-        "1,012\n2,345",
         'n,code\n100,"0,1,2"\n200,345',
     ],
 )
@@ -130,21 +149,12 @@ def test_refused_lists_of_codes(data, cause):
         read_codes(data, DIGITS, repeats=False)
 
 
-def test_numbers_beside_codes_are_ignored_unless_they_are_codes_too():
-    assert read_codes("aabb 9\nabcd 1234", Palette(4, tuple("abcd")), True) == [
-        list("aabb"),
-        list("abcd"),
-    ]
-    assert len(read_codes("a1 01\nb0 10", Palette(2, tuple("01ab")), True)) == 4
-
-
 @pytest.mark.parametrize(
     ("text", "left_out"),
     [
         ("ox\nOslo\ncrane\nmoist\ndumpy\nAda's\nlantern", 4),
         ("ice cream\ncrane\nx-ray\nmoist\n10234\ndumpy", 3),
         ("apple cider\ncrane\nmoist\ndumpy", 1),
-        ("crane,moist\nox\ndumpy", 1),
         ("ox crane moist lantern dumpy", 2),
         ("word,kind\nox,other\ncrane,noun\nmoist,other\ndumpy,other", 1),
         (json.dumps(["ice cream", "crane", "moist", "dumpy"]), 1),
@@ -162,40 +172,44 @@ def test_words_of_one_length_are_taken_from_a_dictionary(text, left_out):
     ("text", "words"),
     [
         ("1234 12ab", "1234 12ab"),
-        ("1234 12ab\n5678 34cd", "1234 12ab 5678 34cd"),
-        ("12ab 7\n34cd 1500", "12ab 34cd"),
+        ("12ab 7\n34cd 150", "12ab 34cd"),
         ("2*4=8 0.482\n3+5=8 0.399", "2*4=8 3+5=8"),
-        ("1,1234\n2,5678\n3,9012", "1234 5678 9012"),
+        ("crane 5\nmoist 3\ntotal 2", "crane moist total"),
+        ("guess 12\ncrane 7", "guess crane"),
+        ("crane\nguess\nwords", "crane guess words"),
+        ("guess,words", "guess words"),
+        ('["guess", "crane"]', "guess crane"),
         ("1. 1234 17\n2. 5678 3", "1234 5678"),
-        ("crane,noun\nguess,verb\nmoist,adjective", "crane guess moist"),
     ],
 )
 def test_entries_are_told_from_the_cells_beside_them(text, words):
     assert read_words(text) == words.split()
 
 
-def test_a_second_column_does_not_become_words_of_a_dictionary():
-    with pytest.raises(ValueError, match="line 3: 'adjective' may be an entry or another column"):
-        read_words("lake,noun\nbake,verb\ndamp,adjective", 4, select=True)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "about crane to\nmoist in pilot\nsound a found",
+        "crane/S\nmoist/Y\npilot",
+        "lakes,noun\nox,other",
+    ],
+)
+def test_a_file_of_columns_or_flags_is_no_dictionary(text):
+    with pytest.raises(ValueError, match=r"line 1: .* header"):
+        read_words(text, 5, select=True)
 
 
-@pytest.mark.parametrize("text", ["guess\ncrane", "guess,crane", "guess 12\ncrane 7"])
-def test_a_header_as_long_as_the_words_is_a_word(text):
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("čára\nřeka\nměna", "windows-1250"), ("лампа\nролик\nкулак\nдомик", "windows-1251")],
+)
+def test_an_encoding_that_is_not_unicode_is_detected_and_named(text, encoding):
     notes = []
-    assert read_words(text, report=notes.append) == ["guess", "crane"]
-    assert notes[-1] == "'guess' is read as an entry, not as a header"
-
-
-def test_only_a_last_row_with_a_number_is_a_sum():
-    notes = []
-    assert read_words("total 3\ncrane 1\nTotal 4", report=notes.append) == ["total", "crane"]
-    assert notes[0] == "line 3: skipped as a sum: 'Total 4'"
-    assert read_words("crane\nTotal") == ["crane", "Total"]
-
-
-def test_a_list_with_a_word_on_each_line_is_not_searched_for_columns(monkeypatch):
-    monkeypatch.delattr(lists.ListFile, "_split")
-    assert read_words('word\ncrane\n"moist",\ndumpy # rare') == ["crane", "moist", "dumpy"]
+    assert decode(text.encode(encoding), encoding, notes.append) == text
+    assert decode(text.encode("utf-8-sig"), None, notes.append) == text
+    assert not notes
+    assert decode(text.encode(encoding), None, notes.append) == text
+    assert len(notes) == 1 and notes[0].startswith("not Unicode, so read as ")
 
 
 def word_rules(text):
@@ -238,18 +252,6 @@ def test_either_list_may_show_that_the_alphabet_is_turkish():
 def test_words_that_the_library_was_given_are_read_in_the_other_case(words):
     typed = {"καλος": "ΚΑΛΟΣ", "BALIK": "balık", "balık": "BALIK"}[words[0]]
     assert parse_code(typed, Rules.from_words(words)) == list(words[0])
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"), [("čára\nřeka\nměna", "windows-1250"), ("книга\nгород", "windows-1251")]
-)
-def test_an_assumed_encoding_is_reported(text, encoding):
-    notes = []
-    assert decode(text.encode(encoding), encoding, notes.append) == text
-    assert decode(text.encode("utf-8-sig"), None, notes.append) == text
-    assert not notes
-    decode(text.encode(encoding), None, notes.append)
-    assert notes == ["not Unicode, so read as windows-1252; if that is wrong, give --encoding"]
 
 
 def test_ranges_of_colors():

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Position, Rules, parse_clues, parse_response
-from mastermind.rules.notation import format_clue, format_code
-from mastermind.rules.reading import Sheet, parse_clue
 from mastermind.rules.rules import PRESETS
+from mastermind.text.clues import file_entries, parse_clue
+from mastermind.text.writing import format_clue, format_code
 
 CLASSIC = Rules()
 COWS = PRESETS["bulls-and-cows"]
@@ -28,14 +28,12 @@ TERMINAL = Rules.from_words(["market", "basket", "gasket", "garden"], scoring="b
 quick = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 
 
-def sheet_of(text, rules=CLASSIC):
-    sheet = Sheet(rules)
-    sheet.add_file(text.replace("⏎", "\n"))
-    return sheet
+def clues_of(text, rules=CLASSIC):
+    return parse_clues(text.replace("⏎", "\n"), rules)
 
 
 def read(text, rules=CLASSIC):
-    return " ".join(format_clue(clue, rules) for clue in sheet_of(text, rules).clues)
+    return " ".join(format_clue(clue, rules) for clue in clues_of(text, rules))
 
 
 @pytest.mark.parametrize(
@@ -91,9 +89,7 @@ def read(text, rules=CLASSIC):
     ],
 )
 def test_files_leave_the_right_possibilities(rules, text, left):
-    codes = [
-        format_code(c, rules) for c in Position(rules, sheet_of(text, rules).clues).possibilities()
-    ]
+    codes = [format_code(c, rules) for c in Position(rules, clues_of(text, rules)).possibilities()]
     assert (len(codes) if isinstance(left, int) else " ".join(codes)) == left
 
 
@@ -101,15 +97,15 @@ def test_files_leave_the_right_possibilities(rules, text, left):
     "line",
     [
         *("#1 aabb 1 2", "Guess #1: aabb 1 2 # nice", "1) aabb 1 2", "1.aabb 1 2", "1 a a b b 1 2"),
-        *("1. 1 1 2 2 1 2", "Guess 3 1 1 2 2 1 2", "- **aabb** → ●○○", "• `aabb`: bww", "aabb●○○"),
+        *("1. 1 1 2 2 1 2", "Guess 3: 1 1 2 2 1 2", "- **aabb** → ●○○", "• `aabb`: bww", "aabb●○○"),
         *("2024-01-02 10:31:00 aabb 1 2", "Alice: aabb (1, 2)", "Guess: aabb, Response: 1 2"),
         *("I guessed aabb and got 1 black and 2 whites.", "aabb 1 black (and 2 white)"),
         *(
-            "aabb 1 2 not bad",
-            "aabb ●○○ nice",
+            "aabb 1 2 (not bad)",
+            "aabb ●○○ // nice",
             "aabb bww - hmm",
-            "aabb bww (then acdd)",
-            "aabb 1 2 44 left",
+            "aabb 1 2 # blacks first",
+            "aabb 1 2 [44 left]",
         ),
         *('{"guess": "aabb", "response": [1, 2]}', "1122.0,1.0,2.0", "aabb;1,0;2,0", "aabb - +--"),
         *(
@@ -145,25 +141,38 @@ def test_labels_remarks_and_notations(line):
         (CLASSIC, "aabb - -⏎acdd + -", "aabb=0,2 acdd=1,1"),
         (CLASSIC, "aabb 2 correct⏎acdd 1 correct, 2 misplaced", "aabb=2,0 acdd=1,2"),
         (CLASSIC, "guess,A,B⏎aabb,0,2", "aabb=0,2"),
-        (CLASSIC, "guess,white/black⏎aabb,0/1⏎acdd,2 white", "aabb=1,0 acdd=0,2"),
+        (CLASSIC, "guess,exact,total⏎aabb,1,2", "aabb=1,1"),
+        (CLASSIC, "guess,total,whites⏎aabb,2,1", "aabb=1,1"),
+        (CLASSIC, "Versuch,Weiss,Schwarz⏎aabb,2,1", "aabb=1,2"),
+        (CLASSIC, "Versuch Weiss Schwarz⏎aabb 2 1", "aabb=1,2"),
+        (CLASSIC, "guess,wrong place,right place⏎aabb,2,1", "aabb=1,2"),
+        (CLASSIC, "code,guess,b,w⏎aabb,acdd,1,0", "acdd=1,0"),
+        (CLASSIC, "game,guess,blacks,whites⏎7,aabb,1,0⏎,acdd,0,2", "aabb=1,0 acdd=0,2"),
+        (CLASSIC, "My best guess⏎Bulls and Cows⏎Guesses:⏎aabb,1,0", "aabb=1,0"),
+        (CLASSIC, '[["aabb", [1, 0]], ["acdd", "2w"]]', "aabb=1,0 acdd=0,2"),
+        (
+            CLASSIC,
+            '{"guess": "aabb", "b": 1, "w": 0}⏎{"w": 2, "b": 0, "guess": "acdd"}',
+            "aabb=1,0 acdd=0,2",
+        ),
+        (SLOTS, "aabc correct absent present absent", "aabc=2010"),
         (CLASSIC, "whites guess blacks⏎3 aabb 0", "aabb=0,3"),
         (CLASSIC, "guess,w,b # whites first⏎aabb,0,1", "aabb=1,0"),
         (CLASSIC, "# guess white black⏎aabb 0 1", "aabb=1,0"),
         (CLASSIC, "Guess  White pegs  Black pegs⏎aabb  0  1", "aabb=1,0"),
-        (CLASSIC, "1,2,3,4,whites,blacks⏎1,1,2,2,0,1", "aabb=1,0"),
         (CLASSIC, "1,2,3,4,b,w⏎a,a,b,b,bw⏎a b c d b w", "abcd=1,1 aabb=1,1 abcd=1,1"),
-        (CLASSIC, "#1 aabb 1 0⏎2 acdd 0 2⏎#1122=1,0", "acdd=0,2"),
+        (CLASSIC, "# 1 aabb 1 0⏎2 acdd 0 2⏎#1122=1,0", "acdd=0,2"),
         (COWS, "4290,black,white⏎1234,0,2", "4290=1,1 1234=0,2"),
         (COWS, "No,Number,Cows,Bulls⏎1,1234,2,0", "1234=0,2"),
-        (COWS, "2024-01-02⏎March 2024⏎1234 0 2", "1234=0,2"),
+        (COWS, "2024-01-02⏎1234 0 2", "1234=0,2"),
         (LOCK, "  1  531  1 black, 0 white  (243 possibilities remain)", "531=1,0"),
         (LOCK, "[2][0][6] Two numbers are correct but wrongly placed.", "206=0,2"),
         (LOCK, "079 Two numbers are correct but placed incorrectly", "079=0,2"),
-        (LOCK, "6️⃣8️⃣2️⃣ Exactly one is correct but isn't in its place ✅", "682=0,1"),
+        (LOCK, "6️⃣8️⃣2️⃣ Exactly one is correct but isn't in its place", "682=0,1"),
         (LOCK, "One digit is right and in its place: 682", "682=1,0"),
         (
             LOCK,
-            "A lock has a 3 digit key⏎7,3,8 — All digits are wrong⏎Can you crack it?",
+            "A lock has a 3 digit key⏎7,3,8 — All digits are wrong",
             "738=0,0",
         ),
         (NAMED, "🔴🔴🔵🟢 black white", "red red blue green=1,1"),
@@ -173,7 +182,7 @@ def test_labels_remarks_and_notations(line):
         (SLOTS, "aabc bbbb", "aabc=0000"),
         (SLOTS, "aabc bbbb⏎abcd bw..", "aabc=2222 abcd=2100"),
         (WORDS, "Wordle 1,234 4/6⏎guess,result,notes⏎CRANE,⬛🟨⬛⬛🟩,hm", "crane=01002"),
-        (WORDS, "Guess 1: crane 00120 (so close)⏎guess -----", "crane=00120 guess=00000"),
+        (WORDS, "Guess 1: crane 00120 # so close⏎guess -----", "crane=00120 guess=00000"),
     ],
 )
 def test_the_whole_file_decides(rules, text, clues):
@@ -188,14 +197,14 @@ def test_the_whole_file_decides(rules, text, clues):
         (CLASSIC, "Guess #1: aabz 1 black", "line 1: 'z' is not a color"),
         (CLASSIC, "1 aab 1 0", "length of 4"),
         (CLASSIC, "1. 2 3 4=1,0", "length of 4"),
-        (CLASSIC, "1 1 2 2 3 1 0", "length of 4"),
-        (CLASSIC, "e a a b b 1 0", "length of 4"),
+        (CLASSIC, "1 1 2 2 3 1 0", "is not a response"),
+        (CLASSIC, "e a a b b 1 0", "is not a response"),
         (CLASSIC, "aa bb 1 0", "all together or all apart"),
         (CLASSIC, "1. aabb 1 black 2 whte", "'1 black 2 whte' is not a response"),
         (CLASSIC, "aabb black whte", "'black whte' is not a response"),
         (CLASSIC, "#1 aabb 1 blak", "'1 blak' is not a response"),
-        (CLASSIC, "aabb 1 0 (or 1 1)", "is not a response"),
-        (CLASSIC, "1 black aabb 0 white", "is not a guess with its response"),
+        (CLASSIC, "aabb 1 0 (or 1 1)", "remark .* may change the clue"),
+        (CLASSIC, "1 black aabb 0 white", "line 1: "),
         (CLASSIC, "aabb 1 0 acdd 0 2", "one clue at a time"),
         (CLASSIC, "I opened with aabb.⏎acdd=0,2", "line 1: "),
         (CLASSIC, "aabb abcd 1 0", "one clue at a time"),
@@ -204,12 +213,40 @@ def test_the_whole_file_decides(rules, text, clues):
         (CLASSIC, "aabb XXO", "could mean aabb=2,1 or aabb=1,2"),
         (CLASSIC, "aabb 2 correct", "could mean aabb=2,0 or aabb=0,2"),
         (CLASSIC, "aabb 1A1B⏎abcd bw⏎acdd 2B", "line 3: .* could mean acdd=2,0 or acdd=0,2"),
-        (CLASSIC, "code,guess,b,w⏎aabb,acdd,1,0", "line 2: .* could mean aabb=1,0 or acdd=1,0"),
+        (CLASSIC, "code,word,b,w⏎aabb,acdd,1,0", "line 1: the guess may be 'code' or 'word'"),
+        (CLASSIC, "aabb 2 1 (whites first)", "line 1: the remark .* may change the clue"),
+        (CLASSIC, "aabb 2 1 [w, b]", "line 1: the remark .* may change the clue"),
+        (CLASSIC, "aabb 2 1 (Weiss zuerst)", "line 1: the remark .* may change the clue"),
+        (CLASSIC, "aabb 2 1 # whites first", "line 1: .* the whites come first; .* 1b 2w"),
+        (CLASSIC, "whites first⏎aabb 2 1", "line 1: .* the whites come first"),
+        (CLASSIC, "aabb=2,1⏎# blacks last", "line 2: .* the whites come first"),
+        (CLASSIC, "aabb 1 0 (oops, I meant acdd)", "line 1: the remark .* may change the clue"),
+        (CLASSIC, "aabb 1 0 # oops, I meant acdd", "line 1: the remark .* may change the clue"),
+        (CLASSIC, "aabb 1 0 nice try", "line 1: .* a remark goes in brackets"),
+        (CLASSIC, "guess wrong place right place⏎aabb 2 1", "line 1: .* guess,blacks,whites"),
+        (CLASSIC, "Essai,Blanc,Noir⏎aabb,2,1", "line 1: .* guess,blacks,whites"),
+        (CLASSIC, "Essai Blanc Noir⏎aabb: 2, 1", "line 1: .* guess,blacks,whites"),
+        (CLASSIC, "guess,black,remaining⏎aabb,1,2", "line 1: .* guess,blacks,whites"),
+        (CLASSIC, "guess,white/black⏎aabb,0/1", "line 1: .* guess,blacks,whites"),
+        (CLASSIC, "guess,x,y⏎aabb,0,1", "line 1: .* guess,blacks,whites"),
+        (Rules(4, "01234567"), "guess,correct_numbers,correct_locations⏎1357,2,1", "line 1: "),
+        (CLASSIC, "guess,blacks,whites,total⏎aabb,1,1,1", "line 2: .* total"),
+        (CLASSIC, "Game 1⏎aabb 1 0⏎New game:⏎acdd 0 2", "line 3: 'New game:' .* # before"),
+        (CLASSIC, "aabb 1 0⏎Now a new game.⏎acdd 0 2", "line 2: "),
+        (CLASSIC, "game,guess,b,w⏎1,aabb,1,0⏎2,acdd,0,2", "line 3: a second game"),
+        (CLASSIC, "guess,blacks,whites⏎aabb,1,0⏎acdd,2,2⏎Total,3,2", "line 4: .*'Total"),
+        (CLASSIC, "#1 aabb 1 0⏎2 acdd 0 2", "line 1: .* a numbered row or a comment"),
+        (CLASSIC, "crane=00020", "--words"),
+        (COWS, "5082: 2 bulls (right spot) and 1 cows (other spot)", "line 1: .* such as 0123=0,0"),
+        (WORDS, "crane 00120 (so close)⏎guess=00000", "line 1: the remark"),
+        (WORDS, "crane 0012⏎guess=00000", "line 1: "),
+        (WORDS, "crane ybgb⏎guess=00000", "line 1: "),
+        (WORDS, "Ada played crane 00120 today⏎guess=00000", "line 1: "),
         (COWS, "123,0,2", "line 1: '123' .* leading zero"),
-        (COWS, "n,cows,guess,bulls⏎1,2,123,0", "line 2: '123' .* leading zero"),
+        (COWS, "n,cows,guess,bulls⏎1,2,123,0", "line 2: .*'123' .* leading zero"),
         (LOCK, "079 one is correct and placed somewhere else", "is not a response"),
         (CLASSIC, "guess,blacks,whites⏎,1,0", "line 2: a cell is empty"),
-        (CLASSIC, "a,b,c,d,black,white⏎1,1,2,2,1,0", "line 1: .* a header or a clue"),
+        (CLASSIC, "a,b,c,d,black,white⏎1,1,2,2,1,0", "line 1: .* write a header such as"),
         (CLASSIC, "['c', 'd', 'a', 'a']|b b w|1", "is not a response"),
         (CLASSIC, "aabb black whte", "is not a response"),
         (CLASSIC, "/*⏎aabb 1 0⏎*/", "line 3: "),
@@ -224,31 +261,7 @@ def test_the_whole_file_decides(rules, text, clues):
 )
 def test_errors_blame_the_right_thing(rules, text, cause):
     with pytest.raises(ValueError, match=cause):
-        sheet_of(text, rules)
-
-
-@pytest.mark.parametrize(
-    ("header", "clues", "warning"),
-    [
-        ("Versuch,Schwarz,Weiss", "aabb=0,1", "read blacks first"),
-        ("guess foo bar", "aabb=0,1", "read blacks first"),
-        ("guess,white,foo", "aabb=1,0", "'foo' is read as the blacks"),
-        ("guess white foo", "aabb=1,0", "'foo' is read as the blacks"),
-        ("guess,exact,color", "aabb=0,1", "'exact' is read as the blacks"),
-        ("guess,x,y", "aabb=0,1", "'x' is read as the blacks"),
-        ("guess,misplaced,correct", "aabb=1,0", "'correct' is read as the blacks"),
-    ],
-)
-def test_a_header_in_unknown_words_gives_a_warning(header, clues, warning):
-    assert read(f"{header}⏎aabb,0,1") == clues
-    with pytest.warns(UserWarning) as caught:
-        parse_clues(f"{header}\naabb,0,1", CLASSIC)
-    assert warning in str(caught[-1].message)
-
-
-def test_a_header_whose_names_may_have_spaces_gives_a_warning():
-    with pytest.warns(UserWarning, match="each word is read as a column"):
-        parse_clues("guess secret code whites blacks\naabb ? 0 1 0", CLASSIC)
+        clues_of(text, rules)
 
 
 @pytest.mark.filterwarnings("error")
@@ -256,48 +269,10 @@ def test_comments_and_known_headers_give_no_warning():
     assert parse_clues("# mine\nguess,b,w\naabb,1,0", CLASSIC) == [(list("aabb"), (1, 0))]
 
 
-def test_typed_clues_follow_the_notation_of_the_file():
-    sheet = sheet_of("aabb 1A1B")
-    sheet.add(sheet.read_typed(["acdd=2B"]))
-    assert (sheet.clues[1][1], sheet.places) == ((0, 2), ["line 1", "clue 1"])
-
-
-def test_a_file_follows_the_notation_of_typed_clues():
-    sheet = Sheet(CLASSIC)
-    typed = sheet.read_typed(["acdd=1A1B"])
-    sheet.add_file("aabb=2b")
-    sheet.add(typed)
-    assert Position(CLASSIC, sheet.clues).remaining == 19
-
-
-@pytest.mark.parametrize("remark", ["(whites first)", "Weiss zuerst", "// swapped", "[w, b]"])
-def test_an_ignored_remark_is_quoted(remark):
-    with pytest.warns(UserWarning, match=f"line 1: warning: the remark '{re.escape(remark)}' is"):
-        assert parse_clues(f"aabb 2 1 {remark}", CLASSIC) == [(list("aabb"), (2, 1))]
-
-
-@pytest.mark.parametrize(
-    ("response", "counts"),
-    [("black white", "1,1"), ("fermi pico pico", "1,2"), ("1 black", "1,0"), ("2b", "2,0")],
-)
-def test_a_remark_may_follow_words(response, counts):
-    assert read(f"abcd {response} nice try") == f"abcd={counts}"
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_remark_that_cannot_change_the_meaning_is_only_noted():
-    text = "aabb 1 black (a poor start)\nacdd 0 2 (41 possibilities remain)"
-    assert len(parse_clues(text, CLASSIC)) == 2
-    assert list(map(str, sheet_of(text).notes)) == [
-        "line 1: warning: the remark '(a poor start)' is ignored"
-    ]
-
-
 @pytest.mark.parametrize("edge", ["", "\t"])
 @pytest.mark.parametrize("form", ["// {}", "//{}", "% {}", "/* {} */", "<!-- {} -->", "~~{}~~"])
 def test_a_clue_that_is_commented_out_is_skipped(form, edge):
-    sheet = sheet_of(edge + form.format("aabb 1 0") + edge + "⏎acdd 0 2")
-    assert (sheet.places, [note.place for note in sheet.notes]) == (["line 2"], ["line 1"])
+    assert read(edge + form.format("aabb 2w") + edge + "⏎acdd 0 2") == "acdd=0,2"
 
 
 def test_the_signs_of_a_comment_may_be_colors():
@@ -314,7 +289,7 @@ def test_arguments_of_the_wrong_type(reader):
 
 def test_the_readers_are_loaded_on_first_use():
     script = (
-        "import sys, mastermind; assert 'mastermind.rules.reading' not in sys.modules; "
+        "import sys, mastermind; assert 'mastermind.text.clues' not in sys.modules; "
         "assert 'parse_code' in dir(mastermind) and not hasattr(mastermind, 'parse_clue'); "
         "assert mastermind.parse_code('1122', mastermind.Rules()) == list('aabb')"
     )
@@ -372,16 +347,16 @@ def test_no_line_is_lost_without_a_word(rules, data):
     good = format_clue((rules.code_at(0), rules.responses[0]), rules)
     coded = data.draw(clue_lines(rules))
     lines = data.draw(st.permutations([coded, good, *data.draw(st.lists(others, max_size=2))]))
+    notes = []
     try:
-        sheet = sheet_of("\n".join(lines), rules)
+        places = [entry.place for entry in file_entries("\n".join(lines), rules, notes.append)]
     except ValueError as error:
         assert lines[int(re.match(r"line (\d+): ", str(error))[1]) - 1].strip()
         return
-    skipped = [note.place for note in sheet.notes if note.text.startswith("skipped")]
+    skipped = [note.split(":")[0] for note in notes]
     written = [f"line {number}" for number, line in enumerate(lines, 1) if line.strip(" ,|")]
-    assert sorted(sheet.places + skipped) == written
-    is_commented_out = coded.startswith("#") and any(line[:1].isdecimal() for line in lines)
-    assert is_commented_out or f"line {lines.index(coded) + 1}" in sheet.places
+    assert sorted(places + skipped) == written
+    assert f"line {lines.index(coded) + 1}" in places
 
 
 @pytest.mark.parametrize(

@@ -7,17 +7,15 @@ import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
-from ...support.escaping import printable
-from ...support.i18n import _
-from ...support.patterns import lazy_pattern
-from ..code import Code
-from ..codec import peg_gap
-from ..rules import MAX_COLORS, Rules, as_rules
+from ..rules.code import Code
+from ..rules.codec import peg_gap
+from ..rules.rules import MAX_COLORS, Rules, as_rules
+from ..support.escaping import printable
+from ..support.i18n import _
 from .strings import LONGEST_TEXT, bounded, fold, is_turkish, lowered, plain, quote
 
-_RANGE = lazy_pattern(r"\d{1,6}-\d{1,6}|[^\W\d_]-[^\W\d_]")
-
-_BETWEEN_PEGS = ",;|/-.'\"`[](){}\u060c\u2018\u2019\u201c\u201d"
+_RANGE = r"\d{1,6}-\d{1,6}|[^\W\d_]-[^\W\d_]"
+_BETWEEN_PEGS = ",;|/-.*'\"`[](){}\u060c\u2018\u2019\u201c\u201d"
 
 
 def parse_colors(text: str) -> int | list[str]:
@@ -25,7 +23,7 @@ def parse_colors(text: str) -> int | list[str]:
     text = bounded(text, 10 * LONGEST_TEXT).strip()
     if re.fullmatch(r"[-+]?\d{1,100}", text):
         return int(text)
-    ranges = _RANGE.findall(plain(text))
+    ranges = re.findall(_RANGE, plain(text))
     if ranges and "".join(ranges) == plain(text):
         return [color for each in ranges for color in _expanded(each)]
     if "," not in text:
@@ -96,7 +94,7 @@ class ColorNames:
 
     Attributes:
         longest_text: The length beyond which a text is refused unread.
-        is_alphabet: Whether the colors are so many letters that most words resemble a code.
+        signs: The characters of the names. Where one stands in a line, it may be a peg.
         matches: A cached function that returns the indexes of the colors that a word could mean.
         word: A pattern for one word, which is a peg or several pegs written together.
     """
@@ -104,9 +102,9 @@ class ColorNames:
     def __init__(self, names: tuple[str, ...], slots: int) -> None:
         self.names, self.slots = names, slots
         self.longest_text = LONGEST_TEXT + 20 * max(map(len, names))
-        self.is_alphabet = len(names) > 15 and not peg_gap(names)
+        self.signs = "".join(names)
         self.matches = lru_cache(maxsize=4096)(self._matches)
-        self._turkish = is_turkish("".join(names))
+        self._turkish = is_turkish(self.signs)
         self._folded = list(map(self._fold, names))
         self._numbered = not any(name.isdecimal() for name in self._folded)
         self._is_plain = all(plain(name) == name for name in names)
@@ -162,8 +160,6 @@ class ColorNames:
         """Whether `text` is a code, or would be but for one wrong, missing or extra peg."""
         pegs = self.split(text)
         colors = sum(bool(self.matches(peg)) for peg in pegs)
-        if any(map(str.isdecimal, pegs)) and any(peg[2:].isalpha() for peg in pegs):
-            return False  # numbers among words, as in "4 pegs, 6 colors"
         return colors > 0 and max(len(pegs), self.slots) - min(colors, self.slots) <= 1
 
     def _fold(self, word: str) -> str:

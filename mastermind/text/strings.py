@@ -1,4 +1,4 @@
-"""Helpers for raw text: splitting into lines, normalizing and quoting."""
+"""Helpers for raw text: normalizing it, and quoting it in errors."""
 
 from __future__ import annotations
 
@@ -7,26 +7,20 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...support.i18n import _
+from ..support.i18n import _
 
 LONGEST_TEXT = 2000
+EDGE = " \t,;|\"'"  # separators and quotes, which are stripped from the ends of a text
 # Dashes and bars become ASCII, and the marks that choose the style of an emoji are deleted.
 _TO_ASCII = str.maketrans("\u2010\u2013\u2014\u2212│┃║", "----|||", "\ufe0e\ufe0f\u20e3")
 
 
-def named_lines(text: str) -> Iterator[tuple[str, str]]:
-    """Yield the place of each line, such as "line 3", and its text. Any line ending will do."""
-    name = _("line {line}")
-    for number, line in enumerate(re.split(r"\r\r?\n|[\r\n]", text), 1):
-        yield name.format(line=number), line.strip("\ufeff\x1a ")
-
-
 @contextmanager
-def located(place: str, errors: tuple[type[Exception], ...] = (ValueError,)) -> Iterator[None]:
-    """Turn `errors` into a `ValueError` whose message starts with `place`, such as "line 3"."""
+def located(place: str) -> Iterator[None]:
+    """Start the message of a `ValueError` from the block with `place`, such as "line 3"."""
     try:
         yield
-    except errors as error:
+    except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
 
 

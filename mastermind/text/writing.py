@@ -1,13 +1,13 @@
-"""How the package writes codes, responses and clues. `reading` accepts these forms and more."""
+"""How the package writes codes, responses and clues. The readers accept these forms and more."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any
 
-from .code import Clue, Response
-from .codec import peg_gap
-from .rules import Rules
+from ..rules.code import Clue, Response
+from ..rules.codec import peg_gap
+from ..rules.rules import Rules
 
 
 def format_code(code: Iterable[Any], rules: Rules) -> str:

@@ -1,0 +1,55 @@
+"""Words that were played elsewhere, but that the list of `--words` lacks.
+
+Without `--guesses`, nothing says which other words the real game accepts. A word that was played
+there is evidently one of them, so it is added to the rules.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from string import ascii_lowercase
+from typing import Any
+
+from ...rules.code import Code
+from ...rules.rules import MAX_COLORS, Rules
+from ...support.i18n import _
+from ...text.strings import is_turkish, lowered, plain
+from ..console.prompts import warn
+
+
+def open_to_words(rules: Rules, flags: dict[str, Any], texts: Iterable[str]) -> Rules:
+    """Return rules under which to parse `texts`: with no lists, if the flags allow any word."""
+    if flags["words"] is None or flags["guesses"] is not None or flags.get("tree_path"):
+        return rules
+    letters = "".join(rules.colors)
+    text = lowered(plain(" ".join(texts)), is_turkish(letters)).replace("ς", "σ")
+    if any(map(str.isalpha, letters)):
+        letters += ascii_lowercase + "".join(re.findall(rf"\b[^\W\d_]{{{rules.slots}}}\b", text))
+    return Rules(rules.slots, [*dict.fromkeys(letters)][:MAX_COLORS], scoring=rules.scoring)
+
+
+def with_words(rules: Rules, guesses: Iterable[Code], secrets: Iterable[Code]) -> Rules:
+    """Return word rules that also allow these guesses and secrets, and name the new ones."""
+    new_guesses, new_secrets = _unlisted(rules, guesses), _unlisted(rules, secrets)
+    if not (new := [*dict.fromkeys(new_guesses + new_secrets)]):
+        return rules
+    warn(_("Not in the list, but taken as played: {words}").format(words=" ".join(new[:20])))
+    listed = list(map("".join, rules.secrets or ()))
+    hidden: Any = listed + new_secrets
+    if rules.weights:  # a word that the list lacks is taken to be as rare as its rarest
+        hidden = dict.fromkeys(new_secrets, min(rules.weights))
+        hidden |= zip(listed, rules.weights, strict=True)
+    allowed = [*map("".join, rules.guesses), *new]
+    return Rules.from_words(hidden, allowed, scoring=rules.scoring, hard=rules.hard)
+
+
+def _unlisted(rules: Rules, codes: Iterable[Code]) -> list[str]:
+    """Return the distinct words among `codes` that are not secrets."""
+    words = []
+    for word in dict.fromkeys(map("".join, codes)):
+        try:
+            rules.index(word)
+        except ValueError:
+            words.append(word)
+    return words
