@@ -4,15 +4,22 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Callable
 from functools import lru_cache
 
 from ..rules.code import Code
-from ..rules.codec import peg_gap
 from ..rules.rules import MAX_COLORS, Rules, as_rules
 from ..support.escaping import printable
 from ..support.i18n import _
-from .strings import LONGEST_TEXT, bounded, fold, is_turkish, lowered, plain, quote
+from .strings import (
+    LONGEST_TEXT,
+    ambiguity_error,
+    bounded,
+    fold,
+    is_turkish,
+    lowered,
+    plain,
+    refusal,
+)
 
 _RANGE = r"\d{1,6}-\d{1,6}|[^\W\d_]-[^\W\d_]"
 _BETWEEN_PEGS = ",;|/-.*'\"`[](){}\u060c\u2018\u2019\u201c\u201d"
@@ -26,12 +33,11 @@ def parse_colors(text: str) -> int | list[str]:
     ranges = re.findall(_RANGE, plain(text))
     if ranges and "".join(ranges) == plain(text):
         return [color for each in ranges for color in _expanded(each)]
-    if "," not in text:
-        message = _("give a number of colors, a range such as a-h, or names separated by commas")
-        raise ValueError(message)
     names = [name.strip() for name in text.removesuffix(",").split(",")]
-    if not all(names):
-        raise ValueError(_("a color has no name"))
+    if "," not in text or not all(names):
+        raise ValueError(
+            _("give a number of colors, a range such as a-h, or names separated by commas")
+        )
     return names
 
 
@@ -41,7 +47,7 @@ def _expanded(name: str) -> list[str]:
     number = int if first.isdecimal() else ord
     span = range(number(first), number(last) + 1)
     if not span or first.isupper() != last.isupper():
-        raise ValueError(_("{range} is not a range such as 0-9 or a-h").format(range=quote(name)))
+        raise refusal(_("{text} is not a range such as 0-9 or a-h"), name)
     return [str(n) if first.isdecimal() else chr(n) for n in span[: MAX_COLORS + 1]]
 
 
@@ -78,14 +84,7 @@ def parse_code(text: str, rules: Rules) -> Code:
 
 def parse_played(text: str, rules: Rules) -> Code:
     """Parse the guess of a clue. As in `Position`, it may repeat a color if secrets may not."""
-    codec = rules._codec
-    try:
-        pegs = [rules.colors[index] for index in color_names(rules).code(text)]
-    except ValueError:
-        # In a word game, a word with an unknown letter is simply not in the list.
-        if codec.guesses.listed and text.strip().isalpha() and len(text.strip()) == rules.slots:
-            raise ValueError(_("that code is not in the list of guesses")) from None
-        raise
+    codec, pegs = rules._codec, [rules.colors[index] for index in color_names(rules).code(text)]
     return codec.decode(codec.encode(pegs, may_repeat=True))
 
 
@@ -125,10 +124,9 @@ class ColorNames:
     def code(self, text: str, slots: int | None = None) -> list[int]:
         """Return the index of each peg's color. Pass `slots` to parse only a part of a code."""
         pegs = self.split(bounded(text, self.longest_text), slots)
-        is_short = slots is None and len(pegs) < self.slots
-        if is_short and "0" in self.names and re.fullmatch(r"\W*(0|[1-9]\d*)\W*", text):
+        if slots is None and len(pegs) < self.slots and "0" in self.names and text.isdecimal():
             message = _("{text} is short of {slots} digits; was a leading zero lost?")
-            raise ValueError(message.format(text=quote("".join(pegs)), slots=self.slots))
+            raise refusal(message, text, slots=self.slots)
         return self.read(pegs)
 
     def read(self, words: list[str]) -> list[int]:
@@ -156,29 +154,28 @@ class ColorNames:
         pegs = self.split(text)
         return len(pegs) == self.slots and all(map(self.matches, pegs))
 
-    def is_near_code(self, text: str) -> bool:
-        """Whether `text` is a code, or would be but for one wrong, missing or extra peg."""
-        pegs = self.split(text)
-        colors = sum(bool(self.matches(peg)) for peg in pegs)
-        return colors > 0 and max(len(pegs), self.slots) - min(colors, self.slots) <= 1
-
     def _fold(self, word: str) -> str:
         return fold(lowered(word, self._turkish))
 
-    def _matches(self, word: str) -> tuple[int, ...]:
+    def _matches(self, word: str) -> list[int]:
         """Return the colors that pass the strictest test that any color passes for `word`."""
         key = self._fold(word)
-        is_emoji = len(key) == 1 and unicodedata.category(key) == "So"
-        described = unicodedata.name(key, "").lower().split() if is_emoji else []
-        tests: tuple[Callable[[int], bool], ...] = (
-            lambda index: self.names[index] == word,
-            lambda index: self._folded[index] == key,
-            lambda index: self._numbered and str(index + 1) == key,
-            lambda index: bool(key) and self._folded[index].startswith(key),
-            lambda index: self._folded[index] in described,  # 🔴 is "large red circle"
+        described = (
+            unicodedata.name(key, "").lower().split() if len(key) == 1 and not key.isalnum() else []
         )
-        found = (tuple(filter(test, range(len(self.names)))) for test in tests)
-        return next(filter(None, found), ())
+        passed = [
+            # 🔴 is described as "large red circle".
+            (
+                name == word,
+                folded == key,
+                self._numbered and str(number) == key,
+                bool(key) and folded.startswith(key),
+                folded in described,
+            )
+            for number, (name, folded) in enumerate(zip(self.names, self._folded, strict=True), 1)
+        ]
+        best = max(passed)
+        return [index for index, tests in enumerate(passed) if tests == best and any(best)]
 
     def _index(self, word: str) -> int:
         """Return the index of the one color that `word` means, or raise a `ValueError`."""
@@ -186,16 +183,9 @@ class ColorNames:
         if len(found) == 1:
             return found[0]
         if found:
-            message = _("{word} could be {colors} or {last}")
-            *others, last = (printable(self.names[index]) for index in found)
-            raise ValueError(message.format(word=quote(word), colors=", ".join(others), last=last))
-        # With many long names, almost any word would spell a row of prefixes.
-        may_be_joined = len(self.names) < 10 or not peg_gap(self.names)
-        if len(word) > 1 and self.slots > 1 and may_be_joined and all(map(self.matches, word)):
-            message = _("a code is {slots} pegs, written all together or all apart")
-            raise ValueError(message.format(slots=self.slots))
-        message = _("{word} is not a color; the colors are {colors}")
-        raise ValueError(message.format(word=quote(word), colors=printable(", ".join(self.names))))
+            raise ambiguity_error(word, (self.names[index] for index in found))
+        message = _("{text} is not a color; the colors are {colors}")
+        raise refusal(message, word, colors=printable(", ".join(self.names)))
 
 
 _cached_names = lru_cache(maxsize=16)(ColorNames)

@@ -15,9 +15,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
-from itertools import islice
+from itertools import filterfalse, islice
 from statistics import mode
-from typing import NamedTuple
 
 from ..rules.code import Code
 from ..rules.codec import Palette
@@ -25,7 +24,7 @@ from ..support.i18n import _, grouped
 from . import notations
 from .codes import ColorNames
 from .decoding import Report
-from .strings import LONGEST_TEXT, located, plain, quote, whole_numbers
+from .strings import LONGEST_TEXT, ambiguity_error, located, plain, quote, refusal, whole_numbers
 from .table import Table
 
 _COLUMNS = {
@@ -34,30 +33,20 @@ _COLUMNS = {
     "|gewicht|aantal|váha|četnost|وزن",
     "row": notations.ROW,
 }
+_QUOTES = "'\"[]`\u2018\u2019\u201c\u201d"
 # A frequency, a rank, a date, or a spreadsheet's missing number.
 _NUMBER = re.compile(r"[-+(#]?\.?\d[\d.,:/ '’_-]*(?:[eE][-+]?\d+)? ?[%)]?|NaN|N/A|#[A-Z].*")
-_QUOTES = "'\"[]`\u2018\u2019\u201c\u201d"
-_WORD = re.compile(r"[^\s,;|'\"\[\]\u060c\u201c\u201d]+(?:'\w+)?")
-_LABEL = re.compile(r"^(?:\d+[.)]|#\d+|[-*•])(?: +|$)")
-_BEFORE_WEIGHT = re.compile(r"(?<=[^\W\d]) *[:=] *(?=[-+.]?\d|$)")  # as in "crane=12"
-_SOURCE_CODE = r"[\w\]] *(?::?=|export default)[\w\s.\[\]]*[\[({]\s*[\"']"
-_NUMBER_FORM = (
-    r"(\+?(?:[1-9]\d{{0,2}}(?:[{group} '’_]\d{{3}})+|\d+|(?={point}\d)))"  # perhaps in groups
+# A label, the sign in "crane=12", and the gap between two cells.
+_CELL_GAP = r"^(?:\d+[.)]|#\d+|[-*•])\s|(?<=[^\W\d])\s*[:=]\s*(?=[-+.]?\d)|\t"
+_SOURCE_CODE = r"(?m)^[^#/\n]*(?:=|export default)[\w\s.\[\]]*[\[({]\s*[\"']"
+_WEIGHT = (
+    r"\+?([1-9]\d{{0,2}}(?:[{group} '’_]\d{{3}})+|\d+|(?={point}\d))"  # perhaps in groups
     r"(?:{point}(\d*))?([eE][-+]?\d+)? ?(%?)"
 )
-_WITH_POINT = re.compile(_NUMBER_FORM.format(group=",", point=r"\."))
-_WITH_COMMA = re.compile(_NUMBER_FORM.format(group=".", point=","))
-_GROUP_SIGNS = str.maketrans("", "", "+., '’_")
+_WITH_POINT = re.compile(_WEIGHT.format(group=",", point=r"\."))
+_WITH_COMMA = re.compile(_WEIGHT.format(group=".", point=","))
 
-_IsCode = Callable[[str], bool]
-
-
-class Entry(NamedTuple):
-    """A word or a code as it was written, with the number of its line."""
-
-    line: int
-    text: str
-    number: str = ""  # the weight, if the list has weights
+_Entry = tuple[int, str, str]  # the number of a line, its word or code, and the number beside that
 
 
 def read_words(
@@ -73,33 +62,36 @@ def read_words(
     With `select`, the file is a dictionary instead: words of other lengths are left out, and so
     are phrases and words with punctuation.
     """
-    if re.search(_SOURCE_CODE, re.sub(r"(?m)^(?:#|//).*", "", text[:LONGEST_TEXT])):
+    if re.search(_SOURCE_CODE, text[:LONGEST_TEXT]):
         raise ValueError(_("this looks like source code; keep only the words"))
-    table = Table(unicodedata.normalize("NFC", text), _COLUMNS, report=report)
-    entries = _entries(table, weighted, lambda text: False, select)
+    file = _List(unicodedata.normalize("NFC", text), None, weighted, select, report)
+    words = [word for _line, word, _number in file.entries]
     # Use the most common length, so that the error names the odd word even if that comes first.
-    length = length or mode(len(entry.text) for entry in entries)
-    _check_header(table, lambda name: len(name) == length, entries)
-    odd = _odd_pattern(entries, select)
-    words = [entry for entry in entries if not odd.search(entry.text)]
+    length = length or mode(map(len, words))
+    is_odd = _odd_pattern(words).search
     # Many of a dictionary's entries may be left out, but a file with few words is something else.
-    if len(words) < len(entries) and not (select and 2 * len(words) >= len(entries)):
-        entry = next(entry for entry in entries if odd.search(entry.text))
-        message = _("{word} is not a word; give one on each line, or a header such as word,kind")
-        raise table.error(entry.line, message, word=quote(entry.text))
-    words = [entry for entry in words if len(entry.text) == length]
-    if len(words) < len(entries) and not select:
-        entry = next(entry for entry in entries if len(entry.text) != length)
-        message = _("{word} has a length of {count}, and the other words of {length}")
-        message += "; " + _("give --slots to pick one length, or a header to pick a column")
-        fields = {"word": quote(entry.text), "count": len(entry.text), "length": length}
-        raise table.error(entry.line, message, **fields)
-    if not words:
+    select = select and 2 * sum(map(bool, map(is_odd, words))) <= len(words)
+    kept = []
+    with located(file.table):
+        file.check_ends(lambda name: len(name) == length)
+        for entry in file.entries:
+            file.table.number, word, _number = entry
+            if len(word) == length and not is_odd(word):
+                kept.append(entry)
+            elif is_odd(word) and not select:
+                message = _(
+                    "{text} is not a word; give one on each line, or a header like word,kind"
+                )
+                raise refusal(message, word)
+            elif not select:
+                message = _("{text} is not {length} letters long; give --slots to pick one length")
+                raise refusal(message, word, length=length)
+    if not kept:
         raise ValueError(_("the list has no word of {length} letters").format(length=length))
-    if left_out := len(entries) - len(words):
+    if left_out := len(words) - len(kept):
         message = _("entries left out for not being words of {length} letters: {count}")
         report(message.format(length=length, count=grouped(left_out)))
-    return [entry.text for entry in words], _weights(table, words) if weighted else None
+    return [word for _line, word, _number in kept], file.weights(kept)
 
 
 def read_codes(
@@ -107,169 +99,139 @@ def read_codes(
 ) -> tuple[list[Code], list[float] | None]:
     """Return the codes of a file, and their weights if it is `weighted`."""
     names = ColorNames(tuple(map(str, palette.colors)), palette.slots)
-    table = Table(text, _COLUMNS, names.signs, report=report)
-    entries = _entries(table, weighted, names.is_code, False)
-    _check_header(table, names.is_code, entries)
-    codes = []
-    for entry in entries:
-        with located(table.place(entry.line)):
-            codes.append(Code(palette.colors[at] for at in names.code(whole_numbers(entry.text))))
+    file, codes = _List(text, names, weighted, False, report), []
+    with located(file.table):
+        file.check_ends(names.is_code)
+        for entry in file.entries:
+            file.table.number, code, _number = entry
+            codes.append(Code(palette.colors[at] for at in names.code(whole_numbers(code))))
             palette.numbers(codes[-1], repeats)
-    return codes, _weights(table, entries) if weighted else None
+    return codes, file.weights(file.entries)
 
 
-def _odd_pattern(entries: list[Entry], select: bool) -> re.Pattern[str]:
-    """Return a pattern that finds an entry that is no word: a number, or one with a sign in it.
+class _List:
+    """Finds the `entries` of a list: codes in the colors of `names`, or words if that is None.
+
+    With `phrases`, a line such as "ice cream" is one entry.
+    """
+
+    def __init__(
+        self, text: str, names: ColorNames | None, weighted: bool, phrases: bool, report: Report
+    ) -> None:
+        # A title has a space in it. A single word may be an entry.
+        self.table = table = Table(
+            text, _COLUMNS, lambda line: " " not in line, names.signs if names else "", report
+        )
+        self._weighted, self._phrases = weighted, phrases and table.separator == " "
+        self.entries: list[_Entry] = []
+        is_one_row = not (weighted or [*islice(filterfalse(table.is_comment, table.lines()), 1, 2)])
+        if is_one_row and table.header[1:]:
+            table.header, table.start = [], 0  # with no rows below them, these are entries
+        table.number = table.start
+        with located(table):
+            columns = table.columns()
+            if columns and weighted and "weight" not in columns:
+                raise ValueError(_("no column holds weights; name one column weight"))
+            for cells in table.rows():
+                if columns:
+                    self._add(cells[columns["word"]], cells[columns.get("weight", -1)])
+                elif names and names.is_code(code := " ".join(cells[: len(cells) - weighted])):
+                    self.entries.append((table.number, code, cells[-1]))
+                elif is_one_row:
+                    for word in re.findall(r"[^\s,;|\u060c]+", " ".join(cells)):
+                        self._add(word, "")
+                else:
+                    self._add(*self._plain_row(cells))
+        if not self.entries:
+            raise ValueError(_("the list is empty"))
+
+    def check_ends(self, is_entry: Callable[[str], bool]) -> None:
+        """Refuse a header that could be a row of entries, and a last row that could be a sum."""
+        table = self.table
+        table.number = table.start
+        if len(columns := table.columns()) == 1 and all(map(is_entry, table.header)):
+            message = _(
+                "{text} may be a header or an entry; "
+                "name the column word or secret, or move an entry down"
+            )
+            raise refusal(message, table.header[columns["word"]])
+        table.number, text, last = self.entries[-1]
+        if last and re.fullmatch("(?i)totals?|sum", text):
+            *others, total = (_value(number, _WITH_POINT) for *_start, number in self.entries)
+            if not any(total <= other for other in others):
+                message = _("{text} may be a sum or an entry; delete a sum, or move an entry up")
+                raise refusal(message, text)
+
+    def weights(self, entries: list[_Entry]) -> list[float] | None:
+        """Read all the numbers with a decimal point, or all with a decimal comma."""
+        if not self._weighted:
+            return None
+        cells = [plain(number) for _line, _text, number in entries]
+        fitting = [form for form in (_WITH_POINT, _WITH_COMMA) if all(map(form.fullmatch, cells))]
+        # If both forms fit, the choice matters only if it changes some weights and not others.
+        is_ambiguous = (
+            fitting[1:]
+            and not self.table.is_json
+            and len({re.sub("[^.,]", "", cell) for cell in set(cells)}) > 1
+        )
+        weights = []
+        with located(self.table):
+            for (self.table.number, text, _number), cell in zip(entries, cells, strict=True):
+                weights.append(_value(cell, fitting[0] if fitting else _WITH_POINT))
+                if not weights[-1] < math.inf:
+                    message = _("the weight of {text} must be a number from 0 up, not {number}")
+                    raise refusal(
+                        message if cell else _("{text} has no weight"), text, number=quote(cell)
+                    )
+                if is_ambiguous and re.search("[.,]", cell):
+                    raise ambiguity_error(cell, (f"{_value(cell, form):g}" for form in fitting))
+        return weights
+
+    def _add(self, text: str, number: str) -> None:
+        if not (text := text.strip(_QUOTES)):
+            raise ValueError(_("a cell is empty"))
+        self.entries.append((self.table.number, text, number))
+
+    def _plain_row(self, cells: list[str]) -> tuple[str, str]:
+        """Return the entry and the last number of a row of a list that has no header."""
+        if len(cells) == 2 and cells[0].isalpha() and _NUMBER.fullmatch(cells[1]):
+            return cells[0], cells[1]  # the usual row, which needs none of the steps below
+        cells = [cell for cell in re.split(_CELL_GAP, "\t".join(cells)) if cell]
+        texts = list(filterfalse(_NUMBER.fullmatch, cells)) or cells[:1]  # among numbers, the first
+        entry, numbers = " ".join(texts), cells[len(texts) :]
+        if self._weighted:
+            is_clear = cells[: len(texts)] == texts and len(numbers) < 2
+        else:  # beside an entry with digits, as long a number may be another entry
+            is_clear = entry.isalpha() or all(
+                len(each) < len(entry) for each in filter(str.isdecimal, numbers)
+            )
+        is_phrase = self._phrases and (numbers or not self._weighted)
+        if not is_clear or (texts[1:] and not is_phrase):
+            message = _(
+                "{text} may be several entries, or one with a rank, a weight or other columns; "
+                "put each entry on its own line, or add a header such as rank,word,weight"
+            )
+            raise refusal(message, " ".join(cells))
+        return entry, "".join(numbers[-1:])
+
+
+def _odd_pattern(words: list[str]) -> re.Pattern[str]:
+    """Return a pattern that finds an entry that is no word, as it has more than letters and marks.
 
     A list of numbers or of equations, such as Nerdle's, may have any signs.
     """
-    if not any(entry.text[:2].isalpha() for entry in entries):
+    if not any(word[:2].isalpha() for word in words):
         return re.compile(r"\s")
-    used = set("".join(entry.text for entry in entries))
-    allowed = "LM" if select else "LMN"  # Unicode's letters, their marks, and numbers
-    signs = "".join(sign for sign in used if unicodedata.category(sign)[0] not in allowed)
-    return re.compile(rf"[\s{re.escape(signs)}]|^\d+$")
-
-
-def _entries(table: Table, weighted: bool, is_code: _IsCode, select: bool) -> list[Entry]:
-    """Return the entries of a list. `is_code` recognizes a code with gaps between its pegs."""
-    filled = (line for _number, line in table.lines() if not table.is_comment(line))
-    is_one_row = len(list(islice(filled, 2))) == 1 and not weighted
-    if is_one_row and table.header[1:]:
-        table.header, table.start = [], 0  # with no rows below them, these are entries
-    columns = table.columns if table.header else {}
-    if columns and weighted and "weight" not in columns:
-        raise table.error(table.start, _("no column holds weights; name one column weight"))
-    entries: list[Entry] = []
-    has_phrases = select and table.separator == " "
-    for number, cells in table.rows():
-        try:
-            if table.header:
-                entries.append(Entry(number, *_named_cells(table, cells)))
-            elif is_code(code := " ".join(cells[: len(cells) - weighted])):
-                entries.append(Entry(number, code, cells[-1] * weighted))
-            elif is_one_row and not any(map(_is_amount, cells[1:2])):
-                entries += (Entry(number, word) for word in _WORD.findall(" ".join(cells)))
-            else:
-                entries.append(Entry(number, *_plain_cells(cells, weighted, has_phrases)))
-        except ValueError as error:
-            raise ValueError(f"{table.place(number)}: {error}") from None
-    if not entries:
-        raise ValueError(_("the list is empty"))
-    _check_sum(table, entries)
-    if not weighted and _NUMBER.fullmatch(entries[0].number) and len(columns) != 1:
-        table.report(_("the numbers beside the entries are ignored"))
-    return entries
-
-
-def _named_cells(table: Table, cells: list[str]) -> tuple[str, str]:
-    """Return the entry and the number of a row below a header."""
-    cells = table.padded(cells)
-    if not (text := cells[table.columns["word"]].strip(_QUOTES)):
-        raise ValueError(_("a cell is empty"))
-    return text, cells[table.columns.get("weight", -1)]
-
-
-def _plain_cells(cells: list[str], weighted: bool, has_phrases: bool) -> tuple[str, str]:
-    """Return the entry and the last number of a row of a list that has no header."""
-    if len(cells) <= 2 and "".join(cells[:1]).isalpha() and all(map(_NUMBER.fullmatch, cells[1:])):
-        return cells[0], "".join(cells[1:])  # the usual row, which needs none of the steps below
-    cells = [cell for cell in cells if cell not in ("", "=")] or [""]
-    if not cells[0].isalpha():
-        cells[:1] = _BEFORE_WEIGHT.split(_LABEL.sub("", cells[0]))
-        cells = [cell for cell in cells if cell] or [""]
-    # In a row of numbers, the entry comes first.
-    texts = [cell for cell in cells if not _NUMBER.fullmatch(cell)] or cells[:1]
-    entry = " ".join(texts).strip(_QUOTES)
-    numbers = [cell for cell in cells if cell not in texts[:1] and _NUMBER.fullmatch(cell)]
-    numbers = cells[1:] if _NUMBER.fullmatch(entry) else numbers
-    is_like_entry = not (weighted or entry.isalpha()) and any(
-        len(cell) >= len(entry) and cell.isdecimal() for cell in numbers
-    )
-    is_phrase = has_phrases and (numbers or not weighted)
-    if (texts[1:] and not is_phrase) or is_like_entry:
-        message = _(
-            "{text} may be several entries, or one entry and other columns; "
-            "put each entry on its own line, or add a header such as word,kind"
-        )
-        raise ValueError(message.format(text=quote(" ".join(cells))))
-    if weighted and cells[0] != texts[0]:
-        message = _(
-            "the number before {entry} may be a weight or a rank; "
-            "add a header such as weight,word or rank,word,weight"
-        )
-        raise ValueError(message.format(entry=quote(entry)))
-    if weighted and numbers[1:]:
-        message = _("{entry} has several numbers; add a header such as {header}")
-        raise ValueError(message.format(entry=quote(entry), header="word,rank,weight"))
-    return entry, "".join(numbers[-1:])
-
-
-def _is_amount(cell: str) -> bool:
-    """Whether the second cell of a list's only row is a number, and not a code in digits."""
-    return bool(_NUMBER.fullmatch(cell)) and not cell.isdecimal()
-
-
-def _check_header(table: Table, is_entry: _IsCode, entries: list[Entry]) -> None:
-    """Refuse a header such as "guess" whose names would all be valid entries too."""
-    names = table.header
-    if not names or table.is_json or 1 < len(names) == len(table.columns):
-        return
-    name = names[table.columns["word"]]
-    is_listed = not names[1:] and any(entry.text.lower() == name.lower() for entry in entries)
-    if all(map(is_entry, names)) and not is_listed:
-        message = _(
-            "{word} may be a header or an entry; "
-            "rename the column to word or secret, or move an entry down"
-        )
-        raise table.error(table.start, message, word=quote(name))
-
-
-def _check_sum(table: Table, entries: list[Entry]) -> None:
-    """Refuse a last row such as "Total,1500" if its number is the sum of the others."""
-    last = entries[-1]
-    if re.fullmatch("(?i)(grand )?totals?|sum", last.text):
-        for form in (_WITH_POINT, _WITH_COMMA):
-            *others, total = (_value(entry.number, form) for entry in entries)
-            if math.isclose(total, sum(others), rel_tol=0.01):
-                message = _("{word} may be a sum or an entry; delete a sum, or move an entry up")
-                raise table.error(last.line, message, word=quote(last.text))
-
-
-def _weights(table: Table, entries: list[Entry]) -> list[float]:
-    """Read all the numbers with a decimal point, or all with a decimal comma."""
-    cells = [entry.number for entry in entries]
-    weights = [_value(cell, _WITH_POINT) for cell in cells]
-    has_signs = not table.is_json and re.search("[.,]", "".join(cells))
-    if has_signs and all(_WITH_COMMA.fullmatch(plain(cell)) for cell in cells):
-        with_comma = [_value(cell, _WITH_COMMA) for cell in cells]
-        changed = [at for at, weight in enumerate(weights) if weight != with_comma[at]]
-        if any(map(math.isnan, weights)):
-            weights = with_comma
-        elif (
-            len(changed) < len(cells) - weights.count(0)
-            or len(set(re.findall("[.,]", "".join(cells)))) > 1
-        ):
-            at = changed[0]  # Only if every weight changes alike are the chances the same.
-            message = _("{text} could mean {one:g} or {other:g}; write the one that you mean")
-            readings = {"one": weights[at], "other": with_comma[at]}
-            raise table.error(entries[at].line, message, text=quote(cells[at]), **readings)
-    for entry, weight in zip(entries, weights, strict=True):
-        if not weight < math.inf:
-            message = _("the weight of {entry} must be a number from 0 up, not {text}")
-            message = message if entry.number else _("{entry} has no weight")
-            raise table.error(
-                entry.line, message, entry=quote(entry.text), text=quote(entry.number)
-            )
-    return weights
+    signs = (sign for sign in set("".join(words)) if unicodedata.category(sign)[0] not in "LM")
+    return re.compile(rf"[\s{re.escape(''.join(signs))}]")
 
 
 def _value(cell: str, form: re.Pattern[str]) -> float:
     """Return the number in a cell, or NaN if it is not of this form."""
-    if cell.isdecimal() or (form is _WITH_POINT and cell.replace(".", "", 1).isdecimal()):
+    if cell.isdecimal():
         return float(cell)
-    if not (found := form.fullmatch(plain(cell))):
+    if not (found := form.fullmatch(cell)):
         return math.nan
     whole, fraction, exponent, percent = found.groups("")
-    number = float(f"0{whole.translate(_GROUP_SIGNS)}.{fraction}{exponent}")
+    number = float(f"0{''.join(filter(str.isdecimal, whole))}.{fraction}{exponent}")
     return number / 100 if percent else number

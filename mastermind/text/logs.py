@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from numbers import Real
@@ -14,7 +16,7 @@ from ..support.i18n import _
 from . import notations
 from .codes import color_names
 from .responses import read_response, readings, style_of
-from .strings import LONGEST_TEXT
+from .strings import LONGEST_TEXT, located
 from .table import Table
 
 # The columns that a review reads. Other names, such as `score` or `round`, are the user's own.
@@ -26,30 +28,22 @@ COLUMNS = {
 }
 
 
-def read_log(text: str) -> list[tuple[str, list[str]]]:
-    """Return the name and the cells of each column. Those of `COLUMNS` get their usual names."""
-    table = Table(text, COLUMNS)
+def read_log(text: str) -> tuple[list[str], list[tuple[str, ...]]]:
+    """Return the names of the columns, and the rows. `COLUMNS` get their usual names."""
+    table = Table(text, COLUMNS, is_row=lambda line: False)
     if not table.header:
         raise ValueError(_("the log has no header such as game,guess,response"))
-    names = table.header.copy()
-    for name, index in table.columns.items():
-        names[index] = name
-    columns: list[list[str]] = [[] for _name in names]
-    known: dict[str, str] = {}  # most cells repeat, and so can share their memory
-    for number, cells in table.rows():
-        try:
-            for column, cell in zip(columns, table.padded(cells), strict=True):
-                column.append(known.setdefault(cell, cell))
-        except ValueError as error:
-            raise ValueError(f"{table.place(number)}: {error}") from None
-    return [(name, cells) for name, cells in zip(names, columns, strict=True) if name or any(cells)]
+    with located(table):
+        usual = {at: name for name, at in table.columns().items()}
+        rows = [tuple(map(sys.intern, cells)) for cells in table.rows()]  # most cells repeat
+    return [usual.get(at, name) for at, name in enumerate(table.header)], rows
 
 
 def cell_code(cell: Any, rules: Rules) -> Any:
     """Return the pegs of a code that is text, a sequence of colors, or digits read as a number."""
-    if _is_number(cell):
-        may_lack_zeros = "0" in map(str, rules.colors) and not peg_gap(rules.colors)
-        cell = _digits(cell, rules.slots if may_lack_zeros else 0)
+    cell = _digits(
+        cell, rules.slots * ("0" in color_names(rules).names and not peg_gap(rules.colors))
+    )
     if not isinstance(cell, str):
         return cell
     with suppress(ValueError):  # first as frames write it, which is quicker and never ambiguous
@@ -67,8 +61,7 @@ def response_reader(cells: Iterable[Any], rules: Rules) -> Callable[[Any], Respo
     styles = {style_of(readings(text, rules)) for text in texts}
 
     def read(cell: Any) -> Response:
-        if _is_number(cell):
-            cell = _digits(cell, rules.slots if rules._codec.scoring.marks_slots else 0)
+        cell = _digits(cell, rules.slots if rules._codec.scoring.marks_slots else 0)
         if isinstance(cell, str):
             return read_response(cell, rules, styles)
         return rules._codec.read_response(cell)
@@ -76,12 +69,10 @@ def response_reader(cells: Iterable[Any], rules: Rules) -> Callable[[Any], Respo
     return read
 
 
-def _is_number(cell: Any) -> bool:
-    return isinstance(cell, Real) and not isinstance(cell, bool)
-
-
-def _digits(number: Any, length: int) -> str:
-    """Turn a number back into text, with the leading zeros that give it this `length`."""
-    if isinstance(number, float) and not (number.is_integer() and number < 2**53):
+def _digits(cell: Any, length: int) -> Any:
+    """Turn a number back into text, with leading zeros up to this `length`. Keep other cells."""
+    if isinstance(cell, bool) or not isinstance(cell, Real):
+        return cell
+    if isinstance(cell, float) and not (cell.is_integer() and cell < 2**53):
         raise ValueError("it was read as a number; read the column as text, with dtype=str")
-    return str(int(number)).zfill(length)
+    return str(math.trunc(cell)).zfill(length)

@@ -10,6 +10,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 _NEVER = "(?!)"  # matches nothing
+_NOTHING = "0|(?:none|nothing|no)(?: right| correct)?|zero|nil|out|miss|bagels?|nic|niets|geen|هیچ"
 
 
 class Notation(NamedTuple):
@@ -22,18 +23,19 @@ class Notation(NamedTuple):
     white: str  # right color only
     blank: str = _NEVER  # neither; if blanks are written, the three counts add up to the slots
     total: str = _NEVER  # blacks and whites together
-    nothing: str = _NEVER  # a complete response that means no key pegs
+    nothing: str = _NOTHING  # a complete response that means no key pegs
     filler: str = _NEVER  # words that are ignored in this notation
     repeats: bool = True  # a term may be repeated instead of counted
     preferred: bool = False  # the first preferred row that fits the file resolves an ambiguity
 
 
 _BLACK_SIGNS, _WHITE_SIGNS = "[●⚫⬤•⬛■◼◾▪🖤]", "[○⚪◯◦⬜□◻◽▫🤍]"
+SIGNS = "[●○⚫⚪⬛⬜■□🟩🟨]"
 _HOLES = "[-._·]"
 _BLACK = r"blacks?|bulls?|reds?|[cč]ern\w+|zwarte?|schwarze?|سیاه\w*"
 _WHITE = r"whites?|cows?|b[ií]l[aáeéyý]\w*|wit|witte|weisse?|سفید\w*"
 _BLACK_AND_WHITE = Notation(
-    f"b|r|{_BLACK}|{_BLACK_SIGNS}|[🔴🟥🐂]", f"w|c|{_WHITE}|{_WHITE_SIGNS}|[🐄🐮]"
+    f"b|r|{_BLACK}|{_BLACK_SIGNS}|[🔴🟥🐂]", f"w|c|{_WHITE}|{_WHITE_SIGNS}|[🐄🐮]", total="total"
 )
 
 # The pieces of sentences such as "one digit is right but in the wrong place".
@@ -61,11 +63,13 @@ KEY_PEGS = (
     _BLACK_AND_WHITE._replace(preferred=True),
     # Together with b and w, a dash may mean a white (as it does with +) or an empty hole.
     Notation(f"b|r|{_BLACK}", f"w|c|{_WHITE}|-"),
-    _BLACK_AND_WHITE._replace(blank=_HOLES, nothing="-"),
+    _BLACK_AND_WHITE._replace(blank=_HOLES, nothing=f"-|{_NOTHING}"),
     Notation("a", "b", repeats=False, preferred=True),
     Notation("s|strikes?", "b|balls?", blank="o|outs?", preferred=True),
     Notation("h|hits?", "b|blows?"),
-    Notation("f|fermis?", "p|pic[oa]s?", blank="b|bagels?", nothing="b", preferred=True),
+    Notation(
+        "f|fermis?", "p|pic[oa]s?", blank="b|bagels?", nothing=f"b|{_NOTHING}", preferred=True
+    ),
     _TILES,
     # Programs disagree on whether X or O is the black.
     Notation("x", "o", blank=_HOLES),
@@ -90,16 +94,12 @@ MARKS = (
 BLACK_NAME = f"{_BLACK}|{_PLACED}|strikes?|hits?|fermis?"
 WHITE_NAME = f"{_WHITE}|{_MISPLACED}|balls?|blows?|pic[oa]s?"
 
-# Whole responses, in any notation.
-NOTHING = rf"0|(?:none|nothing|no)(?: {_RIGHT})?|zero|nil|out|miss|bagels?|nic|niets|geen|هیچ"
-WIN = "win|won|solved|correct"
-# Blacks alone, as in "4/6 correct". The group is their number.
-SHARE = rf"(\d\d?) ?(?:/|(?:out )?of) ?{{slots}}(?: {_RIGHT})?"
+# Blacks alone, as in "4" and "4/6 correct". The group is their number.
+BLACKS_ALONE = rf"(\d\d?)(?: ?(?:/|(?:out )?of) ?{{slots}}(?: {_RIGHT})?)?"
 
 _SPELLED = "zero one two three four five six seven eight nine ten"
 NUMBERS = {word: count for count, word in enumerate(_SPELLED.split())}
 NUMBERS |= dict.fromkeys(("no", "none", "neither"), 0)
-ALL = "all"
 
 # Words that add nothing to a response.
 FILLER = (
@@ -121,4 +121,7 @@ LEAD_IN = f"{RESPONSE}|and|i|gets?|got|gives?|gave|scored|has|had|is|was|hint|cl
 # A count of possibilities in a remark, as the line console writes it after a row.
 REMAINING = r"\d[\d ,]* (?:possib|left|remain|codes|možnost|mogelijk|حالت)\w*"
 
-DATE_OR_TIME = r"\d{4}[-/.][01]\d[-/.][0-3]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d:\d\d"
+DATE_OR_TIME = (
+    r"(?<![\d-])(?:(?:19|20)\d\d([-/.])[01]\d\1[0-3]\d|\d\d?([-/.])\d\d?\2(?:19|20)\d\d"
+    r"|\d\d?:\d\d:\d\d)(?!\d)"
+)

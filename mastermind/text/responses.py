@@ -10,18 +10,15 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..rules.code import Response
 from ..rules.rules import Rules, as_rules
-from ..support.escaping import printable
 from ..support.i18n import _
 from . import notations
 from .notations import KEY_PEGS, MARKS, Notation
-from .strings import LONGEST_TEXT, bounded, fold, quote, whole_numbers
+from .strings import LONGEST_TEXT, ambiguity_error, bounded, fold, refusal, whole_numbers
 from .writing import format_response
-
-T = TypeVar("T")
 
 _ROLES = ("blank", "white", "black", "total")  # the first three are the marks 0, 1 and 2
 _PAIR = r"(-?\d{1,6})(?: ?[,;/|:\u060c] ?| - |-| )(-?\d{1,6})"
@@ -35,8 +32,7 @@ class Reading(NamedTuple):
     """What a text means in one notation. The response need not be one that can occur."""
 
     response: Response
-    notation: Notation | None = None  # None for bare numbers, and words that all notations share
-    is_bare_pair: bool = False  # two numbers without names, which only convention puts in order
+    notation: Notation | None = None  # None for two bare numbers
 
 
 def parse_response(text: str, rules: Rules) -> Response:
@@ -89,7 +85,7 @@ def readings(text: str, rules: Rules) -> tuple[Reading, ...]:
     """Return what `text` means in each notation that can read it."""
     scoring = rules._codec.scoring
     if scoring.marks_slots:
-        return mark_readings(text, rules.slots)
+        return _mark_readings(text, rules.slots)
     return _count_readings(text, rules.slots, not scoring.gives_whites)
 
 
@@ -104,46 +100,25 @@ def likely(found: Sequence[Reading], styles: Styles, rules: Rules) -> list[Respo
     Responses that cannot occur are then dropped, but if all are such, one is returned so that the
     caller can explain why.
     """
-    shown = agreeing(style_of(found), styles)
+    own = style_of(found)  # A response that fits none of these notations is no evidence.
+    shown = own.intersection(*(style for style in styles if style & own))
     found = [each for each in found if each.notation in shown] or found
     preferred = [each for each in found if shown and each.notation and each.notation.preferred]
     responses = list(dict.fromkeys(each.response for each in preferred[:1] or found))
     return [each for each in responses if not rules._codec.objection(each)] or responses[:1]
 
 
-def agreeing(choices: frozenset[T], others: Collection[frozenset[T]]) -> frozenset[T]:
-    """Return the choices that agree with all lines. `others` has the choices that fit each line.
-
-    A line that fits none of `choices` is no evidence, and is ignored.
-    """
-    return choices.intersection(*(other for other in others if other & choices))
-
-
-def ambiguity_error(text: str, meanings: Iterable[str]) -> ValueError:
-    """Return the error for a text that has several `meanings`."""
-    message = _("{text} could mean {meanings}; write the one that you mean")
-    choices = printable(_(" or ").join(meanings))
-    return ValueError(message.format(text=quote(text.strip()), meanings=choices))
-
-
 def response_error(text: str, rules: Rules) -> ValueError:
     """Return the error for a text that no notation can read."""
-    digits = re.fullmatch(r"(\d+) ?-?", _normalized(text))
-    scoring = rules._codec.scoring
+    scoring, count = rules._codec.scoring, _normalized(text)
     message = scoring.unreadable()
-    if digits and scoring.marks_slots:
-        if len(digits[1]) < rules.slots and re.fullmatch("0|[12][012]*", digits[1]):
-            message = _("{text} is short of {slots} marks; was a leading zero lost?")
-    elif digits and scoring.gives_whites and len(digits[1]) <= 2:
+    if scoring.marks_slots and re.fullmatch("0|[12][012]*", count) and len(count) < rules.slots:
+        message = _("{text} is short of {slots} marks; was a leading zero lost?")
+    elif scoring.gives_whites and re.fullmatch(r"\d\d?", count):
         message = _("{count} black or {count} white? Give both numbers, blacks first")
-    count = digits and digits[1]
-    return ValueError(message.format(text=quote(text.strip()), slots=rules.slots, count=count))
-
-
-def tokenized(text: str) -> list[str]:
-    """Return the words, numbers and signs of `text`, without filler words."""
-    words = re.findall(r"\d+|[^\W\d_]+|\S", re.sub(r"(?<=\w\w)-(?=\w\w)", " ", fold(text)))
-    return re.sub(_FILLER, "", " ".join(words)).split()
+    elif re.search(r"\s[^\W\d]{3}", text):
+        message += "; " + _("give one clue on a line, and put a remark in brackets")
+    return refusal(message, text, slots=rules.slots, count=count)
 
 
 def _normalized(text: str) -> str:
@@ -154,7 +129,7 @@ def _normalized(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
+def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
     """Return the readings of `text` as a mark for each slot."""
     words = re.findall(r"[^\W\d_]+|[^\s,;|/]", _normalized(text))
     signs = words if len(words) == slots else list("".join(words))
@@ -167,22 +142,17 @@ def _count_readings(text: str, slots: int, blacks_only: bool) -> tuple[Reading, 
     """Return the readings of `text` as (blacks, whites)."""
     text = _normalized(text)
     bare = text.rstrip(".!")
-    if blacks_only and (share := re.fullmatch(notations.SHARE.format(slots=slots), bare)):
-        return (Reading((int(share[1]), 0)),)
-    if blacks_only and re.fullmatch(r"\d\d?", bare) and (len(bare) == 1 or int(bare) <= slots):
-        return (Reading((int(bare), 0)),)
+    if blacks_only and (alone := re.fullmatch(notations.BLACKS_ALONE.format(slots=slots), bare)):
+        return (Reading((int(alone[1]), 0), KEY_PEGS[0]),)
     if pair := re.fullmatch(_PAIR, bare) or re.fullmatch(r"(\d)(\d)", bare):
         if bare.isdecimal() and 10 <= int(bare) <= slots:
             return ()  # on a board of twelve slots, "12" may as well be a lone count
-        return (Reading((int(pair[1]), int(pair[2])), is_bare_pair=True),)
-    if re.fullmatch(r"\d+ ?-|-\d+ ?[^\W\d].*|\D+[,;|] ?\d+|[-+] \d+", text):
+        return (Reading((int(pair[1]), int(pair[2]))),)
+    if re.fullmatch(r"\d+ ?[-,;|/]|-\d+ ?[^\W\d].*|\D*[,;|/] ?\d+|[-+] \d+", text):
         return ()  # half a pair, a negative count, or a key peg before some other number
-    words = tokenized(text)
+    words = re.findall(r"\d+|[^\W\d_]+|\S", re.sub(r"(?<=\w\w)-(?=\w\w)", " ", text))
+    words = re.sub(_FILLER, "", " ".join(words)).split()
     words = [word for word in words if word != "."] or words
-    if bare == "0" or (words != ["0"] and re.fullmatch(notations.NOTHING, " ".join(words))):
-        return (Reading((0, 0)),)
-    if re.fullmatch(notations.WIN, bare):
-        return (Reading((slots, 0)),)
     return tuple(filter(None, (_reading(words, notation, slots) for notation in KEY_PEGS)))
 
 
@@ -197,8 +167,8 @@ def _reading(words: list[str], notation: Notation, slots: int) -> Reading | None
     if not counts:
         return None
     if "total" in counts and ("black" in counts) != ("white" in counts):
-        missing = "white" if "black" in counts else "black"
-        counts[missing] = counts["total"] - counts.get("black", 0) - counts.get("white", 0)
+        rest = counts["total"] - counts.get("black", 0) - counts.get("white", 0)
+        counts = {"black": rest, "white": rest} | counts
     blacks, whites = counts.get("black", 0), counts.get("white", 0)
     if min(blacks, whites) < 0 or counts.get("total", blacks + whites) != blacks + whites:
         return None
@@ -212,25 +182,16 @@ def _counted(words: list[str], notation: Notation, slots: int) -> dict[str, int]
 
     The counts come either all before their terms (`2w 1b`) or all after (`black 1 white 2`).
     """
-    numbers: list[int] = []
-    phrases: list[list[str]] = [[]]
-    for before, word in zip(["", *words], words, strict=False):
-        if word.isdecimal() and len(word) <= 6:
-            numbers.append(int(word))
-        elif word in notations.NUMBERS or (word == notations.ALL and not numbers):
-            numbers.append(notations.NUMBERS.get(word, slots))
-        else:
-            is_link = word in "+-" and before and not _role_of(word, notation)
-            if not (is_link or word == notations.ALL or re.fullmatch(notation.filler, word)):
-                phrases[-1].append(word)
-            continue
-        phrases.append([])
-    if not numbers or bool(phrases[0]) == bool(phrases[-1]):
-        return None
-    named = phrases[:-1] if phrases[0] else phrases[1:]
-    roles = [_role_of(" ".join(phrase), notation) for phrase in named]
-    counts = {role: number for role, number in zip(roles, numbers, strict=True) if role}
-    return counts if len(counts) == len(numbers) else None
+    numbers = notations.NUMBERS | {"all": slots}
+    kept = (word for word in words if not re.fullmatch(notation.filler, word))
+    text = " ".join(str(numbers.get(word, word)) for word in kept)
+    pieces = re.split(r" ?(?:(?<=[a-z] )[-+] )?(\d{1,6}) ?", text)  # "1 black - 2 white"
+    terms, counts = pieces[::2], pieces[1::2]
+    roles = [role for term in terms if (role := _role_of(term, notation))]
+    is_valid = (
+        terms.count("") == 1 and "" in (terms[0], terms[-1]) and len(set(roles)) == len(counts)
+    )
+    return dict(zip(roles, map(int, counts), strict=True)) if is_valid else None
 
 
 def _repeated(signs: list[str], notation: Notation) -> list[str]:

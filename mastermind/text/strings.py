@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from ..support.escaping import printable
 from ..support.i18n import _
 
 LONGEST_TEXT = 2000
@@ -16,8 +17,11 @@ _TO_ASCII = str.maketrans("\u2010\u2013\u2014\u2212│┃║", "----|||", "\ufe0
 
 
 @contextmanager
-def located(place: str) -> Iterator[None]:
-    """Start the message of a `ValueError` from the block with `place`, such as "line 3"."""
+def located(place: object) -> Iterator[None]:
+    """Start the message of a `ValueError` from the block with `place`, such as "line 3".
+
+    `place` becomes text only then, so a `Table` names the line that it has reached.
+    """
     try:
         yield
     except ValueError as error:
@@ -64,15 +68,8 @@ def without_case(*lists: list[str]) -> list[list[str]]:
 
 
 def whole_numbers(text: str) -> str:
-    """Rewrite the whole numbers that a spreadsheet saved as `1.0` or `1E+00`."""
-
-    def rewritten(found: re.Match[str]) -> str:
-        number = float(found[0].replace(",", "."))
-        return str(int(number)) if number.is_integer() else found[0]
-
-    saved = r"(?<![\w.])(?:\d(?:\.\d+|,0+)?[eE]\+0\d|\d{1,9}\.0+)(?![\w.])"
-    text = re.sub(r"^(\d+),0+([;\t]\d+),0+$", r"\1\2", text)  # with decimal commas
-    return re.sub(saved, rewritten, text)
+    """Rewrite the whole numbers that a spreadsheet saved as `1.0`."""
+    return re.sub(r"(?<![\w.])(\d+)\.0+(?![\w.])", r"\1", text)
 
 
 def quote(text: str) -> str:
@@ -80,10 +77,21 @@ def quote(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def refusal(message: str, text: str, **fields: object) -> ValueError:
+    """Return the error for a user's `text`, which the message quotes in its field `{text}`."""
+    return ValueError(message.format(text=quote(text.strip()), **fields))
+
+
+def ambiguity_error(text: str, meanings: Iterable[str]) -> ValueError:
+    """Return the error for a text that has several `meanings`."""
+    message = _("{text} could mean {meanings}; write the one that you mean")
+    return refusal(message, text, meanings=printable(_(" or ").join(meanings)))
+
+
 def bounded(text: str, limit: int) -> str:
     """Return `text`, after checking that it is a string of at most `limit` characters."""
     if not isinstance(text, str):
         raise TypeError(f"text must be a string, not {type(text).__name__}")
     if len(text) > limit:
-        raise ValueError(_("the text is too long: {text}").format(text=quote(text)))
+        raise refusal(_("the text is too long: {text}"), text)
     return text

@@ -12,200 +12,156 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
-from ..support.caching import cached_property
 from ..support.i18n import _
 from ..support.progress import Progress
 from .decoding import Report
-from .strings import EDGE, LONGEST_TEXT, fold, quote
+from .strings import EDGE, LONGEST_TEXT, fold, located, quote, refusal
 
 MOST_TITLES = 100  # lines above the header
-_ALIGNED = "  "  # the separator of aligned columns, whose names may hold single spaces
-_SEPARATORS = ("\t", ";", "|", "│", ",", " ", _ALIGNED)
-# "#1 aabb" has a row number, and "#N/A" is a spreadsheet's error. Neither is a comment.
-_COMMENT = r"#(?!\d\d?[ .:)]|N/A|[A-Z/0]+[!?]).*|//.*|%.*|/\*.*\*/|<!--.*-->|~~[^~].*~~"
-# Markdown's fences and rules, and the line in which Excel names its separator.
-_MARKUP = r"(?:```|~~~)\s*[\w-]*|[-=_*:|+\s\u2500-\u257f]{3,}|sep=.?"
-_END_COMMENT = r"\s+(?:#|//)\s[^\"|;\t]*$"
-_NAME_FILLER = r"\b(?:(?:n|num|number|count)(?: of)?(?= \w)|key|pegs?(?! ?\d)|pins?)\b"
-
-Row = tuple[int, list[str]]  # the number of a row's line, and its cells
+_SKIPPED = re.compile(
+    # "#1 aabb" may have a row number, and "#N/A" is a spreadsheet's error. Neither is a comment.
+    r"#(?!\d\d?[ .:)]|N/A|[A-Z/0]+[!?]).*|//.*|%.*|/\*.*\*/|<!--.*-->|~~[^~].*~~"
+    # Markdown's fences and rules, and the line in which Excel names its separator.
+    r"|(?:```|~~~)\s*[\w-]*|[-=_*:|+\s\u2500-\u257f]{3,}|sep=.?"
+)
 
 
 class Table:
     """Finds the header of a file, and splits the lines below it into cells.
 
-    The header is the line that names the most columns, among those that name the first of
-    `columns`. Between single spaces, and in a comment, every name must be known.
+    The header is the first line without a number that names the first of `columns`. Between single
+    spaces, and in a comment, a header needs several names that are all known.
 
     Args:
         text: The contents of the file.
-        columns: A pattern for the names of each column, in lower case and with single spaces. If
-            several cells match one column, the cell with the column's own name is taken.
-        signs: The characters of the colors. They start a comment only before a space.
+        columns: A pattern for the names of each column, in lower case and with single spaces.
         is_row: Whether a line holds data, so that no header can stand below it.
+        signs: The characters of the colors. They start a comment only before a space.
         report: Gets a note on each line that is skipped.
 
     Attributes:
         header: The cells of the header, or [] if the file has none.
         start: The number of the header's line, or 0.
-        separator: What stands between the cells.
+        number: The number of the line that is being read, which errors name.
     """
 
     def __init__(
         self,
         text: str,
         columns: Mapping[str, str],
+        is_row: Callable[[str], object],
         signs: str = "",
-        is_row: Callable[[str], bool] = lambda line: False,
         report: Report = id,
     ) -> None:
         text = text.strip("\ufeff\x1a")
-        document = _json_document(text)
-        self.is_json = document is not None
-        if document is None:
-            self._lines = re.split(r"\r\r?\n|[\r\n]", text)
-        else:
-            self._lines = ["\t".join(map(_json_cell, row)) for row in _json_rows(document)]
-        self._patterns, self._signs, self.report = columns, signs, report
-        self._skipped = re.compile(f"{_COMMENT}|{_MARKUP}")
+        json_lines = _json_lines(text)
+        self.is_json = json_lines is not None
+        self._lines = re.split(r"\r\r?\n|[\r\n]", text) if json_lines is None else json_lines
+        self._columns, self._signs, self._report = columns, signs, report
         self.header: list[str] = []
-        self._roles: list[str | None] = []  # the column that each cell of the header names
-        self.start, self.separator = 0, ""
-        if not (document and isinstance(document[0], str)):  # an array of words has no header
-            self._find_header(is_row)
-        self.separator = (
-            "\t" if self.is_json else self.separator or self._separator_without_header()
-        )
+        self.start = 0
+        with located(self):
+            for line in islice(self.lines(), MOST_TITLES):
+                if self._take_header(line[:LONGEST_TEXT]) or (
+                    not self.is_comment(line) and is_row(line)
+                ):
+                    break
+        self.number = self.start
+        if not self.header:
+            sample = "\n".join(line for line in self._lines[:1000] if line[:1] not in "#/%")
+            # In "crane 1,234" the comma belongs to the number.
+            self.separator = _separator(re.sub(r"( \d+),(?=\d)", r"\1", sample))
 
-    @cached_property
-    def columns(self) -> dict[str, int]:
-        """The index of each column that the header names."""
-        return {role: self._index(role) for role in self._roles if role}
-
-    def place(self, number: int) -> str:
-        """Name a line for a message."""
+    def __str__(self) -> str:
+        """Name the line that is being read, for a message."""
         if self.is_json:
-            return _("item {number}").format(number=max(number - self.start, 1))
-        return _("line {line}").format(line=number)
+            return _("item {number}").format(number=max(self.number - self.start, 1))
+        return _("line {line}").format(line=self.number)
 
-    def error(self, number: int, message: str, **fields: object) -> ValueError:
-        return ValueError(f"{self.place(number)}: {message.format(**fields)}")
+    def columns(self) -> dict[str, int]:
+        """Return the index of each column that the header names.
 
-    def line(self, number: int) -> str:
-        return self._lines[number - 1].strip()
+        If several cells match one column, the cell with the column's own name is taken.
+        """
+        names, columns = list(map(_column_name, self.header)), {}
+        for column, pattern in self._columns.items():
+            found = [at for at, name in enumerate(names) if name == column]
+            found = found or [at for at, name in enumerate(names) if re.fullmatch(pattern, name)]
+            if found[1:] and column != "row":
+                message = _("the {column} may be {text} or {other}; name only one column {column}")
+                one, other = (self.header[at] for at in found[:2])
+                raise refusal(message, one, other=quote(other), column=column)
+            if found:
+                columns[column] = found[0]
+        return columns
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Yield every line that is not empty, comments too, with its number."""
-        for number, line in enumerate(self._lines, 1):
+    def lines(self) -> Iterator[str]:
+        """Yield every line that is not empty, comments too."""
+        progress = Progress(len(self._lines))
+        for self.number, line in enumerate(self._lines, 1):  # noqa: B020
             if line.strip().strip(EDGE):
-                yield number, line.strip("\ufeff ")
+                yield line.strip("\ufeff ")
+            if self.number % 4096 == 0:
+                progress.done = self.number
+                progress.report()
+
+    def rows(self) -> Iterator[list[str]]:
+        """Yield the cells of each row: one for each cell of the header, if there is one."""
+        lines, width = self.lines(), len(self.header)
+        for line in lines:
+            if self.number <= self.start or self.is_comment(line):
+                self.skip(line)
+                continue
+            cells = _split(line, self.separator, lines)
+            if 0 < width < len(cells):
+                message = _("the row has more cells than the header; put quotes around 1,0")
+                raise ValueError(message)
+            yield cells + [""] * (width - len(cells))
 
     def is_comment(self, line: str) -> bool:
         """Whether a line is a comment or markup."""
-        line = line.strip()
-        may_be_code = line[0] in self._signs and " " not in line[1:3]
-        return not may_be_code and bool(self._skipped.fullmatch(line))
+        may_be_code = line[:1] in self._signs and " " not in line[1:3]
+        return not may_be_code and bool(_SKIPPED.fullmatch(line.strip()))
 
-    def skip(self, number: int) -> None:
-        is_header = number == self.start
-        note = _("skipped as a header: {text}") if is_header else _("skipped: {text}")
-        self.report(f"{self.place(number)}: {note.format(text=quote(self.line(number)))}")
+    def skip(self, line: str) -> None:
+        self._report(f"{self}: " + _("skipped: {text}").format(text=quote(line.strip())))
 
-    def rows(self) -> Iterator[Row]:
-        """Yield the rows below the header, without the empty cells at their ends."""
-        lines, progress = self.lines(), Progress(len(self._lines), interval=0.05)
-        for number, line in lines:
-            if number <= self.start or (not line[:4].isalnum() and self.is_comment(line)):
-                self.skip(number)
-                continue
-            try:
-                cells = _split(line, self.separator, lines)
-            except csv.Error as error:
-                message = _("the quotes of a cell are wrong, or the cell is too long ({error})")
-                raise self.error(number, message, error=error) from None
-            if number % 4096 == 0:
-                progress.done = number
-                progress.report()
-            yield number, cells
-
-    def padded(self, cells: list[str]) -> list[str]:
-        """Return a row with a cell for each column of the header."""
-        if len(cells) > len(self.header):
-            message = _("the row has more cells than the header; put quotes around a cell like 1,0")
-            raise ValueError(message)
-        return cells + [""] * (len(self.header) - len(cells))
-
-    def _find_header(self, is_row: Callable[[str], bool]) -> None:
-        most = 1  # the known names of the best header so far
-        widest = 0  # the most cells of a line above that is not prose
-        for (number, line), _count in zip(self.lines(), range(MOST_TITLES), strict=False):
-            line, is_comment = line[:LONGEST_TEXT], self.is_comment(line)
-            separator, cells, roles = self._named_cells(line)
-            known, width = sum(map(bool, roles)), sum(map(bool, cells))
-            is_sure = 1 < known == width
-            if not (is_sure or is_comment) and is_row(line):
-                break
-            # One known word may be an entry of a list, if lines like it stand above.
-            is_likely = separator != " " or width == 1
-            is_likely = is_likely and not is_comment and (known > 1 or width > widest)
-            has_key = next(iter(self._patterns)) in roles
-            has_number = any(re.fullmatch(r"[-+.,\d]+", cell) for cell in cells)
-            if has_key and known >= most and (is_sure or (is_likely and not has_number)):
-                self.start, self.separator, self.header = number, separator, cells
-                self._roles, most = roles, known
-                if is_sure:
-                    break
-            if not is_comment and " " not in "".join(cells[:1]) and separator != " ":
-                widest = max(widest, width)
-
-    def _named_cells(self, line: str) -> tuple[str, list[str], list[str | None]]:
-        """Split a line as a header. Return the separator, the cells and the column of each."""
-        line = re.sub(r"^# +(?=\w)", "", line) if self.is_comment(line) else line
-        separator = next((each for each in _SEPARATORS if each in line), "\t")
-        for separator in (" ", _ALIGNED) if separator == " " and _ALIGNED in line else (separator,):  # noqa: B020
-            cells = []
-            with suppress(csv.Error):
-                cells = _split(line, separator)
-            roles = list(map(self._column_of, cells))
-            if all(roles):
-                break
-        return separator, cells, roles
-
-    def _column_of(self, cell: str) -> str | None:
-        name = _column_name(cell)
-        found = (role for role, names in self._patterns.items() if re.fullmatch(names, name))
-        return next(found, None)
-
-    def _index(self, role: str) -> int:
-        """Return the index of the one cell of the header that names a column."""
-        found = [index for index, each in enumerate(self._roles) if each == role]
-        found = [index for index in found if _column_name(self.header[index]) == role] or found
-        if len(found) > 1 and role != "row":
-            message = _("the {column} may be {one} or {other}; name only one column {column}")
-            one, other = (quote(self.header[index]) for index in found[:2])
-            raise self.error(self.start, message, column=role, one=one, other=other)
-        return found[0]
-
-    def _separator_without_header(self) -> str:
-        text = "\n".join(line for line in self._lines[:1000] if line[:1] not in "#/%")
-        # In "crane 1,234" the comma belongs to the number.
-        has_commas = " " not in text or re.search(r"(?<!\d),|,(?!\d)", text)
-        return next((each for each in "\t;|" if each in text), "," if has_commas else " ")
+    def _take_header(self, line: str) -> bool:
+        self.separator = _separator(line)
+        if self.separator == " ":
+            line = line.replace(" pegs", "")  # "White pegs" is one name
+        cells = []
+        with suppress(ValueError):
+            cells = _split(line.removeprefix("# "), self.separator)
+        names = [_column_name(cell) for cell in cells if cell]
+        key, *_others = patterns = self._columns.values()
+        is_sure = names[1:] and all(re.fullmatch("|".join(patterns), name) for name in names)
+        is_prose = self.is_comment(line) or (self.separator == " " and names[1:])
+        has_number = any(name[0].isdecimal() for name in names)
+        if any(re.fullmatch(key, name) for name in names) and (
+            is_sure or not (is_prose or has_number)
+        ):
+            self.header, self.start = cells, self.number
+        return bool(self.header)
 
 
-def _split(line: str, separator: str, more: Iterable[tuple[int, str]] = ()) -> list[str]:
-    """Return the cells of a line. A quoted cell that is still open takes in `more` lines."""
+def _separator(text: str) -> str:
+    return next((each for each in "\t;|│, " if each in text), "\t")
+
+
+def _split(line: str, separator: str, more: Iterable[str] = ()) -> list[str]:
+    """Return the cells of a line, but for empty ones at its end. Quotes may span `more` lines."""
     if "#" in line or "//" in line:
-        line = re.sub(_END_COMMENT, "", line)
-    if separator == _ALIGNED:
-        line, separator = re.sub(" {2,}", "\t", line), "\t"
+        line = re.sub(r"\s+(?:#|//)\s[^\"|;\t]*$", "", line)  # a comment
     if '"' in line:
-        line = re.sub(f'" +(?={re.escape(separator)})', '"', line) if separator != " " else line
-        lines = chain([line + "\n"], (text + "\n" for _number, text in more))
-        cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+        lines = (re.sub(r'" +(?=[,;|\t])', '"', each) + "\n" for each in chain([line], more))
+        try:
+            cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+        except csv.Error:
+            raise ValueError(_("a quote here or above is not closed")) from None
     else:
         cells = line.split(separator.strip(" ") or None)  # the same cells, three times as fast
     cells = list(map(str.strip, cells))
@@ -216,36 +172,31 @@ def _split(line: str, separator: str, more: Iterable[tuple[int, str]] = ()) -> l
 
 def _column_name(cell: str) -> str:
     """Turn a name such as `WhitePegs`, `#white` or `n_white` into plain words, here `white`."""
-    apart = fold(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", cell))
-    words = re.sub(r"[_#*`.()\[\]\"'/:=-]", " ", apart)
-    return " ".join(re.sub(_NAME_FILLER, "", words).split()) or apart
+    words = fold(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|[_#*`.()\[\]\"'/:=-]", " ", cell))
+    filler = r"\b(?:(?:n|num|number)(?: of)?(?= \w)|key|pegs?(?! ?\d)|pins?)\b"
+    return " ".join(re.sub(filler, "", words).split()) or cell
 
 
-def _json_document(text: str) -> Any:
-    """Return the JSON array or object that `text` is, or else None. JSON Lines make an array."""
-    if not text.lstrip().startswith(("[", "{")):
+def _json_lines(text: str) -> list[str] | None:
+    """Return the rows of JSON or JSON Lines as lines with tabs, or None for any other text."""
+    if not re.match(r"\s*[\[{]", text):
         return None
-    lines = ",".join(filter(str.strip, text.splitlines()))
-    for document in (text, f"[{lines}]"):
+    for document in (text, f"[{','.join(filter(str.strip, text.splitlines()))}]"):
         with suppress(json.JSONDecodeError, RecursionError):
             # An object becomes a tuple of pairs, which keeps a key that is given twice.
-            return json.loads(document, object_pairs_hook=tuple, parse_int=_Number)
+            rows = _json_rows(json.loads(document, object_pairs_hook=tuple))
+            return ["\t".join(map(_json_cell, row)) for row in rows]
     return None
 
 
-class _Number(str):
-    """A whole number of a JSON document, as it was written."""
-
-
-def _json_rows(found: list[Any] | tuple[Any, ...]) -> Iterable[Iterable[Any]]:
+def _json_rows(found: Any) -> Iterable[Iterable[Any]]:
     if isinstance(found, tuple):
-        is_weighted = any(isinstance(value, _Number | float) for _key, value in found)
-        if is_weighted and not any(type(value) in (str, list) for _key, value in found):
+        if not any(isinstance(value, str | list) for _key, value in found):
             return found
         found = [found]
     if not all(isinstance(item, tuple) for item in found):
         return (item if isinstance(item, list) else [item] for item in found)
-    names = list(dict.fromkeys(name for item in found for name, _value in item))
+    names = dict.fromkeys(name for item in found for name, _value in item)
     return [names, *(map(dict(item).get, names) for item in found)]
 
 
@@ -253,5 +204,5 @@ def _json_cell(value: Any) -> str:
     parts = value if isinstance(value, list) else [value]
     if any(isinstance(part, list | tuple) for part in parts):
         raise ValueError(_("this JSON is nested too deeply for a table; give an array of rows"))
-    text = " ".join("" if part is None else str(part) for part in parts)
-    return text if text.isalnum() else '"' + " ".join(text.replace('"', '""').split()) + '"'
+    text = " ".join(str(part) for part in parts if part is not None)
+    return '"' + text.replace('"', '""') + '"'

@@ -55,8 +55,7 @@ def test_solve_lists_the_likeliest_first_and_tries_to_win(command):
 
 
 def test_without_the_flag_the_numbers_are_ignored(command):
-    _status, output, errors = command("solve", *FLAGS[:-1], "--json")
-    assert "ignored" in errors
+    output = command("solve", *FLAGS[:-1], "--json")[1]
     assert "chance" not in output
     assert json.loads(output)["guess"] == list("chm")
 

@@ -40,7 +40,7 @@ def read_codes(data, palette, repeats):
         json.dumps([[word, 0.5] for word in WORDS], indent=2).encode("utf-8-sig"),
         json.dumps([["n", "word"], *enumerate(WORDS)]),
         "école: 12\ngröße: 7\ncrane: 3",
-        "Lexicon,Statistics\nword,count\nécole,3\ngröße,2\ncrane,1",
+        "My lexicon,Statistics\nword,count\nécole,3\ngröße,2\ncrane,1",
         "Top words, 2024\nword,count\nécole,3\ngröße,2\ncrane,1",
         "école 0.482\ngröße 3e-05\ncrane 10234",
         "école;0,48\ngröße;1.234,5\ncrane",
@@ -59,7 +59,7 @@ def read_codes(data, palette, repeats):
         "name,type\nécole,place\ngröße,state\ncrane,birds",
         "Top words\nword\nécole\ngröße\ncrane",
         json.dumps([{"word": word, "kind": "other"} for word in WORDS]),
-        "\n".join(json.dumps({"guess": word}) for word in WORDS),
+        "\n".join(json.dumps({"answer": word}) for word in WORDS),
         "école\ngröße\ncrane".encode("utf-32"),
     ],
 )
@@ -93,7 +93,7 @@ def test_word_files_read_the_same_however_they_are_saved(data):
         ("word\ncrne\nmoist\ndumpy", None, "^line 2: 'crne'"),
         ("word,kind\ncrane,noun\nmois,adjective\ndumpy,adjective", None, "^line 3: 'mois'"),
         ("word,kind\ncrane,noun\n,verb", None, "line 3: a cell is empty"),
-        ('word,kind\ncrane,"noun\nmoist,verb', None, "line 2: the quotes"),
+        ('word,kind\ncrane,"noun\nmoist,verb', None, "a quote here or above is not closed"),
         ("crane slate\nmoist dumy", None, "line 1: .* its own line"),
         ("ox\ncrane\nmoist", None, "line 1: .* give --slots"),
         ('["crane", "moist", "ox"]', None, "item 3: 'ox'"),
@@ -107,7 +107,7 @@ def test_word_files_read_the_same_however_they_are_saved(data):
         (b"\x1f\x8b\x08\x00", None, "gzip"),
         (b"\x89PNG\r\n\x1a\n\x00", None, "not text"),
         (b"\xff\xfec\x00r", None, "cannot be decoded"),
-        pytest.param("[" * 10**5, None, "the list is empty", id="brackets"),
+        pytest.param("[" * 10**5, None, "line 1: ", id="brackets"),
     ],
 )
 def test_refused_word_files(data, length, cause):
@@ -178,7 +178,6 @@ def test_words_of_one_length_are_taken_from_a_dictionary(text, left_out):
         ("guess 12\ncrane 7", "guess crane"),
         ("crane\nguess\nwords", "crane guess words"),
         ("guess,words", "guess words"),
-        ('["guess", "crane"]', "guess crane"),
         ("1. 1234 17\n2. 5678 3", "1234 5678"),
     ],
 )

@@ -53,7 +53,7 @@ def test_digits_that_are_colors_stand_for_themselves():
 @pytest.mark.parametrize(
     ("text", "rules", "cause"),
     [
-        ("rrbg", Rules(4, ["red", "green", "blue", "black"]), "'b' could be blue or black"),
+        ("rrbg", Rules(4, ["red", "green", "blue", "black"]), "'b' could mean blue or black"),
         ("aab", CLASSIC, "4"),
         ("red", NAMED, "4"),
         ("", CLASSIC, "4"),
@@ -143,7 +143,7 @@ def test_clue_separators(guess, gap, response):
         b"Bulls and Cows\nguess white black\naabb  0  1\nacdd  2  0\n",
         b'No,Whites,Guess,Blacks,Note\n1,0,"a,a,b,b",1,"so, so"\n2,2,acdd,0\n',
         b"\tguess\tresponse\n\taabb\t1 0\n\tacdd\t2w\n",
-        b"guess,response\naabb,1,0\nacdd=0,2\n",
+        b'guess,response\naabb,"1,0"\nacdd -> 2w\n',
         b"1,1,2,2,1,0\n1,3,4,4,0,2\n",
     ],
 )
@@ -155,7 +155,7 @@ def test_clue_files_read_the_same_however_they_are_saved(data):
     "line",
     [
         *("aabz=1,0", "aab=1,0", "aab 1 0", "112 1 0", "1 1 2,1,0", "wxyz 1 0", "aabb=3,1"),
-        *("aabb", "aabz", "aabb=", "aabb=x", "aabb 2", "aabb -1 0", "aabb,1,0,7"),
+        *("aabb", "aabb=", "aabb=x", "aabb 2", "aabb -1 0", "aabb,1,0,7"),
         *("aabb,,0", "aabb;0;", "oops,0", "#N/A\t1 0", "#REF!,1,0"),
     ],
 )

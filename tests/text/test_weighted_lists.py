@@ -71,13 +71,13 @@ def test_frequency_lists_read_the_same_however_they_are_saved(data):
         ("crane 3\nmoist 1e999", "line 2: .* not '1e999'"),
         ("crane;0.5\nmoist;0,5", "line 2: .* not '0,5'"),
         ("word,count\ncrane,3\nmoist,many", "line 3: .* not 'many'"),
-        ("crane 17 1200\nmoist 90 30", "line 1: 'crane' has several numbers; add a header"),
-        ("crane,1,200\nmoist,30", "line 1: 'crane' has several numbers"),
+        ("crane 17 1200\nmoist 90 30", "line 1: .* add a header"),
+        ("crane,1,200\nmoist,30", "line 1: .* add a header"),
         ("word,count\ncrane,1,200\nmoist,30", "line 2: the row has more cells than the header"),
-        ("1,crane\n2,moist\n3,dumpy", "line 1: .* a weight or a rank; add a header"),
-        ("37 about\n41 their\n2950 crane", "line 1: .* a weight or a rank; add a header"),
-        ("1 about\n2 their\n2 would\n4 crane", "line 1: .* a weight or a rank; add a header"),
-        ("1,crane,1200\n2,moist,30", "line 1: .* a weight or a rank; add a header"),
+        ("1,crane\n2,moist\n3,dumpy", "line 1: .* a rank, a weight .* add a header"),
+        ("37 about\n41 their\n2950 crane", "line 1: .* a rank, a weight .* add a header"),
+        ("1 about\n2 their\n2 would\n4 crane", "line 1: .* a rank, a weight .* add a header"),
+        ("1,crane,1200\n2,moist,30", "line 1: .* a rank, a weight .* add a header"),
         *(
             (f"word,{name}\ncrane,3\nmoist,5", "line 1: .* name one column weight")
             for name in ("zipf", "log_freq", "puzzle", "country_code")
@@ -86,7 +86,7 @@ def test_frequency_lists_read_the_same_however_they_are_saved(data):
         ("moist 30\ncrane 1,200", "line 2: '1,200' could mean 1200 or 1.2"),
         ("rank,word\n17,crane\n90,moist", "no column holds weights"),
         ("word,count,freq\ncrane,3,0.1\nmoist,6,0.2", "may be 'count' or 'freq'"),
-        ("crane 3\nox 4\nmoist 5", "line 2: 'ox' has a length of 2"),
+        ("crane 3\nox 4\nmoist 5", "line 2: 'ox' is not 5 letters long"),
         ('{"words": {"crane": 3}, "version": 1}', "JSON"),
     ],
 )
@@ -123,7 +123,7 @@ def test_the_keys_of_a_json_object_are_a_list_without_weights_too():
         "012,60\n345,7\n012,40",
         "0 1 2 100\n3 4 5 7",
         "0,1,2,100\n3,4,5,7",
-        "0,1,2 100\n3-4-5 7",
+        "0-1-2 100\n3-4-5 7",
         'weight,code\n100,"0,1,2"\n7,345',
         '{"012": 60, "345": 7, "012": 40}',
     ],
@@ -134,7 +134,7 @@ def test_codes_that_are_numbers_themselves(data):
 
 @pytest.mark.parametrize("data", ["012\n345", "0 1 2\n3 4 5"])
 def test_a_peg_is_not_taken_for_a_weight(data):
-    with pytest.raises(ValueError, match=r"line 1: .* (no weight|several numbers)"):
+    with pytest.raises(ValueError, match=r"line 1: .* (no weight|add a header)"):
         read_weighted_codes(data, DIGITS, False)
 
 

@@ -60,9 +60,11 @@ def print_game_as_json(rules: Rules, clues: Sequence[Clue], options: dict[str, A
 def _read(path: str, encoding: str | None) -> pd.DataFrame:
     data = Path(path).read_bytes()
     if not data.startswith(b"PAR1"):
-        columns = read_log(decode(data, encoding, lambda note: warn(f"{path}: {note}")))
-        typed = {at: _typed(cells, name) for at, (name, cells) in enumerate(columns)}
-        return pd.DataFrame(typed).set_axis([name for name, _cells in columns], axis=1)
+        names, rows = read_log(decode(data, encoding, lambda note: warn(f"{path}: {note}")))
+        cells = pd.DataFrame(rows, columns=names, dtype=object)
+        # An empty column without a name is the edge of a Markdown table, or the like.
+        columns = [each for name, each in cells.items() if name or each.any()]
+        return pd.concat(map(_typed, columns), axis=1)
     outputs.require("pyarrow", "parquet", "--games")
     try:
         log = pd.read_parquet(io.BytesIO(data))
@@ -93,15 +95,15 @@ def _with_played_words(rules: Rules, log: pd.DataFrame, flags: dict[str, Any]) -
     return rules if typing_rules is rules else with_words(rules, guesses, secrets)
 
 
-def _typed(column: list[str], name: str) -> pd.Series[Any]:
+def _typed(column: pd.Series[Any]) -> pd.Series[Any]:
     """Turn a column into numbers if that loses nothing. Otherwise undo the marking of formulas."""
-    choices, distinct = pd.factorize(pd.Series(column, dtype=object))
-    cells = pd.Series(distinct, dtype=str)
+    choices, distinct = pd.factorize(column)
+    name, cells = column.name, pd.Series(distinct, dtype=str)
     if name not in _CODES and cells.str.fullmatch(_INTEGER if name == "game" else _NUMBER).all():
         cells = pd.to_numeric(cells)
     else:
         cells = cells.mask(cells.str.match(f"'(?:{FORMULA})"), cells.str[1:])
-    return pd.Series(cells.array.take(choices))
+    return pd.Series(cells.array.take(choices), name=name)
 
 
 def _games(reviewed: pd.DataFrame) -> pd.DataFrame:

@@ -132,7 +132,7 @@ def test_a_remark_on_the_order_is_refused(solve):
     [
         "aabb 1 0 acdd 0 2",
         "aabb 1 black acdd=0,2",
-        "aabb=1,0 1 3 4 4 0 2",
+        "1122 1,0 1344 0 2",
         "aabb 1 black 0 white acdd ww",
     ],
 )
@@ -181,7 +181,7 @@ def test_a_played_word_need_not_be_listed(solve, command, flags):
 
 
 def test_a_list_of_guesses_is_kept_to(solve):
-    status, _, errors = solve("adieu=00001", words="crane⏎jumpy", guesses="moist")
+    status, _, errors = solve("mince=00001", words="crane⏎jumpy", guesses="moist")
     assert status == 2 and "not in the list of guesses" in errors
 
 

@@ -81,7 +81,7 @@ def test_clues_from_a_file_or_standard_input(solve, command, tmp_path):
     assert solve("", stdin=data) == solve("--file -", stdin=data) == expected
     assert solve("--file", path) == expected
     status, output, errors = command("solve", "aabb=1,0", "acdd=0,2")
-    header = "line 1: skipped as a header: 'guess;blacks;whites'\n"
+    header = "line 1: skipped: 'guess;blacks;whites'\n"
     assert command("solve", stdin=data) == (status, output, header + errors)
 
 
@@ -185,7 +185,7 @@ def test_other_rules(solve, lists, arguments, possibilities, guess):
     [
         ("--words empty", 1, "empty: the list is empty"),
         ("--words missing", 1, "missing: "),
-        ("--words words --guesses codes", 1, "codes: line 1: 'aabb' has a length of 4"),
+        ("--words words --guesses codes", 1, "codes: line 1: 'aabb' is not 3 letters long"),
         ("--secrets words", 1, "words: line 1: 't' is not a color"),
         ("--secrets codes --slots -3", 2, "from 1 to 20 slots"),
         ("--words words --colors 3", 2, "leave out --colors"),
@@ -205,7 +205,7 @@ def test_other_rules(solve, lists, arguments, possibilities, guess):
     ],
 )
 def test_bad_lists_and_forbidden_guesses(command, lists, arguments, status, cause):
-    clues = "aabb=1,0\nacdd=0,2\n\nacee=1,1\n"
+    clues = "aabb=1,0\nacdd=0,2\n\nacee=1,1\n" * ("=" not in arguments)
     ended, output, errors = command("solve", *arguments.split(), stdin=clues)
     assert (ended, output) == (status, "")
     assert cause in errors
