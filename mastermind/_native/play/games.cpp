@@ -375,16 +375,14 @@ std::vector<Code> distinct_secrets(const Board& board, const Series& series, Con
 Record play_tree(const Board& board, const Nodes& nodes, const Series& series, Detail detail, Control& control,
                  int workers) {
     if (detail == COUNTS && series.count >= board.size) return count_by_tree(board, nodes, series, control, workers);
-    // The first game to reach a position is charged the time that choosing its guess took.
-    std::vector<std::atomic<bool>> paid(detail == TIMES ? nodes.size() : 0);
+    // Every game that reaches a position is charged the time that choosing its guess took.
     return play(board, series, detail, BATCH, control, workers, [&] {
         return [&](GameSetup&, Moves& moves, WorkMeter&) {
             for (size_t index = 0; nodes[index].guess != moves.secret();) {
                 const Code guess = nodes[index].guess;
                 index = child(nodes, index, board.score(guess, moves.secret()));
                 if (!index) throw std::invalid_argument("the tree does not reach a secret of these games");
-                const bool pays = moves.is_timed() && !paid[index] && !paid[index].exchange(true);
-                moves.miss(guess, nodes[index].size, pays ? nodes[index].seconds : 0);
+                moves.miss(guess, nodes[index].size, moves.is_timed() ? nodes[index].seconds : 0);
             }
             return moves.win();
         };
