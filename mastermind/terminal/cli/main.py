@@ -16,6 +16,7 @@ from ..._core import kernel_name
 from ...solver.policy import PolicyError
 from ...support.escaping import printable
 from ..play.plugin_errors import explaining_plugin_errors
+from .conflicts import check_conflicts
 from .options import LIST_FLAGS
 from .playing import flagged_settings, game_flags, open_store, run
 from .streams import drop_unwritable_output, prepare_streams
@@ -42,6 +43,12 @@ class _Commands(UserDict[str, Any]):
         return getattr(import_module(self.data[name], __package__), name)
 
 
+class _Group(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["arguments"] = tuple(args)  # as typed, for `check_conflicts`
+        return super().parse_args(ctx, args)
+
+
 def _print_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if wanted:
         click.echo(f"mastermind {__version__} ({kernel_name()} kernel)")
@@ -49,6 +56,7 @@ def _print_version(context: click.Context, _option: click.Parameter, wanted: boo
 
 
 @click.group(
+    cls=_Group,
     commands=_Commands(_MODULES),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -69,6 +77,7 @@ def cli(context: click.Context, /, **flags: Any) -> None:
     Without a command, this opens a menu of game modes.
     """
     name = context.invoked_subcommand
+    check_conflicts(cli if name is None else cli.commands[name], context.meta["arguments"])
     if name is None:
         store = open_store(flags)
         run(flags, flagged_settings(flags, store), store, None)

@@ -37,7 +37,6 @@ _RULER = ":?-+:?|"  # a cell of the line under the header of a Markdown table
 def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str, Any]) -> None:
     """Review the games in a file, print a summary, and write the result to --output."""
     write = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
-    outputs.check_distinct({"--games": path, "--output": flags["output"]})
     with failures(f"{path}: "):
         reviewed = review(rules, _read(path, flags["encoding"]), **options)
         if reviewed.empty:
