@@ -170,12 +170,12 @@ def _locked(name: str) -> Iterator[None]:
         lock.acquire(blocking=False)
     except TimeoutError:
         raise ValueError(f"the checkpoint {name} is in use by another run") from None
-    except OSError:
-        pass  # no lock file can be made in this folder, so go on without one
+    except OSError as error:
+        problem = f"cannot make a lock file beside the checkpoint ({error.strerror})"
+        raise OSError(error.errno, f"{problem}; move it to a writable folder", name) from None
     try:
         yield
     finally:
-        if lock.is_locked:
-            with suppress(OSError):  # Windows refuses, but removes the file on release
-                os.remove(lock.lock_file)
-            lock.release()
+        with suppress(OSError):  # Windows refuses, but removes the file on release
+            os.remove(lock.lock_file)
+        lock.release()

@@ -10,31 +10,30 @@ from __future__ import annotations
 import base64
 import time
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from .. import _core
-from ..solver.algorithms import OneStep, describe
-from ..support.progress import reporting_only_to
+from ..solver.algorithms import OneStep
+from ..solver.policy import Policy
 from .checkpoint import Checkpoint, Fact, open_checkpoint
+from .fingerprint import fingerprint
 from .grower import Clues, Grower, TreeOptions
-from .jobs import Job, check_picklable
+from .jobs import Job
 
 _TASK_SECONDS = 3
 _FIRST_TASK = 100  # secrets in a task, while the speed is unknown
 _TASKS_A_WORKER = 16  # at least, so that the workers finish at about the same time
-_TRIAL_SECONDS = 2  # spent checking that a user's function is the one that made a checkpoint
+_TRIAL_SECONDS = 2  # spent on stored pieces whose function seems to be unchanged
 
 
 def grow_in_pieces(options: TreeOptions) -> _core.Nodes:
-    check_picklable(options.executor, options.strategy, describe(options.strategy))
     secrets = _core.NativePosition(options.rules._codec.board, options.wanted)
     grower = Grower(options)
     with Job(options.executor, grower, secrets.size) as job, open_checkpoint(options) as checkpoint:
-        store = _PieceStore(checkpoint, secrets.board, keeps_opening=options.opening is None)
-        if not isinstance(options.strategy, OneStep):
-            with reporting_only_to(job.report):
-                store.check_made_by(grower)
+        store = _PieceStore(checkpoint, options)
+        store.check_function(job)
         return _Growth(job, store, secrets, partial=options.wanted is not None).finish()
 
 
@@ -73,15 +72,15 @@ class _PieceStore:
     """Reads and writes pieces as the facts of a checkpoint, if there is one.
 
     The facts hold for any opening. So an opening that the user gave is not stored, and replaces a
-    stored one.
+    stored one. A fact from a user's function holds that function's fingerprint.
     """
 
-    def __init__(
-        self, checkpoint: Checkpoint | None, board: _core.Board, keeps_opening: bool
-    ) -> None:
-        self._checkpoint, self._board, self._keeps_opening = checkpoint, board, keeps_opening
+    def __init__(self, checkpoint: Checkpoint | None, options: TreeOptions) -> None:
+        self._checkpoint, self._board = checkpoint, options.rules._codec.board
+        self._keeps_opening = options.opening is None
+        self._stamp = _stamp(options) if checkpoint else {}
         self._known = {fact["clues"]: fact for fact in checkpoint.facts()} if checkpoint else {}
-        if not keeps_opening:
+        if not self._keeps_opening:
             self._known.pop((), None)
 
     def take(self, subtree: _Subtree) -> _Piece | None:
@@ -97,35 +96,73 @@ class _PieceStore:
     def keep(self, pieces: dict[Clues, _Piece]) -> None:
         if self._checkpoint:
             self._checkpoint.add(
-                {"clues": clues, **self._fact(piece)}
+                {"clues": clues, **self._fact(piece), **self._stamp}
                 for clues, piece in pieces.items()
                 if clues or self._keeps_opening
             )
 
-    def check_made_by(self, grower: Grower) -> None:
-        """Refuse a checkpoint from another function of the same name.
+    def check_function(self, job: Job) -> None:
+        """Refuse the checkpoint if the user's function does not give the stored guesses.
 
-        Some stored pieces are computed again and compared, the deepest and so smallest first.
+        A fact that passes gets the present fingerprint, so that the next run need not check it.
         """
-        if not self._checkpoint:
+        if not (self._checkpoint and self._stamp):
             return
-        deadline = time.monotonic() + _TRIAL_SECONDS
-        for clues in sorted(self._known, key=len, reverse=True):
-            fact = self._known[clues]
-            if "subtree" in fact:
-                same = _core.preorder(grower.grow(clues, None)) == _preorder(fact)
+        tasks = (
+            _Task({fact["clues"]: None if "subtree" in fact else []}) for fact in self._to_check()
+        )
+        passed: list[Fact] = []
+        try:
+            for _, (pieces, _seconds) in job.results(lambda: next(tasks, None), ahead=2):
+                [(clues, piece)] = pieces.items()
+                if not self._agrees(fact := self._known[clues], piece):
+                    passed.clear()
+                    raise self._checkpoint.refusal(
+                        "another algorithm of the same name, or before the function was changed"
+                    )
+                if not self._is_stamped(fact):
+                    passed.append(fact | self._stamp)
+        finally:
+            if passed:
+                self._checkpoint.add(passed)
+
+    def _to_check(self) -> Iterator[Fact]:
+        """Yield the opening, every fact with another fingerprint, and a sample of the rest.
+
+        The opening and the sample may reveal a change that no fingerprint shows, as in a file.
+        """
+        sample = []
+        for fact in sorted(self._known.values(), key=lambda fact: len(fact["clues"])):
+            if fact["clues"] and self._is_stamped(fact):
+                sample.append(fact)
             else:
-                same = grower.grow(clues, []).guess(0) == fact["guess"]
-            if not same:
-                raise self._checkpoint.refusal("another algorithm of the same name")
-            if time.monotonic() > deadline:
-                return
+                yield fact
+        deadline = time.monotonic() + _TRIAL_SECONDS
+        while sample and time.monotonic() < deadline:
+            yield sample.pop()
+
+    def _is_stamped(self, fact: Fact) -> bool:
+        return bool(fact.get("function") == self._stamp["function"])
+
+    def _agrees(self, fact: Fact, piece: _Piece) -> bool:
+        nodes = _core.Nodes.join(self._board, piece.nodes)
+        if piece.whole:
+            return _core.preorder(nodes) == _preorder(fact)
+        return nodes.guess(0) == fact.get("guess")
 
     def _fact(self, piece: _Piece) -> Fact:
         nodes = _core.Nodes.join(self._board, piece.nodes)
         if not piece.whole:
             return {"guess": nodes.guess(0)}
         return {"subtree": base64.b64encode(zlib.compress(_core.preorder(nodes), 1)).decode()}
+
+
+def _stamp(options: TreeOptions) -> Fact:
+    """Return the field that names a user's function in each of its facts."""
+    strategy = options.strategy
+    if isinstance(strategy, Policy):  # unlike a cost function, it sees the colors
+        return {"function": fingerprint(strategy.function, options.rules.colors)}
+    return {} if isinstance(strategy, OneStep) else {"function": fingerprint(strategy)}
 
 
 def _preorder(fact: Fact) -> bytes:

@@ -286,3 +286,9 @@ def test_one_chooser_serves_all_the_pieces_of_a_cost_functions_tree(tmp_path, mo
     tree = build_tree(rules, lambda sizes: sizes.max(axis=1), checkpoint=path)
     assert len(made) == 1 < len(path.read_text().splitlines()) // 10
     assert tree.total == build_tree(rules, "minmax").total
+
+
+def test_a_checkpoint_that_cannot_be_locked_is_not_used(path):
+    (path.parent / f".mastermind-{zlib.crc32(path.name.encode()):08x}.lock").mkdir()
+    with pytest.raises(OSError, match=r"cannot make a lock file.*writable folder.*work"):
+        build_tree(Rules(), checkpoint=path)
