@@ -269,7 +269,7 @@ def _texts(texts: list[str], choices: NDArray[Any]) -> Any:
 
 
 def _categorical(texts: Any, choices: NDArray[Any]) -> Any:
-    places, distinct = pd.factorize(texts)  # colors such as 1 and "1" are written alike
+    places, distinct = texts.factorize()  # colors such as 1 and "1" are written alike
     if len(distinct) < len(texts):
         choices = places[choices]
     categories: Any = pd.Index(distinct)

@@ -65,7 +65,8 @@ def write_parquet(file: IO[bytes], frames: Iterable[pd.DataFrame]) -> None:
 
     tables: Iterator[Any] = (pa.Table.from_pandas(frame, preserve_index=False) for frame in frames)
     first = next(tables)
-    schema = pa.schema([field.with_type(common_type(field.type)) for field in first.schema])
+    fields = [field.with_type(common_type(field.type)) for field in first.schema]
+    schema = pa.schema(fields, first.schema.metadata)  # which has pandas's types, such as Int64
     # Integers are smaller and quicker as differences, and the range of a column of codes is no use.
     integers = [field.name for field in schema if pa.types.is_integer(field.type)]
     options = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -98,16 +99,26 @@ class Tree(Lengths):
         return None if index is None else self._guess_at(index)
 
     def save(self, path: Path) -> None:
-        """Write the tree to `path` as JSON. After an error, a file that was there is untouched.
+        """Write the tree to a file. After an error, a file that was there is untouched.
+
+        Args:
+            path: A name that ends in `.json`, for a file that `load` reads, or in `.dot`, for the
+                text of `to_dot`. A name without a suffix, such as `/dev/stdout`, gets JSON.
 
         Raises:
             OSError: If the file cannot be written.
-            ValueError: If a color is neither text nor a number.
+            ValueError: If the name has another suffix, or a color is neither text nor a number.
         """
         from . import treefile  # it loads json
 
+        suffix = os.path.splitext(path)[1].lower()
+        if suffix not in (".json", ".dot", ""):
+            raise ValueError(f"the name must end in .json or .dot, and {str(path)!r} does not")
         with atomic_write(path) as file:
-            file.writelines(treefile.json_lines(self._rules, self._algorithm, self._nodes))
+            if suffix == ".dot":
+                file.writelines(dot_lines(self._rules, self._nodes))
+            else:
+                file.writelines(treefile.json_lines(self._rules, self._algorithm, self._nodes))
 
     @classmethod
     def load(cls, path: Path) -> Tree:

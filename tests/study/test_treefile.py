@@ -213,3 +213,15 @@ def test_saving_keeps_a_link_and_permissions(path):
         SAMPLE,
         0o600,
     )
+
+
+def test_the_suffix_chooses_the_format(tmp_path):
+    tree = build_tree(Rules(2, 3))
+    for name in ("knuth.dot", "knuth.DOT"):
+        tree.save(tmp_path / name)
+        assert (tmp_path / name).read_text() == tree.to_dot()
+    tree.save(tmp_path / "knuth")
+    assert Tree.load(tmp_path / "knuth") == tree
+    with pytest.raises(ValueError, match=r"must end in \.json or \.dot"):
+        tree.save(tmp_path / "knuth.png")
+    assert not (tmp_path / "knuth.png").exists()
