@@ -80,10 +80,9 @@ cdef class Recorder:
         self.c.others[self.c.lengths.back()] += <int64_t>left - 1
         if self.detail >= TIMES:
             self.c.remaining.push_back(left)
-        if self.detail == MOVES:
             self.c.guesses.push_back(guess)
             self.c.responses.push_back(response)
-        elif self.detail == TIMES:
+        if self.detail == TIMES:
             now = perf_counter_ns() if self.began else 0
             self.c.nanoseconds.push_back(now - self.began)
             self.began = now if left > 1 else 0

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
 
-from ..solver.algorithms import describe
 from .grower import for_workers, task_threads
-from .jobs import Job, check_picklable
+from .jobs import Job
 from .record import COUNTS, Record
 from .series import Series
 
@@ -24,18 +23,18 @@ def batches_on(
     """Do the work of `Series.batches`. A batch is sized by the speed so far to take a second.
 
     Batches may finish in any order, and wait for their turn. So that memory stays flat, no batch
-    is sent that lies too far ahead of the first one that is still missing.
+    is sent that lies too far ahead of the first one that is still missing. An error waits for its
+    turn too, so that the games before it are not lost.
     """
-    if series.policy:
-        check_picklable(executor, series.policy, describe(series.policy))
     threads, seconds = task_threads(executor, workers), 0.0
     sent = yielded = 0  # in games
-    waiting: dict[int, Record] = {}  # by the number of their first game
+    waiting: dict[int, Record | BaseException] = {}  # by the number of their first game
+    has_failed = False
 
     def next_task() -> partial[tuple[Record, float]] | None:
         nonlocal sent
         lead = series.games if detail == COUNTS else max(_BATCHES_HELD * size, 4 * job.workers)
-        if sent >= min(series.games, yielded + lead):
+        if has_failed or sent >= min(series.games, yielded + lead):
             return None
         timely = int(_TASK_SECONDS * job.done / seconds) if seconds else 1
         fair = min(series.games // _TASKS_A_WORKER, lead // 4) // job.workers
@@ -44,11 +43,17 @@ def batches_on(
 
     shared = series.under(for_workers(series.rules, series.policy))
     with Job(executor, shared, series.games) as job:
-        for task, (record, taken) in job.results(next_task, ahead=2):
-            waiting[task.args[0]] = record
-            job.done, seconds = job.done + record.games, seconds + taken
+        for task, result in job.results(next_task, ahead=2, yield_errors=True):
+            if isinstance(result, BaseException):
+                has_failed = True
+            else:
+                result, taken = result
+                job.done, seconds = job.done + result.games, seconds + taken
+            waiting[task.args[0]] = result
             while yielded in waiting:
-                yielded += (record := waiting.pop(yielded)).games
+                if isinstance(record := waiting.pop(yielded), BaseException):
+                    raise record
+                yielded += record.games
                 yield record
 
 

@@ -12,12 +12,13 @@ Results arrive on a `SimpleQueue`, because waiting on it holds no lock that Ctrl
 
 from __future__ import annotations
 
+import concurrent.futures
 import os
 import pickle
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
@@ -65,12 +66,13 @@ class Job(Progress):
         return self._link.workers if self._link else 1
 
     def results(
-        self, supply: Callable[[], AnyTask | None], ahead: int
+        self, supply: Callable[[], AnyTask | None], ahead: int, yield_errors: bool = False
     ) -> Iterator[tuple[AnyTask, Any]]:
         """Yield each task with its result, as the tasks finish.
 
         `supply` is asked for a task whenever fewer than `ahead` tasks for each worker are pending.
         It returns None if it has no task just now. The job ends when it does so with none pending.
+        With `yield_errors`, the exception of a task on an executor is yielded as its result.
         """
         if self._link is None:
             while task := supply():
@@ -91,7 +93,9 @@ class Job(Progress):
             except Empty:
                 continue
             if isinstance(outcome, BaseException):
-                raise outcome
+                if not (yield_errors and task):  # without a task, the executor itself has failed
+                    raise outcome
+                outcome = (outcome,)
             if outcome:
                 self.pending -= 1
                 yield task, outcome[0]
@@ -104,18 +108,6 @@ class Job(Progress):
         shared = (self._shared,) if with_shared else ()
         self._link.send(task, partial(_run, __version__, home, self._name, task, *shared))
         self._sent += 1
-
-
-def check_picklable(executor: Executor | None, function: object, description: str) -> None:
-    """Refuse a user's function that the standard library cannot send to its processes."""
-    if isinstance(executor, ProcessPoolExecutor):
-        try:
-            pickle.dumps(function)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise ValueError(
-                f"{description} cannot be sent to another process; "
-                "define it with def at the top level of a module"
-            ) from error
 
 
 def is_open(executor: Executor) -> bool:
@@ -137,11 +129,20 @@ class _PoolLink:
             raise TypeError(
                 f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}"
             )
+        if isinstance(executor, getattr(concurrent.futures, "InterpreterPoolExecutor", ())):
+            raise TypeError(
+                "the compiled core cannot be loaded in an InterpreterPoolExecutor; "
+                "use a ProcessPoolExecutor"
+            )
         self.workers: int = getattr(executor, "_max_workers", None) or _USUAL_WORKERS
         self._executor, self._deliver = executor, deliver
         self._futures: set[Future[Any]] = set()
 
     def send(self, label: object, call: Callable[[], Outcome]) -> None:
+        if isinstance(self._executor, ProcessPoolExecutor):
+            # If the pool itself fails to unpickle a call, it breaks, and does not say why.
+            with _sending():
+                call = partial(_call_pickled, pickle.dumps(call))
         future = self._executor.submit(call)
         self._futures.add(future)
         future.add_done_callback(partial(self._finish, label))
@@ -159,11 +160,29 @@ class _PoolLink:
             self._deliver((label, future.result() if error is None else error))
 
 
+@contextmanager
+def _sending() -> Iterator[None]:
+    """Explain a failure to pickle or unpickle a call. Only the user's objects can cause one."""
+    try:
+        yield
+    except (pickle.PickleError, AttributeError, ImportError, TypeError) as error:
+        raise ValueError(
+            f"the algorithm cannot be sent to another process ({error}); "
+            "define it with def at the top level of a module that the workers can import"
+        ) from error
+
+
 # The worker's side.
 
 _PROCESS = os.urandom(8)  # with the process id, this tells processes on different machines apart
 _own: dict[tuple[int, bytes], Any] = {}  # the shared objects of this process's own jobs
 _guests: dict[bytes, list[Any]] = {}  # those of other processes' jobs, each with its timer
+
+
+def _call_pickled(data: bytes) -> Outcome:
+    with _sending():
+        call: Callable[[], Outcome] = pickle.loads(data)
+    return call()
 
 
 def _run(version: str, home: tuple[bytes, int], job: bytes, task: Task, *shared: Any) -> Outcome:

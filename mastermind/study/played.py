@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from ..solver.algorithms import describe
 from ..solver.policy import PolicyError
-from ..support.progress import Progress
-from .record import COUNTS, GAMES, MOVES, Record, joined
+from ..support.progress import Progress, reporting_only_to
+from .record import COUNTS, GAMES, MOVES, NO_GAMES, Record, finished_before, joined
 from .series import Series
 
 if TYPE_CHECKING:
@@ -18,25 +18,50 @@ if TYPE_CHECKING:
 MOST_KEPT = 100 * 10**6  # bytes of a policy's games
 _BATCH_MOVES = 2**19
 _POLICY_BATCH = 10_000  # games, while their length is still unknown
+_TRIAL_GAMES = 1000
 
 
 class PlayedGames:
-    """Plays a series, and keeps its `counts`.
+    """The `counts` of the games of a series that have been played, and a way to list them.
 
-    A policy is slow and may not repeat itself. So its games are kept too, if they are few enough.
-    Otherwise a checksum of its guesses shows whether a replay gave the same games.
+    A policy is slow and may not repeat itself, so its games are kept too. They are dropped if they
+    are many and the policy does repeat itself. A checksum of its guesses then guards each replay.
     """
 
-    def __init__(self, series: Series, workers: int | None, executor: Executor | None) -> None:
-        self.series, self._workers, self._executor = series, workers, executor
+    def __init__(
+        self, series: Series, workers: int | None, executor: Executor | None = None
+    ) -> None:
+        self.series, self.counts = series, NO_GAMES
+        self._workers, self._executor = workers, executor
         self._kept: list[Record] = []
-        self._checksum = 0
-        if series.policy:
-            self.counts = joined(self._play_and_keep())
-        else:
-            # A tree counts 10⁸ games a second here, and sending it elsewhere would gain nothing.
-            helper = executor if series.nodes is None else None
-            self.counts = joined(self._play(series, COUNTS, series.games or 1, helper))
+        self._checksum, self._keeps = 0, True
+
+    def play(self) -> None:
+        """Play and `add` all the games."""
+        series, size = self.series, 0
+        detail, most = (MOVES, _POLICY_BATCH) if series.policy else (COUNTS, series.games or 1)
+        # A tree counts 10⁸ games a second here, and sending it elsewhere would gain nothing.
+        executor = self._executor if series.nodes is None else None
+        for record in self._play(series, detail, most, executor, paced=not series.policy):
+            self.add(record)
+            before, size = size, size + sum(map(len, record.arrays))
+            if series.policy and before <= MOST_KEPT < size and self._repeats():
+                self._kept, self._keeps = [], False
+
+    def add(self, record: Record) -> Record:
+        """Count the next batch of games, keep it if it has their guesses, and return it."""
+        counts = joined([self.counts, record.only_counts()])
+        checksum = zlib.crc32(record.guesses, self._checksum)
+        if record.guesses and self._keeps:
+            self._kept += [record]  # without a call from here on, Ctrl-C cannot split the update
+        self.counts, self._checksum = counts, checksum
+        return record
+
+    def stop(self, error: BaseException) -> None:
+        """End the series with the last game that was finished before `error`."""
+        self.add(finished_before(error, self.counts.games))
+        self.series = self.series.head(self.counts.games)
+        self._executor = None  # it may be what failed
 
     @property
     def moves(self) -> int:
@@ -64,7 +89,7 @@ class PlayedGames:
 
     def lengths(self, count: int) -> bytes:
         """Return the lengths of the first `count` games, as a C array of uint16."""
-        records = self._kept or self._replay(self.series._replace(games=count), GAMES)
+        records = self._kept or self._replay(self.series.head(count), GAMES)
         return b"".join(record.lengths for record in records)[: 2 * count]
 
     def _replay(self, series: Series, detail: int) -> Iterator[Record]:
@@ -77,22 +102,21 @@ class PlayedGames:
         return self._play(series, detail, size, executor)
 
     def _play(
-        self, series: Series, detail: int, size: int, executor: Executor | None
+        self, series: Series, detail: int, size: int, executor: Executor | None, paced: bool = False
     ) -> Iterator[Record]:
         if executor is None or not series.games:
-            return series.batches(detail, self._workers, size)
+            return series.batches(detail, self._workers, size, paced)
         from .cluster import batches_on  # it loads multiprocessing
 
         return batches_on(executor, series, detail, self._workers, size)
 
-    def _play_and_keep(self) -> Iterator[Record]:
-        size = 0
-        for record in self._play(self.series, MOVES, _POLICY_BATCH, self._executor):
-            self._checksum = zlib.crc32(record.guesses, self._checksum)
-            self._kept.append(record)
-            if (size := size + sum(map(len, record.arrays))) > MOST_KEPT:
-                self._kept.clear()
-            yield record.only_counts()
+    def _repeats(self) -> bool:
+        """Whether the policy plays its first games again as it did before."""
+        with reporting_only_to(lambda done, total: None):
+            again = self.series.play(MOVES, self._workers, 0, min(self.counts.games, _TRIAL_GAMES))
+        return b"".join(record.guesses for record in self._kept).startswith(again.guesses)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_executor": None}
+        """Leave out a policy that is not needed, since it may not pickle."""
+        policy = None if self._kept or not self.series.games else self.series.policy
+        return vars(self) | {"_executor": None, "series": self.series._replace(policy=policy)}

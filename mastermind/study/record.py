@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable
 from time import perf_counter_ns
@@ -14,7 +15,7 @@ from ..solver.sampled import random_below
 from ..support.progress import Progress, reporting_only_to
 
 # How much a record keeps: only counts; also each game's secret and length; and with those either
-# the time of each move, or its guess and response.
+# the time of each move, or its guess and response. Games played in Python keep both with TIMES.
 COUNTS, GAMES, TIMES, MOVES = range(4)
 
 # A player is called as `play(game, secret, random_state, recorder)`. It plays one game, gives each
@@ -69,19 +70,52 @@ def joined(records: Iterable[Record]) -> Record:
 def record_games(board: _core.Board, batch: _core._Batch, detail: int, play: Player) -> Record:
     """Play a batch of games in Python, and record at least their `GAMES`, as `_core.play` does.
 
-    A game that stops without a win gets one more move, which guesses the secret.
+    A game that stops without a win gets one more move, which guesses the secret. An exception
+    carries the games that were finished before it, for `finished_before`.
     """
     _seed, first, count, *_secrets = batch
     kind: Any = _LargeRecorder if isinstance(board, LargeBoard) else _core.Recorder
     progress, recorder = Progress(count, interval=0.05), kind(board, batch, detail)
-    with reporting_only_to(progress.report):
-        for game in range(first, first + count):
-            secret, random_state = recorder.start_game()
-            if not play(game, secret, random_state, recorder):
-                recorder.note(secret, board.respond(secret, secret), 1)
-            progress.done += 1
-            progress.report()
+    try:
+        with reporting_only_to(progress.report):
+            for game in range(first, first + count):
+                secret, random_state = recorder.start_game()
+                if not play(game, secret, random_state, recorder):
+                    recorder.note(secret, board.respond(secret, secret), 1)
+                progress.done += 1
+                progress.report()
+    except BaseException as error:
+        finished = _first_games(Record(*recorder.record()), progress.done, board)
+        vars(error)["_finished"] = {first: finished}
+        raise
     return Record(*recorder.record())
+
+
+def finished_before(error: BaseException, first: int) -> Record:
+    """Take from `error` the finished games of the batch that began with game number `first`."""
+    finished: dict[int, Record] = vars(error).pop("_finished", {})
+    return finished.get(first, NO_GAMES)
+
+
+def _first_games(record: Record, games: int, board: _core.Board) -> Record:
+    """Cut a record off after so many games."""
+    code, count = (len(board.pegs(0)), "d?") if isinstance(board, LargeBoard) else (8, "I")
+    lengths = array("H", record.lengths[: 2 * games])
+    turns = [turn for length in lengths for turn in range(1, length + 1)]
+    remaining = record.remaining[: struct.calcsize(count) * len(turns)]
+    others: Counter[int] = Counter()
+    for turn, (left, *_is_counted) in zip(turns, struct.iter_unpack(count, remaining)):  # noqa: B905
+        others[turn] += left - 1
+    return Record(
+        dict(Counter(lengths)),
+        dict(others),
+        record.secrets[: code * games],
+        bytes(lengths),
+        remaining,
+        record.nanoseconds[: 8 * len(turns)],
+        record.guesses[: code * len(turns)],
+        record.responses[: 2 * len(turns)],
+    )
 
 
 class _LargeRecorder:
@@ -112,10 +146,9 @@ class _LargeRecorder:
         self._others[self._lengths[-1]] += left - 1
         if self._detail >= TIMES:
             self._remaining += struct.pack("d?", left, not isinstance(left, Estimate))
-        if self._detail == MOVES:
             self._guesses += self._board.pegs(guess)
             self._responses += struct.pack("H", response)
-        elif self._detail == TIMES:
+        if self._detail == TIMES:
             began, self._began = self._began, perf_counter_ns()
             self._times += struct.pack("q", self._began - began)
 

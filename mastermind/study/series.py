@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from .policies import play_policy
 from .record import Record
 
 MAX_FRAME_ROWS = 10**8
+_FIRST_BATCH = 2**30  # games × codes, which take well under a second
 _BYTES_A_GAME, _BYTES_A_TURN, _BYTES_A_MOVE = 50, 25, 80  # the peak while a frame is made
 
 
@@ -40,7 +42,7 @@ class Series(NamedTuple):
     @property
     def is_exhaustive(self) -> bool:
         """Whether a tree plays against every secret, so that nothing is left to chance."""
-        return self.every_secret and self.nodes is not None
+        return self.every_secret and self.games == self.rules.size and self.nodes is not None
 
     @property
     def weights(self) -> tuple[int, ...] | None:
@@ -48,7 +50,12 @@ class Series(NamedTuple):
 
         Random secrets are drawn by weight, so their games must not be weighted again.
         """
-        return self.rules.weights if self.every_secret else None
+        weights = self.rules.weights if self.every_secret else None
+        return weights and weights[: self.games]
+
+    def head(self, games: int) -> Series:
+        """Return the series of only the first so many games."""
+        return self._replace(games=games, ranks=self.batch(0, games)[-1])
 
     def batch(self, first: int = 0, count: int | None = None) -> _core._Batch:
         """Describe `count` games from number `first` on, as the core takes them."""
@@ -71,13 +78,30 @@ class Series(NamedTuple):
             *_core.play(board, self.nodes, self.opening, batch, detail, callback, threads)
         )
 
-    def batches(self, detail: int, workers: int | None, size: int) -> Iterator[Record]:
-        """Play all the games in order, at most `size` at a time. There is always a first batch."""
-        for first in range(0, self.games or 1, size):
+    def batches(
+        self, detail: int, workers: int | None, most: int, paced: bool = False
+    ) -> Iterator[Record]:
+        """Play all the games in order, at `most` so many at a time. There is always a first batch.
+
+        Ctrl-C loses the batch that the core is playing. So a `paced` batch takes about a second,
+        or a fiftieth of the time so far if that is more, since its end leaves threads idle.
+        """
+        # A tree counts games far more quickly if they are at least as many as the secrets.
+        fewest = worker_count(workers) if self.nodes is None else self.rules.size
+        first, start = 0, time.perf_counter()
+        size = max(_FIRST_BATCH // self.rules.size, fewest) if paced else most
+        while True:
+            size, began = min(size, most), time.perf_counter()
             with reporting_only_to(partial(self._report, progress_callback(), first, size)):
                 record = self.play(detail, workers, first, size)
-            self._report(progress_callback(), first, size, 1, 1)
+            now = time.perf_counter()
             yield record
+            self._report(progress_callback(), first, size, 1, 1)
+            if (first := first + size) >= self.games:
+                return
+            if paced:
+                growth = max(1, (now - start) / 50) / (now - began + 1e-6)
+                size = max(int(size * min(growth, 64)), fewest)
 
     def _report(self, outer: Callback | None, first: int, size: int, done: int, total: int) -> None:
         """Pass on the progress of one batch as that of the whole series."""

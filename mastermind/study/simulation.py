@@ -6,8 +6,8 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
-from itertools import repeat
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..rules.rules import Rules, as_rules
@@ -39,7 +39,7 @@ class Simulation(Lengths):
 
     It keeps only counts, so its memory does not grow with the games. To list or save the games, it
     plays them again from the seed, on the same executor if that is still open. Only the games of a
-    policy that is not deterministic are kept, up to 100 MB, which is over a million games of 4×6.
+    policy that is not deterministic are kept: up to 100 MB, or all if it does not repeat itself.
     A game's length counts the winning guess.
 
     With weights and `games="all"`, `total`, `mean` and `std_error` count each game by its secret's
@@ -47,13 +47,16 @@ class Simulation(Lengths):
     """
 
     def __init__(self, algorithm: str, played: PlayedGames) -> None:
-        self._algorithm, self._played, self._series = algorithm, played, played.series
+        self._algorithm, self._played = algorithm, played
         rows, lengths = played.series.rows or math.inf, played.counts.distribution
         super().__init__({length: n for length, n in lengths.items() if length <= rows})
-        if weights := played.series.weights:
-            games = zip(weights, array("H", played.lengths(self.games)), strict=True)
-            won = [(weight, length) for weight, length in games if length <= rows]
+        if played.series.weights:
+            won = self._won_by_weight()
             self._weighted = sum(map(math.prod, won)), sum(weight for weight, _length in won)
+
+    @property
+    def _series(self) -> Series:
+        return self._played.series
 
     @property
     def games(self) -> int:
@@ -89,8 +92,9 @@ class Simulation(Lengths):
         if games < 2:
             return math.nan
         if self._weighted:
-            spread = math.fsum(pull**2 for pull in self._pulls(self.games))
-            return math.sqrt(spread * games / (games - 1)) / self.games
+            mean = self.mean
+            spread = math.fsum((weight * (n - mean)) ** 2 for weight, n in self._won_by_weight())
+            return math.sqrt(spread * games / (games - 1)) / self._weighted[1]
         squares = sum(length**2 * count for length, count in self._distribution.items())
         return math.sqrt((games * squares - self.total**2) / (games**2 * (games - 1)))
 
@@ -204,17 +208,11 @@ class Simulation(Lengths):
         head = "<tr><th>guesses</th><th>games</th><th>share</th><th></th></tr>"
         return f"<p>{escape(repr(self)[1:-1])}</p><table>{head}{lines}</table>"
 
-    def _pulls(self, count: int) -> list[float]:
-        """Return how far each of the first `count` games pulls the mean, times the number of games.
-
-        The mean leaves out lost games. So they do not pull it, and each won game pulls it further.
-        """
-        won = self._weighted[1] if self._weighted else self.games - self.lost
-        mean, scale = self.mean, self.games / won
-        pulls = {length: (length - mean) * scale for length in self._distribution}
-        lengths = array("H", self._played.lengths(count))
-        games = zip(lengths, self._series.weights or repeat(1), strict=False)
-        return [pulls.get(length, 0.0) * weight for length, weight in games]
+    def _won_by_weight(self) -> list[tuple[int, int]]:
+        """Return the weight and the length of each game that was won."""
+        lengths = array("H", self._played.lengths(self.games))
+        games = zip(self._series.weights or (), lengths, strict=True)
+        return [(weight, length) for weight, length in games if length in self._distribution]
 
     def _log_pieces(self) -> Iterator[pd.DataFrame]:
         from .frames import log_frame
@@ -223,6 +221,17 @@ class Simulation(Lengths):
         for record in self._played.batches(MOVES):
             yield log_frame(self.rules, record, first, self._series.rows)
             first += record.games
+
+
+@contextmanager
+def keeping_partial(algorithm: str, played: PlayedGames) -> Iterator[None]:
+    """Give an exception from the block the games finished so far, as its attribute `partial`."""
+    try:
+        yield
+    except BaseException as error:
+        played.stop(error)
+        vars(error)["partial"] = Simulation(algorithm, played)
+        raise
 
 
 def pieces_of(runs: Sequence[Simulation], moves: bool) -> Iterator[pd.DataFrame]:
@@ -261,6 +270,9 @@ def simulate(
 
     If the rules have weights, random secrets are drawn by weight, and with `games="all"` the mean
     counts each game by its weight. With `secrets`, each game counts once.
+
+    If Ctrl-C or an error stops the run, the exception's attribute `partial` is a `Simulation` of
+    the games that were finished.
 
     Args:
         rules: The rules of the game.
@@ -308,10 +320,15 @@ def simulate(
     worker_count(workers)
     rows = None if rows is None else min(at_least(1, rows, "rows"), MAX_GAMES)
     series = Series(rules, first, seed_or_random(seed), count, every_secret, ranks, rows)
-    name = algorithms.name_of(strategy)
-    with showing_progress(progress_bar, f"Playing {name}"), KeepingStopIteration():
-        series = with_strategy(series, strategy, workers, executor)
-        return Simulation(name, PlayedGames(series, workers, executor))
+    name, played = algorithms.name_of(strategy), PlayedGames(series, workers, executor)
+    with (
+        showing_progress(progress_bar, f"Playing {name}"),
+        keeping_partial(name, played),
+        KeepingStopIteration(),
+    ):
+        played.series = with_strategy(series, strategy, workers, executor)
+        played.play()
+        return Simulation(name, played)
 
 
 def _packed(rules: Rules, ranks: Iterable[int]) -> tuple[bytes, int]:

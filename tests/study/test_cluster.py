@@ -203,3 +203,51 @@ def test_a_deep_search_goes_on_after_a_worker_is_killed(client, monkeypatch):
     monkeypatch.setattr(deep, "remark", kill_once)
     assert build_tree(Rules(), "optimal", executor=client) == build_tree(Rules(), "optimal")
     assert not victims
+
+
+UNIMPORTABLE = """
+import multiprocessing, sys
+from concurrent.futures import ProcessPoolExecutor
+from mastermind import Policy, Rules, build_tree, simulate
+with ProcessPoolExecutor(1, multiprocessing.get_context(sys.argv[1])) as pool:
+    pool.submit(int).result()  # even a forked worker lacks what is defined from here on
+    def mine(position, rng):
+        return position.possibility(0)
+    for deterministic in False, True:
+        try:
+            simulate(Rules(), Policy(mine, deterministic=deterministic), 5, executor=pool)
+        except ValueError as error:
+            print(error)
+    print(build_tree(Rules(3, 6), executor=pool).total)
+"""
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_a_function_that_the_workers_cannot_import(method):
+    command = [sys.executable, "-c", UNIMPORTABLE, method]
+    *errors, total = subprocess.check_output(command, text=True, timeout=60).splitlines()
+    assert ["'mine'" in line and "top level of a module" in line for line in errors] == [True] * 2
+    assert total == "874"
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="needs InterpreterPoolExecutor")
+def test_interpreters_are_refused():
+    from concurrent.futures import InterpreterPoolExecutor
+
+    with InterpreterPoolExecutor(1) as pool, pytest.raises(TypeError, match="ProcessPoolExecutor"):
+        build_tree(Rules(), executor=pool)
+
+
+def unlucky(position, rng):
+    if rng.random() < 0.001:
+        raise ZeroDivisionError
+    return position.possibility(0)
+
+
+def test_an_error_keeps_the_same_games_as_without_an_executor(executor):
+    logs = []
+    for each in executor, None:
+        with pytest.raises(ZeroDivisionError) as caught:
+            simulate(Rules(), Policy(unlucky), 5000, seed=2, executor=each)
+        logs.append(caught.value.partial.moves())
+    assert len(logs[0]) > 100 and logs[0].equals(logs[1])

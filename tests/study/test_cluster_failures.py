@@ -1,6 +1,7 @@
 """Ctrl-C, and clusters that are lost, silent or of another version. All are on loopback."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -78,6 +79,11 @@ def endless_command(python, address):
     return python("-m", "mastermind", "simulate", "--games", "1e14", "--scheduler", address)
 
 
+def errors_of(command):
+    """Return stderr, without the note that comes if some games were finished in time."""
+    return re.sub(r"^The run stopped early.*\n", "", command.communicate(timeout=60)[1])
+
+
 @pytest.mark.parametrize("count", [6, pytest.param(100, marks=pytest.mark.shipping)])
 def test_ctrl_c_leaves_the_client_fit_for_the_next_job(python, cluster, count):
     output, errors = python("-c", INTERRUPTS, cluster.address, str(count)).communicate(timeout=900)
@@ -89,7 +95,7 @@ def test_a_lost_scheduler_is_one_line(python, cluster):
     assert cluster.stdout.readline() == "busy\n"
     cluster.kill()
     expected = f"Error: lost the connection to the Dask scheduler at {cluster.address}\n"
-    assert (command.communicate(timeout=60), command.returncode) == (("", expected), 1)
+    assert (errors_of(command), command.returncode) == (expected, 1)
 
 
 def test_ctrl_c_does_not_wait_for_a_frozen_scheduler(python, cluster):
@@ -97,7 +103,7 @@ def test_ctrl_c_does_not_wait_for_a_frozen_scheduler(python, cluster):
     assert cluster.stdout.readline() == "busy\n"
     cluster.send_signal(signal.SIGSTOP)
     command.send_signal(signal.SIGINT)
-    assert (command.communicate(timeout=60), command.returncode) == (("", "\n"), 130)
+    assert (errors_of(command), command.returncode) == ("\n", 130)
 
 
 @pytest.mark.shipping

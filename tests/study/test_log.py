@@ -235,3 +235,24 @@ def test_the_paired_difference(algorithm):
     differences = run.to_frame().guesses - first.to_frame().guesses
     assert paired_difference(run, first) == pytest.approx((differences.mean(), differences.sem()))
     assert paired_difference(run, run) == (0, 0)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_lost_game_counts_as_one_more_than_the_rows_in_a_difference(algorithm):
+    first, run = (simulate(Rules(), each, 500, seed=1, rows=4) for each in ("entropy", algorithm))
+    differences = run.to_frame().guesses.fillna(5) - first.to_frame().guesses.fillna(5)
+    assert paired_difference(run, first) == pytest.approx((differences.mean(), differences.sem()))
+
+
+@pytest.mark.parametrize("rows", [None, 4, 9])
+def test_parquet_keeps_the_types(rows, small_batches, tmp_path):
+    run, path = simulate(Rules(), games=100, seed=1, rows=rows), tmp_path / "games.parquet"
+    run.save(path)
+    pd.testing.assert_frame_equal(pd.read_parquet(path).iloc[:, 1:], run.to_frame().reset_index())
+    run.save(path, moves=True)
+    pd.testing.assert_frame_equal(pd.read_parquet(path), run.moves(), check_categorical=False)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_log_gives_no_warning():
+    assert len(simulate(Rules(), "minmax", secrets=["cfcb"]).moves()) == 5

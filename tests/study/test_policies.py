@@ -1,6 +1,7 @@
 import copy
 import itertools
 import random
+import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -137,7 +138,7 @@ def test_a_random_possibility_is_as_good_as_random_play():
 
 
 def test_a_lambda_cannot_go_to_another_process():
-    with ProcessPoolExecutor(1) as pool, pytest.raises(ValueError, match="policy <lambda> cannot"):
+    with ProcessPoolExecutor(1) as pool, pytest.raises(ValueError, match=r"be sent.*<lambda>"):
         simulate(Rules(), Policy(lambda position, rng: "aabb"), 10, executor=pool)
 
 
@@ -258,12 +259,21 @@ def test_the_frame_holds_the_games_that_were_counted(threads):
     pd.testing.assert_frame_equal(pd.concat(run.frames(7)), frame)
 
 
-def test_games_that_are_too_many_to_keep_must_repeat(monkeypatch):
+def test_many_games_are_dropped_only_if_they_repeat(monkeypatch):
     kept = simulate(Rules(), Policy(anything_possible), 500, seed=1).to_frame()
     monkeypatch.setattr(played, "MOST_KEPT", 10)
     assert simulate(Rules(), Policy(anything_possible), 500, seed=1).to_frame().equals(kept)
     random.seed(1)
     run = simulate(Rules(), Policy(ignores_rng), 500, seed=1)
-    for listing in run.to_frame, run.moves, lambda: list(run.frames(200)):
-        with pytest.raises(ValueError, match="ignores_rng did not repeat its games"):
-            listing()
+    assert run.moves().groupby("game").size().value_counts().to_dict() == run.distribution
+
+
+def test_every_game_shows_the_time_that_its_guess_took():
+    def slow(position, rng):
+        time.sleep(0.002 * (len(position.clues) == 1))
+        return position.possibility(0)
+
+    frame = SelfGame().play(200, Policy(slow, deterministic=True), seed=1)
+    assert frame["Turn 0", "Time"][frame.Guesses > 1].min() >= pd.Timedelta(milliseconds=1.9)
+    times = SelfGame(5, 8).play(1000, "minmax", seed=1)["Turn 0", "Time"]
+    assert times.median() > pd.Timedelta(microseconds=10)

@@ -85,6 +85,12 @@ def test_lost_games_are_left_out_of_a_mean_by_weight():
     assert math.isnan(simulate(Rules.from_words({"a": 2}, ["b"]), "first", "all", "b", rows=1).mean)
 
 
+def test_lost_games_count_by_weight_in_a_difference():
+    rules = Rules.from_words({"a": 1, "b": 3, "c": 6})
+    first, best = (simulate(rules, each, "all", rows=1) for each in ("first", "optimal"))
+    assert paired_difference(first, best) == pytest.approx((1.9 - 1.4, 0))
+
+
 def test_standard_errors_over_every_secret_are_by_weight():
     equal = Rules(4, 4, secrets=dict.fromkeys(CODES, 7))
     runs = [simulate(rules, Policy(last), "all") for rules in (equal, Rules(4, 4), WEIGHTED)]
@@ -161,6 +167,7 @@ def test_checkpoint_version_2_is_read_and_is_for_its_rules_alone(tmp_path, monke
 def test_a_checkpoint_gives_the_same_tree(tmp_path, monkeypatch, rules, algorithm):
     tree = build_tree(rules, algorithm)
     assert build_tree(rules, algorithm, checkpoint=tmp_path / "work") == tree
-    monkeypatch.setattr(pieces._Task, "__call__", None)
+    if not callable(algorithm):  # a user's function is asked again, to check the file
+        monkeypatch.setattr(pieces._Task, "__call__", None)
     monkeypatch.setattr(deep.Task, "__call__", None)
     assert build_tree(rules, algorithm, checkpoint=tmp_path / "work") == tree

@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, Literal
@@ -26,7 +26,7 @@ from ...solver.algorithms import (
     resolve,
 )
 from ...study.growth import check_tree_size
-from ...study.simulation import MAX_GAMES, pieces_of
+from ...study.simulation import MAX_GAMES, Simulation, pieces_of
 from ...study.simulation import simulate as run_games
 from ...study.tree import build_tree, tree_strategy
 from ...support.arguments import at_least, seed_or_random
@@ -173,26 +173,35 @@ def simulate(
     write_games = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
     write_moves = outputs.prepare(flags["moves"], "--moves", outputs.TABLE_WRITERS)
     write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
-    outputs.check_distinct({f"--{name}": flags[name] for name in ("output", "moves", "plot")})
     if flags["output"] or flags["moves"]:
         # Import before the work starts, because a Ctrl-C during this import can get lost.
         import pandas  # noqa: F401
-    with _job(flags["scheduler"]) as executor:
-        workers, progress_bar = flags["workers"], sys.stderr.isatty()
-        runs = [
-            run_games(rules, each, games, first, seed, workers, executor, progress_bar, rows=rows)
-            for each in algorithms
-        ]
+    runs: list[Simulation] = []
 
+    def deliver(*notes: Callable[[], None]) -> None:
         from . import report
 
-        # Listing the games plays them again, so the cluster is still needed.
         outputs.deliver(
             lambda: report.print_simulations(runs, rows, flags["as_json"]),
+            *notes,
             lambda: write_plot(runs),
             lambda: write_games(pieces_of(runs, moves=False)),
             lambda: write_moves(pieces_of(runs, moves=True)),
         )
+
+    with _job(flags["scheduler"]) as executor:
+        options = first, seed, flags["workers"], executor, sys.stderr.isatty()
+        try:
+            for each in algorithms:
+                runs.append(run_games(rules, each, games, *options, rows=rows))
+        except BaseException as error:
+            if (stopped := getattr(error, "partial", None)) and stopped.games:
+                runs.append(stopped)
+            if runs:
+                note = "The run stopped early. These results are of the games that were finished."
+                deliver(lambda: click.echo(note, err=True))
+            raise
+        deliver()  # Listing the games plays them again, so the cluster is still needed.
 
 
 @click.command()
@@ -238,9 +247,6 @@ def tree(output: str | None, depth: int | None, checkpoint: str | None, **flags:
         raise click.UsageError("--depth goes with --output FILE.dot")
     write_tree = outputs.prepare(output, "--output", outputs.tree_writers(depth))
     write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
-    outputs.check_distinct(
-        {"--output": output, "--plot": flags["plot"], "--checkpoint": checkpoint}
-    )
     with _job(flags["scheduler"]) as executor:
         workers, progress_bar = flags["workers"], sys.stderr.isatty()
         built = build_tree(

@@ -59,15 +59,6 @@ def prepare(path: str | None, flag: str, writers: dict[str, Writer]) -> Callable
     return write
 
 
-def check_distinct(paths: dict[str, str | None]) -> None:
-    """Refuse a flag that names the same file as an earlier one."""
-    seen = set()
-    for flag, path in paths.items():
-        if path and os.path.realpath(path) in seen:
-            raise click.BadParameter("it needs a file of its own", param_hint=flag)
-        seen.add(path and os.path.realpath(path))
-
-
 def deliver(*steps: Callable[[], None]) -> None:
     """Run every output step even if one fails, and then report the failures."""
     failures: list[OSError] = []

@@ -76,6 +76,10 @@ def print_simulations(runs: Sequence[Simulation], rows: int | None, as_json: boo
         return
     limit = "" if rows is None else f" Rows: {rows}."
     heading = f"Board: {rules_text(runs[0].rules)}.{limit} Seed: {runs[0].seed}"
+    if rows and differences and any(run.lost for run in runs):
+        heading += (
+            f"\nA lost game is left out of the mean, and counts as {rows + 1} in the difference."
+        )
     _print(heading, runs, bool(rows), differences)
 
 

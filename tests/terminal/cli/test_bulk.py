@@ -122,6 +122,11 @@ def test_trees_are_saved(command, folder):
         ("tree --algorithm random", 2, "minmax"),
         ("tree --algorithm entropy --max-guesses 5", 2, "--algorithm optimal"),
         ("tree --opening aabz", 2, "'z'"),
+        ("tree --opening aabb --opening=ccdd", 2, "--opening: give it only once, or 'aabb'"),
+        ("tree --algorithm first --algorithm minmax", 2, "'first' would be ignored"),
+        ("simulate --output a.csv --output a.parquet", 2, "'a.csv' would be ignored"),
+        ("--slots 3 simulate --slots 4", 2, "'3' would be ignored"),
+        ("solve aabb=1,0 --rows 3 --rows 4", 2, "'3' would be ignored"),
         ("tree --slots 9 --colors 9", 2, "100,000,000"),
         ("tree --preset super --algorithm optimal", 2, "lookahead"),
         ("tree --max-guesses 4 --output old.json", 1, "no strategy"),
@@ -167,16 +172,49 @@ def test_a_missing_extra_is_named(command, folder, monkeypatch):
     assert "[plot]" in command("simulate", "--plot", folder / "a.png")[2]
 
 
-@pytest.mark.parametrize(("games", "stage"), [("1e14", "Playing"), ("1e7", "Writing")])
-def test_ctrl_c_leaves_the_old_file(terminal, folder, games, stage):
+def test_ctrl_c_while_writing_leaves_the_old_file(terminal, folder):
     (folder / "a.csv").write_text("old")
-    child = terminal("simulate", "--games", games, "--output", str(folder / "a.csv"))
-    child.expect_exact(stage)
-    child.expect_exact(stage)  # redrawn, so the work is under way
+    child = terminal("simulate", "--games", "1e7", "--output", str(folder / "a.csv"))
+    child.expect_exact("Writing")
+    child.expect_exact("Writing")  # redrawn, so the work is under way
     child.sendcontrol("c")
     assert "Traceback" not in child.read()
     assert child.wait() == 130
     assert (os.listdir(folder), (folder / "a.csv").read_text()) == (["a.csv"], "old")
+
+
+STOPPING = """
+import signal
+games = 0
+def policy(position, rng):
+    global games
+    games += not position.clues
+    if games > 438 and position.clues:
+        {}
+    return position.possibility(0)
+"""
+
+
+@pytest.mark.parametrize(
+    ("stop", "status"),
+    [
+        ("1 / 0", 1),
+        ("signal.raise_signal(signal.SIGINT)", 130),
+        ("signal.raise_signal(signal.SIGTERM)", 143),
+    ],
+)
+def test_the_finished_games_are_printed_and_saved(process, folder, stop, status):
+    (folder / "stopping.py").write_text(STOPPING.format(stop))
+    flags = [f"--algorithm={name}" for name in ("minmax", "stopping:policy", "entropy")]
+    flags += ["--output", folder / "a.csv", "--moves", folder / "b.csv", "--plot", folder / "c.svg"]
+    result = process("simulate", "--games=500", "--seed=1", "--json", *flags, PYTHONPATH=folder)
+    assert result.returncode == status
+    assert b"stopped early" in result.stderr and b"Traceback" not in result.stderr
+    assert [run["games"] for run in json.loads(result.stdout)] == [500, 438]
+    games = pd.read_csv(folder / "a.csv")
+    assert games.algorithm.value_counts().to_dict() == {"minmax": 500, "policy": 438}
+    assert games.guesses.sum() == len(pd.read_csv(folder / "b.csv"))
+    assert (folder / "c.svg").exists()
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
@@ -228,3 +266,43 @@ def test_an_ascii_locale(process):
     result = process("tree", "--colors", "žlutá,modrá", **ascii_only)
     assert (result.returncode, result.stderr) == (0, b"")
     assert b"#####" in result.stdout
+
+
+def test_lost_games_do_not_make_the_worse_player_look_better(command):
+    flags = ["--games=all", "--algorithm=minmax", "--algorithm=first", "--rows=4"]
+    runs = json.loads(command("simulate", *flags, "--json")[1])
+    ours, theirs = (run["total"] + 5 * run["lost"] for run in runs)
+    assert runs[1]["difference"] == pytest.approx((theirs - ours) / 1296) and theirs > ours
+    assert "counts as 5 in the difference" in command("simulate", *flags)[1]
+
+
+def test_a_flag_may_be_repeated_with_the_same_value(command):
+    assert command("--slots", 2, "tree", "--slots", 2, "--repeats", "--no-repeats")[0] == 0
+
+
+@pytest.mark.parametrize("link", [None, os.link, os.symlink])
+@pytest.mark.parametrize(
+    ("arguments", "suffix"),
+    [
+        ("simulate --words {} --weighted --output {}", ".csv"),
+        ("--words {} simulate --moves {}", ".csv"),
+        ("simulate --secrets {} --plot {}", ".svg"),
+        ("tree --words {} --output {}", ".json"),
+        ("tree --guesses {} --checkpoint {}", ".txt"),
+        ("review --games {} --output {}", ".csv"),
+        ("review --games log.csv --secrets {} --output {}", ".csv"),
+        ("review --games log.csv --language {} --output {}", ".po"),
+    ],
+)
+def test_no_output_replaces_an_input(command, folder, monkeypatch, arguments, suffix, link):
+    if link is os.symlink and os.name == "nt":
+        pytest.skip("Windows needs a privilege for symbolic links")
+    monkeypatch.chdir(folder)
+    (folder / "log.csv").write_text('game,guess,response\n0,abcd,"4,0"\n')
+    (given := folder / f"input{suffix}").write_text("abcd,1\nface,2\n")
+    output = f"{'link' if link else './input'}{suffix}"
+    if link:
+        link(given, output)
+    status, _, errors = command(*arguments.format(given.name, output).split())
+    assert status == 2 and "it needs a file of its own" in errors
+    assert given.read_text() == "abcd,1\nface,2\n"
