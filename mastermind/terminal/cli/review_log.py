@@ -35,7 +35,6 @@ _NUMBER = rf"(?:-0|{_INTEGER})(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?|"
 def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str, Any]) -> None:
     """Review the games in a file, print a summary, and write the result to --output."""
     write = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
-    outputs.check_distinct({"--games": path, "--output": flags["output"]})
     with failures(f"{path}: "):
         log = _read(path, flags["encoding"])
         reviewed = review(_with_played_words(rules, log, flags), log, **options)
