@@ -1,18 +1,30 @@
 """Play, solve and study the board game Mastermind."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .support import startup
+try:
+    from ._core import kernel_names as _kernel_names
+    from ._core import use_kernel as _use_kernel
+except ModuleNotFoundError:
+    raise ImportError(
+        "mastermind's compiled core has not been built for this Python. "
+        f"Run `python -m pip install -e .` in {os.path.dirname(__path__[0])}"
+    ) from None
 
-startup.load_core(__path__)
+if (_kernel := os.environ.get("MASTERMIND_KERNEL")) and not _use_kernel(_kernel):
+    raise ImportError(
+        f"MASTERMIND_KERNEL={_kernel!r} is no kernel of this processor; "
+        f"unset it, or set it to {' or '.join(_kernel_names())}"
+    )
 
 if TYPE_CHECKING:
-    from .game.game import Game
-    from .game.selfgame import SelfGame
+    from .game import Game
     from .rules.code import Code
     from .rules.reading import parse_clues, parse_code, parse_response
     from .rules.rules import Rules
+    from .selfgame import SelfGame
     from .solver.algorithms import ALGORITHMS, Lookahead, Optimal
     from .solver.contradiction import ContradictionError
     from .solver.policy import Policy
@@ -49,8 +61,8 @@ __all__ = [
 
 # Each name is imported on first use, so that a program loads only the modules that it needs.
 _MODULES = {
-    ".game.game": ["Game"],
-    ".game.selfgame": ["SelfGame"],
+    ".game": ["Game"],
+    ".selfgame": ["SelfGame"],
     ".rules.code": ["Code"],
     ".rules.reading": ["parse_clues", "parse_code", "parse_response"],
     ".rules.rules": ["Rules"],

@@ -52,10 +52,10 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from . import _core
-from .game.turns import play_large_turn
 from .rules.notation import format_code
 from .rules.rules import Rules, as_rules
 from .solver.narrowing import before_any_clue
+from .solver.position import Position, advanced
 from .support.arguments import at_least
 from .support.caching import cached_property
 from .support.escaping import printable
@@ -182,12 +182,29 @@ class _Games:
         playing, guesses = ~self.over, self.actions.as_guesses(actions)
         if self._codec.is_large:
             for game in np.flatnonzero(playing).tolist():
-                play_large_turn(self, game, guesses.reshape(len(playing), -1)[game].tobytes())
+                self._play_large_turn(game, guesses.reshape(len(playing), -1)[game].tobytes())
         else:
             _core.play_turn(self._codec.board, self, guesses.tobytes(), playing.tobytes())
         won = self.responses[np.arange(len(playing)), np.maximum(self.turns, 1) - 1] == self._win
         self.over = ~playing | won | (self.turns == self.rows)
         return np.where(playing & ~won, -1.0, 0.0)
+
+    def _play_large_turn(self, game: int, pegs: bytes) -> None:
+        """Do the work of `_core.play_turn` on a large board. A forbidden guess gets no response."""
+        codec, turn, slots = self._codec, self.turns[game], len(pegs)
+        self.boards[game, turn, :slots] = list(pegs)
+        position = Position(self.rules)
+        for earlier, response in self.clues(game) if codec.clues_limit_guesses else ():
+            position = advanced(position, earlier, response)
+        self.turns[game] += 1
+        try:
+            position._check_allowed(guess := codec.encode([self.rules.colors[peg] for peg in pegs]))
+        except ValueError:
+            return
+        response = codec.board.respond(guess, codec.board.code_at(self.secrets[game]))
+        self.responses[game, turn], self.boards[game, turn, slots:] = response, self.shown[response]
+        if self.positions is not None:
+            self.positions[game] = self.positions[game].after(guess, response, None)
 
     def info(self) -> Info:
         info: Info = {}

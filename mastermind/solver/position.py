@@ -30,6 +30,9 @@ if TYPE_CHECKING:
     from .grade import Grade
 
 _FEW_CLUES = 20  # checking a guess against so many is quicker than a search of the possibilities
+# Each position of the core has a copy of its clues. So that a long game's memory does not grow with
+# the square of its length, it goes on from a bare list of the possibilities after so many clues.
+_MOST_COPIED_CLUES, _MOST_LISTED = 64, 10**6
 
 Clues = Iterable[tuple[Iterable[Any], Iterable[int]]]
 
@@ -67,21 +70,26 @@ class Position:
         (256, ['a', 'c', 'd', 'd'])
     """
 
-    __slots__ = ("_clues", "_codec", "_native", "_rules")
+    __slots__ = ("_codec", "_depth", "_given", "_native", "_rules", "_trail")
 
     # Not public, but used throughout the package.
     _rules: Rules
     _codec: Codec
-    _clues: tuple[PackedClue, ...]
     _native: _core.NativePosition  # the possibilities
+    _depth: int  # the number of clues
+    _trail: tuple[Any, ...]  # the earlier position's `_trail` and the clues since then; or empty
+    # If the user of a `Game` replaced the possibilities: after how many clues, and by which codes.
+    # Only the later clues narrow those codes, or can be blamed for a contradiction.
+    _given: tuple[int, _core.NativePosition] | None
 
     def __init__(self, rules: Rules, clues: Clues = ()) -> None:
-        self._rules, self._clues, self._codec = as_rules(rules), (), rules._codec
+        self._rules, self._codec = as_rules(rules), rules._codec
+        self._depth, self._trail, self._given = 0, (), None
         self._native = before_any_clue(self._codec)
         if listed := list(clues):
             if (position := narrowed(self, listed)) is None:
                 raise contradiction(self, listed)
-            self._clues, self._native = position._clues, position._native
+            self._depth, self._trail, self._native = len(listed), position._trail, position._native
 
     @property
     def rules(self) -> Rules:
@@ -123,7 +131,18 @@ class Position:
                 no code was found, as for `Position`.
         """
         codec = self._codec
-        return self._after(codec.encode(guess, may_repeat=True), codec.read_response(response))
+        code, response = codec.encode(guess, may_repeat=True), codec.read_response(response)
+        if codec.clues_limit_guesses:
+            self._check_allowed(code)
+        clues, index = ((code, response),), codec.response_index(response)
+        left = None if index is None else self._native.after(code, index, progress_callback())
+        if left is None or left.empty:
+            raise self._contradiction(clues)
+        position = self._with(clues, left)
+        is_due = position._depth % _MOST_COPIED_CLUES == 0
+        if is_due and not codec.is_large and left.size <= _MOST_LISTED:
+            position._native = position._listing(codes_of(position))
+        return position
 
     def possibilities(self, limit: int | None = None) -> list[Code]:
         """Return the secrets that fit every clue, in order.
@@ -283,26 +302,55 @@ class Position:
         return hash((self._rules, self._clues))
 
     def __repr__(self) -> str:
+        if self._given:
+            return f"<Position of {self.remaining:,} given possibilities under {self._rules}>"
         return f"Position({self._rules}, {list(self.clues)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self._rules, self._clues)
+        if not self._given:
+            return _unpickle, (self._rules, self._clues)
+        row, given = self._given
+        return _unpickle, (self._rules, self._clues, row, given.first(given.size, None))
+
+    @property
+    def _clues(self) -> tuple[PackedClue, ...]:
+        backwards: list[PackedClue] = []
+        trail = self._trail
+        while trail:
+            trail, clues = trail
+            backwards += clues[::-1]
+        return tuple(backwards[::-1])
 
     def _with(self, clues: tuple[PackedClue, ...], left: _core.NativePosition) -> Position:
         """Return the position after more `clues`, which leave the possibilities `left`."""
         position = object.__new__(Position)
-        position._rules, position._codec = self._rules, self._codec
-        position._clues, position._native = self._clues + clues, left
+        position._rules, position._codec, position._given = self._rules, self._codec, self._given
+        position._depth, position._trail = self._depth + len(clues), (self._trail, clues)
+        position._native = left
         return position
 
-    def _after(self, guess: int, response: Response) -> Position:
-        if self._codec.clues_limit_guesses:
-            self._check_allowed(guess)
-        clues, index = ((guess, response),), self._codec.response_index(response)
-        left = None if index is None else self._native.after(guess, index, progress_callback())
-        if left and not left.empty:
-            return self._with(clues, left)
-        raise self._contradiction(clues)
+    def _with_any(self, clues: tuple[PackedClue, ...]) -> Position:
+        """Return the position after more clues, even if they are forbidden or leave nothing."""
+        return self._with(clues, narrow(self._codec, self._native, clues))
+
+    def _with_given(self, codes: list[int]) -> Position:
+        """Return a position with the same clues, and `codes` in place of the possibilities."""
+        codec = self._codec
+        codec.require_small("editing the possibilities")
+        for code in codes if codec.spec.hard else ():
+            if not self._native.obeys_hints(code):  # such a secret could never be won
+                hint = ignored_hint(codec, self._clues, code)
+                raise ValueError(
+                    f"the possibility {codec.decode(code)} could not be played: {hint}"
+                )
+        position = self._with((), self._listing(codes))
+        position._given = self._depth, position._native
+        return position
+
+    def _listing(self, codes: list[int]) -> _core.NativePosition:
+        """Return `codes` as possibilities of the core, with this position's depth and hints."""
+        played = min(self._depth, _core.MAX_DEPTH)
+        return _core.NativePosition(self._codec.board, codes, played, self._native)
 
     def _narrowed(self, clues: tuple[PackedClue, ...]) -> Position | None:
         """Return the position after more clues, or None if they leave nothing."""
@@ -324,6 +372,8 @@ class Position:
 
     def _is_possible(self, code: int) -> bool:
         """Whether a code is a possibility. This checks the clues, so it is quick on any board."""
+        if self._given:
+            return code in codes_of(self)
         at, board = self._codec.response_at, self._codec.board
         fits = (at(board.respond(guess, code)) == response for guess, response in self._clues)
         return board.rank_of(code) is not None and all(fits)
@@ -343,12 +393,46 @@ class Position:
 
     def _contradiction(self, clues: tuple[PackedClue, ...]) -> ContradictionError:
         codec, clues = self._codec, self._clues + clues
+        if self._given:
+            row, given = self._given
+            return diagnose(codec, given, clues[row:], row)
         return diagnose(codec, before_any_clue(codec), clues, 0, unlisted_fits(codec, clues))
 
 
-def _unpickle(rules: Rules, clues: tuple[PackedClue, ...]) -> Position:
-    start = Position(rules)
-    return start._with(clues, narrow(start._codec, start._native, clues))
+def _unpickle(
+    rules: Rules, clues: tuple[PackedClue, ...], row: int = 0, given: list[int] | None = None
+) -> Position:
+    position = Position(rules)
+    if given is not None:
+        position = position._with_any(clues[:row])._with_given(given)
+    return position._with_any(clues[row:])
+
+
+# Possibilities that the user of a `Game` gives.
+
+
+def codes_of(position: Position) -> list[int]:
+    """Return the possibilities as the core's integers, in order."""
+    return position._native.first(position.remaining, progress_callback())
+
+
+def with_possibilities(position: Position, codes: list[Code]) -> Position:
+    """Return a position with `codes` as its possibilities; the same one if they already are."""
+    if position._native.is_listed_by(codes, position.rules.colors):  # quicker than encoding
+        return position
+    given = list(map(position._codec.encode_secret, codes))
+    if position.counted and len(given) == position.remaining and given == codes_of(position):
+        return position
+    return position._with_given(given)
+
+
+def with_unapplied_clue(position: Position, guess: Code, response: Any) -> Position:
+    """Add a clue that a subclass has applied in its own way, unless the rules cannot read it."""
+    try:
+        clues = packed(position._codec, [(guess, response)])
+    except ValueError:
+        return position
+    return position._with_any(clues)._with_given(codes_of(position))
 
 
 # Choosing a guess.

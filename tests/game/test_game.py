@@ -1,11 +1,13 @@
 import copy
+import itertools
 import pickle
 import random
+import sys
 
 import numpy as np
 import pytest
 
-from mastermind import ALGORITHMS, Code, ContradictionError, Game
+from mastermind import ALGORITHMS, Code, ContradictionError, Game, Position, Rules
 
 
 def state(game):
@@ -132,22 +134,64 @@ def test_edited_lists_are_honored():
     assert game.choose("entropy") == list("ffff")
 
 
-def test_edited_states_are_honored():
-    game = after(("aabb", (1, 0)), ("acdd", (0, 2)))
-    game.states.pop()
-    game.states.append(([Code("abcd")], Code("ffff")))
+def test_lists_that_were_read_or_assigned_still_count_after_an_error():
+    game, combinations = Game(), [Code("aabb"), Code("ffff")]
+    game.combinations, possibilities = combinations, game.possibilities
+    with pytest.raises(ValueError, match="unknown algorithm"):
+        game.new_guess((1, 0), "best")
+    del possibilities[-1], combinations[0]
+    assert (game.remaining, game.choose()) == (1295, list("ffff"))
+
+
+def test_the_order_of_combinations_breaks_no_ties():
+    game = Game()
+    game.combinations.reverse()
+    assert game.choose("minmax") == list("aabb")
+    game.combinations.remove(Code("aabb"))
+    assert game.choose("minmax") == list("aacc")
+
+
+def test_assigned_states_are_honored():
+    game = after(("aabb", (1, 0)), ("acdd", (0, 2)), ("cbcf", (1, 1)))
+    game.states = [*game.states[:-1], (["abcd"], "ffff")]
     game.back()
     assert (game.possibilities, game.guess) == ([list("abcd")], list("ffff"))
     game.back()
-    assert (game.remaining, game.history) == (1296, [])
+    assert (game.remaining, game.history) == (256, [(list("aabb"), (1, 0))])
+    game.possibilities, game.guess = game.states[0]
+    assert game.position == Position(Rules())
 
 
-@pytest.mark.parametrize("name", ["guess", "possibilities", "combinations"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda states: states.pop(),
+        lambda states: states.clear(),
+        lambda states: states.append(([Code("abcd")], Code("ffff"))),
+        lambda states: states.__setitem__(0, states[0]),
+        lambda states: states.__delitem__(0),
+        lambda states: states[0][0].pop(),
+    ],
+)
+def test_states_cannot_be_edited_in_place(edit):
+    game = after(("aabb", (1, 0)))
+    with pytest.raises(TypeError, match=r"cannot be edited in place.*assign a list"):
+        edit(game.states)
+    assert game.states == [(game.combinations, list("aabb"))]
+
+
+@pytest.mark.parametrize("name", ["rules", "position", "remaining", "history", "exact"])
+def test_what_is_computed_cannot_be_assigned(name):
+    with pytest.raises(AttributeError, match=name):
+        setattr(Game(), name, 5)
+
+
+@pytest.mark.parametrize("name", ["guess", "possibilities", "combinations", "states"])
 @pytest.mark.parametrize("code", ["aab", "aabz", 5])
 def test_a_bad_assignment_is_refused(name, code):
     game = Game()
     with pytest.raises((TypeError, ValueError), match=r"length of 4|'z'|sequence of colors"):
-        setattr(game, name, code if name == "guess" else [code])
+        setattr(game, name, {"guess": code, "states": [([code], "aabb")]}.get(name, [code]))
     assert state(game) == state(Game())
 
 
@@ -175,30 +219,39 @@ def test_a_copy_goes_its_own_way(clone):
     assert game.new_guess((1, 1)) == guess
 
 
-def test_a_subclass_scores_in_its_own_way():
-    class Parts(Game):
-        def minmax_get_score(self, guess):
-            return len(self.part_sizes(guess))
+def test_ctrl_c_at_any_call_leaves_the_game_as_it_was():
+    game = Game(2, 3, seed=1)
+    before = game.position, list(game.guess), game.states
+    for stop_at in itertools.count():
+        calls = itertools.count()
 
-    assert Parts().new_guess((1, 1), "minmax") == Game().new_guess((1, 1), "most_parts")
+        def interrupt(_frame, event, _argument, calls=calls, stop_at=stop_at):
+            if event in ("call", "c_return") and next(calls) == stop_at:
+                raise KeyboardInterrupt
+
+        try:
+            sys.setprofile(interrupt)
+            game.new_guess((1, 0))
+            break
+        except KeyboardInterrupt:
+            assert (game.position, game.guess, game.states) == before
+        finally:
+            sys.setprofile(None)
+    assert stop_at > 10
+    assert game.guess == Game(2, 3, seed=1).new_guess((1, 0))
 
 
-def test_a_subclass_written_for_pymastermind():
-    class Own(Game):
-        def trim(self, response):
-            self.possibilities = [
-                code for code in self.possibilities if self.guess.compare(code)[0] == response[0]
-            ]
+def test_boards_whose_arguments_are_only_equal_stay_apart():
+    for colors in [0, 1], [False, True], [0.0, 1.0]:
+        assert repr(Game(2, colors).colors) == repr(colors)
+    Game(1, 2)
+    for arguments in (True, 2), (1.0, 2), (1, 2.0):
+        with pytest.raises(TypeError):
+            Game(*arguments)
 
-        def random_new_guess(self):
-            return self.possibilities[-1]
 
-        def minmax_new_guess(self, progress_bar=True):
-            self.guess = self.possibilities[0]
-
-    game = Own()
-    assert game.new_guess((3, 0)) == list("fabb")
-    assert game.new_guess((2, 0), "minmax") == list("aaab")
-    assert game.history == [(list("aabb"), (3, 0)), (list("fabb"), (2, 0))]
-    game.back()
-    assert game.remaining == 20
+@pytest.mark.parametrize(("seed", "guesses"), [(1, "caed cffb ccfb"), (2, "eaee ccbf fccb")])
+def test_a_seed_gives_the_game_of_release_1_2(seed, guesses):
+    game = Game(seed=seed)
+    played = [game.new_guess(game.guess.compare("cfcb")) for _ in range(3)]
+    assert " ".join(map("".join, played)) == guesses

@@ -4,8 +4,6 @@ import pandas as pd
 import pytest
 
 from mastermind import ALGORITHMS, Policy, Rules, SelfGame, build_tree, simulate
-from mastermind.game import selfgame
-from mastermind.study import frames
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -145,18 +143,21 @@ def test_the_opening_counts_when_there_is_one_secret(algorithm, hooked):
     assert list(game.play(2, algorithm)["Guesses"]) == [1, 1]
 
 
-@pytest.mark.parametrize("games", [0, 1, 10, 1234])
+@pytest.mark.parametrize("games", [0, 1, 1234, 40_000])
 @pytest.mark.parametrize("colors", ["ab ", range(3), "aé", ["red", "b"]])
-def test_texts_are_alike_with_and_without_arrow(colors, games, monkeypatch):
-    monkeypatch.setattr(selfgame, "_BATCH", 300)
-    frame = untimed(SelfGame(3, colors).play(games, seed=1))
-    monkeypatch.setattr(frames, "_is_text_in_arrow", lambda: False)
-    pd.testing.assert_frame_equal(frame, untimed(SelfGame(3, colors).play(games, seed=1)))
+def test_texts_are_alike_however_pandas_stores_them(colors, games):
+    def texts():
+        frame = SelfGame(3, colors).play(games, seed=1)
+        return list(frame.index), list(frame["Secret"]), list(frame["Algorithm"])
+
+    usual = texts()
+    with pd.option_context("mode.string_storage", "python"):
+        assert texts() == usual
 
 
-def test_a_write_to_a_text_changes_no_other(monkeypatch):
-    monkeypatch.setattr(selfgame, "_BATCH", 5)
-    frame, twin = (SelfGame().play(20, seed=1) for _ in range(2))
+@pytest.mark.parametrize("games", [20, 40_000])
+def test_a_write_to_a_text_changes_no_other(games):
+    frame, twin = (SelfGame().play(games, seed=1) for _ in range(2))
     secrets = list(frame["Secret"])
     frame.loc["Game 0", "Secret"] = "a longer text"
     assert (list(frame["Secret"])[1:], list(twin["Secret"])) == (secrets[1:], secrets)

@@ -1,15 +1,10 @@
-"""Subclasses that use what this package adds to pymastermind, and `play` on edited lists."""
-
-import copy
-import pickle
+"""Subclasses of `Game` and of `Code`, and `play` on edited lists."""
 
 import pandas as pd
 import pytest
-from test_programs import Blacks, Count, with_codes
 from test_selfgame import untimed
 
-from mastermind import ALGORITHMS, ContradictionError, Game, Position, Rules, SelfGame
-from mastermind.game import selfgame
+from mastermind import ALGORITHMS, Code, ContradictionError, Game, Rules, SelfGame
 
 
 class MoveByMove(SelfGame):
@@ -17,10 +12,80 @@ class MoveByMove(SelfGame):
         pass
 
 
-def test_a_game_has_no_name_that_a_subclass_could_take_by_chance():
-    game = SelfGame()
+class Blacks(Code):
+    def compare(self, other):
+        return super().compare(other)[0], 0
+
+
+class TrimsByBlacks(SelfGame):
+    def trim(self, response):
+        blacks = response if isinstance(response, int) else response[0]
+        self.possibilities[:] = [
+            c for c in self.possibilities if self.guess.compare(c)[0] == blacks
+        ]
+
+
+def test_an_overridden_score_changes_minmax():
+    class Parts(Game):
+        def minmax_get_score(self, guess):
+            return len(self.part_sizes(guess))
+
+    game = Parts()
+    assert game.new_guess((1, 1), "minmax") == Game().new_guess((1, 1), "most_parts")
+    assert game.exact
+    assert game.choose("minmax", time_limit=0) in game.possibilities
+    assert not game.exact
+
+
+def test_an_override_may_return_its_guess_or_set_it():
+    class Own(TrimsByBlacks):
+        def random_new_guess(self):
+            return self.possibilities[-1]
+
+        def minmax_new_guess(self, progress_bar=True):
+            self.guess = self.possibilities[0]
+
+    game = Own()
+    assert game.new_guess((3, 0)) == list("fabb")
+    assert game.new_guess([2, 0], "minmax") == list("aaab")
+    assert game.history == [(list("aabb"), (3, 0)), (list("fabb"), (2, 0))]
+    game.back()
+    assert game.remaining == 20
+
+
+def test_an_overridden_trim_may_take_a_response_of_its_own():
+    game = TrimsByBlacks()
+    game.new_guess(1)
+    with pytest.raises(ContradictionError, match="no possibility gives the response 9"):
+        game.new_guess(9)
+    assert (len(game.possibilities), len(game.states)) == (500, 1)
+
+
+@pytest.mark.parametrize("algorithm", ["random", "first"])
+def test_an_overridden_trim_plays_as_the_same_scoring_in_rules(algorithm):
+    games = TrimsByBlacks(3, 3), SelfGame.from_rules(Rules(3, 3, scoring="blacks"))
+    pd.testing.assert_frame_equal(*(untimed(game.play(20, algorithm, seed=1)) for game in games))
+
+
+def test_play_after_an_overridden_trim_starts_from_before_it():
+    game = TrimsByBlacks(3, 3)
     game.new_guess((1, 0))
-    assert not [name for name in dir(game) if name[0] == "_" and not name.endswith("__")]
+    assert set(game.play(3)["Turn 0", "Start Possibilities"]) == {27}
+    assert (game.remaining, len(game.states)) == (12, 1)
+
+
+def test_save_and_back_may_assign_states():
+    class Own(Game):
+        def save(self):
+            self.states = [*self.states, (self.possibilities, self.guess)]
+
+        def back(self):
+            *self.states, (self.possibilities, self.guess) = self.states
+
+    game = Own()
+    game.new_guess((1, 0))
+    game.back()
+    assert (game.remaining, game.guess, game.history, game.states) == (1296, list("aabb"), [], [])
 
 
 def test_an_overridden_choose_changes_play():
@@ -54,22 +119,24 @@ def test_minmax_new_guess_gets_the_progress_bar_by_name(hook):
     assert Own(2, [None, False, True]).choose("minmax", False) == [None, False]
 
 
-def test_new_guess_gets_the_progress_bar_by_position():
-    class Own(SelfGame):
-        def new_guess(self, *arguments):
-            assert arguments[1:] == ("random", False)
-            super().new_guess(*arguments)
+def test_an_overridden_new_guess_may_know_a_name_of_its_own():
+    class Last(SelfGame):
+        turns = 0
 
-    assert len(Own().play(3)) == 3
+        def new_guess(self, response, algorithm="random", progress_bar=True):
+            if algorithm != "last":
+                return super().new_guess(response, algorithm, progress_bar)
+            self.save()
+            self.trim(response)
+            self.guess, self.turns = self.possibilities[-1], self.turns + 1
 
-
-def test_a_name_that_nothing_knows():
-    class Own(SelfGame):
-        def new_guess(self, *arguments, **options):
-            super().new_guess(*arguments, **options)
-
-    with pytest.raises(RuntimeError, match="of the algorithm 'best'"):
-        Own(2, 9).play(5, "best", seed=1)
+    game = Last(3, 4)
+    assert set(game.play(5, "last")["Algorithm"]) == {"last"}
+    assert game.turns >= 5
+    for call in lambda: game.new_guess((1, 0), "best"), lambda: game.play(5, "best"):
+        with pytest.raises(ValueError, match="unknown algorithm 'best'"):
+            call()
+    assert (game.remaining, game.states) == (64, [])
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -97,15 +164,6 @@ def test_play_follows_edited_lists(algorithm, edit):
     pd.testing.assert_frame_equal(*frames)
 
 
-@pytest.mark.parametrize("algorithm", ["random", "minmax"])
-def test_edited_lists_are_played_in_the_core(algorithm, monkeypatch):
-    monkeypatch.delattr(selfgame, "play_move_by_move")
-    game = SelfGame(3, 4)
-    game.combinations.pop()
-    game.possibilities.pop()
-    assert "ddd" not in set(game.play(500, algorithm, seed=1)["Secret"])
-
-
 def test_no_possibilities_give_no_secret():
     game = SelfGame()
     game.possibilities = []
@@ -113,40 +171,25 @@ def test_no_possibilities_give_no_secret():
         game.play()
 
 
-@pytest.mark.parametrize("algorithm", ["random", "first", "minmax"])
-def test_an_overridden_compare_plays_as_the_same_scoring_in_rules(algorithm):
-    own = with_codes(SelfGame(3, 3), Blacks)
-    native = SelfGame.from_rules(Rules(3, 3, scoring="blacks"))
-    pd.testing.assert_frame_equal(*(untimed(g.play(20, algorithm, seed=1)) for g in (own, native)))
-
-
-@pytest.mark.parametrize(("kind", "impossible"), [(Blacks, (1, 1)), (Count, 9)])
-def test_an_overridden_compare_is_never_ignored(kind, impossible):
-    game = with_codes(Game(3, 3), kind)
-    with pytest.raises(ValueError, match="entropy cannot follow an overridden compare"):
-        game.choose("entropy")
-    for call in game.trim, game.new_guess:
-        with pytest.raises(ContradictionError, match="no possibility gives"):
-            call(impossible)
-    assert (game.remaining, game.states) == (27, [])
-
-
 @pytest.mark.parametrize(
-    "clone", [copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))]
+    "use",
+    [
+        lambda game, code: setattr(game, "guess", code),
+        lambda game, code: setattr(game, "possibilities", [code]),
+        lambda game, code: setattr(game, "combinations", [code]),
+        lambda game, code: game.possibilities.__setitem__(0, code) or game.trim((1, 0)),
+        lambda game, code: game.combinations.__setitem__(0, code) or game.play(1, "minmax"),
+        lambda game, code: game.minmax_get_score(code),
+        lambda game, code: game.part_sizes(code),
+    ],
 )
-def test_a_copy_keeps_its_codes_and_the_clues_of_its_states(clone):
-    game = with_codes(Game(3, 3), Blacks)
-    game.new_guess((1, 0), "first")
-    game.new_guess((1, 0), "first")
-    assert len(game.states) == 2
-    twin = clone(game)
-    twin.back()
-    assert (twin.history, type(twin.possibilities[0])) == (game.history[:1], Blacks)
-    assert len(game.states) == 2
+def test_an_overridden_compare_is_refused(use):
+    with pytest.raises(TypeError, match=r"Rules\(scoring=...\) or override trim"):
+        use(SelfGame(), Blacks("aaaa"))
 
 
-def test_assigning_a_state_returns_to_its_position():
-    game = Game()
-    game.new_guess((1, 0))
-    game.possibilities, game.guess = game.states[0]
-    assert game.position == Position(Rules())
+def test_a_replaced_compare_is_refused(monkeypatch):
+    monkeypatch.setattr(Code, "compare", lambda self, other: (0, 0))
+    for call in lambda: Game().new_guess((1, 0)), SelfGame().play:
+        with pytest.raises(TypeError, match=r"Code\.compare.*Rules\(scoring"):
+            call()

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from mastermind import Code, Game, Rules, SelfGame, build_tree, review
+from mastermind import Game, Rules, SelfGame, build_tree, review
 
 CODES = list(map("".join, product("abcd", repeat=3)))
 WEIGHTS = {code: 1 + place**2 % 23 for place, code in enumerate(CODES)}
@@ -60,15 +60,6 @@ def test_a_subclass_plays_the_games_of_the_core(rules, kind, algorithm, edited):
         logs.append(game.play(15, algorithm, seed=1, moves=True))
     assert logs[0].equals(logs[1])
     assert review(rules, logs[0].drop(columns="remaining")).exact.all()
-
-
-def test_a_code_that_compares_itself_is_scored_by_weight():
-    class Own(Code):
-        def compare(self, other):
-            return super().compare(other)
-
-    game = Game.from_rules(WEIGHTED)
-    assert game.minmax_get_score(Own("abc")) == game.minmax_get_score("abc") > len(CODES)
 
 
 def test_edited_possibilities_keep_their_weights():

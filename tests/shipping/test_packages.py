@@ -30,13 +30,8 @@ def test_the_wheel(clone):
     names = set(zipfile.ZipFile(wheel).namelist())
     assert {"pymastermind.py", "mastermind/py.typed", "mastermind/_core.pyi"} <= names
     assert {f"mastermind/locale/{c}/LC_MESSAGES/mastermind.mo" for c in ("cs", "fa", "nl")} <= names
+    assert not [name for name in names if name.endswith((".pyx", ".pxi", ".cpp", ".hpp"))]
     assert "manylinux_" in output(sys.executable, "-m", "auditwheel", "show", wheel)
-
-
-def test_an_unbuilt_clone_says_what_to_do(clone):
-    command = [sys.executable, "-S", "-c", "import mastermind"]
-    errors = subprocess.run(command, cwd=clone, capture_output=True, text=True).stderr
-    assert "pip install ." in errors.splitlines()[-1]
 
 
 @pytest.mark.parametrize(("source", "compiler"), [("whl", None), ("gz", "clang"), ("git", None)])
@@ -53,5 +48,4 @@ def test_an_install_plays_translates_and_simulates(clone, tmp_path, source, comp
         assert victory in output(*command, input="aabb\ncfcb\n", cwd=tmp_path)
     assert "5,801" in output(game, "simulate", "--algorithm", "minmax", "--games", "all")
     script = "import pymastermind as m; print(m.SelfGame().play(100_000, 'minmax').Guesses.max())"
-    for folder in (tmp_path, clone):  # the clone's own unbuilt package must not get in the way
-        assert output(python, "-c", script, cwd=folder) == "5\n"
+    assert output(python, "-c", script, cwd=tmp_path) == "5\n"

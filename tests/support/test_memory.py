@@ -59,3 +59,19 @@ def test_memory_follows_the_possibilities_and_not_the_board_or_the_games():
         print(status("VmHWM"))
     """)
     assert float(after) - float(before) < 100
+
+
+@measures_memory
+@pytest.mark.parametrize("guess", ["'abced'", "game.rules.code_at(turn)"])
+def test_a_game_of_10_000_moves_takes_little_memory(guess):
+    before, after, clues = run_python(f"""
+        game = Game(5, 8)
+        game.new_guess(game.guess.compare("abcde"))
+        print(status("VmHWM"))
+        for turn in range(10_000):
+            game.guess = {guess}
+            game.new_guess(game.guess.compare("abcde"))
+        print(status("VmHWM"), len(game.history))
+    """)
+    assert float(after) - float(before) < 60
+    assert clues == "10001"

@@ -1,36 +1,29 @@
-"""Importing the package: its names on first use, and from a clone that is not built."""
+"""Importing the package: its names on first use, and the errors that stop it."""
 
 import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
-
-import pytest
 
 import mastermind
 
-INSTALLED = Path(mastermind.__file__).parent
+
+def import_error(*flags, **options):
+    command = [sys.executable, *flags, "-c", "import mastermind"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, **options)
+    return done.stderr.splitlines()[-1]
 
 
-@pytest.mark.parametrize("edited", [None, "game/game.py", "_native/board/board.cpp", "new.py"])
-def test_the_installed_package_runs_and_says_so_if_the_clone_differs(tmp_path, edited):
-    built = shutil.ignore_patterns("*.so", "*.pyd", "__pycache__")
-    clone = shutil.copytree(INSTALLED, tmp_path / "mastermind", ignore=built)
-    if edited:
-        with (clone / edited).open("a") as file:
-            file.write("\n")
-    script = "import mastermind.support.files as files; print(files.__file__)"
-    environment = {**os.environ, "PYTHONPATH": str(INSTALLED.parent)}
-    done = subprocess.run(
-        [sys.executable, "-c", script],
-        cwd=tmp_path,
-        env=environment,
-        capture_output=True,
-        text=True,
-    )
-    assert Path(done.stdout.strip()) == INSTALLED / "support" / "files.py"
-    assert f"{Path(edited)} differs" in done.stderr if edited else done.stderr == ""
+def test_an_unbuilt_clone_says_how_to_build_it(tmp_path):
+    (tmp_path / "mastermind").mkdir()
+    shutil.copy(mastermind.__file__, tmp_path / "mastermind")
+    error = import_error("-S", cwd=tmp_path)  # without the installed packages
+    assert error.startswith("ImportError") and f"pip install -e .` in {tmp_path}" in error
+
+
+def test_an_unknown_kernel_is_an_error():
+    error = import_error(env=os.environ | {"MASTERMIND_KERNEL": "fast"})
+    assert error.startswith("ImportError: MASTERMIND_KERNEL='fast'") and "portable" in error
 
 
 def run(script):
@@ -41,13 +34,4 @@ def test_a_name_loads_only_the_modules_that_it_needs():
     run(
         "import sys, mastermind; assert 'mastermind.rules' not in sys.modules; "
         "mastermind.Game(); assert 'mastermind.study' not in sys.modules"
-    )
-
-
-def test_changes_made_before_game_is_loaded_count_as_changes():
-    run(
-        "from mastermind import ALGORITHMS, Code; ALGORITHMS.append('own'); "
-        "Code.compare = lambda self, other: (0, 0); from mastermind import Game; "
-        "Own = type('Own', (Game,), {'new_guess': lambda *given: Game.new_guess(*given)}); "
-        "game = Own(); game.new_guess((0, 0), 'own'); assert game.remaining == 1296"
     )

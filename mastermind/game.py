@@ -1,0 +1,550 @@
+"""`Game`: the computer breaks a code, one response at a time."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext, suppress
+from functools import wraps
+from typing import Any, NoReturn, Self, TypeVar, cast
+
+from . import _core
+from .rules.code import STANDARD_COMPARE, Clue, Code, Response
+from .rules.rules import Rules, as_rules, from_spec, standard_rules
+from .solver.algorithms import ALGORITHMS, FIRST, MINMAX, Algorithm, Strategy, resolve, searches
+from .solver.contradiction import ContradictionError
+from .solver.narrowing import part_weights
+from .solver.position import (
+    Position,
+    check_guess,
+    choose,
+    codes_of,
+    is_forced,
+    with_possibilities,
+    with_unapplied_clue,
+)
+from .support.arguments import at_least, seconds_or_none, seed_or_random
+from .support.caching import cached_property
+from .support.progress import Progress, showing_progress
+
+_COLORS = ("a", "b", "c", "d", "e", "f")
+_SEARCHING = "Searching for the best guess"
+_NO_BAR = nullcontext()  # quicker than `showing_progress(False)`, which counts in a small move
+_OWN_CODES = (
+    "a Game takes only plain codes, not a subclass of Code or a replaced Code.compare; "
+    "for another scoring, use Rules(scoring=...) or override trim"
+)
+
+# What `save` keeps: the position, the guess, whether the guess is exact, and the random state.
+_State = tuple[Position, Code, bool, int | None]
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def _all_or_nothing(method: _Method) -> _Method:
+    """Make a method of `Game` leave the game as it was if the method raises an exception."""
+
+    @wraps(method)
+    def guarded(game: Game, *arguments: Any, **options: Any) -> Any:
+        snapshot = game._snapshot()
+        try:
+            return method(game, *arguments, **options)
+        except BaseException:
+            game._roll_back(*snapshot)
+            raise
+
+    return cast(_Method, guarded)
+
+
+class Game:
+    """A game in which the computer guesses, and you give the responses.
+
+    Read `guess`, and pass its response to `new_guess`. Repeat until the guess is the secret.
+    `back` takes a turn back. The first guess has colors in pairs (`aab`, `aabb`, `aabbc`), or is
+    `abcd` without repeats. Call `choose` for an algorithm's own opening.
+
+    After any exception, Ctrl-C too, the game is as it was before the call. Games pickle and copy.
+    Separate games may run in separate threads or processes, but one game is for one thread at a
+    time.
+
+    The lists `possibilities`, `combinations` and `states` are built when you read them, and hold up
+    to 5 million codes. `remaining` is quicker than `len(possibilities)`.
+
+    A subclass may override `new_guess`, `save`, `trim`, `choose`, `random_new_guess`,
+    `minmax_new_guess` or `minmax_get_score`, with the same names for the parameters.
+
+    Args:
+        slots: The length of a code.
+        colors: A sequence of distinct objects, or a count, as for `Rules`.
+        repeats: Whether a secret may hold a color more than once.
+        seed: For random guesses. With None, they follow `random.seed`.
+        rules: Any `Rules`, in place of `slots`, `colors` and `repeats`. See `from_rules`.
+
+    Attributes:
+        slots: The length of a code. Changing it does not change the board.
+        colors: The colors, as a list. Likewise only for reading.
+        responses: The responses that can occur, as a list. Likewise only for reading.
+        ALGORITHMS: The names of the algorithms.
+
+    Raises:
+        ValueError: If `Rules` refuses the board.
+
+    Examples:
+        >>> game = Game()
+        >>> game.guess
+        ['a', 'a', 'b', 'b']
+        >>> game.new_guess((1, 0), "minmax", progress_bar=False)
+        ['a', 'c', 'd', 'd']
+        >>> game.remaining
+        256
+    """
+
+    ALGORITHMS = ALGORITHMS
+
+    def __init__(
+        self,
+        slots: int = 4,
+        colors: int | Iterable[Any] = _COLORS,
+        *,
+        repeats: bool = True,
+        seed: int | None = None,
+        rules: Rules | None = None,
+    ) -> None:
+        if rules is None:
+            rules = standard_rules(slots, colors, repeats)
+        elif slots != 4 or colors is not _COLORS or not repeats:
+            raise TypeError("give either rules, or slots, colors and repeats")
+        self._position = self._start = Position(rules)  # `_start` is from before the first clue
+        self._guess = rules._codec.decode(rules._codec.usual_opening)
+        self._exact = True
+        self._random_state = None if seed is None else _core.random_state(seed_or_random(seed))
+        self._saved: list[_State] = []
+        # The lists that the user has read or assigned, and so may edit at any time.
+        self._possibilities: list[Code] | None = None
+        self._combinations: list[Code] | None = None
+        # The end of the time limit of `choose`. Overridden methods could not pass it on.
+        self._deadline: float | None = None
+        self.slots = rules.slots
+        self.colors = list(rules.colors)
+        self.responses = list(rules.responses)
+
+    @classmethod
+    def from_rules(cls, rules: Rules, *, seed: int | None = None) -> Self:
+        """Return a game under any rules, as `Game(rules=rules, seed=seed)` does.
+
+        If their lists lack the usual opening, the game opens with the first secret. Score its
+        guesses with `rules.compare`, because `Code.compare` always counts blacks and whites.
+
+        Raises:
+            TypeError: If `rules` is not a `Rules`.
+        """
+        return cls(rules=as_rules(rules), seed=seed)
+
+    def __repr__(self) -> str:
+        rules, name = self.rules, type(self).__name__
+        if rules._codec.is_standard:
+            return name + repr(rules).removeprefix("Rules")
+        return f"{name}.from_rules({rules})"
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._return_to(*self._state())
+        twin._saved, twin.colors, twin.responses = self._saved[:], self.colors[:], self.responses[:]
+        twin._combinations = self._combinations and list(map(Code, self._combinations))
+        return twin
+
+    @property
+    def rules(self) -> Rules:
+        """The rules of the game."""
+        return self._position.rules
+
+    @property
+    def position(self) -> Position:
+        """What is known now, as a `Position`. That object stays the same as the game goes on."""
+        if Code.compare is not STANDARD_COMPARE:
+            raise TypeError(_OWN_CODES)
+        if self._possibilities is not None:
+            self._position = with_possibilities(self._position, _as_codes(self._possibilities))
+        return self._position
+
+    @property
+    def remaining(self) -> int:
+        """The number of possibilities. It is an estimate unless `position.counted`."""
+        return self.position.remaining
+
+    @property
+    def history(self) -> list[Clue]:
+        """The guesses so far, each with its response."""
+        return list(self.position.clues)
+
+    @property
+    def exact(self) -> bool:
+        """False if a time limit cut short the search for the guess, or the board is too large."""
+        return self._exact
+
+    @property
+    def guess(self) -> Code:
+        """The current guess. You may assign any code that the rules allow.
+
+        With `guesses="board"`, a guess that you assign may repeat a color even if secrets do not.
+        """
+        return self._guess
+
+    @guess.setter
+    def guess(self, code: Iterable[Any]) -> None:
+        checked = check_guess(self._position, code)
+        self._guess = _as_codes([code])[0] if isinstance(code, Code) else checked
+
+    @property
+    def possibilities(self) -> list[Code]:
+        """The codes that fit every response so far. You may assign the list or edit it in place.
+
+        It may hold only secrets, which keep their weights. In hard mode they must obey the hints.
+        """
+        if self._possibilities is None:
+            self._possibilities = self._position.possibilities()
+        return self._possibilities
+
+    @possibilities.setter
+    def possibilities(self, codes: Iterable[Iterable[Any]]) -> None:
+        listed = _as_codes(codes)
+        before = codes.state[0] if isinstance(codes, _SavedList) else self._position
+        self._position, self._possibilities = with_possibilities(before, listed), listed
+
+    @property
+    def combinations(self) -> list[Code]:
+        """The guesses that a search considers. At first, all that the rules allow as an opening.
+
+        You may assign the list or edit it in place, to leave some out. Its order does not matter.
+        The deep searches refuse a list that lacks any guess.
+        """
+        if self._combinations is None:
+            self._combinations = self._all_guesses.possibilities()
+        return self._combinations
+
+    @combinations.setter
+    @_all_or_nothing
+    def combinations(self, codes: Iterable[Iterable[Any]]) -> None:
+        self._combinations = _as_codes(codes)
+        self._pool()  # checks the codes
+
+    @property
+    def states(self) -> list[tuple[list[Code], Code]]:
+        """The saved (possibilities, guess) pairs, oldest first.
+
+        You may assign the list, as in `game.states = game.states[:-1]`, but not edit it in place.
+        """
+        pairs = _SavedList()
+        for state in self._saved:
+            codes = _SavedList(state[0].possibilities())
+            codes.state = state
+            list.append(pairs, (codes, Code(state[1])))
+        return pairs
+
+    @states.setter
+    def states(self, states: Iterable[tuple[Iterable[Iterable[Any]], Iterable[Any]]]) -> None:
+        saved = []
+        for codes, guess in states:
+            known = codes.state if isinstance(codes, _SavedList) else self._state()
+            position = with_possibilities(known[0], _as_codes(codes))
+            saved.append((position, check_guess(self._start, guess), *known[2:]))
+        self._saved = saved
+
+    def first_possibilities(self, count: int) -> list[Code]:
+        """Return the first `count` possibilities, or all if there are fewer, however many remain.
+
+        Raises:
+            ValueError: If `count` is negative, the list would hold more than 5 million codes, or
+                the possibilities are only estimated.
+        """
+        return self.position.possibilities(at_least(0, count, "count"))
+
+    def save(self) -> None:
+        """Add the present possibilities and guess to `states`."""
+        self._saved.append(self._state())
+
+    def back(self) -> None:
+        """Return to the last saved state, and remove it from `states`.
+
+        Raises:
+            IndexError: If no state is saved.
+        """
+        if not self._saved:
+            raise IndexError("cannot go back: no earlier state is left")
+        self._return_to(*self._saved[-1])
+        self._saved = self._saved[:-1]  # a new list, since a snapshot may hold the old one
+
+    @_all_or_nothing
+    def new_guess(
+        self,
+        response: Iterable[int],
+        algorithm: Algorithm = "random",
+        progress_bar: bool = True,
+        *,
+        time_limit: float | None = None,
+    ) -> Code:
+        """Play one turn: `save` the state, `trim` by the response, and `choose` the next guess.
+
+        Args:
+            response: What the secret says to the current `guess`, such as `(blacks, whites)`.
+            algorithm: As for `choose`. It may change from turn to turn.
+            progress_bar: Whether to show the progress of a search on stderr.
+            time_limit: As for `choose`. It starts after the trim.
+
+        Returns:
+            The new `guess`.
+
+        Raises:
+            ContradictionError: If no possibility gives that response.
+            ValueError: If the response has the wrong form, or the algorithm is unknown.
+        """
+        if not isinstance(response, tuple):
+            with suppress(ValueError):  # an overridden `trim` may take responses of its own
+                response = self.rules._codec.read_response(response)
+        self.save()
+        before = self.position
+        self.trim(response)
+        if not before._depth:
+            self._start = before
+        if self._possibilities is not None:  # an overridden `trim` has edited the list
+            self._record_own_trim(before, response)
+        return self.choose(algorithm, progress_bar, time_limit=time_limit)
+
+    def trim(self, response: Iterable[int]) -> None:
+        """Keep only the possibilities that would give `response` to `guess`.
+
+        Raises:
+            ContradictionError: If there are none.
+            ValueError: If the response has the wrong form.
+        """
+        before = self.position
+        self._position, self._possibilities = before.after(self._guess, response), None
+        if not before._depth:
+            self._start = before
+
+    @_all_or_nothing
+    def choose(
+        self,
+        algorithm: Algorithm = "minmax",
+        progress_bar: bool = False,
+        *,
+        time_limit: float | None = None,
+    ) -> Code:
+        """Set `guess` to an algorithm's choice for the present possibilities, and return it.
+
+        Args:
+            algorithm: A name in `ALGORITHMS`, such as `"random"`, `"minmax"` or `"entropy"`; or an
+                `Optimal`, a `Lookahead`, a cost function or a `Policy`.
+            progress_bar: Whether to show the progress of a search on stderr.
+            time_limit: Seconds after which the search takes the best guess found so far, and sets
+                `exact` to False. With None the guess is exact, however long that takes.
+
+        Raises:
+            ValueError: If the algorithm is unknown, or cannot take this position.
+        """
+        strategy, seconds = resolve(algorithm), seconds_or_none(time_limit)
+        self._exact = True
+        try:
+            self._deadline = None if seconds is None else time.monotonic() + seconds
+            if is_forced(self.position, strategy):
+                guess = self._choose(FIRST)
+            elif strategy is None:
+                guess = self.random_new_guess()
+            elif algorithm == "minmax":
+                guess = self.minmax_new_guess(progress_bar=progress_bar)
+            else:
+                guess = self._choose(strategy, progress_bar)
+        finally:
+            self._deadline = None
+        if guess is not None and guess is not self._guess:  # an override may only return its guess
+            self.guess = guess
+        return self._guess
+
+    @_all_or_nothing
+    def random_new_guess(self, response: Iterable[int] | None = None) -> Code:
+        """Set `guess` to a random possibility, drawn by weight if there are any, and return it.
+
+        Args:
+            response: If given, `trim` by it first.
+
+        Raises:
+            ContradictionError: If no possibility gives that response.
+        """
+        if response is not None:
+            self.trim(response)
+        return self._choose(None)
+
+    @_all_or_nothing
+    def minmax_new_guess(
+        self, response: Iterable[int] | bool | None = None, progress_bar: bool = True
+    ) -> Code:
+        """Set `guess` to the code with the highest `minmax_get_score`, and return it.
+
+        Args:
+            response: If given, `trim` by it first. A bool here is taken for `progress_bar`, as
+                pymastermind passes it.
+            progress_bar: Whether to show the progress of the search on stderr.
+
+        Raises:
+            ContradictionError: If no possibility gives that response.
+        """
+        if isinstance(response, int):
+            progress_bar = response
+        elif response is not None:
+            self.trim(response)
+        if self._overrides("minmax_get_score") and self.position.remaining > 1:
+            with showing_progress(progress_bar, _SEARCHING):
+                return self._choose_by_score()
+        return self._choose(MINMAX, progress_bar)
+
+    def minmax_get_score(self, guess: Iterable[Any]) -> int:
+        """Return the number of possibilities that `guess` rules out, whatever its response.
+
+        With weights, it is the sum of their weights.
+
+        Raises:
+            ValueError: As for `part_sizes`.
+        """
+        codec = self.rules._codec
+        code = codec.encode(*_as_codes([guess]), may_repeat=True)
+        weights = part_weights(codec, self.position._native, code).values()
+        return sum(weights) - max(weights, default=0)
+
+    def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:
+        """Return how many possibilities would be left by each response that `guess` can get.
+
+        Raises:
+            ValueError: If `guess` is not a code of the board, or of its list of guesses.
+        """
+        return self.position.part_sizes(*_as_codes([guess]))
+
+    # Choosing a guess.
+
+    def _choose(self, strategy: Strategy | None, progress_bar: bool = False) -> Code:
+        """Set and return the strategy's guess. None is random play."""
+        position, is_search = self.position, searches(strategy)
+        pool = self._pool() if is_search else None
+        seconds = self._deadline and self._deadline - time.monotonic()
+        with showing_progress(True, _SEARCHING) if progress_bar and is_search else _NO_BAR:
+            code, self._exact, drawn = choose(position, strategy, self._random_state, seconds, pool)
+        if self._random_state is not None:
+            self._random_state = drawn
+        self._guess = position._codec.decode(code)
+        return self._guess
+
+    def _choose_by_score(self) -> Code:
+        """Search by an overridden `minmax_get_score`, and break ties as the core does."""
+        position, codec, pool = self.position, self.rules._codec, self._pool()
+        guesses = codes_of(self._all_guesses) if pool is None else pool
+        possible, progress = set(codes_of(position)), Progress(len(guesses), interval=0.05)
+        best, exact = position.possibility(0), True
+        best_key: tuple[int, ...] = ()
+        for progress.done, code in enumerate(guesses):
+            progress.report()
+            if self._deadline and time.monotonic() >= self._deadline:
+                exact = False
+                break
+            is_allowed = not codec.guesses.only_possible and position._native.obeys_hints(code)
+            if code in possible or is_allowed:
+                guess = codec.decode(code)
+                key = self.minmax_get_score(guess), code in possible and codec.board.weight_of(code)
+                if key > best_key and len(position.part_sizes(guess)) > 1:
+                    best, best_key = guess, key
+        self._guess, self._exact = best, exact
+        return best
+
+    def _pool(self) -> list[int] | None:
+        """Return the sorted `combinations` as the core's integers, or None if none is left out."""
+        if self._combinations is None:
+            return None
+        codec, everything = self.rules._codec, self._all_guesses
+        codes = _as_codes(self._combinations)
+        if everything._native.is_listed_by(codes, self.rules.colors):  # quicker than encoding
+            return None
+        pool = set(map(codec.encode, codes))
+        if len(pool) == everything.remaining:
+            return None
+        if codec.guesses.only_possible:
+            pool.intersection_update(codes_of(self.position))
+        return sorted(pool)
+
+    @cached_property
+    def _all_guesses(self) -> Position:
+        """A position whose possibilities are the allowed openings, with the same integers."""
+        codec = self.rules._codec
+        codec.require_small("going through the combinations")
+        spec = codec.spec._replace(weights=b"")
+        if isinstance(spec.guesses, bytes):
+            spec = spec._replace(secrets=spec.guesses)
+        elif codec.guesses.spans_board:
+            spec = spec._replace(repeats=codec.guesses_repeat, secrets=b"")
+        return Position(from_spec(spec, self.rules.colors))
+
+    # Subclasses.
+
+    def _overrides(self, name: str) -> bool:
+        return getattr(getattr(self, name), "__func__", None) is not _METHODS[name]
+
+    def _record_own_trim(self, before: Position, response: Any) -> None:
+        """Check what an overridden `trim` has left, and add its clue to the history."""
+        position = self.position
+        if not position.remaining:
+            raise ContradictionError(f"no possibility gives the response {response!r:.60}")
+        if position._depth == before._depth:
+            self._position = with_unapplied_clue(position, self._guess, response)
+
+    # Saving and restoring.
+
+    def _state(self) -> _State:
+        return self.position, Code(self._guess), self._exact, self._random_state
+
+    def _return_to(
+        self, position: Position, guess: Code, exact: bool, random_state: int | None
+    ) -> None:
+        self._position, self._possibilities = position, None
+        self._guess, self._exact, self._random_state = Code(guess), exact, random_state
+
+    def _snapshot(self) -> tuple[Any, ...]:
+        """Return the arguments of `_roll_back`."""
+        return self._state(), self._saved, len(self._saved), self._possibilities, self._combinations
+
+    def _roll_back(
+        self, state: _State, saved: list[_State], count: int, possibilities: Any, combinations: Any
+    ) -> None:
+        self._return_to(*state)
+        if possibilities is not None:  # the user still holds this list
+            possibilities[:] = self._position.possibilities()
+        self._saved = saved[:count]
+        self._possibilities, self._combinations = possibilities, combinations
+
+
+_METHODS = dict(vars(Game))
+
+
+class _SavedList(list[Any]):
+    """`Game.states`, or a list of possibilities in it. An edit would be lost, so it is refused."""
+
+    state: _State  # what a list of possibilities was made from, so that assigning it loses nothing
+
+    def _refuse(self, *_arguments: Any, **_options: Any) -> NoReturn:
+        raise TypeError(
+            "states cannot be edited in place; call save or back, "
+            "or assign a list, as in game.states = game.states[:-1]"
+        )
+
+    append = extend = insert = remove = pop = clear = sort = reverse = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self[:],)
+
+
+def _as_codes(codes: Iterable[Any]) -> list[Code]:
+    """Return a list of `Code`. If `codes` is one already, keep it, so that later edits count."""
+    listed = codes if type(codes) is list else list(codes)
+    others = set(map(type, listed)) - {Code}
+    if any(issubclass(kind, Code) for kind in others):
+        raise TypeError(_OWN_CODES)
+    if others:  # what is no sequence is left for the check of the rules, whose error is clearer
+        return [Code(code) if isinstance(code, Iterable) else code for code in listed]
+    return listed
