@@ -13,9 +13,11 @@ from .solver.algorithms import FIRST, STRATEGIES, Algorithm, name_of, resolve, s
 from .solver.policy import GameRandom, Policy
 from .solver.position import Position, codes_of
 from .study.growth import with_strategy
+from .study.played import PlayedGames
 from .study.policies import KeepingStopIteration
 from .study.record import MOVES, TIMES, Record, joined, record_games
 from .study.series import Series, check_frame_rows, check_log_rows, likely_turns
+from .study.simulation import keeping_partial
 from .support.arguments import count_of, seed_or_random, worker_count
 from .support.progress import showing_progress
 
@@ -94,15 +96,19 @@ class SelfGame(Game):
 
         from .study.frames import log_frame, turn_frame  # it loads pandas
 
-        with showing_progress(progress_bar, f"Playing {name}"), KeepingStopIteration():
+        played = PlayedGames(series, workers)
+        with (
+            showing_progress(progress_bar, f"Playing {name}"),
+            keeping_partial(name, played),
+            KeepingStopIteration(),
+        ):
             records: Iterable[Record]
             if has_hooks or is_reordered or pool_shrinks:
                 records = [self._play_by_new_guess(series, start, algorithm, detail)]
             else:
-                series = with_strategy(series, strategy, workers, pool=pool)
-                # Each batch would count the time of a tree's searches again.
-                size = _BATCH if series.nodes is None else count or 1
-                records = series.batches(detail, workers, size)
+                played.series = with_strategy(series, strategy, workers, pool=pool)
+                records = played.series.batches(detail, workers, _BATCH, paced=True)
+            records = map(played.add, records)
             if moves:
                 return log_frame(rules, joined(records))
             return turn_frame(rules, name, count, records)

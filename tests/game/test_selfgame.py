@@ -161,3 +161,21 @@ def test_a_write_to_a_text_changes_no_other(games):
     secrets = list(frame["Secret"])
     frame.loc["Game 0", "Secret"] = "a longer text"
     assert (list(frame["Secret"])[1:], list(twin["Secret"])) == (secrets[1:], secrets)
+
+
+@pytest.mark.parametrize("moves", [False, True])
+@pytest.mark.parametrize("subclass", [False, True])
+def test_an_error_keeps_the_finished_games(moves, subclass):
+    class Mine(SelfGame):
+        def trim(self, response):
+            super().trim(response)
+
+    def policy(position, rng):
+        if len(position.clues) == 1 and (calls.append(None) or len(calls) == 8):
+            raise KeyboardInterrupt
+        return position.possibility(0)
+
+    calls, game = [], Mine() if subclass else SelfGame()
+    with pytest.raises(KeyboardInterrupt) as caught:
+        game.play(20, Policy(policy), seed=1, moves=moves)
+    assert caught.value.partial.moves().equals(game.play(7, "first", seed=1, moves=True))

@@ -20,7 +20,7 @@ from ..play.outline import outline_of
 from ..play.stored import data_folder
 from .answer import answer
 from .clue_input import read_sheet
-from .options import BOARD_FLAGS, board_flags, failures, file_option, usage_errors
+from .options import BOARD_FLAGS, board_flags, failures, usage_errors
 from .playing import flagged_settings, game_flags, in_browser, language_flag, open_store, run
 
 
@@ -50,7 +50,7 @@ def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None
 
 @click.command()
 @click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
-@file_option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
+@click.option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
 @click.option("--json", "as_json", is_flag=True, help="Print the answer to the clues as JSON.")
 @click.option(
     "--secret", metavar="CODE", help="Your code. The computer then scores its own guesses."

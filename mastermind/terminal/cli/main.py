@@ -17,7 +17,6 @@ from ...solver.policy import PolicyError
 from ...support.escaping import printable
 from ..play.plugin_errors import explaining_plugin_errors
 from .conflicts import check_conflicts
-from .options import LIST_FLAGS
 from .playing import flagged_settings, game_flags, open_store, run
 from .streams import drop_unwritable_output, prepare_streams
 
@@ -83,13 +82,11 @@ def cli(context: click.Context, /, **flags: Any) -> None:
         run(flags, flagged_settings(flags, store), store, None)
         return
     # Flags given before a command's name are passed on to that command, as its defaults.
-    # The flags for lists fetch their own values, so that they can refuse a second file.
     accepted = {option.name for option in cli.commands[name].params if not option.multiple}
     given = {
         flag: value
         for flag, value in flags.items()
         if context.get_parameter_source(flag) is ParameterSource.COMMANDLINE
-        and flag not in LIST_FLAGS
     }
     if stray := sorted(given.keys() - accepted):
         raise click.UsageError(f"--{stray[0].replace('_', '-')} cannot stand before '{name}'")

@@ -31,8 +31,11 @@ T = TypeVar("T")
 _List = tuple[list[T], list[float] | None]  # the entries of a file, and their weights
 _ListReader = Callable[..., _List[T]]
 
-LIST_FLAGS = ("secrets", "guesses", "words")
-BOARD_FLAGS = ("slots", "colors", "repeats", "preset", "scoring", "hard", "weighted", *LIST_FLAGS)
+BOARD_FLAGS = (
+    *("slots", "colors", "repeats", "preset", "scoring", "hard"),
+    *("secrets", "guesses", "words", "weighted"),
+)
+
 _NOT_WITH_WORDS = ("colors", "repeats", "preset", "secrets")
 _LARGEST_LIST_FILE, _LONG_LIST_FILE = 100_000_000, 1_000_000
 
@@ -47,20 +50,6 @@ def _titled(choices: Mapping[str, Scoring | AllowedGuesses]) -> str:
     return ", ".join(f"{name} ({choice.title()})" for name, choice in choices.items())
 
 
-def _one_file(context: click.Context, option: click.Parameter, given: tuple[Any, ...]) -> Any:
-    """Return the last value of a flag, or None. Refuse to drop a file that was given before it.
-
-    The flag may also have been given before the name of the command.
-    """
-    inherited = context.parent.params.get(str(option.name)) if context.parent else None
-    values = given if inherited is None else (inherited, *given)
-    names = [str(getattr(value, "name", value)) for value in values]
-    for name in names[:-1]:
-        if name != names[-1] and not (option.name == "guesses" and name.lower() in GUESSES):
-            raise click.BadParameter(f"give it only once, or {name!r} would be ignored")
-    return values[-1] if values else None
-
-
 def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
     try:
         if name is not None:
@@ -69,8 +58,6 @@ def _encoding(_context: click.Context, _option: click.Parameter, name: str | Non
         raise click.BadParameter(f"{name!r} is not a text encoding, such as windows-1250") from None
     return name
 
-
-file_option = functools.partial(click.option, multiple=True, callback=_one_file)
 
 board_flags = stacked(
     click.option(
@@ -102,15 +89,15 @@ board_flags = stacked(
         help=f"How a guess is scored: {_titled(SCORINGS)}.  [default: {STANDARD_SCORING}; with "
         f"--words, {WORD_SCORING}]",
     ),
-    file_option("--secrets", metavar="FILE", help="A file of the codes that may be the secret."),
-    file_option(
+    click.option("--secrets", metavar="FILE", help="A file of the codes that may be the secret."),
+    click.option(
         "--guesses",
         metavar="KIND|FILE",
         help=f"Which guesses are allowed: {_titled(GUESSES)}. Or a file of allowed guesses; the "
         "secrets are always allowed too."
         f"  [default: {STANDARD_GUESSES}; with --words, the secrets]",
     ),
-    file_option(
+    click.option(
         "--words",
         metavar="FILE",
         help="Play a word game, with the words in this file as its secrets. The words set the "

@@ -19,16 +19,16 @@ from ..play.match import Match, Mode, checked_secret
 from ..play.review import review_from
 from ..play.settings import Settings
 from .clue_input import Sheet, read_sheet, scored_sheet
-from .options import board_flags, failures, file_option, usage_errors
+from .options import board_flags, failures, usage_errors
 from .playing import flagged_settings, language_flag
 from .plugins import AlgorithmName
 
 
 @click.command()
 @click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
-@file_option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
+@click.option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
 @click.option("--secret", metavar="CODE", help="The secret. The arguments are then only guesses.")
-@file_option(
+@click.option(
     "--games",
     type=click.Path(exists=True, dir_okay=False),
     help="Review a log: a .csv or .parquet file with the columns game, guess and response.",

@@ -271,7 +271,6 @@ def test_a_final_sigma_is_marked_as_any_other(solve, words, clue):
 
 
 def test_a_repeated_flag_that_drops_no_file_is_accepted(solve):
-    assert remaining(solve("--guesses=any", "--guesses=board", "aabb=1,0")) == 256
     assert remaining(solve("--words=words.txt", "crane=00000", words="crane moist")) == 1
 
 
