@@ -8,8 +8,8 @@ from time import perf_counter
 from typing import Any
 
 from mastermind import Optimal, Rules, _core
-from mastermind.study.deep import Dealer
-from mastermind.study.grower import Grower, TreeOptions
+from mastermind.trees.deep import Dealer
+from mastermind.trees.grower import Grower, TreeOptions
 
 from .runner import Bench, Rows, check_total, duration, probe, ratio
 

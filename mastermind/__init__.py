@@ -24,17 +24,17 @@ if TYPE_CHECKING:
     from .rules.code import Code
     from .rules.rules import Rules
     from .selfgame import SelfGame
+    from .simulation.reviews import review
+    from .simulation.simulation import Simulation, simulate
     from .solver.algorithms import ALGORITHMS, Lookahead, Optimal
     from .solver.contradiction import ContradictionError
     from .solver.policy import Policy
     from .solver.position import Position
     from .solver.puzzle import make_puzzle
-    from .study.reviews import review
-    from .study.simulation import Simulation, simulate
-    from .study.tree import Tree, build_tree
     from .text.clues import parse_clues
     from .text.codes import parse_code
     from .text.responses import parse_response
+    from .trees.tree import Tree, build_tree
 
 __version__ = "1.2.0"
 
@@ -72,9 +72,9 @@ _MODULES = {
     ".solver.policy": ["Policy"],
     ".solver.position": ["Position"],
     ".solver.puzzle": ["make_puzzle"],
-    ".study.reviews": ["review"],
-    ".study.simulation": ["Simulation", "simulate"],
-    ".study.tree": ["Tree", "build_tree"],
+    ".simulation.reviews": ["review"],
+    ".simulation.simulation": ["Simulation", "simulate"],
+    ".trees.tree": ["Tree", "build_tree"],
     ".text.clues": ["parse_clues"],
     ".text.codes": ["parse_code"],
     ".text.responses": ["parse_response"],

@@ -16,7 +16,7 @@ _T = TypeVar("_T")
 # `ranks` is a C array of uint32, or empty.
 _Batch: TypeAlias = tuple[int, int, int, bool, bytes]
 
-# The fields of `Record` in `study/record.py`.
+# The fields of `Record` in `simulation/record.py`.
 _Record: TypeAlias = tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes]
 
 MAX_DEPTH: int
@@ -411,7 +411,7 @@ def play(
 ) -> _Record:
     """Play games by the tree `nodes`, or at random if that is None.
 
-    `study/record.py` describes the `detail` and the result.
+    `simulation/record.py` describes the `detail` and the result.
     """
 
 def pegs_of(board: Board, codes: bytes) -> bytes:

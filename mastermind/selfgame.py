@@ -9,17 +9,17 @@ from . import _core
 from .game import Game
 from .rules.rules import Rules, from_spec
 from .rules.weights import pack_weights
+from .simulation.played import PlayedGames
+from .simulation.policies import KeepingStopIteration
+from .simulation.record import MOVES, TIMES, Record, joined, record_games
+from .simulation.series import Series, check_frame_rows, check_log_rows, likely_turns
+from .simulation.simulation import keeping_partial
 from .solver.algorithms import FIRST, STRATEGIES, Algorithm, name_of, resolve, searches
 from .solver.policy import GameRandom, Policy
 from .solver.position import Position, codes_of
-from .study.growth import with_strategy
-from .study.played import PlayedGames
-from .study.policies import KeepingStopIteration
-from .study.record import MOVES, TIMES, Record, joined, record_games
-from .study.series import Series, check_frame_rows, check_log_rows, likely_turns
-from .study.simulation import keeping_partial
 from .support.arguments import count_of, seed_or_random, worker_count
 from .support.progress import showing_progress
+from .trees.growth import with_strategy
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -94,7 +94,7 @@ class SelfGame(Game):
         is_reordered = needs_order and start._given and codes_of(start) != sorted(codes_of(start))
         pool_shrinks = pool is not None and rules._codec.guesses.only_possible
 
-        from .study.frames import log_frame, turn_frame  # it loads pandas
+        from .simulation.frames import log_frame, turn_frame  # it loads pandas
 
         played = PlayedGames(series, workers)
         with (

@@ -56,7 +56,11 @@ def test_free_threaded_python(tmp_path):
 
     assert run("-c", "import sys, mastermind; print(sys._is_gil_enabled())") == "False\n"
     folders = [f"tests/{name}" for name in ("support", "solver", "game", "envs")]
-    files = [f"tests/study/test_{name}.py" for name in ("tree", "treefile", "random_play")]
+    files = [
+        "tests/trees/test_tree.py",
+        "tests/trees/test_treefile.py",
+        "tests/simulation/test_random_play.py",
+    ]
     run("-X", "gil=0", "-m", "pytest", "--quiet", *folders, *files, "tests/rules/test_code.py")
 
 

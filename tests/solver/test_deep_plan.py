@@ -8,7 +8,7 @@ import pytest
 
 from mastermind import Lookahead, Optimal, Position, Rules, _core
 from mastermind.solver.algorithms import make_chooser, resolve
-from mastermind.study.deep import Dealer
+from mastermind.trees.deep import Dealer
 
 THREES = list(itertools.product("abcde", repeat=3))[5:]
 CASES = [

@@ -15,7 +15,7 @@ measures_memory = pytest.mark.skipif(
 @pytest.mark.parametrize("room", [3, 40])
 def test_out_of_memory_is_a_memory_error(room):
     output = run_python(f"""
-        import resource, mastermind.study.frames
+        import resource, mastermind.simulation.frames
         game = Game(8, 10)
         resource.setrlimit(resource.RLIMIT_AS, (int((status("VmSize") + {room}) * 2**20), -1))
         for job in (

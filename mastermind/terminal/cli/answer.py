@@ -12,8 +12,8 @@ from ...solver.contradiction import ContradictionError
 from ...solver.likeliest import likeliest
 from ...solver.position import Position
 from ...solver.unlisted import NO_UNLISTED, unlisted_fits
-from ...study.tree import Tree
 from ...support.i18n import _
+from ...trees.tree import Tree
 from ..console.prompts import say
 from ..play import wording
 from ..play.advice import advise, chance_of, next_guess

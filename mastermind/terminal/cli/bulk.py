@@ -15,6 +15,8 @@ import click
 
 from ...rules.code import Code
 from ...rules.rules import Rules
+from ...simulation.simulation import MAX_GAMES, Simulation, pieces_of
+from ...simulation.simulation import simulate as run_games
 from ...solver.algorithms import (
     ALGORITHMS,
     Algorithm,
@@ -24,12 +26,10 @@ from ...solver.algorithms import (
     is_deterministic,
     resolve,
 )
-from ...study.growth import check_tree_size
-from ...study.simulation import MAX_GAMES, Simulation, pieces_of
-from ...study.simulation import simulate as run_games
-from ...study.tree import build_tree, tree_strategy
 from ...support.arguments import at_least, seed_or_random
 from ...text.codes import parse_code
+from ...trees.growth import check_tree_size
+from ...trees.tree import build_tree, tree_strategy
 from ..play.plugin_errors import explaining_plugin_errors
 from . import outputs
 from .options import board_flags, failures, flagged_rules, stacked, usage_errors, written_count

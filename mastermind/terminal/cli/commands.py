@@ -10,8 +10,8 @@ import click
 
 from ...rules.code import Code
 from ...rules.rules import Rules
-from ...study.tree import Tree
 from ...text.codes import parse_code
+from ...trees.tree import Tree
 from ..console import printing
 from ..console.prompts import warn
 from ..play.journal import Journal

@@ -11,13 +11,13 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ...study.dot import dot_lines
-from ...study.saving import write_csv, write_parquet
-from ...study.simulation import Simulation
-from ...study.tree import Tree
-from ...study.treefile import json_lines
+from ...simulation.saving import write_csv, write_parquet
+from ...simulation.simulation import Simulation
 from ...support.files import atomic_write, check_writable
 from ...support.progress import showing_progress
+from ...trees.dot import dot_lines
+from ...trees.tree import Tree
+from ...trees.treefile import json_lines
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -25,7 +25,7 @@ from .options import BOARD_FLAGS, board_flags, flagged_rules, stacked, usage_err
 from .plugins import AlgorithmName
 
 if TYPE_CHECKING:
-    from ...study.tree import Tree
+    from ...trees.tree import Tree
 
 _PREFERENCES = ("rows", "algorithm", "digits", "language", "time_limit", "coach", "level")
 _SAVED_FLAGS = ("rows", "algorithm", "coach", "seed")

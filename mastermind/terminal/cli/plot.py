@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
-from ...study.simulation import Simulation
-from ...study.tree import Tree
+from ...simulation.simulation import Simulation
 from ...support.escaping import printable
+from ...trees.tree import Tree
 from .report import lost, rules_text
 
 Results = Sequence[Simulation | Tree]

@@ -16,11 +16,11 @@ from rich.table import Table
 from ...rules.guesses import STANDARD_GUESSES
 from ...rules.rules import Rules
 from ...rules.scoring import STANDARD_SCORING
-from ...study.comparison import paired_difference
-from ...study.simulation import Simulation
-from ...study.tree import Tree
+from ...simulation.comparison import paired_difference
+from ...simulation.simulation import Simulation
 from ...support.escaping import printable
 from ...text.writing import format_code
+from ...trees.tree import Tree
 from ..play.outline import outline_of
 
 _BAR_CELLS = 10

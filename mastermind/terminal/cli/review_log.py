@@ -14,9 +14,9 @@ import pandas as pd
 
 from ...rules.code import Clue
 from ...rules.rules import Rules
-from ...study.log_reading import with_index_as_columns
-from ...study.reviews import review
-from ...study.saving import FORMULA
+from ...simulation.log_reading import with_index_as_columns
+from ...simulation.reviews import review
+from ...simulation.saving import FORMULA
 from ...text.codes import parse_played
 from ...text.decoding import decode
 from ...text.logs import COLUMNS, read_log

@@ -9,8 +9,8 @@ from dataclasses import replace
 from ...rules.guesses import GUESSES, STANDARD_GUESSES
 from ...rules.rules import MAX_SLOTS, PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING
+from ...simulation.simulation import simulate
 from ...solver.algorithms import ALGORITHMS
-from ...study.simulation import simulate
 from ...support.i18n import _, grouped, ngettext, translating
 from ...text.codes import parse_colors
 from ..play import reports, wording

@@ -16,7 +16,7 @@ from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from ...study.tree import Tree
+    from ...trees.tree import Tree
 
 _RIVALS = 20  # So many likely secrets are compared with the guess of an unfinished search.
 

@@ -26,7 +26,7 @@ from .puzzles import PuzzleRequest
 from .settings import Settings
 
 if TYPE_CHECKING:
-    from ...study.tree import Tree
+    from ...trees.tree import Tree
 
 
 class Mode(Enum):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Rules, Tree, build_tree
-from mastermind.study import treefile
+from mastermind.trees import treefile
 
 VERSION_1 = Path(__file__).with_name("tree-v1.json")
 SAMPLE = VERSION_1.read_text()

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from .. import _core
 from ..rules.code import Code
 from ..rules.rules import Rules, as_rules
+from ..simulation.record import COUNTS
+from ..simulation.series import Series
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm, Strategy
 from ..support.arguments import at_least, count_of
@@ -21,8 +23,6 @@ from .grower import TreeOptions
 from .growth import grow
 from .lengths import Lengths
 from .node import Node
-from .record import COUNTS
-from .series import Series
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -154,13 +154,13 @@ class Tree(Lengths):
                 `response` to the parent's guess, the possibilities `remaining`, the `guess`, and
                 whether that guess is `possible` and so can win.
         """
-        from .frames import node_frame
+        from ..simulation.frames import node_frame
 
         return node_frame(self._rules, self._nodes)
 
     def by_turn(self) -> pd.DataFrame:
         """Summarize the games turn by turn, in a frame like that of `Simulation.by_turn`."""
-        from .frames import by_turn_frame
+        from ..simulation.frames import by_turn_frame
 
         series = Series(self._rules, None, 0, self.games, every_secret=True, nodes=self._nodes)
         return by_turn_frame(self._rules, series.play(COUNTS, 1), None)

@@ -17,10 +17,10 @@ from typing import NamedTuple
 from .. import _core
 from ..solver.algorithms import OneStep
 from ..solver.policy import Policy
+from ..support.tasks import Job
 from .checkpoint import Checkpoint, Fact, open_checkpoint
 from .fingerprint import fingerprint
 from .grower import Clues, Grower, TreeOptions
-from .jobs import Job
 
 _TASK_SECONDS = 3
 _FIRST_TASK = 100  # secrets in a task, while the speed is unknown

@@ -16,8 +16,8 @@ from ..solver.algorithms import Algorithm
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
 from ..support.escaping import printable
 from ..support.progress import showing_progress
-from .growth import with_strategy
-from .lengths import Lengths
+from ..trees.growth import with_strategy
+from ..trees.lengths import Lengths
 from .played import PlayedGames
 from .policies import KeepingStopIteration
 from .record import GAMES, MOVES, joined

@@ -21,8 +21,8 @@ from ..solver.grader import OPTIMAL, Grader, skill_and_luck
 from ..solver.position import Position, advanced
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback, reporting_only_to
-from .grower import for_workers, task_threads
-from .jobs import Job
+from ..support.tasks import Job
+from ..trees.grower import for_workers, task_threads
 from .log_reading import ROW, Log
 
 _PROOF = np.dtype([("least", "i8"), ("own", "i8"), ("best", "u8")])  # in `_native/deep/review.hpp`

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from .. import _core
 from ..rules.rules import Rules
+from ..simulation.large_games import as_policy
+from ..simulation.policies import within_rows
+from ..simulation.series import Series
 from ..solver.algorithms import DeepSearch, Strategy
 from ..solver.policy import Policy
 from ..support.machine import check_fits
 from ..support.progress import progress_callback
 from .grower import Grower, TreeOptions
-from .large_games import as_policy
-from .policies import within_rows
-from .series import Series
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from mastermind import Policy, Position, Rules, Tree, build_tree, review, simulate
-from mastermind.study import deep, pieces
-from mastermind.study.comparison import paired_difference
+from mastermind.simulation.comparison import paired_difference
+from mastermind.trees import deep, pieces
 
 CODES = list(map("".join, product("abcd", repeat=4)))
 WEIGHTS = {code: 1 + place**2 % 23 * (place % 5) ** 3 for place, code in enumerate(CODES)}

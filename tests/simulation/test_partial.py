@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from mastermind import Policy, Rules, simulate
-from mastermind.study import played, series
+from mastermind.simulation import played, series
 from mastermind.support.progress import reporting_to
 
 WORDS = Rules.from_words({"cat": 1, "cot": 2, "cut": 7, "hat": 4, "hot": 3, "hut": 1}, hard=True)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from functools import partial
 
-from .grower import for_workers, task_threads
-from .jobs import Job
+from ..support.tasks import Job
+from ..trees.grower import for_workers, task_threads
 from .record import COUNTS, Record
 from .series import Series
 

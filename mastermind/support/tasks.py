@@ -24,8 +24,8 @@ from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from .. import __version__
-from ..support.progress import Progress, reporting_only_to
-from .dasklink import DaskLink, Outcome, check_version, is_dask
+from .dask import DaskLink, Outcome, check_version, is_dask
+from .progress import Progress, reporting_only_to
 
 Task = Callable[[Any], Any]
 AnyTask = TypeVar("AnyTask", bound=Task)

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from ..support.progress import progress_callback, remark, reporting_only_to
+from ..support.tasks import Job
 from .checkpoint import Checkpoint, open_checkpoint
 from .grower import Grower, TreeOptions
-from .jobs import Job
 
 _SECONDS_ALONE = 10  # a question's time limit without an executor: the most work that a kill loses
 _TASK_SECONDS = 0.2  # the least work that is worth sending to a worker

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from strategies import any_rules
 
 from mastermind import Game, Policy, Position, Rules, SelfGame, Tree, build_tree, simulate
-from mastermind.study import played
+from mastermind.simulation import played
 from mastermind.support.progress import reporting_to
 
 

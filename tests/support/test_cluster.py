@@ -13,9 +13,11 @@ import pandas as pd
 import pytest
 
 from mastermind import Lookahead, Optimal, Policy, Rules, build_tree, review, simulate
-from mastermind.study import deep, jobs, played
-from mastermind.study.jobs import Job
+from mastermind.simulation import played
+from mastermind.support import tasks as jobs
 from mastermind.support.progress import reporting_to
+from mastermind.support.tasks import Job
+from mastermind.trees import deep
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from types import ModuleType
 import pytest
 
 from mastermind import Policy, Rules, build_tree
-from mastermind.study import pieces
+from mastermind.trees import pieces
 
 RULES = Rules(4, 4)
 
@@ -80,7 +80,7 @@ def test_an_unchanged_function_is_asked_only_for_its_opening(path, tasks, progra
 
 def test_a_fingerprint_is_the_same_in_every_process():
     script = f"""if True:
-        from mastermind.study.fingerprint import fingerprint
+        from mastermind.trees.fingerprint import fingerprint
         for program in {PROGRAMS!r}:
             exec(program.replace("K", "0"), names := {{"__name__": "mine"}})
             print(fingerprint(names["policy"]))"""

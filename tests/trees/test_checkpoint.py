@@ -20,9 +20,9 @@ from strategies import any_rules
 
 from mastermind import Lookahead, Optimal, Policy, Position, Rules, Tree, _core, build_tree
 from mastermind.solver.algorithms import make_chooser, resolve
-from mastermind.study import deep, grower, pieces
-from mastermind.study.checkpoint import open_checkpoint
-from mastermind.study.grower import TreeOptions
+from mastermind.trees import deep, grower, pieces
+from mastermind.trees.checkpoint import open_checkpoint
+from mastermind.trees.grower import TreeOptions
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs limits on files")
 ALGORITHMS = ["minmax", "first", Optimal(), Optimal(5), Lookahead(2), "shallowest"]

@@ -95,7 +95,7 @@ class PlayedGames:
     def _replay(self, series: Series, detail: int) -> Iterator[Record]:
         executor = self._executor
         if executor is not None:
-            from .jobs import is_open
+            from ..support.tasks import is_open
 
             executor = executor if is_open(executor) else None
         size = _BATCH_MOVES * self.series.games // (self.moves or 1) + 1

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from strategies import any_rules
 
 from mastermind import Rules, build_tree
-from mastermind.study import notebook
 from mastermind.text.writing import format_code, format_response
+from mastermind.trees import notebook
 
 TREE = build_tree(Rules())
 

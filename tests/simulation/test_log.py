@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Code, Policy, Position, Rules, SelfGame, simulate
-from mastermind.study import frames, played
-from mastermind.study.comparison import paired_difference
+from mastermind.simulation import frames, played
+from mastermind.simulation.comparison import paired_difference
 from mastermind.support import machine
 
 

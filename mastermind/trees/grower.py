@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core
 from ..rules.rules import Rules, from_spec
+from ..simulation.policies import grow_policy
 from ..solver.algorithms import Strategy, make_chooser
 from ..solver.policy import Policy
 from ..support.arguments import worker_count
 from ..support.caching import cached_property
 from ..support.files import Path
 from ..support.progress import progress_callback
-from .policies import grow_policy
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -1,0 +1,1 @@
+"""`simulate`, the record of moves, frames, comparisons and reviews."""

@@ -1,1 +1,0 @@
-"""Trees and simulations, their files and frames, and their work on executors."""

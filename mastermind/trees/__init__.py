@@ -1,0 +1,1 @@
+"""`Tree`, building it, its files and checkpoints."""
