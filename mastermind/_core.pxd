@@ -139,6 +139,7 @@ cdef extern from "one_step/chooser.hpp" namespace "mm" nogil:
         Choice choose(const CPosition& position, Control& control, int workers) except +
 
     unique_ptr[CChooser] first_chooser() except +
+    unique_ptr[CChooser] two_rows_chooser() except +
     unique_ptr[CChooser] measure_chooser(string measure, const vector[Code]* pool) except +
     unique_ptr[CChooser] judge_chooser(Judge, void* context, const vector[Code]* pool) except +
 

@@ -211,18 +211,20 @@ class Chooser:
         judge: Callable[[bytes], int] | None = None,
         deep: tuple[int, bool, int | str | None, int | None] | None = None,
         pool: Iterable[int] | None = None,
+        two_rows: bool = False,
     ) -> None:
-        """Give one of `measure`, `judge` and `deep`, or none to play the first possibility.
+        """Give `measure`, `judge`, `deep` or `two_rows`, or none to play the first possibility.
 
         `judge` gets rows of part sizes as uint32, and returns the index of the row to play. `deep`
         is (width, minimizes_total, max_guesses, memory), where width 0 tries every guess. `pool`
-        limits a measure or a judge to these guesses, in the order that breaks ties.
+        limits a measure or a judge to these guesses, in the order that breaks ties. `two_rows`
+        plays the guess with the best chance to win within two guesses.
         """
 
     def choose(
         self, position: NativePosition, progress: _Progress, workers: int, time_limit: float | None
     ) -> tuple[int, bool]:
-        """The guess, and whether the search was complete."""
+        """The guess, and whether the search was complete. It may raise TimeoutError."""
 
     def grow(
         self,

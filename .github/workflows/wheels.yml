@@ -22,14 +22,21 @@ jobs:
 
   shipping:
     runs-on: ubuntu-latest
+    # The tests are written for Debian 12's Wine and MinGW, and Ubuntu has Chromium only as a snap.
+    container:
+      image: python:3.11-bookworm
+      # ThreadSanitizer turns address randomization off, which Docker's default profile refuses.
+      options: --init --security-opt seccomp=unconfined
     steps:
       - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - run: git config --global --add safe.directory "*"
+      - run: >-
+          apt-get update && apt-get install -y chromium clang g++-aarch64-linux-gnu
+          g++-mingw-w64-x86-64-posix graphviz qemu-user wine wine64
+      - uses: mamba-org/setup-micromamba@v2
         with:
-          python-version: "3.11"
-      - run: sudo apt-get update && sudo apt-get install -y clang g++-aarch64-linux-gnu graphviz qemu-user
-      - run: pip install -e ".[dev]" "pandas==2.2.*"
-      - run: pytest -n auto
+          init-shell: none
+      - run: pip install -e ".[dev]"
       - run: pytest -m shipping
       - run: python -m build --sdist
       - uses: actions/upload-artifact@v6

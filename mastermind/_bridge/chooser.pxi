@@ -30,7 +30,8 @@ cdef class Chooser:
     cdef Board board
     cdef object judge
 
-    def __cinit__(self, Board board not None, *, measure=None, judge=None, deep=None, pool=None):
+    def __cinit__(self, Board board not None, *, measure=None, judge=None, deep=None, pool=None,
+                  bint two_rows=False):
         cdef vector[Code] guesses
         cdef const vector[Code]* only = NULL
         self.board, self.judge = board, judge
@@ -51,6 +52,8 @@ cdef class Chooser:
                 USUAL_MEMORY if memory is None else min(max(memory, 0), MAX_MEMORY)
             )
             self.c.reset(self.searcher)
+        elif two_rows:
+            self.c = two_rows_chooser()
         else:
             self.c = first_chooser()
 
@@ -59,6 +62,11 @@ cdef class Chooser:
         cdef Choice choice
         with nogil:
             choice = deref(self.c).choose(position.c, deref(job.c), job.workers)
+        if choice.guess == NO_CODE:
+            raise TimeoutError(
+                "time ran out before any guess was known to keep within max_guesses; "
+                "raise time_limit or max_guesses"
+            )
         return choice.guess, choice.exact
 
     def grow(self, NativePosition position not None, opening, wanted, progress, int workers):

@@ -284,6 +284,7 @@ class Game:
 
         Raises:
             ValueError: If the algorithm is unknown, or cannot take this position.
+            TimeoutError: If time runs out before any guess is known to keep within `max_guesses`.
         """
         state = state_of(self)
         strategy, seconds = algorithms.resolve(algorithm), seconds_or_none(time_limit)

@@ -1,11 +1,26 @@
-"""The few possibilities that an answer shows."""
+"""The likeliest possibilities, and the guess that is likeliest to win in the last rows."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from .. import _core
 from ..rules.code import Code
+from ..support.arguments import worker_count
 from ..support.progress import progress_callback
-from .position import Position
+from .narrowing import part_sizes
+from .position import Choice, Position
 from .sampled import as_sampled
+
+_MOST_CHECKED = 10_000  # so many possibilities are compared with the pegs that are known
+
+
+class Chances(NamedTuple):
+    """How likely a guess is to win. Of two guesses, the one with greater `Chances` is better."""
+
+    in_time: float  # within the rows that are left
+    now: float
 
 
 def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
@@ -23,3 +38,36 @@ def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
         known = list(map(sampled.board.pack, sampled.known_codes()))
         codes = known[:: max(len(known) // count, 1)]
     return [(codec.decode(code), weight_of(code) / weight) for code in codes[:count]]
+
+
+def best_chance(
+    position: Position, rows_left: int, known: Sequence[Any], seconds: float | None
+) -> Choice:
+    """Choose the guess with the best `Chances` when one row is left, or two.
+
+    The last row prefers a possibility that starts with the `known` pegs.
+    """
+    codec = position._codec
+    if rows_left == 1:
+        codes = [code for code, _chance in likeliest(position, _MOST_CHECKED if known else 1)]
+        agreeing = (code for code in codes if list(code[: len(known)]) == list(known))
+        return Choice(next(agreeing, codes[0]), True)
+    if codec.is_large:  # it has no weights, so the last row wins one code of each part
+        return position.best("most_parts", time_limit=seconds)
+    chooser = _core.Chooser(codec.board, two_rows=True)
+    found = chooser.choose(position._native, progress_callback(), worker_count(None), seconds)
+    return Choice(codec.decode(found[0]), found[1])
+
+
+def chances(position: Position, guess: Code, rows_left: int = 1) -> Chances:
+    """Return the chances of `guess` with one row left, or two, on a board that can be counted."""
+    codec, native = position._codec, position._native
+    board, code = codec.board, codec.encode(guess, may_repeat=True)
+    now = won = board.weight_of(code) if position._is_possible(code) else 0
+    if rows_left == 2 and codec.spec.weights:
+        lightest_first = sorted(native.first(native.size, progress_callback()), key=board.weight_of)
+        heaviest = {board.respond(code, secret): secret for secret in lightest_first}
+        won = sum(map(board.weight_of, heaviest.values()))
+    elif rows_left == 2:
+        won = len(part_sizes(codec, native, code))
+    return Chances(won / native.weight, now / native.weight)

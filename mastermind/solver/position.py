@@ -206,6 +206,7 @@ class Position:
 
         Raises:
             ValueError: If the algorithm is unknown, or cannot take this position.
+            TimeoutError: If time runs out before any guess is known to keep within `max_guesses`.
         """
         strategy, seconds = resolve(algorithm), seconds_or_none(time_limit)
         random_state = None

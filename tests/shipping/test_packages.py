@@ -1,6 +1,7 @@
 """Each way to install the last commit, in a fresh environment outside the checkout."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -55,3 +56,15 @@ def test_an_install_plays_translates_and_simulates(clone, tmp_path, source, comp
     script = "import pymastermind as m; print(m.SelfGame().play(100_000, 'minmax').Guesses.max())"
     for folder in (tmp_path, clone):  # the clone's own unbuilt package must not get in the way
         assert output(python, "-c", script, cwd=folder) == "5\n"
+
+
+def test_the_tests_pass_with_the_lowest_versions_allowed(clone, tmp_path):
+    uv, python = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "env" / "bin" / "python"
+    output(*uv, "venv", "--python=3.11", tmp_path / "env")
+    output("git", "clone", "--quiet", clone, project := tmp_path / "project")
+    install = [*uv, "pip", "install", "--python", python, "--resolution=lowest-direct"]
+    output(*install, "--requirements=pyproject.toml", "--extra=test", "--editable=.", cwd=project)
+
+    lowest = re.search(r'"pandas>=([\d.]+)"', (project / "pyproject.toml").read_text())[1]
+    assert output(python, "-c", "import pandas; print(pandas.__version__)").startswith(lowest)
+    subprocess.run([python, "-m", "pytest", "--quiet"], cwd=project, check=True)

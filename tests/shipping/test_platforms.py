@@ -17,6 +17,7 @@ TREES = [
     *(5801, 27139, 183775, 5668, 26751, 181834, 5696, 26551, 180200, 5722, 26424, 179704),
     *(5625, 5717, 9038, 4213, 4417, 11516),
 ]
+MACH_O = bytes.fromhex("cffaedfe")  # how a 64-bit program for macOS begins
 
 
 def output(*command, **options):
@@ -34,6 +35,16 @@ def test_known_totals(tmp_path, compiler, emulator, kernel):
     boards = [Rules(), Rules(4, 10, False), Rules(16, 2)]
     totals = " ".join(map(str, TREES + [simulate(b, games=500, seed=1).total for b in boards]))
     assert output(*emulator, tmp_path / "totals") == f"{kernel} {totals}\nportable {totals}\n"
+
+
+@pytest.mark.parametrize("processor", ["aarch64", "x86_64"])
+def test_the_core_builds_for_macos(tmp_path, processor):
+    """Zig brings Apple's headers and libraries. The program is linked, but cannot be run here."""
+    sources = [Path(__file__).with_name("totals.cpp"), *NATIVE.rglob("*.cpp")]
+    compiler = [sys.executable, "-m", "ziglang", "c++", "-target", f"{processor}-macos.11.0"]
+    flags = ["-std=c++17", "-O2", "-Wall", "-Werror", f"-I{NATIVE}"]
+    output(*compiler, *flags, *sources, "-o", tmp_path / "totals")
+    assert (tmp_path / "totals").read_bytes().startswith(MACH_O)
 
 
 def test_no_data_race_under_thread_sanitizer(tmp_path):

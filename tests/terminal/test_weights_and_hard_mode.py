@@ -17,7 +17,7 @@ from mastermind.solver.position import Choice
 from mastermind.terminal.cli.options import BOARD_FLAGS, flagged_rules
 from mastermind.terminal.cli.playing import flagged_settings
 from mastermind.terminal.play import sharing
-from mastermind.terminal.play.advice import next_guess
+from mastermind.terminal.play.advice import advise
 from mastermind.terminal.play.history import History, Record
 from mastermind.terminal.play.journal import Journal
 from mastermind.terminal.play.match import Match, Mode
@@ -65,8 +65,8 @@ def test_without_the_flag_the_numbers_are_ignored(command):
 def test_a_search_that_runs_out_of_time_still_counts_the_chance(monkeypatch, weight, guess):
     rules = Rules.from_words(WORDS | {"hat": weight, "cat": 1}, ["chm"])
     monkeypatch.setattr(Position, "best", lambda *_arguments: Choice(Code("chm"), False))
-    choice, _source = next_guess(Position(rules), Settings(rules, algorithm="optimal"), None, None)
-    assert choice == (list(guess), False)
+    advice = advise(Position(rules), Settings(rules, algorithm="optimal"), None, None)
+    assert (advice.guess, advice.exact) == (list(guess), False)
 
 
 def test_a_list_too_long_for_optimal_gets_lookahead():

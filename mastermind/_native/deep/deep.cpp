@@ -1,5 +1,6 @@
-// `Decider` settles the limit on guesses, and `Search` then finds the least total within it. Under a deadline, the
-// guess of `entropy` is found first, and is played if the search does not finish.
+// `Decider` settles the limit on guesses, and `Search` then finds the least total within it. Under a deadline, a
+// fallback is found first, and is played if the search does not finish: the decider's guess if there is a limit to
+// meet, and else that of `entropy`.
 #include "deep/deep.hpp"
 
 #include <cmath>
@@ -84,10 +85,28 @@ std::optional<Best> Deep::solve_in_time(const Position& position, Code guess, Co
 Choice Deep::choose(const Position& position, Control& control, int workers) {
     if (!control.has_deadline()) return {solve(position, NO_CODE, control, workers).first.guess, true};
     check_size(position);
-    const Choice quick = measure_chooser("entropy", nullptr)->choose(position, control, workers);
-    if (!quick.exact || position.size > MAX_LISTED) return {quick.guess, false};
-    const std::optional<Best> best = solve_in_time(position, NO_CODE, control, workers);
-    return {best ? best->guess : quick.guess, bool(best)};
+    // Where no limit matters, any guess that splits the possibilities will do.
+    const bool is_limited = max_guesses_ != LEAST && limit_matters(*known_left(position, NO_CODE), position.size);
+    Code fallback = NO_CODE;
+    if (!is_limited) {
+        const Choice quick = measure_chooser("entropy", nullptr)->choose(position, control, workers);
+        if (!quick.exact || position.size > MAX_LISTED) return {quick.guess, false};
+        fallback = quick.guess;
+    }
+    try {
+        const bool seeks_least = max_guesses_ == LEAST && engine_->minimizes_total;  // `shallowest` only decides
+        if ((is_limited || seeks_least) && position.size <= MAX_DECIDED) {
+            Decider decider(*engine_, control, workers, true);
+            const int left = is_limited ? *known_left(position, NO_CODE) : decider.least(position, NO_CODE);
+            fallback = decider.choose(position, left);
+        }
+        return {solve(position, NO_CODE, control, workers).first.guess, true};
+    } catch (const TimeUp&) {
+        return {fallback, false};
+    } catch (const std::domain_error&) {  // a lookahead may miss the strategy that an earlier fallback began
+        if (fallback == NO_CODE) throw;
+        return {fallback, false};
+    }
 }
 
 std::unique_ptr<Chooser> Deep::for_tree(const Position& position, Code opening, Control& control, int workers) {

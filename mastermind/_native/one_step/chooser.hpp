@@ -16,7 +16,7 @@ namespace mm {
 constexpr int UNLIMITED = std::numeric_limits<int>::max();
 
 struct Choice {
-    Code guess;
+    Code guess;  // NO_CODE if the deadline came before any guess was known to meet the limit on guesses
     bool exact;  // false if the deadline cut the search short
 };
 
@@ -45,6 +45,9 @@ using Judge = int64_t (*)(void* context, const uint32_t* sizes, size_t rows);
 std::unique_ptr<Chooser> first_chooser();
 std::unique_ptr<Chooser> measure_chooser(const std::string& measure, const std::vector<Code>* pool);
 std::unique_ptr<Chooser> judge_chooser(Judge judge, void* context, const std::vector<Code>* pool);
+
+// This plays the guess with the best chance to win with it or with the next guess.
+std::unique_ptr<Chooser> two_rows_chooser();
 
 // Throws std::domain_error, which says that no strategy meets the limit.
 [[noreturn]] void refuse_max_guesses(int max_guesses);

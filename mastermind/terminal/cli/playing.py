@@ -112,7 +112,7 @@ def flagged_settings(
         given = ", ".join(f"--{name}" for name in BOARD_FLAGS if flags[name] is not None)
         raise click.UsageError(f"the tree is for another board; leave out {given}")
     if "algorithm" in changes:
-        changes["keep_algorithm"] = bool(rules.weights)
+        changes["keep_algorithm"] = True
     elif base.algorithm == DEFAULT_ALGORITHM and not base.keep_algorithm:
         changes["algorithm"] = default_algorithm(rules)
     with usage_errors("--algorithm"):

@@ -22,6 +22,8 @@ class _Redirection(io.FileIO):
             return super().write(data)
         except OSError as error:
             if error.errno == errno.EINVAL:  # This is how Windows reports a closed pipe.
+                # Python flushes the stream again at exit, and would print that second failure.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), self.fileno())
                 raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
             raise
 

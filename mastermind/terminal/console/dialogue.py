@@ -95,8 +95,7 @@ class Dialogue:
 
     def _give_lessons(self) -> None:
         """Print the coach's lessons in order. They are postponed while the player types ahead."""
-        coach, may_postpone = self._journal.coach, not self.match.is_over
-        while self._lessons and printing.lesson(self._lessons[0], coach, may_postpone):
+        while self._lessons and printing.lesson(self._lessons[0], self._journal.coach, self.match):
             del self._lessons[0]
 
     def _announce(self) -> None:
@@ -280,7 +279,8 @@ class Dialogue:
 
     def _algorithm(self, argument: str) -> None:
         settings = self.match.settings
-        settings = replace(settings, algorithm=read_algorithm(argument, settings.algorithm))
+        name = read_algorithm(argument, settings.algorithm)
+        settings = replace(settings, algorithm=name, keep_algorithm=True)
         self._update(self.match.with_settings(settings))
         say(_("Algorithm") + f": {settings.algorithm}")
 

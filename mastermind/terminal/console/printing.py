@@ -85,12 +85,14 @@ def notes(match: Match) -> None:
     say(line)
 
 
-def lesson(match: Match, coach: Coach, may_postpone: bool) -> bool:
+def lesson(match: Match, coach: Coach, latest: Match) -> bool:
     """Wait for the coach's lesson on the last row, print it, and return True.
 
-    If `may_postpone` and the player has already typed the next line, just return False.
+    `latest` is the game as it is now. If it goes on and the player has already typed the next line,
+    just return False.
     """
-    while (current := Lesson.of(match, coach)).pending:
+    may_postpone = not latest.is_over
+    while (current := Lesson.of(match, coach, latest)).pending:
         if wait(current.pending, _POLL_SECONDS).not_done and may_postpone and has_input_waiting():
             return False
     for line in current.lines:

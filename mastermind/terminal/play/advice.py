@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...rules.code import Code, Response
 from ...solver.algorithms import DeepSearch, resolve
 from ...solver.grader import bits_of
-from ...solver.likeliest import likeliest
+from ...solver.likeliest import best_chance, chances, likeliest
 from ...solver.narrowing import part_weights
+from ...solver.policy import PolicyError
 from ...solver.position import Choice, Position
+from ...support.i18n import _
 from .outline import is_large
 from .plugin_errors import explaining_plugin_errors
 from .settings import Settings
@@ -29,9 +32,10 @@ class Advice:
     parts: dict[Response, int]  # The number of possibilities that give each response.
     can_win: bool
     exact: bool  # False if the time limit cut the search short.
-    source: str | None  # The algorithm's name; None if the guess came from a tree.
+    source: str | None  # The name of the algorithm, if one chose the guess.
     chance: float | None = None  # That it is the secret; None unless the secrets have weights.
     is_large: bool = False  # Whether the board is too large to compare every guess.
+    last_rows: int | None = None  # The rows left, if the guess was chosen to win within them.
 
     @property
     def worst(self) -> int:
@@ -39,35 +43,51 @@ class Advice:
         return max(self.parts.values())
 
 
-def next_guess(
-    position: Position, settings: Settings, tree: Tree | None, seed: int | None
-) -> tuple[Choice, str | None]:
-    """Return the next guess, and the name of the algorithm that chose it.
+def advise(
+    position: Position,
+    settings: Settings,
+    tree: Tree | None,
+    seed: int | None,
+    rows_left: int | None = None,
+    revealed: Sequence[Any] = (),
+) -> Advice:
+    """Choose the next guess, and work out how it splits the possibilities.
 
-    While the game follows `tree`, the guess comes from the tree and the name is None.
+    In the last row, and in the one before unless the player chose a tree or an algorithm, only the
+    chance to win counts. `revealed` holds the first pegs of the secret, if they have been shown.
     """
-    if tree is not None and (guess := tree.guess_after(position.clues)) is not None:
-        return Choice(guess, True), None
-    with explaining_plugin_errors():
-        choice = position.best(settings.algorithm, seed, settings.time_limit or None)
-    is_deep = isinstance(resolve(settings.algorithm), DeepSearch)
-    if is_deep and position.rules.weights and not choice.exact:
-        choice = Choice(_with_chance_counted(position, choice.guess), False)
-    return choice, settings.algorithm
-
-
-def advise(position: Position, settings: Settings, tree: Tree | None, seed: int | None) -> Advice:
-    """Choose the next guess, and work out how it splits the possibilities."""
-    (guess, exact), source = next_guess(position, settings, tree, seed)
+    is_chosen = tree is not None or settings.names_algorithm
+    last_rows = rows_left if rows_left == 1 or (rows_left == 2 and not is_chosen) else None
+    source = None
+    if last_rows:
+        guess, exact = best_chance(position, last_rows, revealed, settings.time_limit or None)
+    elif tree is not None and (stored := tree.guess_after(position.clues)) is not None:
+        guess, exact = stored, True
+    else:
+        (guess, exact), source = _algorithms_guess(position, settings, seed), settings.algorithm
     parts = position.part_sizes(guess)
     can_win = position.rules.responses[-1] in parts
-    chance = chance_of(position, guess)
-    return Advice(guess, parts, can_win, exact, source, chance, is_large(position.rules))
+    chance = chances(position, guess).now if position.rules.weights else None
+    return Advice(guess, parts, can_win, exact, source, chance, is_large(position.rules), last_rows)
 
 
-def chance_of(position: Position, guess: Code) -> float | None:
-    """Return the chance that `guess` is the secret, or None if the secrets have no weights."""
-    return _chance(position, _part_weights(position, guess)) if position.rules.weights else None
+def _algorithms_guess(position: Position, settings: Settings, seed: int | None) -> Choice:
+    try:
+        with explaining_plugin_errors():
+            choice = position.best(settings.algorithm, seed, settings.time_limit or None)
+    except TimeoutError:
+        message = _(
+            "time ran out before {algorithm} found a guess that keeps within its max_guesses; "
+            "raise --time-limit, or give 0 for no limit"
+        )
+        raise PolicyError(message.format(algorithm=settings.algorithm)) from None
+    except ValueError as error:  # such as a `max_guesses` that no strategy meets
+        raise PolicyError(str(error)) from None
+    is_deep = isinstance(strategy := resolve(settings.algorithm), DeepSearch)
+    has_limit = getattr(strategy, "max_guesses", None) is not None  # another guess could break it
+    if is_deep and position.rules.weights and not (choice.exact or has_limit):
+        return Choice(_with_chance_counted(position, choice.guess), False)
+    return choice
 
 
 def _with_chance_counted(position: Position, guess: Code) -> Code:
@@ -77,16 +97,8 @@ def _with_chance_counted(position: Position, guess: Code) -> Code:
     almost certain. A win saves one guess, and so do about as many bits as the best guess gives.
     """
     codes = [guess, *(code for code, _chance in likeliest(position, _RIVALS))]
-    splits = [_part_weights(position, code) for code in codes]
-    most_bits = max(bits_of(parts.values()) for parts in splits)
-    worth = [bits_of(parts.values()) + most_bits * _chance(position, parts) for parts in splits]
+    codec, native = position._codec, position._native
+    bits = [bits_of(part_weights(codec, native, codec.encode(code)).values()) for code in codes]
+    wins = [chances(position, code).now for code in codes]
+    worth = [own + max(bits) * win for own, win in zip(bits, wins, strict=True)]
     return codes[worth.index(max(worth))]
-
-
-def _chance(position: Position, parts: dict[Response, int]) -> float:
-    return parts.get(position.rules.responses[-1], 0) / sum(parts.values())
-
-
-def _part_weights(position: Position, guess: Code) -> dict[Response, int]:
-    codec = position._codec
-    return part_weights(codec, position._native, codec.encode(guess, may_repeat=True))

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
+from ...rules.code import Code
 from ...solver.grader import Grader, Verdict
+from ...solver.likeliest import best_chance, chances
 from ...solver.position import Position
 from ...support.progress import progress_callback, reporting_to
 from .deductions import Deductions, deduce
@@ -34,7 +36,10 @@ class Coach:
         position = match.positions[row]
         guess = tuple(match.clues[row][0]) if row < len(match.clues) else None
         seconds = match.settings.time_limit or _GRADE_SECONDS
-        return self._cached(self._grade, position, guess, seconds)
+        if guess is None or (rows_left := match.rows - row) > 2:
+            return self._cached(self._grade, position, guess, seconds)
+        known = match.revealed_pegs if rows_left == 1 else ()
+        return self._cached(self._grade_by_chance, position, guess, seconds, rows_left, known)
 
     def verdicts(self, match: Match) -> list[Future[Verdict | None]]:
         """Grade every row before any contradiction."""
@@ -78,6 +83,27 @@ class Coach:
         except MemoryError:
             self._grader = None
             return None
+
+    def _grade_by_chance(
+        self,
+        position: Position,
+        guess: tuple[Any, ...],
+        seconds: float,
+        rows_left: int,
+        known: tuple[Any, ...],
+    ) -> Verdict | None:
+        """Grade a guess in the last two rows, where a lost game counts as one guess more.
+
+        Its cost is the chance to win in time that it gives up, or else the chance to win at once.
+        """
+        if (usual := self._grade(position, None, seconds)) is None:
+            return None
+        best, exact = best_chance(position, rows_left, known, seconds)
+        own = chances(position, Code(guess), rows_left)
+        most = max(own, chances(position, best, rows_left))
+        loss = (most.in_time - own.in_time) or (most.now - own.now)
+        code = position._codec.encode(best)
+        return Verdict(usual.par, usual.par + loss, code, usual.exact and exact)
 
     def _stop_if_closed(self, _done: int, _total: int) -> None:
         if self._closed:

@@ -33,7 +33,8 @@ class Lesson:
     pending: list[Future[Any]] = field(default_factory=list)
 
     @classmethod
-    def of(cls, match: Match, coach: Coach) -> Lesson:
+    def of(cls, match: Match, coach: Coach, latest: Match | None = None) -> Lesson:
+        """`latest` is the game as it is now, if the player has typed ahead of the lesson."""
         lesson = cls()
         if not match.is_coached:
             return lesson
@@ -43,7 +44,8 @@ class Lesson:
         if has_lesson(match):
             deductions = None if match.is_over else lesson._result(coach.deductions(match))
             is_due = futures[-1] in lesson.pending
-            lesson.lines = [_("grading…") if is_due else reports.verdict_text(match, verdicts[-1])]
+            grade = _("grading…") if is_due else reports.verdict_text(match, verdicts[-1], latest)
+            lesson.lines = [grade]
             if rows := match.contradicted(len(match.clues) - 1):
                 message = _("It contradicts {rows}, so it could not win.")
                 lesson.lines.append(message.format(rows=wording.rows_text(rows)))

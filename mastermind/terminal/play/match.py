@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import accumulate
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...rules.code import Clue, Code, Response
 from ...rules.codec import MAX_CODES
@@ -241,6 +241,10 @@ class Match:
         return self.clues[-1][0] if self.clues else None
 
     @property
+    def revealed_pegs(self) -> tuple[Any, ...]:
+        return tuple(self.secret or ())[: self.revealed]
+
+    @property
     def needs_advice(self) -> bool:
         """Whether the game is waiting for the computer's guess."""
         return self.state is State.PLAYING and not self.mode.hides_secret and self.advice is None
@@ -273,13 +277,18 @@ class Match:
         """Continue with other settings for the same rules. The rows already played are kept."""
         if self.is_over or settings.rows <= len(self.clues):
             settings = replace(settings, rows=self.settings.rows)
-        if settings.algorithm == self.settings.algorithm:
-            return replace(self, settings=settings)
-        return replace(self, settings=settings, tree=None, advice=None)
+        if settings.algorithm != self.settings.algorithm:
+            return replace(self, settings=settings, tree=None, advice=None)
+        if settings.rows != self.rows or settings.names_algorithm != self.settings.names_algorithm:
+            return replace(self, settings=settings, advice=None)
+        return replace(self, settings=settings)
 
     def advised(self) -> Match:
         """Return the match with `advice` for the next row. The search for it can be slow."""
-        return replace(self, advice=self.advice or self.advice_at(self.position))
+        advice = self.advice or advise(
+            self.position, self.settings, self.tree, self.seed, self.rows_left, self.revealed_pegs
+        )
+        return replace(self, advice=advice)
 
     def hinted(self) -> Match:
         self.require(Move.HINT)
@@ -318,7 +327,7 @@ class Match:
     def reveal(self) -> Match:
         """Uncover the leftmost hidden peg. The last one stays hidden."""
         self.require(Move.REVEAL)
-        return replace(self, revealed=self.revealed + 1, aided=True)
+        return replace(self, revealed=self.revealed + 1, aided=True, advice=None)
 
     def resign(self) -> Match:
         self.require(Move.RESIGN)
@@ -363,9 +372,6 @@ class Match:
             positions, clues = positions[: won + 2], clues[: won + 1]
         match = replace(self, positions=tuple(positions), clues=tuple(clues), suspects=suspects)
         return replace(match, unlisted=unlisted, advice=None, resigned=False)
-
-    def advice_at(self, position: Position) -> Advice:
-        return advise(position, self.settings, self.tree, self.seed)
 
     def _check_guess(self, guess: Code) -> None:
         """Raise a ValueError for a forbidden guess, naming the colors as the player sees them."""

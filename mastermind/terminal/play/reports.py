@@ -16,6 +16,7 @@ from .review import Review, ReviewRow
 from .wording import code_text, count_text
 
 _BAR_WIDTH = 40
+_FEW = 10  # The coach names none of so few possibilities.
 _MOST_ABSENT = 6  # With more absent colors than this, it may be shorter to name the others.
 
 
@@ -33,16 +34,18 @@ def loss_text(loss: float) -> str:
     return "<0.01" if 0 < loss < 0.005 else f"{loss:.2f}"
 
 
-def verdict_text(match: Match, verdict: Verdict | None) -> str:
-    """Say what the last guess cost."""
+def verdict_text(match: Match, verdict: Verdict | None, latest: Match | None = None) -> str:
+    """Say what the last guess cost. `latest` is the game as it is now, if it has moved on."""
     if is_large(match.rules):
         return _("This board is too large to grade guesses.")
     if verdict is None:
         return _("No estimate was possible in the time.")
-    if verdict.loss:
-        message = _("{guess} cost {loss} guesses; {best} was better.")
-    else:
+    if not verdict.loss:
         message = _("{guess} cost nothing: no guess was better.")
+    elif _gives_away(latest or match, verdict.best_guess):
+        message = _("{guess} cost {loss} guesses.")
+    else:
+        message = _("{guess} cost {loss} guesses; {best} was better.")
     text = message.format(
         guess=code_text(match.clues[-1][0], match.settings),
         loss=loss_text(verdict.loss),
@@ -51,9 +54,14 @@ def verdict_text(match: Match, verdict: Verdict | None) -> str:
     return text if verdict.exact else text + " " + _("This is an estimate.")
 
 
+def _gives_away(match: Match, code: int) -> bool:
+    """Whether `code` is one of so few possibilities that naming it would spoil the game."""
+    return not match.is_over and match.remaining <= _FEW and match.position._is_possible(code)
+
+
 def deductions_text(match: Match, found: Deductions) -> str:
     """Say what is certain about the secret. If only one code is left, do not give it away."""
-    if match.remaining == 1:
+    if len(found.placed) == match.rules.slots:
         return _("The clues now leave just one code.")
     names = wording.color_names(match.settings)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...rules.code import Clue
 from ...solver.grader import Verdict, skill_and_luck
-from .advice import Advice
+from .advice import Advice, advise
 from .coach import Coach, wait_for
 from .match import Match, Move
 
@@ -66,7 +66,7 @@ def review_from(match: Match, verdicts: list[Verdict | None]) -> Review:
 
 def _row(match: Match, row: int, verdict: Verdict | None, pars: list[int | None]) -> ReviewRow:
     before, secret = match.positions[row], match.known_secret
-    advice = match.advice_at(before)
+    advice = advise(before, match.settings, match.tree, match.seed)
     advice_after = advice.parts.get(match.rules.compare(advice.guess, secret)) if secret else None
     skill = luck = None
     if verdict and row + 1 < len(pars):

@@ -46,7 +46,7 @@ class Settings:
     time_limit: float = 1.0  # Seconds for one search; 0 is no limit.
     coach: bool = False
     level: str | None = "medium"  # The level of puzzles; None means any level.
-    keep_algorithm: bool = False  # The player chose it with weights, so no default replaces it.
+    keep_algorithm: bool = False  # The player chose the algorithm, even if it is the default.
 
     def __post_init__(self) -> None:
         if not 1 <= self.rows <= MOST_ROWS:
@@ -58,6 +58,11 @@ class Settings:
         """Whether `digits` applies. It does not in a word game, or if some color is a number."""
         has_numbers = any(str(color).isdecimal() for color in self.rules.colors)
         return self.digits and not (has_numbers or outline_of(self.rules).words)
+
+    @property
+    def names_algorithm(self) -> bool:
+        """Whether the algorithm is the player's choice."""
+        return self.keep_algorithm or self.algorithm != default_algorithm(self.rules)
 
     def updated(self, **changes: Any) -> Settings:
         """Apply `changes`. If the current algorithm cannot play the new rules, use the default."""

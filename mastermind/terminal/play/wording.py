@@ -208,6 +208,10 @@ def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
             advice.worst,
         )
     lines = [message.format(count=count_text(advice.worst, ""))]
+    if advice.last_rows == 1:  # What the guess would leave no longer matters.
+        lines = [_("One row is left, and no possibility is likelier.")]
+    elif advice.last_rows and advice.exact:
+        lines.insert(0, _("Two rows are left, and no guess is likelier to win within them."))
     if not advice.can_win:
         lines.append(_("It cannot win, but it narrows the search."))
     elif advice.chance is not None:

@@ -10,7 +10,7 @@ import pytest
 from mastermind import Rules, simulate
 
 MODULE = """\
-from mastermind import Policy
+from mastermind import Optimal, Policy
 
 def last(position, rng):
     return position.possibility(-1)
@@ -25,6 +25,7 @@ fixed = Policy(last, deterministic=True)
 illegal = Policy(lambda position, rng: "zzzz", "illegal")
 odd = Policy(lambda position, rng: "aaaa", "=$^$\\x1b[31m")
 number = 3
+six, two = Optimal(max_guesses=6), Optimal(max_guesses=2)
 """
 
 
@@ -114,3 +115,16 @@ def test_the_console_accepts_the_algorithm_that_it_offers(command, typed):
     assert "Algorithm [mine:last]:" in output and "My guess: ffff" in output
     stdin = f"6\n\n{typed}\n3\n"
     assert "mine:last played 3 games" in command("--algorithm", "mine:last", stdin=stdin)[1]
+
+
+@pytest.mark.parametrize("how", [["aaaaa=0,0"], ["--json", "aaaaa=0,0"], ["--secret=abcde"]])
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--algorithm=mine:six", "--time-limit=1e-9"], "max_guesses; raise --time-limit"),
+        (["--algorithm=mine:two"], "no strategy finds every possible secret"),
+    ],
+)
+def test_a_limit_on_guesses_that_is_not_met(command, how, flags, cause):
+    status, _output, errors = command("solve", "--slots=5", *flags, *how)
+    assert (status, cause in errors) == (1, True)
