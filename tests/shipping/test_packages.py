@@ -58,10 +58,10 @@ def test_an_install_plays_translates_and_simulates(clone, tmp_path, source, comp
         assert output(python, "-c", script, cwd=folder) == "5\n"
 
 
-def test_the_tests_pass_with_the_lowest_versions_allowed(clone, tmp_path):
+def test_the_tests_pass_with_the_lowest_versions_allowed(tmp_path):
     uv, python = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "env" / "bin" / "python"
     output(*uv, "venv", "--python=3.11", tmp_path / "env")
-    output("git", "clone", "--quiet", clone, project := tmp_path / "project")
+    output("git", "clone", "--quiet", ROOT, project := tmp_path / "project")
     install = [*uv, "pip", "install", "--python", python, "--resolution=lowest-direct"]
     output(*install, "--requirements=pyproject.toml", "--extra=test", "--editable=.", cwd=project)
 

@@ -53,6 +53,7 @@ def _one_file(context: click.Context, option: click.Parameter, given: tuple[Any,
     names = [str(getattr(value, "name", value)) for value in values]
     for name in names[:-1]:
         if name != names[-1] and not (option.name == "guesses" and name.lower() in GUESSES):
+            context.close()  # Click leaves open files open if it fails to parse the flags.
             raise click.BadParameter(f"give it only once, or {name!r} would be ignored")
     return values[-1] if values else None
 
