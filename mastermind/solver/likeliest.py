@@ -9,11 +9,11 @@ from .. import _core
 from ..rules.code import Code
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback
-from .narrowing import part_sizes
+from .narrowing import part_weights
 from .position import Choice, Position
 from .sampled import as_sampled
 
-_MOST_CHECKED = 10_000  # so many possibilities are compared with the pegs that are known
+_MOST_LISTED = 200_000  # possibilities, which take about a fifth of a second to go through
 
 
 class Chances(NamedTuple):
@@ -40,18 +40,21 @@ def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
     return [(codec.decode(code), weight_of(code) / weight) for code in codes[:count]]
 
 
-def best_chance(
-    position: Position, rows_left: int, known: Sequence[Any], seconds: float | None
-) -> Choice:
-    """Choose the guess with the best `Chances` when one row is left, or two.
+def starting_with(position: Position, pegs: Sequence[Any]) -> Position:
+    """Keep only the possibilities that start with `pegs`, unless they are too many to list."""
+    codec, native = position._codec, position._native
+    if not pegs or codec.is_large or native.size > _MOST_LISTED:
+        return position
+    codes = native.first(native.size, progress_callback())
+    kept = [code for code in codes if codec.decode(code)[: len(pegs)] == list(pegs)]
+    return position._with((), _core.NativePosition(codec.board, kept, len(position._clues), native))
 
-    The last row prefers a possibility that starts with the `known` pegs.
-    """
+
+def best_chance(position: Position, rows_left: int, seconds: float | None) -> Choice:
+    """Choose the guess with the best `Chances` when one row is left, or two."""
     codec = position._codec
     if rows_left == 1:
-        codes = [code for code, _chance in likeliest(position, _MOST_CHECKED if known else 1)]
-        agreeing = (code for code in codes if list(code[: len(known)]) == list(known))
-        return Choice(next(agreeing, codes[0]), True)
+        return Choice(likeliest(position, 1)[0][0], True)
     if codec.is_large:  # it has no weights, so the last row wins one code of each part
         return position.best("most_parts", time_limit=seconds)
     chooser = _core.Chooser(codec.board, two_rows=True)
@@ -63,11 +66,12 @@ def chances(position: Position, guess: Code, rows_left: int = 1) -> Chances:
     """Return the chances of `guess` with one row left, or two, on a board that can be counted."""
     codec, native = position._codec, position._native
     board, code = codec.board, codec.encode(guess, may_repeat=True)
-    now = won = board.weight_of(code) if position._is_possible(code) else 0
+    parts = part_weights(codec, native, code)
+    now = won = parts.get(codec.win, 0)
     if rows_left == 2 and codec.spec.weights:
         lightest_first = sorted(native.first(native.size, progress_callback()), key=board.weight_of)
         heaviest = {board.respond(code, secret): secret for secret in lightest_first}
         won = sum(map(board.weight_of, heaviest.values()))
     elif rows_left == 2:
-        won = len(part_sizes(codec, native, code))
+        won = len(parts)
     return Chances(won / native.weight, now / native.weight)

@@ -56,7 +56,7 @@ def test_on_the_board(terminal, command, kind, data_folder):
     exchange(
         child,
         ("2 rows played", "\r"),
-        ("was better", "\x18a\r"),  # Cross out.
+        (f"{kind.second} cost", "\x18a\r"),  # Cross out.
         ("-a-", "\x15\x15\x1b[F\x0c" + ESCAPE),  # Copy the first row, and hold its last peg.
         ("▔▔▔", f"{kind.secret[:3]}\r"),
         ("in 3 guesses!", "\r"),

@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from strategies import any_position, any_rules
 
@@ -103,9 +103,22 @@ def test_a_hint_for_the_last_row_can_win(command, flags):
     assert "Hint: cccc\nOne row is left, and no possibility is likelier.\n" in output
 
 
-def test_the_last_hint_agrees_with_the_revealed_pegs():
-    match = played("ffff", "aabb", "cdef", rows=3).hinted()
-    assert match.reveal().hinted().advice.guess == list("ffff")
+@given(any_position(), st.sampled_from([1, 2, 9]))
+def test_a_hint_uses_the_revealed_pegs(drawn, rows):
+    position, model, codes = drawn
+    assume(position.rules.slots > 1)
+    settings = usual(position.rules, rows=len(position.clues) + rows)
+    secret = Code(model.colors(codes[-1]))
+    match = Match.start(Mode.FRIEND, settings, secret=secret).with_clues(position.clues)
+    match = match.hinted().reveal().hinted()
+    left = [code for code in codes if code[0] == codes[-1][0]]
+    hint = model.numbers(match.advice.guess)
+    assert sum(match.advice.parts.values()) == len(left)
+    after = match.play(match.advice.guess)
+    if rows <= 2:
+        won = (weight_won(model, each, left, rows) for each in model.allowed(left, position.clues))
+        assert weight_won(model, hint, left, rows) == max(won)
+        assert COACH.verdict(after, len(match.clues)).result().loss == 0
 
 
 def answer(command, *arguments):
@@ -170,11 +183,11 @@ def test_the_coach_names_none_of_ten_possibilities(codes):
 
 
 def test_a_postponed_lesson_keeps_the_secret_too(capsys):
-    early = played("cccd", "aabb", "cdef", "dbca")
-    assert "cccd was better" in lesson(early).lines[0]
-    printing.lesson(early, COACH, early.play(Code("ccce")))
+    early = played("ccde", "aabb", "aaaa")
+    assert "ccde was better" in lesson(early).lines[0]
+    printing.lesson(early, COACH, early.play(Code("cced")))
     output = capsys.readouterr().out
-    assert "dbca cost" in output and "cccd" not in output
+    assert "aaaa cost" in output and "ccde" not in output
 
 
 def test_the_better_guess_is_named_once_the_game_is_over():

@@ -25,7 +25,7 @@ from ...support.decoding import decode
 from ...support.i18n import _
 from ..console.prompts import say, warn
 from ..play import wording
-from ..play.advice import Advice, advise
+from ..play.advice import advise, chance_of, next_guess
 from ..play.saved import clues_to_json
 from ..play.settings import Settings
 from .options import usage_errors
@@ -129,21 +129,16 @@ def _is_forbidden(sheet: Sheet, row: int) -> bool:
     return False
 
 
-def _advice(position: Position, settings: Settings, tree: Tree | None, seed: int | None) -> Advice:
-    """Each clue has taken a row. A game that has outlasted its rows is treated as endless."""
-    return advise(position, settings, tree, seed, settings.rows - len(position.clues))
-
-
 def _json_answer(
     position: Position, settings: Settings, tree: Tree | None, seed: int | None
 ) -> dict[str, Any]:
-    advice = _advice(position, settings, tree, seed)
-    guess, exact = advice.guess, advice.exact
+    rows_left = settings.rows - len(position.clues)
+    (guess, exact), _source = next_guess(position, settings, tree, seed, rows_left)
     codes, chances = zip(*likeliest(position, MOST_LISTED), strict=True)
     found: dict[str, Any] = {"remaining": position.remaining, "guess": guess, "exact": exact}
     found |= {"counted": position.counted, "possibilities": codes}
     if position.rules.weights:
-        found |= {"chances": chances, "guess_chance": advice.chance}
+        found |= {"chances": chances, "guess_chance": chance_of(position, guess)}
     return found | ({"solved": True} if position.solved else {})
 
 
@@ -165,7 +160,8 @@ def _possibility_lines(position: Position, settings: Settings) -> list[str]:
 def _say_answer(
     position: Position, settings: Settings, tree: Tree | None, seed: int | None
 ) -> None:
-    advice = None if position.solved else _advice(position, settings, tree, seed)
+    rows_left = settings.rows - len(position.clues)  # A game that outlasts its rows has no limit.
+    advice = None if position.solved else advise(position, settings, tree, seed, rows_left)
     lines = _possibility_lines(position, settings)
     say(wording.remaining_text(position.remaining) + ":", *(f"  {line}" for line in lines))
     if advice is None:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...rules.code import Code, Response
 from ...solver.algorithms import DeepSearch, resolve
@@ -43,32 +42,48 @@ class Advice:
         return max(self.parts.values())
 
 
+def next_guess(
+    position: Position,
+    settings: Settings,
+    tree: Tree | None,
+    seed: int | None,
+    rows_left: int | None = None,
+) -> tuple[Choice, str | None]:
+    """Return the next guess, and the name of the algorithm if one chose it."""
+    if last_rows := _last_rows(settings, tree, rows_left):
+        return best_chance(position, last_rows, settings.time_limit or None), None
+    if tree is not None and (guess := tree.guess_after(position.clues)) is not None:
+        return Choice(guess, True), None
+    return _algorithms_guess(position, settings, seed), settings.algorithm
+
+
 def advise(
     position: Position,
     settings: Settings,
     tree: Tree | None,
     seed: int | None,
     rows_left: int | None = None,
-    revealed: Sequence[Any] = (),
 ) -> Advice:
-    """Choose the next guess, and work out how it splits the possibilities.
-
-    In the last row, and in the one before unless the player chose a tree or an algorithm, only the
-    chance to win counts. `revealed` holds the first pegs of the secret, if they have been shown.
-    """
-    is_chosen = tree is not None or settings.names_algorithm
-    last_rows = rows_left if rows_left == 1 or (rows_left == 2 and not is_chosen) else None
-    source = None
-    if last_rows:
-        guess, exact = best_chance(position, last_rows, revealed, settings.time_limit or None)
-    elif tree is not None and (stored := tree.guess_after(position.clues)) is not None:
-        guess, exact = stored, True
-    else:
-        (guess, exact), source = _algorithms_guess(position, settings, seed), settings.algorithm
+    """Choose the next guess, and work out how it splits the possibilities."""
+    (guess, exact), source = next_guess(position, settings, tree, seed, rows_left)
     parts = position.part_sizes(guess)
     can_win = position.rules.responses[-1] in parts
-    chance = chances(position, guess).now if position.rules.weights else None
+    chance, last_rows = chance_of(position, guess), _last_rows(settings, tree, rows_left)
     return Advice(guess, parts, can_win, exact, source, chance, is_large(position.rules), last_rows)
+
+
+def chance_of(position: Position, guess: Code) -> float | None:
+    """Return the chance that `guess` is the secret, or None if the secrets have no weights."""
+    return chances(position, guess).now if position.rules.weights else None
+
+
+def _last_rows(settings: Settings, tree: Tree | None, rows_left: int | None) -> int | None:
+    """Return `rows_left` if only the chance to win within them counts.
+
+    That is so in the last row, and in the one before unless the player chose a tree or algorithm.
+    """
+    is_chosen = tree is not None or settings.names_algorithm
+    return rows_left if rows_left == 1 or (rows_left == 2 and not is_chosen) else None
 
 
 def _algorithms_guess(position: Position, settings: Settings, seed: int | None) -> Choice:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from ...rules.code import Code
 from ...solver.grader import Grader, Verdict
-from ...solver.likeliest import best_chance, chances
+from ...solver.likeliest import best_chance, chances, starting_with
 from ...solver.position import Position
 from ...support.progress import progress_callback, reporting_to
 from .deductions import Deductions, deduce
@@ -38,8 +38,8 @@ class Coach:
         seconds = match.settings.time_limit or _GRADE_SECONDS
         if guess is None or (rows_left := match.rows - row) > 2:
             return self._cached(self._grade, position, guess, seconds)
-        known = match.revealed_pegs if rows_left == 1 else ()
-        return self._cached(self._grade_by_chance, position, guess, seconds, rows_left, known)
+        pegs = match.revealed_pegs
+        return self._cached(self._grade_by_chance, position, guess, seconds, rows_left, pegs)
 
     def verdicts(self, match: Match) -> list[Future[Verdict | None]]:
         """Grade every row before any contradiction."""
@@ -90,7 +90,7 @@ class Coach:
         guess: tuple[Any, ...],
         seconds: float,
         rows_left: int,
-        known: tuple[Any, ...],
+        revealed: tuple[Any, ...],
     ) -> Verdict | None:
         """Grade a guess in the last two rows, where a lost game counts as one guess more.
 
@@ -98,12 +98,16 @@ class Coach:
         """
         if (usual := self._grade(position, None, seconds)) is None:
             return None
-        best, exact = best_chance(position, rows_left, known, seconds)
-        own = chances(position, Code(guess), rows_left)
-        most = max(own, chances(position, best, rows_left))
-        loss = (most.in_time - own.in_time) or (most.now - own.now)
-        code = position._codec.encode(best)
-        return Verdict(usual.par, usual.par + loss, code, usual.exact and exact)
+        verdicts = []
+        for count in range(len(revealed) + 1):  # A match does not record when each peg was shown.
+            seen = starting_with(position, revealed[:count])
+            best, exact = best_chance(seen, rows_left, seconds)
+            own = chances(seen, Code(guess), rows_left)
+            most = max(own, chances(seen, best, rows_left))
+            loss = (most.in_time - own.in_time) or (most.now - own.now)
+            code = position._codec.encode(best)
+            verdicts.append(Verdict(usual.par, usual.par + loss, code, usual.exact and exact))
+        return min(verdicts)
 
     def _stop_if_closed(self, _done: int, _total: int) -> None:
         if self._closed:

@@ -16,6 +16,7 @@ from ...rules.code import Clue, Code, Response
 from ...rules.codec import MAX_CODES
 from ...rules.rules import Rules
 from ...solver.contradiction import Suspects
+from ...solver.likeliest import starting_with
 from ...solver.position import Position, check_guess, contradiction, narrowed
 from ...solver.unlisted import NO_UNLISTED, Unlisted
 from ...support.caching import cached_property
@@ -285,9 +286,10 @@ class Match:
 
     def advised(self) -> Match:
         """Return the match with `advice` for the next row. The search for it can be slow."""
-        advice = self.advice or advise(
-            self.position, self.settings, self.tree, self.seed, self.rows_left, self.revealed_pegs
-        )
+        if self.advice:
+            return self
+        position = starting_with(self.position, self.revealed_pegs)
+        advice = advise(position, self.settings, self.tree, self.seed, self.rows_left)
         return replace(self, advice=advice)
 
     def hinted(self) -> Match:

@@ -80,14 +80,14 @@ def test_the_computer_scores_itself(terminal):
 
 def test_the_computer_loses_resigns_and_is_corrected(terminal):
     converse(
-        terminal("solve", "--plain", "--rows", "4"),
+        terminal("solve", "--plain", "--rows", "4", "--algorithm", "minmax"),
         *responding(RESPONSES[:4]),
         ("I ran out of rows. You win!", "undo"),
         ("Response 4/4:", "resign"),
         ("You resigned.", "undo"),
-        ("Response 4/4:", "3 0"),
-        ("No code fits all the responses.", "secret cfcb"),
-        ("Row 4: adfb scores 1 black, 1 white, not 3 black, 0 white.", ""),
+        ("Response 4/4:", "0 0"),
+        ("No code fits all the responses.", "secret defb"),
+        ("Row 4: cfcb scores 1 black, 1 white, not 0 black, 0 white.", ""),
         ("I ran out of rows.", ""),
     )
 

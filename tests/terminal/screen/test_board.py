@@ -92,7 +92,7 @@ async def test_responses_by_mouse_until_the_last_row(mode, ending):
     async with playing(mode, rows=2) as player:
         await player.click_response(1, 0)
         await player.click_response(0, 2)
-        await player.see("a c d d ○○··", ending)
+        await player.see("a d d d ○○··", ending)
 
 
 @synchronous

@@ -25,9 +25,7 @@ async def test_a_coached_game_is_left_resumed_reviewed_replayed_and_counted(kind
     settings = {"rules": kind.rules, "coach": True, "time_limit": 0, "folder": data_folder}
     async with playing(Mode.FRIEND, kind.secret, **settings) as player:
         await player.press(*typed(kind.first), *typed(kind.second))
-        await player.see(
-            f"Coach: {kind.second} cost", "was better.", "contradicts row 1", kind.fact
-        )
+        await player.see(f"Coach: {kind.second} cost", "contradicts row 1", kind.fact)
     async with playing(folder=data_folder, time_limit=0) as player:
         await player.see("Unfinished game", "2 rows played")
         await player.press("enter")
