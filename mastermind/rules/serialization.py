@@ -45,6 +45,8 @@ def rules_from_json(stored: dict[str, Any]) -> Rules:
         raise ValueError("repeats must be true or false")
     if type(stored.get("hard", False)) is not bool:
         raise ValueError("hard must be true or false")
+    if isinstance(stored.get("guesses"), dict):
+        raise ValueError("guesses must be a name or a list")
     names = ("scoring", "secrets", "guesses", "hard")
     others = {name: stored[name] for name in names if name in stored}
     if "weights" in stored:
