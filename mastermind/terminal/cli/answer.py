@@ -58,7 +58,8 @@ def answer(
 def _json_answer(
     position: Position, settings: Settings, tree: Tree | None, seed: int | None
 ) -> dict[str, Any]:
-    (guess, exact), _source = next_guess(position, settings, tree, seed)
+    rows_left = settings.rows - len(position.clues)
+    (guess, exact), _source = next_guess(position, settings, tree, seed, rows_left)
     codes, chances = zip(*likeliest(position, MOST_LISTED), strict=True)
     found: dict[str, Any] = {"remaining": position.remaining, "guess": guess, "exact": exact}
     found |= {"counted": position.counted, "possibilities": codes}
@@ -85,7 +86,8 @@ def _possibility_lines(position: Position, settings: Settings) -> list[str]:
 def _say_answer(
     position: Position, settings: Settings, tree: Tree | None, seed: int | None
 ) -> None:
-    advice = None if position.solved else advise(position, settings, tree, seed)
+    rows_left = settings.rows - len(position.clues)  # A game that outlasts its rows has no limit.
+    advice = None if position.solved else advise(position, settings, tree, seed, rows_left)
     lines = _possibility_lines(position, settings)
     say(wording.remaining_text(position.remaining) + ":", *(f"  {line}" for line in lines))
     if advice is None:

@@ -31,11 +31,8 @@ T = TypeVar("T")
 _List = tuple[list[T], list[float] | None]  # the entries of a file, and their weights
 _ListReader = Callable[..., _List[T]]
 
-BOARD_FLAGS = (
-    *("slots", "colors", "repeats", "preset", "scoring", "hard"),
-    *("secrets", "guesses", "words", "weighted"),
-)
-
+_LIST_FLAGS = ("secrets", "guesses", "words")
+BOARD_FLAGS = ("slots", "colors", "repeats", "preset", "scoring", "hard", "weighted", *_LIST_FLAGS)
 _NOT_WITH_WORDS = ("colors", "repeats", "preset", "secrets")
 _LARGEST_LIST_FILE, _LONG_LIST_FILE = 100_000_000, 1_000_000
 
