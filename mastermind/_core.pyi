@@ -4,12 +4,12 @@
 """
 
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from random import Random
 from typing import Any, TypeAlias, TypeVar, final
 
 from .solver.position import Position
 
-_Progress: TypeAlias = Callable[[int, int], object] | None
 _T = TypeVar("_T")
 
 # A batch of games: (seed, first, count, every_secret, ranks). See `Series` in `play/games.hpp`.
@@ -19,6 +19,7 @@ _Batch: TypeAlias = tuple[int, int, int, bool, bytes]
 # The fields of `Record` in `simulation/record.py`.
 _Record: TypeAlias = tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes]
 
+PROGRESS: ContextVar[Callable[[int, int], object] | None]
 MAX_DEPTH: int
 MAX_WEIGHT: int
 
@@ -115,23 +116,21 @@ class NativePosition:
     def weight(self) -> int: ...
     def obeys_hints(self, guess: int) -> bool:
         """Whether hard mode allows the guess. It is always true without hard mode."""
-    def narrow(self, clues: Iterable[tuple[int, int]], progress: _Progress) -> NativePosition:
+    def narrow(self, clues: Iterable[tuple[int, int]]) -> NativePosition:
         """The position after these further pairs of guess and response."""
-    def after(self, guess: int, response: int, progress: _Progress) -> NativePosition:
+    def after(self, guess: int, response: int) -> NativePosition:
         """The same as `narrow` for one clue, but quicker."""
-    def first(self, count: int, progress: _Progress) -> list[int]:
+    def first(self, count: int) -> list[int]:
         """The first `count` possibilities."""
-    def at(self, place: int, progress: _Progress) -> int: ...
-    def possibility(self, k: int, colors: tuple[_T, ...], progress: _Progress) -> list[_T]:
+    def at(self, place: int) -> int: ...
+    def possibility(self, k: int, colors: tuple[_T, ...]) -> list[_T]:
         """The colors of possibility number `k`, which counts from the end if it is negative."""
-    def as_lists(
-        self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T], progress: _Progress
-    ) -> list[_T]:
+    def as_lists(self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T]) -> list[_T]:
         """The first `count` possibilities, each as `make` of a list of its colors."""
     def is_listed_by(self, lists: list[Any], colors: tuple[Any, ...]) -> bool:
         """Whether `lists` is still what `as_lists` made, down to the identity of each peg."""
 
-    def color_usage(self, progress: _Progress) -> list[tuple[int, int]]:
+    def color_usage(self) -> list[tuple[int, int]]:
         """Two bit masks for each color: the slots that it can be in, and its possible counts."""
 
     def pick(self, state: int) -> tuple[int, int]:
@@ -140,9 +139,9 @@ class NativePosition:
     def sample(self, count: int, state: int) -> list[int]:
         """The same as `count` calls of `pick`."""
 
-    def part_sizes(self, guess: int, progress: _Progress, workers: int) -> list[int]:
+    def part_sizes(self, guess: int, workers: int) -> list[int]:
         """The number of possibilities that give each response to `guess`."""
-    def part_weights(self, guess: int, progress: _Progress, workers: int) -> list[int]:
+    def part_weights(self, guess: int, workers: int) -> list[int]:
         """The same with the sum of their weights."""
 
 @final
@@ -153,11 +152,9 @@ class Sampler:
     """
 
     def __init__(self, board: Board, clues: Iterable[tuple[bytes, int]]) -> None: ...
-    def draw(
-        self, count: int, most: int, work: int, state: int, progress: _Progress
-    ) -> tuple[list[bytes], bool, int]:
+    def draw(self, count: int, most: int, work: int, state: int) -> tuple[list[bytes], bool, int]:
         """Up to `count` codes, whether it is proven that none fits, and the stream's next state."""
-    def survey(self, most: int, progress: _Progress) -> tuple[list[bytes], float | None]:
+    def survey(self, most: int) -> tuple[list[bytes], float | None]:
         """Every code that fits and None; or a sample, and an estimate of the number of all."""
     def color_usage(self) -> list[tuple[int, int]]:
         """As for `NativePosition`, but the masks may have too many bits."""
@@ -168,7 +165,6 @@ def score(
     secrets: Any,
     places: list[int],
     result: Any,
-    progress: _Progress,
     workers: int,
 ) -> None:
     """Write `places[response]` to `result` for each pair of guess and secret.
@@ -176,24 +172,22 @@ def score(
     `result` is a NumPy array of rows and columns. The other two arrays have a third axis of slots.
     """
 
-def write_pegs(position: NativePosition, result: Any, progress: _Progress) -> None:
+def write_pegs(position: NativePosition, result: Any) -> None:
     """Write the color numbers of each possibility to a byte array."""
 
-def mark_possibilities(position: NativePosition, result: Any, progress: _Progress) -> None:
+def mark_possibilities(position: NativePosition, result: Any) -> None:
     """Write 1 at the rank of each possibility, in a byte array with an item for each secret."""
 
-def allowed_guesses(position: NativePosition, progress: _Progress) -> bytes:
+def allowed_guesses(position: NativePosition) -> bytes:
     """Every guess that the rules allow in the position, in order, as uint64."""
 
-def first_images(position: NativePosition, guesses: bytes, progress: _Progress) -> bytes:
+def first_images(position: NativePosition, guesses: bytes) -> bytes:
     """For each uint64 guess, one with the same part sizes. Symmetric guesses mostly share it."""
 
-def distinct_openings(board: Board, progress: _Progress) -> list[int]:
+def distinct_openings(board: Board) -> list[int]:
     """The allowed first guesses, without those that are symmetric to an earlier one."""
 
-def part_sizes_of_each(
-    position: NativePosition, guesses: Iterable[int], progress: _Progress, workers: int
-) -> bytes:
+def part_sizes_of_each(position: NativePosition, guesses: Iterable[int], workers: int) -> bytes:
     """A row of part sizes for each guess, as uint32. With weights, a size is their sum."""
 
 def measure_rows(measure: str, sizes: bytes, width: int) -> list[int]:
@@ -222,7 +216,7 @@ class Chooser:
         """
 
     def choose(
-        self, position: NativePosition, progress: _Progress, workers: int, time_limit: float | None
+        self, position: NativePosition, workers: int, time_limit: float | None
     ) -> tuple[int, bool]:
         """The guess, and whether the search was complete. It may raise TimeoutError."""
 
@@ -231,7 +225,6 @@ class Chooser:
         position: NativePosition,
         opening: int | None,
         wanted: Iterable[int] | None,
-        progress: _Progress,
         workers: int,
     ) -> Nodes:
         """Build the tree below `position`: all of it, or the branches to the `wanted` secrets."""
@@ -239,7 +232,6 @@ class Chooser:
         self,
         position: NativePosition,
         guess: int | None,
-        progress: _Progress,
         workers: int,
         time_limit: float | None,
     ) -> tuple[int, int] | None:
@@ -253,7 +245,6 @@ class Chooser:
         position: NativePosition,
         question: _Question,
         seconds: float,
-        progress: _Progress,
         workers: int,
     ) -> list[_Fact]:
         """Work on a question of a `Plan` that starts at `position`, for at most `seconds`."""
@@ -262,12 +253,10 @@ class Chooser:
 
 NO_GUESS: int
 
-def replay_log(board: Board, rows: bytes, progress: _Progress) -> bytes:
+def replay_log(board: Board, rows: bytes) -> bytes:
     """A `Replayed` for each `LogRow`. These structs are in `_native/deep/review.hpp`."""
 
-def prove_log(
-    optimal: Chooser, rows: bytes, wanted: bytes, seconds: float, progress: _Progress, workers: int
-) -> bytes:
+def prove_log(optimal: Chooser, rows: bytes, wanted: bytes, seconds: float, workers: int) -> bytes:
     """A `Proof` for each `LogRow`. `wanted` has a byte for each row, and `seconds` is for each."""
 
 DEFAULT_MEMORY: int
@@ -294,11 +283,9 @@ class Plan:
         """The limit on guesses that is being decided, or 0 if the search is for a total."""
     def facts(self) -> list[_Fact]:
         """The facts that a checkpoint needs in order to resume the search."""
-    def learn(
-        self, facts: Iterable[object], progress: _Progress, question: _Question | None = None
-    ) -> None:
+    def learn(self, facts: Iterable[object], question: _Question | None = None) -> None:
         """Add facts. `question` is the one that they answer, which is then no longer pending."""
-    def ask(self, count: int, progress: _Progress) -> list[_Question]:
+    def ask(self, count: int) -> list[_Question]:
         """Up to `count` new questions. If there are none and none is pending, the plan is done."""
 
 @final
@@ -390,7 +377,6 @@ class Recorder:
         rng: Random,
         blame: Callable[[Position, Exception], None],
         check: Callable[[Position, Any], int],
-        progress: _Progress,
     ) -> Position | None:
         """Play and record the present game. Return None for a win, or else the last position.
 
@@ -399,7 +385,7 @@ class Recorder:
         """
     def record(self) -> _Record: ...
 
-def secrets_of(board: Board, batch: _Batch, progress: _Progress) -> list[int]:
+def secrets_of(board: Board, batch: _Batch) -> list[int]:
     """The distinct secrets of the games, in order."""
 
 def play(
@@ -408,7 +394,6 @@ def play(
     opening: int | None,
     batch: _Batch,
     detail: int,
-    progress: _Progress,
     workers: int,
 ) -> _Record:
     """Play games by the tree `nodes`, or at random if that is None.

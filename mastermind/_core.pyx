@@ -12,8 +12,8 @@ Free-threaded Python needs a little more. A user's list is locked by a critical 
 items are borrowed, and so are `Plan` and `Draws` while they change. Critical sections take no
 lock where there is a GIL. A `NodeReader` and the objects that it reads belong to one thread.
 
-A `progress` argument is None or a callback. The callback gets (done, total) about twenty times a
-second, on the calling thread, and may raise an exception to stop the job.
+The context variable `PROGRESS` holds None or a callback. A long call gives the callback (done,
+total) about twenty times a second, on the calling thread. An exception from it will stop the call.
 """
 
 cimport cython
@@ -24,9 +24,11 @@ from libc.string cimport memcpy, memset
 from libcpp.utility cimport move
 
 from collections import Counter
+from contextvars import ContextVar
 
 include "_bridge/compare.pxi"
 
+PROGRESS = ContextVar("progress", default=None)
 MAX_DEPTH, MAX_WEIGHT = C_MAX_DEPTH, C_MAX_WEIGHT
 
 
@@ -63,10 +65,10 @@ cdef class Job:
     cdef object progress
     cdef int workers
 
-    def __cinit__(self, progress, int workers=1):
-        self.progress = progress
+    def __cinit__(self, int workers=1):
+        self.progress = PROGRESS.get()
         self.workers = min(max(workers, 1), 4096)
-        self.c = new Control(call_progress, <void*>progress)
+        self.c = new Control(call_progress, <void*>self.progress)
 
     def __dealloc__(self):
         del self.c

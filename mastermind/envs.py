@@ -52,7 +52,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from . import _core
-from .rules.rules import Rules, as_rules
+from .rules.rules import Rules, as_rules, codec_of
 from .solver.narrowing import before_any_clue
 from .solver.position import Position, advanced
 from .support.arguments import at_least
@@ -83,9 +83,7 @@ class _ColorNumbers:
         return actions.astype(np.uint8)
 
     def masks(self, positions: list[_core.NativePosition]) -> Array:
-        slot_bits = np.array(
-            [[bits for bits, _counts in each.color_usage(None)] for each in positions]
-        )
+        slot_bits = np.array([[bits for bits, _counts in each.color_usage()] for each in positions])
         allowed: Array = slot_bits[:, None] >> np.arange(self._slots)[:, None] & 1
         return allowed.reshape(len(positions), -1).astype(bool)
 
@@ -94,7 +92,7 @@ class _GuessNumbers:
     """Actions that are row numbers in `guesses`, the sorted array of all allowed guesses."""
 
     def __init__(self, rules: Rules) -> None:
-        codec = rules._codec
+        codec = codec_of(rules)
         if (count := codec.guess_count(before_any_clue(codec))) > _MOST_ACTIONS:
             raise ValueError(
                 f"{count:,} guesses are too many for a Discrete action: the limit is "
@@ -134,7 +132,7 @@ class _Games:
     ) -> None:
         self.rules = rules
         self.rows, self._remaining, self._mask = at_least(1, rows, "rows"), remaining, mask
-        self._codec = codec = rules._codec
+        self._codec = codec = codec_of(rules)
         if mask:
             codec.require_small("mask")
         self._win = codec.occurring()[-1]
@@ -204,7 +202,7 @@ class _Games:
         response = codec.board.respond(guess, codec.board.code_at(self.secrets[game]))
         self.responses[game, turn], self.boards[game, turn, slots:] = response, self.shown[response]
         if self.positions is not None:
-            self.positions[game] = self.positions[game].after(guess, response, None)
+            self.positions[game] = self.positions[game].after(guess, response)
 
     def info(self) -> Info:
         info: Info = {}
@@ -253,7 +251,7 @@ class _Games:
         return self.positions
 
     def _position(self, game: int) -> _core.NativePosition:
-        return before_any_clue(self._codec).narrow(self.clues(game), None)
+        return before_any_clue(self._codec).narrow(self.clues(game))
 
     def clues(self, game: int) -> list[tuple[int, int]]:
         return [(self._codec.encode(guess), at) for guess, at in self._rows(game) if at != _EMPTY]
@@ -447,7 +445,7 @@ def _possible_secrets(positions: list[_core.NativePosition]) -> Array:
     """Return a row for each position, which says whether each secret is still possible."""
     possible = np.zeros((len(positions), positions[0].board.size), bool)
     for position, row in zip(positions, possible, strict=True):
-        _core.mark_possibilities(position, row, None)
+        _core.mark_possibilities(position, row)
     return possible
 
 

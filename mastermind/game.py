@@ -10,7 +10,7 @@ from typing import Any, NoReturn, Self, TypeVar, cast
 
 from . import _core
 from .rules.code import STANDARD_COMPARE, Clue, Code, Response
-from .rules.rules import Rules, as_rules, from_spec, standard_rules
+from .rules.rules import Rules, as_rules, codec_of, from_spec, standard_rules
 from .solver.algorithms import ALGORITHMS, FIRST, MINMAX, Algorithm, Strategy, resolve, searches
 from .solver.contradiction import ContradictionError
 from .solver.narrowing import part_weights
@@ -114,7 +114,7 @@ class Game:
         elif slots != 4 or colors is not _COLORS or not repeats:
             raise TypeError("give either rules, or slots, colors and repeats")
         self._position = self._start = Position(rules)  # `_start` is from before the first clue
-        self._guess = rules._codec.decode(rules._codec.usual_opening)
+        self._guess = codec_of(rules).decode(codec_of(rules).usual_opening)
         self._exact = True
         self._random_state = None if seed is None else _core.random_state(seed_or_random(seed))
         self._saved: list[_State] = []
@@ -141,7 +141,7 @@ class Game:
 
     def __repr__(self) -> str:
         rules, name = self.rules, type(self).__name__
-        if rules._codec.is_standard:
+        if codec_of(rules).is_standard:
             return name + repr(rules).removeprefix("Rules")
         return f"{name}.from_rules({rules})"
 
@@ -300,7 +300,7 @@ class Game:
         """
         if not isinstance(response, tuple):
             with suppress(ValueError):  # an overridden `trim` may take responses of its own
-                response = self.rules._codec.read_response(response)
+                response = codec_of(self.rules).read_response(response)
         self.save()
         before = self.position
         self.trim(response)
@@ -406,7 +406,7 @@ class Game:
         Raises:
             ValueError: As for `part_sizes`.
         """
-        codec = self.rules._codec
+        codec = codec_of(self.rules)
         code = codec.encode(*_as_codes([guess]), may_repeat=True)
         weights = part_weights(codec, self.position._native, code).values()
         return sum(weights) - max(weights, default=0)
@@ -435,7 +435,7 @@ class Game:
 
     def _choose_by_score(self) -> Code:
         """Search by an overridden `minmax_get_score`, and break ties as the core does."""
-        position, codec, pool = self.position, self.rules._codec, self._pool()
+        position, codec, pool = self.position, codec_of(self.rules), self._pool()
         guesses = codes_of(self._all_guesses) if pool is None else pool
         possible, progress = set(codes_of(position)), Progress(len(guesses), interval=0.05)
         best, exact = position.possibility(0), True
@@ -458,7 +458,7 @@ class Game:
         """Return the sorted `combinations` as the core's integers, or None if none is left out."""
         if self._combinations is None:
             return None
-        codec, everything = self.rules._codec, self._all_guesses
+        codec, everything = codec_of(self.rules), self._all_guesses
         codes = _as_codes(self._combinations)
         if everything._native.is_listed_by(codes, self.rules.colors):  # quicker than encoding
             return None
@@ -472,7 +472,7 @@ class Game:
     @cached_property
     def _all_guesses(self) -> Position:
         """A position whose possibilities are the allowed openings, with the same integers."""
-        codec = self.rules._codec
+        codec = codec_of(self.rules)
         codec.require_small("going through the combinations")
         spec = codec.spec._replace(weights=b"")
         if isinstance(spec.guesses, bytes):

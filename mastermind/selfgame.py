@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from .game import Game
-from .rules.rules import Rules, from_spec
+from .rules.rules import Rules, codec_of, from_spec
 from .rules.weights import pack_weights
 from .simulation.played import PlayedGames
 from .simulation.policies import KeepingStopIteration
@@ -92,7 +92,7 @@ class SelfGame(Game):
         has_hooks = any(map(self._overrides, _HOOKS + _OWN_HOOKS.get(name, ())))
         needs_order = strategy is FIRST or pool is not None  # a search may fall back on `first`
         is_reordered = needs_order and start._given and codes_of(start) != sorted(codes_of(start))
-        pool_shrinks = pool is not None and rules._codec.guesses.only_possible
+        pool_shrinks = pool is not None and codec_of(rules).guesses.only_possible
 
         from .simulation.frames import log_frame, turn_frame  # it loads pandas
 
@@ -114,7 +114,7 @@ class SelfGame(Game):
             return turn_frame(rules, name, count, records)
 
     def _opening(self, rules: Rules) -> int:
-        codec, guess = rules._codec, self.guess
+        codec, guess = codec_of(rules), self.guess
         if codec.guesses.only_possible and rules.secrets and guess not in rules.secrets:
             if rules.size == 1:
                 return codec.board.code_at(0)  # the only guess that these rules allow
@@ -125,7 +125,7 @@ class SelfGame(Game):
         self, series: Series, start: Position, algorithm: Algorithm, detail: int
     ) -> Record:
         """Play in Python, with the secrets and random states that the core would use."""
-        codec, is_policy = series.rules._codec, isinstance(algorithm, Policy)
+        codec, is_policy = codec_of(series.rules), isinstance(algorithm, Policy)
         opening = codec.decode(self._opening(series.rules))
 
         def play(number: int, secret: int, random_state: int, recorder: _core.Recorder) -> bool:

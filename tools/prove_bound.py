@@ -21,7 +21,7 @@ def main(slots: int, colors: int, seconds: int, bound: int = 0) -> None:
     bound = max(bound, rules.size)
     while True:
         question = ((), None, (), bound + step)  # from the start, with no limit on the guesses
-        [(*_, finding, total, _)] = chooser.answer(start, question, end - time.monotonic(), None, 1)
+        [(*_, finding, total, _)] = chooser.answer(start, question, end - time.monotonic(), 1)
         if finding == "open" or total is None:
             print(f"out of time while testing {bound + step:,}")
             return

@@ -56,9 +56,9 @@ cdef Buffer sized(array, size_t size):
     return buffer
 
 
-def score(Board board not None, guesses, secrets, vector[int] places, result, progress,
+def score(Board board not None, guesses, secrets, vector[int] places, result,
           int workers):
-    cdef Job job = Job(progress, workers)
+    cdef Job job = Job(workers)
     cdef size_t rows = result.shape[0], columns = result.shape[1]
     cdef Buffer played = Buffer(guesses, PyBUF_STRIDED_RO)
     cdef Buffer hidden = Buffer(secrets, PyBUF_STRIDED_RO)
@@ -73,22 +73,22 @@ def score(Board board not None, guesses, secrets, vector[int] places, result, pr
                      out.c.itemsize, deref(job.c), job.workers)
 
 
-def write_pegs(NativePosition position not None, result, progress):
-    cdef Job job = Job(progress)
+def write_pegs(NativePosition position not None, result):
+    cdef Job job = Job()
     cdef Buffer out = sized(result, <size_t>position.c.size * position.board.c.slots)
     with nogil:
         c_write_pegs(position.c, <uint8_t*>out.c.buf, deref(job.c))
 
 
-def mark_possibilities(NativePosition position not None, result, progress):
-    cdef Job job = Job(progress)
+def mark_possibilities(NativePosition position not None, result):
+    cdef Job job = Job()
     cdef Buffer out = sized(result, position.board.c.size)
     with nogil:
         c_mark(position.c, <uint8_t*>out.c.buf, deref(job.c))
 
 
-def allowed_guesses(NativePosition position not None, progress):
-    cdef Job job = Job(progress)
+def allowed_guesses(NativePosition position not None):
+    cdef Job job = Job()
     cdef bytes codes = as_bytes(NULL, count_guesses(position.c) * sizeof(Code))  # not yet filled
     cdef Code* out = <Code*>PyBytes_AsString(codes)
     cdef size_t count
@@ -97,8 +97,8 @@ def allowed_guesses(NativePosition position not None, progress):
     return codes[:count * sizeof(Code)]
 
 
-def first_images(NativePosition position not None, bytes guesses not None, progress):
-    cdef Job job = Job(progress)
+def first_images(NativePosition position not None, bytes guesses not None):
+    cdef Job job = Job()
     cdef bytes result = as_bytes(PyBytes_AsString(guesses), len(guesses))
     cdef Code* codes = <Code*>PyBytes_AsString(result)
     cdef size_t index, count = len(result) // sizeof(Code)
@@ -109,16 +109,16 @@ def first_images(NativePosition position not None, bytes guesses not None, progr
     return result
 
 
-def distinct_openings(Board board not None, progress):
-    cdef Job job = Job(progress)
+def distinct_openings(Board board not None):
+    cdef Job job = Job()
     cdef vector[Code] codes
     with nogil:
         codes = c_distinct_openings(deref(board.c), deref(job.c))
     return codes
 
 
-def part_sizes_of_each(NativePosition position not None, guesses, progress, int workers):
-    cdef Job job = Job(progress, workers)
+def part_sizes_of_each(NativePosition position not None, guesses, int workers):
+    cdef Job job = Job(workers)
     cdef vector[Code] codes = [position.board.guess(guess) for guess in guesses]
     cdef vector[uint32_t] sizes
     with nogil:

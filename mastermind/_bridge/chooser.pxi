@@ -57,8 +57,8 @@ cdef class Chooser:
         else:
             self.c = first_chooser()
 
-    def choose(self, NativePosition position not None, progress, int workers, time_limit):
-        cdef Job job = self.start(position, progress, workers, time_limit)
+    def choose(self, NativePosition position not None, int workers, time_limit):
+        cdef Job job = self.start(position, workers, time_limit)
         cdef Choice choice
         with nogil:
             choice = deref(self.c).choose(position.c, deref(job.c), job.workers)
@@ -69,8 +69,8 @@ cdef class Chooser:
             )
         return choice.guess, choice.exact
 
-    def grow(self, NativePosition position not None, opening, wanted, progress, int workers):
-        cdef Job job = self.start(position, progress, workers)
+    def grow(self, NativePosition position not None, opening, wanted, int workers):
+        cdef Job job = self.start(position, workers)
         cdef Code first = self.board.opening(opening)
         cdef vector[Code] secrets
         cdef const vector[Code]* only = NULL
@@ -87,8 +87,8 @@ cdef class Chooser:
             nodes.c = grow(position.c, deref(chooser), first, only, deref(job.c), job.workers)
         return nodes
 
-    def total(self, NativePosition position not None, guess, progress, int workers, time_limit):
-        cdef Job job = self.start(position, progress, workers, time_limit)
+    def total(self, NativePosition position not None, guess, int workers, time_limit):
+        cdef Job job = self.start(position, workers, time_limit)
         cdef Deep* deep = self.deep()
         cdef Code first = self.board.opening(guess)
         cdef optional[Best] best
@@ -96,9 +96,9 @@ cdef class Chooser:
             best = deep.solve_in_time(position.c, first, deref(job.c), job.workers)
         return (best.value().bound.lower, best.value().guess) if best.has_value() else None
 
-    def answer(self, NativePosition position not None, question, double seconds, progress,
+    def answer(self, NativePosition position not None, question, double seconds,
                int workers):
-        cdef Job job = self.start(position, progress, workers)
+        cdef Job job = self.start(position, workers)
         cdef Deep* deep = self.deep()
         cdef Question asked = read_question(self.board, question)
         cdef vector[Fact] facts
@@ -114,11 +114,11 @@ cdef class Chooser:
             raise ValueError("not a deep search")
         return self.searcher
 
-    cdef Job start(self, NativePosition position, progress, int workers, time_limit=None):
+    cdef Job start(self, NativePosition position, int workers, time_limit=None):
         if position.board is not self.board:
             raise ValueError("the position is on another board")
         position.check_not_empty()
-        cdef Job job = Job(progress, workers)
+        cdef Job job = Job(workers)
         if time_limit is not None:
             job.c.limit_time(time_limit)
         return job

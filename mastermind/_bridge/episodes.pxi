@@ -24,7 +24,7 @@ def play_turn(Board board not None, games, bytes actions not None, bytes playing
     cdef const char* plays = PyBytes_AsString(playing)
     cdef bint looks_back = rules.only_possible_guesses() or rules.hard
     cdef list positions = games.positions
-    cdef Job job = Job(None)
+    cdef Job job = Job()
     cdef int16_t* responses
     cdef int16_t* row
     cdef size_t game, turn, slot

@@ -25,8 +25,8 @@ cdef tuple as_record(const Record& record):
     )
 
 
-def secrets_of(Board board not None, tuple batch not None, progress):
-    cdef Job job = Job(progress)
+def secrets_of(Board board not None, tuple batch not None):
+    cdef Job job = Job()
     cdef Series series = as_series(batch)
     cdef vector[Code] codes
     with nogil:
@@ -34,9 +34,9 @@ def secrets_of(Board board not None, tuple batch not None, progress):
     return codes
 
 
-def play(Board board not None, Nodes nodes, opening, tuple batch not None, int detail, progress,
+def play(Board board not None, Nodes nodes, opening, tuple batch not None, int detail,
          int workers):
-    cdef Job job = Job(progress, workers)
+    cdef Job job = Job(workers)
     cdef Series series = as_series(batch)
     cdef Code first = board.opening(opening)
     cdef Detail kept = <Detail>min(max(detail, 0), 3)

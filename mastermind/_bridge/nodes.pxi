@@ -76,7 +76,7 @@ cdef class Nodes:
 
     cdef int link(self, bint verify) except -1:
         """Check the nodes and set their spans. With `verify`, also replay them by the rules."""
-        cdef Job job = Job(None)
+        cdef Job job = Job()
         cdef size_t index
         for index in range(self.c.size()):
             self.board.allowed(self.c[index].guess)

@@ -85,7 +85,7 @@ cdef class Plan:
     cdef bint busy
 
     def __cinit__(self, Chooser chooser not None, NativePosition position not None, opening):
-        cdef Job job = chooser.start(position, None, 1)
+        cdef Job job = chooser.start(position, 1)
         cdef Code first = chooser.board.opening(opening)
         self.chooser = chooser
         self.c.reset(new CPlan(deref(chooser.deep()), position.c, first, deref(job.c)))
@@ -105,8 +105,8 @@ cdef class Plan:
         return write_facts(self.plan().facts())
 
     @cython.critical_section
-    def learn(self, facts, progress, question=None):
-        cdef Job job = Job(progress)
+    def learn(self, facts, question=None):
+        cdef Job job = Job()
         cdef vector[Fact] read
         cdef Question answered
         cdef size_t index
@@ -125,8 +125,8 @@ cdef class Plan:
             self.busy = False
 
     @cython.critical_section
-    def ask(self, size_t count, progress):
-        cdef Job job = Job(progress)
+    def ask(self, size_t count):
+        cdef Job job = Job()
         cdef vector[Question] questions
         cdef CPlan* plan = self.plan()
         self.busy = True

@@ -40,34 +40,34 @@ cdef class NativePosition:
     def obeys_hints(self, Code guess):
         return self.c.obeys_hints(self.board.guess(guess))
 
-    def narrow(self, clues, progress):
+    def narrow(self, clues):
         cdef vector[Clue] more
         for guess, response in clues:
             more.push_back(self.board.clue(guess, response))
-        return self.narrowed(more, progress)
+        return self.narrowed(more)
 
-    def after(self, Code guess, Response response, progress):
+    def after(self, Code guess, Response response):
         cdef vector[Clue] more
         more.push_back(self.board.clue(guess, response))
-        return self.narrowed(more, progress)
+        return self.narrowed(more)
 
-    def first(self, size_t count, progress):
-        return self.listing(count, progress)
+    def first(self, size_t count):
+        return self.listing(count)
 
-    def possibility(self, k, tuple colors not None, progress):
+    def possibility(self, k, tuple colors not None):
         cdef int64_t size = self.c.size
         cdef Py_ssize_t index = PyNumber_AsSsize_t(k, NULL)  # clips a huge number
         if not -size <= index < size:
             raise IndexError(f"the possibilities are numbered from 0 to {size - 1}")
-        return self.board.colored(self.code_at(index % size, progress), colors)
+        return self.board.colored(self.code_at(index % size), colors)
 
-    def at(self, uint32_t place, progress):
+    def at(self, uint32_t place):
         if place >= self.c.size:
             raise IndexError("no such possibility")
-        return self.code_at(place, progress)
+        return self.code_at(place)
 
-    def as_lists(self, size_t count, tuple colors not None, make, progress):
-        cdef vector[Code] codes = self.listing(count, progress)
+    def as_lists(self, size_t count, tuple colors not None, make):
+        cdef vector[Code] codes = self.listing(count)
         cdef list lists = []
         for code in codes:
             PyErr_CheckSignals()
@@ -80,7 +80,7 @@ cdef class NativePosition:
         cdef PyObject* pegs
         if <size_t>len(lists) != self.c.size:
             return False
-        cdef vector[Code] codes = self.listing(self.c.size, None)
+        cdef vector[Code] codes = self.listing(self.c.size)
         for index in range(codes.size()):
             code = lists[index]
             pegs = <PyObject*>code
@@ -110,23 +110,23 @@ cdef class NativePosition:
             codes.append(self.c.pick(stream))
         return codes
 
-    def color_usage(self, progress):
-        cdef Job job = Job(progress)
+    def color_usage(self):
+        cdef Job job = Job()
         cdef vector[pair[uint32_t, uint32_t]] found
         with nogil:
             found = self.c.color_usage(deref(job.c))
         return found
 
-    def part_sizes(self, Code guess, progress, int workers):
-        cdef Job job = Job(progress, workers)
+    def part_sizes(self, Code guess, int workers):
+        cdef Job job = Job(workers)
         cdef vector[Code] guesses = [self.board.guess(guess)]
         cdef vector[uint32_t] sizes
         with nogil:
             sizes = self.c.count_parts(guesses, deref(job.c), job.workers)
         return sizes
 
-    def part_weights(self, Code guess, progress, int workers):
-        cdef Job job = Job(progress, workers)
+    def part_weights(self, Code guess, int workers):
+        cdef Job job = Job(workers)
         cdef vector[Code] guesses = [self.board.guess(guess)]
         cdef vector[uint32_t] sums
         with nogil:
@@ -142,27 +142,28 @@ cdef class NativePosition:
         self.c.hints = other.c.hints
         return 0
 
-    cdef Code code_at(self, uint32_t place, progress) except? 0:
+    cdef Code code_at(self, uint32_t place) except? 0:
         cdef Code code
         if self.c.listed:
             return self.c.codes[place]
         if not self.c.played:
             return self.board.c.code_at(place)
-        cdef Job job = Job(progress)
+        cdef Job job = Job()
         with nogil:
             code = self.c.at(place, deref(job.c))
         return code
 
-    cdef NativePosition narrowed(self, const vector[Clue]& more, progress):
+    cdef NativePosition narrowed(self, const vector[Clue]& more):
         cdef NativePosition result = NativePosition.__new__(NativePosition, self.board, NO_CODES)
         cdef optional[Control] control  # on the stack: a `Job` costs as much as a small position
+        progress = PROGRESS.get()
         control.emplace(call_progress, <void*>progress)
         with nogil:
             result.c = self.c.narrow(more, deref(control))
         return result
 
-    cdef vector[Code] listing(self, size_t count, progress) except *:
-        cdef Job job = Job(progress)
+    cdef vector[Code] listing(self, size_t count) except *:
+        cdef Job job = Job()
         cdef vector[Code] codes
         with nogil:
             codes = self.c.first(count, deref(job.c))

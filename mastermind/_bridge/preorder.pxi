@@ -13,7 +13,7 @@ def preorder(Nodes nodes not None):
 
 
 def from_preorder(NativePosition position not None, string pegs):
-    cdef Job job = Job(None)
+    cdef Job job = Job()
     cdef Nodes nodes = Nodes(position.board)
     position.check_not_empty()
     with nogil:

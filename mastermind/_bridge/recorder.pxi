@@ -31,7 +31,7 @@ cdef class Recorder:
         self.add_move(guess, response, left)
 
     # With this loop in Python, a quick policy's games take 1.2 times as long.
-    def play_policy(self, position, opening, int rows, function, rng, blame, check, progress):
+    def play_policy(self, position, opening, int rows, function, rng, blame, check):
         cdef NativePosition left = <NativePosition?>position._native
         if left.board is not self.board or self.c.secrets.empty():
             raise ValueError("no game has begun on this board")
@@ -61,7 +61,7 @@ cdef class Recorder:
                 self.add_move(played, response, 1)
                 return None
             clue[0] = Clue(guess, response)
-            left = left.narrowed(clue, progress)
+            left = left.narrowed(clue)
             position = position._with(((guess, responses[response]),), left)
         self.add_move(played, response, left.c.size)
         return position

@@ -42,8 +42,8 @@ cdef bytes zeros(size_t size):
     return made
 
 
-def replay_log(Board board not None, bytes data not None, progress):
-    cdef Job job = Job(progress)
+def replay_log(Board board not None, bytes data not None):
+    cdef Job job = Job()
     cdef vector[LogRow] rows = read_rows(board, data, False)
     cdef bytes result = zeros(rows.size() * sizeof(Replayed))
     cdef Replayed* out = <Replayed*>PyBytes_AsString(result)
@@ -53,8 +53,8 @@ def replay_log(Board board not None, bytes data not None, progress):
 
 
 def prove_log(Chooser chooser not None, bytes data not None, bytes wanted not None,
-              double seconds, progress, int workers):
-    cdef Job job = Job(progress, workers)
+              double seconds, int workers):
+    cdef Job job = Job(workers)
     cdef Deep* deep = chooser.deep()
     cdef vector[LogRow] rows = read_rows(chooser.board, data, True)
     if <size_t>len(wanted) != rows.size():

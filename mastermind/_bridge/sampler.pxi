@@ -20,8 +20,8 @@ cdef class Sampler:
     def __cinit__(self, Board board not None, clues):
         self.c.reset(new_equations(board, clues))
 
-    def draw(self, size_t count, size_t most, int64_t work, uint64_t state, progress):
-        cdef Job job = Job(progress)
+    def draw(self, size_t count, size_t most, int64_t work, uint64_t state):
+        cdef Job job = Job()
         cdef Stream stream
         cdef Found found
         stream.state = state
@@ -29,8 +29,8 @@ cdef class Sampler:
             found = draw_codes(deref(self.c), count, most, work, stream, deref(job.c))
         return self.codes(found), found.proven, stream.state
 
-    def survey(self, size_t most, progress):
-        cdef Job job = Job(progress)
+    def survey(self, size_t most):
+        cdef Job job = Job()
         cdef Found found
         with nogil:
             found = survey(deref(self.c), most, deref(job.c))

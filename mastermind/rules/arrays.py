@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _core
 from ..support.arguments import worker_count
-from ..support.progress import progress_callback
 from .codec import Codec
 
 _PAIRS_WORTH_THREADS = 100_000
@@ -18,7 +17,7 @@ _PAIRS_WORTH_THREADS = 100_000
 
 def secrets_array(codec: Codec) -> NDArray[np.uint8]:
     secrets = np.empty((codec.board.size, codec.spec.slots), np.uint8)
-    _core.write_pegs(codec.all_secrets(), secrets, progress_callback())
+    _core.write_pegs(codec.all_secrets(), secrets)
     return secrets
 
 
@@ -41,7 +40,7 @@ def score(codec: Codec, guesses: ArrayLike, secrets: ArrayLike) -> NDArray[Any]:
     result = np.empty(grid, np.uint8 if places[-1] < 256 else np.uint16)
     workers = worker_count(None) if result.size >= _PAIRS_WORTH_THREADS else 1
     board = getattr(codec.board, "shape", codec.board)  # see `LargeBoard`
-    _core.score(board, first, second, places, result, progress_callback(), workers)
+    _core.score(board, first, second, places, result, workers)
     return result.reshape(shape)[()]
 
 

@@ -139,7 +139,7 @@ class Spec(NamedTuple):
 class Codec:
     """Checks, encodes and decodes the codes and responses of one set of rules.
 
-    The rest of the package gets it as `rules._codec`. It also holds the core's `board`, and the
+    The package gets it from `codec_of(rules)`. It also holds the core's `board`, and the
     objects to ask about the rules: `scoring` and `guesses`. If `clues_limit_guesses`, a guess that
     `encode` accepts must also pass `Position._check_allowed`.
 

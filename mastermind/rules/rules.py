@@ -12,7 +12,6 @@ from .. import _core
 from ..support.arguments import whole_number
 from ..support.caching import cached_property
 from ..support.i18n import _
-from ..support.progress import progress_callback
 from .code import MAX_CODE_OBJECTS, Code, Response
 from .codec import MAX_CODES, MAX_LIST_CODES, Codec, Palette, Spec
 from .guesses import GUESSES, STANDARD_GUESSES
@@ -80,7 +79,7 @@ class Rules:
     scoring: str
     hard: bool
     size: int
-    _codec: Codec  # not public, but used throughout the package
+    _codec: Codec
 
     def __init__(
         self,
@@ -270,7 +269,7 @@ class Rules:
                 f"a list of secrets has no symmetry, and {board.guess_count:,} openings are too "
                 f"many for a list: the limit is {MAX_CODE_OBJECTS:,}"
             )
-        return list(map(self._codec.decode, _core.distinct_openings(board, progress_callback())))
+        return list(map(self._codec.decode, _core.distinct_openings(board)))
 
     def check_code(self, code: Iterable[Any]) -> Code:
         """Return `code` as a `Code`, if the rules allow it as a first guess.
@@ -325,6 +324,11 @@ class Rules:
         vars(self).update(slots=spec.slots, repeats=spec.repeats, scoring=spec.scoring)
         vars(self).update(hard=spec.hard, colors=codec.palette.colors)
         vars(self).update(size=codec.board.size, _codec=codec)
+
+
+def codec_of(rules: Rules) -> Codec:
+    """Return the object through which the rest of the package works with some rules."""
+    return rules._codec
 
 
 def from_spec(spec: Spec, colors: Iterable[Any] | None = None, kind: type[Rules] = Rules) -> Rules:

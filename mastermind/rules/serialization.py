@@ -6,14 +6,14 @@ from typing import Any
 
 from .codec import peg_gap
 from .guesses import STANDARD_GUESSES
-from .rules import Rules
+from .rules import Rules, codec_of
 from .scoring import STANDARD_SCORING
 from .weights import MAX_WEIGHT, Weighted
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
     """Return the slots, colors and repeats, and those other rules that are not standard."""
-    spec = rules._codec.spec
+    spec = codec_of(rules).spec
     stored = {"slots": rules.slots, "colors": list(rules.colors), "repeats": rules.repeats}
     if spec.scoring != STANDARD_SCORING:
         stored["scoring"] = spec.scoring
@@ -36,7 +36,7 @@ def needs_new_format(rules: Rules) -> bool:
     A file with such rules must have a format version that those readers refuse. So must a file with
     a board too large to count, which they would take for damaged.
     """
-    return rules.hard or rules.weights is not None or rules._codec.is_large
+    return rules.hard or rules.weights is not None or codec_of(rules).is_large
 
 
 def rules_from_json(stored: dict[str, Any]) -> Rules:
@@ -75,6 +75,6 @@ def _weighted(secrets: Any, weights: Any) -> Weighted:
 
 def _listed(packed: bytes, rules: Rules) -> list[Any]:
     """Write each code as a list of colors, or as a word if every color is one character."""
-    codes = rules._codec.palette.unpack_list(packed)
+    codes = codec_of(rules).palette.unpack_list(packed)
     spelled = not peg_gap(rules.colors) and all(isinstance(color, str) for color in rules.colors)
     return list(map("".join, codes) if spelled else codes)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from ..rules.codec import Codec, peg_gap
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from .record import NO_GAMES, Record, joined
 
 _TURN_COLUMNS: dict[str, Any] = {  # with their values in a game that has ended
@@ -32,11 +32,11 @@ def game_frames(
 ) -> Iterator[pd.DataFrame]:
     """Build the pieces of `Simulation.frames`, of `size` games each, from batches of any size."""
     secrets, lengths, first = bytearray(), bytearray(), 0
-    width = rules.slots if rules._codec.is_large else 8
+    width = rules.slots if codec_of(rules).is_large else 8
 
     def take_piece() -> pd.DataFrame:
         nonlocal first
-        texts = _codes(rules._codec, _code_array(rules._codec, secrets[: width * size]))
+        texts = _codes(codec_of(rules), _code_array(codec_of(rules), secrets[: width * size]))
         counts = np.frombuffer(lengths[: 2 * size], np.uint16).astype(np.int64)
         del secrets[: width * size], lengths[: 2 * size]
         guesses = counts if rows is None else pd.arrays.IntegerArray(counts, counts > rows)
@@ -56,7 +56,7 @@ def log_frame(
     rules: Rules, record: Record, first: int = 0, rows: int | None = None
 ) -> pd.DataFrame:
     """Build the log of the games from number `first` on. A game is cut off after `rows` moves."""
-    codec, lengths = rules._codec, np.frombuffer(record.lengths, np.uint16).astype(np.intp)
+    codec, lengths = codec_of(rules), np.frombuffer(record.lengths, np.uint16).astype(np.intp)
     ends = np.cumsum(lengths)
     # A game's last guess is its secret. With the same categories, the two columns can be compared.
     guesses = _categorical(*_spelled(codec, _code_array(codec, record.guesses)))
@@ -125,7 +125,7 @@ def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Recor
     turns: list[list[NDArray[Any]]] = []  # the columns of each turn
     texts, lengths, first = [], np.empty(count, np.int64), 0
     names = _repeated(algorithm, 0)
-    missing = _TURN_COLUMNS | ({"Counted": False} if rules._codec.is_large else {})
+    missing = _TURN_COLUMNS | ({"Counted": False} if codec_of(rules).is_large else {})
     for record in records:
         games = slice(first, first := first + record.games)
         lengths[games] = np.frombuffer(record.lengths, np.uint16)
@@ -136,7 +136,7 @@ def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Recor
                 column[games][playing] = value
         if len(names) != record.games:  # in Arrow, the batches then share this array's memory
             names = _repeated(algorithm, record.games)
-        secrets = _secrets(rules._codec, record.secrets)
+        secrets = _secrets(codec_of(rules), record.secrets)
         texts.append((_game_labels(games.start, games.stop), names, secrets))
     labels, *text_columns = (
         pd.concat([pd.Series(array, copy=False) for array in arrays], ignore_index=True).array
@@ -160,14 +160,14 @@ def turn_frame(rules: Rules, algorithm: str, count: int, records: Iterable[Recor
 def _turns(rules: Rules, record: Record) -> Iterator[tuple[NDArray[Any], ...]]:
     """Yield for each turn the games that have more than one possibility, and their columns."""
     left = np.frombuffer(record.lengths, np.uint16).astype(np.intp)  # the moves still to come
-    remaining = _remaining(rules._codec, record)
+    remaining = _remaining(codec_of(rules), record)
     times = np.frombuffer(record.nanoseconds, "timedelta64[ns]")
     playing, entries = np.arange(len(left)), np.cumsum(left) - left  # an entry is a game's move
     before = np.full(len(left), rules.size, remaining.dtype)
     while len(still := np.flatnonzero((before > 1) & (left > 0))):
         playing, entries, before, left = playing[still], entries[still], before[still], left[still]
         after = remaining[entries]
-        counted = [_counted(record)[entries]] if rules._codec.is_large else []
+        counted = [_counted(record)[entries]] if codec_of(rules).is_large else []
         yield playing, times[entries], before, after, *counted
         entries, before, left = entries + 1, after, left - 1
 
@@ -178,7 +178,7 @@ def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
     parents, path = np.empty(len(rows), np.int64), [0]
     for index, played in enumerate(rows["played"].tolist()):
         parents[index], path[played + 1 :] = path[played], [index]
-    is_root, codec = rows["played"] == 0, rules._codec
+    is_root, codec = rows["played"] == 0, codec_of(rules)
     choices, distinct = pd.factorize(rows["response"])
     responses = list(map(codec.response_text, distinct.tolist()))
     columns = {

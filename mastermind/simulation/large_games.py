@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from .. import _core
 from ..rules.code import Code
+from ..rules.rules import codec_of
 from ..solver.algorithms import Strategy, name_of
 from ..solver.asking import policy_guess
 from ..solver.policy import GameRandom, Policy
@@ -35,7 +36,7 @@ def play_large(series: Series, batch: _core._Batch, detail: int) -> Record:
     Estimating the possibilities takes far longer than a random move, so `others` is filled in only
     with a `detail` that has the `remaining` of each move.
     """
-    start, policy, board = Position(series.rules), series.policy, series.rules._codec.board
+    start, policy, board = Position(series.rules), series.policy, codec_of(series.rules).board
     last = min((policy and series.rows) or _core.MAX_DEPTH, _core.MAX_DEPTH)
 
     def play(game: int, secret: int, state: int, recorder: _core.Recorder) -> bool:

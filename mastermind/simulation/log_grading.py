@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..solver.grader import OPTIMAL, Grader, skill_and_luck
 from ..solver.position import Position, advanced
 from ..support.arguments import worker_count
@@ -46,10 +46,8 @@ class _Batch:
 
     def __call__(self, grader: Grader) -> NDArray[Any]:
         seconds = math.inf if grader.seconds is None else _PROOF_SHARE * grader.seconds
-        rows, wanted, callback = self.rows.tobytes(), self.provable.tobytes(), progress_callback()
-        found = _core.prove_log(
-            grader.chooser(OPTIMAL), rows, wanted, seconds, callback, self.threads
-        )
+        rows, wanted = self.rows.tobytes(), self.provable.tobytes()
+        found = _core.prove_log(grader.chooser(OPTIMAL), rows, wanted, seconds, self.threads)
         proofs, verdicts = np.frombuffer(found, _PROOF), np.empty(len(self.rows), _VERDICT)
         verdicts["par"] = proofs["least"] / self.weights
         verdicts["expected"] = proofs["own"] / self.weights
@@ -93,7 +91,7 @@ def grade_log(
         return np.where(rows["turn"], np.roll(np.insert(after, ends + 1, 0), 1), at_start)
 
     sizes = before_each_row(log.remaining, rules.size)
-    weights = before_each_row(log.weights, rules._codec.board.weight)
+    weights = before_each_row(log.weights, codec_of(rules).board.weight)
 
     grader = Grader(for_workers(rules, None), seconds)
     distinct, choices = np.unique(sizes, return_inverse=True)

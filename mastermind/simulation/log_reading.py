@@ -17,11 +17,10 @@ from numpy.typing import NDArray
 from .. import _core
 from ..rules.code import Response
 from ..rules.hints import ignored_hint
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..solver.contradiction import ContradictionError
 from ..solver.position import Position, contradiction, narrowed
 from ..support.escaping import printable
-from ..support.progress import progress_callback
 from ..text.logs import COLUMNS, cell_code, response_reader
 from .frames import code_column, response_columns
 
@@ -54,7 +53,7 @@ class Log:
 
     def __init__(self, rules: Rules, frame: pd.DataFrame) -> None:
         frame = _with_response(with_index_as_columns(frame), rules)
-        self._rules, self._codec, self._frame = rules, rules._codec, frame
+        self._rules, self._codec, self._frame = rules, codec_of(rules), frame
         _check_columns(frame)
         codec = self._codec
         self.order, turns = self._arrange()
@@ -69,7 +68,7 @@ class Log:
         self.is_last = np.roll(turns == 0, -1)
         self.won = rows["response"] == self._codec.response_index(self._codec.win)
 
-        found = _core.replay_log(self._codec.board, rows.tobytes(), progress_callback())
+        found = _core.replay_log(self._codec.board, rows.tobytes())
         replayed = np.frombuffer(found, _REPLAYED)
         self.bits, self.remaining = replayed["bits"], replayed["remaining"].astype(np.int64)
         self.weights = replayed["weight"].astype(np.int64)
@@ -284,7 +283,7 @@ def clue_frame(games: Iterable[Any]) -> pd.DataFrame:
 
 def _with_response(frame: pd.DataFrame, rules: Rules) -> pd.DataFrame:
     """Add the column `response` to a log that has only the counts of the key pegs."""
-    names = list(rules._codec.scoring.counts)
+    names = list(codec_of(rules).scoring.counts)
     if "response" in frame or not (names and frame.columns.is_unique and set(names) <= {*frame}):
         return frame
     response = frame[names[0]].astype(str)

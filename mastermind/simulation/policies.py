@@ -10,12 +10,12 @@ from random import Random
 from typing import Any
 
 from .. import _core
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..solver.algorithms import describe
 from ..solver.asking import blame_policy, check_policy_guess, policy_guess, whereabouts
 from ..solver.policy import GameRandom, Policy, PolicyError
 from ..solver.position import Position, advanced
-from ..support.progress import Progress, progress_callback, reporting_only_to
+from ..support.progress import Progress, reporting_only_to
 from .record import Record, record_games
 
 
@@ -38,14 +38,12 @@ def play_policy(
     def play(game: int, _secret: int, _random_state: int, recorder: _core.Recorder) -> bool:
         nonlocal number
         number, rng = game, GameRandom(batch[0], game)
-        unsolved = recorder.play_policy(
-            start, opening, last, policy.function, rng, blame, check, progress_callback()
-        )
+        unsolved = recorder.play_policy(start, opening, last, policy.function, rng, blame, check)
         if unsolved is not None and last != rows:
             raise endless(policy, unsolved, name)
         return unsolved is None
 
-    return record_games(rules._codec.board, batch, detail, play)
+    return record_games(codec_of(rules).board, batch, detail, play)
 
 
 class KeepingStopIteration:
@@ -67,7 +65,7 @@ def grow_policy(
     wanted: list[int] | None,
 ) -> _core.Nodes:
     """Build the tree that follows the `clues`, or only its branches to the `wanted` secrets."""
-    board, position, response = rules._codec.board, Position(rules), 0
+    board, position, response = codec_of(rules).board, Position(rules), 0
     for guess, response in clues:
         position = advanced(position, guess, response)
     secrets = None if wanted is None else _core.NativePosition(board, wanted or ())
@@ -77,7 +75,7 @@ def grow_policy(
     waiting: list[tuple[Position, _core.NativePosition | None, int, int]] = []
 
     def name() -> str:
-        secret = (secrets if secrets and secrets.size else position._native).at(0, None)
+        secret = (secrets if secrets and secrets.size else position._native).at(0)
         return f"the game against {position._codec.text(secret)}"
 
     with reporting_only_to(progress.report):
@@ -88,7 +86,7 @@ def grow_policy(
             guess = policy_guess(position, policy, rng, name) if opening is None else opening
             seconds, opening = time.perf_counter() - began, None
             nodes += _core.make_node(position._native, guess, seconds, response, depth)
-            *sizes, won = (secrets or position._native).part_sizes(guess, progress_callback(), 1)
+            *sizes, won = (secrets or position._native).part_sizes(guess, 1)
             parts = [part for part, size in enumerate(sizes) if size]
             waiting += [(position, secrets, guess, part) for part in reversed(parts)]
             progress.done += won
@@ -97,7 +95,7 @@ def grow_policy(
                 return _core.Nodes.join(board, bytes(nodes))
             position, secrets, guess, response = waiting.pop()
             position = advanced(position, guess, response)
-            secrets = secrets and secrets.narrow([(guess, response)], None)
+            secrets = secrets and secrets.narrow([(guess, response)])
 
 
 def within_rows(policy: Policy, rows: int) -> Policy:

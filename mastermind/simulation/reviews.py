@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, codec_of
 from ..support.arguments import seconds_or_none, worker_count
 from ..support.progress import showing_progress
 
@@ -85,7 +85,7 @@ def review(
     from .log_reading import Log, clue_frame
 
     rules, seconds = as_rules(rules), seconds_or_none(time_limit)
-    rules._codec.require_small("review")
+    codec_of(rules).require_small("review")
     worker_count(workers)
     with showing_progress(progress_bar, "Reviewing"):
         frame = games if isinstance(games, pd.DataFrame) else clue_frame(games)
@@ -93,5 +93,5 @@ def review(
         columns = grade_log(rules, log, seconds, workers, executor)
     places = np.argsort(log.order)
     added = {name: values[places] for name, values in columns.items()}
-    added["best_guess"] = code_column(rules._codec, added["best_guess"])
+    added["best_guess"] = code_column(codec_of(rules), added["best_guess"])
     return (frame if frame is games else log.to_frame()).assign(**added)

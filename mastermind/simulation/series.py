@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from .. import _core
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..solver.policy import Policy
 from ..support.arguments import worker_count
 from ..support.machine import check_fits
@@ -69,14 +69,12 @@ class Series(NamedTuple):
     ) -> Record:
         """Play a batch of the games. A policy records at least the `GAMES`."""
         batch, threads = self.batch(first, count), worker_count(workers)
-        if self.rules._codec.is_large:
+        if codec_of(self.rules).is_large:
             return play_large(self, batch, detail)
         if self.policy:
             return play_policy(self.rules, self.policy, self.opening, batch, self.rows, detail)
-        board, callback = self.rules._codec.board, progress_callback()
-        return Record(
-            *_core.play(board, self.nodes, self.opening, batch, detail, callback, threads)
-        )
+        board = codec_of(self.rules).board
+        return Record(*_core.play(board, self.nodes, self.opening, batch, detail, threads))
 
     def batches(
         self, detail: int, workers: int | None, most: int, paced: bool = False
@@ -117,7 +115,7 @@ class Series(NamedTuple):
 
 
 def _rebuild(rules: Rules, fields: tuple[Any, ...], nodes: Any) -> Series:
-    tree = _core.Nodes.join(rules._codec.board, nodes) if nodes else None
+    tree = _core.Nodes.join(codec_of(rules).board, nodes) if nodes else None
     return Series(rules, *fields)._replace(nodes=tree)
 
 

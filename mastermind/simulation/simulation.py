@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, codec_of
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
@@ -110,7 +110,7 @@ class Simulation(Lengths):
         from .frames import by_turn_frame, estimated_by_turn_frame
 
         played, rows = self._played, self._series.rows
-        if self.rules._codec.is_large:
+        if codec_of(self.rules).is_large:
             return estimated_by_turn_frame(self.rules, played.batches(MOVES), rows)
         return by_turn_frame(self.rules, played.counts, rows)
 
@@ -306,7 +306,7 @@ def simulate(
     strategy = algorithms.resolve(algorithm, as_rules(rules))
     every_secret = isinstance(games, str) and games == "all"
     if every_secret:
-        rules._codec.require_small("games=all")
+        codec_of(rules).require_small("games=all")
     ranks, given = _packed(rules, () if secrets is None else _ranks(rules, secrets))
     if games is None:
         count = _USUAL_GAMES if secrets is None else given
@@ -316,7 +316,7 @@ def simulate(
         raise ValueError(f"there is a game for each of the {given:,} secrets; leave out games")
     if count > MAX_GAMES:
         raise ValueError(f"games is limited to {MAX_GAMES:,}")
-    first = None if opening is None else rules._codec.encode(opening)
+    first = None if opening is None else codec_of(rules).encode(opening)
     worker_count(workers)
     rows = None if rows is None else min(at_least(1, rows, "rows"), MAX_GAMES)
     series = Series(rules, first, seed_or_random(seed), count, every_secret, ranks, rows)
@@ -333,7 +333,7 @@ def simulate(
 
 def _packed(rules: Rules, ranks: Iterable[int]) -> tuple[bytes, int]:
     """Return some secrets in the form that a `Series` holds, and their number."""
-    codec = rules._codec
+    codec = codec_of(rules)
     if not codec.is_large:
         return bytes(packed := array("I", ranks)), len(packed)
     pegs = [bytes(codec.numbers(codec.board.code_at(rank))) for rank in ranks]
@@ -344,7 +344,7 @@ def _ranks(rules: Rules, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:
     """Yield the rank of each secret. Text may also be a code as a frame writes it."""
     if isinstance(secrets, str | bytes | Mapping) or not isinstance(secrets, Iterable):
         raise TypeError(f"secrets must be a list of codes, not {type(secrets).__name__}")
-    codec = rules._codec
+    codec = codec_of(rules)
 
     def rank_of(code: Iterable[Any]) -> int:
         return codec.board.rank_of(codec.encode_secret(code)) or 0

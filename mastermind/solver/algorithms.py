@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from .. import _core
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..support import machine
 from ..support.arguments import at_least, worker_count
 from ..support.escaping import printable
@@ -156,7 +156,7 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
     else:
         message = _("unknown algorithm {name}; the algorithms are {names}")
         raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(STRATEGIES)))
-    if rules and rules._codec.is_large:
+    if rules and codec_of(rules).is_large:
         check_sampling(strategy, rules)
     for kind, name, limit, other in _MOST_CODES:
         if rules and isinstance(strategy, kind) and rules.size > limit:
@@ -170,7 +170,7 @@ def check_sampling(strategy: Strategy | None, rules: Rules) -> None:
     """On a board too large to count, refuse every strategy that cannot work from a sample."""
     is_measure = isinstance(strategy, OneStep) and strategy.measure
     if not (strategy is None or is_measure or isinstance(strategy, Policy) or callable(strategy)):
-        rules._codec.require_small(shown_name(strategy))
+        codec_of(rules).require_small(shown_name(strategy))
 
 
 def name_of(strategy: Strategy | None) -> str:
@@ -218,7 +218,7 @@ def make_chooser(
     """
     if isinstance(strategy, Policy):
         raise TypeError(f"{describe(strategy)} gives one guess, and does not weigh the others")
-    codec = rules._codec
+    codec = codec_of(rules)
     if isinstance(strategy, OneStep):
         return _core.Chooser(codec.board, measure=strategy.measure, pool=pool)
     if not isinstance(strategy, DeepSearch):

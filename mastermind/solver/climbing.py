@@ -12,8 +12,7 @@ import time
 from itertools import combinations, product
 
 from .. import _core
-from ..rules.rules import Rules, from_spec
-from ..support.progress import progress_callback
+from ..rules.rules import Rules, codec_of, from_spec
 from .algorithms import FIRST, Strategy, check_sampling, make_chooser
 from .sampled import SampledPosition
 
@@ -24,9 +23,9 @@ def choose_by_climbing(
     rules: Rules, possibilities: SampledPosition, strategy: Strategy, seconds: float | None
 ) -> tuple[int, bool]:
     """Return a good guess, and whether no guess is better."""
-    deadline, codec = time.monotonic() + (math.inf if seconds is None else seconds), rules._codec
+    deadline, codec = time.monotonic() + (math.inf if seconds is None else seconds), codec_of(rules)
     if strategy is FIRST:
-        return possibilities.at(0, None), True
+        return possibilities.at(0), True
     check_sampling(strategy, rules)
     codes = possibilities.known_codes()
     if len(codes) <= 2:
@@ -47,17 +46,17 @@ def choose_by_climbing(
 
 def _best_of(guesses: list[bytes], codes: list[bytes], rules: Rules, strategy: Strategy) -> bytes:
     """Return the strategy's choice among `guesses`, if `codes` were the only possibilities."""
-    codec, listed = rules._codec, sorted({*guesses, *codes})
+    codec, listed = codec_of(rules), sorted({*guesses, *codes})
     spec = codec.spec._replace(secrets=b"".join(codes), guesses=b"".join(listed), hard=False)
     small = from_spec(spec._replace(repeats=codec.guesses_repeat))
     places = {code: place for place, code in enumerate(listed)}
     chooser = make_chooser(strategy, small, [places[guess] for guess in guesses])
-    return listed[chooser.choose(small._codec.all_secrets(), progress_callback(), 1, None)[0]]
+    return listed[chooser.choose(codec_of(small).all_secrets(), 1, None)[0]]
 
 
 def _neighbors(code: bytes, rules: Rules, step: int) -> list[bytes]:
     """Return the guesses that differ by one peg or one exchange, or some of them."""
-    slots, may_repeat = range(rules.slots), rules._codec.guesses_repeat
+    slots, may_repeat = range(rules.slots), codec_of(rules).guesses_repeat
     colors = [bytes([c]) for c in range(len(rules.colors)) if may_repeat or c not in code]
     changes = list(product(slots, colors))
     if len(changes) > _MOST_CANDIDATES:

@@ -9,7 +9,6 @@ from .. import _core
 from ..rules.code import Code
 from ..support.arguments import worker_count
 from ..support.caching import cached_property
-from ..support.progress import progress_callback
 from .algorithms import make_chooser
 from .grader import ENTROPY, Grader, OutOfTime, Verdict, bits_of, deadline_after, stopping_at
 from .narrowing import part_sizes, part_weights
@@ -86,12 +85,8 @@ class Grade:
     @cached_property
     def _most_telling(self) -> int:
         chooser = make_chooser(ENTROPY, self._position.rules)
-        deadline, callback, workers = (
-            deadline_after(self._seconds),
-            progress_callback(),
-            worker_count(None),
-        )
-        found, _exact = chooser.choose(self._position._native, callback, workers, self._seconds)
+        deadline, workers = deadline_after(self._seconds), worker_count(None)
+        found, _exact = chooser.choose(self._position._native, workers, self._seconds)
         return max(found, self._guess, key=lambda guess: self._bits_of(guess, deadline))
 
     def _bits_of(self, guess: int, deadline: float) -> float:

@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from .. import _core
 from ..rules.hints import kept_slots
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..support.arguments import worker_count
-from ..support.progress import progress_callback, reporting_to
+from ..support.progress import reporting_to
 from .algorithms import Lookahead, OneStep, Optimal, make_chooser
 from .narrowing import narrow, part_sizes
 
@@ -104,7 +104,7 @@ class Grader:
         self, position: Position, guess: int | None, workers: int | None = None
     ) -> Verdict | None:
         """Grade `guess`, or the best guess if that is None. Return None if there is no estimate."""
-        if self.rules._codec.is_large:
+        if codec_of(self.rules).is_large:
             return None
         return _Grading(self, position, guess, worker_count(workers)).verdict()
 
@@ -120,7 +120,7 @@ class Grader:
 
         Only under other rules can a small position, or one with many bits, have long games.
         """
-        is_short = size <= _FEW or self.rules._codec.is_standard
+        is_short = size <= _FEW or codec_of(self.rules).is_standard
         return self._bits_for_proof(size) if is_short and self._may_search(size) else math.inf
 
     def _bits_for_proof(self, size: int) -> float:
@@ -129,19 +129,19 @@ class Grader:
         if (pairs := self._pairs(size)) > _OPTIMAL_PAIRS:
             return math.inf
         depth = _OPTIMAL_DEPTH
-        if self.rules._codec.spec.weights:
+        if codec_of(self.rules).spec.weights:
             if size == self.rules.size:  # symmetric weights leave only a few openings to try
-                pairs = size * len(_core.distinct_openings(self.rules._codec.board, None))
+                pairs = size * len(_core.distinct_openings(codec_of(self.rules).board))
             depth = min(depth, math.log10(_WEIGHTED_OPTIMAL_WORK / pairs))
         return math.log2(size) / depth
 
     def _may_search(self, size: int) -> bool:
-        is_slow = size > _FEW and self.rules._codec.spec.weights
+        is_slow = size > _FEW and codec_of(self.rules).spec.weights
         limit = _WEIGHTED_LOOKAHEAD_PAIRS if is_slow else _LOOKAHEAD_PAIRS
         return size <= 3 or self._pairs(size) <= limit
 
     def _may_estimate(self, position: Position) -> bool:
-        codec, size = self.rules._codec, position.remaining
+        codec, size = codec_of(self.rules), position.remaining
         limit = _STANDARD_ENTROPY_PAIRS if codec.is_standard else _ENTROPY_PAIRS
         if codec.spec.hard and codec.guesses.spans_board:  # a kept peg leaves its slot no choice
             limit *= codec.spec.colors ** kept_slots(position._clues)
@@ -149,7 +149,7 @@ class Grader:
         return size <= _ENTROPY_POSSIBILITIES and is_bounded
 
     def _pairs(self, size: int) -> int:
-        codec = self.rules._codec
+        codec = codec_of(self.rules)
         return size * (size if codec.guesses.only_possible else codec.board.guess_count)
 
 
@@ -203,7 +203,7 @@ class _Grading:
     def _most_bits(self) -> float:
         """These bits ignore weights, since a search must solve the unlikely secrets too."""
         chooser, position = self._grader.chooser(ENTROPY), self._position
-        guess, _exact = chooser.choose(position._native, progress_callback(), self._workers, None)
+        guess, _exact = chooser.choose(position._native, self._workers, None)
         return bits_of(part_sizes(position._codec, position._native, guess).values())
 
     def _compare(self, strategy: _Strategy, deadline: float) -> Verdict | None:
@@ -251,7 +251,7 @@ def _play_out(
     opening: int | None,
 ) -> _Play:
     with stopping_at(deadline):
-        nodes = chooser.grow(possibilities, opening, None, progress_callback(), workers)
+        nodes = chooser.grow(possibilities, opening, None, workers)
     played, *_ = nodes.row(0)
     total = nodes.total() - played * possibilities.weight
     return _Play(total, nodes.guess(0), max(nodes.distribution()) - played)
@@ -265,7 +265,7 @@ def _search(
     opening: int | None,
 ) -> _Play:
     seconds = None if deadline == math.inf else deadline - time.monotonic()
-    found = chooser.total(possibilities, opening, progress_callback(), workers, seconds)
+    found = chooser.total(possibilities, opening, workers, seconds)
     if found is None:
         raise OutOfTime
     return _Play(*found)

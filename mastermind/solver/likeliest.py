@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from .. import _core
 from ..rules.code import Code
 from ..support.arguments import worker_count
-from ..support.progress import progress_callback
 from .narrowing import part_weights
 from .position import Choice, Position
 from .sampled import as_sampled
@@ -32,7 +31,7 @@ def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
     weight_of, weight = codec.board.weight_of, native.weight
     if native.counted:
         candidates = native.size if codec.spec.weights else min(count, native.size)
-        codes = sorted(native.first(candidates, progress_callback()), key=weight_of, reverse=True)
+        codes = sorted(native.first(candidates), key=weight_of, reverse=True)
     else:
         sampled = as_sampled(native)
         known = list(map(sampled.board.pack, sampled.known_codes()))
@@ -45,7 +44,7 @@ def starting_with(position: Position, pegs: Sequence[Any]) -> Position:
     codec, native = position._codec, position._native
     if not pegs or codec.is_large or native.size > _MOST_LISTED:
         return position
-    codes = native.first(native.size, progress_callback())
+    codes = native.first(native.size)
     kept = [code for code in codes if codec.decode(code)[: len(pegs)] == list(pegs)]
     return position._with((), _core.NativePosition(codec.board, kept, len(position._clues), native))
 
@@ -58,7 +57,7 @@ def best_chance(position: Position, rows_left: int, seconds: float | None) -> Ch
     if codec.is_large:  # it has no weights, so the last row wins one code of each part
         return position.best("most_parts", time_limit=seconds)
     chooser = _core.Chooser(codec.board, two_rows=True)
-    found = chooser.choose(position._native, progress_callback(), worker_count(None), seconds)
+    found = chooser.choose(position._native, worker_count(None), seconds)
     return Choice(codec.decode(found[0]), found[1])
 
 
@@ -69,7 +68,7 @@ def chances(position: Position, guess: Code, rows_left: int = 1) -> Chances:
     parts = part_weights(codec, native, code)
     now = won = parts.get(codec.win, 0)
     if rows_left == 2 and codec.spec.weights:
-        lightest_first = sorted(native.first(native.size, progress_callback()), key=board.weight_of)
+        lightest_first = sorted(native.first(native.size), key=board.weight_of)
         heaviest = {board.respond(code, secret): secret for secret in lightest_first}
         won = sum(map(board.weight_of, heaviest.values()))
     elif rows_left == 2:

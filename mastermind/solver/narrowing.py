@@ -9,7 +9,6 @@ from .. import _core
 from ..rules.code import Response
 from ..rules.codec import Codec
 from ..support.arguments import worker_count
-from ..support.progress import progress_callback
 from .sampled import SampledPosition
 
 PackedClue = tuple[int, Response]  # the guess is the core's integer
@@ -30,17 +29,17 @@ def narrow(
     for guess, response in clues:
         index = codec.response_index(response)
         if index is None and codec.is_large:  # no code gives two responses to one guess
-            return possibilities.narrow([(guess, 0), (guess, 1)], None)
+            return possibilities.narrow([(guess, 0), (guess, 1)])
         if index is None:
             return _core.NativePosition(codec.board, ())
         indexed.append((guess, index))
-    return possibilities.narrow(indexed, progress_callback()) if indexed else possibilities
+    return possibilities.narrow(indexed) if indexed else possibilities
 
 
 def part_sizes(
     codec: Codec, possibilities: _core.NativePosition, guess: int
 ) -> dict[Response, int]:
-    sizes = possibilities.part_sizes(guess, progress_callback(), worker_count(None))
+    sizes = possibilities.part_sizes(guess, worker_count(None))
     return _by_response(codec, sizes)
 
 
@@ -48,7 +47,7 @@ def part_weights(
     codec: Codec, possibilities: _core.NativePosition, guess: int
 ) -> dict[Response, int]:
     """Like `part_sizes`, but each possibility counts by its weight."""
-    weights = possibilities.part_weights(guess, progress_callback(), worker_count(None))
+    weights = possibilities.part_weights(guess, worker_count(None))
     return _by_response(codec, weights)
 
 

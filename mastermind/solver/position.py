@@ -9,10 +9,9 @@ from .. import _core
 from ..rules.code import MAX_CODE_OBJECTS, Clue, Code, Response
 from ..rules.codec import Codec
 from ..rules.hints import ignored_hint
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, codec_of
 from ..support.arguments import at_least, seconds_or_none, seed_or_random, whole_number
 from ..support.i18n import _
-from ..support.progress import progress_callback
 from .algorithms import FIRST, Algorithm, Strategy, make_chooser, resolve, threads_for
 from .asking import policy_guess
 from .climbing import choose_by_climbing
@@ -83,7 +82,7 @@ class Position:
     _given: tuple[int, _core.NativePosition] | None
 
     def __init__(self, rules: Rules, clues: Clues = ()) -> None:
-        self._rules, self._codec = as_rules(rules), rules._codec
+        self._rules, self._codec = as_rules(rules), codec_of(rules)
         self._depth, self._trail, self._given = 0, (), None
         self._native = before_any_clue(self._codec)
         if listed := list(clues):
@@ -135,7 +134,7 @@ class Position:
         if codec.clues_limit_guesses:
             self._check_allowed(code)
         clues, index = ((code, response),), codec.response_index(response)
-        left = None if index is None else self._native.after(code, index, progress_callback())
+        left = None if index is None else self._native.after(code, index)
         if left is None or left.empty:
             raise self._contradiction(clues)
         position = self._with(clues, left)
@@ -163,7 +162,7 @@ class Position:
                 f"{count:,} codes are too many for a list: the limit is {MAX_CODE_OBJECTS:,}. "
                 "`remaining` counts the possibilities, and `rules.size` the combinations"
             )
-        return self._native.as_lists(count, self._rules.colors, Code, progress_callback())
+        return self._native.as_lists(count, self._rules.colors, Code)
 
     def possibility(self, k: int) -> Code:
         """Return `possibilities()[k]` without building the list, however long that is.
@@ -173,7 +172,7 @@ class Position:
             ValueError: If the possibilities are not `counted`.
         """
         k = k if type(k) is int else whole_number(k, "k")
-        return Code(self._native.possibility(k, self._rules.colors, progress_callback()))
+        return Code(self._native.possibility(k, self._rules.colors))
 
     def sample(self, count: int, seed: int | None = None) -> list[Code]:
         """Draw possibilities at random, on a board of any size. A code may be drawn more than once.
@@ -311,7 +310,7 @@ class Position:
         if not self._given:
             return _unpickle, (self._rules, self._clues)
         row, given = self._given
-        return _unpickle, (self._rules, self._clues, row, given.first(given.size, None))
+        return _unpickle, (self._rules, self._clues, row, given.first(given.size))
 
     @property
     def _clues(self) -> tuple[PackedClue, ...]:
@@ -414,7 +413,7 @@ def _unpickle(
 
 def codes_of(position: Position) -> list[int]:
     """Return the possibilities as the core's integers, in order."""
-    return position._native.first(position.remaining, progress_callback())
+    return position._native.first(position.remaining)
 
 
 def with_possibilities(position: Position, codes: list[Code]) -> Position:
@@ -470,10 +469,10 @@ def choose(
         sampled = as_sampled(possibilities)
         return *choose_by_climbing(position._rules, sampled, strategy, seconds), random_state
     if strategy is FIRST and possibilities.size:  # quicker than making a chooser
-        return possibilities.at(0, progress_callback()), True, random_state
+        return possibilities.at(0), True, random_state
     chooser = make_chooser(strategy, position._rules, pool)
     threads = threads_for(strategy, possibilities)
-    return *chooser.choose(possibilities, progress_callback(), threads, seconds), random_state
+    return *chooser.choose(possibilities, threads, seconds), random_state
 
 
 # Adding clues, for the rest of the package.
@@ -489,7 +488,7 @@ def check_guess(position: Position, guess: Iterable[Any]) -> Code:
 
 def advanced(position: Position, guess: int, response: int) -> Position:
     """Like `Position.after`, but in the core's integers and without checks, for game loops."""
-    left = position._native.after(guess, response, progress_callback())
+    left = position._native.after(guess, response)
     return position._with(((guess, position._codec.response_at(response)),), left)
 
 

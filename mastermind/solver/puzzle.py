@@ -15,10 +15,9 @@ from typing import NamedTuple
 from .. import _core
 from ..rules.code import Clue, Code
 from ..rules.codec import Codec
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, codec_of
 from ..support.arguments import at_least, seed_or_random
 from ..support.i18n import _
-from ..support.progress import progress_callback
 
 _CANDIDATES = 32  # guesses tried for each new clue, when a number of clues is wanted
 _MOST_STEERED = 100_000  # with more possibilities than this, only one guess is tried
@@ -62,7 +61,7 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
         4
     """
     wanted = None if clues is None else at_least(0, clues, "clues")
-    codec = as_rules(rules)._codec
+    codec = codec_of(as_rules(rules))
     codec.require_small("puzzle")
     setter = _Setter(codec, seed_or_random(seed))
     found = setter.start()
@@ -161,14 +160,14 @@ class _Setter:
     def _pick_guess(self, among: _core.NativePosition) -> int:
         """Ignore weights, or nearly every draw could be the secret itself."""
         if self._is_weighted:
-            return among.at(int(self._random() * among.size), None)
+            return among.at(int(self._random() * among.size))
         return self._pick(among)
 
     def _narrow(self, left: _core.NativePosition, clues: _Clues) -> _core.NativePosition:
         if not clues:
             return left
         self.effort += _CALL + left.size
-        return left.narrow(clues, progress_callback())
+        return left.narrow(clues)
 
 
 def _needed(left: _core.NativePosition, clues: _Clues) -> _Clues:
@@ -181,5 +180,5 @@ def _needed(left: _core.NativePosition, clues: _Clues) -> _Clues:
     if len(clues) <= 1:
         return clues
     first, second = clues[: len(clues) // 2], clues[len(clues) // 2 :]
-    kept = _needed(left.narrow(second, progress_callback()), first)
-    return kept + _needed(left.narrow(kept, progress_callback()) if kept else left, second)
+    kept = _needed(left.narrow(second), first)
+    return kept + _needed(left.narrow(kept) if kept else left, second)

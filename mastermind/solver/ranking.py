@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback
 from .algorithms import Algorithm, OneStep, resolve, shown_name
@@ -23,7 +23,7 @@ _BATCH_CELLS = 1 << 20
 
 def mask(possibilities: _core.NativePosition) -> NDArray[np.bool_]:
     marked = np.zeros(possibilities.board.size, np.bool_)
-    _core.mark_possibilities(possibilities, marked, progress_callback())
+    _core.mark_possibilities(possibilities, marked)
     return marked
 
 
@@ -33,11 +33,11 @@ def rank(
     """Count the parts of every allowed guess, a batch at a time, and keep the best rows so far."""
     import pandas as pd
 
-    codec, costs_of = rules._codec, _costs_by(algorithm, rules)
+    codec, costs_of = codec_of(rules), _costs_by(algorithm, rules)
     count = codec.guess_count(possibilities)
     if count > MAX_RANKED:
         raise ValueError(f"rank takes up to {MAX_RANKED:,} guesses, not {count:,}; use best")
-    guesses = np.frombuffer(_core.allowed_guesses(possibilities, progress_callback()), np.uint64)
+    guesses = np.frombuffer(_core.allowed_guesses(possibilities), np.uint64)
     step, kept = _BATCH_CELLS // len(codec.places), []
 
     def best_of(frames: list[pd.DataFrame]) -> pd.DataFrame:
@@ -77,10 +77,9 @@ def _count_parts(
     """
     import pandas as pd
 
-    callback = progress_callback()
-    images = _core.first_images(possibilities, guesses.tobytes(), callback)
+    images = _core.first_images(possibilities, guesses.tobytes())
     rows, distinct = pd.factorize(np.frombuffer(images, np.uint64))
-    sizes = _core.part_sizes_of_each(possibilities, distinct.tolist(), callback, worker_count(None))
+    sizes = _core.part_sizes_of_each(possibilities, distinct.tolist(), worker_count(None))
     return np.frombuffer(sizes, np.uint32).reshape(len(distinct), -1), rows
 
 
@@ -90,7 +89,7 @@ def _costs_by(algorithm: Algorithm, rules: Rules) -> Any:
     if isinstance(strategy, OneStep) and (measure := strategy.measure):
         return lambda sizes: _core.measure_rows(measure, sizes.tobytes(), sizes.shape[1])
     if callable(strategy):
-        return make_costs(strategy, shown_name(strategy), rules._codec)
+        return make_costs(strategy, shown_name(strategy), codec_of(rules))
     raise ValueError(
         f"rank takes a cost function or one of {', '.join(_core.measure_names())}, "
         f"not {shown_name(strategy)}; grade weighs one guess by a deep search"

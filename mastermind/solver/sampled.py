@@ -12,14 +12,12 @@ from ..rules.hints import ignored_hint
 from ..rules.large import Estimate, LargeBoard
 from ..support.caching import cached_property
 from ..support.i18n import _
-from ..support.progress import Callback, progress_callback
 
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
 
 _T = TypeVar("_T")
-_Progress = Callback | None
 
 
 class NotFoundError(ValueError):
@@ -47,10 +45,10 @@ class SampledPosition:
     def __init__(self, codec: Codec, clues: tuple[tuple[bytes, int], ...] = ()) -> None:
         self.board, self._codec, self._clues = cast(LargeBoard, codec.board), codec, clues
 
-    def after(self, guess: int, response: int, _progress: _Progress) -> SampledPosition:
-        return self.narrow([(guess, response)], None)
+    def after(self, guess: int, response: int) -> SampledPosition:
+        return self.narrow([(guess, response)])
 
-    def narrow(self, clues: Iterable[tuple[int, int]], _progress: _Progress) -> SampledPosition:
+    def narrow(self, clues: Iterable[tuple[int, int]]) -> SampledPosition:
         more = ((self.board.pegs(guess), response) for guess, response in clues)
         distinct = tuple(dict.fromkeys((*self._clues, *more)))
         return self if distinct == self._clues else SampledPosition(self._codec, distinct)
@@ -84,12 +82,12 @@ class SampledPosition:
         if not self.counted:
             return self._draw(count, state)[0]
         draws = _core.Draws(state, 0)
-        return [self.at(random_below(self.size, draws), None) for _draw in range(count)]
+        return [self.at(random_below(self.size, draws)) for _draw in range(count)]
 
     def try_to_draw(self, count: int, work: int, state: int) -> tuple[list[int], bool, int]:
         """Return up to `count` codes, whether it is proven that none fits, and the next state."""
         draw = self._sampler().draw
-        codes, is_proven, state = draw(count, MOST_COUNTED, work, state, progress_callback())
+        codes, is_proven, state = draw(count, MOST_COUNTED, work, state)
         return list(map(self.board.pack, codes)), is_proven, state
 
     def _draw(self, count: int, state: int) -> tuple[list[int], int]:
@@ -122,7 +120,7 @@ class SampledPosition:
         """Return the pegs of every possibility if they are few, and else of a sample, in order."""
         return self._survey.codes or [self.board.pegs(cast(int, self._any_code))]
 
-    def part_sizes(self, guess: int, _progress: _Progress, _workers: int) -> list[int]:
+    def part_sizes(self, guess: int, _workers: int) -> list[int]:
         """Unless all possibilities are known, scale up the sample's parts, which may lack some."""
         pegs, codes, score = self.board.pegs(guess), self.known_codes(), self.board.score
         parts = Counter(score(pegs, code) for code in codes)
@@ -134,17 +132,17 @@ class SampledPosition:
 
     part_weights = part_sizes
 
-    def color_usage(self, _progress: _Progress) -> list[tuple[int, int]]:
+    def color_usage(self) -> list[tuple[int, int]]:
         """Unless all possibilities are known, the masks may have too many bits, but not too few."""
         if not self._clues or not self.counted:
             return self._sampler().color_usage()
         spec, codes = self._codec.spec, self._survey.codes
         listed = _core.Board(*spec._replace(secrets=b"".join(codes), guesses="possible"))
-        return _core.NativePosition(listed).color_usage(None)
+        return _core.NativePosition(listed).color_usage()
 
     @cached_property
     def _survey(self) -> _Survey:
-        codes, estimate = self._sampler().survey(MOST_COUNTED, progress_callback())
+        codes, estimate = self._sampler().survey(MOST_COUNTED)
         return _Survey(codes, len(codes) if estimate is None else _estimate(estimate))
 
     def _sampler(self) -> _core.Sampler:
@@ -152,25 +150,23 @@ class SampledPosition:
 
     # The possibilities in order, which must be counted.
 
-    def at(self, place: int, _progress: _Progress) -> int:
+    def at(self, place: int) -> int:
         self._require_count()
         if not self._clues:
             return self.board.code_at(place)
         return self.board.pack(self._survey.codes[place])
 
-    def first(self, count: int, _progress: _Progress) -> list[int]:
-        return [self.at(place, None) for place in range(min(count, self.size))]
+    def first(self, count: int) -> list[int]:
+        return [self.at(place) for place in range(min(count, self.size))]
 
-    def possibility(self, k: int, colors: tuple[_T, ...], _progress: _Progress) -> list[_T]:
+    def possibility(self, k: int, colors: tuple[_T, ...]) -> list[_T]:
         self._require_count()
         if not -self.size <= k < self.size:
             raise IndexError(f"the possibilities are numbered from 0 to {self.size - 1}")
-        return self.board.decode(self.at(k % self.size, None), colors)
+        return self.board.decode(self.at(k % self.size), colors)
 
-    def as_lists(
-        self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T], _progress: _Progress
-    ) -> list[_T]:
-        return [make(self.board.decode(code, colors)) for code in self.first(count, None)]
+    def as_lists(self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T]) -> list[_T]:
+        return [make(self.board.decode(code, colors)) for code in self.first(count)]
 
     def is_listed_by(self, _lists: list[Any], _colors: tuple[Any, ...]) -> bool:
         return False  # this is only a fast path

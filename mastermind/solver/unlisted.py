@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from ..rules.code import Code
 from ..rules.codec import Codec
-from ..support.progress import progress_callback
 from .narrowing import PackedClue, narrow
 
 _MOST_NAMED = 20
@@ -39,6 +38,6 @@ def unlisted_fits(codec: Codec, clues: Sequence[PackedClue]) -> Unlisted:
     ]
     fits = narrow(wider, wider.all_secrets(), recoded)
     listed = narrow(codec, codec.all_secrets(), clues).size
-    first = map(wider.decode, fits.first(min(fits.size, listed + _MOST_NAMED), progress_callback()))
+    first = map(wider.decode, fits.first(min(fits.size, listed + _MOST_NAMED)))
     codes = [code for code in first if codec.board.rank_of(codec.encode(code)) is None]
     return Unlisted(fits.size - listed, tuple(codes[:_MOST_NAMED]))

@@ -1,7 +1,7 @@
 """Progress bars, and callbacks through which a front end follows or stops a job.
 
 The current callback is kept in a context variable, so it need not be passed down as an argument.
-A long job gets it from `progress_callback()`, and calls it with the work done and the total.
+The core and `Progress` call it with the work done and the total.
 """
 
 from __future__ import annotations
@@ -19,11 +19,11 @@ from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
+from .._core import PROGRESS
 from .escaping import printable
 
 Callback = Callable[[int, int], object]
 
-_callback: ContextVar[Callback | None] = ContextVar("callback", default=None)
 _display: ContextVar[_Display | None] = ContextVar("display", default=None)
 
 _BAR = "{desc}: {percentage:5.1f}%|{bar}| {elapsed}{postfix}"
@@ -31,7 +31,7 @@ _NO_BAR = "{desc}: {elapsed}{postfix}"
 _UNKNOWN = "time left unknown"
 _FEWEST_STEPS = 4  # advances of a job that are needed to estimate its speed
 
-progress_callback = _callback.get
+progress_callback = PROGRESS.get
 
 
 def reporting_to(callback: Callback) -> AbstractContextManager[None]:
@@ -40,7 +40,7 @@ def reporting_to(callback: Callback) -> AbstractContextManager[None]:
     A `total` of zero means that it is unknown. An exception from the callback stops the job, and
     reaches the job's caller.
     """
-    outer = _callback.get()
+    outer = PROGRESS.get()
 
     def both(done: int, total: int) -> None:
         callback(done, total)
@@ -53,11 +53,11 @@ def reporting_to(callback: Callback) -> AbstractContextManager[None]:
 @contextmanager
 def reporting_only_to(callback: Callback) -> Iterator[None]:
     """Like `reporting_to`, but callbacks that were set outside the block are not called."""
-    token = _callback.set(callback)
+    token = PROGRESS.set(callback)
     try:
         yield
     finally:
-        _callback.reset(token)
+        PROGRESS.reset(token)
 
 
 class Progress:
@@ -69,7 +69,7 @@ class Progress:
 
     def __init__(self, total: int, interval: float = 0) -> None:
         self.done, self.total = 0, total
-        self._callback, self._interval = _callback.get(), interval
+        self._callback, self._interval = PROGRESS.get(), interval
         self._due = time.monotonic() + interval
 
     def report(self, *_progress_of_a_smaller_job: int) -> None:

@@ -4,29 +4,28 @@ Every line of a file becomes a clue, a note that it was skipped, or an error. A 
 `2b` follows the notation of the other clues, so all are parsed before any of them is decided.
 """
 
-from __future__ import annotations
-
 import re
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from ..rules.code import Clue
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, codec_of
 from ..support.i18n import _
 from . import notations
 from .codes import color_names
 from .decoding import Report, decode
-from .line import WHITES_FIRST, Line, Meaning
+from .line import PLAIN_TITLE, WHITES_FIRST, Line, Meaning
 from .responses import Styles, likely, style_of
 from .strings import LONGEST_TEXT, ambiguity_error, bounded, located, refusal
-from .table import MOST_TITLES, Table
+from .table import Table
 from .writing import format_clue
 
 # The columns that hold a count. Each is a term of some notation, which gives the count its meaning.
-_COUNTS = {"blacks": notations.BLACK_NAME, "whites": notations.WHITE_NAME, "total": "total"}
-_COUNTS |= {letter: letter for letter in "abcrsw"}
+_COUNTS = {"blacks": notations.BLACK_NAME, "whites": notations.WHITE_NAME}
+_COUNTS |= {name: name for name in ("total", "correct", *"abcrsw")}
+# No header, a title of one word, or columns in the order of a line without a header.
+_PLAIN_HEADER = r"(?i)\S*|guess (?:response|result|blacks? whites?)"
 
 
 class Entry(NamedTuple):
@@ -73,7 +72,7 @@ def parse_clues(text: str | bytes, rules: Rules) -> list[Clue]:
         >>> parse_clues("guess,whites,blacks\\naabb,0,1", Rules(4, 6))
         [(['a', 'a', 'b', 'b'], (1, 0))]
     """
-    text = decode(text) if isinstance(text, bytes) else bounded(text, sys.maxsize)
+    text = decode(text) if isinstance(text, bytes) else bounded(text, 10**8)
     entries = file_entries(text, as_rules(rules))
     return decide(entries, entries, rules)
 
@@ -92,7 +91,7 @@ def typed_entries(arguments: Sequence[str], rules: Rules) -> list[Entry]:
     """Parse clues on the command line, where the shell may have split one into several words."""
     texts: list[str] = []
     for argument in arguments:
-        if texts and (color_names(rules).is_code(texts[-1]) or not Line(argument, rules).fault()):
+        if texts and (texts[-1].isalnum() or not Line(argument, rules).fault()):
             texts[-1] += f" {argument}"
         else:
             texts.append(argument)
@@ -105,16 +104,16 @@ def typed_entries(arguments: Sequence[str], rules: Rules) -> list[Entry]:
 
 def file_entries(text: str, rules: Rules, report: Report = id) -> list[Entry]:
     """Parse the lines of a clue file, and report each that is skipped."""
-    pegs = {f"p{slot}": f"(?:p|peg|slot|pos) ?{slot}" for slot in range(1, rules.slots + 1)}
+    # One column more than the slots lets a row with a peg too many be refused.
+    pegs = {f"p{slot}": f"(?:p|peg|slot|pos) ?{slot}" for slot in range(1, rules.slots + 2)}
     columns = {"guess": f"{notations.GUESS}|number|{pegs.pop('p1')}", **pegs}
-    columns["response"] = notations.RESPONSE + "|correct" * (len(rules._codec.scoring.counts) == 1)
-    columns |= {"row": notations.ROW, "game": "game", **_COUNTS}
+    columns |= {"response": notations.RESPONSE, "row": notations.ROW, "game": "game", **_COUNTS}
     is_row = partial(_is_like_clue, rules=rules)
     table = Table(text, columns, is_row, color_names(rules).signs, report)
     with located(table):
-        if table.header[1:]:
-            return list(_row_entries(table, list(pegs), rules))
-        return _line_entries(table, rules)
+        is_plain = re.fullmatch(_PLAIN_HEADER, " ".join(table.header))
+        entries = _line_entries(table, rules) if is_plain else _row_entries(table, pegs, rules)
+        return _checked(list(entries), table, rules)
 
 
 def _entry(place: str, text: str, rules: Rules) -> Entry:
@@ -132,50 +131,54 @@ def _decide(entry: Entry, styles: Styles, rules: Rules) -> Clue:
     ]
     if len(texts := dict.fromkeys(format_clue(clue, rules) for clue in found)) > 1:
         raise ambiguity_error(entry.text, texts)
-    (guess, response), codec = found[0], rules._codec
+    (guess, response), codec = found[0], codec_of(rules)
     if objection := codec.objection(response, codec.encode(guess, may_repeat=True)):
         raise ValueError(objection)
     return guess, response
 
 
-def _line_entries(table: Table, rules: Rules) -> list[Entry]:
-    """Read a file without a header. Nothing that is skipped may explain the order of its counts."""
-    entries: list[Entry] = []
-    skipped: dict[int, str] = {}
+def _line_entries(table: Table, rules: Rules) -> Iterator[Entry]:
+    """Read a file whose header, if it has one, names the columns in the order of a line."""
+    is_above = True
     for text in table.lines():
-        if re.match(r"(?i)(?:a,b|1,2)\b.*,black,white$", text):  # the pegs may be names of columns
+        is_title = is_above and not (table.is_comment(text) or _is_like_clue(text, rules))
+        if is_title or table.number <= table.start or table.is_comment(text):
+            table.skip(text)
+        elif re.match(r"(?i)(?:a,b|1,2)\b.*,black,white$", text):  # a clue, or a header of pegs
             raise _header_error(text)
-        may_be_title = not entries and table.number < MOST_TITLES
-        if table.is_comment(text) or (may_be_title and not _is_like_clue(text, rules)):
-            table.skip(skipped.setdefault(table.number, text))
         else:
-            entries.append(_entry(str(table), text, rules))
+            is_above = False
+            yield _entry(str(table), text, rules)
+
+
+def _checked(entries: list[Entry], table: Table, rules: Rules) -> list[Entry]:
+    """Return the entries of a file, unless a skipped line may be a clue or explain their counts."""
     if len({bool(re.match(r"#\d\d?\b", entry.text)) for entry in entries}) > 1:
         message = _("a line like #1 may be a clue or a comment; delete its # or add a space to it")
         raise ValueError(message)
-    pair = next((entry.text for entry in entries if entry.meanings[0].is_bare), "")
-    for table.number, text in skipped.items():
-        if not table.is_comment(text) and (not entries or _may_be_header(text, pair)):
-            raise _header_error(text)
-        if pair and re.search(WHITES_FIRST, text[:LONGEST_TEXT]):
+    bare = next((entry.text for entry in entries if entry.meanings[0].is_bare), "")
+    table.skipped.pop(table.start, None)
+    for number, text in table.skipped.items():
+        table.number = number
+        if bare and re.search(WHITES_FIRST, text[:LONGEST_TEXT]):
             message = _(
                 "{text} may mean that the whites come first; "
                 "delete it and write the blacks first, or name the counts as in 1b 2w"
             )
             raise refusal(message, text)
+        may_be_header = not entries or (
+            bare and "=" not in bare and not re.search(PLAIN_TITLE, text)
+        )
+        if not table.is_comment(text) and (
+            _is_like_clue(text, rules) if table.header[1:] else may_be_header
+        ):
+            raise _header_error(text)
     return entries
 
 
 def _is_like_clue(text: str, rules: Rules) -> object:
     line = Line(text, rules)
     return line.fault() or line.meanings()
-
-
-def _may_be_header(title: str, row: str) -> bool:
-    """Whether a title may name the guess and the two bare counts of a row."""
-    has_names = len(re.findall(r"[^\W\d_]+", title)) >= 3 and title[-1] not in ".!?"
-    separator = re.match(r"[^=: ]*([,;|\t]).*\1|(?=[^=]+$)", row)
-    return has_names and separator is not None and (separator[1] or "") in title
 
 
 def _header_error(text: str) -> ValueError:
@@ -186,21 +189,16 @@ def _header_error(text: str) -> ValueError:
     return refusal(message, text)
 
 
-def _row_entries(table: Table, pegs: list[str], rules: Rules) -> Iterator[Entry]:
+def _row_entries(table: Table, pegs: Iterable[str], rules: Rules) -> Iterator[Entry]:
     """Read a file with a header, by writing each row as a line such as `aabb=1 blacks 0 whites`."""
     columns, games = table.columns(), {""}
     counts = [name for name in _COUNTS if name in columns]
-    if not 0 < len(rules._codec.scoring.counts) <= len(counts):
+    if not 0 < len(codec_of(rules).scoring.counts) <= len(counts):
         counts = []
     if not (counts or "response" in columns):
         raise _header_error(table.separator.join(table.header))
     for cells in table.rows():
         row = {name: cells[at] for name, at in columns.items()}
-        if not any(cells[1:]):  # a line such as "acdd -> 2w", unless the header gives its order
-            entry = _entry(str(table), cells[0], rules)
-            if not entry.meanings[0].is_bare:
-                yield entry
-                continue
         games.add(row.get("game", ""))
         if len(games) > 2:
             raise ValueError(_("a second game starts here; give the clues of one game"))

@@ -1,13 +1,11 @@
 """Parsing of typed codes, and of the list of colors that `--colors` takes."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from functools import lru_cache
 
 from ..rules.code import Code
-from ..rules.rules import MAX_COLORS, Rules, as_rules
+from ..rules.rules import MAX_COLORS, Rules, as_rules, codec_of
 from ..support.escaping import printable
 from ..support.i18n import _
 from .strings import (
@@ -84,7 +82,7 @@ def parse_code(text: str, rules: Rules) -> Code:
 
 def parse_played(text: str, rules: Rules) -> Code:
     """Parse the guess of a clue. As in `Position`, it may repeat a color if secrets may not."""
-    codec, pegs = rules._codec, [rules.colors[index] for index in color_names(rules).code(text)]
+    codec, pegs = codec_of(rules), [rules.colors[index] for index in color_names(rules).code(text)]
     return codec.decode(codec.encode(pegs, may_repeat=True))
 
 

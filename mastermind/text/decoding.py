@@ -1,7 +1,5 @@
 """The text of a user's file, whatever its encoding."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from ..support.i18n import _

@@ -9,15 +9,13 @@ A response comes first only if it is not bare numbers. The signs of a gap can al
 guess or a response, so every split is tried. The splits with the shortest label win.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from ..rules.code import Code
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..support.escaping import printable
 from ..support.i18n import _
 from . import notations
@@ -27,22 +25,31 @@ from .strings import EDGE, bounded, fold, refusal, whole_numbers
 from .writing import format_clue
 
 _LABEL_PART = (
-    rf"(?i)[\s,;|\"]*(?:@|[-*•](?=\s)|(?:{notations.LABEL})\b[.:]?(?: #\d+:?)?"
-    r"|(?P<name>[^\W\d]+(?=:)|\d{1,3})(?:[.):]"
+    rf"(?i)[\s,;|\"]*(?:@|[-*•](?=\s)|[(\[]\d+[)\]]|(?:{notations.LABEL})\b[.:]?"
+    r"|(?P<name>(?!game)[^\W\d]+(?: \w+)?(?=:)|#?\d{1,3})(?:[.):]"
     # In "1 1 2 2 3 1 0", the first number may be a peg too many. Marks would show the length.
     r"|\b(?![\s,;]+\d\W+\d(?!.*\d{3}))))[\s,;|\"]*"
 )
+_LONGEST_PART = 300  # characters of a guess or a response
 _GAP = (
     r"[\s,;|]*(?:-{1,4}>|={1,4}>|[=:→⇒⟶➜➡])\s*|/|(?=[(\[]|[^\w\x00-\x7f])"
     r"|\.?[\s,;|]++(?!-\s+(?:[^-+.\s]|\S\S))"  # a dash may also be a key peg in "aabb - - +"
 )
 _DASH = r"\s+-\s+|-\s*(?=[^\s+-])"
 _REMARK = r"[\s,;|\"]*(?:[(\[]|#|//)|\s+-\s+(?=[^\W\d])"
-_NOT_PROSE = rf"=|{notations.SIGNS}|\b[012]{{4,}}\b|[,;\t]\d$"
+_NOT_PROSE = rf"=|{notations.SIGNS}|\b(?:[012bgy]{{4,}}\b|\d ?(?:bla|whi))|[,;\t]\d$"
+_TITLE = r"(?i).*\b(?:game|puzzle|day|level|case|test) \w\w?"  # not a guess with its response
 _MARKED_WORD = rf"[^\W\d]{{3,}}\W+(?:[012]|{notations.SIGNS}){{3,}}"
 _BLACK, _WHITE = rf"\b(?:{notations.BLACK_NAME})\b", rf"\b(?:{notations.WHITE_NAME}|w)\b"
-# A title or a comment that names the whites before the blacks, other than in a count.
-WHITES_FIRST = rf"(?i)^(?:(?!{_BLACK}).)*(?<!\d ){_WHITE}|{_WHITE} first|{_BLACK} (?:last|second)"
+_COUNTED = rf"\d ?(?:{notations.BLACK_NAME}|{notations.WHITE_NAME}|[bw])\b"
+_KEY_PEGS = rf"{_BLACK}|{_WHITE}|{notations.SIGNS}|\+|\b(?:\d\d?(?:[a-z]\d?)*|one|two|[bw]+)\b"
+# A title or a comment that names the whites or the total before the blacks, other than in a count.
+WHITES_FIRST = (
+    rf"(?i)^(?:(?!{_BLACK}).)*(?<!\d )(?:{_WHITE}|total|(?:right|correct).(?:colou?r|number|digit))"
+    rf"|{_WHITE} first|{_BLACK} (?:last|second)"
+)
+# A title that cannot be the header of three columns, or that names the blacks first.
+PLAIN_TITLE = rf"(?i)^\W*+\w*+\W*+\w*+\W*$|\d|[!?]$|{_BLACK}.*{_WHITE}"
 
 
 class Meaning(NamedTuple):
@@ -67,10 +74,11 @@ class Line:
         # The line after each possible label. "1." is always one, or it would pass for a peg.
         text = re.sub(notations.DATE_OR_TIME, "@", self._names.normal(self._typed))
         self._texts = [text := whole_numbers(text)]
-        while (label := re.match(_LABEL_PART, text)) and not self._guess(label["name"] or ""):
+        while (label := re.match(_LABEL_PART, text)) and not self._holds_code(
+            label["name"] or "", True
+        ):
             self._texts.append(text := text[label.end() :])
-        if re.match(r"\d\d?[.)]\s", self._typed):
-            del self._texts[0]
+        self._texts[0] = re.sub(r"^\d\d?[.)]\s", "", self._texts[0])
 
     def meanings(self) -> list[Meaning]:
         """Return every clue that the line could stand for. A remark may not correct the clue."""
@@ -86,12 +94,11 @@ class Line:
         for before, rest in splits:
             if self._guess(before):
                 return response_error(rest, rules)
-        if re.fullmatch(_MARKED_WORD, self._typed) and not rules._codec.scoring.marks_slots:
+        if re.fullmatch(_MARKED_WORD, self._typed) and not codec_of(rules).scoring.marks_slots:
             message = _("{text} is a word with its marks; give the list of words with --words")
             return refusal(message, self._typed)
         for before, rest in splits:
-            # "Game 12" and "Plan B" are titles.
-            if self._response(rest)[0] and not re.fullmatch(r"\d\d?|\w", rest):
+            if self._response(rest)[0] and not re.fullmatch(_TITLE, self._typed):
                 try:
                     parse_played(before, rules)
                 except ValueError as error:
@@ -117,15 +124,15 @@ class Line:
 
     def _splits(self, text: str) -> Iterator[tuple[str, str]]:
         """Yield the text before and after each gap."""
-        for end in range(1, len(text)):
+        for end in range(1, min(len(text), _LONGEST_PART + len(self._names.signs))):
             if text[end - 1] not in " \t,;|-/" or text[end - 1] in self._names.names:
                 for gap in filter(
                     None, (re.compile(each).match(text, end) for each in (_GAP, _DASH))
                 ):
                     rest = text[gap.end() :].strip(EDGE)
                     # In a table, "aabb,,0" has lost one of its two counts.
-                    is_half = rest == "0" and re.search("[,;|\t]", text[end:])
-                    if rest and not (is_half and self._rules._codec.scoring.gives_whites):
+                    is_half = rest == "0" and re.search("[,;|\t].*[,;|\t]", text[end:])
+                    if rest and not (is_half and codec_of(self._rules).scoring.gives_whites):
                         yield text[:end], rest
 
     def _meanings_of(self, text: str) -> list[Meaning]:
@@ -140,8 +147,8 @@ class Line:
 
     def _response(self, rest: str) -> tuple[tuple[Reading, ...], str]:
         """Return the readings of the longest response in `rest`, and the remark after it."""
-        ends = [found.start() for found in re.finditer(_REMARK, rest[:200])]
-        for end in [len(rest), *reversed(ends)]:
+        ends = [found.start() for found in re.finditer(_REMARK, rest[:_LONGEST_PART])]
+        for end in [_LONGEST_PART, *reversed(ends)]:
             if found := readings(rest[:end], self._rules):
                 return found, rest[end:]
         return (), ""
@@ -157,13 +164,10 @@ class Line:
 
     def _may_correct(self, meaning: Meaning) -> object:
         remark = re.sub(notations.REMAINING, "", fold(meaning.remark)).strip(EDGE)
-        if remark.startswith(("#", "//")):
-            return (meaning.is_bare and re.search(WHITES_FIRST, remark)) or self._holds_code(
-                remark, in_prose=True
-            )
-        return re.search(
-            rf"{_BLACK}|{_WHITE}|\b\d\b|{notations.SIGNS}", remark
-        ) or self._holds_code(remark)
+        is_comment, pattern = remark.startswith(("#", "//")), _KEY_PEGS
+        if is_comment:
+            pattern = WHITES_FIRST if meaning.is_bare else _COUNTED
+        return re.search(pattern, remark) or self._holds_code(remark, in_prose=is_comment)
 
     def _holds_code(self, text: str, in_prose: bool = False) -> bool:
         """Whether a word of `text`, or a run of its words, is a code.
@@ -171,7 +175,7 @@ class Line:
         Where the codes are words, prose is full of them, and so only a lone word counts there.
         """
         words = self._names.word.findall(re.sub(r"[:=#?!+]", " ", text))
-        is_spelled = len(self._names.names) > 15 or self._rules._codec.guesses.listed
+        is_spelled = len(self._names.names) > 15 or codec_of(self._rules).guesses.listed
         if in_prose and is_spelled:
             return bool(self._guess(text))
         runs = (

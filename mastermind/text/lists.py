@@ -9,8 +9,6 @@ a header, it is one of:
 A label is a bullet or a rank such as "1.". Any other row has two readings, and needs a header.
 """
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
@@ -120,9 +118,13 @@ class _List:
     ) -> None:
         # A title has a space in it. A single word may be an entry.
         self.table = table = Table(
-            text, _COLUMNS, lambda line: " " not in line, names.signs if names else "", report
+            text,
+            _COLUMNS,
+            lambda line: " " not in line.replace(", ", ""),
+            names.signs if names else "",
+            report,
         )
-        self._weighted, self._phrases = weighted, phrases and table.separator == " "
+        self._weighted, self._phrases = weighted, phrases
         self.entries: list[_Entry] = []
         is_one_row = not (weighted or [*islice(filterfalse(table.is_comment, table.lines()), 1, 2)])
         if is_one_row and table.header[1:]:
@@ -134,14 +136,17 @@ class _List:
                 raise ValueError(_("no column holds weights; name one column weight"))
             for cells in table.rows():
                 if columns:
-                    self._add(cells[columns["word"]], cells[columns.get("weight", -1)])
-                elif names and names.is_code(code := " ".join(cells[: len(cells) - weighted])):
-                    self.entries.append((table.number, code, cells[-1]))
+                    found = [(cells[columns["word"]], cells[columns.get("weight", -1)])]
+                elif names and names.is_code(code := " ".join(cells[:-1] if weighted else cells)):
+                    found = [(code, cells[-1])]
                 elif is_one_row:
-                    for word in re.findall(r"[^\s,;|\u060c]+", " ".join(cells)):
-                        self._add(word, "")
+                    found = [(word, "") for word in re.findall(r"[^\s,;|\u060c]+", " ".join(cells))]
                 else:
-                    self._add(*self._plain_row(cells))
+                    found = [self._plain_row(cells)]
+                for entry, number in found:
+                    self.entries.append(
+                        (table.number, entry if names else entry.strip(_QUOTES), number)
+                    )
         if not self.entries:
             raise ValueError(_("the list is empty"))
 
@@ -152,11 +157,11 @@ class _List:
         if len(columns := table.columns()) == 1 and all(map(is_entry, table.header)):
             message = _(
                 "{text} may be a header or an entry; "
-                "name the column word or secret, or move an entry down"
+                "name the column secret or word, or move an entry down"
             )
             raise refusal(message, table.header[columns["word"]])
         table.number, text, last = self.entries[-1]
-        if last and re.fullmatch("(?i)totals?|sum", text):
+        if _NUMBER.fullmatch(last) and re.fullmatch("(?i)totals?|sum", text):
             *others, total = (_value(number, _WITH_POINT) for *_start, number in self.entries)
             if not any(total <= other for other in others):
                 message = _("{text} may be a sum or an entry; delete a sum, or move an entry up")
@@ -171,7 +176,7 @@ class _List:
         # If both forms fit, the choice matters only if it changes some weights and not others.
         is_ambiguous = (
             fitting[1:]
-            and not self.table.is_json
+            and not (self.table.is_json or self.table.separator == ",")
             and len({re.sub("[^.,]", "", cell) for cell in set(cells)}) > 1
         )
         weights = []
@@ -185,12 +190,11 @@ class _List:
                     )
                 if is_ambiguous and re.search("[.,]", cell):
                     raise ambiguity_error(cell, (f"{_value(cell, form):g}" for form in fitting))
+        if weights[2:] and weights == [*range(1, len(weights) + 1)] and not self.table.header:
+            raise ValueError(
+                _("the numbers may be weights or ranks; add a header like word,weight")
+            )
         return weights
-
-    def _add(self, text: str, number: str) -> None:
-        if not (text := text.strip(_QUOTES)):
-            raise ValueError(_("a cell is empty"))
-        self.entries.append((self.table.number, text, number))
 
     def _plain_row(self, cells: list[str]) -> tuple[str, str]:
         """Return the entry and the last number of a row of a list that has no header."""
@@ -205,11 +209,14 @@ class _List:
             is_clear = entry.isalpha() or all(
                 len(each) < len(entry) for each in filter(str.isdecimal, numbers)
             )
-        is_phrase = self._phrases and (numbers or not self._weighted)
+        is_phrase = (
+            self._phrases and self.table.separator == " " and (numbers or not self._weighted)
+        )
         if not is_clear or (texts[1:] and not is_phrase):
             message = _(
                 "{text} may be several entries, or one with a rank, a weight or other columns; "
-                "put each entry on its own line, or add a header such as rank,word,weight"
+                "put each entry on its own line, add a header such as rank,word,weight, or put # "
+                "before a title"
             )
             raise refusal(message, " ".join(cells))
         return entry, "".join(numbers[-1:])
@@ -220,7 +227,7 @@ def _odd_pattern(words: list[str]) -> re.Pattern[str]:
 
     A list of numbers or of equations, such as Nerdle's, may have any signs.
     """
-    if not any(word[:2].isalpha() for word in words):
+    if not any(word[:2].isalpha() or word[-3:].isalpha() for word in words):
         return re.compile(r"\s")
     signs = (sign for sign in set("".join(words)) if unicodedata.category(sign)[0] not in "LM")
     return re.compile(rf"[\s{re.escape(''.join(signs))}]")

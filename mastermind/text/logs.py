@@ -1,7 +1,5 @@
 """Logs of games: a file as columns of text, and the codes and responses in the cells of a frame."""
 
-from __future__ import annotations
-
 import math
 import sys
 from collections.abc import Callable, Iterable
@@ -11,26 +9,34 @@ from typing import Any
 
 from ..rules.code import Response
 from ..rules.codec import peg_gap
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..support.i18n import _
-from . import notations
 from .codes import color_names
+from .decoding import Report
 from .responses import read_response, readings, style_of
 from .strings import LONGEST_TEXT, located
 from .table import Table
 
 # The columns that a review reads. Other names, such as `score` or `round`, are the user's own.
-COLUMNS = {
-    "guess": "guess",
-    **{name: name for name in ("game", "turn", "algorithm", "secret", "response", "remaining")},
-    "blacks": notations.BLACK_NAME.replace("|exact", ""),  # a reviewed log has a column `exact`
-    "whites": notations.WHITE_NAME,
-}
+COLUMNS = (
+    "guess",
+    "game",
+    "turn",
+    "algorithm",
+    "secret",
+    "response",
+    "blacks",
+    "whites",
+    "remaining",
+)
 
 
-def read_log(text: str) -> tuple[list[str], list[tuple[str, ...]]]:
+def read_log(text: str, report: Report) -> tuple[list[str], list[tuple[str, ...]]]:
     """Return the names of the columns, and the rows. `COLUMNS` get their usual names."""
-    table = Table(text, COLUMNS, is_row=lambda line: False)
+    # As a sign, "#" starts a comment only at the start of a line. A cell of the user's may hold it.
+    table = Table(
+        text, {name: name for name in COLUMNS}, is_row=lambda line: False, signs="#", report=report
+    )
     if not table.header:
         raise ValueError(_("the log has no header such as game,guess,response"))
     with located(table):
@@ -47,7 +53,7 @@ def cell_code(cell: Any, rules: Rules) -> Any:
     if not isinstance(cell, str):
         return cell
     with suppress(ValueError):  # first as frames write it, which is quicker and never ambiguous
-        rules._codec.palette.numbers(pegs := rules._codec.read_text(cell))
+        codec_of(rules).palette.numbers(pegs := codec_of(rules).read_text(cell))
         return pegs
     return [rules.colors[index] for index in color_names(rules).code(cell)]
 
@@ -61,10 +67,10 @@ def response_reader(cells: Iterable[Any], rules: Rules) -> Callable[[Any], Respo
     styles = {style_of(readings(text, rules)) for text in texts}
 
     def read(cell: Any) -> Response:
-        cell = _digits(cell, rules.slots if rules._codec.scoring.marks_slots else 0)
+        cell = _digits(cell, rules.slots if codec_of(rules).scoring.marks_slots else 0)
         if isinstance(cell, str):
             return read_response(cell, rules, styles)
-        return rules._codec.read_response(cell)
+        return codec_of(rules).read_response(cell)
 
     return read
 

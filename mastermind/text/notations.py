@@ -5,8 +5,6 @@ translations (Czech, Dutch, Persian), and German ones, are always accepted, beca
 be in the player's language.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 _NEVER = "(?!)"  # matches nothing
@@ -113,7 +111,7 @@ RESPONSE = "responses?|reply|feedback|scores?|results?|marks|pattern|antwoord|od
 ROW = "#|no|nr|n|id|index|rank|row|turn|round|move|step|try|attempt|clue|hint|rij|řádek|ردیف"
 
 # The words of a label such as "my 2nd try was".
-LABEL = rf"{GUESS}|{ROW}|my|i|is|was|guessed|played|tried|\d+(?:st|nd|rd|th)"
+LABEL = rf"(?!#)(?:{GUESS}|{ROW})|my|i|is|was|guessed|played|tried|\d+(?:st|nd|rd|th)"
 
 # Words that lead from a guess to its response, as in "aabb gets 1 black".
 LEAD_IN = f"{RESPONSE}|and|i|gets?|got|gives?|gave|scored|has|had|is|was|hint|clue|answer|pegs"

@@ -5,15 +5,13 @@
 counts: black, white, blank (neither) or total (both).
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..rules.code import Response
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, codec_of
 from ..support.i18n import _
 from . import notations
 from .notations import KEY_PEGS, MARKS, Notation
@@ -83,7 +81,7 @@ def read_response(text: str, rules: Rules, styles: Styles = ()) -> Response:
 
 def readings(text: str, rules: Rules) -> tuple[Reading, ...]:
     """Return what `text` means in each notation that can read it."""
-    scoring = rules._codec.scoring
+    scoring = codec_of(rules).scoring
     if scoring.marks_slots:
         return _mark_readings(text, rules.slots)
     return _count_readings(text, rules.slots, not scoring.gives_whites)
@@ -105,12 +103,12 @@ def likely(found: Sequence[Reading], styles: Styles, rules: Rules) -> list[Respo
     found = [each for each in found if each.notation in shown] or found
     preferred = [each for each in found if shown and each.notation and each.notation.preferred]
     responses = list(dict.fromkeys(each.response for each in preferred[:1] or found))
-    return [each for each in responses if not rules._codec.objection(each)] or responses[:1]
+    return [each for each in responses if not codec_of(rules).objection(each)] or responses[:1]
 
 
 def response_error(text: str, rules: Rules) -> ValueError:
     """Return the error for a text that no notation can read."""
-    scoring, count = rules._codec.scoring, _normalized(text)
+    scoring, count = codec_of(rules).scoring, _normalized(text)
     message = scoring.unreadable()
     if scoring.marks_slots and re.fullmatch("0|[12][012]*", count) and len(count) < rules.slots:
         message = _("{text} is short of {slots} marks; was a leading zero lost?")
@@ -128,7 +126,7 @@ def _normalized(text: str) -> str:
     return re.sub(_LEAD_IN, "", text)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache
 def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
     """Return the readings of `text` as a mark for each slot."""
     words = re.findall(r"[^\W\d_]+|[^\s,;|/]", _normalized(text))
@@ -137,7 +135,7 @@ def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
     return tuple(Reading(tuple(map(_ROLES.index, roles)), each) for each, roles in found if roles)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache
 def _count_readings(text: str, slots: int, blacks_only: bool) -> tuple[Reading, ...]:
     """Return the readings of `text` as (blacks, whites)."""
     text = _normalized(text)

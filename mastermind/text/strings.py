@@ -1,7 +1,5 @@
 """Helpers for raw text: normalizing it, and quoting it in errors."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator

@@ -5,8 +5,6 @@ quoting of CSV. That covers Markdown's tables. Or it is JSON: an array of rows, 
 or an object of numbers. Empty rows and comments may stand anywhere, and titles above the header.
 """
 
-from __future__ import annotations
-
 import csv
 import json
 import re
@@ -20,10 +18,10 @@ from ..support.progress import Progress
 from .decoding import Report
 from .strings import EDGE, LONGEST_TEXT, fold, located, quote, refusal
 
-MOST_TITLES = 100  # lines above the header
+_MOST_TITLES = 100  # lines above the header
 _SKIPPED = re.compile(
     # "#1 aabb" may have a row number, and "#N/A" is a spreadsheet's error. Neither is a comment.
-    r"#(?!\d\d?[ .:)]|N/A|[A-Z/0]+[!?]).*|//.*|%.*|/\*.*\*/|<!--.*-->|~~[^~].*~~"
+    r"#(?!\d\d?[ .:),;\t]|N/A|[A-Z/0]+[!?]).*|//.*|%.*|/\*.*\*/|<!--.*-->|~~[^~].*~~"
     # Markdown's fences and rules, and the line in which Excel names its separator.
     r"|(?:```|~~~)\s*[\w-]*|[-=_*:|+\s\u2500-\u257f]{3,}|sep=.?"
 )
@@ -32,18 +30,20 @@ _SKIPPED = re.compile(
 class Table:
     """Finds the header of a file, and splits the lines below it into cells.
 
-    The header is the first line without a number that names the first of `columns`. Between single
-    spaces, and in a comment, a header needs several names that are all known.
+    The header is the first line without a number that names the first of `columns`. Between spaces,
+    in a comment or below a row, a header needs several names that are all known.
 
     Args:
         text: The contents of the file.
         columns: A pattern for the names of each column, in lower case and with single spaces.
-        is_row: Whether a line holds data, so that no header can stand below it.
+        is_row: Whether a line may hold data, and so is not surely a title.
         signs: The characters of the colors. They start a comment only before a space.
         report: Gets a note on each line that is skipped.
 
     Attributes:
         header: The cells of the header, or [] if the file has none.
+        separator: The header's separator. Without a header, that of the row that is being read.
+        skipped: The lines that were skipped so far, by their numbers.
         start: The number of the header's line, or 0.
         number: The number of the line that is being read, which errors name.
     """
@@ -62,18 +62,14 @@ class Table:
         self._lines = re.split(r"\r\r?\n|[\r\n]", text) if json_lines is None else json_lines
         self._columns, self._signs, self._report = columns, signs, report
         self.header: list[str] = []
-        self.start = 0
+        self.start, self.separator = 0, ","
+        self.skipped: dict[int, str] = {}
+        is_below_row = False
         with located(self):
-            for line in islice(self.lines(), MOST_TITLES):
-                if self._take_header(line[:LONGEST_TEXT]) or (
-                    not self.is_comment(line) and is_row(line)
-                ):
+            for line in islice(self.lines(), _MOST_TITLES):
+                if self._take_header(line[:LONGEST_TEXT], is_below_row):
                     break
-        self.number = self.start
-        if not self.header:
-            sample = "\n".join(line for line in self._lines[:1000] if line[:1] not in "#/%")
-            # In "crane 1,234" the comma belongs to the number.
-            self.separator = _separator(re.sub(r"( \d+),(?=\d)", r"\1", sample))
+                is_below_row = is_below_row or bool(not self.is_comment(line) and is_row(line))
 
     def __str__(self) -> str:
         """Name the line that is being read, for a message."""
@@ -115,7 +111,7 @@ class Table:
             if self.number <= self.start or self.is_comment(line):
                 self.skip(line)
                 continue
-            cells = _split(line, self.separator, lines)
+            cells = self._split(line, lines)
             if 0 < width < len(cells):
                 message = _("the row has more cells than the header; put quotes around 1,0")
                 raise ValueError(message)
@@ -127,47 +123,51 @@ class Table:
         return not may_be_code and bool(_SKIPPED.fullmatch(line.strip()))
 
     def skip(self, line: str) -> None:
+        self.skipped[self.number] = line
         self._report(f"{self}: " + _("skipped: {text}").format(text=quote(line.strip())))
 
-    def _take_header(self, line: str) -> bool:
-        self.separator = _separator(line)
-        if self.separator == " ":
-            line = line.replace(" pegs", "")  # "White pegs" is one name
+    def _take_header(self, line: str, is_below_row: bool) -> bool:
         cells = []
         with suppress(ValueError):
-            cells = _split(line.removeprefix("# "), self.separator)
+            cells = self._split(re.sub(r"^# |(?<=[ek]) pegs\b", "", line))
         names = [_column_name(cell) for cell in cells if cell]
         key, *_others = patterns = self._columns.values()
         is_sure = names[1:] and all(re.fullmatch("|".join(patterns), name) for name in names)
         is_prose = self.is_comment(line) or (self.separator == " " and names[1:])
-        has_number = any(name[0].isdecimal() for name in names)
-        if any(re.fullmatch(key, name) for name in names) and (
-            is_sure or not (is_prose or has_number)
-        ):
+        may_be_row = is_below_row or any(name[0].isdecimal() for name in names)
+        has_key = any(re.fullmatch(key, name) for name in names)
+        if has_key and (is_sure or not (is_prose or may_be_row)):
             self.header, self.start = cells, self.number
         return bool(self.header)
 
+    def _split(self, line: str, more: Iterable[str] = ()) -> list[str]:
+        """Return the cells of a line, but for empty ones at its end. Quotes may span `more`."""
+        if ("#" in line or "//" in line) and "#" not in self._signs:
+            line = re.sub(r"\s(?:#|//)\s[^\"|;\t]*$", "", line)  # a comment
+        if not self.header:
+            self.separator = _separator(line)
+        if '"' in line:
+            lines = (re.sub(r'" +(?=[,;|\t])', '"', each) + "\n" for each in chain([line], more))
+            try:
+                cells = next(
+                    csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+                )
+            except csv.Error:
+                raise ValueError(_("a quote here or above is not closed")) from None
+        else:
+            cells = line.split(self.separator.strip(" ") or None)  # as `csv` would, but faster
+        cells = list(map(str.strip, cells))
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
 
-def _separator(text: str) -> str:
-    return next((each for each in "\t;|│, " if each in text), "\t")
 
-
-def _split(line: str, separator: str, more: Iterable[str] = ()) -> list[str]:
-    """Return the cells of a line, but for empty ones at its end. Quotes may span `more` lines."""
-    if "#" in line or "//" in line:
-        line = re.sub(r"\s+(?:#|//)\s[^\"|;\t]*$", "", line)  # a comment
-    if '"' in line:
-        lines = (re.sub(r'" +(?=[,;|\t])', '"', each) + "\n" for each in chain([line], more))
-        try:
-            cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
-        except csv.Error:
-            raise ValueError(_("a quote here or above is not closed")) from None
-    else:
-        cells = line.split(separator.strip(" ") or None)  # the same cells, three times as fast
-    cells = list(map(str.strip, cells))
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+def _separator(line: str) -> str:
+    for sign in "\t;|│, ":
+        # In "crane 1,234" the comma belongs to the number.
+        if sign in line and not (sign == "," and re.fullmatch(r"[^,]*\w \d+(?:,\d[\d.]*)+", line)):
+            return sign
+    return ","
 
 
 def _column_name(cell: str) -> str:

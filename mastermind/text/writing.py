@@ -1,13 +1,11 @@
 """How the package writes codes, responses and clues. The readers accept these forms and more."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import Any
 
 from ..rules.code import Clue, Response
 from ..rules.codec import peg_gap
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 
 
 def format_code(code: Iterable[Any], rules: Rules) -> str:
@@ -17,7 +15,7 @@ def format_code(code: Iterable[Any], rules: Rules) -> str:
 
 def format_response(response: Response, rules: Rules) -> str:
     """Write a response as `1,2` (blacks, then whites), as `1` (blacks alone) or as `1020`."""
-    return rules._codec.scoring.write(response)
+    return codec_of(rules).scoring.write(response)
 
 
 def format_clue(clue: Clue, rules: Rules) -> str:

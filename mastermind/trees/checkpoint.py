@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from filelock import FileLock
 
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..rules.serialization import needs_new_format
 from ..solver.algorithms import Lookahead, Optimal, Strategy, name_of
 from ..support.files import naming
@@ -36,7 +36,7 @@ class Checkpoint:
     """An open checkpoint. It converts facts between the file's form and the core's."""
 
     def __init__(self, file: IO[bytes], name: str, rules: Rules) -> None:
-        self._file, self._name, self._codec = file, name, rules._codec
+        self._file, self._name, self._codec = file, name, codec_of(rules)
         self._synced = time.monotonic()
 
     def facts(self) -> Iterator[Fact]:
@@ -110,7 +110,7 @@ def open_checkpoint(options: TreeOptions) -> Iterator[Checkpoint | None]:
 def _header(rules: Rules, strategy: Strategy) -> dict[str, Any]:
     spec = {
         field: value if not isinstance(value, bytes) else _digest(value)
-        for field, value in rules._codec.spec._asdict().items()
+        for field, value in codec_of(rules).spec._asdict().items()
     }
     version = VERSION if needs_new_format(rules) else 1
     if version == 1:

@@ -14,7 +14,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from .. import _core
-from ..support.progress import progress_callback, remark, reporting_only_to
+from ..support.progress import remark, reporting_only_to
 from ..support.tasks import Job
 from .checkpoint import Checkpoint, open_checkpoint
 from .grower import Grower, TreeOptions
@@ -62,11 +62,11 @@ class Task:
     bounds: bytes | None  # for the worker's cache; None if there are no other workers
 
     def __call__(self, grower: Grower) -> Answers:
-        facts, start, callback = [], time.perf_counter(), progress_callback()
+        facts, start = [], time.perf_counter()
         chooser, position = grower.chooser, grower.start
         proved = b"" if self.bounds is None else chooser.trade_bounds(self.bounds)
         for question in self.questions:
-            facts.append(chooser.answer(position, question, self.seconds, callback, grower.threads))
+            facts.append(chooser.answer(position, question, self.seconds, grower.threads))
             if (taken := time.perf_counter() - start) > 2 * _TASK_SECONDS:
                 break
         if self.bounds is not None:
@@ -90,7 +90,7 @@ class Dealer:
         if not self._ready:
             each = min(round(_TASK_SECONDS / (self._pace + 1e-6)), _MOST_QUESTIONS)
             tasks = workers if each > 1 else 1
-            questions = self._plan.ask(max(each, 1) * tasks, progress_callback())
+            questions = self._plan.ask(max(each, 1) * tasks)
             self._ready = [questions[first::tasks] for first in range(min(tasks, len(questions)))]
             remark(_state_of(self._plan))
         if not self._ready:
@@ -103,7 +103,7 @@ class Dealer:
     def collect(self, task: Task, answers: Answers) -> None:
         # A question that the task did not reach gets no facts, and is asked again.
         for question, facts in zip_longest(task.questions, answers.facts):
-            self._plan.learn(facts or [], progress_callback(), question)
+            self._plan.learn(facts or [], question)
         if not self._alone:
             self._pace = answers.seconds / len(answers.facts)
             self._bounds = (self._bounds + answers.bounds)[-_SHARED_BYTES:]
@@ -127,9 +127,7 @@ class _FactStore:
         if checkpoint:
             facts = list(checkpoint.facts())
             with checkpoint.reading():
-                plan.learn(
-                    [[fact[field] for field in _FIELDS] for fact in facts], progress_callback()
-                )
+                plan.learn([[fact[field] for field in _FIELDS] for fact in facts])
             self._kept = set(plan.facts())
 
     def keep(self, every: float = 0) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .. import _core
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..support.escaping import printable
 
 # Inside quotes, Graphviz still reads backslash escapes and HTML entities.
@@ -19,7 +19,7 @@ def dot_lines(rules: Rules, nodes: _core.Nodes, depth: int | None = None) -> Ite
     follow.
     """
     yield "digraph mastermind {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n"
-    codec = rules._codec
+    codec = codec_of(rules)
     path: list[int] = []
     index = 0
     while index < len(nodes):

@@ -6,14 +6,13 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core
-from ..rules.rules import Rules, from_spec
+from ..rules.rules import Rules, codec_of, from_spec
 from ..simulation.policies import grow_policy
 from ..solver.algorithms import Strategy, make_chooser
 from ..solver.policy import Policy
 from ..support.arguments import worker_count
 from ..support.caching import cached_property
 from ..support.files import Path
-from ..support.progress import progress_callback
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -40,8 +39,8 @@ class Grower:
 
     def __init__(self, options: TreeOptions) -> None:
         self.options, self.threads = options, task_threads(options.executor, options.workers)
-        self.start = start = options.rules._codec.all_secrets()
-        self._position_after = lru_cache(4)(lambda clues: start.narrow(clues, progress_callback()))
+        self.start = start = codec_of(options.rules).all_secrets()
+        self._position_after = lru_cache(4)(lambda clues: start.narrow(clues))
 
     @cached_property
     def chooser(self) -> _core.Chooser:
@@ -53,13 +52,13 @@ class Grower:
 
         `None` means every secret. An empty list means that only the first guess is wanted.
         """
-        options, position, callback = self.options, self.start, progress_callback()
+        options, position = self.options, self.start
         opening = None if clues else options.opening
         if isinstance(options.strategy, Policy):
             return grow_policy(options.rules, options.strategy, clues, opening, wanted)
         if clues:  # siblings come one after another, so their parent is cached
-            position = self._position_after(clues[:-1]).narrow(clues[-1:], callback)
-        return self.chooser.grow(position, opening, wanted, callback, self.threads)
+            position = self._position_after(clues[:-1]).narrow(clues[-1:])
+        return self.chooser.grow(position, opening, wanted, self.threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Send a worker only what it needs."""
@@ -73,7 +72,7 @@ def for_workers(rules: Rules, strategy: Strategy | None) -> Rules:
 
     The user's colors may not pickle, so they are replaced by numbers unless a policy needs them.
     """
-    return rules if isinstance(strategy, Policy) else from_spec(rules._codec.spec)
+    return rules if isinstance(strategy, Policy) else from_spec(codec_of(rules).spec)
 
 
 def task_threads(executor: Executor | None, workers: int | None) -> int:

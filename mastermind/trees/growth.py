@@ -5,14 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from .. import _core
-from ..rules.rules import Rules
+from ..rules.rules import Rules, codec_of
 from ..simulation.large_games import as_policy
 from ..simulation.policies import within_rows
 from ..simulation.series import Series
 from ..solver.algorithms import DeepSearch, Strategy
 from ..solver.policy import Policy
 from ..support.machine import check_fits
-from ..support.progress import progress_callback
 from .grower import Grower, TreeOptions
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ def grow(options: TreeOptions) -> _core.Nodes:
 
 
 def check_tree_size(rules: Rules) -> None:
-    rules._codec.require_small("tree")
+    codec_of(rules).require_small("tree")
     if rules.size > MAX_TREE_CODES:
         raise ValueError(
             f"a whole tree is limited to {MAX_TREE_CODES:,} codes and this board has {rules.size:,}"
@@ -61,7 +60,7 @@ def with_strategy(
     """
     if strategy is None or not series.games:
         return series
-    if series.rules._codec.is_large:
+    if codec_of(series.rules).is_large:
         return series._replace(policy=as_policy(strategy))
     if isinstance(strategy, Policy):
         if not strategy.deterministic:
@@ -70,6 +69,6 @@ def with_strategy(
             strategy = within_rows(strategy, series.rows)
     wanted = None
     if not series.every_secret and series.games < series.rules.size:
-        wanted = _core.secrets_of(series.rules._codec.board, series.batch(), progress_callback())
+        wanted = _core.secrets_of(codec_of(series.rules).board, series.batch())
     options = TreeOptions(series.rules, strategy, series.opening, workers, executor)
     return series._replace(nodes=grow(options._replace(wanted=wanted, pool=pool)))

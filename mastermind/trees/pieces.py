@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .. import _core
+from ..rules.rules import codec_of
 from ..solver.algorithms import OneStep
 from ..solver.policy import Policy
 from ..support.tasks import Job
@@ -29,7 +30,7 @@ _TRIAL_SECONDS = 2  # spent on stored pieces whose function seems to be unchange
 
 
 def grow_in_pieces(options: TreeOptions) -> _core.Nodes:
-    secrets = _core.NativePosition(options.rules._codec.board, options.wanted)
+    secrets = _core.NativePosition(codec_of(options.rules).board, options.wanted)
     grower = Grower(options)
     with Job(options.executor, grower, secrets.size) as job, open_checkpoint(options) as checkpoint:
         store = _PieceStore(checkpoint, options)
@@ -45,7 +46,7 @@ class _Subtree(NamedTuple):
     among: _core.NativePosition  # the parent's secrets; the last clue selects from them
 
     def secrets(self) -> _core.NativePosition:
-        return self.among.narrow(self.clues[-1:], None) if self.clues else self.among
+        return self.among.narrow(self.clues[-1:]) if self.clues else self.among
 
 
 class _Piece(NamedTuple):
@@ -76,7 +77,7 @@ class _PieceStore:
     """
 
     def __init__(self, checkpoint: Checkpoint | None, options: TreeOptions) -> None:
-        self._checkpoint, self._board = checkpoint, options.rules._codec.board
+        self._checkpoint, self._board = checkpoint, codec_of(options.rules).board
         self._keeps_opening = options.opening is None
         self._stamp = _stamp(options) if checkpoint else {}
         self._known = {fact["clues"]: fact for fact in checkpoint.facts()} if checkpoint else {}
@@ -90,7 +91,7 @@ class _PieceStore:
         with self._checkpoint.reading():
             if "subtree" in fact:
                 return _Piece(bytes(_core.from_preorder(subtree.secrets(), _preorder(fact))), True)
-            node = _core.Chooser(self._board).grow(subtree.secrets(), fact["guess"], [], None, 1)
+            node = _core.Chooser(self._board).grow(subtree.secrets(), fact["guess"], [], 1)
             return _Piece(bytes(node), False)
 
     def keep(self, pieces: dict[Clues, _Piece]) -> None:
@@ -206,7 +207,7 @@ class _Growth:
             if room < 0:
                 wanted_after[subtree.clues] = []
             elif self._partial:
-                wanted_after[subtree.clues] = subtree.secrets().first(subtree.size, None)
+                wanted_after[subtree.clues] = subtree.secrets().first(subtree.size)
             else:
                 wanted_after[subtree.clues] = None
         return _Task(wanted_after) if wanted_after else None
@@ -235,7 +236,7 @@ class _Growth:
             self._job.done += subtree.size
             return []
         guess, secrets = _core.Nodes.join(self._board, piece.nodes).guess(0), subtree.secrets()
-        *sizes, won = secrets.part_sizes(guess, None, 1)
+        *sizes, won = secrets.part_sizes(guess, 1)
         self._job.done += won
         parts = sorted(((size, part) for part, size in enumerate(sizes) if size), reverse=True)
         return [_Subtree((*subtree.clues, (guess, part)), size, secrets) for size, part in parts]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core
 from ..rules.code import Code
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, codec_of
 from ..simulation.record import COUNTS
 from ..simulation.series import Series
 from ..solver import algorithms
@@ -40,10 +40,12 @@ class Tree(Lengths):
     """
 
     def __init__(self, rules: Rules, algorithm: str, nodes: _core.Nodes) -> None:
-        weighted = (nodes.total(), rules._codec.board.weight) if rules._codec.spec.weights else None
+        weighted = (
+            (nodes.total(), codec_of(rules).board.weight) if codec_of(rules).spec.weights else None
+        )
         super().__init__(nodes.distribution(), weighted)
         self._rules, self._algorithm, self._nodes = rules, algorithm, nodes
-        self._codec = rules._codec
+        self._codec = codec_of(rules)
 
     @property
     def rules(self) -> Rules:
@@ -196,7 +198,7 @@ class Tree(Lengths):
 
 
 def _unpickle(rules: Rules, algorithm: str, data: bytes) -> Tree:
-    return Tree(rules, algorithm, _core.Nodes.join(rules._codec.board, data))
+    return Tree(rules, algorithm, _core.Nodes.join(codec_of(rules).board, data))
 
 
 def tree_strategy(algorithm: Algorithm) -> Strategy:
@@ -255,7 +257,7 @@ def build_tree(
         5801
     """
     rules, strategy = as_rules(rules), tree_strategy(algorithm)
-    first = None if opening is None else rules._codec.encode(opening)
+    first = None if opening is None else codec_of(rules).encode(opening)
     if memory is not None:
         memory = count_of(memory, "memory", lowest=1)
         if executor is None:

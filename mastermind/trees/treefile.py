@@ -10,7 +10,7 @@ from typing import Any
 
 from .. import _core
 from ..rules.codec import Codec
-from ..rules.rules import Rules, from_spec
+from ..rules.rules import Rules, codec_of, from_spec
 from ..rules.serialization import needs_new_format, rules_from_json, rules_to_json
 from ..support.documents import checked
 from ..support.escaping import printable
@@ -24,7 +24,7 @@ _NODES_AT_ONCE = 10_000
 
 def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str]:
     """Yield the text of a tree file, in pieces."""
-    codec = rules._codec
+    codec = codec_of(rules)
     header = {
         "format": FORMAT,
         "version": _version_for(rules),
@@ -61,13 +61,13 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
     try:
         rules = _read_rules(document)
         algorithm = checked(document, "algorithm", str)
-        return rules, algorithm, _read_nodes(document, rules._codec, reader)
+        return rules, algorithm, _read_nodes(document, codec_of(rules), reader)
     except ValueError as error:
         raise ValueError(f"{name} is damaged: {error}") from None
 
 
 def _version_for(rules: Rules) -> int:
-    return 3 if needs_new_format(rules) else 1 if rules._codec.is_standard else 2
+    return 3 if needs_new_format(rules) else 1 if codec_of(rules).is_standard else 2
 
 
 def _read_rules(document: dict[str, Any]) -> Rules:
@@ -80,7 +80,7 @@ def _read_rules(document: dict[str, Any]) -> Rules:
         "repeats": checked(document, "repeats", bool),
     }
     rules = rules_from_json(board if version == 1 else document | board)
-    rules._codec.require_small("tree")
+    codec_of(rules).require_small("tree")
     if version < _version_for(rules):
         raise ValueError(f"version {version} has neither weights nor hard mode")
     return rules

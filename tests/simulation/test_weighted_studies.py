@@ -18,7 +18,7 @@ WEIGHTED = Rules(4, 4, secrets=WEIGHTS)
 HARD = Rules(4, 4, scoring="slots", hard=True)
 BOTH = Rules(4, 4, scoring="slots", secrets=WEIGHTS, hard=True)
 SAMPLE = Rules.from_words({"cat": 1, "cot": 2, "cut": 7, "tau": 3}, ["out"], hard=True)
-HERE = Path(__file__).parent
+HERE = Path(__file__).parents[1] / "trees"
 
 
 def last(position, rng):

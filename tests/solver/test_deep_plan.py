@@ -40,11 +40,11 @@ class Run:
         self.plan = _core.Plan(self.chooser, self.start, self.opening)
 
     def rows(self):
-        nodes = self.chooser.grow(self.start, self.opening, None, None, 1)
+        nodes = self.chooser.grow(self.start, self.opening, None, 1)
         return [nodes.row(index) for index in range(len(nodes))]
 
     def total(self):
-        return self.chooser.total(self.start, self.opening, None, 1, None)[0]
+        return self.chooser.total(self.start, self.opening, 1, None)[0]
 
 
 @pytest.mark.parametrize("too_long", [0, 0.3])
@@ -52,7 +52,7 @@ class Run:
 def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, too_long):
     rng, (plain, worker, run) = random.Random(1), (Run(rules, strategy, opening) for _ in "abc")
     total, out = plain.total(), []
-    while out := out + run.plan.ask(4 - len(out), None):
+    while out := out + run.plan.ask(4 - len(out)):
         lower, upper = run.plan.bounds
         if getattr(strategy, "max_guesses", "least") != "least":
             assert lower <= total <= (upper or total)
@@ -60,26 +60,26 @@ def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, 
         if rng.random() < too_long:
             facts = [(clues, left, guesses[0] if guesses else None, "open", 0, 0)]
         else:
-            facts = worker.chooser.answer(worker.start, question, 100, None, rng.randint(1, 2))
-        run.plan.learn(facts, None, question)
+            facts = worker.chooser.answer(worker.start, question, 100, rng.randint(1, 2))
+        run.plan.learn(facts, question)
         if rng.random() < 0.05:
             saved, run, out = json.dumps(run.plan.facts()), Run(rules, strategy, opening), []
-            run.plan.learn(json.loads(saved), None)
+            run.plan.learn(json.loads(saved))
     assert strategy == "shallowest" or run.plan.bounds == (total, total)
     assert run.rows() == plain.rows()
 
     again = Run(rules, strategy, opening)
-    again.plan.learn(run.plan.facts(), None)
-    assert (again.plan.ask(1, None), again.rows()) == ([], plain.rows())
+    again.plan.learn(run.plan.facts())
+    assert (again.plan.ask(1), again.rows()) == ([], plain.rows())
 
 
 @pytest.mark.parametrize("strategy", ["optimal", Optimal("least"), "shallowest"], ids=str)
 def test_a_search_ends_though_every_question_runs_out_of_time(strategy):
     run, kinds = Run(Rules(4, 4), strategy), set()
-    while questions := run.plan.ask(1, None):
-        facts = run.chooser.answer(run.start, questions[0], 0, None, 1)
+    while questions := run.plan.ask(1):
+        facts = run.chooser.answer(run.start, questions[0], 0, 1)
         kinds |= {fact[3] for fact in facts}
-        run.plan.learn(facts, None, questions[0])
+        run.plan.learn(facts, questions[0])
     assert "open" in kinds
     assert run.rows() == Run(Rules(4, 4), strategy).rows()
 
@@ -88,10 +88,10 @@ def test_a_worker_is_spared_the_bounds_that_another_has_proved():
     question = (), None, (), None
     first, second = Run(Rules(4, 5), Optimal()), Run(Rules(4, 5), Optimal())
     assert first.chooser.trade_bounds(b"") == b""
-    facts = first.chooser.answer(first.start, question, 100, None, 1)
+    facts = first.chooser.answer(first.start, question, 100, 1)
     assert facts[0][3:5] == ("exactly", 2463)
     second.chooser.trade_bounds(first.chooser.trade_bounds(b""))
-    assert second.chooser.answer(second.start, question, 100, None, 1) == facts
+    assert second.chooser.answer(second.start, question, 100, 1) == facts
     assert first.chooser.trade_bounds(b"") == second.chooser.trade_bounds(b"") == b""
 
 
@@ -99,9 +99,9 @@ def test_a_plan_refuses_a_limit_that_no_strategy_meets():
     run = Run(Rules(), Optimal(4))
 
     def finish():
-        while questions := run.plan.ask(1, None):
-            facts = run.chooser.answer(run.start, questions[0], 100, None, 1)
-            run.plan.learn(facts, None, questions[0])
+        while questions := run.plan.ask(1):
+            facts = run.chooser.answer(run.start, questions[0], 100, 1)
+            run.plan.learn(facts, questions[0])
 
     with pytest.raises(ValueError, match=r"no strategy .* max_guesses=4"):
         finish()
@@ -125,7 +125,7 @@ def test_a_plan_refuses_a_limit_that_no_strategy_meets():
 )
 def test_facts_that_do_not_fit(fact):
     with pytest.raises(ValueError, match="fact"):
-        Run(Rules(), Optimal()).plan.learn([fact], None)
+        Run(Rules(), Optimal()).plan.learn([fact])
 
 
 @pytest.mark.parametrize(

@@ -33,10 +33,10 @@ def test_random_rules_against_brute_force(kernel, case, left, wide):
     chooser = make_chooser(Lookahead(10**6, limit) if wide else Optimal(limit), model.rules)
     if guess is None:
         with pytest.raises(ValueError, match="no strategy"):
-            chooser.total(position._native, None, None, 1, None)
+            chooser.total(position._native, None, 1, None)
     else:
         expected = total, model.rules._codec.encode(model.colors(guess))
-        assert chooser.total(position._native, None, None, 1, None) == expected
+        assert chooser.total(position._native, None, 1, None) == expected
 
 
 @given(case=any_position(any_rules(most_codes=27, most_secrets=12)), data=st.data())
@@ -47,7 +47,7 @@ def test_the_total_of_a_given_guess(case, data):
     total = model.total_with(guess, possibilities, position.clues)
     code = model.rules._codec.encode(model.colors(guess))
     chooser = make_chooser(Optimal(), model.rules)
-    assert chooser.total(position._native, code, None, 1, None) == (total, code)
+    assert chooser.total(position._native, code, 1, None) == (total, code)
 
 
 def nearly_whole(board, scoring, guesses):
@@ -64,7 +64,7 @@ def searched_total(rules, guess, max_guesses):
     model, chooser = reference.Model(rules), make_chooser(Optimal(max_guesses), rules)
     code = guess and rules._codec.encode(model.colors(guess))
     try:
-        total, code = chooser.total(Position(rules)._native, code, None, 1, None)
+        total, code = chooser.total(Position(rules)._native, code, 1, None)
     except ValueError as error:
         assert "no strategy" in str(error)
         return math.inf, None
@@ -141,7 +141,7 @@ def test_lookahead_on_words_that_share_few_letters(count, total):
     # A search stops at its budget. A bound that is far above it was found without searching.
     question = (), None, (rules._codec.encode(tree.opening),), 4 * count
     chooser = make_chooser(Lookahead(), rules)
-    ((*_, finding, bound, _),) = chooser.answer(Position(rules)._native, question, 60, None, 1)
+    ((*_, finding, bound, _),) = chooser.answer(Position(rules)._native, question, 60, 1)
     assert finding == "at least" and 5 * count < bound <= total
 
 
@@ -155,4 +155,4 @@ def test_words_with_tables_and_without(kernel, length, count):
     assert tree.distribution == reference.replay(tree)
     expected = tree.total, rules._codec.encode(tree.opening)
     chooser = make_chooser(Optimal(), rules, memory=1)
-    assert chooser.total(Position(rules)._native, None, None, 1, None) == expected
+    assert chooser.total(Position(rules)._native, None, 1, None) == expected

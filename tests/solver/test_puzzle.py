@@ -56,9 +56,9 @@ def test_a_long_list_of_clues_is_reduced_in_halves():
         def __init__(self, left):
             self.left, self.size = left, left.size
 
-        def narrow(self, clues, watch):
+        def narrow(self, clues):
             Counted.clues += len(clues)
-            return Counted(self.left.narrow(clues, watch))
+            return Counted(self.left.narrow(clues))
 
     codec = Rules(1, 255)._codec
     clues = [(codec.board.code_at(color), 0) for color in range(254)]

@@ -95,7 +95,7 @@ def test_the_complete_search_agrees_with_counting(twins, board):
     counted, large = twins(*board)
     for truth in (each for seed in range(3) for each in positions(counted, seed)):
         position, guess = Position(large, truth.clues), truth.possibility(-1)
-        loose, tight = (each._native.color_usage(None) for each in (position, truth))
+        loose, tight = (each._native.color_usage() for each in (position, truth))
         assert position.counted == (truth.remaining <= sampled.MOST_COUNTED)
         if position.counted:
             assert position.possibilities() == truth.possibilities()

@@ -108,7 +108,7 @@ def test_sets_that_get_tables_of_their_own_against_brute_force(board, scoring, i
     model, tree = reference.Model(rules), build_tree(rules, "optimal")
     assert (tree.total, model.numbers(tree.opening)) == model.optimum(model.secrets)
     without_tables = make_chooser(Optimal(), rules, memory=20_000)
-    assert without_tables.total(Position(rules)._native, None, None, 1, None)[0] == tree.total
+    assert without_tables.total(Position(rules)._native, None, 1, None)[0] == tree.total
 
 
 def test_the_same_possibilities_can_allow_different_guesses():

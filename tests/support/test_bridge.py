@@ -38,18 +38,16 @@ def test_the_core_checks_what_it_is_given(codes, clues, number):
         return _core.Chooser(board, deep=(0, minimizes_total, limit, None))
 
     for call in (
-        lambda: _core.NativePosition(board, codes).narrow(clues, None).part_sizes(number, None, 1),
+        lambda: _core.NativePosition(board, codes).narrow(clues).part_sizes(number, 1),
         lambda: _core.Chooser(
             board, measure="minmax" if number % 2 else str(number), pool=codes
-        ).grow(whole, None, None, None, 2),
-        lambda: deep(number % 2, number).grow(whole, None, codes, None, 2),
+        ).grow(whole, None, None, 2),
+        lambda: deep(number % 2, number).grow(whole, None, codes, 2),
         lambda: deep(True, None).trade_bounds(bytes(range(number % 256))),
-        lambda: _core.Chooser(board, judge=lambda batch: number).choose(whole, None, 1, None),
+        lambda: _core.Chooser(board, judge=lambda batch: number).choose(whole, 1, None),
         lambda: _core.NodeReader().link(board, listed, {"0,3": number}, refuse).row(number),
         lambda: _core.from_preorder(whole, bytes(code % 256 for code in codes)).row(number),
-        lambda: _core.play(
-            board, _core.Nodes.join(board, bytes(damaged)), None, series, 2, None, 1
-        ),
+        lambda: _core.play(board, _core.Nodes.join(board, bytes(damaged)), None, series, 2, 1),
         lambda: board.decode(number, tuple(codes)),
     ):
         try:

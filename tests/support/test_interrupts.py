@@ -67,11 +67,9 @@ def test_ctrl_c_stops_the_job_and_leaves_nothing_behind(job):
 
 # The core runs signal handlers whenever it reports progress.
 LONG_STEPS = {
-    "the guesses for rank": lambda report: _core.allowed_guesses(
-        Position(Rules(8, 10))._native, report
-    ),
-    "mask": lambda report: Position(Rules(9, 10)).mask(),
-    "to_array": lambda report: Rules(8, 10).to_array(),
+    "the guesses for rank": lambda: _core.allowed_guesses(Position(Rules(8, 10))._native),
+    "mask": lambda: Position(Rules(9, 10)).mask(),
+    "to_array": lambda: Rules(8, 10).to_array(),
 }
 
 
@@ -81,4 +79,4 @@ def test_filling_a_large_array_can_be_stopped(step):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt), reporting_to(interrupt):
-        LONG_STEPS[step](interrupt)
+        LONG_STEPS[step]()

@@ -129,6 +129,10 @@ def test_labels_remarks_and_notations(line):
     ("rules", "text", "clues"),
     [
         (CLASSIC, "# aabb 1 white⏎acdd 0 2", "acdd=0,2"),
+        (CLASSIC, "Bulls and Cows⏎(1) aabb 1 0⏎Player 1: acdd 0 2", "aabb=1,0 acdd=0,2"),
+        (CLASSIC, "Guess Result⏎aabb 1 black 2 white⏎First guess: acdd,0", "aabb=1,2 acdd=0,0"),
+        (CLASSIC, "guess,response⏎aabb,1,0", "aabb=1,0"),
+        (Rules(2, 3), "11. ab 0 0", "ab=0,0"),
         (CLASSIC, "aabb 2b", "aabb=2,0"),
         (CLASSIC, "aabb 2B⏎acdd 1A", "aabb=0,2 acdd=1,0"),
         (CLASSIC, "aabb 2B⏎acdd 1 strike", "aabb=0,2 acdd=1,0"),
@@ -146,7 +150,7 @@ def test_labels_remarks_and_notations(line):
         (CLASSIC, "guess,wrong place,right place⏎aabb,2,1", "aabb=1,2"),
         (CLASSIC, "code,guess,b,w⏎aabb,acdd,1,0", "acdd=1,0"),
         (CLASSIC, "game,guess,blacks,whites⏎7,aabb,1,0⏎,acdd,0,2", "aabb=1,0 acdd=0,2"),
-        (CLASSIC, "My best guess⏎Bulls and Cows⏎Guesses:⏎aabb,1,0", "aabb=1,0"),
+        (CLASSIC, "My game⏎Bulls and Cows⏎Guesses:⏎aabb,1,0", "aabb=1,0"),
         (CLASSIC, '[["aabb", [1, 0]], ["acdd", "2w"]]', "aabb=1,0 acdd=0,2"),
         (
             CLASSIC,
@@ -222,7 +226,7 @@ def test_the_whole_file_decides(rules, text, clues):
         (CLASSIC, "aabb 1 0 (oops, I meant acdd)", "line 1: the remark .* may change the clue"),
         (CLASSIC, "aabb 1 0 # oops, I meant acdd", "line 1: the remark .* may change the clue"),
         (CLASSIC, "aabb 1 0 nice try", "line 1: .* a remark in brackets"),
-        (CLASSIC, "guess wrong place right place⏎aabb 2 1", "line 1: .* guess,blacks,whites"),
+        (CLASSIC, "guess wrong place right place⏎aabb 2 1", "line 1: .* whites come first"),
         (CLASSIC, "Essai,Blanc,Noir⏎aabb,2,1", "line 1: .* guess,blacks,whites"),
         (CLASSIC, "Essai Blanc Noir⏎aabb: 2, 1", "line 1: .* guess,blacks,whites"),
         (CLASSIC, "guess,black,remaining⏎aabb,1,2", "line 1: .* guess,blacks,whites"),
@@ -235,6 +239,20 @@ def test_the_whole_file_decides(rules, text, clues):
         (CLASSIC, "game,guess,b,w⏎1,aabb,1,0⏎2,acdd,0,2", "line 3: a second game"),
         (CLASSIC, "guess,blacks,whites⏎aabb,1,0⏎acdd,2,2⏎Total,3,2", "line 4: "),
         (CLASSIC, "#1 aabb 1 0⏎2 acdd 0 2", "#1 may be a clue or a comment"),
+        *(
+            (CLASSIC, f"{first}⏎acdd 0 2", "line 1: ")
+            for first in (
+                *("aabg 0", "aab 0", "aabg,10", "aabg b", "Guess 1: aabg 0", "aabg 1 blak"),
+                *("total exact", "Guess  Digits  Pos.", "Try, Right colors, Right pos."),
+                *("# guess, right colors, right positions", "Game 1: aabb 1 0"),
+                *("aabb 1 black (and two others)", "aabb 1 0 (oops 2b)", "aabb 1b # and 2 whites"),
+            )
+        ),
+        (BLACKS, "9034 2⏎707 0", "line 1: .* length of 3"),
+        (CLASSIC, "Essai Blancs Noirs⏎aabb,2,1", "line 1: .* guess,blacks,whites"),
+        (CLASSIC, 'whites first⏎n,guess,response⏎1,aabb,"2,1"', "line 1: .* whites come first"),
+        (CLASSIC, "aabb 1 0⏎guess,whites,blacks⏎acdd,2,0", "line 1: "),
+        (CLASSIC, "p1,p2,p3,p4,p5,blacks,whites⏎a,a,b,b,c,1,0", "line 2: "),
         (CLASSIC, "crane=00020", "--words"),
         (COWS, "5082: 2 bulls (right spot) and 1 cows (other spot)", "line 1: .* as in 0123=0,0"),
         (WORDS, "crane 00120 (so close)⏎guess=00000", "line 1: the remark"),
@@ -244,7 +262,7 @@ def test_the_whole_file_decides(rules, text, clues):
         (COWS, "123,0,2", "line 1: '123' .* leading zero"),
         (COWS, "n,cows,guess,bulls⏎1,2,123,0", "line 2: .*'123' .* leading zero"),
         (LOCK, "079 one is correct and placed somewhere else", "is not a response"),
-        (CLASSIC, "guess,blacks,whites⏎,1,0", "line 2: a cell is empty"),
+        (CLASSIC, "guess,whites,blacks⏎,1,0", "line 2: a cell is empty"),
         (CLASSIC, "a,b,c,d,black,white⏎1,1,2,2,1,0", "line 1: .* guess,blacks,whites"),
         (CLASSIC, "['c', 'd', 'a', 'a']|b b w|1", "is not a response"),
         (CLASSIC, "aabb black whte", "is not a response"),

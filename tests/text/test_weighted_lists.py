@@ -82,6 +82,7 @@ def test_frequency_lists_read_the_same_however_they_are_saved(data):
             (f"word,{name}\ncrane,3\nmoist,5", "line 1: .* name one column weight")
             for name in ("zipf", "log_freq", "puzzle", "country_code")
         ),
+        ("crane 1\nmoist 2\npilot 3", "may be weights or ranks"),
         ("crane;1.200\nmoist;30\npilot;950", "line 1: '1.200' could mean 1.2 or 1200"),
         ("moist 30\ncrane 1,200", "line 2: '1,200' could mean 1200 or 1.2"),
         ("rank,word\n17,crane\n90,moist", "no column holds weights"),
@@ -105,6 +106,7 @@ def test_a_dictionary_needs_weights_only_for_the_words_that_are_taken():
     [
         ("crane 1.200\nmoist 3.500", [1.2, 3.5]),  # either reading gives the same chances
         ('{"crane": 1.234, "moist": 30}', [1.234, 30]),
+        ("crane,1.125\nmoist,30", [1.125, 30]),
         ("crane 0\nmoist 0.5", [0, 0.5]),
     ],
 )

@@ -76,9 +76,9 @@ def test_a_tree_of_an_unsorted_list_has_the_choosers_guesses_for_any_workers(alg
     codes = [board.code_at(rank) for rank in random.Random(1).sample(range(rules.size), 200)]
     start = _core.NativePosition(board, codes)
     for workers in (1, 2, 7):
-        nodes, waiting = chooser.grow(start, None, None, None, workers), [(0, start)]
+        nodes, waiting = chooser.grow(start, None, None, workers), [(0, start)]
         for index, position in waiting:
             guess = nodes.guess(index)
-            assert guess == chooser.choose(position, None, 1, None)[0]
+            assert guess == chooser.choose(position, 1, None)[0]
             for response, child in nodes.children(index).items():
-                waiting.append((child, position.narrow([(guess, response)], None)))
+                waiting.append((child, position.narrow([(guess, response)])))

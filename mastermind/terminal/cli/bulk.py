@@ -14,7 +14,7 @@ from typing import Any, Literal
 import click
 
 from ...rules.code import Code
-from ...rules.rules import Rules
+from ...rules.rules import Rules, codec_of
 from ...simulation.simulation import MAX_GAMES, Simulation, pieces_of
 from ...simulation.simulation import simulate as run_games
 from ...solver.algorithms import (
@@ -166,7 +166,7 @@ def simulate(
     first, seed = _opening(flags["opening"], rules), seed_or_random(flags["seed"])
     if games == "all":
         with usage_errors():
-            rules._codec.require_small("--games all")
+            codec_of(rules).require_small("--games all")
     if games == "all" and any(is_deterministic(resolve(each)) for each in algorithms):
         with usage_errors():
             check_tree_size(rules)

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NamedTuple
 import click
 
 from ...rules.code import Clue
-from ...rules.rules import Rules
+from ...rules.rules import Rules, codec_of
 from ...solver.contradiction import ContradictionError
 from ...solver.position import Position, narrowed
 from ...solver.sampled import NotFoundError
@@ -82,7 +82,7 @@ def read_sheet(
     if file is not sys.stdin.buffer and _input_is_waiting():
         message = _(
             "standard input holds text that would be ignored; "
-            "add --file - to read its clues, or give the command an empty input"
+            "add --file - to read its clues, or </dev/null to leave it alone"
         )
         raise click.UsageError(message)
     name, text = (f"{file.name}: ", _file_text(file, flags["encoding"])) if file else ("", "")
@@ -95,7 +95,7 @@ def read_sheet(
     with usage_errors():
         clues += decide(given, listed + given, typing_rules)
         if typing_rules is not rules:
-            won = [guess for guess, response in clues if response == rules._codec.win]
+            won = [guess for guess, response in clues if response == codec_of(rules).win]
             rules = with_words(rules, [guess for guess, _response in clues], won)
     return Sheet(rules, clues, [entry.place for entry in listed + given])
 
@@ -147,9 +147,10 @@ def _input_is_waiting() -> bool:
             import msvcrt
 
             return _winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor))[0] > 0
-        if (
-            not stat.S_ISCHR(status.st_mode)
-            and select.select([descriptor], [], [], _PIPE_SECONDS)[0]
-        ):
-            return bool(os.read(descriptor, 1))
+        if not stat.S_ISCHR(status.st_mode):
+            import fcntl
+            import termios
+
+            select.select([descriptor], [], [], _PIPE_SECONDS)
+            return any(fcntl.ioctl(descriptor, termios.FIONREAD, bytes(4)))
     return False

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from ...rules.rules import codec_of
 from ...solver.contradiction import ContradictionError
 from ...solver.grader import Grader, Verdict
 from ...support.i18n import _
@@ -83,7 +84,7 @@ def review(
         file = sys.stdin.buffer
     settings, seconds = flagged_settings(flags, None), flags["time_limit"] or None
     with usage_errors():
-        settings.rules._codec.require_small("review")
+        codec_of(settings.rules).require_small("review")
     if settings.rules.weights and not (seconds or flags["algorithm"]):
         # The grades know where a complete search would take too long, but the algorithm does not.
         settings = replace(settings, time_limit=Settings.time_limit)
@@ -123,7 +124,7 @@ def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
     if not sheet.clues:
         raise click.ClickException(_("there is no guess to review"))
     for (_guess, response), place in zip(sheet.clues, sheet.places[1:], strict=False):
-        if response == rules._codec.win:
+        if response == codec_of(rules).win:
             raise click.ClickException(f"{place}: " + _("the game was won in the turn before"))
     with failures():
         try:
@@ -136,6 +137,8 @@ def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
 
 def _verdicts(match: Match, grader: Grader, workers: int | None) -> list[Verdict | None]:
     """Grade each guess, and also the last position if the game was not won."""
-    guesses = [match.rules._codec.encode(guess, may_repeat=True) for guess, _given in match.clues]
+    guesses = [
+        codec_of(match.rules).encode(guess, may_repeat=True) for guess, _given in match.clues
+    ]
     asked = zip(match.positions, guesses if match.position.solved else [*guesses, None])  # noqa: B905
     return [grader.verdict(position, guess, workers) for position, guess in asked]

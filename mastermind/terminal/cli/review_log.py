@@ -13,7 +13,7 @@ import click
 import pandas as pd
 
 from ...rules.code import Clue
-from ...rules.rules import Rules
+from ...rules.rules import Rules, codec_of
 from ...simulation.log_reading import with_index_as_columns
 from ...simulation.reviews import review
 from ...simulation.saving import FORMULA
@@ -51,15 +51,18 @@ def print_game_as_json(rules: Rules, clues: Sequence[Clue], options: dict[str, A
     moves = review(rules, [clues], **options)
     game = _games(moves).assign(par=moves["par"][0], solved=bool(moves["secret"].count()))
     moves["guess"], moves["response"] = (pd.Series(each) for each in zip(*clues, strict=True))
-    moves["best_guess"] = moves["best_guess"].map(rules._codec.read_text, na_action="ignore")
-    moves = moves.drop(columns=["game", "secret", *rules._codec.scoring.counts])
+    moves["best_guess"] = moves["best_guess"].map(codec_of(rules).read_text, na_action="ignore")
+    moves = moves.drop(columns=["game", "secret", *codec_of(rules).scoring.counts])
     click.echo(json.dumps({**_records(game)[0], "moves": _records(moves)}))
 
 
 def _read(path: str, encoding: str | None) -> pd.DataFrame:
+    def report(note: str) -> None:
+        warn(f"{path}: {note}")
+
     data = Path(path).read_bytes()
     if not data.startswith(b"PAR1"):
-        names, rows = read_log(decode(data, encoding, lambda note: warn(f"{path}: {note}")))
+        names, rows = read_log(decode(data, encoding, report), report)
         cells = pd.DataFrame(rows, columns=names, dtype=object)
         # An empty column without a name is the edge of a Markdown table, or the like.
         columns = [each for name, each in cells.items() if name or each.any()]
@@ -89,7 +92,7 @@ def _with_played_words(rules: Rules, log: pd.DataFrame, flags: dict[str, Any]) -
     for guess, secret, response in cells.drop_duplicates().itertuples(index=False):
         with suppress(ValueError):
             guesses.append(parse_played(guess, typing_rules))
-            is_won = read_response(response, rules) == rules._codec.win
+            is_won = read_response(response, rules) == codec_of(rules).win
             secrets.append(guesses[-1] if is_won else parse_played(secret, typing_rules))
     return rules if typing_rules is rules else with_words(rules, guesses, secrets)
 

@@ -6,6 +6,7 @@ import textwrap
 from concurrent.futures import wait
 
 from ...rules.code import Code
+from ...rules.rules import codec_of
 from ...support.i18n import _
 from ...text.writing import format_response
 from ..play import reports, sharing, wording
@@ -51,7 +52,7 @@ def introduction(match: Match, help_command: str) -> None:
 
 def _example(match: Match) -> str:
     """Return an allowed guess, to show how one is typed."""
-    codec = match.rules._codec
+    codec = codec_of(match.rules)
     opening = codec.decode(codec.usual_opening)
     is_listed = outline_of(match.rules).digest
     return wording.code_text(opening if is_listed else Code(reversed(opening)), match.settings)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...solver.position import Position
-from ...support.progress import progress_callback
 
 
 class Count(NamedTuple):
@@ -30,7 +29,7 @@ class Deductions(NamedTuple):
 def deduce(position: Position) -> Deductions:
     """Find the certain facts from the possibilities alone, so that any scoring works."""
     # Two bit masks for each color: the slots where it can stand, and how often it can occur.
-    color_usage = position._native.color_usage(progress_callback())
+    color_usage = position._native.color_usage()
     slots = range(position.rules.slots)
     options = [
         [c for c, (places, _) in enumerate(color_usage) if places >> slot & 1] for slot in slots

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...rules.guesses import STANDARD_GUESSES
-from ...rules.rules import Rules, from_spec
+from ...rules.rules import Rules, codec_of, from_spec
 from ...rules.scoring import STANDARD_SCORING, WORD_SCORING, Scoring
 from ...rules.weights import Weighted
 
@@ -55,7 +55,7 @@ class Outline(NamedTuple):
 
 @lru_cache(maxsize=4)
 def outline_of(rules: Rules) -> Outline:
-    spec, allowed = rules._codec.spec, rules._codec.guesses
+    spec, allowed = codec_of(rules).spec, codec_of(rules).guesses
     listed = spec.guesses if isinstance(spec.guesses, bytes) else b""
     weights = b"\xff" + spec.weights if spec.weights else b""
     digest = hashlib.sha256(spec.secrets + b"\xff" + listed + weights).hexdigest()[:16]
@@ -84,28 +84,28 @@ def changed_rules(rules: Rules, **changes: Any) -> Rules:
 
 
 def scoring_of(rules: Rules) -> Scoring:
-    return rules._codec.scoring
+    return codec_of(rules).scoring
 
 
 def is_standard(rules: Rules) -> bool:
     """Whether the rules differ from the defaults in nothing but slots, colors and repeats."""
-    return rules._codec.is_standard
+    return codec_of(rules).is_standard
 
 
 def is_large(rules: Rules) -> bool:
     """Whether the board is too large to count."""
-    return rules._codec.is_large
+    return codec_of(rules).is_large
 
 
 def with_numbered_colors(rules: Rules) -> Rules:
-    return from_spec(rules._codec.spec, range(1, len(rules.colors) + 1))
+    return from_spec(codec_of(rules).spec, range(1, len(rules.colors) + 1))
 
 
 def in_any_order(rules: Rules) -> Rules:
     """Return these rules, relaxed if necessary so that no clue forbids a later guess."""
-    if not rules._codec.clues_limit_guesses:
+    if not codec_of(rules).clues_limit_guesses:
         return rules
-    spec = rules._codec.spec._replace(hard=False)
-    if rules._codec.guesses.only_possible:
+    spec = codec_of(rules).spec._replace(hard=False)
+    if codec_of(rules).guesses.only_possible:
         spec = spec._replace(guesses=spec.secrets or STANDARD_GUESSES)
     return from_spec(spec, rules.colors)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from ...rules.rules import codec_of
 from ...solver.grader import Verdict
 from ...support.i18n import _, grouped, ngettext
 from ...text.writing import format_response
@@ -49,7 +50,7 @@ def verdict_text(match: Match, verdict: Verdict | None, latest: Match | None = N
     text = message.format(
         guess=code_text(match.clues[-1][0], match.settings),
         loss=loss_text(verdict.loss),
-        best=code_text(match.rules._codec.decode(verdict.best_guess), match.settings),
+        best=code_text(codec_of(match.rules).decode(verdict.best_guess), match.settings),
     )
     return text if verdict.exact else text + " " + _("This is an estimate.")
 

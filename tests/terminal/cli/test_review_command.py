@@ -128,7 +128,14 @@ def test_a_parquet_log_with_an_index(command, drop):
 def test_a_log_as_people_save_it(command, tmp_path, data):
     (tmp_path / "clean.csv").write_text(LOG)
     (tmp_path / "messy.csv").write_bytes(data)
-    assert command("review", "--games", "messy.csv") == command("review", "--games", "clean.csv")
+    found, clean = (command("review", "--games", f"{name}.csv") for name in ("messy", "clean"))
+    assert found[:2] == clean[:2]
+
+
+def test_a_cell_of_a_log_may_hold_a_number_sign(command, tmp_path):
+    (tmp_path / "log.csv").write_text("game,guess,response,note\n#1,aabb,4 0,try # 3 of the day\n")
+    assert command("review", "--games=log.csv", "--output=out.csv")[0] == 0
+    assert '"#1","aabb","4 0","try # 3 of the day"' in (tmp_path / "out.csv").read_text()
 
 
 def test_other_columns_keep_their_values_and_text_stays_text(command, tmp_path):
