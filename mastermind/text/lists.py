@@ -65,7 +65,7 @@ def read_words(
     file = _List(unicodedata.normalize("NFC", text), None, weighted, select, report)
     words = [word for _line, word, _number in file.entries]
     # Use the most common length, so that the error names the odd word even if that comes first.
-    length = length or mode(map(len, words))
+    length = length or mode(map(len, words)) or 1
     is_odd = _odd_pattern(words).search
     # Many of a dictionary's entries may be left out, but a file with few words is something else.
     select = select and 2 * sum(map(bool, map(is_odd, words))) <= len(words)
