@@ -17,7 +17,9 @@ _T = TypeVar("_T")
 _Batch: TypeAlias = tuple[int, int, int, bool, bytes]
 
 # The fields of `Record` in `simulation/record.py`.
-_Record: TypeAlias = tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes]
+_Record: TypeAlias = tuple[
+    dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes, bytes
+]
 
 PROGRESS: ContextVar[Callable[[int, int], object] | None]
 MAX_DEPTH: int
@@ -359,31 +361,8 @@ def make_node(
 ) -> bytes:
     """One node of a tree, for `Nodes.join`. `response` is the one that led to the position."""
 
-@final
-class Recorder:
-    """Records a batch of games that are played in Python. It belongs to one thread."""
-
-    def __init__(self, board: Board, batch: _Batch, detail: int) -> None: ...
-    def start_game(self) -> tuple[int, int]:
-        """Begin the next game. Return its secret, and its random state after drawing that."""
-    def note(self, guess: int, response: int, left: int) -> None:
-        """Add a move, after which so many possibilities are `left`."""
-    def play_policy(
-        self,
-        position: Position,
-        opening: int | None,
-        rows: int,
-        function: Callable[[Position, Random], Any],
-        rng: Random,
-        blame: Callable[[Position, Exception], None],
-        check: Callable[[Position, Any], int],
-    ) -> Position | None:
-        """Play and record the present game. Return None for a win, or else the last position.
-
-        `blame` is shown any exception from `function`. `check` encodes or refuses each of its
-        guesses that is not plainly allowed.
-        """
-    def record(self) -> _Record: ...
+def starts_of(board: Board, batch: _Batch) -> list[tuple[int, int]]:
+    """The secret of each game, and the game's random state after drawing that."""
 
 def secrets_of(board: Board, batch: _Batch) -> list[int]:
     """The distinct secrets of the games, in order."""

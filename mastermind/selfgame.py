@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from . import _core
@@ -10,16 +10,15 @@ from .game import Game
 from .rules.rules import Rules, codec_of, from_spec
 from .rules.weights import pack_weights
 from .simulation.played import PlayedGames
-from .simulation.policies import KeepingStopIteration
-from .simulation.record import MOVES, TIMES, Record, joined, record_games
-from .simulation.series import Series, check_frame_rows, check_log_rows, likely_turns
-from .simulation.simulation import keeping_partial
-from .solver.algorithms import FIRST, STRATEGIES, Algorithm, name_of, resolve, searches
+from .simulation.players import Ask, Player
+from .simulation.record import MOVES, TIMES, Record, joined
+from .simulation.series import Series
+from .simulation.simulation import playing
+from .solver.algorithms import STRATEGIES, Algorithm, name_of, resolve, searches
 from .solver.policy import GameRandom, Policy
-from .solver.position import Position, codes_of
+from .solver.position import Position, possibilities_of
+from .solver.possibilities import Possibilities
 from .support.arguments import count_of, seed_or_random, worker_count
-from .support.progress import showing_progress
-from .trees.growth import with_strategy
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,47 +70,40 @@ class SelfGame(Game):
                 this board, or the frame would not fit in memory.
             RuntimeError: If a subclass has not found a secret in 2,000 guesses.
         """
-        start = self._start if self.position._depth else self.position
-        rules = _with_secrets(start)
+        from .simulation import frames  # it loads pandas
+
+        start = self._start if self.position.clues else self.position
+        rules = _with_secrets(possibilities_of(start))
         has_own_names = self._overrides("new_guess") or self._overrides("choose")
         if has_own_names and isinstance(algorithm, str) and algorithm not in STRATEGIES:
             strategy, name = None, str(algorithm)
         else:
             strategy = resolve(algorithm, rules)
             name = name_of(strategy)
-        count = count_of(gamecount, "gamecount")
-        check_frame_rows(count, likely_turns(rules))
+        count, codec = count_of(gamecount, "gamecount"), codec_of(rules)
+        turns = min(rules.size - 1, max(7, len(rules.colors) // rules.slots))  # a low estimate
+        frames.check_frame_fits(count, turns)
         if moves:
-            check_log_rows(count * (likely_turns(rules) + 1) // 2)
+            frames.check_log_fits(count * (turns + 1) // 2)
         worker_count(workers)
         seed = seed_or_random(self._random_state if seed is None else seed)
         series = Series(rules, self._opening(rules), seed, count)
         pool = self._pool() if searches(strategy) else None
-        detail = MOVES if moves else TIMES
-        # The core knows no overrides. It keeps the secrets sorted, and one pool for all turns.
-        has_hooks = any(map(self._overrides, _HOOKS + _OWN_HOOKS.get(name, ())))
-        needs_order = strategy is FIRST or pool is not None  # a search may fall back on `first`
-        is_reordered = needs_order and start._given and codes_of(start) != sorted(codes_of(start))
-        pool_shrinks = pool is not None and codec_of(rules).guesses.only_possible
-
-        from .simulation.frames import log_frame, turn_frame  # it loads pandas
 
         played = PlayedGames(series, workers)
-        with (
-            showing_progress(progress_bar, f"Playing {name}"),
-            keeping_partial(name, played),
-            KeepingStopIteration(),
-        ):
-            records: Iterable[Record]
-            if has_hooks or is_reordered or pool_shrinks:
-                records = [self._play_by_new_guess(series, start, algorithm, detail)]
+        with playing(name, played, progress_bar), ExitStack() as stack:
+            if self._needs_new_guess(start, name, pool):
+                stack.callback(self._roll_back, *self._snapshot())
+                played.series = series._replace(player=_OwnPlayer(self, start, algorithm, series))
             else:
-                played.series = with_strategy(series, strategy, workers, pool=pool)
-                records = played.series.batches(detail, workers, _BATCH, paced=True)
-            records = map(played.add, records)
+                played.series = series.with_strategy(strategy, workers, pool=pool)
             if moves:
-                return log_frame(rules, joined(records))
-            return turn_frame(rules, name, count, records)
+                records: list[Record] = []
+                played.play(MOVES, _BATCH, records.append)
+                return frames.log_frame(codec, joined(records), 0, None)
+            table = frames.TurnTable(codec, count)
+            played.play(TIMES, _BATCH, table.add)
+            return table.frame(name)
 
     def _opening(self, rules: Rules) -> int:
         codec, guess = codec_of(rules), self.guess
@@ -121,45 +113,62 @@ class SelfGame(Game):
             raise ValueError(f"only a possible code may be played, and {guess} is not one")
         return codec.encode(guess)
 
-    def _play_by_new_guess(
-        self, series: Series, start: Position, algorithm: Algorithm, detail: int
-    ) -> Record:
-        """Play in Python, with the secrets and random states that the core would use."""
-        codec, is_policy = codec_of(series.rules), isinstance(algorithm, Policy)
-        opening = codec.decode(self._opening(series.rules))
+    def _needs_new_guess(self, start: Position, name: str, pool: list[int] | None) -> bool:
+        """Whether the core would play otherwise than `new_guess` does.
 
-        def play(number: int, secret: int, random_state: int, recorder: _core.Recorder) -> bool:
-            if is_policy:
-                random_state = GameRandom(series.seed, number).getstate()[0]
-            self._return_to(start, opening, True, random_state)
-            self._saved = []
-            for _turn in range(_core.MAX_DEPTH):
-                guess = codec.encode(self.guess, may_repeat=True)
-                response = codec.board.respond(guess, secret)
-                self.new_guess(codec.response_at(response), algorithm, progress_bar=False)
-                recorder.note(guess, response, left := self.position.remaining)
-                if guess == secret or (left <= 1 and not is_policy):
-                    return guess == secret
-            raise RuntimeError(
-                f"{type(self).__name__} has not found the secret {codec.decode(secret)} "
-                f"in {_core.MAX_DEPTH} guesses of the algorithm {algorithm!r}"
-            )
-
-        snapshot = self._snapshot()
-        try:
-            return record_games(codec.board, series.batch(), detail, play)
-        finally:
-            self._roll_back(*snapshot)
+        The core knows no overrides. It keeps the secrets sorted, and one pool for all turns.
+        """
+        if any(map(self._overrides, _HOOKS + _OWN_HOOKS.get(name, ()))):
+            return True
+        left = possibilities_of(start)
+        if pool is not None and left.codec.guesses.only_possible:
+            return True
+        needs_order = name == "first" or pool is not None  # a search may fall back on `first`
+        codes = left.first(left.size) if needs_order and left.given else []
+        return codes != sorted(codes)
 
 
-def _with_secrets(start: Position) -> Rules:
-    """Return rules whose secrets are the possibilities of `start`, which the user may have set."""
-    rules, codec = start.rules, start._codec
-    if start.remaining == rules.size:
+class _OwnPlayer(Player):
+    """Plays through the `new_guess` of a game, with the random states that the core would use."""
+
+    def __init__(self, game: SelfGame, start: Position, algorithm: Algorithm, series: Series):
+        super().__init__(None, series.seed)
+        self._game, self._start, self._algorithm = game, start, algorithm
+        self._codec = codec_of(series.rules)
+        self._opening = self._codec.decode(game._opening(series.rules))
+
+    def begin(self, game: int, secret: int, random_state: int) -> Ask:
+        if is_policy := isinstance(self._algorithm, Policy):
+            random_state = GameRandom(self.seed, game).getstate()[0]
+        self._game._return_to(self._start, self._opening, True, random_state)
+        self._game.states = []
+
+        def ask(left: Possibilities) -> int:
+            if left.size <= 1 and not is_policy:  # a policy must find the win by itself
+                return secret
+            return self._codec.encode(self._game.guess, may_repeat=True)
+
+        return ask
+
+    def advance(self, left: Possibilities, guess: int, response: int) -> Possibilities:
+        self._game.new_guess(self._codec.responses[response], self._algorithm, progress_bar=False)
+        return possibilities_of(self._game.position)
+
+    def endless(self, game: int, secret: int, left: Possibilities) -> Exception:
+        return RuntimeError(
+            f"{type(self._game).__name__} has not found the secret {self._codec.decode(secret)} "
+            f"in {_core.MAX_DEPTH} guesses of the algorithm {self._algorithm!r}"
+        )
+
+
+def _with_secrets(start: Possibilities) -> Rules:
+    """Return rules whose secrets are the possibilities `start`, which the user may have set."""
+    rules, codec = start.rules, start.codec
+    if start.size == rules.size:
         return rules
-    if not start.remaining:
+    if not start.size:
         raise ValueError("there are no possibilities to draw a secret from")
-    codes = sorted(codes_of(start))
+    codes = sorted(start.first(start.size))
     secrets = b"".join(bytes(codec.numbers(code)) for code in codes)
     weights = codec.spec.weights and pack_weights(list(map(codec.board.weight_of, codes)))
     return from_spec(codec.spec._replace(secrets=secrets, weights=weights), rules.colors)

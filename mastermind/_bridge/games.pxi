@@ -12,17 +12,31 @@ cdef Series as_series(tuple batch) except *:
     return series
 
 
-cdef tuple as_record(const Record& record):
+cdef tuple as_record(Board board, const Record& record):
+    cdef vector[double] remaining
+    remaining.assign(record.remaining.const_begin(), record.remaining.const_end())
     return (
         as_counts(record.by_length),
         as_counts(record.others),
-        as_bytes(record.secrets.data(), record.secrets.size() * sizeof(Code)),
+        pegs_of(board, as_bytes(record.secrets.data(), record.secrets.size() * sizeof(Code))),
         as_bytes(record.lengths.data(), record.lengths.size() * sizeof(uint16_t)),
-        as_bytes(record.remaining.data(), record.remaining.size() * sizeof(uint32_t)),
-        as_bytes(record.nanoseconds.data(), record.nanoseconds.size() * sizeof(int64_t)),
-        as_bytes(record.guesses.data(), record.guesses.size() * sizeof(Code)),
+        pegs_of(board, as_bytes(record.guesses.data(), record.guesses.size() * sizeof(Code))),
         as_bytes(record.responses.data(), record.responses.size() * sizeof(uint16_t)),
+        as_bytes(remaining.data(), remaining.size() * sizeof(double)),
+        b"\1" * remaining.size(),
+        as_bytes(record.nanoseconds.data(), record.nanoseconds.size() * sizeof(int64_t)),
     )
+
+
+def starts_of(Board board not None, tuple batch not None):
+    cdef Series series = as_series(batch)
+    cdef Stream stream
+    cdef uint64_t game
+    cdef list starts = []
+    for game in range(series.first, series.first + series.count):
+        secret = board.c.code_at(draw_secret(deref(board.c), series, game, stream))
+        starts.append((secret, stream.state))
+    return starts
 
 
 def secrets_of(Board board not None, tuple batch not None):
@@ -49,7 +63,7 @@ def play(Board board not None, Nodes nodes, opening, tuple batch not None, int d
     else:
         with nogil:
             record = play_tree(deref(board.c), nodes.c, series, kept, deref(job.c), job.workers)
-    return as_record(record)
+    return as_record(board, record)
 
 
 def pegs_of(Board board not None, bytes codes not None):

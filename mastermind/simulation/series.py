@@ -1,29 +1,35 @@
-"""Playing a numbered series of games, for `simulate` and `SelfGame.play`."""
+"""Playing a numbered series of games in batches, for `simulate` and `SelfGame.play`."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Iterator
+import traceback
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
 from functools import partial
+from random import Random
 from typing import Any, NamedTuple
 
 from .. import _core
 from ..rules.rules import Rules, codec_of
+from ..solver.algorithms import Strategy
 from ..solver.policy import Policy
-from ..support.arguments import worker_count
-from ..support.machine import check_fits
-from ..support.progress import Callback, progress_callback, reporting_only_to
-from .large_games import play_large
-from .policies import play_policy
-from .record import Record
+from ..solver.position import Position, before_any_clue
+from ..solver.sampled import random_below
+from ..support.tasks import Job, Pace, task_threads
+from ..trees.grower import TreeOptions, for_workers
+from ..trees.growth import grow
+from .players import Player, play_games
+from .record import TIMES, Record
 
-MAX_FRAME_ROWS = 10**8
-_FIRST_BATCH = 2**30  # games × codes, which take well under a second
-_BYTES_A_GAME, _BYTES_A_TURN, _BYTES_A_MOVE = 50, 25, 80  # the peak while a frame is made
+_FIRST_BATCH = 2**30  # games × codes, which take the core well under a second
+
+Outcome = tuple[Record, BaseException | None]  # a batch's finished games, and what stopped it
 
 
 class Series(NamedTuple):
-    """Numbered games, and how to play them.
+    """Numbered games, and how to play them: by a `player`, by the tree `nodes`, or else at random.
 
     A game depends only on the seed and its number. So any batch of the games can be played on any
     worker, or played again later, with the same result.
@@ -34,10 +40,10 @@ class Series(NamedTuple):
     seed: int
     games: int
     every_secret: bool = False  # one game for each secret in order, instead of random secrets
-    ranks: bytes = b""  # or the secrets' ranks as uint32; on a large board, their pegs
-    rows: int | None = None  # a longer game is lost, and a policy is not asked to finish it
-    policy: Policy | None = None
-    nodes: _core.Nodes | None = None  # without a policy or a tree, play is random
+    ranks: Sequence[int] = ()  # or one game for each of the secrets with these ranks
+    rows: int | None = None  # a longer game is lost, and a player is not asked to finish it
+    player: Player | None = None
+    nodes: _core.Nodes | None = None
 
     @property
     def is_exhaustive(self) -> bool:
@@ -45,95 +51,107 @@ class Series(NamedTuple):
         return self.every_secret and self.games == self.rules.size and self.nodes is not None
 
     @property
-    def weights(self) -> tuple[int, ...] | None:
-        """How much each game counts towards a mean, or None if all count alike.
+    def weights(self) -> Sequence[int]:
+        """How much each game counts towards a mean. It is empty if all count alike.
 
         Random secrets are drawn by weight, so their games must not be weighted again.
         """
-        weights = self.rules.weights if self.every_secret else None
-        return weights and weights[: self.games]
+        return (self.rules.weights or ())[: self.games] if self.every_secret else ()
 
-    def head(self, games: int) -> Series:
-        """Return the series of only the first so many games."""
-        return self._replace(games=games, ranks=self.batch(0, games)[-1])
+    def with_strategy(
+        self,
+        strategy: Strategy | None,
+        workers: int | None,
+        executor: Executor | None = None,
+        pool: list[int] | None = None,
+    ) -> Series:
+        """Return the series, ready to be played by `strategy`.
 
-    def batch(self, first: int = 0, count: int | None = None) -> _core._Batch:
-        """Describe `count` games from number `first` on, as the core takes them."""
-        count = self.games - first if count is None else min(count, self.games - first)
-        width = len(self.ranks) // (self.games or 1)
-        ranks = self.ranks[width * first : width * (first + count)]
-        return self.seed, first, count, self.every_secret, ranks
-
-    def play(
-        self, detail: int, workers: int | None, first: int = 0, count: int | None = None
-    ) -> Record:
-        """Play a batch of the games. A policy records at least the `GAMES`."""
-        batch, threads = self.batch(first, count), worker_count(workers)
-        if codec_of(self.rules).is_large:
-            return play_large(self, batch, detail)
-        if self.policy:
-            return play_policy(self.rules, self.policy, self.opening, batch, self.rows, detail)
-        board = codec_of(self.rules).board
-        return Record(*_core.play(board, self.nodes, self.opening, batch, detail, threads))
+        A deterministic strategy is turned into a tree, so that each position is solved once. With
+        fewer games than secrets, the tree has only the branches that the games take.
+        """
+        if strategy is None or not self.games:
+            return self
+        codec = codec_of(self.rules)
+        if codec.is_large or (isinstance(strategy, Policy) and not strategy.deterministic):
+            return self._replace(player=Player(strategy, self.seed))
+        if isinstance(strategy, Policy) and self.rows:
+            strategy = replace(strategy, function=partial(_within_rows, strategy, self.rows))
+        wanted = None
+        if not self.every_secret and self.games < self.rules.size:
+            wanted = _core.secrets_of(codec.core_board(), self._batch(range(self.games)))
+        options = TreeOptions(self.rules, strategy, self.opening, workers, executor)
+        return self._replace(nodes=grow(options._replace(wanted=wanted, pool=pool)))
 
     def batches(
-        self, detail: int, workers: int | None, most: int, paced: bool = False
-    ) -> Iterator[Record]:
-        """Play all the games in order, at `most` so many at a time. There is always a first batch.
-
-        Ctrl-C loses the batch that the core is playing. So a `paced` batch takes about a second,
-        or a fiftieth of the time so far if that is more, since its end leaves threads idle.
-        """
+        self, detail: int, most: int, workers: int | None, executor: Executor | None = None
+    ) -> Iterator[Outcome]:
+        """Play the games in order, in batches of about a second and of at `most` so many games."""
+        threads = task_threads(executor, workers)
         # A tree counts games far more quickly if they are at least as many as the secrets.
-        fewest = worker_count(workers) if self.nodes is None else self.rules.size
-        first, start = 0, time.perf_counter()
-        size = max(_FIRST_BATCH // self.rules.size, fewest) if paced else most
-        while True:
-            size, began = min(size, most), time.perf_counter()
-            with reporting_only_to(partial(self._report, progress_callback(), first, size)):
-                record = self.play(detail, workers, first, size)
-            now = time.perf_counter()
-            yield record
-            self._report(progress_callback(), first, size, 1, 1)
-            if (first := first + size) >= self.games:
-                return
-            if paced:
-                growth = max(1, (now - start) / 50) / (now - began + 1e-6)
-                size = max(int(size * min(growth, 64)), fewest)
+        fewest = threads if self.nodes is None else self.rules.size
+        pace = Pace(seconds=1, first=1 if self.player else _FIRST_BATCH // self.rules.size)
+        shared, play, sent = self, Series._play, 0
+        if executor is not None:
+            rules = for_workers(self.rules, self.player.strategy if self.player else None)
+            shared, play = self._replace(rules=rules), Series._play_on_executor
 
-    def _report(self, outer: Callback | None, first: int, size: int, done: int, total: int) -> None:
-        """Pass on the progress of one batch as that of the whole series."""
-        if outer:
-            outer(first + min(size, self.games - first) * done // (total or 1), self.games)
+        def next_task() -> partial[Outcome] | None:
+            nonlocal sent
+            size = min(max(pace.size(job.share), fewest), most // job.workers + 1)
+            games = range(sent, min(sent + size, self.games))
+            sent = games.stop
+            return partial(play, games=games, detail=detail, threads=threads) if games else None
 
-    def under(self, rules: Rules) -> Series:
-        """Return the same games under rules that differ only in the names of their colors."""
-        return _rebuild(rules, self[1:-1], self.nodes and bytes(self.nodes))
+        name = self.player.name if self.player else "the algorithm"
+        with Job(executor, shared, self.games, name) as job:
+            for _task, (record, error), seconds in job.results(next_task, ahead=4, ordered=True):
+                pace.record(record.games, seconds)
+                job.done += record.games
+                yield record, error
+
+    def _play(self, games: range, detail: int, threads: int) -> Outcome:
+        codec = codec_of(self.rules)
+        if self.player or codec.is_large:
+            player, starts = self.player or Player(None, self.seed), self._starts(games)
+            start, numbered = before_any_clue(self.rules), zip(games, starts, strict=True)
+            return play_games(player, start, numbered, self.opening, self.rows, detail >= TIMES)
+        board, batch = codec.core_board(), self._batch(games)
+        return Record(*_core.play(board, self.nodes, self.opening, batch, detail, threads)), None
+
+    def _play_on_executor(self, games: range, detail: int, threads: int) -> Outcome:
+        record, error = self._play(games, detail, threads)
+        if error is not None:  # pickling drops the traceback
+            error.add_note("On the worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
+        return record, error
+
+    def _starts(self, games: range) -> Iterator[tuple[int, int]]:
+        """Yield the secret of each game, and its random state after drawing that."""
+        codec = codec_of(self.rules)
+        if not codec.is_large:
+            yield from _core.starts_of(codec.core_board(), self._batch(games))
+            return
+        for game in games:
+            draws = _core.Draws(~self.seed % 2**64, game)  # not the stream of a policy's `rng`
+            drawn = random_below(self.rules.size, draws)
+            yield codec.board.code_at(self.ranks[game] if self.ranks else drawn), draws.state
+
+    def _batch(self, games: range) -> _core._Batch:
+        ranks = array("I", self.ranks[games.start : games.stop])
+        return self.seed, games.start, len(games), self.every_secret, bytes(ranks)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuild, (self.rules, self[1:-1], self.nodes and bytes(self.nodes))
+        return _unpickle, (self[:-1], self.nodes and bytes(self.nodes))
 
 
-def _rebuild(rules: Rules, fields: tuple[Any, ...], nodes: Any) -> Series:
-    tree = _core.Nodes.join(codec_of(rules).board, nodes) if nodes else None
-    return Series(rules, *fields)._replace(nodes=tree)
+def _unpickle(fields: tuple[Any, ...], nodes: bytes | None) -> Series:
+    series = Series(*fields)
+    if not nodes:
+        return series
+    return series._replace(nodes=_core.Nodes.join(codec_of(series.rules).core_board(), nodes))
 
 
-def likely_turns(rules: Rules) -> int:
-    """Estimate, on the low side, the turns of the longest game. They set a frame's width."""
-    return min(rules.size - 1, max(7, len(rules.colors) // rules.slots))
-
-
-def check_frame_rows(games: int, turns: int = 0) -> None:
-    """Refuse a frame that cannot fit, where each game has columns for so many `turns`."""
-    advice = "simulate counts any number of games, and its frames() come in pieces"
-    if games > MAX_FRAME_ROWS:
-        raise ValueError(f"a frame is limited to {MAX_FRAME_ROWS:,} games; {advice}")
-    row = _BYTES_A_GAME + turns * _BYTES_A_TURN
-    check_fits(games * row, f"a frame of {games:,} games", advice)
-
-
-def check_log_rows(moves: int) -> None:
-    """Refuse a log that cannot fit."""
-    advice = "a simulation's save(path, moves=True) writes a log of any size"
-    check_fits(moves * _BYTES_A_MOVE, f"a log of {moves:,} moves", advice)
+def _within_rows(policy: Policy, rows: int, position: Position, rng: Random) -> Iterable[Any]:
+    """Finish a lost game without the policy, so that the tree is finite even if that never wins."""
+    is_lost = len(position.clues) >= rows
+    return position.possibility(0) if is_lost else policy.function(position, rng)

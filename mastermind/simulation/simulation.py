@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 import math
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
+from ..rules.codec import Codec
 from ..rules.rules import Rules, as_rules, codec_of
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
 from ..support.escaping import printable
 from ..support.progress import showing_progress
-from ..trees.growth import with_strategy
 from ..trees.lengths import Lengths
 from .played import PlayedGames
-from .policies import KeepingStopIteration
 from .record import GAMES, MOVES, joined
-from .series import Series, check_frame_rows, check_log_rows
+from .saving import save_frames
+from .series import Series
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -47,16 +46,14 @@ class Simulation(Lengths):
     """
 
     def __init__(self, algorithm: str, played: PlayedGames) -> None:
-        self._algorithm, self._played = algorithm, played
-        rows, lengths = played.series.rows or math.inf, played.counts.distribution
-        super().__init__({length: n for length, n in lengths.items() if length <= rows})
+        self._algorithm, self._played, self._series = algorithm, played, played.series
+        self._codec, rows = codec_of(self.rules), played.series.rows or math.inf
+        self._won = [(*kind, games) for kind, games in played.tally().items() if kind[0] <= rows]
+        lengths = played.counts.distribution.items()
+        super().__init__({length: games for length, games in lengths if length <= rows})
         if played.series.weights:
-            won = self._won_by_weight()
-            self._weighted = sum(map(math.prod, won)), sum(weight for weight, _length in won)
-
-    @property
-    def _series(self) -> Series:
-        return self._played.series
+            total = sum(map(math.prod, self._won))
+            self._weighted = total, sum(weight * games for _length, weight, games in self._won)
 
     @property
     def games(self) -> int:
@@ -88,15 +85,11 @@ class Simulation(Lengths):
         """The standard error of `mean`. It is zero if a tree played against every secret."""
         if self._series.is_exhaustive:
             return 0.0
-        games = self.games - self.lost
-        if games < 2:
+        if (won := self.games - self.lost) < 2:
             return math.nan
-        if self._weighted:
-            mean = self.mean
-            spread = math.fsum((weight * (n - mean)) ** 2 for weight, n in self._won_by_weight())
-            return math.sqrt(spread * games / (games - 1)) / self._weighted[1]
-        squares = sum(length**2 * count for length, count in self._distribution.items())
-        return math.sqrt((games * squares - self.total**2) / (games**2 * (games - 1)))
+        mean = self.mean
+        spread = math.fsum(games * (weight * (n - mean)) ** 2 for n, weight, games in self._won)
+        return math.sqrt(spread * won / (won - 1)) * mean / self.total
 
     def by_turn(self) -> pd.DataFrame:
         """Summarize the games turn by turn.
@@ -107,12 +100,12 @@ class Simulation(Lengths):
                 counts the games that the guess wins. On a board too large to count, the column
                 `counted` is false where that mean includes an estimate.
         """
-        from .frames import by_turn_frame, estimated_by_turn_frame
+        from .frames import by_turn_frame  # it loads pandas
 
-        played, rows = self._played, self._series.rows
-        if codec_of(self.rules).is_large:
-            return estimated_by_turn_frame(self.rules, played.batches(MOVES), rows)
-        return by_turn_frame(self.rules, played.counts, rows)
+        # Estimates are slow, so they are made only for a record of the moves.
+        played = self._played
+        record = joined(played.batches(MOVES)) if self._codec.is_large else played.counts
+        return by_turn_frame(self._codec, record, self._series.rows)
 
     def to_frame(self) -> pd.DataFrame:
         """List the games.
@@ -138,12 +131,10 @@ class Simulation(Lengths):
             ValueError: If `rows` is below 1, or a piece would not fit in memory. Also, in place of
                 the last piece, if a policy had to play its games again and did not repeat them.
         """
-        rows = min(count_of(rows, "rows", 1), self.games or 1)
-        check_frame_rows(rows)
+        from .frames import check_frame_fits, game_frames
 
-        from .frames import game_frames
-
-        return game_frames(self.rules, self._played.batches(GAMES), rows, self._series.rows)
+        check_frame_fits(rows := min(count_of(rows, "rows", 1), self.games or 1))
+        return game_frames(self._codec, self._played.batches(GAMES), rows, self._series.rows)
 
     def moves(self) -> pd.DataFrame:
         """List every move of every game.
@@ -164,17 +155,17 @@ class Simulation(Lengths):
             >>> simulate(Rules(), "minmax", secrets=["cfcb"]).moves().guess.tolist()
             ['aabb', 'acdd', 'cebf', 'adfb', 'cfcb']
         """
-        from .frames import log_frame
+        from .frames import check_log_fits, log_frame
 
-        check_log_rows(self._played.moves)
-        return log_frame(self.rules, joined(self._played.batches(MOVES)), 0, self._series.rows)
+        check_log_fits(self._played.moves)
+        return log_frame(self._codec, joined(self._played.batches(MOVES)), 0, self._series.rows)
 
     def save(self, path: Path, moves: bool = False) -> None:
         """Write the games to a file, in pieces, so that they need not fit in memory.
 
         Args:
-            path: A name that ends in `.parquet` (which needs pyarrow) or `.csv`. An existing file
-                is replaced only once the new one is complete.
+            path: A name that ends in `.parquet` or `.csv`. An existing file is replaced only
+                once the new one is complete.
             moves: Whether to write the log of `moves()`. Otherwise there is a row for each game,
                 with its `algorithm`, `game`, `secret` and `guesses`.
 
@@ -183,8 +174,6 @@ class Simulation(Lengths):
                 again, and did not repeat them.
             OSError: If the file cannot be written.
         """
-        from .saving import save_frames
-
         save_frames(path, pieces_of([self], moves))
 
     def __repr__(self) -> str:
@@ -208,28 +197,23 @@ class Simulation(Lengths):
         head = "<tr><th>guesses</th><th>games</th><th>share</th><th></th></tr>"
         return f"<p>{escape(repr(self)[1:-1])}</p><table>{head}{lines}</table>"
 
-    def _won_by_weight(self) -> list[tuple[int, int]]:
-        """Return the weight and the length of each game that was won."""
-        lengths = array("H", self._played.lengths(self.games))
-        games = zip(self._series.weights or (), lengths, strict=True)
-        return [(weight, length) for weight, length in games if length in self._distribution]
-
     def _log_pieces(self) -> Iterator[pd.DataFrame]:
         from .frames import log_frame
 
         first = 0
         for record in self._played.batches(MOVES):
-            yield log_frame(self.rules, record, first, self._series.rows)
+            yield log_frame(self._codec, record, first, self._series.rows)
             first += record.games
 
 
 @contextmanager
-def keeping_partial(algorithm: str, played: PlayedGames) -> Iterator[None]:
-    """Give an exception from the block the games finished so far, as its attribute `partial`."""
+def playing(algorithm: str, played: PlayedGames, progress_bar: bool) -> Iterator[None]:
+    """Show progress, and give an exception the games finished so far as its attribute `partial`."""
     try:
-        yield
+        with showing_progress(progress_bar, f"Playing {algorithm}"):
+            yield
     except BaseException as error:
-        played.stop(error)
+        played.stop()
         vars(error)["partial"] = Simulation(algorithm, played)
         raise
 
@@ -303,48 +287,33 @@ def simulate(
         >>> round(simulate(Rules(), "random", games=100_000, seed=1).mean, 1)
         4.6
     """
-    strategy = algorithms.resolve(algorithm, as_rules(rules))
-    every_secret = isinstance(games, str) and games == "all"
-    if every_secret:
-        codec_of(rules).require_small("games=all")
-    ranks, given = _packed(rules, () if secrets is None else _ranks(rules, secrets))
-    if games is None:
-        count = _USUAL_GAMES if secrets is None else given
+    strategy, codec = algorithms.resolve(algorithm, as_rules(rules)), codec_of(rules)
+    ranks = [] if secrets is None else list(_ranks(codec, secrets))
+    if every_secret := isinstance(games, str) and games == "all":
+        count = codec.core_board("games=all").size
+    elif games is None:
+        count = _USUAL_GAMES if secrets is None else len(ranks)
     else:
-        count = rules.size if every_secret else count_of(games, "games")
-    if secrets is not None and (every_secret or count != given):
-        raise ValueError(f"there is a game for each of the {given:,} secrets; leave out games")
+        count = count_of(games, "games")
+    if secrets is not None and (every_secret or count != len(ranks)):
+        raise ValueError(f"there is a game for each of the {len(ranks):,} secrets; leave out games")
     if count > MAX_GAMES:
         raise ValueError(f"games is limited to {MAX_GAMES:,}")
-    first = None if opening is None else codec_of(rules).encode(opening)
+    first = None if opening is None else codec.encode(opening)
     worker_count(workers)
     rows = None if rows is None else min(at_least(1, rows, "rows"), MAX_GAMES)
     series = Series(rules, first, seed_or_random(seed), count, every_secret, ranks, rows)
     name, played = algorithms.name_of(strategy), PlayedGames(series, workers, executor)
-    with (
-        showing_progress(progress_bar, f"Playing {name}"),
-        keeping_partial(name, played),
-        KeepingStopIteration(),
-    ):
-        played.series = with_strategy(series, strategy, workers, executor)
-        played.play()
+    with playing(name, played, progress_bar):
+        played.series = series.with_strategy(strategy, workers, executor)
+        played.count()
         return Simulation(name, played)
 
 
-def _packed(rules: Rules, ranks: Iterable[int]) -> tuple[bytes, int]:
-    """Return some secrets in the form that a `Series` holds, and their number."""
-    codec = codec_of(rules)
-    if not codec.is_large:
-        return bytes(packed := array("I", ranks)), len(packed)
-    pegs = [bytes(codec.numbers(codec.board.code_at(rank))) for rank in ranks]
-    return b"".join(pegs), len(pegs)
-
-
-def _ranks(rules: Rules, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:
+def _ranks(codec: Codec, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:
     """Yield the rank of each secret. Text may also be a code as a frame writes it."""
     if isinstance(secrets, str | bytes | Mapping) or not isinstance(secrets, Iterable):
         raise TypeError(f"secrets must be a list of codes, not {type(secrets).__name__}")
-    codec = codec_of(rules)
 
     def rank_of(code: Iterable[Any]) -> int:
         return codec.board.rank_of(codec.encode_secret(code)) or 0

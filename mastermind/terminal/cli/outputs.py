@@ -11,7 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ...simulation.saving import write_csv, write_parquet
+from ...simulation.saving import WRITERS
 from ...simulation.simulation import Simulation
 from ...support.files import atomic_write, check_writable
 from ...support.progress import showing_progress
@@ -103,8 +103,7 @@ def _write_plot(kind: str, file: IO[bytes], results: Sequence[Simulation | Tree]
 
 
 TABLE_WRITERS = {
-    ".csv": Writer(partial(_write_pieces, write_csv)),
-    ".parquet": Writer(partial(_write_pieces, write_parquet), True, ("pyarrow", "parquet")),
+    suffix: Writer(partial(_write_pieces, write), binary=True) for suffix, write in WRITERS.items()
 }
 PLOT_WRITERS = {
     f".{kind}": Writer(partial(_write_plot, kind), binary=True, needs=("matplotlib", "plot"))
