@@ -21,16 +21,15 @@ from ..solver.grader import OPTIMAL, Grader, skill_and_luck
 from ..solver.position import Position, advanced
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback, reporting_only_to
-from ..support.tasks import Job
-from ..trees.grower import for_workers, task_threads
+from ..support.tasks import Job, Pace, task_threads
+from ..trees.grower import for_workers
 from .log_reading import ROW, Log
 
 _PROOF = np.dtype([("least", "i8"), ("own", "i8"), ("best", "u8")])  # in `_native/deep/review.hpp`
 _VERDICT = np.dtype([("par", "f8"), ("expected", "f8"), ("best_guess", "u8"), ("exact", "?")])
 _NO_VERDICT = (math.nan, math.nan, _core.NO_GUESS, False)
 
-_BATCHES = 200  # at least, so that the progress moves and the workers finish at about the same time
-_MOST_GAMES = 2000  # in a batch
+_MOST_ROWS = 10_000  # in a batch
 _PROOF_SHARE = 0.1  # of the time limit; the grader continues a proof that takes longer
 
 
@@ -38,7 +37,7 @@ _PROOF_SHARE = 0.1  # of the time limit; the grader continues a proof that takes
 class _Batch:
     """The task of grading some whole games. The arrays have an item for each row."""
 
-    number: int
+    places: NDArray[np.intp]  # of the rows in the log
     rows: NDArray[Any]
     weights: NDArray[np.int64]  # of the possibilities before the row
     provable: NDArray[np.bool_]
@@ -117,12 +116,12 @@ def _grade_rows(
     workers: int | None,
     executor: Executor | None,
 ) -> NDArray[Any]:
-    verdicts, places = np.empty(len(rows), _VERDICT), _batch_places(rows)
-    threads = worker_count(workers)
+    verdicts, threads = np.empty(len(rows), _VERDICT), worker_count(workers)
+    places, ends = _similar_games_together(rows)
     with ExitStack() as stack:
         if executor is not None:
             each = task_threads(executor, workers)
-        elif 1 < threads <= len(places):
+        elif 1 < threads <= len(ends):
             each, executor = 1, stack.enter_context(ThreadPoolExecutor(threads, "review"))
         else:
             each = threads
@@ -131,18 +130,26 @@ def _grade_rows(
             # Every batch needs the first position, so it is solved beforehand, on all threads.
             with reporting_only_to(job.report):
                 grader.verdict(Position(grader.rules), int(rows["guess"][0]), threads)
-        batches = (
-            _Batch(number, rows[at], weights[at], provable[at] & (rows["turn"][at] > 0), each)
-            for number, at in enumerate(places)
-        )
-        for batch, found in job.results(lambda: next(batches, None), ahead=2):
-            verdicts[places[batch.number]] = found
+        pace, sent = Pace(seconds=0.5), 0
+
+        def next_batch() -> _Batch | None:
+            nonlocal sent
+            if sent == len(rows):
+                return None
+            wanted = min(sent + pace.size(job.share), sent + _MOST_ROWS, len(rows))
+            at = places[sent : ends[np.searchsorted(ends, wanted)]]
+            sent += len(at)
+            return _Batch(at, rows[at], weights[at], provable[at] & (rows["turn"][at] > 0), each)
+
+        for batch, found, seconds in job.results(next_batch, ahead=2):
+            verdicts[batch.places] = found
+            pace.record(len(found), seconds)
             job.done += len(found)
     return verdicts
 
 
-def _batch_places(rows: NDArray[Any]) -> list[NDArray[np.intp]]:
-    """Return the places of each batch's rows. Games that begin alike go in the same batch."""
+def _similar_games_together(rows: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Return the rows' places, sorted by how their games begin, and where each game then ends."""
     firsts = np.flatnonzero(rows["turn"] == 0)
     lengths = np.diff(firsts, append=len(rows))
     first, second = rows[firsts], rows[firsts + (lengths > 1)]
@@ -150,5 +157,4 @@ def _batch_places(rows: NDArray[Any]) -> list[NDArray[np.intp]]:
     firsts, lengths = firsts[order], lengths[order]
     starts = np.cumsum(lengths) - lengths
     places = np.arange(len(rows)) + np.repeat(firsts - starts, lengths)
-    games = min(len(firsts) // _BATCHES + 1, _MOST_GAMES)
-    return np.split(places, starts[games::games]) if len(rows) else []
+    return places, starts + lengths

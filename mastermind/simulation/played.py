@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ..solver.algorithms import describe
 from ..solver.policy import PolicyError
 from ..support.progress import Progress, reporting_only_to
+from ..support.tasks import is_open
+from .cluster import batches_on
 from .record import COUNTS, GAMES, MOVES, NO_GAMES, Record, finished_before, joined
 from .series import Series
 
@@ -93,11 +95,7 @@ class PlayedGames:
         return b"".join(record.lengths for record in records)[: 2 * count]
 
     def _replay(self, series: Series, detail: int) -> Iterator[Record]:
-        executor = self._executor
-        if executor is not None:
-            from ..support.tasks import is_open
-
-            executor = executor if is_open(executor) else None
+        executor = self._executor if self._executor and is_open(self._executor) else None
         size = _BATCH_MOVES * self.series.games // (self.moves or 1) + 1
         return self._play(series, detail, size, executor)
 
@@ -106,8 +104,6 @@ class PlayedGames:
     ) -> Iterator[Record]:
         if executor is None or not series.games:
             return series.batches(detail, self._workers, size, paced)
-        from .cluster import batches_on  # it loads multiprocessing
-
         return batches_on(executor, series, detail, self._workers, size)
 
     def _repeats(self) -> bool:

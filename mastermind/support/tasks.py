@@ -3,221 +3,245 @@
 A task is a pure function, so an executor may run it anywhere, or twice. Scheduling, and recovery
 from lost workers, are left to the executor.
 
-The tasks of a job share one object, which may be large: a million codes, or a search's cache. It
-goes to each worker only once. The first tasks carry it, and later ones carry just the job's name. A
-worker that does not know the name returns an empty outcome, and the task is sent again in full.
-
-Results arrive on a `SimpleQueue`, because waiting on it holds no lock that Ctrl-C could leave held.
+The tasks of a job share one object, which may be large: a million codes, or a search's cache. Only
+the first tasks carry it to other processes, and later ones carry just the job's key. A worker that
+does not know the key returns None, and the task is sent again in full.
 """
 
 from __future__ import annotations
 
 import concurrent.futures
+import math
 import os
 import pickle
 import threading
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from .. import __version__
-from .dask import DaskLink, Outcome, check_version, is_dask
+from .arguments import worker_count
+from .dask import Cluster, check_version, is_client
+from .escaping import printable
 from .progress import Progress, reporting_only_to
 
-Task = Callable[[Any], Any]
-AnyTask = TypeVar("AnyTask", bound=Task)
+Task = TypeVar("Task", bound=Callable[[Any], Any])
+_Outcome = tuple[Any, float]  # a task's result, and the seconds that it took
 
 _USUAL_WORKERS = 32  # assumed for an executor that does not tell its size
+_TASKS_A_WORKER = 16  # at least, so that the workers finish at about the same time
 _IDLE_SECONDS = 30  # after which a worker forgets a job
+
+
+class Pace:
+    """Sizes tasks to take about `seconds` each, by the speed of the latest ones.
+
+    A size is in the caller's own unit, such as games. The sizes start at `first`.
+    """
+
+    def __init__(self, seconds: float, first: int = 1) -> None:
+        self.seconds, self._first = seconds, first
+        self._work = self._time = 0.0
+
+    def size(self, share: float = math.inf) -> int:
+        """Return the size of the next task, which is at least 1.
+
+        It keeps to a `Job.share`, unless the task would then be too short to be worth sending.
+        """
+        if not self._work:
+            return self._first
+        timely = self.seconds * self._work / (self._time + 1e-9)
+        proven = 8 * self._work  # a little work says little about the speed of much more
+        return max(int(min(timely, proven, max(share, timely / 20))), 1)
+
+    def record(self, size: int, seconds: float) -> None:
+        """Learn from a finished task."""
+        self._work = 0.75 * self._work + size
+        self._time = 0.75 * self._time + seconds
 
 
 class Job(Progress):
     """Runs tasks that each get `shared` as their argument. Leaving the block cancels the rest.
 
-    The caller keeps `done` up to date, and the progress shown is that share of `total`.
+    The caller keeps `done` up to date, and the progress shown is that share of `total`. `name`
+    describes the user's function in `shared`, for the error if it cannot be sent to a worker.
     """
 
-    def __init__(self, executor: Executor | None, shared: object, total: int) -> None:
+    def __init__(
+        self, executor: Executor | None, shared: object, total: int, name: str = "the algorithm"
+    ) -> None:
         super().__init__(total)
-        self.pending = 0  # tasks that were sent and have not come back
-        self._executor, self._shared, self._name = executor, shared, os.urandom(8)
-        self._arrivals: SimpleQueue[tuple[Any, Outcome]] = SimpleQueue()
-        self._link: DaskLink | _PoolLink | None = None
-        self._sent = 0
+        self._executor, self._shared, self._name = executor, shared, name
+        self._key, self._parcel = os.urandom(16), shared
+        self._cluster: Cluster | None = None
+        self._has_ended = False
+        self._unfinished: set[Future[Any]] = set()
+        # Waiting on a SimpleQueue holds no lock that Ctrl-C could leave held.
+        self._arrivals: SimpleQueue[tuple[int, Future[Any]]] = SimpleQueue()
 
     def __enter__(self) -> Self:
-        if self._executor is not None:
-            kind = DaskLink if is_dask(self._executor) else _PoolLink
-            self._link = kind(self._executor, self._arrivals.put)
-            _own[os.getpid(), self._name] = self._shared
+        executor = self._executor
+        if is_client(executor):
+            import cloudpickle  # which Dask uses, to send a notebook's functions too
+
+            with _sending(self._name):
+                self._parcel = cloudpickle.dumps(self._shared)
+            self._executor = self._cluster = Cluster(executor)
+        elif executor is not None:
+            _check_executor(executor)
+            if isinstance(executor, concurrent.futures.ProcessPoolExecutor):
+                with _sending(self._name):  # the pool's own failure would break it
+                    self._parcel = pickle.dumps(self._shared)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        _own.pop((os.getpid(), self._name), None)
-        if self._link:
-            self._link.close()
+        self._has_ended = True
+        for future in self._unfinished:
+            future.cancel()
+        if self._cluster:
+            self._cluster.shutdown()
 
     @property
     def workers(self) -> int:
         """The number of tasks that can run at once, as far as that is known."""
-        return self._link.workers if self._link else 1
+        if self._cluster:
+            return self._cluster.workers
+        return getattr(self._executor, "_max_workers", _USUAL_WORKERS) if self._executor else 1
+
+    @property
+    def share(self) -> int:
+        """The part of `total` that one task can take without keeping other workers waiting."""
+        return self.total // (_TASKS_A_WORKER * self.workers) if self._executor else self.total
 
     def results(
-        self, supply: Callable[[], AnyTask | None], ahead: int, yield_errors: bool = False
-    ) -> Iterator[tuple[AnyTask, Any]]:
-        """Yield each task with its result, as the tasks finish.
+        self, supply: Callable[[], Task | None], ahead: int, ordered: bool = False
+    ) -> Iterator[tuple[Task, Any, float]]:
+        """Yield each task with its result and its seconds, or raise its error.
 
         `supply` is asked for a task whenever fewer than `ahead` tasks for each worker are pending.
         It returns None if it has no task just now. The job ends when it does so with none pending.
-        With `yield_errors`, the exception of a task on an executor is yielded as its result.
+        Results and errors come as the tasks finish, or if `ordered`, as the tasks were supplied.
         """
-        if self._link is None:
+        if self._executor is None:
             while task := supply():
-                with reporting_only_to(self.report):
-                    result = task(self._shared)
-                yield task, result
+                yield task, *_timed(task, self._shared, self.report)
                 self.report()
             return
+        pending: dict[int, Task] = {}  # by number
+        finished: dict[int, Future[_Outcome]] = {}
+        sent = 0
         while True:
-            while self.pending < ahead * self.workers and (task := supply()):
-                self._send(task, with_shared=self._sent < 2 * self.workers)
-                self.pending += 1
-            if not self.pending:
+            while len(pending) < ahead * self.workers and (task := supply()):
+                pending[sent] = task
+                self._send(sent, task, in_full=sent < 2 * self.workers)
+                sent += 1
+            if not pending:
                 return
             self.report()
-            try:
-                task, outcome = self._arrivals.get(timeout=0.05)
-            except Empty:
-                continue
-            if isinstance(outcome, BaseException):
-                if not (yield_errors and task):  # without a task, the executor itself has failed
-                    raise outcome
-                outcome = (outcome,)
-            if outcome:
-                self.pending -= 1
-                yield task, outcome[0]
-            else:
-                self._send(task, with_shared=True)
+            if self._cluster:
+                self._cluster.check()
+            with suppress(Empty):
+                number, future = self._arrivals.get(timeout=0.05)
+                self._unfinished.remove(future)
+                if future.cancelled():
+                    raise CancelledError("the executor cancelled a task of this job")
+                if future.exception() is None and future.result() is None:
+                    self._send(number, pending[number], in_full=True)
+                else:
+                    finished[number] = future
+            while finished and (number := min(pending if ordered else finished)) in finished:
+                yield pending.pop(number), *finished.pop(number).result()
 
-    def _send(self, task: Task, with_shared: bool) -> None:
-        assert self._link is not None
-        home = _PROCESS, os.getpid()
-        shared = (self._shared,) if with_shared else ()
-        self._link.send(task, partial(_run, __version__, home, self._name, task, *shared))
-        self._sent += 1
+    def _send(self, number: int, task: Task, in_full: bool) -> None:
+        assert self._executor is not None
+        call: Callable[[], _Outcome | None]
+        if isinstance(self._executor, ThreadPoolExecutor):
+            call = partial(_timed, task, self._shared, self._stop_if_ended)
+        else:
+            parcel = self._parcel if in_full else None
+            call = partial(_run_on_worker, __version__, self._key, self._name, task, parcel)
+        self._unfinished.add(future := self._executor.submit(call))
+        future.add_done_callback(lambda done: self._arrivals.put((number, done)))
+
+    def _stop_if_ended(self, _done: int, _total: int) -> None:
+        if self._has_ended:
+            raise CancelledError
 
 
-def is_open(executor: Executor) -> bool:
+def task_threads(executor: Executor | None, workers: int | None) -> int:
+    """Return the threads for one task. On an executor the default is one, not every core."""
+    return 1 if workers is None and executor is not None else worker_count(workers)
+
+
+def is_open(executor: Any) -> bool:
     """Whether an executor that has worked before still takes tasks."""
-    if is_dask(executor):
-        return bool(getattr(executor, "_client", executor).status == "running")  # type: ignore[union-attr]
+    if is_client(executor):
+        return bool(executor.status == "running")
     try:
         executor.submit(int)
-    except RuntimeError:  # it is shut down or broken, and the standard has no other way to ask
+    except Exception:  # it is shut down or broken, and the standard has no other way to ask
         return False
     return True
 
 
-class _PoolLink:
-    """Submits calls to a standard executor, and passes each label and outcome to `deliver`."""
-
-    def __init__(self, executor: Executor, deliver: Callable[[tuple[Any, Outcome]], None]) -> None:
-        if not hasattr(executor, "submit"):
-            raise TypeError(
-                f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}"
-            )
-        if isinstance(executor, getattr(concurrent.futures, "InterpreterPoolExecutor", ())):
-            raise TypeError(
-                "the compiled core cannot be loaded in an InterpreterPoolExecutor; "
-                "use a ProcessPoolExecutor"
-            )
-        self.workers: int = getattr(executor, "_max_workers", None) or _USUAL_WORKERS
-        self._executor, self._deliver = executor, deliver
-        self._futures: set[Future[Any]] = set()
-
-    def send(self, label: object, call: Callable[[], Outcome]) -> None:
-        if isinstance(self._executor, ProcessPoolExecutor):
-            # If the pool itself fails to unpickle a call, it breaks, and does not say why.
-            with _sending():
-                call = partial(_call_pickled, pickle.dumps(call))
-        future = self._executor.submit(call)
-        self._futures.add(future)
-        future.add_done_callback(partial(self._finish, label))
-
-    def close(self) -> None:
-        for future in self._futures.copy():
-            future.cancel()
-
-    def _finish(self, label: object, future: Future[Outcome]) -> None:
-        self._futures.discard(future)
-        if future.cancelled():
-            self._deliver((label, CancelledError("the executor cancelled a task of this job")))
-        else:
-            error = future.exception()
-            self._deliver((label, future.result() if error is None else error))
+def _check_executor(executor: object) -> None:
+    if not hasattr(executor, "submit"):
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}"
+        )
+    if isinstance(executor, getattr(concurrent.futures, "InterpreterPoolExecutor", ())):
+        raise TypeError(
+            "the compiled core cannot be loaded in an InterpreterPoolExecutor; "
+            "use a ProcessPoolExecutor"
+        )
 
 
 @contextmanager
-def _sending() -> Iterator[None]:
-    """Explain a failure to pickle or unpickle a call. Only the user's objects can cause one."""
+def _sending(name: str) -> Iterator[None]:
+    """Explain a failure to pickle or unpickle. Only the user's objects can cause one."""
     try:
         yield
-    except (pickle.PickleError, AttributeError, ImportError, TypeError) as error:
+    except Exception as error:
         raise ValueError(
-            f"the algorithm cannot be sent to another process ({error}); "
+            f"{name} cannot be sent to another process ({printable(str(error))}); "
             "define it with def at the top level of a module that the workers can import"
         ) from error
 
 
-# The worker's side.
-
-_PROCESS = os.urandom(8)  # with the process id, this tells processes on different machines apart
-_own: dict[tuple[int, bytes], Any] = {}  # the shared objects of this process's own jobs
-_guests: dict[bytes, list[Any]] = {}  # those of other processes' jobs, each with its timer
-
-
-def _call_pickled(data: bytes) -> Outcome:
-    with _sending():
-        call: Callable[[], Outcome] = pickle.loads(data)
-    return call()
+def _timed(task: Task, shared: object, callback: Callable[[int, int], None]) -> _Outcome:
+    start = time.perf_counter()
+    with reporting_only_to(callback):
+        return task(shared), time.perf_counter() - start
 
 
-def _run(version: str, home: tuple[bytes, int], job: bytes, task: Task, *shared: Any) -> Outcome:
-    """Run a task on a worker. Return `(result,)`, or `()` if the shared object is missing here."""
+# On a worker: the shared object of each job, and the timer that will drop it.
+_kept: dict[bytes, object] = {}
+_timers: dict[bytes, threading.Timer] = {}
+
+
+def _run_on_worker(version: str, key: bytes, name: str, task: Task, parcel: Any) -> _Outcome | None:
     check_version("a worker", __version__, version)
-    if home == (_PROCESS, os.getpid()):
-        return (_run_at_home((home[1], job), task),)
-    # Threads that get the shared object at the same time must all use one copy, and so one cache.
-    known = _guests.setdefault(job, [*shared, None]) if shared else _guests.get(job)
-    if not known:
-        return ()
-    _keep(job, known)
+    if (shared := _kept.get(key)) is None:
+        if parcel is None:
+            return None
+        with _sending(name):
+            shared = pickle.loads(parcel) if isinstance(parcel, bytes) else parcel
+        shared = _kept.setdefault(key, shared)  # all threads use one copy, and so one cache
     try:
-        return (task(known[0]),)
+        return _timed(task, shared, lambda done, total: None)
     finally:
-        _keep(job, known)
+        if earlier := _timers.get(key):
+            earlier.cancel()
+        _kept[key] = shared
+        _timers[key] = timer = threading.Timer(_IDLE_SECONDS, _forget, [key])
+        timer.daemon = True
+        timer.start()
 
 
-def _run_at_home(job: tuple[int, bytes], task: Task) -> Any:
-    """Run a task in the process that owns its job. There the task stops when the job ends."""
-
-    def shared() -> Any:
-        with suppress(KeyError):
-            return _own[job]
-        raise CancelledError
-
-    with reporting_only_to(lambda done, total: shared()):
-        return task(shared())
-
-
-def _keep(job: bytes, guest: list[Any]) -> None:
-    """Remember a job's shared object until the job has been idle for a while."""
-    timer = threading.Timer(_IDLE_SECONDS, _guests.pop, (job, None))
-    timer.daemon = True
-    earlier, guest[1], _guests[job] = guest[1], timer, guest
-    if earlier:
-        earlier.cancel()
-    timer.start()
+def _forget(key: bytes) -> None:
+    _kept.pop(key, None)
+    _timers.pop(key, None)

@@ -39,7 +39,7 @@ def grow_by_plan(options: TreeOptions) -> _core.Nodes:
         dealer = Dealer(plan, alone=executor is None)
         try:
             # A task is made only when a worker is free, so that it gets the tightest bounds.
-            for task, answers in job.results(lambda: dealer.next_task(job.workers), ahead=1):
+            for task, answers, _ in job.results(lambda: dealer.next_task(job.workers), ahead=1):
                 dealer.collect(task, answers)
                 store.keep(every=_SAVE_SECONDS)
         finally:

@@ -10,9 +10,9 @@ from ..rules.rules import Rules, codec_of, from_spec
 from ..simulation.policies import grow_policy
 from ..solver.algorithms import Strategy, make_chooser
 from ..solver.policy import Policy
-from ..support.arguments import worker_count
 from ..support.caching import cached_property
 from ..support.files import Path
+from ..support.tasks import task_threads
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -73,8 +73,3 @@ def for_workers(rules: Rules, strategy: Strategy | None) -> Rules:
     The user's colors may not pickle, so they are replaced by numbers unless a policy needs them.
     """
     return rules if isinstance(strategy, Policy) else from_spec(codec_of(rules).spec)
-
-
-def task_threads(executor: Executor | None, workers: int | None) -> int:
-    """Return the threads for one task. On an executor the default is one, not every core."""
-    return 1 if workers is None and executor is not None else worker_count(workers)

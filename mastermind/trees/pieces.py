@@ -16,23 +16,23 @@ from typing import NamedTuple
 
 from .. import _core
 from ..rules.rules import codec_of
-from ..solver.algorithms import OneStep
+from ..solver.algorithms import OneStep, describe
 from ..solver.policy import Policy
-from ..support.tasks import Job
+from ..support.tasks import Job, Pace
 from .checkpoint import Checkpoint, Fact, open_checkpoint
 from .fingerprint import fingerprint
 from .grower import Clues, Grower, TreeOptions
 
 _TASK_SECONDS = 3
 _FIRST_TASK = 100  # secrets in a task, while the speed is unknown
-_TASKS_A_WORKER = 16  # at least, so that the workers finish at about the same time
 _TRIAL_SECONDS = 2  # spent on stored pieces whose function seems to be unchanged
 
 
 def grow_in_pieces(options: TreeOptions) -> _core.Nodes:
     secrets = _core.NativePosition(codec_of(options.rules).board, options.wanted)
     grower = Grower(options)
-    with Job(options.executor, grower, secrets.size) as job, open_checkpoint(options) as checkpoint:
+    job = Job(options.executor, grower, secrets.size, describe(options.strategy))
+    with job, open_checkpoint(options) as checkpoint:
         store = _PieceStore(checkpoint, options)
         store.check_function(job)
         return _Growth(job, store, secrets, partial=options.wanted is not None).finish()
@@ -60,13 +60,11 @@ class _Task:
 
     wanted_after: dict[Clues, list[int] | None]
 
-    def __call__(self, grower: Grower) -> tuple[dict[Clues, _Piece], float]:
-        start = time.perf_counter()
-        pieces = {
+    def __call__(self, grower: Grower) -> dict[Clues, _Piece]:
+        return {
             clues: _Piece(bytes(grower.grow(clues, wanted)), whole=wanted != [])
             for clues, wanted in self.wanted_after.items()
         }
-        return pieces, time.perf_counter() - start
 
 
 class _PieceStore:
@@ -114,7 +112,7 @@ class _PieceStore:
         )
         passed: list[Fact] = []
         try:
-            for _, (pieces, _seconds) in job.results(lambda: next(tasks, None), ahead=2):
+            for _, pieces, _seconds in job.results(lambda: next(tasks, None), ahead=2):
                 [(clues, piece)] = pieces.items()
                 if not self._agrees(fact := self._known[clues], piece):
                     passed.clear()
@@ -180,25 +178,24 @@ class _Growth:
         self._pieces: dict[Clues, bytes] = {}
         self._waiting: list[_Subtree] = []
         self._pending: dict[Clues, _Subtree] = {}
-        self._solved, self._seconds = 0, 0.0  # the secrets and time of whole subtrees
+        self._pace = Pace(_TASK_SECONDS, _FIRST_TASK)
         self._visit([_Subtree((), secrets.size, secrets)])
 
     def finish(self) -> _core.Nodes:
-        for _, (pieces, seconds) in self._job.results(self._next_task, ahead=4):
+        for _, pieces, seconds in self._job.results(self._next_task, ahead=4):
             self._store.keep(pieces)
             before = self._job.done
             for clues, piece in pieces.items():
                 self._visit(self._add(self._pending.pop(clues), piece))
             if all(piece.whole for piece in pieces.values()):
-                self._solved += self._job.done - before
-                self._seconds += seconds
+                self._pace.record(self._job.done - before, seconds)
         # Siblings differ only in their last response, so sorting by clues gives preorder.
         in_order = (self._pieces.pop(clues) for clues in sorted(self._pieces))
         return _core.Nodes.join(self._board, b"".join(in_order))
 
     def _next_task(self) -> _Task | None:
         """Return a task: one guess if the next subtree is large, else as many subtrees as fit."""
-        room = self._task_size()
+        room = max(self._pace.size(self._job.share), 2)
         wanted_after: dict[Clues, list[int] | None] = {}
         while self._waiting and not (wanted_after and self._waiting[-1].size > room):
             subtree = self._waiting.pop()
@@ -211,14 +208,6 @@ class _Growth:
             else:
                 wanted_after[subtree.clues] = None
         return _Task(wanted_after) if wanted_after else None
-
-    def _task_size(self) -> int:
-        """Return the number of secrets that the next task should solve."""
-        if not self._seconds:
-            return _FIRST_TASK
-        timely = max(int(_TASK_SECONDS * self._solved / self._seconds), 2)
-        fair = self._job.total // (_TASKS_A_WORKER * self._job.workers)
-        return min(timely, max(min(4 * self._solved, fair), _FIRST_TASK))
 
     def _visit(self, subtrees: list[_Subtree]) -> None:
         """Add what the store has of these subtrees, and put the rest on the waiting list."""

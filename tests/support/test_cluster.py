@@ -6,7 +6,9 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import nullcontext
 from itertools import count, permutations
 
 import pandas as pd
@@ -35,13 +37,13 @@ def client():
 @pytest.fixture(scope="module", params=["threads", "processes", "dask"])
 def executor(request):
     if request.param == "dask":
-        pool = request.getfixturevalue("client").get_executor()
+        pool = nullcontext(request.getfixturevalue("client"))
     elif request.param == "threads":
         pool = ThreadPoolExecutor(2)
     else:
         pool = ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))
-    with pool:
-        yield pool
+    with pool as executor:
+        yield executor
 
 
 def test_a_known_tree(executor):
@@ -164,6 +166,20 @@ def test_a_worker_of_another_version(executor, monkeypatch):
     monkeypatch.setattr(jobs, "__version__", "0.9")
     with pytest.raises(RuntimeError, match=r"needs mastermind-engine 0\.9.* a worker has version"):
         build_tree(Rules(), executor=executor)
+
+
+def test_the_executor_of_a_client_is_an_ordinary_executor(client):
+    with client.get_executor() as pool:
+        assert build_tree(Rules(3, 6), lambda sizes: sizes.max(axis=1), executor=pool).total == 874
+        assert simulate(Rules(), seed=1, executor=pool).total == simulate(Rules(), seed=1).total
+
+
+def test_a_function_that_dask_cannot_send_is_named(client):
+    def locked(position, rng, lock=threading.Lock()):  # noqa: B008
+        return position.possibility(0)
+
+    with pytest.raises(ValueError, match="locked cannot be sent to another process"):
+        simulate(Rules(), Policy(locked), 5, executor=client)
 
 
 def test_the_scheduler_flag(client):

@@ -45,7 +45,7 @@ with Client(sys.argv[1]) as client:
         faulthandler.dump_traceback_later(60, exit=True)
         try:
             threading.Timer(random.uniform(0, 0.5), os.kill, [os.getpid(), signal.SIGINT]).start()
-            jobs[count % 3](client.get_executor() if count % 2 else client)
+            jobs[count % 3](client)
         except KeyboardInterrupt:
             print(build_tree(Rules(3, 6), executor=client).total)
     client.nthreads()  # a round on the loop, where futures are released

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import logging
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from queue import Empty, SimpleQueue
 from typing import Any
 
 import click
 
+from ...support.dask import in_thread
 from .outputs import require
 
 CONNECT_SECONDS = 10
@@ -50,19 +49,7 @@ def _within(seconds: float, call: Callable[[], Any]) -> Any:
 
     Dask's own timeouts do not cover a peer that accepts the connection and then stays silent.
     """
-    outcome: SimpleQueue[Any] = SimpleQueue()
-
-    def run() -> None:
-        try:
-            outcome.put(call())
-        except Exception as error:
-            outcome.put(error)
-
-    threading.Thread(target=run, daemon=True).start()
     try:
-        result = outcome.get(timeout=seconds)
-    except Empty:
+        return in_thread(call).result(seconds)
+    except TimeoutError:
         raise TimeoutError("no answer; is that its own port, and not the dashboard's?") from None
-    if isinstance(result, Exception):
-        raise result
-    return result
