@@ -53,8 +53,8 @@ from gymnasium.vector.utils import batch_space
 
 from . import _core
 from .rules.rules import Rules, as_rules, codec_of
-from .solver.narrowing import before_any_clue
-from .solver.position import Position, advanced
+from .solver.position import before_any_clue
+from .solver.possibilities import Possibilities
 from .support.arguments import at_least
 from .support.caching import cached_property
 from .support.escaping import printable
@@ -82,7 +82,7 @@ class _ColorNumbers:
         _check_range(actions, self._colors, "the colors of an action")
         return actions.astype(np.uint8)
 
-    def masks(self, positions: list[_core.NativePosition]) -> Array:
+    def masks(self, positions: list[Possibilities]) -> Array:
         slot_bits = np.array([[bits for bits, _counts in each.color_usage()] for each in positions])
         allowed: Array = slot_bits[:, None] >> np.arange(self._slots)[:, None] & 1
         return allowed.reshape(len(positions), -1).astype(bool)
@@ -93,7 +93,7 @@ class _GuessNumbers:
 
     def __init__(self, rules: Rules) -> None:
         codec = codec_of(rules)
-        if (count := codec.guess_count(before_any_clue(codec))) > _MOST_ACTIONS:
+        if (count := codec.guess_count(rules.size)) > _MOST_ACTIONS:
             raise ValueError(
                 f"{count:,} guesses are too many for a Discrete action: the limit is "
                 f"{_MOST_ACTIONS:,}. Mastermind-v0 takes a board of any size"
@@ -115,7 +115,7 @@ class _GuessNumbers:
         _check_range(actions, len(self.guesses), "the actions")
         return self.guesses.take(actions.astype(np.intp), axis=0)
 
-    def masks(self, positions: list[_core.NativePosition]) -> Array:
+    def masks(self, positions: list[Possibilities]) -> Array:
         masks = np.zeros((len(positions), len(self.guesses)), bool)
         masks[:, self._secret_rows] = _possible_secrets(positions)
         return masks
@@ -134,7 +134,7 @@ class _Games:
         self.rows, self._remaining, self._mask = at_least(1, rows, "rows"), remaining, mask
         self._codec = codec = codec_of(rules)
         if mask:
-            codec.require_small("mask")
+            codec.core_board("mask")
         self._win = codec.occurring()[-1]
         self.shown = np.array([*map(codec.response_at, range(self._win + 1))], np.int16)
         highest = [len(rules.colors) - 1] * rules.slots + [*self.shown.max(0)]
@@ -147,7 +147,7 @@ class _Games:
         self.responses = np.full((count, self.rows), _EMPTY, np.int16)
         self.boards = np.full((count, self.rows, len(highest)), _EMPTY, np.int16)
         self.over = np.ones(count, bool)
-        self.positions: list[_core.NativePosition] | None = None  # see `_tracked_positions`
+        self.positions: list[Possibilities] | None = None  # see `_tracked_positions`
 
     def draw(self, generator: np.random.Generator, count: int) -> Array:
         """Return the places of some random secrets, drawn by weight."""
@@ -167,7 +167,7 @@ class _Games:
         self.secrets[games], self.turns[games], self.over[games] = secrets, 0, False
         self.boards[games] = self.responses[games] = _EMPTY
         if self.positions is not None:
-            whole = before_any_clue(self._codec)
+            whole = before_any_clue(self.rules)
             for game in games.tolist():
                 self.positions[game] = whole
 
@@ -182,7 +182,7 @@ class _Games:
             for game in np.flatnonzero(playing).tolist():
                 self._play_large_turn(game, guesses.reshape(len(playing), -1)[game].tobytes())
         else:
-            _core.play_turn(self._codec.board, self, guesses.tobytes(), playing.tobytes())
+            _core.play_turn(self._codec.core_board(), self, guesses.tobytes(), playing.tobytes())
         won = self.responses[np.arange(len(playing)), np.maximum(self.turns, 1) - 1] == self._win
         self.over = ~playing | won | (self.turns == self.rows)
         return np.where(playing & ~won, -1.0, 0.0)
@@ -191,12 +191,12 @@ class _Games:
         """Do the work of `_core.play_turn` on a large board. A forbidden guess gets no response."""
         codec, turn, slots = self._codec, self.turns[game], len(pegs)
         self.boards[game, turn, :slots] = list(pegs)
-        position = Position(self.rules)
+        position = before_any_clue(self.rules)
         for earlier, response in self.clues(game) if codec.clues_limit_guesses else ():
-            position = advanced(position, earlier, response)
+            position = position.after(earlier, response)
         self.turns[game] += 1
         try:
-            position._check_allowed(guess := codec.encode([self.rules.colors[peg] for peg in pegs]))
+            position.check_allowed(guess := codec.encode([self.rules.colors[peg] for peg in pegs]))
         except ValueError:
             return
         response = codec.board.respond(guess, codec.board.code_at(self.secrets[game]))
@@ -244,14 +244,15 @@ class _Games:
     def __setstate__(self, fields: dict[str, Any]) -> None:
         vars(self).update(fields, _codec=fields["rules"]._codec)
 
-    def _tracked_positions(self) -> list[_core.NativePosition]:
+    def _tracked_positions(self) -> list[Possibilities]:
         """Return each game's possibilities. From the first call on, every step updates them."""
         if self.positions is None:
             self.positions = list(map(self._position, range(len(self.over))))
         return self.positions
 
-    def _position(self, game: int) -> _core.NativePosition:
-        return before_any_clue(self._codec).narrow(self.clues(game))
+    def _position(self, game: int) -> Possibilities:
+        clues = [(guess, self._codec.responses[at]) for guess, at in self.clues(game)]
+        return before_any_clue(self.rules).narrow(clues)
 
     def clues(self, game: int) -> list[tuple[int, int]]:
         return [(self._codec.encode(guess), at) for guess, at in self._rows(game) if at != _EMPTY]
@@ -441,11 +442,11 @@ def _check_range(numbers: Array, count: int, what: str) -> None:
         raise ValueError(f"{what} are numbered from 0 to {count - 1}")
 
 
-def _possible_secrets(positions: list[_core.NativePosition]) -> Array:
+def _possible_secrets(positions: list[Possibilities]) -> Array:
     """Return a row for each position, which says whether each secret is still possible."""
-    possible = np.zeros((len(positions), positions[0].board.size), bool)
+    possible = np.zeros((len(positions), positions[0].rules.size), bool)
     for position, row in zip(positions, possible, strict=True):
-        _core.mark_possibilities(position, row)
+        _core.mark_possibilities(position.core(), row)
     return possible
 
 

@@ -13,16 +13,7 @@ from .rules.code import STANDARD_COMPARE, Clue, Code, Response
 from .rules.rules import Rules, as_rules, codec_of, from_spec, standard_rules
 from .solver.algorithms import ALGORITHMS, FIRST, MINMAX, Algorithm, Strategy, resolve, searches
 from .solver.contradiction import ContradictionError
-from .solver.narrowing import part_weights
-from .solver.position import (
-    Position,
-    check_guess,
-    choose,
-    codes_of,
-    is_forced,
-    with_possibilities,
-    with_unapplied_clue,
-)
+from .solver.position import Position, check_guess, packed, position_of, possibilities_of
 from .support.arguments import at_least, seconds_or_none, seed_or_random
 from .support.caching import cached_property
 from .support.progress import Progress, showing_progress
@@ -164,7 +155,7 @@ class Game:
         if Code.compare is not STANDARD_COMPARE:
             raise TypeError(_OWN_CODES)
         if self._possibilities is not None:
-            self._position = with_possibilities(self._position, _as_codes(self._possibilities))
+            self._position = _with_possibilities(self._position, _as_codes(self._possibilities))
         return self._position
 
     @property
@@ -209,7 +200,7 @@ class Game:
     def possibilities(self, codes: Iterable[Iterable[Any]]) -> None:
         listed = _as_codes(codes)
         before = codes.state[0] if isinstance(codes, _SavedList) else self._position
-        self._position, self._possibilities = with_possibilities(before, listed), listed
+        self._position, self._possibilities = _with_possibilities(before, listed), listed
 
     @property
     def combinations(self) -> list[Code]:
@@ -246,7 +237,7 @@ class Game:
         saved = []
         for codes, guess in states:
             known = codes.state if isinstance(codes, _SavedList) else self._state()
-            position = with_possibilities(known[0], _as_codes(codes))
+            position = _with_possibilities(known[0], _as_codes(codes))
             saved.append((position, check_guess(self._start, guess), *known[2:]))
         self._saved = saved
 
@@ -304,7 +295,7 @@ class Game:
         self.save()
         before = self.position
         self.trim(response)
-        if not before._depth:
+        if not possibilities_of(before).depth:
             self._start = before
         if self._possibilities is not None:  # an overridden `trim` has edited the list
             self._record_own_trim(before, response)
@@ -319,7 +310,7 @@ class Game:
         """
         before = self.position
         self._position, self._possibilities = before.after(self._guess, response), None
-        if not before._depth:
+        if not possibilities_of(before).depth:
             self._start = before
 
     @_all_or_nothing
@@ -347,7 +338,7 @@ class Game:
         self._exact = True
         try:
             self._deadline = None if seconds is None else time.monotonic() + seconds
-            if is_forced(self.position, strategy):
+            if possibilities_of(self.position).is_forced(strategy):
                 guess = self._choose(FIRST)
             elif strategy is None:
                 guess = self.random_new_guess()
@@ -408,7 +399,7 @@ class Game:
         """
         codec = codec_of(self.rules)
         code = codec.encode(*_as_codes([guess]), may_repeat=True)
-        weights = part_weights(codec, self.position._native, code).values()
+        weights = possibilities_of(self.position).parts(code, weighed=True).values()
         return sum(weights) - max(weights, default=0)
 
     def part_sizes(self, guess: Iterable[Any]) -> dict[Response, int]:
@@ -423,29 +414,30 @@ class Game:
 
     def _choose(self, strategy: Strategy | None, progress_bar: bool = False) -> Code:
         """Set and return the strategy's guess. None is random play."""
-        position, is_search = self.position, searches(strategy)
+        left, is_search = possibilities_of(self.position), searches(strategy)
         pool = self._pool() if is_search else None
         seconds = self._deadline and self._deadline - time.monotonic()
         with showing_progress(True, _SEARCHING) if progress_bar and is_search else _NO_BAR:
-            code, self._exact, drawn = choose(position, strategy, self._random_state, seconds, pool)
+            code, self._exact, drawn = left.choose(strategy, self._random_state, seconds, pool)
         if self._random_state is not None:
             self._random_state = drawn
-        self._guess = position._codec.decode(code)
+        self._guess = left.codec.decode(code)
         return self._guess
 
     def _choose_by_score(self) -> Code:
         """Search by an overridden `minmax_get_score`, and break ties as the core does."""
         position, codec, pool = self.position, codec_of(self.rules), self._pool()
-        guesses = codes_of(self._all_guesses) if pool is None else pool
-        possible, progress = set(codes_of(position)), Progress(len(guesses), interval=0.05)
+        guesses = _codes_of(self._all_guesses) if pool is None else pool
+        possible, progress = set(_codes_of(position)), Progress(len(guesses), interval=0.05)
         best, exact = position.possibility(0), True
+        left = possibilities_of(position)
         best_key: tuple[int, ...] = ()
         for progress.done, code in enumerate(guesses):
             progress.report()
             if self._deadline and time.monotonic() >= self._deadline:
                 exact = False
                 break
-            is_allowed = not codec.guesses.only_possible and position._native.obeys_hints(code)
+            is_allowed = not codec.guesses.only_possible and left.obeys_hints(code)
             if code in possible or is_allowed:
                 guess = codec.decode(code)
                 key = self.minmax_get_score(guess), code in possible and codec.board.weight_of(code)
@@ -460,20 +452,20 @@ class Game:
             return None
         codec, everything = codec_of(self.rules), self._all_guesses
         codes = _as_codes(self._combinations)
-        if everything._native.is_listed_by(codes, self.rules.colors):  # quicker than encoding
+        if _is_listed_by(everything, codes):  # quicker than encoding
             return None
         pool = set(map(codec.encode, codes))
         if len(pool) == everything.remaining:
             return None
         if codec.guesses.only_possible:
-            pool.intersection_update(codes_of(self.position))
+            pool.intersection_update(_codes_of(self.position))
         return sorted(pool)
 
     @cached_property
     def _all_guesses(self) -> Position:
         """A position whose possibilities are the allowed openings, with the same integers."""
         codec = codec_of(self.rules)
-        codec.require_small("going through the combinations")
+        codec.core_board("going through the combinations")
         spec = codec.spec._replace(weights=b"")
         if isinstance(spec.guesses, bytes):
             spec = spec._replace(secrets=spec.guesses)
@@ -491,8 +483,11 @@ class Game:
         position = self.position
         if not position.remaining:
             raise ContradictionError(f"no possibility gives the response {response!r:.60}")
-        if position._depth == before._depth:
-            self._position = with_unapplied_clue(position, self._guess, response)
+        left = possibilities_of(position)
+        if left.depth == possibilities_of(before).depth:
+            with suppress(ValueError):  # a response that the rules cannot read is no clue
+                after = left.narrow(packed(left.codec, [(self._guess, response)]))
+                self._position = position_of(after.replaced_by(_codes_of(position)))
 
     # Saving and restoring.
 
@@ -549,3 +544,24 @@ def _as_codes(codes: Iterable[Any]) -> list[Code]:
     if others:  # what is no sequence is left for the check of the rules, whose error is clearer
         return [Code(code) if isinstance(code, Iterable) else code for code in listed]
     return listed
+
+
+def _codes_of(position: Position) -> list[int]:
+    return possibilities_of(position).first(position.remaining)
+
+
+def _is_listed_by(position: Position, codes: list[Code]) -> bool:
+    """Tell quickly that a list of the possibilities is unedited. False proves nothing."""
+    left = possibilities_of(position)
+    return not left.codec.is_large and left.core().is_listed_by(codes, left.codec.colors)
+
+
+def _with_possibilities(position: Position, codes: list[Code]) -> Position:
+    """Return a position with `codes` as its possibilities; the same one if they already are."""
+    if _is_listed_by(position, codes):
+        return position
+    left = possibilities_of(position)
+    given = list(map(left.codec.encode_secret, codes))
+    if left.counted and len(given) == left.size and given == _codes_of(position):
+        return position
+    return position_of(left.replaced_by(given))

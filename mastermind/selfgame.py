@@ -16,7 +16,7 @@ from .simulation.series import Series, check_frame_rows, check_log_rows, likely_
 from .simulation.simulation import keeping_partial
 from .solver.algorithms import FIRST, STRATEGIES, Algorithm, name_of, resolve, searches
 from .solver.policy import GameRandom, Policy
-from .solver.position import Position, codes_of
+from .solver.position import Position, possibilities_of
 from .support.arguments import count_of, seed_or_random, worker_count
 from .support.progress import showing_progress
 from .trees.growth import with_strategy
@@ -71,7 +71,7 @@ class SelfGame(Game):
                 this board, or the frame would not fit in memory.
             RuntimeError: If a subclass has not found a secret in 2,000 guesses.
         """
-        start = self._start if self.position._depth else self.position
+        start = self._start if possibilities_of(self.position).depth else self.position
         rules = _with_secrets(start)
         has_own_names = self._overrides("new_guess") or self._overrides("choose")
         if has_own_names and isinstance(algorithm, str) and algorithm not in STRATEGIES:
@@ -91,7 +91,9 @@ class SelfGame(Game):
         # The core knows no overrides. It keeps the secrets sorted, and one pool for all turns.
         has_hooks = any(map(self._overrides, _HOOKS + _OWN_HOOKS.get(name, ())))
         needs_order = strategy is FIRST or pool is not None  # a search may fall back on `first`
-        is_reordered = needs_order and start._given and codes_of(start) != sorted(codes_of(start))
+        left = possibilities_of(start)
+        codes = left.first(left.size) if needs_order and left.given else []
+        is_reordered = codes != sorted(codes)
         pool_shrinks = pool is not None and codec_of(rules).guesses.only_possible
 
         from .simulation.frames import log_frame, turn_frame  # it loads pandas
@@ -154,12 +156,12 @@ class SelfGame(Game):
 
 def _with_secrets(start: Position) -> Rules:
     """Return rules whose secrets are the possibilities of `start`, which the user may have set."""
-    rules, codec = start.rules, start._codec
+    rules, codec = start.rules, codec_of(start.rules)
     if start.remaining == rules.size:
         return rules
     if not start.remaining:
         raise ValueError("there are no possibilities to draw a secret from")
-    codes = sorted(codes_of(start))
+    codes = sorted(possibilities_of(start).first(start.remaining))
     secrets = b"".join(bytes(codec.numbers(code)) for code in codes)
     weights = codec.spec.weights and pack_weights(list(map(codec.board.weight_of, codes)))
     return from_spec(codec.spec._replace(secrets=secrets, weights=weights), rules.colors)

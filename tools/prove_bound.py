@@ -11,12 +11,17 @@ import sys
 import time
 
 from mastermind import Optimal, Position, Rules
+from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser
+from mastermind.solver.position import possibilities_of
 
 
 def main(slots: int, colors: int, seconds: int, bound: int = 0) -> None:
     rules = Rules(slots, colors)
-    chooser, start = make_chooser(Optimal(), rules, memory=4 * 10**9), Position(rules)._native
+    chooser, start = (
+        make_chooser(Optimal(), codec_of(rules), memory=4 * 10**9),
+        possibilities_of(Position(rules)).core(),
+    )
     end, step = time.monotonic() + seconds, rules.size // 128 + 1
     bound = max(bound, rules.size)
     while True:

@@ -39,8 +39,7 @@ def score(codec: Codec, guesses: ArrayLike, secrets: ArrayLike) -> NDArray[Any]:
     places = codec.places
     result = np.empty(grid, np.uint8 if places[-1] < 256 else np.uint16)
     workers = worker_count(None) if result.size >= _PAIRS_WORTH_THREADS else 1
-    board = getattr(codec.board, "shape", codec.board)  # see `LargeBoard`
-    _core.score(board, first, second, places, result, workers)
+    _core.score(codec.shape, first, second, places, result, workers)
     return result.reshape(shape)[()]
 
 

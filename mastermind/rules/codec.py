@@ -8,25 +8,37 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from .. import _core
 from ..support.caching import cached_property
 from ..support.i18n import _
 from .code import Code, Response
 from .guesses import STANDARD_GUESSES, AllowedGuesses, allowed_guesses
-from .large import LargeBoard
+from .hints import ignored_hint
+from .large import Board, LargeBoard
 from .scoring import SCORINGS, STANDARD_SCORING, numbering
 
 MAX_LIST_CODES = 10**6
 MAX_CODES = 10**9  # a board with more is too large to count
 
+PackedClue = tuple[int, Response]  # the guess is the core's integer
+
 
 def peg_gap(colors: Iterable[Any]) -> str:
     """Return what stands between the pegs of a code written in `colors`."""
     return "" if all(len(str(color)) == 1 for color in colors) else " "
+
+
+def too_large(what: str) -> ValueError:
+    """Return the error for a function or command that needs a board that can be counted."""
+    message = _(
+        "{what} needs a board of up to {limit} codes; on a larger one, play, solve or "
+        "simulate with random or a one-step algorithm such as entropy"
+    )
+    return ValueError(message.format(what=what, limit=f"{MAX_CODES:,}"))
 
 
 class Palette:
@@ -139,49 +151,61 @@ class Spec(NamedTuple):
 class Codec:
     """Checks, encodes and decodes the codes and responses of one set of rules.
 
-    The package gets it from `codec_of(rules)`. It also holds the core's `board`, and the
-    objects to ask about the rules: `scoring` and `guesses`. If `clues_limit_guesses`, a guess that
-    `encode` accepts must also pass `Position._check_allowed`.
+    The package gets it from `codec_of(rules)`.
 
-    If the board `is_large`, it is too large to count. `board` is then really a `LargeBoard`, and
-    whatever would hand it to the core must first call `require_small`.
+    Attributes:
+        board: Works on single codes, on a board of any size. For the core, take `core_board`.
+        shape: A board of the core with these slots, colors and scoring, even if `is_large`.
+        scoring, guesses: The objects to ask about these parts of the rules.
+        responses: The response for each index. `indices` is the inverse, and `win` the last.
+        is_large: Whether the board is too large to count.
+        clues_limit_guesses: Whether a guess must also pass `Possibilities.check_allowed`.
     """
 
     def __init__(self, spec: Spec, palette: Palette) -> None:
         self.spec, self.palette = spec, palette
+        self.slots, self.colors, self.repeats = spec.slots, palette.colors, spec.repeats
+        self.hard, self.weighted = spec.hard, bool(spec.weights)
+        self.scoring, self.guesses = SCORINGS[spec.scoring], spec.allowed_guesses
+        self.is_standard = spec == Spec(*spec[:3])
         self.is_large = not spec.secrets and spec.board_size > MAX_CODES
-        self.board = cast(_core.Board, LargeBoard(spec)) if self.is_large else _core.Board(*spec)
-        self.scoring = SCORINGS[spec.scoring]
-        self.is_standard = spec == Spec(spec.slots, spec.colors, spec.repeats)
-        self.guesses = spec.allowed_guesses
         self.clues_limit_guesses = spec.hard or self.guesses.only_possible
         self.guesses_repeat = spec.repeats or self.guesses.repeats
-        self._responses, self._indices = numbering(self.scoring, spec.slots)
-        self.win = self._responses[-1]
-
-    def require_small(self, what: str) -> None:
-        """Refuse a board that is too large to count. `what` names the function or command."""
+        self.responses, self.indices = numbering(self.scoring, spec.slots)
+        self.win = self.responses[-1]
+        self.board: Board
         if self.is_large:
-            message = _(
-                "{what} needs a board of up to {limit} codes; on a larger one, play, solve or "
-                "simulate with random or a one-step algorithm such as entropy"
-            )
-            raise ValueError(message.format(what=what, limit=f"{MAX_CODES:,}"))
+            one_secret = bytes(spec.slots if spec.repeats else range(spec.slots))
+            self.shape = _core.Board(*spec[:4], one_secret, "possible")
+            self.board = LargeBoard(self.shape, *spec[:3], spec.board_size)
+        else:
+            self.board = self.shape = _core.Board(*spec)
 
-    def all_secrets(self) -> _core.NativePosition:
-        """Return the core's possibilities before any clue."""
-        return _core.NativePosition(self.board)
+    def core_board(self, what: str = "this") -> _core.Board:
+        """Return the core's board, or refuse the function or command `what` if it `is_large`."""
+        if self.is_large:
+            raise too_large(what)
+        return self.shape
 
-    def guess_count(self, possibilities: _core.NativePosition) -> int:
-        """Return how many guesses the rules allow in a position; in hard mode, at most so many."""
-        return possibilities.size if self.guesses.only_possible else self.board.guess_count
+    def all_secrets(self, what: str = "this") -> _core.NativePosition:
+        """Return the core's possibilities before any clue, or refuse as `core_board` does."""
+        return _core.NativePosition(self.core_board(what))
+
+    def guess_count(self, remaining: int) -> int:
+        """Return how many guesses are allowed with so many possibilities; in hard mode, at most."""
+        return remaining if self.guesses.only_possible else self.board.guess_count
+
+    def ignored_hint(self, clues: Sequence[PackedClue], guess: int) -> str | None:
+        """Say why hard mode forbids `guess` after `clues`, or return None if it does not."""
+        earlier = [(self.numbers(played), marks) for played, marks in clues]
+        return ignored_hint(earlier, self.numbers(guess), self.colors)
 
     def encode(self, guess: Iterable[Any], *, may_repeat: bool = False) -> int:
         """Return the integer for a guess that the rules allow before any clue, or raise an error.
 
         `may_repeat` is for a player's own guess, which may repeat a color where secrets do not.
         """
-        if (code := self.board.recognize(guess, self.palette.colors)) is not None:
+        if (code := self.board.recognize(guess, self.colors)) is not None:
             return code  # five times as fast, for a list of the palette's own color objects
         repeats = self.guesses_repeat or (may_repeat and self.guesses.player_repeats)
         code = self.board.pack(self.palette.numbers(guess, repeats))
@@ -191,16 +215,16 @@ class Codec:
 
     def is_players_own(self, guess: int) -> bool:
         """Whether a guess repeats a color where only a player, and no algorithm, may do so."""
-        return not self.guesses_repeat and len(set(self.numbers(guess))) < self.spec.slots
+        return not self.guesses_repeat and len(set(self.numbers(guess))) < self.slots
 
     def encode_secret(self, secret: Iterable[Any]) -> int:
-        code = self.board.pack(self.palette.numbers(secret, self.spec.repeats))
+        code = self.board.pack(self.palette.numbers(secret, self.repeats))
         if code is None or self.board.rank_of(code) is None:
             raise ValueError(_("that code is not in the list of secrets"))
         return code
 
     def decode(self, code: int) -> Code:
-        return Code(self.board.decode(code, self.palette.colors))
+        return Code(self.board.decode(code, self.colors))
 
     def text(self, code: int) -> str:
         """Write a code as `notation.format_code` does."""
@@ -213,7 +237,7 @@ class Codec:
         return [colors.get(name, name) for name in pattern.findall(text)]
 
     def response_text(self, index: int) -> str:
-        return self.scoring.write(self._responses[index])
+        return self.scoring.write(self.responses[index])
 
     def numbers(self, code: int) -> list[int]:
         """Return the number of each peg's color."""
@@ -221,22 +245,22 @@ class Codec:
 
     def compare(self, guess: Iterable[Any], secret: Iterable[Any]) -> Response:
         numbers = self.palette.numbers
-        return self._responses[self.board.score(numbers(guess), numbers(secret))]
+        return self.responses[self.shape.score(numbers(guess), numbers(secret))]
 
     def read_response(self, response: Any) -> Response:
         """Return `response` as a tuple of the right length, whether or not it can occur."""
-        return self.scoring.read(response, self.spec.slots)
+        return self.scoring.read(response, self.slots)
 
     def response_index(self, response: Response) -> int | None:
-        return self._indices.get(response)
+        return self.indices.get(response)
 
     def response_at(self, index: int) -> Response:
-        return self._responses[index]
+        return self.responses[index]
 
     def occurring(self) -> list[int]:
         """Return the indices of the responses that can occur on this board."""
-        indices = range(len(self._responses))
-        return [index for index in indices if self.board.can_occur(index, self.guesses_repeat)]
+        indices = range(len(self.responses))
+        return [index for index in indices if self.shape.can_occur(index, self.guesses_repeat)]
 
     @cached_property
     def usual_opening(self) -> int:
@@ -244,35 +268,35 @@ class Codec:
 
         If the lists do not have that code, it is the first secret.
         """
-        run, last = 2 if self.spec.repeats else 1, self.spec.colors - 1
-        code = self.board.pack(bytes(min(slot // run, last) for slot in range(self.spec.slots)))
+        run, last = 2 if self.repeats else 1, self.spec.colors - 1
+        code = self.board.pack(bytes(min(slot // run, last) for slot in range(self.slots)))
         return self.board.code_at(0) if code is None else code
 
     @cached_property
     def _spelling(self) -> tuple[str, tuple[str, ...]]:
-        return peg_gap(self.palette.colors), tuple(map(str, self.palette.colors))
+        return peg_gap(self.colors), tuple(map(str, self.colors))
 
     @cached_property
     def _reading(self) -> tuple[re.Pattern[str], dict[str, Any]]:
         gap, names = self._spelling
         longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         pattern = rf"(?:{longest_first})(?= |$)|\S+" if gap else "(?s)."  # a name may hold spaces
-        return re.compile(pattern), dict(zip(names, self.palette.colors, strict=True))
+        return re.compile(pattern), dict(zip(names, self.colors, strict=True))
 
     @cached_property
     def places(self) -> list[int]:
         """For each response index, its place in `Rules.responses`; -1 if it cannot occur."""
         places = {index: place for place, index in enumerate(self.occurring())}
-        return [places.get(index, -1) for index in range(len(self._responses))]
+        return [places.get(index, -1) for index in range(len(self.responses))]
 
     def objection(self, response: Response, guess: int | None = None) -> str | None:
         """Say why no code can get `response`, or return None if some code can.
 
         If the `guess` is given and repeats a color, more responses can occur.
         """
-        slots, index = self.spec.slots, self.response_index(response)
+        slots, index = self.slots, self.response_index(response)
         repeats = self.guesses_repeat or (guess is not None and self.is_players_own(guess))
-        if index is not None and self.board.can_occur(index, repeats):
+        if index is not None and self.shape.can_occur(index, repeats):
             return None
         reason = self.scoring.objection(response, slots, self.spec.colors, repeats)
         return reason or _("no code of this board can score that")

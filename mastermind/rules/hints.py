@@ -4,23 +4,24 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from ..support.i18n import _, ngettext
 from .code import Response
-from .codec import Codec
 
 _RIGHT = 2
 
 
-def ignored_hint(codec: Codec, clues: Sequence[tuple[int, Response]], guess: int) -> str | None:
-    """Say why hard mode forbids `guess` after `clues`, or return None if it does not.
+def ignored_hint(
+    clues: Sequence[tuple[list[int], Response]], pegs: list[int], colors: tuple[Any, ...]
+) -> str | None:
+    """Say why hard mode forbids `pegs` after `clues`, or return None if it does not.
 
     A peg that must stay in its slot is named before a color that is missing.
     """
-    pegs, colors = codec.numbers(guess), codec.palette.colors
     needed: Counter[int] = Counter()
     for earlier, marks in clues:
-        marked = list(zip(codec.numbers(earlier), marks, strict=True))
+        marked = list(zip(earlier, marks, strict=True))
         for slot, (color, mark) in enumerate(marked):
             if mark == _RIGHT and pegs[slot] != color:
                 message = _("in hard mode, slot {slot} must be {color}")

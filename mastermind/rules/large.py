@@ -1,16 +1,29 @@
-"""The codes of a board that is too large to count, and so for the core's 64-bit integers."""
+"""Boards: what every board does with single codes, and the kind that is too large to count."""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, TypeVar
+from typing import Any, Protocol
 
 from .. import _core
 
-if TYPE_CHECKING:
-    from .codec import Spec
 
-_T = TypeVar("_T")
+class Board(Protocol):
+    """What `_core.Board`, whose stub explains the members, has in common with `LargeBoard`."""
+
+    @property
+    def size(self) -> int: ...
+    @property
+    def weight(self) -> int: ...
+    @property
+    def guess_count(self) -> int: ...
+    def pack(self, colors: bytes) -> int | None: ...
+    def recognize(self, code: object, colors: tuple[Any, ...]) -> int | None: ...
+    def decode(self, code: int, colors: tuple[Any, ...]) -> list[Any]: ...
+    def respond(self, guess: int, secret: int) -> int: ...
+    def weight_of(self, code: int) -> int: ...
+    def rank_of(self, code: int) -> int | None: ...
+    def code_at(self, rank: int) -> int: ...
 
 
 class Estimate(int):
@@ -20,22 +33,19 @@ class Estimate(int):
 
 
 class LargeBoard:
-    """Stands in for `_core.Board`, whose methods it has, on a board without lists.
+    """A board without lists whose codes are too many for the core's 64-bit integers.
 
     A code's integer has a byte for each slot, so the integers are still in the order of the codes.
-    The core's functions do not take this object. Those that need only the board's shape and
-    scoring take `shape`, a board with a single secret.
+    `shape` is a board of the core with the same slots, colors and scoring.
     """
 
-    def __init__(self, spec: Spec) -> None:
-        slots, colors, repeats = spec.slots, spec.colors, spec.repeats
-        secret = bytes(slots if repeats else range(slots))
-        self.shape = _core.Board(slots, colors, repeats, spec.scoring, secret, "possible")
-        self.score, self.can_occur = self.shape.score, self.shape.can_occur
-        self._slots, self._colors, self._repeats = slots, colors, repeats
+    def __init__(
+        self, shape: _core.Board, slots: int, colors: int, repeats: bool, guess_count: int
+    ) -> None:
+        self._shape, self._slots, self._colors, self._repeats = shape, slots, colors, repeats
         self._choices = [colors if repeats else colors - slot for slot in range(slots)]
         self.size = self.weight = math.prod(self._choices)
-        self.guess_count = spec.board_size
+        self.guess_count = guess_count
 
     def pegs(self, code: int) -> bytes:
         return code.to_bytes(self._slots)
@@ -43,16 +53,16 @@ class LargeBoard:
     def pack(self, colors: bytes) -> int:
         return int.from_bytes(colors)
 
-    def recognize(self, _code: object, _colors: object) -> None:
+    def recognize(self, code: object, colors: object) -> None:
         return None
 
-    def decode(self, code: int, colors: tuple[_T, ...]) -> list[_T]:
+    def decode(self, code: int, colors: tuple[Any, ...]) -> list[Any]:
         return [colors[peg] for peg in self.pegs(code)]
 
     def respond(self, guess: int, secret: int) -> int:
-        return self.score(self.pegs(guess), self.pegs(secret))
+        return self._shape.score(self.pegs(guess), self.pegs(secret))
 
-    def weight_of(self, _code: int) -> int:
+    def weight_of(self, code: int) -> int:
         return 1
 
     def rank_of(self, code: int) -> int | None:

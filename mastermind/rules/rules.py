@@ -228,7 +228,7 @@ class Rules:
         Raises:
             ValueError: If the board is too large to count.
         """
-        self._codec.require_small("to_array")
+        self._codec.core_board("to_array")
         from .arrays import secrets_array  # it loads NumPy
 
         return secrets_array(self._codec)
@@ -262,8 +262,7 @@ class Rules:
             ValueError: If the result would be more than 5 million codes, or the board is too large
                 to count.
         """
-        self._codec.require_small("openings")
-        board = self._codec.board
+        board = self._codec.core_board("openings")
         if self._codec.spec.secrets and board.guess_count > MAX_CODE_OBJECTS:
             raise ValueError(
                 f"a list of secrets has no symmetry, and {board.guess_count:,} openings are too "

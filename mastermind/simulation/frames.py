@@ -239,7 +239,7 @@ def _secrets(codec: Codec, codes: bytes) -> Any:
         return _codes(codec, _code_array(codec, codes))
     from .even_texts import from_rows
 
-    pegs = _core.pegs_of(codec.board, codes).translate(letters.encode().ljust(256))
+    pegs = _core.pegs_of(codec.core_board(), codes).translate(letters.encode().ljust(256))
     rows = np.frombuffer(pegs, np.uint8).reshape(-1, codec.spec.slots)
     return pd.array(from_rows(rows), dtype=str)
 
@@ -252,7 +252,7 @@ def _spelled(codec: Codec, codes: NDArray[np.uint64]) -> tuple[Any, NDArray[Any]
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    colors, pegs = codec.palette.colors, _core.pegs_of(codec.board, distinct.tobytes())
+    colors, pegs = codec.palette.colors, _core.pegs_of(codec.core_board(), distinct.tobytes())
     slots = np.frombuffer(pegs, np.uint8).reshape(-1, codec.spec.slots).T
     names = pa.array([peg_gap(colors), *map(str, colors)], pa.large_string())
     texts = pc.binary_join_element_wise(*map(names[1:].take, slots), names[0])

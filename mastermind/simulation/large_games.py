@@ -10,9 +10,8 @@ from .. import _core
 from ..rules.code import Code
 from ..rules.rules import codec_of
 from ..solver.algorithms import Strategy, name_of
-from ..solver.asking import policy_guess
 from ..solver.policy import GameRandom, Policy
-from ..solver.position import Position, advanced, choose
+from ..solver.position import Position, before_any_clue, possibilities_of
 from .policies import endless
 from .record import TIMES, Record, record_games
 
@@ -27,7 +26,8 @@ def as_policy(strategy: Strategy) -> Policy:
 
 
 def _best_guess(strategy: Strategy, position: Position, _rng: Random) -> Code:
-    return position._codec.decode(choose(position, strategy, None, None)[0])
+    left = possibilities_of(position)
+    return left.codec.decode(left.search(strategy)[0])
 
 
 def play_large(series: Series, batch: _core._Batch, detail: int) -> Record:
@@ -36,7 +36,11 @@ def play_large(series: Series, batch: _core._Batch, detail: int) -> Record:
     Estimating the possibilities takes far longer than a random move, so `others` is filled in only
     with a `detail` that has the `remaining` of each move.
     """
-    start, policy, board = Position(series.rules), series.policy, codec_of(series.rules).board
+    start, policy, board = (
+        before_any_clue(series.rules),
+        series.policy,
+        codec_of(series.rules).board,
+    )
     last = min((policy and series.rows) or _core.MAX_DEPTH, _core.MAX_DEPTH)
 
     def play(game: int, secret: int, state: int, recorder: _core.Recorder) -> bool:
@@ -45,8 +49,8 @@ def play_large(series: Series, batch: _core._Batch, detail: int) -> Record:
         def next_guess() -> int:
             nonlocal state
             if policy:
-                return policy_guess(position, policy, rng, name)
-            guess, state = position._native.pick(state)
+                return policy.ask(position, rng, name)
+            guess, state = position.pick(state)
             return guess
 
         guess = next_guess() if series.opening is None else series.opening
@@ -55,9 +59,9 @@ def play_large(series: Series, batch: _core._Batch, detail: int) -> Record:
             if guess == secret:
                 recorder.note(*clue, 1)
                 return True
-            position = advanced(position, *clue)
+            position = position.after(*clue)
             guess = next_guess() if turn < last else guess
-            recorder.note(*clue, position.remaining if detail >= TIMES else 1)
+            recorder.note(*clue, position.size if detail >= TIMES else 1)
         if policy and last != series.rows:
             raise endless(policy, position, name)
         return False

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from .. import _core
 from ..rules.rules import Rules, codec_of
 from ..solver.grader import OPTIMAL, Grader, skill_and_luck
-from ..solver.position import Position, advanced
+from ..solver.position import before_any_clue
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback, reporting_only_to
 from ..support.tasks import Job
@@ -56,7 +56,11 @@ class _Batch:
         return verdicts
 
     def _grade_the_rest(self, grader: Grader, verdicts: NDArray[Any]) -> None:
-        rows, start, callback = self.rows.tolist(), Position(grader.rules), progress_callback()
+        rows, start, callback = (
+            self.rows.tolist(),
+            before_any_clue(grader.rules),
+            progress_callback(),
+        )
         at, position = -1, start  # `position` is the one before the row `at`
         known: dict[tuple[Any, ...], tuple[Any, ...]] = {}
         for row in np.flatnonzero(~verdicts["exact"]).tolist():
@@ -66,7 +70,7 @@ class _Batch:
                 if at < row - turn:
                     at, position = row - turn, start
                 for earlier, response, _turn in rows[at:row]:
-                    position = advanced(position, earlier, response)
+                    position = position.after(earlier, response)
                 at, played = row, None if guess == _core.NO_GUESS else guess
                 known[key] = grader.verdict(position, played, self.threads) or _NO_VERDICT
                 if callback:  # a quick search ends before the core would call it
@@ -130,7 +134,7 @@ def _grade_rows(
         if len(rows):
             # Every batch needs the first position, so it is solved beforehand, on all threads.
             with reporting_only_to(job.report):
-                grader.verdict(Position(grader.rules), int(rows["guess"][0]), threads)
+                grader.verdict(before_any_clue(grader.rules), int(rows["guess"][0]), threads)
         batches = (
             _Batch(number, rows[at], weights[at], provable[at] & (rows["turn"][at] > 0), each)
             for number, at in enumerate(places)

@@ -16,10 +16,9 @@ from numpy.typing import NDArray
 
 from .. import _core
 from ..rules.code import Response
-from ..rules.hints import ignored_hint
 from ..rules.rules import Rules, codec_of
-from ..solver.contradiction import ContradictionError
-from ..solver.position import Position, contradiction, narrowed
+from ..solver.contradiction import ContradictionError, contradiction
+from ..solver.position import before_any_clue
 from ..support.escaping import printable
 from ..text.logs import COLUMNS, cell_code, response_reader
 from .frames import code_column, response_columns
@@ -68,7 +67,7 @@ class Log:
         self.is_last = np.roll(turns == 0, -1)
         self.won = rows["response"] == self._codec.response_index(self._codec.win)
 
-        found = _core.replay_log(self._codec.board, rows.tobytes())
+        found = _core.replay_log(self._codec.core_board(), rows.tobytes())
         replayed = np.frombuffer(found, _REPLAYED)
         self.bits, self.remaining = replayed["bits"], replayed["remaining"].astype(np.int64)
         self.weights = replayed["weight"].astype(np.int64)
@@ -172,11 +171,11 @@ class Log:
         if late[row]:
             raise self._error(row, "the game was won in the turn before")
         codec, game = self._codec, self._game_up_to(row)
-        clues = [(codec.decode(guess), codec.response_at(at)) for guess, at, _turn in game]
-        position, clue = Position(self._rules, clues[:-1]), clues[-1]
+        clues = [(guess, codec.response_at(at)) for guess, at, _turn in game]
+        position, clue = before_any_clue(self._rules).narrow(clues[:-1]), clues[-1]
         guess, response = codec.text(game[-1][0]), codec.scoring.write(clue[1])
         try:
-            narrowed(position, [clue])
+            position.check_allowed(clue[0])
         except ValueError as error:
             raise self._error(row, f"the guess {guess!r}: {error}") from None
         found = contradiction(position, [clue])
@@ -184,7 +183,7 @@ class Log:
         if found.unlisted:
             reason += "; the secret may be missing from the list"
         problem = self._error(row, f"the response {response} to {guess} is impossible: {reason}")
-        raise ContradictionError(str(problem), found.suspects, found._unlisted)
+        raise ContradictionError(str(problem), found.suspects, found.all_unlisted)
 
     def _forbidden(self) -> NDArray[np.bool_]:
         """Return whether not even a player may play each row's guess."""
@@ -195,7 +194,7 @@ class Log:
         for row in np.flatnonzero(own).tolist() if codec.spec.hard else ():
             *earlier, (guess, _response, _turn) = self._game_up_to(row)
             clues = [(played, codec.response_at(at)) for played, at, _turn in earlier]
-            forbidden[row] = ignored_hint(codec, clues, guess) is not None
+            forbidden[row] = codec.ignored_hint(clues, guess) is not None
         return forbidden
 
     def _game_up_to(self, row: int) -> list[tuple[int, int, int]]:

@@ -12,9 +12,9 @@ from typing import Any
 from .. import _core
 from ..rules.rules import Rules, codec_of
 from ..solver.algorithms import describe
-from ..solver.asking import blame_policy, check_policy_guess, policy_guess, whereabouts
-from ..solver.policy import GameRandom, Policy, PolicyError
-from ..solver.position import Position, advanced
+from ..solver.policy import GameRandom, Policy, PolicyError, whereabouts
+from ..solver.position import Position, before_any_clue, possibilities_of
+from ..solver.possibilities import Possibilities
 from ..support.progress import Progress, reporting_only_to
 from .record import Record, record_games
 
@@ -28,20 +28,29 @@ def play_policy(
     detail: int,
 ) -> Record:
     """Play each game until it is won. A game that uses up the `rows` counts as `rows + 1` long."""
-    start, last, number = Position(rules), min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), 0
+    start, last, number = before_any_clue(rules), min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), 0
 
     def name() -> str:
         return f"game {number}"
 
-    blame, check = partial(blame_policy, policy, name), partial(check_policy_guess, policy, name)
+    board = start.codec.board
 
-    def play(game: int, _secret: int, _random_state: int, recorder: _core.Recorder) -> bool:
+    def play(game: int, secret: int, _random_state: int, recorder: _core.Recorder) -> bool:
         nonlocal number
-        number, rng = game, GameRandom(batch[0], game)
-        unsolved = recorder.play_policy(start, opening, last, policy.function, rng, blame, check)
-        if unsolved is not None and last != rows:
-            raise endless(policy, unsolved, name)
-        return unsolved is None
+        number, rng, left = game, GameRandom(batch[0], game), start
+        guess = policy.ask(left, rng, name) if opening is None else opening
+        for turn in range(1, last + 1):
+            played, response = guess, board.respond(guess, secret)
+            if guess == secret:
+                recorder.note(played, response, 1)
+                return True
+            left = left.after(played, response)
+            if turn < last:  # the time of a move includes choosing the next guess
+                guess = policy.ask(left, rng, name)
+            recorder.note(played, response, left.size)
+        if last != rows:
+            raise endless(policy, left, name)
+        return False
 
     return record_games(codec_of(rules).board, batch, detail, play)
 
@@ -65,28 +74,28 @@ def grow_policy(
     wanted: list[int] | None,
 ) -> _core.Nodes:
     """Build the tree that follows the `clues`, or only its branches to the `wanted` secrets."""
-    board, position, response = codec_of(rules).board, Position(rules), 0
+    board, position, response = codec_of(rules).core_board(), before_any_clue(rules), 0
     for guess, response in clues:
-        position = advanced(position, guess, response)
+        position = position.after(guess, response)
     secrets = None if wanted is None else _core.NativePosition(board, wanted or ())
-    progress, nodes = Progress((secrets or position._native).size, interval=0.05), bytearray()
+    progress, nodes = Progress((secrets or position.core()).size, interval=0.05), bytearray()
     rng = GameRandom()
     # The branches still to grow: a position, its wanted secrets, a guess and a response.
-    waiting: list[tuple[Position, _core.NativePosition | None, int, int]] = []
+    waiting: list[tuple[Possibilities, _core.NativePosition | None, int, int]] = []
 
     def name() -> str:
-        secret = (secrets if secrets and secrets.size else position._native).at(0)
-        return f"the game against {position._codec.text(secret)}"
+        secret = (secrets if secrets and secrets.size else position.core()).at(0)
+        return f"the game against {position.codec.text(secret)}"
 
     with reporting_only_to(progress.report):
         while True:
-            if (depth := len(position._clues)) >= _core.MAX_DEPTH:
+            if (depth := position.depth) >= _core.MAX_DEPTH:
                 raise endless(policy, position, name)
             began = time.perf_counter()
-            guess = policy_guess(position, policy, rng, name) if opening is None else opening
+            guess = policy.ask(position, rng, name) if opening is None else opening
             seconds, opening = time.perf_counter() - began, None
-            nodes += _core.make_node(position._native, guess, seconds, response, depth)
-            *sizes, won = (secrets or position._native).part_sizes(guess, 1)
+            nodes += _core.make_node(position.core(), guess, seconds, response, depth)
+            *sizes, won = (secrets or position.core()).part_sizes(guess, 1)
             parts = [part for part, size in enumerate(sizes) if size]
             waiting += [(position, secrets, guess, part) for part in reversed(parts)]
             progress.done += won
@@ -94,7 +103,7 @@ def grow_policy(
             if not waiting:
                 return _core.Nodes.join(board, bytes(nodes))
             position, secrets, guess, response = waiting.pop()
-            position = advanced(position, guess, response)
+            position = position.after(guess, response)
             secrets = secrets and secrets.narrow([(guess, response)])
 
 
@@ -107,11 +116,11 @@ def within_rows(policy: Policy, rows: int) -> Policy:
 
 
 def _play_within_rows(policy: Policy, rows: int, position: Position, rng: Random) -> Iterable[Any]:
-    is_lost = len(position._clues) >= rows
+    is_lost = possibilities_of(position).depth >= rows
     return position.possibility(0) if is_lost else policy.function(position, rng)
 
 
-def endless(policy: Policy, position: Position, game: Callable[[], str]) -> PolicyError:
+def endless(policy: Policy, position: Possibilities, game: Callable[[], str]) -> PolicyError:
     return PolicyError(
         f"{describe(policy)} has not won in {_core.MAX_DEPTH:,} guesses, "
         f"{whereabouts(position, game)}; with rows, simulate counts such a game as lost"

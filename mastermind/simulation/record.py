@@ -10,7 +10,7 @@ from time import perf_counter_ns
 from typing import Any, NamedTuple
 
 from .. import _core
-from ..rules.large import Estimate, LargeBoard
+from ..rules.large import Board, Estimate, LargeBoard
 from ..solver.sampled import random_below
 from ..support.progress import Progress, reporting_only_to
 
@@ -67,7 +67,7 @@ def joined(records: Iterable[Record]) -> Record:
     return Record(dict(distribution), dict(others), *map(b"".join, zip(*arrays, strict=True)))
 
 
-def record_games(board: _core.Board, batch: _core._Batch, detail: int, play: Player) -> Record:
+def record_games(board: Board, batch: _core._Batch, detail: int, play: Player) -> Record:
     """Play a batch of games in Python, and record at least their `GAMES`, as `_core.play` does.
 
     A game that stops without a win gets one more move, which guesses the secret. An exception
@@ -97,7 +97,7 @@ def finished_before(error: BaseException, first: int) -> Record:
     return finished.get(first, NO_GAMES)
 
 
-def _first_games(record: Record, games: int, board: _core.Board) -> Record:
+def _first_games(record: Record, games: int, board: Board) -> Record:
     """Cut a record off after so many games."""
     code, count = (len(board.pegs(0)), "d?") if isinstance(board, LargeBoard) else (8, "I")
     lengths = array("H", record.lengths[: 2 * games])

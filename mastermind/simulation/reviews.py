@@ -85,7 +85,7 @@ def review(
     from .log_reading import Log, clue_frame
 
     rules, seconds = as_rules(rules), seconds_or_none(time_limit)
-    codec_of(rules).require_small("review")
+    codec_of(rules).core_board("review")
     worker_count(workers)
     with showing_progress(progress_bar, "Reviewing"):
         frame = games if isinstance(games, pd.DataFrame) else clue_frame(games)

@@ -73,7 +73,7 @@ class Series(NamedTuple):
             return play_large(self, batch, detail)
         if self.policy:
             return play_policy(self.rules, self.policy, self.opening, batch, self.rows, detail)
-        board = codec_of(self.rules).board
+        board = codec_of(self.rules).core_board()
         return Record(*_core.play(board, self.nodes, self.opening, batch, detail, threads))
 
     def batches(
@@ -115,7 +115,7 @@ class Series(NamedTuple):
 
 
 def _rebuild(rules: Rules, fields: tuple[Any, ...], nodes: Any) -> Series:
-    tree = _core.Nodes.join(codec_of(rules).board, nodes) if nodes else None
+    tree = _core.Nodes.join(codec_of(rules).core_board(), nodes) if nodes else None
     return Series(rules, *fields)._replace(nodes=tree)
 
 

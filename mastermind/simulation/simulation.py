@@ -306,7 +306,7 @@ def simulate(
     strategy = algorithms.resolve(algorithm, as_rules(rules))
     every_secret = isinstance(games, str) and games == "all"
     if every_secret:
-        codec_of(rules).require_small("games=all")
+        codec_of(rules).core_board("games=all")
     ranks, given = _packed(rules, () if secrets is None else _ranks(rules, secrets))
     if games is None:
         count = _USUAL_GAMES if secrets is None else given

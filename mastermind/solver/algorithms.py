@@ -6,17 +6,18 @@ which is the object that the rest of the package works with, or into None for ra
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, Self
 
 from .. import _core
+from ..rules.codec import Codec
 from ..rules.rules import Rules, codec_of
 from ..support import machine
-from ..support.arguments import at_least, worker_count
+from ..support.arguments import at_least
 from ..support.escaping import printable
 from ..support.i18n import _
-from .policy import Policy, needs_two_arguments
 
 CostFunction = Callable[[Any], Any]
 Limit = int | Literal["least"] | None
@@ -93,9 +94,20 @@ class Shallowest:
     """Plays a strategy with the shortest worst case, whatever its total."""
 
 
-Algorithm = str | Optimal | Lookahead | CostFunction | Policy
+class BasePolicy:
+    """What this table and the solver know of a `Policy`, which is itself built on `Position`."""
+
+    name: str | None
+    deterministic: bool
+
+    def choose(self, possibilities: Any, random_state: int) -> tuple[int, int]:
+        """Return the guess, and the random state after it."""
+        raise NotImplementedError
+
+
+Algorithm = str | Optimal | Lookahead | CostFunction | BasePolicy
 DeepSearch = Optimal | Lookahead | Shallowest
-Strategy = OneStep | DeepSearch | CostFunction | Policy  # any algorithm but `random`
+Strategy = OneStep | DeepSearch | CostFunction | BasePolicy  # any algorithm but `random`
 
 
 class Imported(str):
@@ -151,13 +163,13 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
             f"{shown_name(algorithm)} takes two arguments, and a cost function one; "
             "a function of (position, rng) goes in Policy(function)"
         )
-    elif isinstance(algorithm, Optimal | Lookahead | Policy) or callable(algorithm):
+    elif isinstance(algorithm, Optimal | Lookahead | BasePolicy) or callable(algorithm):
         strategy = algorithm
     else:
         message = _("unknown algorithm {name}; the algorithms are {names}")
         raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(STRATEGIES)))
     if rules and codec_of(rules).is_large:
-        check_sampling(strategy, rules)
+        check_sampling(strategy, codec_of(rules))
     for kind, name, limit, other in _MOST_CODES:
         if rules and isinstance(strategy, kind) and rules.size > limit:
             message = _("{name} is limited to {limit} codes and this board has {size}; use {other}")
@@ -166,15 +178,26 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
     return strategy
 
 
-def check_sampling(strategy: Strategy | None, rules: Rules) -> None:
+def needs_two_arguments(function: Any) -> bool:
+    """Tell the function of a policy, which takes two arguments, from a cost function."""
+    try:
+        parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
+    except (TypeError, ValueError):
+        return False
+    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 2
+
+
+def check_sampling(strategy: Strategy | None, codec: Codec) -> None:
     """On a board too large to count, refuse every strategy that cannot work from a sample."""
     is_measure = isinstance(strategy, OneStep) and strategy.measure
-    if not (strategy is None or is_measure or isinstance(strategy, Policy) or callable(strategy)):
-        codec_of(rules).require_small(shown_name(strategy))
+    if not (
+        strategy is None or is_measure or isinstance(strategy, BasePolicy) or callable(strategy)
+    ):
+        codec.core_board(shown_name(strategy))
 
 
 def name_of(strategy: Strategy | None) -> str:
-    if isinstance(strategy, Policy):
+    if isinstance(strategy, BasePolicy):
         return str(strategy.name)
     for name, known in STRATEGIES.items():
         if type(known) is type(strategy) and known == strategy:
@@ -187,45 +210,39 @@ def shown_name(strategy: Strategy | None) -> str:
     return printable(name_of(strategy))
 
 
-def threads_for(strategy: Strategy, possibilities: _core.NativePosition) -> int:
-    """Return the threads for one move. A small move skips even the look at the core quota."""
-    is_small = possibilities.size * possibilities.board.guess_count < 10**6
-    return 1 if is_small and isinstance(strategy, OneStep) else worker_count(None)
-
-
 def searches(strategy: Strategy | None) -> bool:
     """Whether the strategy compares guesses, as `random`, `first` and policies do not."""
-    return strategy is not None and strategy != FIRST and not isinstance(strategy, Policy)
+    return strategy is not None and strategy != FIRST and not isinstance(strategy, BasePolicy)
 
 
 def is_deterministic(strategy: Strategy | None) -> bool:
-    return strategy.deterministic if isinstance(strategy, Policy) else strategy is not None
+    return strategy.deterministic if isinstance(strategy, BasePolicy) else strategy is not None
 
 
 def describe(strategy: Strategy) -> str:
     """Name a user's policy or cost function, for an error message."""
-    kind = "policy" if isinstance(strategy, Policy) else "cost function"
+    kind = "policy" if isinstance(strategy, BasePolicy) else "cost function"
     return f"the {kind} {shown_name(strategy)}"
 
 
 def make_chooser(
-    strategy: Strategy, rules: Rules, pool: list[int] | None = None, memory: int | None = None
+    strategy: Strategy, codec: Codec, pool: list[int] | None = None, memory: int | None = None
 ) -> _core.Chooser:
     """Return the core's form of `strategy`.
 
-    `pool` lists the only guesses to consider, in their order for ties; None means all that the
+    `pool` lists the only guesses to consider, sorted; None means all that the
     rules allow. `memory` is the bytes for a deep search's cache.
     """
-    if isinstance(strategy, Policy):
+    if isinstance(strategy, BasePolicy):
         raise TypeError(f"{describe(strategy)} gives one guess, and does not weigh the others")
-    codec = codec_of(rules)
+    board = codec.core_board()
     if isinstance(strategy, OneStep):
-        return _core.Chooser(codec.board, measure=strategy.measure, pool=pool)
+        return _core.Chooser(board, measure=strategy.measure, pool=pool)
     if not isinstance(strategy, DeepSearch):
         from .costs import make_judge  # it loads NumPy
 
         judge = make_judge(strategy, shown_name(strategy), codec)
-        return _core.Chooser(codec.board, judge=judge, pool=pool)
+        return _core.Chooser(board, judge=judge, pool=pool)
     if pool is not None:
         raise ValueError(
             f"{name_of(strategy)} searches every code, so it cannot follow changed combinations"
@@ -233,6 +250,6 @@ def make_chooser(
     if memory is None:
         memory = min(_core.DEFAULT_MEMORY, machine.memory() // 2)
     if isinstance(strategy, Shallowest):
-        return _core.Chooser(codec.board, deep=(0, False, "least", memory))
+        return _core.Chooser(board, deep=(0, False, "least", memory))
     width = strategy.width if isinstance(strategy, Lookahead) else 0
-    return _core.Chooser(codec.board, deep=(width, True, strategy.max_guesses, memory))
+    return _core.Chooser(board, deep=(width, True, strategy.max_guesses, memory))

@@ -12,52 +12,41 @@ import time
 from itertools import combinations, product
 
 from .. import _core
-from ..rules.rules import Rules, codec_of, from_spec
-from .algorithms import FIRST, Strategy, check_sampling, make_chooser
-from .sampled import SampledPosition
+from ..rules.codec import Codec
+from .algorithms import Strategy, make_chooser
 
 _MOST_CANDIDATES = 400  # in one step
 
 
-def choose_by_climbing(
-    rules: Rules, possibilities: SampledPosition, strategy: Strategy, seconds: float | None
-) -> tuple[int, bool]:
-    """Return a good guess, and whether no guess is better."""
-    deadline, codec = time.monotonic() + (math.inf if seconds is None else seconds), codec_of(rules)
-    if strategy is FIRST:
-        return possibilities.at(0), True
-    check_sampling(strategy, rules)
-    codes = possibilities.known_codes()
-    if len(codes) <= 2:
-        return possibilities.board.pack(codes[0]), possibilities.counted
-
-    best = _best_of(codes[:: len(codes) // _MOST_CANDIDATES + 1], codes, rules, strategy)
+def climb(codec: Codec, codes: list[bytes], strategy: Strategy, seconds: float | None) -> bytes:
+    """Return a good guess against `codes`. All codes here are color numbers."""
+    deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+    best = _best_of(codes[:: len(codes) // _MOST_CANDIDATES + 1], codes, codec, strategy)
     # Where the clues limit the guesses, only the possibilities are tried: they are always allowed.
-    steps = 0 if codec.clues_limit_guesses else 2 * rules.slots
-    for step in range(steps):
+    for step in range(0 if codec.clues_limit_guesses else 2 * codec.slots):
         if time.monotonic() >= deadline:
             break
         before = best
-        best = _best_of([best, *_neighbors(best, rules, step)], codes, rules, strategy)
+        best = _best_of([best, *_neighbors(best, codec, step)], codes, codec, strategy)
         if best == before:
             break
-    return possibilities.board.pack(best), False
+    return best
 
 
-def _best_of(guesses: list[bytes], codes: list[bytes], rules: Rules, strategy: Strategy) -> bytes:
+def _best_of(guesses: list[bytes], codes: list[bytes], codec: Codec, strategy: Strategy) -> bytes:
     """Return the strategy's choice among `guesses`, if `codes` were the only possibilities."""
-    codec, listed = codec_of(rules), sorted({*guesses, *codes})
+    listed = sorted({*guesses, *codes})
     spec = codec.spec._replace(secrets=b"".join(codes), guesses=b"".join(listed), hard=False)
-    small = from_spec(spec._replace(repeats=codec.guesses_repeat))
+    small = Codec(spec._replace(repeats=codec.guesses_repeat), codec.palette)
     places = {code: place for place, code in enumerate(listed)}
     chooser = make_chooser(strategy, small, [places[guess] for guess in guesses])
-    return listed[chooser.choose(codec_of(small).all_secrets(), 1, None)[0]]
+    return listed[chooser.choose(small.all_secrets(), 1, None)[0]]
 
 
-def _neighbors(code: bytes, rules: Rules, step: int) -> list[bytes]:
+def _neighbors(code: bytes, codec: Codec, step: int) -> list[bytes]:
     """Return the guesses that differ by one peg or one exchange, or some of them."""
-    slots, may_repeat = range(rules.slots), codec_of(rules).guesses_repeat
-    colors = [bytes([c]) for c in range(len(rules.colors)) if may_repeat or c not in code]
+    slots, may_repeat = range(codec.slots), codec.guesses_repeat
+    colors = [bytes([c]) for c in range(len(codec.colors)) if may_repeat or c not in code]
     changes = list(product(slots, colors))
     if len(changes) > _MOST_CANDIDATES:
         draws = _core.Draws(0, step)

@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from .. import _core
-from ..rules.code import Response
-from ..rules.codec import Codec, peg_gap
+from ..rules.code import Code, Response
+from ..rules.codec import PackedClue, peg_gap
+from ..rules.rules import Rules, codec_of, from_spec
 from ..support.escaping import printable
-from .narrowing import PackedClue, narrow, part_sizes
-from .sampled import FINDING_WORK, as_sampled
-from .unlisted import NO_UNLISTED, Unlisted
+from .possibilities import ExactPossibilities, Possibilities, Suspects
 
-_MOST_NAMED = 20  # responses in a message; with a mark for each slot there can be thousands
-_SAMPLE = 200  # on a large board: the codes drawn to find the responses that would fit in a row
-_MOST_ROWS = 500  # on a large board: the rows that are tried as suspects
+_MOST_NAMED = 20  # codes or responses in a message; there can be thousands
 
-Suspects = dict[int, list[Response]]
+
+class Unlisted(NamedTuple):
+    """Allowed guesses that fit the clues but are not secrets: their number, and the first 20.
+
+    A list of likely secrets can lack the real one. These codes are then the candidates for it.
+    """
+
+    total: int
+    codes: tuple[Code, ...]
+
+
+NO_UNLISTED = Unlisted(0, ())
 
 
 class ContradictionError(ValueError):
@@ -31,29 +39,20 @@ class ContradictionError(ValueError):
     """
 
     def __init__(
-        self, message: str = "", suspects: Suspects | None = None, _unlisted: Unlisted = NO_UNLISTED
+        self,
+        message: str = "",
+        suspects: Suspects | None = None,
+        all_unlisted: Unlisted = NO_UNLISTED,
     ):
         super().__init__(message)
         self.suspects = suspects or {}
-        self.unlisted = list(_unlisted.codes)
-        self._unlisted = _unlisted  # with their total, for the rest of the package
+        self.unlisted = list(all_unlisted.codes)
+        self.all_unlisted = all_unlisted  # with their total; not part of the API
 
 
-def diagnose(
-    codec: Codec,
-    origin: _core.NativePosition,
-    clues: Sequence[PackedClue],
-    first_row: int,
-    unlisted: Unlisted = NO_UNLISTED,
-) -> ContradictionError:
-    """Return the error for clues that leave nothing, with the rows that could be to blame.
-
-    `origin` holds the possibilities before `clues`, and the first of them is row `first_row`. The
-    error names the `unlisted` codes before any row.
-    """
-    find = _sampled_suspects if codec.is_large else _suspects
-    found, (guess, response) = find(codec, origin, clues)
-    suspects = {first_row + row: fits for row, fits in found.items()}
+def contradiction(before: Possibilities, more: Sequence[PackedClue]) -> ContradictionError:
+    """Return the error for `more` clues that leave nothing. Finding its suspects takes time."""
+    codec, (suspects, (guess, response)) = before.codec, before.suspects(more)
     if objection := codec.objection(response, guess):
         return ContradictionError(f"impossible response: {objection}", suspects)
     message = f"the response {response} contradicts what is known: no code fits every clue"
@@ -61,48 +60,28 @@ def diagnose(
         message += f"; one would with {blame}"
     elif not codec.is_large:
         message += "; no single row explains it"
+    unlisted = NO_UNLISTED if before.given else unlisted_fits(before.rules, [*before.clues, *more])
     if unlisted.total:
-        gap = peg_gap(codec.palette.colors)
+        gap = peg_gap(codec.colors)
         codes = ", ".join(gap.join(map(str, code)) for code in unlisted.codes)
-        if more := unlisted.total - len(unlisted.codes):
-            codes += f" and {more:,} more"
+        if others := unlisted.total - len(unlisted.codes):
+            codes += f" and {others:,} more"
         missing = "the secret may be missing from the list, since these allowed guesses fit"
         message = f"{missing}: {printable(codes)}. Otherwise {message}"
     return ContradictionError(message, suspects, unlisted)
 
 
-def _suspects(
-    codec: Codec, before: _core.NativePosition, clues: Sequence[PackedClue]
-) -> tuple[Suspects, PackedClue]:
-    """Leave out each clue in turn. Also return the clue that leaves nothing.
-
-    The loop stops at that clue, since leaving out a later one cannot help.
-    """
-    suspects = {}
-    for row, (guess, response) in enumerate(clues):
-        after = narrow(codec, before, [(guess, response)])
-        if after.size == before.size > 0:
-            continue  # The earlier clues imply this one, so leaving it out changes nothing.
-        others = narrow(codec, before, clues[row + 1 :])
-        if others.size:
-            suspects[row] = list(part_sizes(codec, others, guess))
-        if not (before := after).size:
-            break
-    return suspects, (guess, response)
-
-
-def _sampled_suspects(
-    codec: Codec, origin: _core.NativePosition, clues: Sequence[PackedClue]
-) -> tuple[Suspects, PackedClue]:
-    """Like `_suspects`, but with a limited search, which may miss some rows and responses."""
-    impossible = [row for row, (guess, said) in enumerate(clues) if codec.objection(said, guess)]
-    suspects, work = {}, FINDING_WORK // 10 // len(clues)
-    for row in impossible[:1] or range(min(len(clues), _MOST_ROWS)):
-        others = as_sampled(narrow(codec, origin, [*clues[:row], *clues[row + 1 :]]))
-        if codes := others.try_to_draw(_SAMPLE, work, 0)[0]:
-            indices = {codec.board.respond(clues[row][0], code) for code in codes}
-            suspects[row] = list(map(codec.response_at, sorted(indices)))
-    return suspects, clues[impossible[0] if impossible else max(suspects, default=-1)]
+def unlisted_fits(rules: Rules, clues: Sequence[PackedClue]) -> Unlisted:
+    codec, spec = codec_of(rules), codec_of(rules).spec
+    if not spec.secrets or codec.guesses.only_possible or spec.guesses == spec.secrets:
+        return NO_UNLISTED
+    # The same rules and integers, except that any allowed guess may be the secret.
+    secrets = spec.guesses if isinstance(spec.guesses, bytes) else b""
+    wider = from_spec(spec._replace(secrets=secrets, weights=b"", hard=False))
+    fits, listed = (ExactPossibilities(each).narrow(clues) for each in (wider, rules))
+    first = fits.first(listed.size + _MOST_NAMED)
+    codes = [codec.decode(code) for code in first if codec.board.rank_of(code) is None]
+    return Unlisted(fits.size - listed.size, tuple(codes[:_MOST_NAMED]))
 
 
 def _either(fits: list[Response]) -> str:

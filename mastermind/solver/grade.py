@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 from .. import _core
 from ..rules.code import Code
-from ..support.arguments import worker_count
 from ..support.caching import cached_property
-from .algorithms import make_chooser
 from .grader import ENTROPY, Grader, OutOfTime, Verdict, bits_of, deadline_after, stopping_at
-from .narrowing import part_sizes, part_weights
-
-if TYPE_CHECKING:
-    from .position import Position
+from .possibilities import Possibilities
 
 _SAMPLE = 10_000  # possibilities, on which bits are estimated if there is no time to count all
 
@@ -31,14 +25,14 @@ class Grade:
     possible, for lack of time or because the position is too large, both are NaN.
     """
 
-    def __init__(self, position: Position, guess: int, seconds: float | None) -> None:
-        self._position, self._guess, self._seconds = position, guess, seconds
+    def __init__(self, left: Possibilities, guess: int, seconds: float | None) -> None:
+        self._left, self._guess, self._seconds = left, guess, seconds
         self._bits: dict[int, float] = {}  # by guess
 
     @property
     def possible(self) -> bool:
         """Whether the guess could be the secret."""
-        return self._position._is_possible(self._guess)
+        return self._left.holds(self._guess)
 
     @property
     def bits(self) -> float:
@@ -62,7 +56,7 @@ class Grade:
     def best_guess(self) -> Code:
         """The guess that needs the fewest guesses. With no estimate, that of `best_bits`."""
         verdict = self._verdict
-        return self._position._codec.decode(verdict.best_guess if verdict else self._most_telling)
+        return self._left.codec.decode(verdict.best_guess if verdict else self._most_telling)
 
     @property
     def guesses_lost(self) -> float:
@@ -75,32 +69,26 @@ class Grade:
         return self._verdict is not None and self._verdict.exact
 
     def __repr__(self) -> str:
-        guess = self._position._codec.decode(self._guess)
+        guess = self._left.codec.decode(self._guess)
         return f"<Grade of {guess}: {self.bits:.3f} of {self.best_bits:.3f} bits>"
 
     @cached_property
     def _verdict(self) -> Verdict | None:
-        return Grader(self._position.rules, self._seconds).verdict(self._position, self._guess)
+        return Grader(self._left.rules, self._seconds).verdict(self._left, self._guess)
 
     @cached_property
     def _most_telling(self) -> int:
-        chooser = make_chooser(ENTROPY, self._position.rules)
-        deadline, workers = deadline_after(self._seconds), worker_count(None)
-        found, _exact = chooser.choose(self._position._native, workers, self._seconds)
+        deadline = deadline_after(self._seconds)
+        found, _exact = self._left.search(ENTROPY, self._seconds)
         return max(found, self._guess, key=lambda guess: self._bits_of(guess, deadline))
 
     def _bits_of(self, guess: int, deadline: float) -> float:
         if guess not in self._bits:
-            codec, possibilities = self._position._codec, self._position._native
+            left = self._left
             try:
-                with stopping_at(deadline if possibilities.size > 100 * _SAMPLE else math.inf):
-                    sizes = part_weights(codec, possibilities, guess).values()
+                with stopping_at(deadline if left.size > 100 * _SAMPLE else math.inf):
+                    parts = left.parts(guess, weighed=True)
             except OutOfTime:
-                sizes = part_sizes(codec, _sample(possibilities), guess).values()
-            self._bits[guess] = bits_of(sizes)
+                parts = left.replaced_by(left.sample(_SAMPLE, _core.random_state(0))).parts(guess)
+            self._bits[guess] = bits_of(parts.values())
         return self._bits[guess]
-
-
-def _sample(possibilities: _core.NativePosition) -> _core.NativePosition:
-    codes = possibilities.sample(_SAMPLE, _core.random_state(0))
-    return _core.NativePosition(possibilities.board, codes)

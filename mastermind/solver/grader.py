@@ -12,18 +12,16 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from .. import _core
+from ..rules.codec import Codec
 from ..rules.hints import kept_slots
 from ..rules.rules import Rules, codec_of
 from ..support.arguments import worker_count
 from ..support.progress import reporting_to
 from .algorithms import Lookahead, OneStep, Optimal, make_chooser
-from .narrowing import narrow, part_sizes
-
-if TYPE_CHECKING:
-    from .position import Position
+from .possibilities import Possibilities
 
 T = TypeVar("T")
 
@@ -97,22 +95,26 @@ class Grader:
         self._searches: dict[_Strategy, _core.Chooser] = {}
         self._known: dict[tuple[Any, ...], Any] = {}
 
+    @property
+    def codec(self) -> Codec:
+        return codec_of(self.rules)
+
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_searches": {}, "_known": self._known.copy()}
 
     def verdict(
-        self, position: Position, guess: int | None, workers: int | None = None
+        self, left: Possibilities, guess: int | None, workers: int | None = None
     ) -> Verdict | None:
         """Grade `guess`, or the best guess if that is None. Return None if there is no estimate."""
-        if codec_of(self.rules).is_large:
+        if self.codec.is_large:
             return None
-        return _Grading(self, position, guess, worker_count(workers)).verdict()
+        return _Grading(self, left, guess, worker_count(workers)).verdict()
 
     def chooser(self, strategy: _Strategy) -> _core.Chooser:
         if isinstance(strategy, OneStep):
-            return make_chooser(strategy, self.rules)
+            return make_chooser(strategy, self.codec)
         if strategy not in self._searches:
-            self._searches.setdefault(strategy, make_chooser(strategy, self.rules))
+            self._searches.setdefault(strategy, make_chooser(strategy, self.codec))
         return self._searches[strategy]
 
     def bits_for_quick_proof(self, size: int) -> float:
@@ -120,7 +122,7 @@ class Grader:
 
         Only under other rules can a small position, or one with many bits, have long games.
         """
-        is_short = size <= _FEW or codec_of(self.rules).is_standard
+        is_short = size <= _FEW or self.codec.is_standard
         return self._bits_for_proof(size) if is_short and self._may_search(size) else math.inf
 
     def _bits_for_proof(self, size: int) -> float:
@@ -129,36 +131,38 @@ class Grader:
         if (pairs := self._pairs(size)) > _OPTIMAL_PAIRS:
             return math.inf
         depth = _OPTIMAL_DEPTH
-        if codec_of(self.rules).spec.weights:
+        if self.codec.spec.weights:
             if size == self.rules.size:  # symmetric weights leave only a few openings to try
-                pairs = size * len(_core.distinct_openings(codec_of(self.rules).board))
+                pairs = size * len(_core.distinct_openings(self.codec.core_board()))
             depth = min(depth, math.log10(_WEIGHTED_OPTIMAL_WORK / pairs))
         return math.log2(size) / depth
 
     def _may_search(self, size: int) -> bool:
-        is_slow = size > _FEW and codec_of(self.rules).spec.weights
+        is_slow = size > _FEW and self.codec.spec.weights
         limit = _WEIGHTED_LOOKAHEAD_PAIRS if is_slow else _LOOKAHEAD_PAIRS
         return size <= 3 or self._pairs(size) <= limit
 
-    def _may_estimate(self, position: Position) -> bool:
-        codec, size = codec_of(self.rules), position.remaining
+    def _may_estimate(self, left: Possibilities) -> bool:
+        codec, size = self.codec, left.size
         limit = _STANDARD_ENTROPY_PAIRS if codec.is_standard else _ENTROPY_PAIRS
         if codec.spec.hard and codec.guesses.spans_board:  # a kept peg leaves its slot no choice
-            limit *= codec.spec.colors ** kept_slots(position._clues)
+            limit *= codec.spec.colors ** kept_slots(left.clues)
         is_bounded = self.seconds is not None or self._pairs(size) <= limit
         return size <= _ENTROPY_POSSIBILITIES and is_bounded
 
     def _pairs(self, size: int) -> int:
-        codec = codec_of(self.rules)
+        codec = self.codec
         return size * (size if codec.guesses.only_possible else codec.board.guess_count)
 
 
 class _Grading:
     """The work on one grade, whose clock starts when it is made."""
 
-    def __init__(self, grader: Grader, position: Position, guess: int | None, workers: int) -> None:
-        self._grader, self._position, self._guess, self._workers = grader, position, guess, workers
-        self._size, self._weight = position.remaining, position._native.weight
+    def __init__(
+        self, grader: Grader, left: Possibilities, guess: int | None, workers: int
+    ) -> None:
+        self._grader, self._left, self._guess, self._workers = grader, left, guess, workers
+        self._size, self._weight = left.size, left.weight
         self._deadline = deadline_after(grader.seconds)
 
     def verdict(self) -> Verdict | None:
@@ -167,7 +171,7 @@ class _Grading:
             return self._search_deeply(worst=0) or self._estimate()
         # `entropy` comes first, as it shows how long the games are. With a time limit it also
         # grades the guess first, to have an estimate to fall back on.
-        if not grader._may_estimate(self._position):
+        if not grader._may_estimate(self._left):
             return None
         games = self._play(ENTROPY, None, self._estimate_deadline())
         if games is None or (grader.seconds is not None and self._estimate() is None):
@@ -187,7 +191,7 @@ class _Grading:
         return None
 
     def _estimate(self) -> Verdict | None:
-        if not self._grader._may_estimate(self._position):
+        if not self._grader._may_estimate(self._left):
             return None
         return self._compare(ENTROPY, self._estimate_deadline())
 
@@ -202,9 +206,8 @@ class _Grading:
 
     def _most_bits(self) -> float:
         """These bits ignore weights, since a search must solve the unlikely secrets too."""
-        chooser, position = self._grader.chooser(ENTROPY), self._position
-        guess, _exact = chooser.choose(position._native, self._workers, None)
-        return bits_of(part_sizes(position._codec, position._native, guess).values())
+        guess, _exact = self._grader.chooser(ENTROPY).choose(self._left.core(), self._workers, None)
+        return bits_of(self._left.parts(guess).values())
 
     def _compare(self, strategy: _Strategy, deadline: float) -> Verdict | None:
         """Play from the strategy's own opening, and from the graded guess."""
@@ -220,17 +223,17 @@ class _Grading:
 
     def _play(self, strategy: _Strategy, opening: int | None, deadline: float) -> _Play | None:
         """Return None if time runs out. That is remembered too, so that it is not tried again."""
-        codec, possibilities = self._position._codec, self._position._native
+        codec, possibilities = self._left.codec, self._left
 
         def play() -> _Play | None:
             method = _play_out if strategy is ENTROPY else _search
             solve = partial(method, self._grader.chooser(strategy), self._workers, deadline)
             with suppress(OutOfTime):
                 if opening is None or not codec.is_players_own(opening):
-                    return solve(possibilities, opening)
+                    return solve(possibilities.core(), opening)
                 # No search takes this guess, so each part is solved by itself.
-                responses = part_sizes(codec, possibilities, opening)
-                parts = (narrow(codec, possibilities, [(opening, each)]) for each in responses)
+                responses = possibilities.parts(opening)
+                parts = (possibilities.narrow([(opening, each)]).core() for each in responses)
                 return _Play(self._weight + sum(solve(part, None).total for part in parts), opening)
             return None
 
@@ -239,7 +242,7 @@ class _Grading:
     def _remembered(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
         if self._size <= _FEW:
             return compute()
-        known, key = self._grader._known, (self._position._clues, *key)
+        known, key = self._grader._known, (self._left.clues, *key)
         return known[key] if key in known else known.setdefault(key, compute())  # type: ignore[no-any-return]
 
 

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from .. import _core
+from ..support.escaping import printable
+from ..text.writing import format_clue
+from .algorithms import BasePolicy, describe
+from .position import Position, position_of
+from .possibilities import Possibilities
+
+_CLUES_NAMED = 12  # the most that an error message lists
+
+GameName = Callable[[], str] | None  # names the game in an error message
 
 
 class PolicyError(ValueError):
@@ -16,7 +24,7 @@ class PolicyError(ValueError):
 
 
 @dataclass(frozen=True)
-class Policy:
+class Policy(BasePolicy):
     """An algorithm of your own, written as a function of the position.
 
     It can be given wherever an algorithm is taken. A guess that the rules forbid is then a
@@ -37,7 +45,7 @@ class Policy:
         TypeError: If `function` cannot be called, or another argument has the wrong type.
     """
 
-    function: Callable[[Any, Random], Iterable[Any]]
+    function: Callable[[Position, Random], Iterable[Any]]
     name: str | None = None
     deterministic: bool = False
 
@@ -52,14 +60,35 @@ class Policy:
         if not isinstance(self.deterministic, bool):
             raise TypeError("deterministic must be True or False")
 
+    def ask(self, left: Possibilities, rng: Random, game: GameName = None) -> int:
+        """Ask the function for its guess, and check the guess. This is not part of the API."""
+        try:
+            guess = self.function(position_of(left), GameRandom() if self.deterministic else rng)
+        except Exception as error:
+            error.add_note(f"Raised by {describe(self)} {whereabouts(left, game)}.")
+            raise
+        try:
+            code = left.codec.encode(guess)
+            if left.codec.clues_limit_guesses:
+                left.check_allowed(code)
+        except (TypeError, ValueError) as error:
+            place = whereabouts(left, game)
+            raise PolicyError(f"{describe(self)} played {guess!r:.80} {place}: {error}") from None
+        return code
 
-def needs_two_arguments(function: Any) -> bool:
-    """Tell the function of a policy, which takes two arguments, from a cost function."""
-    try:
-        parameters = inspect.signature(function, follow_wrapped=False).parameters.values()
-    except (TypeError, ValueError):
-        return False
-    return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 2
+    def choose(self, possibilities: Possibilities, random_state: int) -> tuple[int, int]:
+        rng = GameRandom()
+        rng.setstate((random_state, None))
+        return self.ask(possibilities, rng), rng.getstate()[0]
+
+
+def whereabouts(left: Possibilities, game: GameName) -> str:
+    """Describe a position for an error message, as in `in game 3, after aabb=1,0`."""
+    clues = [format_clue(clue, left.rules) for clue in position_of(left).clues]
+    if len(clues) > _CLUES_NAMED:
+        clues[_CLUES_NAMED - 2 : -2] = ["..."]
+    after = f"after {'; '.join(clues)}" if clues else "before any clue"
+    return printable(f"in {game()}, {after}" if game else after)
 
 
 class GameRandom(Random):

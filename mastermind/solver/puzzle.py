@@ -62,7 +62,6 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
     """
     wanted = None if clues is None else at_least(0, clues, "clues")
     codec = codec_of(as_rules(rules))
-    codec.require_small("puzzle")
     setter = _Setter(codec, seed_or_random(seed))
     found = setter.start()
     counts = {len(found)}
@@ -89,7 +88,7 @@ class _Setter:
         self._board = codec.board
         self._keeps_to_possible = codec.clues_limit_guesses  # a possibility is always allowed
         self._is_weighted = bool(codec.spec.weights)
-        self._whole = codec.all_secrets()
+        self._whole = codec.all_secrets("puzzle")
         self._random = random.Random(seed).random  # the same in every Python version
         self.secret = self.effort = 0
 

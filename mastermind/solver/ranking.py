@@ -34,7 +34,7 @@ def rank(
     import pandas as pd
 
     codec, costs_of = codec_of(rules), _costs_by(algorithm, rules)
-    count = codec.guess_count(possibilities)
+    count = codec.guess_count(possibilities.size)
     if count > MAX_RANKED:
         raise ValueError(f"rank takes up to {MAX_RANKED:,} guesses, not {count:,}; use best")
     guesses = np.frombuffer(_core.allowed_guesses(possibilities), np.uint64)

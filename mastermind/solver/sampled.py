@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar, cast
+from collections.abc import Sequence
+from typing import NamedTuple, NoReturn, Self
 
 from .. import _core
-from ..rules.codec import Codec
-from ..rules.hints import ignored_hint
-from ..rules.large import Estimate, LargeBoard
+from ..rules.code import Code, Response
+from ..rules.codec import PackedClue, too_large
+from ..rules.large import Estimate
+from ..rules.rules import Rules, codec_of
 from ..support.caching import cached_property
 from ..support.i18n import _
+from .algorithms import FIRST, Strategy, check_sampling
+from .climbing import climb
+from .possibilities import Possibilities, Suspects
 
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
-
-_T = TypeVar("_T")
+_SUSPECT_SAMPLE = 200  # the codes drawn to find the responses that would fit in a row
+_MOST_SUSPECTS = 500  # the rows that are tried
 
 
 class NotFoundError(ValueError):
@@ -33,46 +37,74 @@ class _Survey(NamedTuple):
     size: int
 
 
-class SampledPosition:
-    """Stands in for `_core.NativePosition`, whose methods it has, on a `LargeBoard`.
+class SampledPossibilities(Possibilities):
+    """Possibilities that are known only by their clues, so making them takes no time.
 
-    It holds only its clues, so making one takes no time. Everything else is computed when it is
-    asked for, and from the clues alone. So no result depends on what was asked before.
-
-    A repeated clue is kept once. Its copies would outweigh the others and spoil the estimate.
+    Everything else is computed when it is asked for, and from the clues alone. So no result depends
+    on what was asked before.
     """
 
-    def __init__(self, codec: Codec, clues: tuple[tuple[bytes, int], ...] = ()) -> None:
-        self.board, self._codec, self._clues = cast(LargeBoard, codec.board), codec, clues
+    def __init__(self, rules: Rules) -> None:
+        self.rules, self.codec = rules, codec_of(rules)
+        self.depth, self.trail, self.given = 0, (), None
+        # Each clue once: its copies would outweigh the other clues and spoil the estimate.
+        self._distinct: tuple[PackedClue, ...] = ()
 
-    def after(self, guess: int, response: int) -> SampledPosition:
-        return self.narrow([(guess, response)])
+    @property
+    def size(self) -> int:
+        return self._survey.size if self.depth else self.codec.board.size
 
-    def narrow(self, clues: Iterable[tuple[int, int]]) -> SampledPosition:
-        more = ((self.board.pegs(guess), response) for guess, response in clues)
-        distinct = tuple(dict.fromkeys((*self._clues, *more)))
-        return self if distinct == self._clues else SampledPosition(self._codec, distinct)
+    weight = size
 
-    def fits(self, code: int) -> bool:
-        pegs, score = self.board.pegs(code), self.board.score
-        is_secret = self._codec.spec.repeats or len(set(pegs)) == len(pegs)
-        return is_secret and all(score(guess, pegs) == response for guess, response in self._clues)
-
-    def obeys_hints(self, guess: int) -> bool:
-        codec = self._codec
-        clues = [(self.board.pack(pegs), codec.response_at(index)) for pegs, index in self._clues]
-        return not (codec.spec.hard and ignored_hint(codec, clues, guess))
-
-    # Drawing codes.
+    @property
+    def counted(self) -> bool:
+        return not isinstance(self.size, Estimate)
 
     @property
     def empty(self) -> bool:
-        """Whether no code fits. Raises NotFoundError if the search cannot tell."""
-        for guess, response in self._clues:
-            repeats = self._codec.spec.repeats or len(set(guess)) < len(guess)
-            if not self.board.can_occur(response, repeats):
+        codec = self.codec
+        for guess, response in self._distinct:
+            index = codec.indices.get(response)
+            repeats = codec.repeats or len(set(codec.numbers(guess))) < codec.slots
+            if index is None or not codec.shape.can_occur(index, repeats):
                 return True  # without repeats, the search can take long to prove this
-        return self._any_code is None
+        return not self._any_code
+
+    def core(self, what: str = "this") -> NoReturn:
+        raise too_large(what)
+
+    def replaced_by(self, codes: list[int]) -> NoReturn:
+        raise too_large("editing the possibilities")
+
+    def after(self, guess: int, response: int) -> Self:
+        return self.narrow([(guess, self.codec.responses[response])])
+
+    def narrow(self, clues: Sequence[PackedClue]) -> Self:
+        left = type(self)(self.rules)
+        left._distinct = tuple(dict.fromkeys((*self._distinct, *clues)))
+        if left._distinct == self._distinct:
+            vars(left).update(vars(self))  # with whatever has been computed
+        left.depth, left.trail = self.depth + len(clues), self._trail_after(clues)
+        return left
+
+    def at(self, place: int) -> int:
+        if not self.counted:
+            raise not_counted()
+        if not self.depth:
+            return self.codec.board.code_at(place)
+        return int.from_bytes(self._survey.codes[place])
+
+    def first(self, count: int) -> list[int]:
+        return [self.at(place) for place in range(min(count, self.size))]
+
+    def listed(self, count: int) -> list[Code]:
+        return list(map(self.codec.decode, self.first(count)))
+
+    def likeliest(self, count: int) -> list[int]:
+        if self.counted:
+            return self.first(count)
+        spread = self._known[:: max(len(self._known) // count, 1)]
+        return list(map(int.from_bytes, spread[:count]))
 
     def pick(self, state: int) -> tuple[int, int]:
         (code,), state = self._draw(1, state)
@@ -84,61 +116,77 @@ class SampledPosition:
         draws = _core.Draws(state, 0)
         return [self.at(random_below(self.size, draws)) for _draw in range(count)]
 
-    def try_to_draw(self, count: int, work: int, state: int) -> tuple[list[int], bool, int]:
+    def parts(self, guess: int, weighed: bool = False) -> dict[Response, int]:
+        """Unless all possibilities are known, scale up the sample's parts, which may lack some."""
+        codec, pegs, known = self.codec, guess.to_bytes(self.codec.slots), self._known
+        counts = Counter(codec.shape.score(pegs, code) for code in known if code != pegs)
+        parts = {codec.responses[index]: count for index, count in sorted(counts.items())}
+        is_sample = isinstance(self._survey.size, Estimate)
+        if is_sample:
+            parts = {said: _estimate(n * self.size / len(known)) for said, n in parts.items()}
+        if self.holds(guess):
+            parts[codec.win] = Estimate(1) if is_sample else 1
+        return parts
+
+    def color_usage(self) -> list[tuple[int, int]]:
+        """Unless all possibilities are known, the masks may have too many bits, but not too few."""
+        if not self.depth or not self.counted:
+            return self._sampler().color_usage()
+        listed = self.codec.spec._replace(secrets=b"".join(self._known), guesses="possible")
+        return _core.NativePosition(_core.Board(*listed)).color_usage()
+
+    def obeys_hints(self, guess: int) -> bool:
+        return not (self.codec.hard and self.codec.ignored_hint(self._distinct, guess))
+
+    def is_forced(self, strategy: Strategy | None) -> bool:
+        return self.solved  # counting would take longer than a random move
+
+    def search(
+        self, strategy: Strategy, seconds: float | None = None, pool: list[int] | None = None
+    ) -> tuple[int, bool]:
+        if strategy is FIRST:
+            return self.at(0), True
+        check_sampling(strategy, self.codec)
+        if len(self._known) <= 2:
+            return int.from_bytes(self._known[0]), self.counted
+        return int.from_bytes(climb(self.codec, self._known, strategy, seconds)), False
+
+    def suspects(self, more: Sequence[PackedClue]) -> tuple[Suspects, PackedClue]:
+        """The search is limited, so it may miss some rows and responses."""
+        codec, clues, suspects = self.codec, [*self.clues, *more], {}
+        wrong = [row for row, (guess, said) in enumerate(clues) if codec.objection(said, guess)]
+        work = FINDING_WORK // 10 // len(clues)
+        for row in wrong[:1] or range(min(len(clues), _MOST_SUSPECTS)):
+            others = SampledPossibilities(self.rules).narrow(clues[:row] + clues[row + 1 :])
+            if len(wrong) <= 1 and (codes := others._try_to_draw(_SUSPECT_SAMPLE, work, 0)[0]):
+                indices = {codec.board.respond(clues[row][0], code) for code in codes}
+                suspects[row] = [codec.responses[index] for index in sorted(indices)]
+        return suspects, clues[wrong[0] if wrong else max(suspects, default=-1)]
+
+    def _try_to_draw(self, count: int, work: int, state: int) -> tuple[list[int], bool, int]:
         """Return up to `count` codes, whether it is proven that none fits, and the next state."""
-        draw = self._sampler().draw
-        codes, is_proven, state = draw(count, MOST_COUNTED, work, state)
-        return list(map(self.board.pack, codes)), is_proven, state
+        codes, is_proven, state = self._sampler().draw(count, MOST_COUNTED, work, state)
+        return list(map(int.from_bytes, codes)), is_proven, state
 
     def _draw(self, count: int, state: int) -> tuple[list[int], int]:
         work = FINDING_WORK * _DRAWING_FACTOR + count * (FINDING_WORK // 100)
-        codes, _is_proven, state = self.try_to_draw(count, work, state)
+        codes, _is_proven, state = self._try_to_draw(count, work, state)
         if len(codes) < count:
             raise NotFoundError(f"the search found only {len(codes):,} of {count:,} codes")
         return codes, state
 
     @cached_property
-    def _any_code(self) -> int | None:
-        codes, is_proven, _state = self.try_to_draw(1, FINDING_WORK, 0)
+    def _any_code(self) -> list[bytes]:
+        """The pegs of one possibility, or nothing if it is proven that there is none."""
+        codes, is_proven, _state = self._sampler().draw(1, MOST_COUNTED, FINDING_WORK, 0)
         if not (codes or is_proven):
             raise NotFoundError
-        return None if is_proven else codes[0]
-
-    # Counting.
+        return codes
 
     @property
-    def size(self) -> int:
-        return self._survey.size if self._clues else self.board.size
-
-    weight = size
-
-    @property
-    def counted(self) -> bool:
-        return not isinstance(self.size, Estimate)
-
-    def known_codes(self) -> list[bytes]:
-        """Return the pegs of every possibility if they are few, and else of a sample, in order."""
-        return self._survey.codes or [self.board.pegs(cast(int, self._any_code))]
-
-    def part_sizes(self, guess: int, _workers: int) -> list[int]:
-        """Unless all possibilities are known, scale up the sample's parts, which may lack some."""
-        pegs, codes, score = self.board.pegs(guess), self.known_codes(), self.board.score
-        parts = Counter(score(pegs, code) for code in codes)
-        *sizes, _won = (parts[index] for index in range(score(pegs, pegs) + 1))
-        if not isinstance(self._survey.size, Estimate):
-            return [*sizes, int(self.fits(guess))]
-        scaled = (size and _estimate(size * self.size / len(codes)) for size in sizes)
-        return [*scaled, Estimate(self.fits(guess))]
-
-    part_weights = part_sizes
-
-    def color_usage(self) -> list[tuple[int, int]]:
-        """Unless all possibilities are known, the masks may have too many bits, but not too few."""
-        if not self._clues or not self.counted:
-            return self._sampler().color_usage()
-        spec, codes = self._codec.spec, self._survey.codes
-        listed = _core.Board(*spec._replace(secrets=b"".join(codes), guesses="possible"))
-        return _core.NativePosition(listed).color_usage()
+    def _known(self) -> list[bytes]:
+        """The pegs of every possibility if they are few, and else of a sample, in order."""
+        return self._survey.codes or self._any_code
 
     @cached_property
     def _survey(self) -> _Survey:
@@ -146,34 +194,9 @@ class SampledPosition:
         return _Survey(codes, len(codes) if estimate is None else _estimate(estimate))
 
     def _sampler(self) -> _core.Sampler:
-        return _core.Sampler(self.board.shape, self._clues)
-
-    # The possibilities in order, which must be counted.
-
-    def at(self, place: int) -> int:
-        self._require_count()
-        if not self._clues:
-            return self.board.code_at(place)
-        return self.board.pack(self._survey.codes[place])
-
-    def first(self, count: int) -> list[int]:
-        return [self.at(place) for place in range(min(count, self.size))]
-
-    def possibility(self, k: int, colors: tuple[_T, ...]) -> list[_T]:
-        self._require_count()
-        if not -self.size <= k < self.size:
-            raise IndexError(f"the possibilities are numbered from 0 to {self.size - 1}")
-        return self.board.decode(self.at(k % self.size), colors)
-
-    def as_lists(self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T]) -> list[_T]:
-        return [make(self.board.decode(code, colors)) for code in self.first(count)]
-
-    def is_listed_by(self, _lists: list[Any], _colors: tuple[Any, ...]) -> bool:
-        return False  # this is only a fast path
-
-    def _require_count(self) -> None:
-        if not self.counted:
-            raise not_counted()
+        slots, indices = self.codec.slots, self.codec.indices
+        clues = [(guess.to_bytes(slots), indices[said]) for guess, said in self._distinct]
+        return _core.Sampler(self.codec.shape, clues)
 
 
 def not_counted() -> ValueError:
@@ -181,11 +204,6 @@ def not_counted() -> ValueError:
         "the possibilities have not been counted, so they cannot be listed in order; "
         "Position.sample draws some, and Position.counted tells when all are known"
     )
-
-
-def as_sampled(possibilities: _core.NativePosition) -> SampledPosition:
-    """Tell the type checker what the possibilities of a large board really are."""
-    return cast(SampledPosition, possibilities)
 
 
 def random_below(bound: int, draws: _core.Draws) -> int:

@@ -45,7 +45,7 @@ class Grower:
     @cached_property
     def chooser(self) -> _core.Chooser:
         options = self.options
-        return make_chooser(options.strategy, options.rules, options.pool, options.memory)
+        return make_chooser(options.strategy, codec_of(options.rules), options.pool, options.memory)
 
     def grow(self, clues: Clues, wanted: list[int] | None) -> _core.Nodes:
         """Return the subtree after `clues`, with only the branches to the `wanted` secrets.

@@ -36,7 +36,7 @@ def grow(options: TreeOptions) -> _core.Nodes:
 
 
 def check_tree_size(rules: Rules) -> None:
-    codec_of(rules).require_small("tree")
+    codec_of(rules).core_board("tree")
     if rules.size > MAX_TREE_CODES:
         raise ValueError(
             f"a whole tree is limited to {MAX_TREE_CODES:,} codes and this board has {rules.size:,}"
@@ -69,6 +69,6 @@ def with_strategy(
             strategy = within_rows(strategy, series.rows)
     wanted = None
     if not series.every_secret and series.games < series.rules.size:
-        wanted = _core.secrets_of(codec_of(series.rules).board, series.batch())
+        wanted = _core.secrets_of(codec_of(series.rules).core_board(), series.batch())
     options = TreeOptions(series.rules, strategy, series.opening, workers, executor)
     return series._replace(nodes=grow(options._replace(wanted=wanted, pool=pool)))

@@ -30,7 +30,7 @@ _TRIAL_SECONDS = 2  # spent on stored pieces whose function seems to be unchange
 
 
 def grow_in_pieces(options: TreeOptions) -> _core.Nodes:
-    secrets = _core.NativePosition(codec_of(options.rules).board, options.wanted)
+    secrets = _core.NativePosition(codec_of(options.rules).core_board(), options.wanted)
     grower = Grower(options)
     with Job(options.executor, grower, secrets.size) as job, open_checkpoint(options) as checkpoint:
         store = _PieceStore(checkpoint, options)
@@ -77,7 +77,7 @@ class _PieceStore:
     """
 
     def __init__(self, checkpoint: Checkpoint | None, options: TreeOptions) -> None:
-        self._checkpoint, self._board = checkpoint, codec_of(options.rules).board
+        self._checkpoint, self._board = checkpoint, codec_of(options.rules).core_board()
         self._keeps_opening = options.opening is None
         self._stamp = _stamp(options) if checkpoint else {}
         self._known = {fact["clues"]: fact for fact in checkpoint.facts()} if checkpoint else {}

@@ -198,7 +198,7 @@ class Tree(Lengths):
 
 
 def _unpickle(rules: Rules, algorithm: str, data: bytes) -> Tree:
-    return Tree(rules, algorithm, _core.Nodes.join(codec_of(rules).board, data))
+    return Tree(rules, algorithm, _core.Nodes.join(codec_of(rules).core_board(), data))
 
 
 def tree_strategy(algorithm: Algorithm) -> Strategy:

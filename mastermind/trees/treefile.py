@@ -80,7 +80,7 @@ def _read_rules(document: dict[str, Any]) -> Rules:
         "repeats": checked(document, "repeats", bool),
     }
     rules = rules_from_json(board if version == 1 else document | board)
-    codec_of(rules).require_small("tree")
+    codec_of(rules).core_board("tree")
     if version < _version_for(rules):
         raise ValueError(f"version {version} has neither weights nor hard mode")
     return rules
@@ -91,7 +91,9 @@ def _read_nodes(document: dict[str, Any], codec: Codec, reader: _core.NodeReader
         """Raise the error that says why these color numbers are not an allowed guess."""
         from_spec(codec.spec).check_code(guess)
 
-    nodes = reader.link(codec.board, checked(document, "nodes", list), _responses(codec), explain)
+    nodes = reader.link(
+        codec.core_board(), checked(document, "nodes", list), _responses(codec), explain
+    )
     solved = nodes.remaining(0)
     if solved != codec.board.size:
         raise ValueError(f"it solves only {solved:,} of the {codec.board.size:,} secrets")

@@ -7,7 +7,9 @@ import random
 import pytest
 
 from mastermind import Lookahead, Optimal, Position, Rules, _core
+from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser, resolve
+from mastermind.solver.position import possibilities_of
 from mastermind.trees.deep import Dealer
 
 THREES = list(itertools.product("abcde", repeat=3))[5:]
@@ -35,7 +37,10 @@ CASES = [
 
 class Run:
     def __init__(self, rules, strategy, opening=None):
-        self.chooser, self.start = make_chooser(resolve(strategy), rules), Position(rules)._native
+        self.chooser, self.start = (
+            make_chooser(resolve(strategy), codec_of(rules)),
+            possibilities_of(Position(rules)).core(),
+        )
         self.opening = opening and rules._codec.encode(opening)
         self.plan = _core.Plan(self.chooser, self.start, self.opening)
 
@@ -134,6 +139,8 @@ def test_facts_that_do_not_fit(fact):
 )
 def test_the_time_of_a_question(workers, elapsed, seconds):
     rules, times = Rules(), iter([0, elapsed])
-    plan = _core.Plan(make_chooser(Optimal(), rules), Position(rules)._native, None)
+    plan = _core.Plan(
+        make_chooser(Optimal(), codec_of(rules)), possibilities_of(Position(rules)).core(), None
+    )
     dealer = Dealer(plan, alone=False, clock=lambda: next(times))
     assert dealer.next_task(workers).seconds == pytest.approx(seconds)

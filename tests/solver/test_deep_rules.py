@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from strategies import any_position, any_rules
 
 from mastermind import Lookahead, Optimal, Position, Rules, build_tree
+from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser
+from mastermind.solver.position import possibilities_of
 
 
 @given(
@@ -30,13 +32,15 @@ def test_random_rules_against_brute_force(kernel, case, left, wide):
     elif limit:
         limit += len(position.clues)
     total, guess = model.optimum(possibilities, left, position.clues)
-    chooser = make_chooser(Lookahead(10**6, limit) if wide else Optimal(limit), model.rules)
+    chooser = make_chooser(
+        Lookahead(10**6, limit) if wide else Optimal(limit), codec_of(model).rules
+    )
     if guess is None:
         with pytest.raises(ValueError, match="no strategy"):
-            chooser.total(position._native, None, 1, None)
+            chooser.total(possibilities_of(position).core(), None, 1, None)
     else:
         expected = total, model.rules._codec.encode(model.colors(guess))
-        assert chooser.total(position._native, None, 1, None) == expected
+        assert chooser.total(possibilities_of(position).core(), None, 1, None) == expected
 
 
 @given(case=any_position(any_rules(most_codes=27, most_secrets=12)), data=st.data())
@@ -46,8 +50,8 @@ def test_the_total_of_a_given_guess(case, data):
     guess = data.draw(st.sampled_from(model.allowed(possibilities, position.clues)))
     total = model.total_with(guess, possibilities, position.clues)
     code = model.rules._codec.encode(model.colors(guess))
-    chooser = make_chooser(Optimal(), model.rules)
-    assert chooser.total(position._native, code, 1, None) == (total, code)
+    chooser = make_chooser(Optimal(), codec_of(model).rules)
+    assert chooser.total(possibilities_of(position).core(), code, 1, None) == (total, code)
 
 
 def nearly_whole(board, scoring, guesses):
@@ -61,10 +65,10 @@ def nearly_whole(board, scoring, guesses):
 
 def searched_total(rules, guess, max_guesses):
     """The least total by `Optimal`, and its guess; as the reference has them if there is none."""
-    model, chooser = reference.Model(rules), make_chooser(Optimal(max_guesses), rules)
+    model, chooser = reference.Model(rules), make_chooser(Optimal(max_guesses), codec_of(rules))
     code = guess and rules._codec.encode(model.colors(guess))
     try:
-        total, code = chooser.total(Position(rules)._native, code, 1, None)
+        total, code = chooser.total(possibilities_of(Position(rules)).core(), code, 1, None)
     except ValueError as error:
         assert "no strategy" in str(error)
         return math.inf, None
@@ -140,8 +144,10 @@ def test_lookahead_on_words_that_share_few_letters(count, total):
 
     # A search stops at its budget. A bound that is far above it was found without searching.
     question = (), None, (rules._codec.encode(tree.opening),), 4 * count
-    chooser = make_chooser(Lookahead(), rules)
-    ((*_, finding, bound, _),) = chooser.answer(Position(rules)._native, question, 60, 1)
+    chooser = make_chooser(Lookahead(), codec_of(rules))
+    ((*_, finding, bound, _),) = chooser.answer(
+        possibilities_of(Position(rules)).core(), question, 60, 1
+    )
     assert finding == "at least" and 5 * count < bound <= total
 
 
@@ -154,5 +160,5 @@ def test_words_with_tables_and_without(kernel, length, count):
     tree = build_tree(rules, "optimal")
     assert tree.distribution == reference.replay(tree)
     expected = tree.total, rules._codec.encode(tree.opening)
-    chooser = make_chooser(Optimal(), rules, memory=1)
-    assert chooser.total(Position(rules)._native, None, 1, None) == expected
+    chooser = make_chooser(Optimal(), codec_of(rules), memory=1)
+    assert chooser.total(possibilities_of(Position(rules)).core(), None, 1, None) == expected

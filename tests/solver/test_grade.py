@@ -11,14 +11,15 @@ import pytest
 import reference
 from hypothesis import given
 from hypothesis import strategies as st
+from mastermind.solver.narrowing import part_sizes
 from reference import bits
 from strategies import any_position, any_rules
 
 from mastermind import Game, Optimal, Position, Rules, build_tree
+from mastermind.rules.rules import codec_of
 from mastermind.solver import grade as grading
 from mastermind.solver import grader
 from mastermind.solver.algorithms import make_chooser
-from mastermind.solver.narrowing import part_sizes
 from mastermind.support.progress import progress_callback
 
 SMALL = any_rules(most_codes=27, most_secrets=12)
@@ -104,7 +105,7 @@ def test_the_estimate_for_words(length):
 def test_no_proof_is_tried_for_a_long_game(monkeypatch):
     def refuse_optimal(strategy, rules):
         assert not isinstance(strategy, Optimal)
-        return make_chooser(strategy, rules)
+        return make_chooser(strategy, codec_of(rules))
 
     monkeypatch.setattr(grader, "make_chooser", refuse_optimal)
     rules = rare_words(90, 100)

@@ -11,6 +11,7 @@ import reference
 from mastermind import ContradictionError, Policy, Position, Rules, _core, parse_clues
 from mastermind.rules import codec
 from mastermind.solver import sampled
+from mastermind.solver.position import possibilities_of
 from mastermind.support.progress import reporting_to
 
 BOARDS = [
@@ -95,7 +96,7 @@ def test_the_complete_search_agrees_with_counting(twins, board):
     counted, large = twins(*board)
     for truth in (each for seed in range(3) for each in positions(counted, seed)):
         position, guess = Position(large, truth.clues), truth.possibility(-1)
-        loose, tight = (each._native.color_usage() for each in (position, truth))
+        loose, tight = (possibilities_of(each).color_usage() for each in (position, truth))
         assert position.counted == (truth.remaining <= sampled.MOST_COUNTED)
         if position.counted:
             assert position.possibilities() == truth.possibilities()

@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from strategies import any_position, any_rules, weighted
 
 from mastermind import ALGORITHMS, Lookahead, Optimal, Position, Rules, build_tree
+from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser
+from mastermind.solver.position import possibilities_of
 
 MEASURES = list(reference.COSTS)
 
@@ -107,8 +109,11 @@ def test_sets_that_get_tables_of_their_own_against_brute_force(board, scoring, i
     rules = Rules(*board, scoring=scoring, secrets=weights, hard=is_hard)
     model, tree = reference.Model(rules), build_tree(rules, "optimal")
     assert (tree.total, model.numbers(tree.opening)) == model.optimum(model.secrets)
-    without_tables = make_chooser(Optimal(), rules, memory=20_000)
-    assert without_tables.total(Position(rules)._native, None, 1, None)[0] == tree.total
+    without_tables = make_chooser(Optimal(), codec_of(rules), memory=20_000)
+    assert (
+        without_tables.total(possibilities_of(Position(rules)).core(), None, 1, None)[0]
+        == tree.total
+    )
 
 
 def test_the_same_possibilities_can_allow_different_guesses():

@@ -71,7 +71,7 @@ def test_a_code_may_be_read_while_another_thread_replaces_its_pegs():
         for _ in range(100_000):
             with suppress(ValueError):  # the code is empty for a moment
                 responses.add(code.compare(other))
-                position._codec.encode(code)
+                position.rules._codec.encode(code)
 
     at_once(edit, read, read)
     assert responses <= {(4, 0), (0, 0)}

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from mastermind import Lookahead, Position, Rules, SelfGame, _core, build_tree, review, simulate
+from mastermind.solver.position import possibilities_of
 from mastermind.support.progress import reporting_to
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -67,7 +68,9 @@ def test_ctrl_c_stops_the_job_and_leaves_nothing_behind(job):
 
 # The core runs signal handlers whenever it reports progress.
 LONG_STEPS = {
-    "the guesses for rank": lambda: _core.allowed_guesses(Position(Rules(8, 10))._native),
+    "the guesses for rank": lambda: _core.allowed_guesses(
+        possibilities_of(Position(Rules(8, 10))).core()
+    ),
     "mask": lambda: Position(Rules(9, 10)).mask(),
     "to_array": lambda: Rules(8, 10).to_array(),
 }

@@ -20,6 +20,7 @@ from strategies import any_rules
 
 from mastermind import Lookahead, Optimal, Policy, Position, Rules, Tree, _core, build_tree
 from mastermind.solver.algorithms import make_chooser, resolve
+from mastermind.solver.position import possibilities_of
 from mastermind.trees import deep, grower, pieces
 from mastermind.trees.checkpoint import open_checkpoint
 from mastermind.trees.grower import TreeOptions
@@ -114,7 +115,7 @@ def test_a_deep_search_that_is_stopped_again_and_again_ends_with_its_bounds_met(
 @given(st.lists(st.tuples(st.integers(0, 99), st.integers(0, 3)), max_size=3), st.integers(0, 99))
 def test_a_stored_subtree_is_refused_unless_it_solves_every_secret(changes, length):
     rules = Rules(2, 3)
-    whole = Position(rules)._native
+    whole = possibilities_of(Position(rules)).core()
     pegs = bytearray(_core.preorder(build_tree(rules)._nodes))
     for place, color in changes:
         pegs[place % len(pegs)] = color

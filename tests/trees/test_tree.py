@@ -9,6 +9,7 @@ import pytest
 import reference
 
 from mastermind import Rules, _core, build_tree
+from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser, resolve
 
 
@@ -72,7 +73,7 @@ def test_graphviz_draws_the_color_names():
 @pytest.mark.parametrize("algorithm", ["minmax", "entropy", "first", "optimal", "lookahead"])
 def test_a_tree_of_an_unsorted_list_has_the_choosers_guesses_for_any_workers(algorithm):
     rules = Rules(4, 5)
-    board, chooser = rules._codec.board, make_chooser(resolve(algorithm), rules)
+    board, chooser = rules._codec.board, make_chooser(resolve(algorithm), codec_of(rules))
     codes = [board.code_at(rank) for rank in random.Random(1).sample(range(rules.size), 200)]
     start = _core.NativePosition(board, codes)
     for workers in (1, 2, 7):

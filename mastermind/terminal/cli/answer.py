@@ -8,10 +8,9 @@ from typing import Any
 
 import click
 
-from ...solver.contradiction import ContradictionError
+from ...solver.contradiction import NO_UNLISTED, ContradictionError, unlisted_fits
 from ...solver.likeliest import likeliest
-from ...solver.position import Position
-from ...solver.unlisted import NO_UNLISTED, unlisted_fits
+from ...solver.position import Position, possibilities_of
 from ...support.i18n import _
 from ...trees.tree import Tree
 from ..console.prompts import say
@@ -34,8 +33,9 @@ def answer(
     try:
         position = sheet.position()
         # Unless the guesses are a list too, most codes that fit are outside the list of secrets.
-        codec = position._codec
-        unlisted = unlisted_fits(codec, position._clues) if codec.guesses.listed else NO_UNLISTED
+        left = possibilities_of(position)
+        is_listed = left.codec.guesses.listed
+        unlisted = unlisted_fits(left.rules, left.clues) if is_listed else NO_UNLISTED
         if as_json:
             found = _json_answer(position, settings, tree, seed)
         else:
@@ -43,7 +43,7 @@ def answer(
             say(*wording.also_fitting_lines(unlisted.total))
     except ContradictionError as error:
         found = {"suspects": [row + 1 for row in sorted(error.suspects)]}
-        unlisted = error._unlisted
+        unlisted = error.all_unlisted
         if not as_json:
             say(*wording.contradiction_lines(error.suspects, unlisted, settings))
     except ValueError as error:

@@ -166,7 +166,7 @@ def simulate(
     first, seed = _opening(flags["opening"], rules), seed_or_random(flags["seed"])
     if games == "all":
         with usage_errors():
-            codec_of(rules).require_small("--games all")
+            codec_of(rules).core_board("--games all")
     if games == "all" and any(is_deterministic(resolve(each)) for each in algorithms):
         with usage_errors():
             check_tree_size(rules)

@@ -17,7 +17,7 @@ import click
 from ...rules.code import Clue
 from ...rules.rules import Rules, codec_of
 from ...solver.contradiction import ContradictionError
-from ...solver.position import Position, narrowed
+from ...solver.position import Position, before_any_clue, packed
 from ...solver.sampled import NotFoundError
 from ...support.i18n import _
 from ...text.clues import decide, file_entries, typed_entries
@@ -68,8 +68,9 @@ class Sheet(NamedTuple):
             warn(_("Warning: no clue was read, so every code is possible."))
 
     def _has_forbidden_guess(self, last_row: int) -> bool:
+        start = before_any_clue(self.rules)
         try:
-            narrowed(Position(self.rules), self.clues[: last_row + 1])
+            start.narrow_checked(packed(start.codec, self.clues[: last_row + 1]))
         except ValueError:
             return True
         return False

@@ -10,8 +10,8 @@ from typing import Any
 
 import click
 
-from ...solver.algorithms import Imported, Lookahead, Optimal
-from ...solver.policy import Policy, needs_two_arguments
+from ...solver.algorithms import Imported, Lookahead, Optimal, needs_two_arguments
+from ...solver.policy import Policy
 from ..play.plugin_errors import describe_error
 
 

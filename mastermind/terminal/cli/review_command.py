@@ -11,6 +11,7 @@ import click
 from ...rules.rules import codec_of
 from ...solver.contradiction import ContradictionError
 from ...solver.grader import Grader, Verdict
+from ...solver.position import possibilities_of
 from ...support.i18n import _
 from ...support.progress import showing_progress
 from ...text.codes import parse_code
@@ -84,7 +85,7 @@ def review(
         file = sys.stdin.buffer
     settings, seconds = flagged_settings(flags, None), flags["time_limit"] or None
     with usage_errors():
-        codec_of(settings.rules).require_small("review")
+        codec_of(settings.rules).core_board("review")
     if settings.rules.weights and not (seconds or flags["algorithm"]):
         # The grades know where a complete search would take too long, but the algorithm does not.
         settings = replace(settings, time_limit=Settings.time_limit)
@@ -130,7 +131,7 @@ def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
         try:
             sheet.position()
         except ContradictionError as error:
-            lines = wording.contradiction_lines(error.suspects, error._unlisted, settings)
+            lines = wording.contradiction_lines(error.suspects, error.all_unlisted, settings)
             raise click.ClickException("\n".join(lines)) from None
     return replace(Match.start(Mode.ASSIST, settings).with_clues(sheet.clues), secret=code)
 
@@ -141,4 +142,4 @@ def _verdicts(match: Match, grader: Grader, workers: int | None) -> list[Verdict
         codec_of(match.rules).encode(guess, may_repeat=True) for guess, _given in match.clues
     ]
     asked = zip(match.positions, guesses if match.position.solved else [*guesses, None])  # noqa: B905
-    return [grader.verdict(position, guess, workers) for position, guess in asked]
+    return [grader.verdict(possibilities_of(position), guess, workers) for position, guess in asked]

@@ -9,9 +9,8 @@ from ...rules.code import Code, Response
 from ...solver.algorithms import DeepSearch, resolve
 from ...solver.grader import bits_of
 from ...solver.likeliest import best_chance, chances, likeliest
-from ...solver.narrowing import part_weights
 from ...solver.policy import PolicyError
-from ...solver.position import Choice, Position
+from ...solver.position import Choice, Position, possibilities_of
 from ...support.i18n import _
 from .outline import is_large
 from .plugin_errors import explaining_plugin_errors
@@ -112,8 +111,8 @@ def _with_chance_counted(position: Position, guess: Code) -> Code:
     almost certain. A win saves one guess, and so do about as many bits as the best guess gives.
     """
     codes = [guess, *(code for code, _chance in likeliest(position, _RIVALS))]
-    codec, native = position._codec, position._native
-    bits = [bits_of(part_weights(codec, native, codec.encode(code)).values()) for code in codes]
+    left = possibilities_of(position)
+    bits = [bits_of(left.parts(left.codec.encode(code), weighed=True).values()) for code in codes]
     wins = [chances(position, code).now for code in codes]
     worth = [own + max(bits) * win for own, win in zip(bits, wins, strict=True)]
     return codes[worth.index(max(worth))]

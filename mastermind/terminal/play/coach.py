@@ -7,9 +7,10 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 from ...rules.code import Code
+from ...rules.rules import codec_of
 from ...solver.grader import Grader, Verdict
 from ...solver.likeliest import best_chance, chances, starting_with
-from ...solver.position import Position
+from ...solver.position import Position, possibilities_of
 from ...support.progress import progress_callback, reporting_to
 from .deductions import Deductions, deduce
 from .match import Match
@@ -77,9 +78,9 @@ class Coach:
         # Rules that are merely equal have another board in the core, which its searches refuse.
         if grader is None or grader.rules is not rules or grader.seconds != seconds:
             grader = self._grader = Grader(rules, seconds)
-        code = None if guess is None else position._codec.encode(guess, may_repeat=True)
+        code = None if guess is None else codec_of(position.rules).encode(guess, may_repeat=True)
         try:
-            return grader.verdict(position, code)
+            return grader.verdict(possibilities_of(position), code)
         except MemoryError:
             self._grader = None
             return None
@@ -105,7 +106,7 @@ class Coach:
             own = chances(seen, Code(guess), rows_left)
             most = max(own, chances(seen, best, rows_left))
             loss = (most.in_time - own.in_time) or (most.now - own.now)
-            code = position._codec.encode(best)
+            code = codec_of(position.rules).encode(best)
             verdicts.append(Verdict(usual.par, usual.par + loss, code, usual.exact and exact))
         return min(verdicts)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...solver.position import Position
+from ...solver.position import Position, possibilities_of
 
 
 class Count(NamedTuple):
@@ -29,7 +29,7 @@ class Deductions(NamedTuple):
 def deduce(position: Position) -> Deductions:
     """Find the certain facts from the possibilities alone, so that any scoring works."""
     # Two bit masks for each color: the slots where it can stand, and how often it can occur.
-    color_usage = position._native.color_usage()
+    color_usage = possibilities_of(position).color_usage()
     slots = range(position.rules.slots)
     options = [
         [c for c, (places, _) in enumerate(color_usage) if places >> slot & 1] for slot in slots

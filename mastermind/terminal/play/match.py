@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, Any
 from ...rules.code import Clue, Code, Response
 from ...rules.codec import MAX_CODES
 from ...rules.rules import Rules
-from ...solver.contradiction import Suspects
+from ...solver.contradiction import NO_UNLISTED, Unlisted, contradiction
 from ...solver.likeliest import starting_with
-from ...solver.position import Position, check_guess, contradiction, narrowed
-from ...solver.unlisted import NO_UNLISTED, Unlisted
+from ...solver.position import Position, check_guess, packed, position_of, possibilities_of
+from ...solver.possibilities import Suspects
 from ...support.caching import cached_property
 from ...support.i18n import _
 from .advice import Advice, advise
@@ -362,12 +362,15 @@ class Match:
             if row > shared and not _may_play(positions[-1], clues[row][0]):
                 clues = clues[:row]  # After the correction, the rules forbid this row's guess.
                 break
-            if (position := narrowed(positions[-1], [clues[row]], self.secret)) is None:
-                error = contradiction(positions[-1], clues[row:])
-                suspects, unlisted = error.suspects, error._unlisted
+            before = possibilities_of(positions[-1])
+            left = before.narrow_checked(packed(before.codec, [clues[row]]))
+            # A secret that fits spares the search for a code, which can fail on a large board.
+            if not (self.secret and left.holds(left.codec.encode(self.secret))) and left.empty:
+                error = contradiction(before, packed(before.codec, clues[row:]))
+                suspects, unlisted = error.suspects, error.all_unlisted
                 break
-            position.remaining  # noqa: B018  An estimate takes time, which drawing must not.
-            positions.append(position)
+            left.size  # noqa: B018  An estimate takes time, which drawing must not.
+            positions.append(position_of(left))
         won = next((row for row, clue in enumerate(clues) if self._wins(clue)), None)
         # A row corrected to a win ends the game there, if the rows after it agree.
         if won is not None and suspects is None:

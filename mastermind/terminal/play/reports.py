@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...rules.rules import codec_of
 from ...solver.grader import Verdict
+from ...solver.position import possibilities_of
 from ...support.i18n import _, grouped, ngettext
 from ...text.writing import format_response
 from . import wording
@@ -57,7 +58,8 @@ def verdict_text(match: Match, verdict: Verdict | None, latest: Match | None = N
 
 def _gives_away(match: Match, code: int) -> bool:
     """Whether `code` is one of so few possibilities that naming it would spoil the game."""
-    return not match.is_over and match.remaining <= _FEW and match.position._is_possible(code)
+    is_near_the_end = not match.is_over and match.remaining <= _FEW
+    return is_near_the_end and possibilities_of(match.position).holds(code)
 
 
 def deductions_text(match: Match, found: Deductions) -> str:

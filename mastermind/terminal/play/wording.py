@@ -10,8 +10,8 @@ from ...rules.guesses import allowed_guesses
 from ...rules.large import Estimate
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS
-from ...solver.contradiction import Suspects
-from ...solver.unlisted import Unlisted
+from ...solver.contradiction import Unlisted
+from ...solver.possibilities import Suspects
 from ...support.escaping import printable
 from ...support.i18n import _, grouped, ngettext
 from .advice import Advice
