@@ -4,57 +4,14 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import replace
-from functools import partial
-from random import Random
-from typing import Any
 
 from .. import _core
 from ..rules.rules import Rules, codec_of
 from ..solver.algorithms import describe
-from ..solver.asking import blame_policy, check_policy_guess, policy_guess, whereabouts
-from ..solver.policy import GameRandom, Policy, PolicyError
-from ..solver.position import Position, advanced
+from ..solver.policy import GameRandom, Policy, PolicyError, whereabouts
+from ..solver.position import before_any_clue
+from ..solver.possibilities import Possibilities
 from ..support.progress import Progress, reporting_only_to
-from .record import Record, record_games
-
-
-def play_policy(
-    rules: Rules,
-    policy: Policy,
-    opening: int | None,
-    batch: _core._Batch,
-    rows: int | None,
-    detail: int,
-) -> Record:
-    """Play each game until it is won. A game that uses up the `rows` counts as `rows + 1` long."""
-    start, last, number = Position(rules), min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), 0
-
-    def name() -> str:
-        return f"game {number}"
-
-    blame, check = partial(blame_policy, policy, name), partial(check_policy_guess, policy, name)
-
-    def play(game: int, _secret: int, _random_state: int, recorder: _core.Recorder) -> bool:
-        nonlocal number
-        number, rng = game, GameRandom(batch[0], game)
-        unsolved = recorder.play_policy(start, opening, last, policy.function, rng, blame, check)
-        if unsolved is not None and last != rows:
-            raise endless(policy, unsolved, name)
-        return unsolved is None
-
-    return record_games(codec_of(rules).board, batch, detail, play)
-
-
-class KeepingStopIteration:
-    """Gives the caller a policy's own StopIteration, which a generator made a RuntimeError."""
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        if isinstance(error, RuntimeError) and isinstance(error.__cause__, StopIteration):
-            raise error.__cause__ from None
 
 
 def grow_policy(
@@ -65,28 +22,28 @@ def grow_policy(
     wanted: list[int] | None,
 ) -> _core.Nodes:
     """Build the tree that follows the `clues`, or only its branches to the `wanted` secrets."""
-    board, position, response = codec_of(rules).board, Position(rules), 0
+    board, position, response = codec_of(rules).core_board(), before_any_clue(rules), 0
     for guess, response in clues:
-        position = advanced(position, guess, response)
+        position = position.after(guess, response)
     secrets = None if wanted is None else _core.NativePosition(board, wanted or ())
-    progress, nodes = Progress((secrets or position._native).size, interval=0.05), bytearray()
+    progress, nodes = Progress((secrets or position.core()).size, interval=0.05), bytearray()
     rng = GameRandom()
     # The branches still to grow: a position, its wanted secrets, a guess and a response.
-    waiting: list[tuple[Position, _core.NativePosition | None, int, int]] = []
+    waiting: list[tuple[Possibilities, _core.NativePosition | None, int, int]] = []
 
     def name() -> str:
-        secret = (secrets if secrets and secrets.size else position._native).at(0)
-        return f"the game against {position._codec.text(secret)}"
+        secret = (secrets if secrets and secrets.size else position.core()).at(0)
+        return f"the game against {position.codec.text(secret)}"
 
     with reporting_only_to(progress.report):
         while True:
-            if (depth := len(position._clues)) >= _core.MAX_DEPTH:
+            if (depth := position.depth) >= _core.MAX_DEPTH:
                 raise endless(policy, position, name)
             began = time.perf_counter()
-            guess = policy_guess(position, policy, rng, name) if opening is None else opening
+            guess = policy.ask(position, rng, name) if opening is None else opening
             seconds, opening = time.perf_counter() - began, None
-            nodes += _core.make_node(position._native, guess, seconds, response, depth)
-            *sizes, won = (secrets or position._native).part_sizes(guess, 1)
+            nodes += _core.make_node(position.core(), guess, seconds, response, depth)
+            *sizes, won = (secrets or position.core()).part_sizes(guess, 1)
             parts = [part for part, size in enumerate(sizes) if size]
             waiting += [(position, secrets, guess, part) for part in reversed(parts)]
             progress.done += won
@@ -94,24 +51,11 @@ def grow_policy(
             if not waiting:
                 return _core.Nodes.join(board, bytes(nodes))
             position, secrets, guess, response = waiting.pop()
-            position = advanced(position, guess, response)
+            position = position.after(guess, response)
             secrets = secrets and secrets.narrow([(guess, response)])
 
 
-def within_rows(policy: Policy, rows: int) -> Policy:
-    """Return a policy that follows `policy` for `rows` guesses, and then plays possibilities.
-
-    A game is lost by then. Finishing it keeps the tree finite even if `policy` would never win.
-    """
-    return replace(policy, function=partial(_play_within_rows, policy, rows))
-
-
-def _play_within_rows(policy: Policy, rows: int, position: Position, rng: Random) -> Iterable[Any]:
-    is_lost = len(position._clues) >= rows
-    return position.possibility(0) if is_lost else policy.function(position, rng)
-
-
-def endless(policy: Policy, position: Position, game: Callable[[], str]) -> PolicyError:
+def endless(policy: Policy, position: Possibilities, game: Callable[[], str]) -> PolicyError:
     return PolicyError(
         f"{describe(policy)} has not won in {_core.MAX_DEPTH:,} guesses, "
         f"{whereabouts(position, game)}; with rows, simulate counts such a game as lost"

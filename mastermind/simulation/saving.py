@@ -45,7 +45,9 @@ def _write_csv(file: IO[bytes], frames: Iterable[pd.DataFrame]) -> None:
         texts = pa.array(escaped(column.cat.categories), pa.large_string())
         return texts.take(pa.array(places, mask=places < 0))
 
-    tables = (pa.table([cells(each) for _, each in frame.items()], escaped(frame)) for frame in frames)
+    tables = (
+        pa.table([cells(each) for _, each in frame.items()], escaped(frame)) for frame in frames
+    )
     first = next(tables)
     _write_tables(CSVWriter(file, first.schema), first, tables)
 

@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Any
 from .. import _core
 from ..rules.code import Code
 from ..rules.rules import Rules, as_rules, codec_of
-from ..simulation.record import COUNTS
-from ..simulation.series import Series
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm, Strategy
 from ..support.arguments import at_least, count_of
@@ -198,7 +196,7 @@ class Tree(Lengths):
 
 
 def _unpickle(rules: Rules, algorithm: str, data: bytes) -> Tree:
-    return Tree(rules, algorithm, _core.Nodes.join(codec_of(rules).board, data))
+    return Tree(rules, algorithm, _core.Nodes.join(codec_of(rules).core_board(), data))
 
 
 def tree_strategy(algorithm: Algorithm) -> Strategy:

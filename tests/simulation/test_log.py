@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import any_rules
 
-from mastermind import Code, Policy, Position, Rules, SelfGame, simulate
-from mastermind.simulation import frames, played
+from mastermind import Code, Policy, Position, Rules, SelfGame, format_code, simulate
+from mastermind.simulation import played
 from mastermind.simulation.comparison import paired_difference
 from mastermind.support import machine
 
@@ -26,7 +26,6 @@ ALGORITHMS = ["random", "entropy", Policy(anything_possible)]
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(played, "_BATCH_MOVES", 100)
-    monkeypatch.setattr(played, "_POLICY_BATCH", 30)
 
 
 def random_games(model, count, opening=None):
@@ -142,11 +141,13 @@ def test_no_games(algorithm):
 
 
 @pytest.mark.parametrize("colors", ["0123", ["red", "dark blue"], [1, 10, 11], [1, "1"]], ids=str)
-def test_codes_are_written_alike_with_and_without_arrow(colors, monkeypatch):
-    run = simulate(Rules(3, colors), games=40, seed=1)
-    usual = run.moves().to_dict("records"), run.to_frame().to_dict("records")
-    monkeypatch.setattr(frames, "_is_text_in_arrow", lambda: False)
-    assert (run.moves().to_dict("records"), run.to_frame().to_dict("records")) == usual
+def test_codes_are_written_as_format_code_writes_them(colors):
+    rules = Rules(3, colors)
+    secrets = Position(rules).possibilities()
+    texts = [format_code(secret, rules) for secret in secrets]
+    run = simulate(rules, secrets=secrets, seed=1)
+    assert list(run.to_frame().secret) == texts
+    assert list(run.moves().groupby("game").guess.last()) == texts
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from mastermind import Policy, Rules, simulate
-from mastermind.simulation import played, series
+from mastermind.simulation import series
 from mastermind.support.progress import reporting_to
 
 WORDS = Rules.from_words({"cat": 1, "cot": 2, "cut": 7, "hat": 4, "hot": 3, "hut": 1}, hard=True)
@@ -28,8 +28,7 @@ def stopping(games, error):
 
 @pytest.mark.parametrize("error", [KeyboardInterrupt, ZeroDivisionError, StopIteration])
 @pytest.mark.parametrize("finished", [0, 30, 43])
-def test_the_games_before_an_error(error, finished, monkeypatch, tmp_path):
-    monkeypatch.setattr(played, "_POLICY_BATCH", 30)
+def test_the_games_before_an_error(error, finished, tmp_path):
     with pytest.raises(error) as caught:
         simulate(Rules(), stopping(finished, error), 50, seed=1, rows=4)
     partial = pickle.loads(pickle.dumps(caught.value)).partial
