@@ -9,7 +9,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import chain, zip_longest
+from itertools import accumulate, chain
 from time import perf_counter_ns
 
 from .. import _core
@@ -19,10 +19,9 @@ from ..solver.algorithms import Strategy, describe
 from ..solver.policy import GameRandom, Policy, PolicyError, whereabouts
 from ..solver.possibilities import Possibilities
 from ..support.progress import Progress
-from .record import Record
+from .record import TIMES, Record
 
 Ask = Callable[[Possibilities], int]  # returns the next guess
-_Move = tuple[int, int, int, int]  # the guess, the response, what remains, and the nanoseconds
 
 
 class Player:
@@ -65,58 +64,60 @@ def play_games(
     games: Iterable[tuple[int, tuple[int, int]]],
     opening: int | None,
     rows: int | None,
-    with_remaining: bool,
+    detail: int,
 ) -> tuple[Record, BaseException | None]:
     """Play `games`, each given as (number, (secret, random state)), until all end or one fails.
 
     Return the record of the finished games, and the error or None. The error is a result, so that
     it comes back from any executor together with the games before it.
 
-    An estimate takes far longer than a random move. So unless `with_remaining`, the record's
-    `remaining` and `others` mean nothing.
+    An estimate takes far longer than a random move. So `remaining` and `others` mean nothing unless
+    the `detail` asks for moves.
     """
-    respond, win = start.codec.board.respond, len(start.codec.responses) - 1
+    respond, advance, win = start.codec.board.respond, player.advance, len(start.codec.responses) - 1
     last, progress = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), Progress(0, interval=0.05)
-    finished: list[list[_Move]] = []
+    moves: list[int] = []  # four numbers for each: guess, response, remaining and nanoseconds
+    lengths: list[int] = []  # of the finished games
     try:
         for game, (secret, random_state) in games:
-            ask, left, began = player.begin(game, secret, random_state), start, perf_counter_ns()
-            moves: list[_Move] = []
+            ask, left, turn = player.begin(game, secret, random_state), start, 1
+            began = perf_counter_ns() if detail == TIMES else 0
             guess = ask(left) if opening is None else opening
             while guess != secret:
                 played, response = guess, respond(guess, secret)
-                left = player.advance(left, played, response)
-                if len(moves) + 1 < last:
+                left = advance(left, played, response)
+                if turn < last:
                     guess = ask(left)
-                elif last == rows:
+                elif turn == rows:
                     guess = secret  # the game is lost
                 else:
                     raise player.endless(game, secret, left)
-                now = perf_counter_ns()  # the time of a move includes choosing the next guess
-                moves.append((played, response, left.size if with_remaining else 1, now - began))
-                began = now
-            moves.append((secret, win, 1, 0))
-            finished.append(moves)
+                now = began and perf_counter_ns()  # a move includes choosing the next guess
+                moves += played, response, left.size if detail >= TIMES else 1, now - began
+                turn, began = turn + 1, now
+            moves += secret, win, 1, 0
+            lengths.append(turn)
             progress.report()
     except BaseException as error:
-        return _record(start.codec, finished), error
-    return _record(start.codec, finished), None
+        return _record(start.codec, lengths, moves), error
+    return _record(start.codec, lengths, moves), None
 
 
-def _record(codec: Codec, games: list[list[_Move]]) -> Record:
-    if not games:
-        return Record({}, {})
-    pegs = cache(lambda code: bytes(codec.numbers(code)))
-    guesses, responses, remaining, nanoseconds = zip(*chain.from_iterable(games), strict=True)
-    turns = enumerate(zip_longest(*games), 1)
+def _record(codec: Codec, lengths: list[int], moves: list[int]) -> Record:
+    end, pegs = 4 * sum(lengths), cache(lambda code: bytes(codec.numbers(code)))
+    guesses, responses, remaining, nanoseconds = (moves[field:end:4] for field in range(4))
+    others = [0] * (max(lengths, default=0) + 1)
+    turns = chain.from_iterable(map(range, lengths))
+    for turn, size in zip(turns, remaining, strict=True):
+        others[turn] += size - 1
     return Record(
-        distribution=Counter(map(len, games)),
-        others={turn: sum(move[2] - 1 for move in moves if move) for turn, moves in turns},
-        secrets=b"".join(pegs(moves[-1][0]) for moves in games),
-        lengths=bytes(array("H", map(len, games))),
+        distribution=Counter(lengths),
+        others=dict(enumerate(others, 1)),
+        secrets=b"".join([pegs(guesses[end - 1]) for end in accumulate(lengths)]),
+        lengths=bytes(array("H", lengths)),
         guesses=b"".join(map(pegs, guesses)),
         responses=bytes(array("H", responses)),
         remaining=bytes(array("d", remaining)),
-        counted=bytes(not isinstance(size, Estimate) for size in remaining),
+        counted=bytes([type(size) is not Estimate for size in remaining]),
         nanoseconds=bytes(array("q", nanoseconds)),
     )

@@ -12,6 +12,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from .. import _core
+from ..rules.codec import Codec
 from ..rules.rules import Rules, codec_of
 from ..solver.algorithms import Strategy
 from ..solver.policy import Policy
@@ -21,7 +22,7 @@ from ..support.tasks import Job, Pace, task_threads
 from ..trees.grower import TreeOptions, for_workers
 from ..trees.growth import grow
 from .players import Player, play_games
-from .record import TIMES, Record
+from .record import Record
 
 _FIRST_BATCH = 2**30  # games × codes, which take the core well under a second
 
@@ -44,6 +45,10 @@ class Series(NamedTuple):
     rows: int | None = None  # a longer game is lost, and a player is not asked to finish it
     player: Player | None = None
     nodes: _core.Nodes | None = None
+
+    @property
+    def codec(self) -> Codec:
+        return codec_of(self.rules)
 
     @property
     def is_exhaustive(self) -> bool:
@@ -72,7 +77,7 @@ class Series(NamedTuple):
         """
         if strategy is None or not self.games:
             return self
-        codec = codec_of(self.rules)
+        codec = self.codec
         if codec.is_large or (isinstance(strategy, Policy) and not strategy.deterministic):
             return self._replace(player=Player(strategy, self.seed))
         if isinstance(strategy, Policy) and self.rows:
@@ -94,7 +99,7 @@ class Series(NamedTuple):
         shared, play, sent = self, Series._play, 0
         if executor is not None:
             rules = for_workers(self.rules, self.player.strategy if self.player else None)
-            shared, play = self._replace(rules=rules), Series._play_on_executor
+            shared, play = _rebuild(rules, *self._parts()), Series._play_on_executor
 
         def next_task() -> partial[Outcome] | None:
             nonlocal sent
@@ -111,11 +116,11 @@ class Series(NamedTuple):
                 yield record, error
 
     def _play(self, games: range, detail: int, threads: int) -> Outcome:
-        codec = codec_of(self.rules)
+        codec = self.codec
         if self.player or codec.is_large:
             player, starts = self.player or Player(None, self.seed), self._starts(games)
             start, numbered = before_any_clue(self.rules), zip(games, starts, strict=True)
-            return play_games(player, start, numbered, self.opening, self.rows, detail >= TIMES)
+            return play_games(player, start, numbered, self.opening, self.rows, detail)
         board, batch = codec.core_board(), self._batch(games)
         return Record(*_core.play(board, self.nodes, self.opening, batch, detail, threads)), None
 
@@ -127,7 +132,7 @@ class Series(NamedTuple):
 
     def _starts(self, games: range) -> Iterator[tuple[int, int]]:
         """Yield the secret of each game, and its random state after drawing that."""
-        codec = codec_of(self.rules)
+        codec = self.codec
         if not codec.is_large:
             yield from _core.starts_of(codec.core_board(), self._batch(games))
             return
@@ -140,15 +145,17 @@ class Series(NamedTuple):
         ranks = array("I", self.ranks[games.start : games.stop])
         return self.seed, games.start, len(games), self.every_secret, bytes(ranks)
 
+    def _parts(self) -> tuple[tuple[Any, ...], bytes | None]:
+        """Return all but the rules. A tree belongs to one board, so it is given as bytes."""
+        return self[1:-1], None if self.nodes is None else bytes(self.nodes)
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self[:-1], self.nodes and bytes(self.nodes))
+        return _rebuild, (self.rules, *self._parts())
 
 
-def _unpickle(fields: tuple[Any, ...], nodes: bytes | None) -> Series:
-    series = Series(*fields)
-    if not nodes:
-        return series
-    return series._replace(nodes=_core.Nodes.join(codec_of(series.rules).core_board(), nodes))
+def _rebuild(rules: Rules, fields: tuple[Any, ...], nodes: bytes | None) -> Series:
+    tree = _core.Nodes.join(codec_of(rules).core_board(), nodes) if nodes else None
+    return Series(rules, *fields)._replace(nodes=tree)
 
 
 def _within_rows(policy: Policy, rows: int, position: Position, rng: Random) -> Iterable[Any]:

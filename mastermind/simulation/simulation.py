@@ -46,14 +46,17 @@ class Simulation(Lengths):
     """
 
     def __init__(self, algorithm: str, played: PlayedGames) -> None:
-        self._algorithm, self._played, self._series = algorithm, played, played.series
-        self._codec, rows = codec_of(self.rules), played.series.rows or math.inf
+        self._algorithm, self._played, rows = algorithm, played, played.series.rows or math.inf
         self._won = [(*kind, games) for kind, games in played.tally().items() if kind[0] <= rows]
         lengths = played.counts.distribution.items()
         super().__init__({length: games for length, games in lengths if length <= rows})
         if played.series.weights:
             total = sum(map(math.prod, self._won))
             self._weighted = total, sum(weight * games for _length, weight, games in self._won)
+
+    @property
+    def _series(self) -> Series:
+        return self._played.series
 
     @property
     def games(self) -> int:
@@ -104,8 +107,8 @@ class Simulation(Lengths):
 
         # Estimates are slow, so they are made only for a record of the moves.
         played = self._played
-        record = joined(played.batches(MOVES)) if self._codec.is_large else played.counts
-        return by_turn_frame(self._codec, record, self._series.rows)
+        record = joined(played.batches(MOVES)) if self._series.codec.is_large else played.counts
+        return by_turn_frame(self._series.codec, record, self._series.rows)
 
     def to_frame(self) -> pd.DataFrame:
         """List the games.
@@ -134,7 +137,7 @@ class Simulation(Lengths):
         from .frames import check_frame_fits, game_frames
 
         check_frame_fits(rows := min(count_of(rows, "rows", 1), self.games or 1))
-        return game_frames(self._codec, self._played.batches(GAMES), rows, self._series.rows)
+        return game_frames(self._series.codec, self._played.batches(GAMES), rows, self._series.rows)
 
     def moves(self) -> pd.DataFrame:
         """List every move of every game.
@@ -158,7 +161,7 @@ class Simulation(Lengths):
         from .frames import check_log_fits, log_frame
 
         check_log_fits(self._played.moves)
-        return log_frame(self._codec, joined(self._played.batches(MOVES)), 0, self._series.rows)
+        return log_frame(self._series.codec, joined(self._played.batches(MOVES)), 0, self._series.rows)
 
     def save(self, path: Path, moves: bool = False) -> None:
         """Write the games to a file, in pieces, so that they need not fit in memory.
@@ -202,7 +205,7 @@ class Simulation(Lengths):
 
         first = 0
         for record in self._played.batches(MOVES):
-            yield log_frame(self._codec, record, first, self._series.rows)
+            yield log_frame(self._series.codec, record, first, self._series.rows)
             first += record.games
 
 

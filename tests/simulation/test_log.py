@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import any_rules
 
-from mastermind import Code, Policy, Position, Rules, SelfGame, format_code, simulate
+from mastermind import Code, Policy, Position, Rules, SelfGame, simulate
 from mastermind.simulation import played
 from mastermind.simulation.comparison import paired_difference
 from mastermind.support import machine
@@ -141,10 +141,11 @@ def test_no_games(algorithm):
 
 
 @pytest.mark.parametrize("colors", ["0123", ["red", "dark blue"], [1, 10, 11], [1, "1"]], ids=str)
-def test_codes_are_written_as_format_code_writes_them(colors):
+def test_codes_are_written_with_gaps_unless_each_color_is_one_character(colors):
     rules = Rules(3, colors)
     secrets = Position(rules).possibilities()
-    texts = [format_code(secret, rules) for secret in secrets]
+    gap = "" if all(len(str(color)) == 1 for color in colors) else " "
+    texts = [gap.join(map(str, secret)) for secret in secrets]
     run = simulate(rules, secrets=secrets, seed=1)
     assert list(run.to_frame().secret) == texts
     assert list(run.moves().groupby("game").guess.last()) == texts
