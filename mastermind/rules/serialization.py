@@ -2,13 +2,35 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Annotated, Any
+
+import msgspec
 
 from .codec import peg_gap
 from .guesses import STANDARD_GUESSES
 from .rules import Rules, codec_of
 from .scoring import STANDARD_SCORING
 from .weights import MAX_WEIGHT, Weighted
+
+Color = str | int | float | bool | None
+_Codes = list[str | list[Color]]
+
+
+class _StoredRules(msgspec.Struct):
+    slots: int
+    colors: int | list[Color]
+    repeats: bool
+    scoring: str = STANDARD_SCORING
+    secrets: _Codes | None = None
+    guesses: str | _Codes = STANDARD_GUESSES
+    weights: list[Annotated[int, msgspec.Meta(gt=0)]] | msgspec.UnsetType = msgspec.UNSET
+    hard: bool = False
+
+
+def one_of(names: Iterable[str]) -> msgspec.Meta:
+    """Limit a stored text field to some names, as in `Annotated[str, one_of(names)]`."""
+    return msgspec.Meta(pattern=rf"^({'|'.join(names)})\Z")
 
 
 def rules_to_json(rules: Rules) -> dict[str, Any]:
@@ -30,47 +52,20 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
     return stored
 
 
-def needs_new_format(rules: Rules) -> bool:
-    """Whether the rules have weights or hard mode, whose fields an older reader would skip.
+def rules_from_json(document: dict[str, Any]) -> Rules:
+    """Read what `rules_to_json` gave, or raise a ValueError that says what is wrong with it.
 
-    A file with such rules must have a format version that those readers refuse. So must a file with
-    a board too large to count, which they would take for damaged.
+    Any other fields of the document are ignored.
     """
-    return rules.hard or rules.weights is not None or codec_of(rules).is_large
-
-
-def rules_from_json(stored: dict[str, Any]) -> Rules:
-    """Read what `rules_to_json` gave, or raise a ValueError that says what is wrong with it."""
-    if type(stored.get("repeats")) is not bool:
-        raise ValueError("repeats must be true or false")
-    if type(stored.get("hard", False)) is not bool:
-        raise ValueError("hard must be true or false")
-    if isinstance(stored.get("guesses"), dict):
-        raise ValueError("guesses must be a name or a list")
-    names = ("scoring", "secrets", "guesses", "hard")
-    others = {name: stored[name] for name in names if name in stored}
-    if "weights" in stored:
-        others["secrets"] = _weighted(stored.get("secrets"), stored["weights"])
-    try:
-        return Rules(stored["slots"], stored["colors"], stored["repeats"], **others)
-    except KeyError as error:
-        raise ValueError(f"{error} is missing") from None
-    except TypeError as error:
-        raise ValueError(error) from None
-
-
-def _weighted(secrets: Any, weights: Any) -> Weighted:
-    are_lists = isinstance(secrets, list) and isinstance(weights, list)
-    if (
-        not are_lists
-        or len(weights) != len(secrets)
-        or set(map(type, weights)) != {int}
-        or 0 in weights
-    ):
-        raise ValueError("weights must hold a whole number above 0 for each secret")
-    if sum(weights) > MAX_WEIGHT:
-        raise ValueError(f"weights must add up to at most {MAX_WEIGHT:,}")
-    return Weighted(secrets, weights)
+    stored = msgspec.convert(document, _StoredRules)
+    arguments = msgspec.structs.asdict(stored)
+    if (weights := arguments.pop("weights")) is not msgspec.UNSET:
+        if stored.secrets is None or len(weights) != len(stored.secrets):
+            raise ValueError("weights must hold a whole number above 0 for each secret")
+        if sum(weights) > MAX_WEIGHT:
+            raise ValueError(f"weights must add up to at most {MAX_WEIGHT:,}")
+        arguments["secrets"] = Weighted(stored.secrets, weights)
+    return Rules(**arguments)
 
 
 def _listed(packed: bytes, rules: Rules) -> list[Any]:

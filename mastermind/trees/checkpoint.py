@@ -18,7 +18,6 @@ from typing import IO, Any
 from filelock import FileLock
 
 from ..rules.rules import Rules, codec_of
-from ..rules.serialization import needs_new_format
 from ..solver.algorithms import Lookahead, Optimal, Strategy, name_of
 from ..support.files import naming
 from .grower import TreeOptions
@@ -112,7 +111,7 @@ def _header(rules: Rules, strategy: Strategy) -> dict[str, Any]:
         field: value if not isinstance(value, bytes) else _digest(value)
         for field, value in codec_of(rules).spec._asdict().items()
     }
-    version = VERSION if needs_new_format(rules) else 1
+    version = VERSION if rules.hard or rules.weights else 1
     if version == 1:
         del spec["weights"], spec["hard"]
     algorithm: dict[str, Any]

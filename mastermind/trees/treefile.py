@@ -6,20 +6,29 @@ import json
 import math
 import os
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from .. import _core
 from ..rules.codec import Codec
 from ..rules.rules import Rules, codec_of, from_spec
-from ..rules.serialization import needs_new_format, rules_from_json, rules_to_json
-from ..support.documents import checked
+from ..rules.serialization import rules_from_json, rules_to_json
 from ..support.escaping import printable
 from ..support.files import Path
 
 FORMAT = "mastermind-tree"
-VERSION = 3  # a tree gets the oldest version that holds its rules, so that old releases read it
+VERSION = 3
 
 _NODES_AT_ONCE = 10_000
+
+
+class _StoredTree(msgspec.Struct):
+    """The fields of a tree file besides its rules."""
+
+    version: Annotated[int, msgspec.Meta(ge=1)]
+    algorithm: str
+    nodes: list[Any]
 
 
 def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str]:
@@ -27,7 +36,7 @@ def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str
     codec = codec_of(rules)
     header = {
         "format": FORMAT,
-        "version": _version_for(rules),
+        "version": VERSION,
         **rules_to_json(from_spec(codec.spec, map(_storable, rules.colors))),
         "algorithm": algorithm,
     }
@@ -59,39 +68,22 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
             f"(up to {VERSION}); upgrade mastermind-engine"
         )
     try:
-        rules = _read_rules(document)
-        algorithm = checked(document, "algorithm", str)
-        return rules, algorithm, _read_nodes(document, codec_of(rules), reader)
+        stored = msgspec.convert(document, _StoredTree)
+        if stored.version == 1:  # it had no other rules, so further fields mean something else
+            document = {field: document.get(field) for field in ("slots", "colors", "repeats")}
+        rules = rules_from_json(document)
+        codec_of(rules).require_small("tree")
+        return rules, stored.algorithm, _read_nodes(stored.nodes, codec_of(rules), reader)
     except ValueError as error:
         raise ValueError(f"{name} is damaged: {error}") from None
 
 
-def _version_for(rules: Rules) -> int:
-    return 3 if needs_new_format(rules) else 1 if codec_of(rules).is_standard else 2
-
-
-def _read_rules(document: dict[str, Any]) -> Rules:
-    version = checked(document, "version", int)
-    if version < 1:
-        raise ValueError("its version is unknown")
-    board = {
-        "slots": checked(document, "slots", int),
-        "colors": [_storable(color) for color in checked(document, "colors", list)],
-        "repeats": checked(document, "repeats", bool),
-    }
-    rules = rules_from_json(board if version == 1 else document | board)
-    codec_of(rules).require_small("tree")
-    if version < _version_for(rules):
-        raise ValueError(f"version {version} has neither weights nor hard mode")
-    return rules
-
-
-def _read_nodes(document: dict[str, Any], codec: Codec, reader: _core.NodeReader) -> _core.Nodes:
+def _read_nodes(stored: list[Any], codec: Codec, reader: _core.NodeReader) -> _core.Nodes:
     def explain(guess: bytes) -> None:
         """Raise the error that says why these color numbers are not an allowed guess."""
         from_spec(codec.spec).check_code(guess)
 
-    nodes = reader.link(codec.board, checked(document, "nodes", list), _responses(codec), explain)
+    nodes = reader.link(codec.board, stored, _responses(codec), explain)
     solved = nodes.remaining(0)
     if solved != codec.board.size:
         raise ValueError(f"it solves only {solved:,} of the {codec.board.size:,} secrets")

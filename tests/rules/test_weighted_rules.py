@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mastermind import Rules
-from mastermind.rules.serialization import needs_new_format, rules_from_json, rules_to_json
+from mastermind.rules.serialization import rules_from_json, rules_to_json
 
 RELEASED_PICKLE = (
     b"\x80\x04\x95\x84\x00\x00\x00\x00\x00\x00\x00\x8c\x16mastermind.rules.rules\x94\x8c\tfrom_spec"
@@ -125,7 +125,6 @@ def test_rules_compare_pickle_and_go_to_json():
     every = [Rules.from_words(each, hard=hard) for each in lists for hard in (False, True)]
     every.append(Rules(2, [10, 20], secrets={(10, 20): 0.3, (20, 20): 0.1}))
     assert len(set(every)) == len(set(map(repr, every))) == len(every)
-    assert list(map(needs_new_format, every)) == [False] + [True] * 6
     for rules in every:
         assert pickle.loads(pickle.dumps(rules)) == rules
         assert rules_from_json(json.loads(json.dumps(rules_to_json(rules)))) == rules

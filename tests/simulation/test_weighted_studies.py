@@ -137,7 +137,7 @@ def test_tree_version_3_is_read_and_written(tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"hard": True}, "damaged"), ({"weights": [1, 1, 1], "version": 2}, "neither weights")],
+    [({"hard": True}, "damaged"), ({"weights": [1, 0, 1]}, "weights")],
 )
 def test_a_tree_file_must_keep_to_its_rules(tmp_path, change, message):
     rules, path = Rules.from_words(["cat", "cot", "cut"], ["oua", "cxt"]), tmp_path / "tree.json"

@@ -1,6 +1,7 @@
 """`--weighted` and `--hard`: the flags, the answers, the games and their files."""
 
 import datetime
+import errno
 import json
 import os
 import shlex
@@ -8,6 +9,7 @@ import shutil
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import click
 import pytest
@@ -157,7 +159,7 @@ def test_version_3_of_the_settings(settings_path):
     sample = SAMPLES / "settings-v3.json"
     assert SettingsFile(sample).settings == Settings(RULES)
     assert SettingsFile().remember(Settings(), Settings(RULES)) == ""
-    assert settings_path.read_text() == sample.read_text()
+    assert json.loads(settings_path.read_text()).items() >= json.loads(sample.read_text()).items()
 
 
 def test_version_2_of_a_saved_game(data_folder):
@@ -171,32 +173,49 @@ def test_version_2_of_a_saved_game(data_folder):
     assert path.read_text() == sample.read_text()
 
 
-def test_version_2_of_the_history(data_folder, command):
+@pytest.fixture
+def released_games(data_folder):
+    """Put both history files of release 1.2 in the data folder, and give their games."""
     data_folder.mkdir()
-    path = Path(shutil.copy(sample := SAMPLES / "history-v2.json", data_folder / "history-2.json"))
+    names = {"history-v2.json": "history-2.json", "history-v1.json": "history.json"}
+    paths = [Path(shutil.copy(SAMPLES / sample, data_folder / names[sample])) for sample in names]
+    return [game for path in paths for game in json.loads(path.read_text())["games"]]
+
+
+def resigned():
+    return Record.of(Match.start(Mode.BREAK, Settings(RULES)).resign())
+
+
+def test_the_two_released_histories_become_one(data_folder, released_games, command):
     assert "weighted, hard mode\n  Games 1 " in command("stats", *FLAGS, "--hard")[1]
     assert "No game" in command("stats", *FLAGS)[1]
     history = History(data_folder)
-    assert history.add(history.read()[0][0]) == ""
-    assert path.read_text() == sample.read_text()
+    earlier, _warning = history.read()
+    assert len(earlier) == len(released_games)
+    assert history.add(new := resigned()) == ""
+    stored = json.loads((data_folder / "history.json").read_text())
+    assert (stored["version"], stored["games"][:-1]) == (2, released_games)
+    assert not (data_folder / "history-2.json").exists()
+    assert history.read() == ([*earlier, new], "")
+
+    # A kill just before the second file is deleted leaves its games in both files.
+    shutil.copy(SAMPLES / "history-v2.json", data_folder / "history-2.json")
+    assert history.read() == ([*earlier, new], "")
 
 
-def test_a_hard_game_leaves_the_history_of_version_1_as_it_is(data_folder):
-    data_folder.mkdir()
-    path = Path(shutil.copy(sample := SAMPLES / "history-v1.json", data_folder / "history.json"))
-    os.utime(path, (0, 0))
-    history = History(data_folder)
-    earlier = history.read()[0]
-    hard = Record.of(Match.start(Mode.BREAK, Settings(RULES)).resign())
-    assert history.add(hard) == ""
-    assert path.read_text() == sample.read_text()
-    assert history.read() == ([*earlier, hard], "")
+def test_the_second_history_stays_until_its_games_are_stored(data_folder, released_games):
+    with mock.patch.object(os, "fsync", side_effect=OSError(errno.ENOSPC, "Full")):
+        assert "not saved" in History(data_folder).add(resigned())
+    assert len(History(data_folder).read()[0]) == len(released_games)
 
-    os.utime(data_folder / "history-2.json", (0, 0))
-    usual = Record.of(Match.start(Mode.BREAK, Settings()).resign())
-    assert history.add(usual) == ""
-    assert json.loads(path.read_text())["version"] == 1
-    assert history.read() == ([hard, *earlier, usual], "")
+
+@pytest.mark.parametrize(("name", "left"), [("history", 2), ("history-2", 8)])
+def test_one_damaged_history_does_not_harm_the_other(data_folder, released_games, name, left):
+    (data_folder / f"{name}.json").write_text("{")
+    assert f"{name}.damaged-1.json" in History(data_folder).add(resigned())
+    assert (data_folder / f"{name}.damaged-1.json").read_text() == "{"
+    records, warning = History(data_folder).read()
+    assert (len(records), warning) == (left + 1, "")
 
 
 def test_a_daily_code_seen_in_hard_mode_counts_as_help_in_the_usual_game(data_folder):
@@ -220,7 +239,7 @@ def test_minmax_chosen_with_weights_is_remembered(settings_path):
     for name in "minmax", "entropy":
         SettingsFile().remember(before := next_run(), replace(before, algorithm=name))
         assert next_run().algorithm == name
-    assert "keep_algorithm" not in settings_path.read_text()
+    assert not json.loads(settings_path.read_text())["keep_algorithm"]
 
 
 @pytest.mark.parametrize(("flags", "name"), [((), "minmax"), (("--algorithm=optimal",), "optimal")])

@@ -18,7 +18,7 @@ from ..console.prompts import warn
 from ..play.journal import Journal
 from ..play.languages import LANGUAGES, load_catalog
 from ..play.match import Match, Mode
-from ..play.saved import Summary
+from ..play.saved import StoredGame
 from ..play.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings, SettingsFile, default_algorithm
 from ..play.stored import data_folder
 from .options import BOARD_FLAGS, board_flags, flagged_rules, stacked, usage_errors
@@ -146,7 +146,9 @@ def run(
     click.get_current_context().exit(status or 0)
 
 
-def _fits(flags: dict[str, Any], settings: Settings, asked: Match | None, saved: Summary) -> bool:
+def _fits(
+    flags: dict[str, Any], settings: Settings, asked: Match | None, saved: StoredGame
+) -> bool:
     """Whether an unfinished game agrees with all that the command line asks for."""
     if any(flags[name] is not None for name in BOARD_FLAGS) and not saved.has_rules(settings.rules):
         return False

@@ -1,4 +1,4 @@
-"""The player's finished games: their files, and the statistics drawn from it."""
+"""The player's finished games: their file, and the statistics drawn from it."""
 
 from __future__ import annotations
 
@@ -6,37 +6,31 @@ import datetime
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...rules.guesses import GUESSES
-from ...rules.scoring import SCORINGS
-from ...support.documents import checked
+import msgspec
+from msgspec.structs import replace
+
 from .match import Match, Mode, State
 from .outline import Outline, outline_of
 from .puzzles import LEVELS
+from .settings import Level
 from .stored import StoredFile, unreadable_warning, unsaved_warning
 
-# The file of each format version. Only games with weights or hard mode need version 2. They are
-# kept apart because release 1.1 would refuse a shared file, and then record no more games.
-_FILES = {1: "history.json", 2: "history-2.json"}
+FORMAT_VERSION = 2
 _LOCK_SECONDS = 5  # How long to wait for another process to finish writing.
-_MODES = {mode.name.lower(): mode for mode in Mode}
 
 
-@dataclass(frozen=True)
-class Record:
+class Record(msgspec.Struct, frozen=True, rename={"mode": "way"}):
     """One finished game, as the history stores it."""
 
     id: str
     date: str  # The day played; for a daily game, the day of its code.
     mode: Mode
     board: Outline
-    level: str | None
+    level: Level | None
     won: bool
     guesses: int  # For a puzzle, the number of answers given.
     aided: bool
@@ -52,14 +46,21 @@ class Record:
         return cls(match.id, date, match.mode, board, level, won, guesses, match.aided)
 
     @property
-    def version(self) -> int:
-        """The oldest format version that can hold this game."""
-        return 2 if self.board.weighted or self.board.hard else 1
+    def key(self) -> tuple[str, Outline]:
+        """What two records of the same game have in common."""
+        return self.id, self.board
 
     def repeats(self, other: Record) -> bool:
         """Whether both games were daily games with the same code."""
         same_day = self.mode is other.mode is Mode.DAILY and self.date == other.date
-        return same_day and self.board._replace(hard=other.board.hard) == other.board
+        return same_day and replace(self.board, hard=other.board.hard) == other.board
+
+
+_Records = dict[tuple[str, Outline], Record]  # By `Record.key`.
+
+
+class _StoredHistory(msgspec.Struct):
+    games: list[Record]
 
 
 class Group(NamedTuple):
@@ -84,55 +85,55 @@ class GroupStats(NamedTuple):
 
 
 class History:
-    """The files of finished games. A problem with them is returned as a warning, never raised."""
+    """The file of finished games. A problem with it is returned as a warning, never raised.
+
+    Release 1.2 kept the games with weights or hard mode in a second file. That file is read too,
+    and is deleted once `add` has stored its games with the others.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self._files = {v: StoredFile(folder / name, v) for v, name in _FILES.items()}
+        self._file = StoredFile(folder / "history.json", FORMAT_VERSION)
+        self._second_file = StoredFile(folder / "history-2.json", FORMAT_VERSION)
         self.unsaved: dict[str, Record] = {}  # By id: the records that `add` has failed to store.
 
     def read(self) -> tuple[list[Record], str]:
-        """Return the records and any warning.
-
-        Each file has its oldest record first, and the file that was written last comes last.
-        """
-        found, warning = [], ""
-        for file in self._files.values():
+        """Return the records, the oldest first, and any warning."""
+        records: _Records = {}
+        warning = ""
+        for file in self._second_file, self._file:
             try:
-                if records := file.read(_from_json):
-                    found.append((file.path.stat().st_mtime_ns, records))
+                records |= file.read(_from_json) or {}
             except (OSError, ValueError) as error:
-                warning = warning or unreadable_warning(file.path, error)
-        found.sort(key=itemgetter(0))
-        return [record for _time, records in found for record in records], warning
+                warning = unreadable_warning(file.path, error)
+        return list(records.values()), warning
 
     def add(self, *new: Record) -> str:
         """Store records, and any that are still `unsaved`. Return a warning, or "".
 
-        A record replaces one with the same id. A second attempt at a daily code is stored as aided,
+        A record replaces one of the same game. A second attempt at a daily code is stored as aided,
         since the player has seen the secret.
         """
         self.unsaved |= {record.id: record for record in new}
-        file, notice = self._files[1], ""
         try:
-            with file.lock(_LOCK_SECONDS):  # This one lock guards every file.
-                records: dict[str, Record] = {}
-                for file in self._files.values():
-                    with suppress(ValueError):  # `write` keeps a damaged or newer file safe.
-                        records |= {each.id: each for each in file.read(_from_json) or []}
+            with self._file.lock(_LOCK_SECONDS):
+                moved = _readable_records(self._second_file)
+                records = moved | _readable_records(self._file)
                 for record in self.unsaved.values():
-                    if record.id in records:
-                        record = replace(record, aided=records[record.id].aided)
+                    if record.key in records:
+                        record = replace(record, aided=records[record.key].aided)
                     elif any(map(record.repeats, records.values())):
                         record = replace(record, aided=True)
-                    records[record.id] = record
-                for version in {record.version for record in self.unsaved.values()}:
-                    file = self._files[version]
-                    games = [_to_json(each) for each in records.values() if each.version == version]
-                    notice = file.write({"version": version, "games": games}) or notice
+                    records[record.key] = record
+                notice = self._file.write({"games": list(records.values())})
+                with suppress(OSError):  # If the file stays, its games still count only once.
+                    if moved:
+                        self._second_file.path.unlink()
+                    elif self._second_file.is_damaged:
+                        notice = self._second_file.move_aside()
         except OSError as error:
-            return unsaved_warning(file.path, error)
+            return unsaved_warning(self._file.path, error)
         except ValueError as error:  # The file is of a newer version, so a retry cannot help.
-            notice = unsaved_warning(file.path, error)
+            notice = unsaved_warning(self._file.path, error)
         self.unsaved = {}
         return notice
 
@@ -148,7 +149,7 @@ def group_stats(records: Iterable[Record]) -> list[GroupStats]:
 
     def place(group: Group) -> tuple[int, ...]:
         level = (None, *LEVELS).index(group.level)
-        return -latest[group.board], group.mode.value, level, group.aided
+        return -latest[group.board], list(Mode).index(group.mode), level, group.aided
 
     return [_stats_of(group, groups[group]) for group in sorted(groups, key=place)]
 
@@ -163,47 +164,13 @@ def _stats_of(group: Group, records: list[Record]) -> GroupStats:
     )
 
 
-def _to_json(record: Record) -> dict[str, Any]:
-    optional = Outline._field_defaults  # Version 1 lacks these.
-    board = {name: v for name, v in record.board._asdict().items() if v or name not in optional}
-    fields = {**vars(record), "mode": record.mode.name.lower(), "board": board}
-    return {"way" if name == "mode" else name: value for name, value in fields.items()}
+def _readable_records(file: StoredFile) -> _Records:
+    """Return no records for a damaged or newer file, which `StoredFile.write` keeps safe."""
+    try:
+        return file.read(_from_json) or {}
+    except ValueError:
+        return {}
 
 
-def _from_json(stored: dict[str, Any]) -> list[Record]:
-    return [_record(game) for game in checked(stored, "games", list)]
-
-
-@lru_cache(typed=True)  # A long history has few different boards.
-def _outline(**board: Any) -> Outline:
-    return Outline(
-        checked(board, "slots", int),
-        checked(board, "colors", int),
-        checked(board, "repeats", bool),
-        checked(board, "scoring", tuple(SCORINGS)),
-        checked(board, "secrets", int),
-        checked(board, "guesses", int, tuple(GUESSES)),
-        checked(board, "digest", str),
-        checked(board, "words", bool),
-        bool(checked(board, "weighted", (None, False, True))),
-        bool(checked(board, "hard", (None, False, True))),
-    )
-
-
-def _record(game: Any) -> Record:
-    return Record(
-        checked(game, "id", str),
-        checked(game, "date", str),
-        stored_mode(game),
-        _outline(**checked(game, "board", dict)),
-        checked(game, "level", (None, *LEVELS)),
-        checked(game, "won", bool),
-        checked(game, "guesses", int),
-        checked(game, "aided", bool),
-        checked(game, "loss", float, int, (None,)),
-    )
-
-
-def stored_mode(game: Any) -> Mode:
-    """Read the mode of a stored game. Files hold it under the key "way"."""
-    return _MODES[checked(game, "way", tuple(_MODES))]
+def _from_json(stored: dict[str, Any]) -> _Records:
+    return {record.key: record for record in msgspec.convert(stored, _StoredHistory).games}

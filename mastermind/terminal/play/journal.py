@@ -10,6 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
+import msgspec
+
 from ...solver.grader import Verdict
 from ...support.files import remove_old_drafts
 from .coach import Coach
@@ -147,7 +149,7 @@ class Journal:
         def add_loss() -> None:
             losses = [verdict.loss for future in verdicts if (verdict := future.result())]
             if len(losses) == len(verdicts):
-                graded = replace(record, loss=round(sum(losses), 4))
+                graded = msgspec.structs.replace(record, loss=round(sum(losses), 4))
                 self._history_thread.submit(self._store, graded)
 
         self._history_thread.submit(self._store, record, finished=finished)

@@ -8,7 +8,7 @@ import random
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from ...trees.tree import Tree
 
 
-class Mode(Enum):
+class Mode(StrEnum):
     """Who holds the secret, who guesses and who scores. Stored files use these names."""
 
     BREAK = auto()  # The player breaks a random code.

@@ -7,15 +7,18 @@ from __future__ import annotations
 
 import hashlib
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any
 
-from ...rules.guesses import STANDARD_GUESSES
+import msgspec
+
+from ...rules.guesses import GUESSES, STANDARD_GUESSES
 from ...rules.rules import Rules, codec_of, from_spec
-from ...rules.scoring import STANDARD_SCORING, WORD_SCORING, Scoring
+from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
+from ...rules.serialization import one_of
 from ...rules.weights import Weighted
 
 
-class Outline(NamedTuple):
+class Outline(msgspec.Struct, frozen=True, omit_defaults=True):
     """A summary of rules, without their color names and lists of codes.
 
     It is enough to describe the rules and to tell them from others. The history stores an outline
@@ -25,9 +28,9 @@ class Outline(NamedTuple):
     slots: int
     colors: int
     repeats: bool
-    scoring: str
+    scoring: Annotated[str, one_of(SCORINGS)]
     secrets: int  # The number of listed secrets; 0 if every code is a secret.
-    guesses: str | int  # The name of the kind of guesses, or the number of listed guesses.
+    guesses: Annotated[str, one_of(GUESSES)] | int  # A kind of guesses, or how many are listed.
     digest: str  # A hash of both lists and any weights; empty if there are no lists.
     words: bool  # Whether this is a word game, in which the colors are letters.
     weighted: bool = False

@@ -5,48 +5,63 @@ from __future__ import annotations
 import datetime
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
-from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import msgspec
 
 from ...rules.code import Clue, Code
 from ...rules.rules import Rules
-from ...rules.serialization import needs_new_format, rules_from_json, rules_to_json
+from ...rules.serialization import Color, rules_from_json, rules_to_json
 from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
-from ...support.documents import checked
 from ...support.i18n import _
-from .history import stored_mode
 from .match import Match, Mode, State
-from .puzzles import LEVELS, PuzzleRequest
-from .settings import Settings
+from .puzzles import PuzzleRequest
+from .settings import Level, Settings
 from .stored import StoredFile
 
-FORMAT_VERSION = 2  # only for rules that `needs_new_format`; others are written as version 1
-_NULL = (None,)
+FORMAT_VERSION = 2
 
 # Cached, as the game is saved after every move and a long list of codes is slow to convert.
 _rules_to_json = lru_cache(maxsize=1)(rules_to_json)
 
 
-class Summary(NamedTuple):
-    """What is known of a saved game before its rules are built, which is slow for a long list."""
+class _StoredClue(msgspec.Struct):
+    guess: list[Color]
+    response: tuple[int, ...]
+
+
+class StoredGame(msgspec.Struct, rename={"mode": "way"}):
+    """The fields of a saved game. Its rules are not built yet, which is slow for a long list."""
 
     mode: Mode
-    stored_rules: dict[str, Any]
+    rules: dict[str, Any]
     rows: int
     algorithm: str
     coach: bool
     seed: int | None
-    request: PuzzleRequest | None
-    secret: list[Any] | None
+    day: datetime.date | None
+    level: Level | None
+    clues_asked: int | None
+    secret: list[Color] | None
+    clues: list[_StoredClue]
+    wrong_answers: list[list[Color]]
+    revealed: int
+    aided: bool
+    held: list[int]
+    crossed: list[int]
+
+    @property
+    def request(self) -> PuzzleRequest | None:
+        return PuzzleRequest(self.level, self.clues_asked) if self.mode is Mode.PUZZLE else None
 
     def has_rules(self, rules: Rules) -> bool:
-        return self.stored_rules == _rules_to_json(rules)
+        return self.rules == _rules_to_json(rules)
 
 
-Fits = Callable[[Summary], bool]
+Fits = Callable[[StoredGame], bool]
 
 
 class SavedGame:
@@ -88,14 +103,13 @@ def clues_to_json(clues: Iterable[Clue]) -> list[dict[str, Any]]:
 def _to_json(match: Match) -> dict[str, Any]:
     request = match.request or PuzzleRequest()
     return {
-        "version": FORMAT_VERSION if needs_new_format(match.rules) else 1,
-        "way": match.mode.name.lower(),
+        "way": match.mode,
         "rules": _rules_to_json(match.rules),
         "rows": match.settings.rows,
         "algorithm": match.settings.algorithm,
         "coach": match.settings.coach,
         "seed": match.seed,
-        "day": match.day and str(match.day),
+        "day": match.day,
         "level": request.level,
         "clues_asked": request.clues,
         "secret": match.secret,
@@ -108,54 +122,48 @@ def _to_json(match: Match) -> dict[str, Any]:
     }
 
 
-def _summary(settings: Settings, stored: dict[str, Any]) -> Summary:
-    field, mode = partial(checked, stored), stored_mode(stored)
+def _from_json(name: str, settings: Settings, fits: Fits, stored: dict[str, Any]) -> Match | None:
+    game = msgspec.convert(stored, StoredGame)
+    game.coach |= settings.coach
     # Reading a file must never import a module. So a `module:name` algorithm is not restored from
     # the file, and has to be given with --algorithm again.
-    algorithm = field("algorithm", str)
-    request = PuzzleRequest(field("level", (None, *LEVELS)), field("clues_asked", int, _NULL))
-    return Summary(
-        mode,
-        field("rules", dict),
-        field("rows", int),
-        algorithm if algorithm in ALGORITHMS else settings.algorithm,
-        field("coach", bool) or settings.coach,
-        field("seed", int, _NULL),
-        request if mode is Mode.PUZZLE else None,
-        field("secret", list) if mode.hides_secret and mode is not Mode.ADVERSARY else None,
-    )
-
-
-def _from_json(name: str, settings: Settings, fits: Fits, stored: dict[str, Any]) -> Match | None:
-    if not fits(game := _summary(settings, stored)):
+    if game.algorithm not in ALGORITHMS:
+        game.algorithm = settings.algorithm
+    if not fits(game):
         return None
-    field, mode, rules = partial(checked, stored), game.mode, rules_from_json(game.stored_rules)
+    rules = rules_from_json(game.rules)
     match = Match(
-        mode,
+        game.mode,
         settings.updated(rules=rules, rows=game.rows, algorithm=game.algorithm, coach=game.coach),
         (Position(rules),),
         seed=game.seed,
-        day=datetime.date.fromisoformat(field("day", str)) if mode is Mode.DAILY else None,
+        day=game.day,
         request=game.request,
-        wrong_answers=tuple(map(rules.check_code, field("wrong_answers", list))),
-        revealed=field("revealed", tuple(range(rules.slots))),
+        wrong_answers=tuple(map(rules.check_code, game.wrong_answers)),
+        revealed=game.revealed,
+        aided=game.aided,
+        held=frozenset(range(rules.slots)).intersection(game.held),
+        crossed=frozenset(range(len(rules.colors))).intersection(game.crossed),
         id=name,
     )
-    if game.secret is not None:
+    if game.secret is not None and game.mode.hides_secret:
         match = match.with_secret(Code(game.secret))
-    clues = [
-        (Code(checked(clue, "guess", list)), tuple(checked(clue, "response", list)))
-        for clue in field("clues", list)
-    ]
-    match = replace(
-        match.with_clues(clues),
-        aided=field("aided", bool),
-        held=frozenset(range(rules.slots)).intersection(field("held", list)),
-        crossed=frozenset(range(len(rules.colors))).intersection(field("crossed", list)),
-    )
-    is_consistent = not (match.secret and match.mistakes(match.secret))
-    is_consistent &= all(map(match.mistakes, match.wrong_answers))
-    is_open = match.state is State.PLAYING or (mode.takes_responses and not match.is_over)
-    if not (is_consistent and is_open and match.rows_left >= 0):
-        raise ValueError(_("{name} has a wrong value").format(name="clues"))
+    match = match.with_clues([(Code(clue.guess), clue.response) for clue in game.clues])
+    _check_unfinished(match)
     return match
+
+
+def _check_unfinished(match: Match) -> None:
+    """Raise a ValueError unless the fields of a game agree, and the game can go on."""
+    mode, secret = match.mode, match.secret
+    is_open = match.state is State.PLAYING or (mode.takes_responses and not match.is_over)
+    is_right = {
+        "secret": secret is not None or mode is Mode.ADVERSARY or mode.takes_responses,
+        "day": match.day is not None or mode is not Mode.DAILY,
+        "revealed": 0 <= match.revealed < match.rules.slots,
+        "wrong_answers": all(map(match.mistakes, match.wrong_answers)),
+        "clues": is_open and match.rows_left >= 0 and not (secret and match.mistakes(secret)),
+    }
+    for name in is_right:
+        if not is_right[name]:
+            raise ValueError(_("{name} has a wrong value").format(name=name))

@@ -5,31 +5,25 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import msgspec
 
 from ..._core import MAX_OPTIMAL_CODES
 from ...rules.rules import Rules
-from ...rules.serialization import needs_new_format, rules_from_json, rules_to_json
+from ...rules.serialization import one_of, rules_from_json, rules_to_json
 from ...solver.algorithms import resolve
-from ...support.documents import checked
 from ...support.i18n import _
 from .languages import LANGUAGES
-from .outline import is_standard, outline_of
+from .outline import outline_of
 from .puzzles import LEVELS
 from .stored import StoredFile, reason
 
-FORMAT_VERSION = 3  # The oldest version that can hold the rules is written.
+FORMAT_VERSION = 3
 MOST_ROWS = 100
 DEFAULT_ALGORITHM = "minmax"
-_ALWAYS_STORED = {
-    "rows": int,
-    "algorithm": str,
-    "digits": bool,
-    "auto_submit": bool,
-    "sound": bool,
-    "language": (None, *LANGUAGES),
-}
-_STORED_IF_CHANGED = {"coach": bool, "level": (None, *LEVELS), "keep_algorithm": bool}
+
+Level = Annotated[str, one_of(LEVELS)]
 
 
 @dataclass(frozen=True)
@@ -42,10 +36,10 @@ class Settings:
     digits: bool = False
     auto_submit: bool = False
     sound: bool = False
-    language: str | None = None  # None follows the locale.
+    language: Annotated[str, one_of(LANGUAGES)] | None = None  # None follows the locale.
     time_limit: float = 1.0  # Seconds for one search; 0 is no limit.
     coach: bool = False
-    level: str | None = "medium"  # The level of puzzles; None means any level.
+    level: Level | None = "medium"  # The level of puzzles; None means any level.
     keep_algorithm: bool = False  # The player chose the algorithm, even if it is the default.
 
     def __post_init__(self) -> None:
@@ -70,6 +64,10 @@ class Settings:
             return replace(self, **changes)
         except ValueError:
             return replace(self, **{"algorithm": DEFAULT_ALGORITHM, **changes})
+
+
+# What the file holds besides the rules.
+_PREFERENCES = [each.name for each in fields(Settings) if each.name not in ("rules", "time_limit")]
 
 
 def default_algorithm(rules: Rules) -> str:
@@ -130,18 +128,11 @@ def default_path() -> Path:
 
 
 def _to_json(settings: Settings) -> dict[str, Any]:
-    changed = [n for n in _STORED_IF_CHANGED if getattr(settings, n) != getattr(Settings, n)]
-    preferences = {name: getattr(settings, name) for name in (*_ALWAYS_STORED, *changed)}
-    rules = settings.rules
-    version = FORMAT_VERSION if needs_new_format(rules) else 1 if is_standard(rules) else 2
-    return {"version": version, **rules_to_json(rules), **preferences}
+    return rules_to_json(settings.rules) | {name: getattr(settings, name) for name in _PREFERENCES}
 
 
 def _from_json(stored: dict[str, Any]) -> Settings:
-    kinds: dict[str, Any] = {**_ALWAYS_STORED, **_STORED_IF_CHANGED}
-    preferences = {name: checked(stored, name, kinds[name]) for name in kinds if name in stored}
-    board = {**rules_to_json(Rules()), **stored}
-    colors = checked(board, "colors", int, list)
-    for color in colors if isinstance(colors, list) else ():
-        checked({"colors": color}, "colors", str, int)
-    return Settings(rules_from_json(board), **preferences)
+    """Read the settings. A missing field has its default."""
+    rules = rules_from_json(rules_to_json(Rules()) | stored)
+    preferences = {name: stored[name] for name in _PREFERENCES if name in stored}
+    return msgspec.convert({"rules": rules, **preferences}, Settings)

@@ -11,7 +11,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ...support.documents import checked
+import msgspec
+
 from ...support.files import atomic_write, remove_old_drafts, retrying
 from ...support.i18n import _
 
@@ -23,7 +24,7 @@ _LARGEST_FILE = 200_000_000
 
 
 class StoredFile:
-    """A JSON file whose format is at most `version`.
+    """A JSON file whose format is at most `version`. That version is always the one written.
 
     If `read` found the file damaged, `write` first renames it. If `read` found it to be of a newer
     version, `write` refuses.
@@ -50,12 +51,13 @@ class StoredFile:
             self.is_damaged = not self._is_newer
             raise ValueError(error) from None
 
-    def write(self, document: dict[str, Any]) -> str:
-        """Replace the file, a field to a line. Return a notice if a damaged file was renamed."""
+    def write(self, fields: object) -> str:
+        """Replace the file with a dict or a Struct. Return a notice if a damaged one is renamed."""
         self._refuse_newer()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         remove_old_drafts(self.path.parent)
         notice = self.move_aside() if self.is_damaged and self.path.is_file() else ""
+        document = {"version": self._version, **msgspec.to_builtins(fields)}
         lines = (f"  {json.dumps(name)}: {_dumps(value)}" for name, value in document.items())
         with atomic_write(self.path) as file:
             file.write("{\n" + ",\n".join(lines) + "\n}\n")
@@ -76,17 +78,17 @@ class StoredFile:
         return FileLock(self.path.with_suffix(".lock"), timeout=seconds, thread_local=False)
 
     def _document(self) -> dict[str, Any]:
-        stored: dict[str, Any] = {}
+        stored: Any = None
         status = self.path.stat()
         if status.st_size > _LARGEST_FILE:
             raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
         if stat.S_ISREG(status.st_mode):
+            # msgspec's own parser refuses the lone surrogates that a color's name can have.
             # Calling a Python hook lets other threads run while a long file is parsed.
             stored = json.loads(retrying(self.path.read_bytes), object_hook=lambda fields: fields)
-        try:
-            self._is_newer = checked(stored, "version", int) > self._version
-        except ValueError:
-            raise ValueError(_("it is not a file of this game")) from None
+        if not isinstance(stored, dict) or type(stored.get("version")) is not int:
+            raise ValueError(_("it is not a file of this game"))
+        self._is_newer = stored["version"] > self._version
         self._refuse_newer()
         return stored
 

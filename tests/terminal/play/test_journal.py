@@ -57,7 +57,7 @@ def test_version_1_of_a_saved_game_is_read_and_written(data_folder):
         assert (match.revealed, match.held, match.crossed) == (1, {3}, {0, 1})
         path.unlink()
         journal.follow(replace(match))
-    assert json.loads(path.read_text()) == json.loads(SAVED.read_text())
+    assert json.loads(path.read_text()) == json.loads(SAVED.read_text()) | {"version": 2}
 
 
 def test_version_1_of_the_history_is_read_and_written(data_folder, command):
@@ -78,7 +78,8 @@ def test_version_1_of_the_history_is_read_and_written(data_folder, command):
     assert "letters" not in command("stats", "--preset", "classic")[1]
     history = History(data_folder)
     assert history.add(history.read()[0][0]) == ""
-    assert json.loads((data_folder / "history.json").read_text()) == json.loads(HISTORY.read_text())
+    written = json.loads((data_folder / "history.json").read_text())
+    assert written == json.loads(HISTORY.read_text()) | {"version": 2}
 
 
 @settings(max_examples=50)

@@ -31,9 +31,10 @@ def test_version_1_is_read():
     assert (store.settings, store.warning) == (STORED, "")
 
 
-def test_version_1_is_written(settings_path):
+def test_the_newest_version_is_written(settings_path):
     assert SettingsFile().remember(Settings(), STORED) == ""
-    assert json.loads(settings_path.read_text()) == json.loads(VERSION_1.read_text())
+    added = {"version": 3, "coach": False, "level": "medium", "keep_algorithm": False}
+    assert json.loads(settings_path.read_text()) == json.loads(VERSION_1.read_text()) | added
 
 
 def test_a_missing_file_gives_the_defaults_and_is_not_created(settings_path):
@@ -99,7 +100,8 @@ def test_version_2_holds_other_rules(settings_path):
     words = Settings(Rules.from_words(["cat", "tab"], ["act"]), rows=6, coach=True, level="hard")
     assert (SettingsFile(sample).settings, SettingsFile(sample).warning) == (words, "")
     assert SettingsFile().remember(Settings(), words) == ""
-    assert json.loads(settings_path.read_text()) == json.loads(sample.read_text())
+    added = {"version": 3, "keep_algorithm": False}
+    assert json.loads(settings_path.read_text()) == json.loads(sample.read_text()) | added
 
 
 @given(any_rules())
@@ -107,6 +109,12 @@ def test_rules_of_every_kind_are_stored(path, rules):
     path.unlink(missing_ok=True)
     SettingsFile(path).remember(Settings(), Settings(rules, coach=True))
     assert SettingsFile(path).settings == Settings(rules, coach=True)
+
+
+def test_a_color_that_is_not_valid_unicode_is_stored(path):
+    settings = Settings(Rules(2, ["caf\udce9", "tea"]))  # as from a command line in Latin-1
+    assert SettingsFile(path).remember(Settings(), settings) == ""
+    assert SettingsFile(path).settings == settings
 
 
 def test_two_games_keep_each_others_changes(path):
