@@ -72,7 +72,7 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
         if stored.version == 1:  # it had no other rules, so further fields mean something else
             document = {field: document.get(field) for field in ("slots", "colors", "repeats")}
         rules = rules_from_json(document)
-        codec_of(rules).require_small("tree")
+        codec_of(rules).core_board("tree")
         return rules, stored.algorithm, _read_nodes(stored.nodes, codec_of(rules), reader)
     except ValueError as error:
         raise ValueError(f"{name} is damaged: {error}") from None
@@ -83,7 +83,7 @@ def _read_nodes(stored: list[Any], codec: Codec, reader: _core.NodeReader) -> _c
         """Raise the error that says why these color numbers are not an allowed guess."""
         from_spec(codec.spec).check_code(guess)
 
-    nodes = reader.link(codec.board, stored, _responses(codec), explain)
+    nodes = reader.link(codec.core_board(), stored, _responses(codec), explain)
     solved = nodes.remaining(0)
     if solved != codec.board.size:
         raise ValueError(f"it solves only {solved:,} of the {codec.board.size:,} secrets")
