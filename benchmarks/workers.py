@@ -8,8 +8,8 @@ from time import perf_counter
 from typing import Any
 
 from mastermind import Optimal, Rules, _core
-from mastermind.trees.deep import Dealer
 from mastermind.trees.grower import Grower, TreeOptions
+from mastermind.trees.search_tasks import Dealer
 
 from .runner import Bench, Rows, check_total, duration, probe, ratio
 
@@ -46,19 +46,20 @@ class _Simulation:
         options = TreeOptions(rules, Optimal(), workers=1)
         caller, idle = Grower(options), [Grower(options) for _ in range(self.workers)]
         plan = _core.Plan(caller.chooser, caller.start, None)
-        dealer = Dealer(plan, alone=False, clock=lambda: self.now)
-        running: list[tuple[float, int, Any, Any, Grower]] = []
+        dealer = Dealer(plan, alone=False)
+        running: list[tuple[float, int, Any, Grower]] = []
         while True:
             start = perf_counter()
-            if idle and (task := dealer.next_task(self.workers)):
+            if idle and (task := dealer.next_task(self.workers, self.now)):
                 self.now += perf_counter() - start
+                start = perf_counter()
                 answers = task(worker := idle.pop())
-                self.work += answers.seconds
-                end = self.now + answers.seconds
-                heapq.heappush(running, (end, id(worker), task, answers, worker))
+                self.work += (seconds := perf_counter() - start)
+                outcome = task, answers, seconds
+                heapq.heappush(running, (self.now + seconds, id(worker), outcome, worker))
             elif running:
-                end, _, done, answers, worker = heapq.heappop(running)
-                dealer.collect(done, answers)
+                end, _, outcome, worker = heapq.heappop(running)
+                dealer.collect(*outcome)
                 self.now = max(self.now, end) + perf_counter() - start
                 idle.append(worker)
             else:

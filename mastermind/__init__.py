@@ -34,7 +34,8 @@ if TYPE_CHECKING:
     from .text.clues import parse_clues
     from .text.codes import parse_code
     from .text.responses import parse_response
-    from .trees.tree import Tree, build_tree
+    from .trees.building import build_tree
+    from .trees.tree import Tree
 
 __version__ = "1.2.0"
 
@@ -74,7 +75,8 @@ _MODULES = {
     ".solver.puzzle": ["make_puzzle"],
     ".simulation.reviews": ["review"],
     ".simulation.simulation": ["Simulation", "simulate"],
-    ".trees.tree": ["Tree", "build_tree"],
+    ".trees.building": ["build_tree"],
+    ".trees.tree": ["Tree"],
     ".text.clues": ["parse_clues"],
     ".text.codes": ["parse_code"],
     ".text.responses": ["parse_response"],

@@ -10,7 +10,7 @@ while one is running.
 
 Free-threaded Python needs a little more. A user's list is locked by a critical section while its
 items are borrowed, and so are `Plan` and `Draws` while they change. Critical sections take no
-lock where there is a GIL. A `NodeReader` and the objects that it reads belong to one thread.
+lock where there is a GIL.
 
 The context variable `PROGRESS` holds None or a callback. A long call gives the callback (done,
 total) about twenty times a second, on the calling thread. An exception from it will stop the call.

@@ -13,13 +13,12 @@ from .simulation.played import PlayedGames
 from .simulation.policies import KeepingStopIteration
 from .simulation.record import MOVES, TIMES, Record, joined, record_games
 from .simulation.series import Series, check_frame_rows, check_log_rows, likely_turns
-from .simulation.simulation import keeping_partial
+from .simulation.simulation import keeping_partial, with_strategy
 from .solver.algorithms import FIRST, STRATEGIES, Algorithm, name_of, resolve, searches
 from .solver.policy import GameRandom, Policy
 from .solver.position import Position, possibilities_of
 from .support.arguments import count_of, seed_or_random, worker_count
 from .support.progress import showing_progress
-from .trees.growth import with_strategy
 
 if TYPE_CHECKING:
     import pandas as pd

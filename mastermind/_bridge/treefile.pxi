@@ -1,150 +1,75 @@
 # Reads and writes the nodes of a tree file, which are nearly all of its size.
 #
-# Python's json module parses the file, so any valid JSON layout is read. Its object hook turns each
-# node into a small native object as soon as it is parsed, so the dicts and lists never pile up.
-# `NodeReader.link` then puts the nodes in preorder, and replays them to check the tree.
+# Python's json module parses the file, so any valid JSON layout is read. Its object hook shrinks
+# each node as soon as it is parsed, so that the dicts and lists never pile up.
 
-from cpython.dict cimport PyDict_GetItem, PyDict_Next
-from cpython.long cimport PyLong_AsLongLongAndOverflow
-from libc.stdint cimport UINT32_MAX
-from libcpp.algorithm cimport sort
 from libcpp.string cimport to_string
 
-ctypedef pair[uint32_t, uint32_t] Link  # the number of a response's key, and a child's index
+
+def compact_node(dict parsed not None):
+    PyErr_CheckSignals()
+    if "guess" in parsed and "format" not in parsed:
+        try:
+            return read_node(parsed)
+        except ValueError:
+            pass  # if this object is used as a node, `link_nodes` raises the error again
+    return parsed
 
 
-# A node as the file lists it, before it is checked against a board.
-@cython.final
-@cython.internal
-cdef class ListedNode:
-    cdef Pegs pegs
-    cdef int length
-    cdef vector[Link] links
+cdef object read_node(parsed):
+    """Return the guess's color numbers as bytes, paired with "next" if the node has that."""
+    if type(parsed) is not dict or type(guess := (<dict>parsed).get("guess")) is not list:
+        raise ValueError('"guess" is missing or is not of type list')
+    cdef string pegs
+    for color in <list>guess:
+        if type(color) is not int:
+            raise ValueError("a guess is a list of color numbers")
+        if not 0 <= color <= 255:
+            raise ValueError(f"unknown color {color!r:.40}")
+        pegs.push_back(<uint8_t>color)
+    if "next" not in <dict>parsed:
+        return <bytes>pegs
+    if type(parsed["next"]) is not dict:
+        raise ValueError('"next" is not of type dict')
+    return <bytes>pegs, parsed["next"]
 
 
-cdef struct Visit:
-    uint32_t index
-    Response response
-    uint16_t depth
-
-
-@cython.final
-@cython.binding(False)  # the hook is called a million times
-cdef class NodeReader:
-    cdef dict keys  # the keys of all "next" objects, numbered in the order of first use
-
-    def __cinit__(self):
-        self.keys = {}
-
-    def hook(self, dict parsed not None):
+def link_nodes(Board board not None, list listed not None, dict responses not None, explain):
+    cdef Nodes nodes = Nodes(board)
+    cdef list waiting = [(0, 0, 0)], children  # the response, index and depth of each node
+    cdef object visited = object()
+    while waiting:
         PyErr_CheckSignals()
-        if "guess" in parsed and "format" not in parsed:
-            try:
-                return self.compact(parsed)
-            except ValueError:
-                pass  # if this object is used as a node, `link` raises the error again
-        return parsed
-
-    def link(self, Board board not None, list listed not None, dict responses not None, explain):
-        cdef Nodes nodes = Nodes(board)
-        cdef vector[int] response_of = [responses.get(key, -1) for key in self.keys]
-        cdef vector[uint8_t] seen = vector[uint8_t](len(listed))
-        cdef vector[Visit] stack
-        cdef Visit visit
-        cdef ListedNode node
-        cdef size_t place, first
-        cdef uint16_t depth
-        nodes.c.reserve(seen.size())
-        if listed:
-            stack.push_back(Visit(0, 0, 0))
-        while not stack.empty():
-            PyErr_CheckSignals()
-            visit = stack.back()
-            stack.pop_back()
-            if visit.index >= seen.size() or seen[visit.index]:
-                raise ValueError(f"node {visit.index} is missing or is reached twice")
-            seen[visit.index] = True
-            try:
-                parsed = listed[visit.index]
-                if type(parsed) is ListedNode:
-                    node = parsed
-                else:
-                    node = self.compact(parsed)
-                    response_of = [responses.get(key, -1) for key in self.keys]
-                guess = guess_of(node, board, explain)
-                nodes.c.push_back(Node(guess, 0, 0, 0, visit.response, 0, visit.depth))
-                first, depth = stack.size(), min(visit.depth + 1, C_MAX_DEPTH)
-                for link in node.links:
-                    if response_of[link.first] < 0:
-                        raise ValueError(f"{list(self.keys)[link.first]!r:.40} is not a response")
-                    stack.push_back(Visit(link.second, response_of[link.first], depth))
-                sort(stack.begin() + first, stack.end(), comes_later)
-            except ValueError as error:
-                raise ValueError(f"node {visit.index}: {error}") from None
-        for place in range(seen.size()):
-            if not seen[place]:
-                raise ValueError(f"nothing leads to node {place}")
-        nodes.link(True)
-        return nodes
-
-    cdef ListedNode compact(self, parsed):
-        cdef ListedNode node = ListedNode.__new__(ListedNode)
-        cdef PyObject* guess = PyDict_GetItem(parsed, "guess")
-        cdef PyObject* following = PyDict_GetItem(parsed, "next")
-        cdef PyObject* key
-        cdef PyObject* value
-        cdef Py_ssize_t place
-        cdef int64_t number
-        if guess == NULL or type(<object>guess) is not list:
-            raise ValueError('"guess" is missing or is not of type list')
-        if Py_SIZE(guess) > MAX_SLOTS:
-            raise ValueError("its guess is longer than any code")
-        node.length = <int>Py_SIZE(guess)
-        for place in range(node.length):
-            value = PyList_GetItem(guess, place)
-            if not PyLong_CheckExact(value):
-                raise ValueError("a guess is a list of color numbers")
-            number = as_number(value)
-            if not 0 <= number <= 255:
-                raise ValueError(f"unknown color {<object>value!r:.40}")
-            node.pegs.data()[place] = <uint8_t>number
-        if following == NULL:
-            return node
-        if type(<object>following) is not dict:
-            raise ValueError('"next" is not of type dict')
-        node.links.reserve(len(<dict>following))
-        place = 0
-        while PyDict_Next(<object>following, &place, &key, &value):
-            number = as_number(value)
-            if not 0 <= number <= UINT32_MAX:
-                raise ValueError(f"node {<object>value!r:.40} is missing")
-            if PyDict_GetItem(self.keys, <object>key) == NULL:
-                self.keys[<object>key] = len(self.keys)
-            node.links.push_back(Link(self.keys[<object>key], <uint32_t>number))
-        return node
+        response, index, depth = waiting.pop()
+        if type(index) is not int or not 0 <= index < len(listed) or listed[index] is visited:
+            raise ValueError(f"node {index!r:.40} is missing or is reached twice")
+        node, listed[index] = listed[index], visited
+        try:
+            if type(node) is not bytes and type(node) is not tuple:
+                node = read_node(node)
+            pegs, following = node if type(node) is tuple else (node, None)
+            nodes.c.push_back(Node(guess_of(pegs, board, explain), 0, 0, 0, response, 0, depth))
+            if following:
+                below = min(depth + 1, C_MAX_DEPTH)
+                children = [(responses[key], child, below) for key, child in following.items()]
+                waiting += sorted(children, reverse=True)
+        except KeyError as error:
+            raise ValueError(f"node {index}: {error!s:.40} is not a response") from None
+        except ValueError as error:
+            raise ValueError(f"node {index}: {error}") from None
+    for index, node in enumerate(listed):
+        if node is not visited:
+            raise ValueError(f"nothing leads to node {index}")
+    nodes.link(True)
+    return nodes
 
 
-cdef int64_t as_number(PyObject* value) except? -1:
-    """Return the value of an int that fits 64 bits, and -1 for anything else."""
-    cdef int overflow
-    if not PyLong_CheckExact(value):
-        return -1
-    return PyLong_AsLongLongAndOverflow(<object>value, &overflow)
-
-
-cdef cbool comes_later(const Visit& a, const Visit& b) noexcept nogil:
-    return a.response > b.response
-
-
-cdef Code guess_of(ListedNode node, Board board, explain) except? 0:
-    cdef int slot
-    cdef bint fits = node.length == board.c.slots
-    for slot in range(node.length):
-        fits &= node.pegs.data()[slot] < board.c.colors
-    cdef Code code = board.c.pack(node.pegs) if fits else NO_CODE
-    if code == NO_CODE or not board.c.allows(code):
-        explain(as_bytes(node.pegs.data(), node.length))
-    return board.allowed(code)
+cdef Code guess_of(bytes pegs, Board board, explain) except? 0:
+    try:
+        return board.allowed(board.c.pack(board.pegs(pegs)))
+    except ValueError:
+        explain(pegs)
+        raise
 
 
 def node_lines(Nodes nodes not None, size_t first, size_t count, dict keys not None):

@@ -22,9 +22,6 @@ _TURN_COLUMNS: dict[str, Any] = {  # with their values in a game that has ended
 }
 _GAME_COLUMNS = ["Algorithm", "Secret", "Guesses"]
 _LARGE_COUNT = np.dtype([("size", float), ("counted", bool)])
-_NODE_ROW = np.dtype(
-    {"names": ["played", "response", "guess", "size", "wins", "span"], "formats": [*"qqQq?q"]}
-)
 
 
 def game_frames(
@@ -170,26 +167,6 @@ def _turns(rules: Rules, record: Record) -> Iterator[tuple[NDArray[Any], ...]]:
         counted = [_counted(record)[entries]] if codec_of(rules).is_large else []
         yield playing, times[entries], before, after, *counted
         entries, before, left = entries + 1, after, left - 1
-
-
-def node_frame(rules: Rules, nodes: _core.Nodes) -> pd.DataFrame:
-    """Build the frame of `Tree.to_frame`."""
-    rows = np.fromiter(map(nodes.row, range(len(nodes))), _NODE_ROW, len(nodes))
-    parents, path = np.empty(len(rows), np.int64), [0]
-    for index, played in enumerate(rows["played"].tolist()):
-        parents[index], path[played + 1 :] = path[played], [index]
-    is_root, codec = rows["played"] == 0, codec_of(rules)
-    choices, distinct = pd.factorize(rows["response"])
-    responses = list(map(codec.response_text, distinct.tolist()))
-    columns = {
-        "parent": pd.arrays.IntegerArray(parents, is_root),
-        "depth": rows["played"] + 1,
-        "response": _texts([*responses, ""], np.where(is_root, len(responses), choices)),
-        "remaining": rows["size"],
-        "guess": _codes(codec, rows["guess"]),
-        "possible": rows["wins"],
-    }
-    return pd.DataFrame(columns, index=pd.RangeIndex(len(rows), name="node"))
 
 
 def _code_array(codec: Codec, codes: bytes | bytearray) -> NDArray[Any]:

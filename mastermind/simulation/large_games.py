@@ -12,7 +12,7 @@ from ..rules.rules import codec_of
 from ..solver.algorithms import Strategy, name_of
 from ..solver.policy import GameRandom, Policy
 from ..solver.position import Position, before_any_clue, possibilities_of
-from .policies import endless
+from ..trees.grower import endless
 from .record import TIMES, Record, record_games
 
 if TYPE_CHECKING:

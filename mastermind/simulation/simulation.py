@@ -10,16 +10,20 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
+from .. import _core
 from ..rules.rules import Rules, as_rules, codec_of
 from ..solver import algorithms
-from ..solver.algorithms import Algorithm
+from ..solver.algorithms import Algorithm, Strategy
+from ..solver.policy import Policy
 from ..support.arguments import at_least, count_of, seed_or_random, worker_count
 from ..support.escaping import printable
 from ..support.progress import showing_progress
-from ..trees.growth import with_strategy
+from ..trees.building import grow
+from ..trees.grower import TreeOptions
 from ..trees.lengths import Lengths
+from .large_games import as_policy
 from .played import PlayedGames
-from .policies import KeepingStopIteration
+from .policies import KeepingStopIteration, within_rows
 from .record import GAMES, MOVES, joined
 from .series import Series, check_frame_rows, check_log_rows
 
@@ -358,3 +362,31 @@ def _ranks(rules: Rules, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:
             yield rank_of_text(code) if isinstance(code, str) else rank_of(code)
         except (TypeError, ValueError) as error:
             raise type(error)(f"secrets[{place}], {code!r:.60}: {error}") from None
+
+
+def with_strategy(
+    series: Series,
+    strategy: Strategy | None,
+    workers: int | None,
+    executor: Executor | None = None,
+    pool: list[int] | None = None,
+) -> Series:
+    """Return the series, ready to be played by `strategy`.
+
+    A deterministic strategy is turned into a tree, so that each position is solved once. With fewer
+    games than secrets, the tree has only the branches that the games take.
+    """
+    if strategy is None or not series.games:
+        return series
+    if codec_of(series.rules).is_large:
+        return series._replace(policy=as_policy(strategy))
+    if isinstance(strategy, Policy):
+        if not strategy.deterministic:
+            return series._replace(policy=strategy)
+        if series.rows is not None:
+            strategy = within_rows(strategy, series.rows)
+    wanted = None
+    if not series.every_secret and series.games < series.rules.size:
+        wanted = _core.secrets_of(codec_of(series.rules).core_board(), series.batch())
+    options = TreeOptions(series.rules, strategy, series.opening, workers, executor)
+    return series._replace(nodes=grow(options._replace(wanted=wanted, pool=pool)))

@@ -6,57 +6,59 @@ line that a crash or a full disk has torn is passed over, and its work is simply
 
 from __future__ import annotations
 
+import base64
 import hashlib
 import json
 import os
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any
+from typing import IO, Any, Literal
 
+import msgspec
 from filelock import FileLock
 
-from ..rules.rules import Rules, codec_of
+from ..rules.codec import Codec
 from ..solver.algorithms import Lookahead, Optimal, Strategy, name_of
-from ..support.files import naming
-from .grower import TreeOptions
+from ..support.files import Path, naming
 
-FORMAT = "mastermind-checkpoint"
-VERSION = 2  # only for weights and hard mode; other rules are written as version 1
+VERSION = 2
 
 _SYNC_SECONDS = 10  # between writes to disk: the most that a power cut can lose
 _LONGEST_HEADER = 4096
+_RULES_OF_VERSION_1 = {"weights": None, "hard": False}
 
-Fact = dict[str, Any]  # "clues" and "guess" are in the core's integers; the rest is plain JSON
+Fact = dict[str, Any]  # "clues", "guess" and "subtree" are in the core's form; the rest is JSON
+
+
+class _Header(msgspec.Struct):
+    format: Literal["mastermind-checkpoint"]
+    version: int
+    rules: dict[str, Any] = {}
+    algorithm: dict[str, Any] = {}
 
 
 class Checkpoint:
     """An open checkpoint. It converts facts between the file's form and the core's."""
 
-    def __init__(self, file: IO[bytes], name: str, rules: Rules) -> None:
-        self._file, self._name, self._codec = file, name, codec_of(rules)
+    def __init__(self, file: IO[bytes], name: str, codec: Codec) -> None:
+        self._file, self._name, self._codec = file, name, codec
         self._synced = time.monotonic()
 
     def facts(self) -> Iterator[Fact]:
         """Yield the facts whose checksums are right."""
-        with self.reading(), open(self._file.fileno(), "rb", closefd=False) as lines:
-            lines.seek(0)
-            for line in lines:
-                text = line.rstrip()[len(b'["00000000", ') : -1]
-                if line.rstrip() == _line(text).rstrip():
-                    yield self._convert(json.loads(text), self._code, self._response_index)
+        with self.reading(), open(self._name, "rb") as lines:
+            for line in map(bytes.rstrip, lines):
+                text = line[len(b'["00000000", ') : -1]
+                if line == _line(text):
+                    yield self._decode(json.loads(text))
 
     def add(self, facts: Iterable[Fact]) -> None:
-        stored = (self._convert(f, self._codec.numbers, self._codec.response_at) for f in facts)
-        lines = b"".join(_line(json.dumps(fact).encode()) for fact in stored)
-        with naming(self._name):
-            self._file.seek(-1, os.SEEK_END)
-            torn = self._file.read(1) != b"\n"
-            _append(self._file, b"\n" * torn + lines)
-            if time.monotonic() > self._synced + _SYNC_SECONDS:
-                os.fsync(self._file.fileno())
-                self._synced = time.monotonic()
+        lines = (_line(json.dumps(self._encode(fact)).encode()) + b"\n" for fact in facts)
+        self._file.seek(-1, os.SEEK_END)
+        is_torn = self._file.read(1) != b"\n"
+        self._append(b"\n" * is_torn + b"".join(lines))
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -67,97 +69,99 @@ class Checkpoint:
             raise ValueError(f"{self._name} is damaged: {error}") from None
 
     def refusal(self, made_for: str) -> ValueError:
-        return _refusal(self._name, made_for)
+        return ValueError(
+            f"the checkpoint {self._name} was made for {made_for}; give this run another file"
+        )
 
-    @staticmethod
-    def _convert(fact: Fact, code: Callable[[Any], Any], response: Callable[[Any], Any]) -> Fact:
-        clues = tuple((code(guess), response(answer)) for guess, answer in fact["clues"])
-        guess = {} if fact.get("guess") is None else {"guess": code(fact["guess"])}
-        return fact | {"clues": clues} | guess
+    def begin(self, header: _Header) -> None:
+        """Write the header of a new file, or refuse a file that has another header."""
+        self._file.seek(0)
+        start = self._file.read(_LONGEST_HEADER)
+        line = json.dumps(msgspec.to_builtins(header)).encode() + b"\n"
+        if line.startswith(start):  # the file is new, or its header was cut short
+            self._append(line[len(start) :])
+            return
+        try:
+            found = msgspec.convert(json.loads(start.partition(b"\n")[0]), _Header)
+        except (ValueError, RecursionError):
+            raise ValueError(
+                f"{self._name} exists and is not a checkpoint; give this run another file"
+            ) from None
+        if found.version > VERSION:
+            raise self.refusal(f"a newer mastermind (format version {found.version})")
+        for other, theirs, ours in (
+            ("other rules", _RULES_OF_VERSION_1 | found.rules, header.rules),
+            ("another algorithm", found.algorithm, header.algorithm),
+        ):
+            for field, value in ours.items():
+                if theirs.get(field) != value:
+                    there, here = json.dumps(theirs.get(field)), json.dumps(value)
+                    raise self.refusal(f"{other} ({field} {there:.24}, not {here:.24})")
+
+    def _append(self, data: bytes) -> None:
+        with naming(self._name):
+            while data:
+                data = data[self._file.write(data) :]
+            if time.monotonic() > self._synced + _SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
+
+    def _encode(self, fact: Fact) -> Fact:
+        numbers, responses = self._codec.numbers, self._codec.responses
+        fact = fact | {"clues": [(numbers(guess), responses[at]) for guess, at in fact["clues"]]}
+        if fact.get("guess") is not None:
+            fact["guess"] = numbers(fact["guess"])
+        if "subtree" in fact:
+            fact["subtree"] = base64.b64encode(zlib.compress(fact["subtree"], 1)).decode()
+        return fact
+
+    def _decode(self, fact: Fact) -> Fact:
+        code, indices = self._code, self._codec.indices
+        fact["clues"] = tuple((code(guess), indices[tuple(got)]) for guess, got in fact["clues"])
+        if fact.get("guess") is not None:
+            fact["guess"] = code(fact["guess"])
+        if "subtree" in fact:
+            fact["subtree"] = zlib.decompress(base64.b64decode(fact["subtree"]))
+        return fact
 
     def _code(self, numbers: list[int]) -> int:
         if (code := self._codec.board.pack(bytes(list(numbers)))) is None:
             raise ValueError(f"{numbers} is not a guess")
         return code
 
-    def _response_index(self, response: list[int]) -> int:
-        if (index := self._codec.response_index(tuple(response))) is None:
-            raise ValueError(f"{response} is not a response")
-        return index
-
 
 @contextmanager
-def open_checkpoint(options: TreeOptions) -> Iterator[Checkpoint | None]:
+def open_checkpoint(
+    path: Path | None, codec: Codec, strategy: Strategy
+) -> Iterator[Checkpoint | None]:
     """Open or create the checkpoint, if any. A file made for another job is refused, untouched."""
-    if options.checkpoint is None:
+    if path is None:
         yield None
         return
-    name, header = os.fspath(options.checkpoint), _header(options.rules, options.strategy)
+    name = os.fspath(path)
     if os.path.exists(name) and not os.path.isfile(name):
         raise ValueError(f"{name} cannot be a checkpoint: it is not a regular file")
     with open(name, "a+b", buffering=0) as file, _locked(name):
-        file.seek(0)
-        start, first_line = file.read(_LONGEST_HEADER), json.dumps(header).encode() + b"\n"
-        if first_line.startswith(start):  # the file is new, or its header was cut short
-            with naming(name):
-                _append(file, first_line[len(start) :])
-        else:
-            _check_header(start.partition(b"\n")[0], header, name)
-        yield Checkpoint(file, name, options.rules)
+        checkpoint = Checkpoint(file, name, codec)
+        checkpoint.begin(_header(codec, strategy))
+        yield checkpoint
 
 
-def _header(rules: Rules, strategy: Strategy) -> dict[str, Any]:
-    spec = {
-        field: value if not isinstance(value, bytes) else _digest(value)
-        for field, value in codec_of(rules).spec._asdict().items()
-    }
-    version = VERSION if rules.hard or rules.weights else 1
-    if version == 1:
-        del spec["weights"], spec["hard"]
-    algorithm: dict[str, Any]
+def _header(codec: Codec, strategy: Strategy) -> _Header:
+    rules = codec.spec._asdict()
+    for field, value in rules.items():
+        if isinstance(value, bytes):
+            rules[field] = f"sha256:{hashlib.sha256(value).hexdigest()}" if value else None
     if isinstance(strategy, Optimal | Lookahead):
         algorithm = {"name": type(strategy).__name__.lower(), **vars(strategy)}
     else:
         # The repr of a user's object may hold its address, which the next run does not share.
         algorithm = {"name": name_of(strategy).partition(" at 0x")[0][:200]}
-    return {"format": FORMAT, "version": version, "rules": spec, "algorithm": algorithm}
-
-
-def _digest(codes: bytes) -> str | None:
-    return f"sha256:{hashlib.sha256(codes).hexdigest()}" if codes else None
-
-
-def _check_header(line: bytes, wanted: dict[str, Any], name: str) -> None:
-    try:
-        found = json.loads(line)
-    except (ValueError, RecursionError):
-        found = None
-    if not isinstance(found, dict) or found.get("format") != FORMAT:
-        raise ValueError(f"{name} exists and is not a checkpoint; give this run another file")
-    if found.get("version") not in range(1, VERSION + 1):
-        raise _refusal(name, f"a newer mastermind (format version {found.get('version')!r:.20})")
-    if found["version"] != wanted["version"]:
-        has = "without" if found["version"] == 1 else "with"
-        raise _refusal(name, f"other rules ({has} weights or hard mode)")
-    for part, other in (("rules", "other rules"), ("algorithm", "another algorithm")):
-        theirs = found[part] if isinstance(found.get(part), dict) else {}
-        for field, ours in wanted[part].items():
-            if theirs.get(field) != ours:
-                there, here = (json.dumps(value)[:24] for value in (theirs.get(field), ours))
-                raise _refusal(name, f"{other} ({field} {there}, not {here})")
-
-
-def _refusal(name: str, made_for: str) -> ValueError:
-    return ValueError(f"the checkpoint {name} was made for {made_for}; give this run another file")
+    return _Header("mastermind-checkpoint", VERSION, rules, algorithm)
 
 
 def _line(text: bytes) -> bytes:
-    return b'["%08x", %s]\n' % (zlib.crc32(text), text)
-
-
-def _append(file: IO[bytes], data: bytes) -> None:
-    while data:
-        data = data[file.write(data) :]
+    return b'["%08x", %s]' % (zlib.crc32(text), text)
 
 
 @contextmanager

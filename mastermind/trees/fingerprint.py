@@ -3,80 +3,82 @@
 Equal fingerprints must mean equal code and data. The converse is not needed, since a checkpoint
 answers another fingerprint by computing its facts again. So whatever cannot be examined gives a
 random fingerprint. Libraries count by name only, and what a function reads from outside is unseen.
+
+It is the hash of a pickle that holds the user's code itself, where an ordinary pickle holds names.
+cloudpickle will not do: it stores line numbers and random ids, and other modules only by name.
 """
 
 from __future__ import annotations
 
-import copyreg
 import dis
 import hashlib
+import io
 import os
 import pickle
 import sys
 from collections.abc import Iterator
+from functools import _lru_cache_wrapper
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-_PLAIN = (type(None), bool, int, float, complex, str, bytes)
 _CODE_FIELDS = ("co_code", "co_consts", "co_names", "co_varnames", "co_exceptiontable")
 _LOOKUPS = {"eval", "exec", "globals", "import_module", "__import__"}  # these hide what is used
 
 
 def fingerprint(function: Any, *data: object) -> str:
     """Hash `function` with its code, defaults, closure and globals, at any depth, and `data`."""
-    home = str(getattr(getattr(function, "func", function), "__module__", "")).partition(".")[0]
-    digest, waiting = hashlib.sha256(), [function, *data]
-    seen: dict[int, tuple[int, object]] = {}  # it holds each object, so that no id is reused
+    pickler = _CodePickler(pickled := io.BytesIO())
+    pickler.home = str(getattr(getattr(function, "func", function), "__module__", ""))
     try:
-        while waiting:
-            thing = label = waiting.pop()
-            if id(thing) in seen:
-                label = "seen", seen[id(thing)][0]
-            elif type(thing) not in _PLAIN:
-                if type(thing) not in (tuple, frozenset):  # Python shares these as it pleases
-                    seen[id(thing)] = len(seen), thing
-                waiting += (parts := _parts(thing, home))
-                label = type(thing).__name__, len(parts)
-            digest.update(pickle.dumps(label, 4))
+        pickler.dump([function, *data])
     except Exception:  # pickling runs the user's code, which may raise anything
         return os.urandom(8).hex()
-    return digest.hexdigest()[:16]
+    return hashlib.sha256(pickled.getbuffer()).hexdigest()[:16]
 
 
-def _parts(thing: Any, home: str) -> list[Any]:
-    """List the objects that make `thing` what it is. `home` is the package of the function."""
-    if type(thing) in (list, tuple):
-        return list(thing)
-    if type(thing) in (set, frozenset):
-        return sorted(thing, key=repr)
-    if type(thing) is dict:
-        return list(thing.items())
-    if isinstance(thing, CodeType):
-        return [getattr(thing, field) for field in _CODE_FIELDS]
-    if isinstance(thing, FunctionType):
-        cells = [cell.cell_contents for cell in thing.__closure__ or ()]
-        bound = [cells, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
-        if _is_library(module := str(thing.__globals__.get("__name__")), home):
-            return [module, thing.__qualname__, *bound]
-        names = dict.fromkeys(_names_in(thing.__code__, home))
-        used = {name: thing.__globals__[name] for name in names if name in thing.__globals__}
-        return [thing.__code__, used, *bound]
-    if isinstance(thing, ModuleType):
-        return [thing.__name__] if _is_library(thing.__name__, home) else _members(thing)
-    if isinstance(thing, type):
-        if _is_library(thing.__module__, home):
-            return [thing.__module__, thing.__qualname__]
-        return [thing.__bases__, *_members(thing)]
-    if isinstance(thing, property):
-        return [thing.fget]
-    if isinstance(thing, staticmethod | classmethod):
-        return [thing.__func__]
-    reduce: Any = copyreg.dispatch_table.get(type(thing))
-    reduced = reduce(thing) if reduce else thing.__reduce_ex__(4)
-    if isinstance(reduced, str):  # a name, as of a built-in function or an `lru_cache`
-        module = str(getattr(thing, "__module__", None) or type(thing).__module__)
-        return [module, reduced] if _is_library(module, home) else [thing.__wrapped__]
-    return [list(part) if isinstance(part, Iterator) else part for part in reduced]
+class _CodePickler(pickle.Pickler):
+    """Writes a pickle that is only for hashing, and cannot be loaded."""
+
+    home: str  # the function's module, whose package is the user's even if it is installed
+
+    def persistent_id(self, thing: Any) -> Any:
+        """Hide what differs between processes: the order in a set, and which strings are shared."""
+        if type(thing) in (set, frozenset):
+            return sorted(thing, key=repr)
+        return repr(thing) if type(thing) is str else None
+
+    def reducer_override(self, thing: Any) -> Any:
+        parts = self._parts(thing)
+        return NotImplemented if parts is None else (tuple, (), parts)  # a state may hold cycles
+
+    def _parts(self, thing: Any) -> list[Any] | None:
+        """List what makes `thing` what it is, or return None if the usual pickle says that."""
+        match thing:
+            case CodeType():
+                return [getattr(thing, field) for field in _CODE_FIELDS]
+            case FunctionType(__code__=code, __globals__=scope):
+                names = () if self._is_library(scope.get("__name__", "")) else _names_in(code)
+                used = {name: scope[name] for name in names if name in scope}
+                cells = [cell.cell_contents for cell in thing.__closure__ or ()]
+                bound = [cells, thing.__defaults__, thing.__kwdefaults__, vars(thing)]
+                return [thing.__qualname__, code, used, bound]
+            case ModuleType(__name__=name):
+                return [name] if self._is_library(name) else _members(thing)
+            case type() if not self._is_library(thing.__module__):
+                return [thing.__bases__, _members(thing)]
+            case property():
+                return [thing.fget]
+            case staticmethod() | classmethod() | _lru_cache_wrapper():
+                return [thing.__wrapped__]
+        return None
+
+    def _is_library(self, module: str) -> bool:
+        package = module.partition(".")[0]
+        if package == "mastermind" or package in sys.stdlib_module_names:
+            return True
+        file = getattr(sys.modules.get(package), "__file__", None) or ""
+        is_installed = "site-packages" in file or "dist-packages" in file
+        return is_installed and package != self.home.partition(".")[0]
 
 
 def _members(owner: type | ModuleType) -> list[Any]:
@@ -88,20 +90,11 @@ def _members(owner: type | ModuleType) -> list[Any]:
     ]
 
 
-def _names_in(code: CodeType, home: str) -> Iterator[str]:
+def _names_in(code: CodeType) -> Iterator[str]:
     """Yield the names that `code` may look up. Raise a LookupError if they are not all there."""
-    imports = [step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME"]
-    if _LOOKUPS & {*code.co_names} or not all(_is_library(name, home) for name in imports):
+    if _LOOKUPS.intersection(code.co_names) or dis.opmap["IMPORT_NAME"] in code.co_code[::2]:
         raise LookupError
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant, home)
-
-
-def _is_library(module: str, home: str) -> bool:
-    package = module.partition(".")[0]
-    if package == "mastermind" or package in sys.stdlib_module_names:
-        return True
-    file = getattr(sys.modules.get(package), "__file__", None) or ""
-    return package != home and ("site-packages" in file or "dist-packages" in file)
+            yield from _names_in(constant)

@@ -49,11 +49,11 @@ def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str
 
 def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
     """Return the rules, algorithm name and nodes of a file, after replaying its games."""
-    name, reader = printable(os.fsdecode(path)), _core.NodeReader()
+    name = printable(os.fsdecode(path))
     with open(path, "rb") as file:
         try:
             # What does not start like JSON is not read further: it may be an endless device.
-            head, hook = file.read(1024), reader.hook
+            head, hook = file.read(1024), _core.compact_node
             document = json.loads(head + file.read() if b"{" in head else head, object_hook=hook)
         except RecursionError:
             raise ValueError(f"{name} is not a tree: it is nested too deeply") from None
@@ -72,27 +72,19 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
         if stored.version == 1:  # it had no other rules, so further fields mean something else
             document = {field: document.get(field) for field in ("slots", "colors", "repeats")}
         rules = rules_from_json(document)
-        codec_of(rules).core_board("tree")
-        return rules, stored.algorithm, _read_nodes(stored.nodes, codec_of(rules), reader)
+        codec = codec_of(rules)
+        board, explain = codec.core_board("tree"), from_spec(codec.spec).check_code
+        nodes = _core.link_nodes(board, stored.nodes, _responses(codec), explain)
+        if (solved := nodes.remaining(0)) != rules.size:
+            raise ValueError(f"it solves only {solved:,} of the {rules.size:,} secrets")
     except ValueError as error:
         raise ValueError(f"{name} is damaged: {error}") from None
-
-
-def _read_nodes(stored: list[Any], codec: Codec, reader: _core.NodeReader) -> _core.Nodes:
-    def explain(guess: bytes) -> None:
-        """Raise the error that says why these color numbers are not an allowed guess."""
-        from_spec(codec.spec).check_code(guess)
-
-    nodes = reader.link(codec.core_board(), stored, _responses(codec), explain)
-    solved = nodes.remaining(0)
-    if solved != codec.board.size:
-        raise ValueError(f"it solves only {solved:,} of the {codec.board.size:,} secrets")
-    return nodes
+    return rules, stored.algorithm, nodes
 
 
 def _responses(codec: Codec) -> dict[str, int]:
     """Return the key of each response in "next", with the response's index."""
-    return {",".join(map(str, codec.response_at(index))): index for index in codec.occurring()}
+    return {",".join(map(str, codec.responses[index])): index for index in codec.occurring()}
 
 
 def _storable(color: Any) -> Any:

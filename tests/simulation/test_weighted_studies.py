@@ -10,7 +10,6 @@ import pytest
 
 from mastermind import Policy, Position, Rules, Tree, build_tree, review, simulate
 from mastermind.simulation.comparison import paired_difference
-from mastermind.trees import deep, pieces
 
 CODES = list(map("".join, product("abcd", repeat=4)))
 WEIGHTS = {code: 1 + place**2 % 23 * (place % 5) ** 3 for place, code in enumerate(CODES)}
@@ -147,16 +146,16 @@ def test_a_tree_file_must_keep_to_its_rules(tmp_path, change, message):
         Tree.load(path)
 
 
-def test_checkpoint_version_2_is_read_and_is_for_its_rules_alone(tmp_path, monkeypatch):
+def test_checkpoint_version_2_is_read_and_is_for_its_rules_alone(tmp_path):
     path = tmp_path / "work"
     path.write_bytes((HERE / "checkpoint-v2-minmax.jsonl").read_bytes())
-    monkeypatch.setattr(pieces._Task, "__call__", None)
     assert build_tree(SAMPLE, checkpoint=path) == build_tree(SAMPLE)
+    assert path.read_bytes() == (HERE / "checkpoint-v2-minmax.jsonl").read_bytes()
     words = list(map("".join, SAMPLE.secrets))
     for secrets, hard, cause in [
         (dict.fromkeys(words, 1), True, "weights"),
         (dict(zip(words, SAMPLE.weights, strict=True)), False, "hard true, not false"),
-        (words, False, "with weights or hard mode"),
+        (words, False, "weights"),
     ]:
         with pytest.raises(ValueError, match=rf"other rules \({cause}"):
             build_tree(Rules.from_words(secrets, ["out"], hard=hard), checkpoint=path)
@@ -164,10 +163,9 @@ def test_checkpoint_version_2_is_read_and_is_for_its_rules_alone(tmp_path, monke
 
 @pytest.mark.parametrize("rules", [WEIGHTED, HARD, BOTH])
 @pytest.mark.parametrize("algorithm", ["entropy", "optimal", "lookahead", "shallowest", squares])
-def test_a_checkpoint_gives_the_same_tree(tmp_path, monkeypatch, rules, algorithm):
+def test_a_checkpoint_gives_the_same_tree(tmp_path, rules, algorithm):
     tree = build_tree(rules, algorithm)
     assert build_tree(rules, algorithm, checkpoint=tmp_path / "work") == tree
-    if not callable(algorithm):  # a user's function is asked again, to check the file
-        monkeypatch.setattr(pieces._Task, "__call__", None)
-    monkeypatch.setattr(deep.Task, "__call__", None)
+    stored = (tmp_path / "work").read_bytes()
     assert build_tree(rules, algorithm, checkpoint=tmp_path / "work") == tree
+    assert (tmp_path / "work").read_bytes() == stored  # any work would have been added to it

@@ -10,7 +10,6 @@ from mastermind import Lookahead, Optimal, Position, Rules, _core
 from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser, resolve
 from mastermind.solver.position import possibilities_of
-from mastermind.trees.deep import Dealer
 
 THREES = list(itertools.product("abcde", repeat=3))[5:]
 CASES = [
@@ -131,16 +130,3 @@ def test_a_plan_refuses_a_limit_that_no_strategy_meets():
 def test_facts_that_do_not_fit(fact):
     with pytest.raises(ValueError, match="fact"):
         Run(Rules(), Optimal()).plan.learn([fact])
-
-
-@pytest.mark.parametrize(
-    ("workers", "elapsed", "seconds"),
-    [(1, 0, 1), (2, 0, 1), (8, 0, 0.25), (64, 0, 0.15), (64, 10, 0.5), (2, 40, 2), (2, 1000, 3)],
-)
-def test_the_time_of_a_question(workers, elapsed, seconds):
-    rules, times = Rules(), iter([0, elapsed])
-    plan = _core.Plan(
-        make_chooser(Optimal(), codec_of(rules)), possibilities_of(Position(rules)).core(), None
-    )
-    dealer = Dealer(plan, alone=False, clock=lambda: next(times))
-    assert dealer.next_task(workers).seconds == pytest.approx(seconds)

@@ -19,7 +19,7 @@ from mastermind.simulation import played
 from mastermind.support import tasks as jobs
 from mastermind.support.progress import reporting_to
 from mastermind.support.tasks import Job
-from mastermind.trees import deep
+from mastermind.trees import search_tasks
 
 
 @pytest.fixture(scope="module")
@@ -218,7 +218,7 @@ def test_a_deep_search_goes_on_after_a_worker_is_killed(client, monkeypatch):
         if victims and next(asked) == 5:
             os.kill(victims.pop(), getattr(signal, "SIGKILL", signal.SIGTERM))
 
-    monkeypatch.setattr(deep, "remark", kill_once)
+    monkeypatch.setattr(search_tasks, "remark", kill_once)
     assert build_tree(Rules(), "optimal", executor=client) == build_tree(Rules(), "optimal")
     assert not victims
 

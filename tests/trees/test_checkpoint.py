@@ -19,11 +19,9 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Lookahead, Optimal, Policy, Position, Rules, Tree, _core, build_tree
-from mastermind.solver.algorithms import make_chooser, resolve
 from mastermind.solver.position import possibilities_of
-from mastermind.trees import deep, grower, pieces
-from mastermind.trees.checkpoint import open_checkpoint
-from mastermind.trees.grower import TreeOptions
+from mastermind.support.progress import reporting_to
+from mastermind.trees import search_tasks, tree_tasks
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs limits on files")
 ALGORITHMS = ["minmax", "first", Optimal(), Optimal(5), Lookahead(2), "shallowest"]
@@ -64,7 +62,7 @@ def test_the_tree_is_the_same_wherever_the_file_was_cut(path, algorithm):
 def test_rules_of_every_kind(tmp_path_factory, rules):
     path, expected = tmp_path_factory.mktemp("rules") / "work", build_tree(rules, "entropy")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pieces, "_FIRST_TASK", 3)
+        patch.setattr(tree_tasks, "_FIRST_TASK", 3)
         for _ in range(2):
             tree = build_tree(rules, "entropy", checkpoint=path)
             assert (tree, tree.distribution) == (expected, expected.distribution)
@@ -78,13 +76,26 @@ def test_rules_of_every_kind(tmp_path_factory, rules):
         ("shallowest", Rules(3, 5), "shallowest"),
     ],
 )
-def test_version_1_is_read_and_its_work_is_not_done_again(
-    path, monkeypatch, name, rules, algorithm
-):
-    path.write_bytes(Path(__file__).with_name(f"checkpoint-v1-{name}.jsonl").read_bytes())
-    monkeypatch.setattr(pieces._Task, "__call__", None)
-    monkeypatch.setattr(deep.Task, "__call__", None)
+def test_version_1_is_read_and_its_work_is_not_done_again(path, name, rules, algorithm):
+    path.write_bytes(stored := Path(__file__).with_name(f"checkpoint-v1-{name}.jsonl").read_bytes())
     assert build_tree(rules, algorithm, checkpoint=path) == build_tree(rules, algorithm)
+    assert path.read_bytes() == stored  # any work would have been added to it
+
+
+def test_version_1_is_continued_for_its_own_rules_only(path):
+    lines = Path(__file__).with_name("checkpoint-v1-minmax.jsonl").read_bytes().splitlines(True)
+    path.write_bytes(b"".join(lines[:4]))
+    with pytest.raises(ValueError, match=r"other rules \(colors 3, not 4"):
+        build_tree(Rules(3, 4), checkpoint=path)
+    assert build_tree(Rules(3, 3), checkpoint=path) == build_tree(Rules(3, 3))
+    assert path.read_bytes().splitlines(True)[:4] == lines[:4]
+
+
+def test_a_new_file_has_version_2(path):
+    build_tree(Rules(2, 2), checkpoint=path)
+    header = json.loads(path.read_text().splitlines()[0])
+    assert header["version"] == 2
+    assert (header["rules"]["weights"], header["rules"]["hard"]) == (None, False)
 
 
 @pytest.mark.parametrize("limit", [None, 7, "least"])
@@ -101,7 +112,7 @@ def test_a_deep_search_that_is_stopped_again_and_again_ends_with_its_bounds_met(
         if len(shown) % 8 == 0:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(deep, "remark", stop_now_and_then)
+    monkeypatch.setattr(search_tasks, "remark", stop_now_and_then)
     for _ in range(100):
         with suppress(KeyboardInterrupt):
             tree = build_tree(Rules(), "optimal", checkpoint=path)
@@ -212,10 +223,14 @@ def test_another_file_is_refused_and_left_alone(path, content, cause):
 
 
 def test_a_file_in_use_is_refused_and_no_lock_file_stays(path):
-    with open_checkpoint(TreeOptions(Rules(), resolve("minmax", Rules()), checkpoint=path)):
-        child = start(path)
-        assert "in use by another run" in child.communicate()[1]
-        assert child.returncode != 0
+    def start_another_run(done, total):
+        if not errors:
+            errors.append(start(path).communicate()[1])
+
+    errors = []
+    with reporting_to(start_another_run):
+        build_tree(Rules(), checkpoint=path)
+    assert "in use by another run" in errors[0]
     assert os.listdir(path.parent) == [path.name]
     assert build_tree(Rules(), checkpoint=path).total == 5801
     assert os.listdir(path.parent) == [path.name]
@@ -277,16 +292,6 @@ def test_workers_that_outlive_a_killed_run_do_not_keep_its_lock(path):
     with subprocess.Popen([sys.executable, "-c", script, path], **pipes) as run:
         assert (run.stdout.readline(), run.wait()) == (b"\n", -signal.SIGKILL)
         assert build_tree(Rules(2, 2), "first", checkpoint=path) == build_tree(Rules(2, 2), "first")
-
-
-def test_one_chooser_serves_all_the_pieces_of_a_cost_functions_tree(tmp_path, monkeypatch):
-    """Making a chooser for a cost function looks at every response, and here there are 6,561."""
-    made = []
-    monkeypatch.setattr(grower, "make_chooser", lambda *a: made.append(a) or make_chooser(*a))
-    rules, path = Rules(8, 2, scoring="slots"), tmp_path / "pieces.jsonl"
-    tree = build_tree(rules, lambda sizes: sizes.max(axis=1), checkpoint=path)
-    assert len(made) == 1 < len(path.read_text().splitlines()) // 10
-    assert tree.total == build_tree(rules, "minmax").total
 
 
 def test_a_checkpoint_that_cannot_be_locked_is_not_used(path):

@@ -11,13 +11,14 @@ from types import ModuleType
 import pytest
 
 from mastermind import Policy, Rules, build_tree
-from mastermind.trees import pieces
+from mastermind.trees import tree_tasks
 
 RULES = Rules(4, 4)
 
 # Each K changes only the guesses after three clues, and each program keeps K in another place.
 POLICY = """
 def policy(position, rng):
+    print("asked")
     return position.possibility(({}) if len(position.clues) == 3 else 0)
 """
 PROGRAMS = [
@@ -32,6 +33,12 @@ PROGRAMS = [
     "import types\nother = types.ModuleType('other')\nother.end = K" + POLICY.format("other.end"),
     "import abc, dataclasses\n@dataclasses.dataclass\nclass A(abc.ABC):\n"
     "    @property\n    def end(self): return K\na = A()" + POLICY.format("a.end"),
+    "import contextlib\n@contextlib.contextmanager\ndef helper(): yield K"
+    + POLICY.format("helper().__enter__()"),
+    "class A:\n    @classmethod\n    def end(cls): return K" + POLICY.format("A.end()"),
+    "import collections\np = collections.namedtuple('P', 'end')(K)" + POLICY.format("p.end"),
+    "import enum\nclass E(enum.Enum):\n    END = K" + POLICY.format("E.END.value"),
+    "def helper(n): return helper(n - 1) if n else K" + POLICY.format("helper(2)"),
     "from mastermind import Position, Rules\nstart = Position(Rules(2, 3 + K))"
     + POLICY.format("len(start.rules.colors) - 3"),
 ]
@@ -44,15 +51,8 @@ OPAQUE = [
 @pytest.fixture
 def path(tmp_path, monkeypatch):
     """Take the run for so long that the sample of facts covers none of it."""
-    monkeypatch.setattr(pieces, "_TRIAL_SECONDS", 0)
+    monkeypatch.setattr(tree_tasks, "_TRIAL_SECONDS", 0)
     return tmp_path / "work"
-
-
-@pytest.fixture
-def tasks(monkeypatch):
-    done, call = [], pieces._Task.__call__
-    monkeypatch.setattr(pieces._Task, "__call__", lambda *a: done.append(a) or call(*a))
-    return done
 
 
 def policy_of(program, end):
@@ -71,26 +71,28 @@ def test_a_change_deep_in_the_tree_is_refused(path, program):
 
 
 @pytest.mark.parametrize("program", PROGRAMS)
-def test_an_unchanged_function_is_asked_only_for_its_opening(path, tasks, program):
+def test_an_unchanged_function_is_asked_only_for_its_opening(path, capsys, program):
     build_tree(RULES, policy_of(program, 0), checkpoint=path)
-    tasks.clear()
+    capsys.readouterr()
     build_tree(RULES, policy_of("# a comment\n" + program, 0), checkpoint=path)
-    assert len(tasks) == 1
+    assert capsys.readouterr().out == "asked\n"
 
 
-def test_a_fingerprint_is_the_same_in_every_process():
+def test_a_fingerprint_is_the_same_in_every_process(tmp_path):
+    """The second process has other hashes of strings, and loads the programs as bytecode."""
+    for number, program in enumerate(PROGRAMS):
+        (tmp_path / f"mine{number}.py").write_text(program.replace("K", "0"))
     script = f"""if True:
-        from mastermind.trees.fingerprint import fingerprint
-        for program in {PROGRAMS!r}:
-            exec(program.replace("K", "0"), names := {{"__name__": "mine"}})
-            print(fingerprint(names["policy"]))"""
-    first, second = (
-        subprocess.check_output(
-            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed}, timeout=60
-        )
-        for seed in "12"
-    )
-    assert first == second
+        from mastermind import Policy, Rules, build_tree
+        for name in map("mine{{}}".format, range({len(PROGRAMS)})):
+            policy = Policy(__import__(name).policy, deterministic=True)
+            build_tree(Rules(2, 2), policy, checkpoint=name + ".work")"""
+    files = []
+    for seed in "12":
+        env = os.environ | {"PYTHONHASHSEED": seed, "PYTHONDONTWRITEBYTECODE": ""}
+        subprocess.run([sys.executable, "-c", script], env=env, cwd=tmp_path, check=True)
+        files.append([file.read_text() for file in sorted(tmp_path.glob("*.work"))])
+    assert files[0] == files[1]  # another fingerprint would have been added
 
 
 def test_a_module_that_is_imported_inside_the_function(path, monkeypatch):
@@ -114,7 +116,7 @@ def test_an_opening_from_outside_the_program(path, monkeypatch):
         build_tree(RULES, Policy(policy, deterministic=True), checkpoint=path)
 
 
-def test_a_file_without_fingerprints_is_checked_in_full_once(path, tasks):
+def test_a_file_without_fingerprints_is_checked_in_full_once(path, capsys):
     tree = build_tree(RULES, policy_of(PROGRAMS[0], 0), checkpoint=path)
     header, *lines = path.read_text().splitlines()
     facts = [json.loads(line)[1] for line in lines]
@@ -123,7 +125,7 @@ def test_a_file_without_fingerprints_is_checked_in_full_once(path, tasks):
     path.write_text("\n".join([header, *lines, ""]))
     with ThreadPoolExecutor(2) as pool, pytest.raises(ValueError, match="function was changed"):
         build_tree(RULES, policy_of(PROGRAMS[0], -1), executor=pool, checkpoint=path)
-    for expected in len(facts), 1:
-        tasks.clear()
+    for expected in len(tree.to_frame()), 1:
+        capsys.readouterr()
         assert build_tree(RULES, policy_of(PROGRAMS[0], 0), checkpoint=path) == tree
-        assert len(tasks) == expected
+        assert capsys.readouterr().out.count("asked") == expected

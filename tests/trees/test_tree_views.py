@@ -11,7 +11,7 @@ from strategies import any_rules
 
 from mastermind import Rules, build_tree
 from mastermind.text.writing import format_code, format_response
-from mastermind.trees import notebook
+from mastermind.trees import views
 
 TREE = build_tree(Rules())
 
@@ -71,9 +71,9 @@ def test_a_notebook_shows_the_top_of_a_tree(monkeypatch):
     text = text_of(TREE._repr_html_())
     assert "total 5801, worst 5" in text
     assert "aabb 1,296 possible; from here, mean 4.48 and worst 5" in text
-    assert 13 < text.count("→") <= notebook.MAX_LINES
+    assert 13 < text.count("→") <= views.MAX_LINES
     assert text_of(TREE.root.children[1, 0]._repr_html_()).startswith("acdd 256 possible")
-    monkeypatch.setattr(notebook, "MAX_LINES", 3)
+    monkeypatch.setattr(views, "MAX_LINES", 3)
     assert text_of(TREE._repr_html_()).endswith("and 9 more responses")
 
 

@@ -28,8 +28,7 @@ from ...solver.algorithms import (
 )
 from ...support.arguments import at_least, seed_or_random
 from ...text.codes import parse_code
-from ...trees.growth import check_tree_size
-from ...trees.tree import build_tree, tree_strategy
+from ...trees.building import build_tree, check_tree_size, tree_strategy
 from ..play.plugin_errors import explaining_plugin_errors
 from . import outputs
 from .options import board_flags, failures, flagged_rules, stacked, usage_errors, written_count

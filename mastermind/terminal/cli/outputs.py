@@ -11,13 +11,14 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from ...rules.rules import codec_of
 from ...simulation.saving import write_csv, write_parquet
 from ...simulation.simulation import Simulation
 from ...support.files import atomic_write, check_writable
 from ...support.progress import showing_progress
-from ...trees.dot import dot_lines
 from ...trees.tree import Tree
 from ...trees.treefile import json_lines
+from ...trees.views import dot_lines
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -87,7 +88,7 @@ def _write_json(file: IO[str], tree: Tree) -> None:
 
 
 def _write_dot(depth: int | None, file: IO[str], tree: Tree) -> None:
-    file.writelines(dot_lines(tree.rules, tree._nodes, depth))
+    file.writelines(dot_lines(codec_of(tree.rules), tree._nodes, depth))
 
 
 def tree_writers(depth: int | None) -> dict[str, Writer]:
