@@ -20,7 +20,7 @@ from ..solver.position import Position, before_any_clue
 from ..solver.sampled import random_below
 from ..support.tasks import Job, Pace, task_threads
 from ..trees.grower import TreeOptions, for_workers
-from ..trees.growth import grow
+from ..trees.building import grow
 from .players import Player, play_games
 from .record import Record
 
