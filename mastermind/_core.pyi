@@ -5,10 +5,7 @@
 
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
-from random import Random
 from typing import Any, TypeAlias, TypeVar, final
-
-from .solver.position import Position
 
 _T = TypeVar("_T")
 
@@ -353,8 +350,8 @@ def make_node(
 ) -> bytes:
     """One node of a tree, for `Nodes.join`. `response` is the one that led to the position."""
 
-def starts_of(board: Board, batch: _Batch) -> list[tuple[int, int]]:
-    """The secret of each game, and the game's random state after drawing that."""
+def starts_of(board: Board, batch: _Batch) -> list[tuple[int, int, int]]:
+    """Each game's number, its secret, and its random state after drawing that."""
 
 def secrets_of(board: Board, batch: _Batch) -> list[int]:
     """The distinct secrets of the games, in order."""

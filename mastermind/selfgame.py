@@ -10,12 +10,12 @@ from .game import Game
 from .rules.rules import Rules, codec_of, from_spec
 from .rules.weights import pack_weights
 from .simulation.played import PlayedGames
-from .simulation.players import Ask, Player
+from .simulation.players import Player
 from .simulation.record import MOVES, TIMES, Record, joined
 from .simulation.series import Series
 from .simulation.simulation import playing
 from .solver.algorithms import STRATEGIES, Algorithm, name_of, resolve, searches
-from .solver.policy import GameRandom, Policy
+from .solver.policy import GameName, GameRandom, Policy
 from .solver.position import Position, possibilities_of
 from .solver.possibilities import Possibilities
 from .support.arguments import count_of, seed_or_random, worker_count
@@ -137,26 +137,26 @@ class _OwnPlayer(Player):
         self._codec = codec_of(series.rules)
         self._opening = self._codec.decode(game._opening(series.rules))
 
-    def begin(self, game: int, secret: int, random_state: int) -> Ask:
-        if is_policy := isinstance(self._algorithm, Policy):
-            random_state = GameRandom(self.seed, game).getstate()[0]
+    def begin(self, game: int, secret: int, random_state: int) -> int:
+        if isinstance(self._algorithm, Policy):
+            random_state = _core.Draws(self.seed, game).state
         self._game._return_to(self._start, self._opening, True, random_state)
-        self._game.states = []
+        self._game.states, self._secret = [], secret
+        return random_state
 
-        def ask(left: Possibilities) -> int:
-            if left.size <= 1 and not is_policy:  # a policy must find the win by itself
-                return secret
-            return self._codec.encode(self._game.guess, may_repeat=True)
-
-        return ask
+    def choose(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
+        if left.size <= 1 and not isinstance(self._algorithm, Policy):  # a policy must find the win
+            return self._secret
+        return self._codec.encode(self._game.guess, may_repeat=True)
 
     def advance(self, left: Possibilities, guess: int, response: int) -> Possibilities:
         self._game.new_guess(self._codec.responses[response], self._algorithm, progress_bar=False)
         return possibilities_of(self._game.position)
 
-    def endless(self, game: int, secret: int, left: Possibilities) -> Exception:
+    def endless(self, left: Possibilities, name: GameName) -> Exception:
+        secret = self._codec.decode(self._secret)
         return RuntimeError(
-            f"{type(self._game).__name__} has not found the secret {self._codec.decode(secret)} "
+            f"{type(self._game).__name__} has not found the secret {secret} "
             f"in {_core.MAX_DEPTH} guesses of the algorithm {self._algorithm!r}"
         )
 

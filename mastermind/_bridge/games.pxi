@@ -35,7 +35,7 @@ def starts_of(Board board not None, tuple batch not None):
     cdef list starts = []
     for game in range(series.first, series.first + series.count):
         secret = board.c.code_at(draw_secret(deref(board.c), series, game, stream))
-        starts.append((secret, stream.state))
+        starts.append((game, secret, stream.state))
     return starts
 
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
 from itertools import accumulate, chain
 from time import perf_counter_ns
 
@@ -16,12 +15,13 @@ from .. import _core
 from ..rules.codec import Codec
 from ..rules.large import Estimate
 from ..solver.algorithms import Strategy, describe
-from ..solver.policy import GameRandom, Policy, PolicyError, whereabouts
+from ..solver.policy import GameName, GameRandom, Policy
 from ..solver.possibilities import Possibilities
 from ..support.progress import Progress
+from ..trees.grower import endless
 from .record import TIMES, Record
 
-Ask = Callable[[Possibilities], int]  # returns the next guess
+Outcome = tuple[Record, BaseException | None]  # the games that were finished, and what stopped them
 
 
 class Player:
@@ -31,67 +31,69 @@ class Player:
         self.strategy, self.seed = strategy, seed
         self.name = describe(strategy) if strategy else "random play"
 
-    def begin(self, game: int, secret: int, random_state: int) -> Ask:
-        """Start a game, and return the function that chooses its guesses."""
-        if isinstance(policy := self.strategy, Policy):
-            rng, name = GameRandom(self.seed, game), lambda: f"game {game}"
-            return lambda left: policy.ask(left, rng, name)
-        state: int | None = random_state
+    @property
+    def ask(self) -> Callable[[Possibilities, GameRandom, GameName], int]:
+        """The function that returns the next guess."""
+        return self.strategy.ask if isinstance(self.strategy, Policy) else self.choose
 
-        def ask(left: Possibilities) -> int:
-            nonlocal state
-            guess, _exact, state = left.choose(self.strategy, state)
-            return guess
+    def begin(self, game: int, secret: int, random_state: int) -> int:
+        """Start a game, given the random state of the core's random play. Return that of `rng`."""
+        is_policy = isinstance(self.strategy, Policy)
+        return _core.Draws(self.seed, game).state if is_policy else random_state
 
-        return ask
+    def choose(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
+        guess, _exact, state = left.choose(self.strategy, rng.getstate()[0])
+        rng.setstate((state, None))
+        return guess
 
     def advance(self, left: Possibilities, guess: int, response: int) -> Possibilities:
         """Return the possibilities after a guess that has missed."""
         return left.after(guess, response)
 
-    def endless(self, game: int, secret: int, left: Possibilities) -> Exception:
+    def endless(self, left: Possibilities, name: GameName) -> Exception:
         """Return the error for a game that is not won in `MAX_DEPTH` guesses."""
-        return PolicyError(
-            f"{self.name} has not won in {_core.MAX_DEPTH:,} guesses, "
-            f"{whereabouts(left, lambda: f'game {game}')}; "
-            "with rows, simulate counts such a game as lost"
-        )
+        assert isinstance(self.strategy, Policy)  # an algorithm always wins
+        return endless(self.strategy, left, name)
 
 
 def play_games(
     player: Player,
     start: Possibilities,
-    games: Iterable[tuple[int, tuple[int, int]]],
+    games: Iterable[tuple[int, int, int]],
     opening: int | None,
     rows: int | None,
     detail: int,
-) -> tuple[Record, BaseException | None]:
-    """Play `games`, each given as (number, (secret, random state)), until all end or one fails.
+) -> Outcome:
+    """Play `games`, each given as the arguments of `Player.begin`, until all end or one fails.
 
-    Return the record of the finished games, and the error or None. The error is a result, so that
-    it comes back from any executor together with the games before it.
+    An error is returned, so that it comes back from any executor with the games before it.
 
-    An estimate takes far longer than a random move. So `remaining` and `others` mean nothing unless
-    the `detail` asks for moves.
+    An estimate takes far longer than a random move. So the record's `remaining` and `others` mean
+    nothing unless the `detail` asks for each move.
     """
-    respond, advance, win = start.codec.board.respond, player.advance, len(start.codec.responses) - 1
-    last, progress = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), Progress(0, interval=0.05)
+    ask, advance, respond = player.ask, player.advance, start.codec.board.respond
+    last, win = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), len(start.codec.responses) - 1
+    rng, progress = GameRandom(), Progress(0, interval=0.05)
     moves: list[int] = []  # four numbers for each: guess, response, remaining and nanoseconds
     lengths: list[int] = []  # of the finished games
+
+    def name() -> str:
+        return f"game {game}"
+
     try:
-        for game, (secret, random_state) in games:
-            ask, left, turn = player.begin(game, secret, random_state), start, 1
-            began = perf_counter_ns() if detail == TIMES else 0
-            guess = ask(left) if opening is None else opening
+        for game, secret, random_state in games:
+            rng.setstate((player.begin(game, secret, random_state), None))
+            left, turn, began = start, 1, detail == TIMES and perf_counter_ns()
+            guess = ask(left, rng, name) if opening is None else opening
             while guess != secret:
                 played, response = guess, respond(guess, secret)
                 left = advance(left, played, response)
                 if turn < last:
-                    guess = ask(left)
+                    guess = ask(left, rng, name)
                 elif turn == rows:
                     guess = secret  # the game is lost
                 else:
-                    raise player.endless(game, secret, left)
+                    raise player.endless(left, name)
                 now = began and perf_counter_ns()  # a move includes choosing the next guess
                 moves += played, response, left.size if detail >= TIMES else 1, now - began
                 turn, began = turn + 1, now
@@ -104,20 +106,25 @@ def play_games(
 
 
 def _record(codec: Codec, lengths: list[int], moves: list[int]) -> Record:
-    end, pegs = 4 * sum(lengths), cache(lambda code: bytes(codec.numbers(code)))
+    end = 4 * sum(lengths)  # any later moves are of an unfinished game
     guesses, responses, remaining, nanoseconds = (moves[field:end:4] for field in range(4))
-    others = [0] * (max(lengths, default=0) + 1)
-    turns = chain.from_iterable(map(range, lengths))
-    for turn, size in zip(turns, remaining, strict=True):
+    others = [0] * max(lengths, default=0)
+    for turn, size in zip(chain.from_iterable(map(range, lengths)), remaining, strict=True):
         others[turn] += size - 1
     return Record(
         distribution=Counter(lengths),
         others=dict(enumerate(others, 1)),
-        secrets=b"".join([pegs(guesses[end - 1]) for end in accumulate(lengths)]),
+        secrets=_pegs(codec, [guesses[moved - 1] for moved in accumulate(lengths)]),
         lengths=bytes(array("H", lengths)),
-        guesses=b"".join(map(pegs, guesses)),
+        guesses=_pegs(codec, guesses),
         responses=bytes(array("H", responses)),
         remaining=bytes(array("d", remaining)),
         counted=bytes([type(size) is not Estimate for size in remaining]),
-        nanoseconds=bytes(array("q", nanoseconds)),
+        nanoseconds=bytes(array("Q", nanoseconds)),
     )
+
+
+def _pegs(codec: Codec, codes: list[int]) -> bytes:
+    if codec.is_large:
+        return b"".join(bytes(codec.numbers(code)) for code in codes)
+    return _core.pegs_of(codec.core_board(), bytes(array("Q", codes)))

@@ -21,12 +21,10 @@ from ..solver.sampled import random_below
 from ..support.tasks import Job, Pace, task_threads
 from ..trees.grower import TreeOptions, for_workers
 from ..trees.building import grow
-from .players import Player, play_games
+from .players import Outcome, Player, play_games
 from .record import Record
 
 _FIRST_BATCH = 2**30  # games × codes, which take the core well under a second
-
-Outcome = tuple[Record, BaseException | None]  # a batch's finished games, and what stopped it
 
 
 class Series(NamedTuple):
@@ -118,9 +116,8 @@ class Series(NamedTuple):
     def _play(self, games: range, detail: int, threads: int) -> Outcome:
         codec = self.codec
         if self.player or codec.is_large:
-            player, starts = self.player or Player(None, self.seed), self._starts(games)
-            start, numbered = before_any_clue(self.rules), zip(games, starts, strict=True)
-            return play_games(player, start, numbered, self.opening, self.rows, detail)
+            player, start = self.player or Player(None, self.seed), before_any_clue(self.rules)
+            return play_games(player, start, self._starts(games), self.opening, self.rows, detail)
         board, batch = codec.core_board(), self._batch(games)
         return Record(*_core.play(board, self.nodes, self.opening, batch, detail, threads)), None
 
@@ -130,16 +127,16 @@ class Series(NamedTuple):
             error.add_note("On the worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
         return record, error
 
-    def _starts(self, games: range) -> Iterator[tuple[int, int]]:
-        """Yield the secret of each game, and its random state after drawing that."""
-        codec = self.codec
-        if not codec.is_large:
-            yield from _core.starts_of(codec.core_board(), self._batch(games))
-            return
-        for game in games:
-            draws = _core.Draws(~self.seed % 2**64, game)  # not the stream of a policy's `rng`
-            drawn = random_below(self.rules.size, draws)
-            yield codec.board.code_at(self.ranks[game] if self.ranks else drawn), draws.state
+    def _starts(self, games: range) -> Iterable[tuple[int, int, int]]:
+        """Return each game's number, its secret, and its random state after drawing that."""
+        if self.codec.is_large:
+            return map(self._large_start, games)
+        return _core.starts_of(self.codec.core_board(), self._batch(games))
+
+    def _large_start(self, game: int) -> tuple[int, int, int]:
+        draws = _core.Draws(~self.seed % 2**64, game)  # not the stream of a policy's `rng`
+        drawn = random_below(self.rules.size, draws)
+        return game, self.codec.board.code_at(self.ranks[game] if self.ranks else drawn), draws.state
 
     def _batch(self, games: range) -> _core._Batch:
         ranks = array("I", self.ranks[games.start : games.stop])
