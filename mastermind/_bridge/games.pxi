@@ -18,9 +18,9 @@ cdef tuple as_record(Board board, const Record& record):
     return (
         as_counts(record.by_length),
         as_counts(record.others),
-        pegs_of(board, as_bytes(record.secrets.data(), record.secrets.size() * sizeof(Code))),
+        unpacked(board, record.secrets.data(), record.secrets.size()),
         as_bytes(record.lengths.data(), record.lengths.size() * sizeof(uint16_t)),
-        pegs_of(board, as_bytes(record.guesses.data(), record.guesses.size() * sizeof(Code))),
+        unpacked(board, record.guesses.data(), record.guesses.size()),
         as_bytes(record.responses.data(), record.responses.size() * sizeof(uint16_t)),
         as_bytes(remaining.data(), remaining.size() * sizeof(double)),
         b"\1" * remaining.size(),
@@ -68,13 +68,19 @@ def play(Board board not None, Nodes nodes, opening, tuple batch not None, int d
 
 def pegs_of(Board board not None, bytes codes not None):
     cdef const Code* start = <const Code*>PyBytes_AsString(codes)
-    cdef size_t index, count = len(codes) // sizeof(Code), slots = board.c.slots
+    cdef size_t index, count = len(codes) // sizeof(Code)
+    for index in range(count):
+        board.guess(start[index])
+    return unpacked(board, start, count)
+
+
+cdef bytes unpacked(Board board, const Code* codes, size_t count):
+    cdef size_t index, slot, slots = board.c.slots
     cdef bytes result = as_bytes(NULL, count * slots)  # not yet filled
     cdef char* out = PyBytes_AsString(result)
-    cdef Pegs pegs
     for index in range(count):
-        pegs = board.c.unpack(board.guess(start[index]))
-        memcpy(out + index * slots, pegs.data(), slots)
+        for slot in range(slots):
+            out[index * slots + slot] = board.c.peg(codes[index], slot)
     return result
 
 

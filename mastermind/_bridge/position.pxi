@@ -3,7 +3,7 @@
 
 
 cdef object NO_CODES = object()  # leaves a new position for its maker to fill in
-cdef uint32_t FEW_CODES = 2000  # narrowing so many is too quick to be worth releasing the GIL
+cdef size_t FEW_PAIRS = 2000  # scoring so many is too quick to be worth releasing the GIL
 
 
 @cython.final
@@ -157,7 +157,7 @@ cdef class NativePosition:
     cdef NativePosition narrowed(self, const vector[Clue]& more):
         cdef NativePosition result = NativePosition.__new__(NativePosition, self.board, NO_CODES)
         cdef optional[Control] control  # on the stack: a `Job` costs as much as a small position
-        if self.c.size <= FEW_CODES:
+        if self.c.size * more.size() <= FEW_PAIRS:
             control.emplace(call_progress, <void*>None)
             result.c = self.c.narrow(more, deref(control))
             return result

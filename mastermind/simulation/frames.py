@@ -17,6 +17,7 @@ from ..rules.codec import Codec, peg_gap
 from ..support.machine import check_fits
 from .record import Record
 
+_TEXT = pa.large_string()
 _TURN_COLUMNS: dict[str, Any] = {  # with their values in a game that has ended
     "Time": np.timedelta64("NaT", "ns"),
     "Start Possibilities": np.nan,
@@ -108,12 +109,16 @@ class TurnTable:
         self._codec, self._added = codec, 0
         self._names = [name for name in _TURN_COLUMNS if codec.is_large or name != "Counted"]
         self._turns: list[list[NDArray[Any]]] = []  # the columns of each turn
-        self._lengths, self._secrets = np.empty(games, np.int64), bytearray()
+        self._lengths = np.empty(games, np.int64)
+        self._labels: list[Any] = []  # an array of texts for each batch
+        self._secrets: list[Any] = []
 
     def add(self, record: Record) -> None:
         batch = slice(self._added, self._added + record.games)
         self._added, self._lengths[batch] = batch.stop, _lengths(record)
-        self._secrets += record.secrets
+        numbers = pa.array(np.arange(batch.start, batch.stop)).cast(_TEXT)
+        self._labels.append(pc.binary_replace_slice(numbers, 0, 0, "Game "))
+        self._secrets.append(_code_texts(self._codec, record.secrets))
         for turn, (games, *values) in enumerate(self._unsolved_by_turn(record)):
             if turn == len(self._turns):
                 blanks = (_TURN_COLUMNS[name] for name in self._names)
@@ -138,14 +143,12 @@ class TurnTable:
         games, turns, width = len(self._lengths), len(self._turns), len(self._names)
         columns = [
             *chain.from_iterable(self._turns),
-            _column(pa.repeat(_arrow([algorithm])[0], games)),
-            _column(_code_texts(self._codec, bytes(self._secrets))),
+            _column(pa.repeat(pa.scalar(algorithm, _TEXT), games)),
+            _column(pa.chunked_array(self._secrets, _TEXT)),
             self._lengths,
         ]
         frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
-        word, gap = _arrow(["Game", " "])
-        numbers = pa.array(np.arange(games)).cast(pa.large_string())
-        frame.index = pd.Index(_column(pc.binary_join_element_wise(word, numbers, gap)))
+        frame.index = pd.Index(_column(pa.chunked_array(self._labels, _TEXT)))
         # Rising `codes` tell pandas that the columns are sorted, which avoids a PerformanceWarning.
         frame.columns = pd.MultiIndex(
             levels=[[f"Turn {turn}" for turn in range(turns)] + _GAME_COLUMNS, [*self._names, ""]],
@@ -160,7 +163,7 @@ class TurnTable:
 def response_columns(codec: Codec, responses: NDArray[Any]) -> dict[str, Any]:
     """Return a log's columns for the indices of some responses."""
     places, distinct = pd.factorize(responses, sort=True)
-    texts = _arrow(map(codec.response_text, distinct.tolist()))
+    texts = pa.array(map(codec.response_text, distinct.tolist()), _TEXT)
     columns: dict[str, Any] = {"response": _categorical(texts, places)}
     for field, name in enumerate(codec.scoring.counts):
         counts = [codec.responses[index][field] for index in distinct.tolist()]
@@ -182,7 +185,9 @@ def _lengths(record: Record) -> NDArray[np.int64]:
 def _turns(record: Record) -> NDArray[np.int64]:
     """Return the turn of each move, from 1."""
     lengths = _lengths(record)
-    return np.arange(1, lengths.sum() + 1) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+    turns = np.arange(1, lengths.sum() + 1)
+    turns -= np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return turns
 
 
 def _distinct_codes(codec: Codec, codes: bytes) -> tuple[Any, NDArray[Any]]:
@@ -193,18 +198,14 @@ def _distinct_codes(codec: Codec, codes: bytes) -> tuple[Any, NDArray[Any]]:
     distinct = np.frombuffer(encoded.dictionary.buffers()[1], np.uint8)
     pegs = distinct[: slots * len(encoded.dictionary)].reshape(-1, slots)
     order = np.lexsort(pegs.T[::-1])
-    names = _arrow([peg_gap(colors), *map(str, colors)])
+    names = pa.array([peg_gap(colors), *map(str, colors)], _TEXT)
     texts = pc.binary_join_element_wise(*map(names[1:].take, pegs[order].T), names[0])
-    return texts, np.argsort(order)[encoded.indices]
+    return texts, np.argsort(order).astype(np.int32).take(encoded.indices)
 
 
 def _code_texts(codec: Codec, codes: bytes) -> Any:
     texts, places = _distinct_codes(codec, codes)
     return texts.take(places)
-
-
-def _arrow(texts: Iterable[str]) -> Any:
-    return pa.array(texts, pa.large_string())
 
 
 def _column(texts: Any) -> Any:
@@ -214,4 +215,4 @@ def _column(texts: Any) -> Any:
 
 def _categorical(texts: Any, places: NDArray[Any]) -> Any:
     merged, distinct = _column(texts).factorize()  # colors such as 1 and "1" are written alike
-    return pd.Categorical.from_codes(merged[places], pd.Index(distinct), validate=False)
+    return pd.Categorical.from_codes(merged, pd.Index(distinct)).take(places)
