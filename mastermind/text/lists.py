@@ -65,7 +65,7 @@ def read_words(
     file = _List(unicodedata.normalize("NFC", text), None, weighted, select, report)
     words = [word for _line, word, _number in file.entries]
     # Use the most common length, so that the error names the odd word even if that comes first.
-    length = length or mode(map(len, words)) or 1
+    length = length or mode(map(len, words))
     is_odd = _odd_pattern(words).search
     # Many of a dictionary's entries may be left out, but a file with few words is something else.
     select = select and 2 * sum(map(bool, map(is_odd, words))) <= len(words)
@@ -228,9 +228,9 @@ def _odd_pattern(words: list[str]) -> re.Pattern[str]:
     A list of numbers or of equations, such as Nerdle's, may have any signs.
     """
     if not any(word[:2].isalpha() or word[-3:].isalpha() for word in words):
-        return re.compile(r"\s")
+        return re.compile(r"^$|\s")
     signs = (sign for sign in set("".join(words)) if unicodedata.category(sign)[0] not in "LM")
-    return re.compile(rf"[\s{re.escape(''.join(signs))}]")
+    return re.compile(rf"^$|[\s{re.escape(''.join(signs))}]")
 
 
 def _value(cell: str, form: re.Pattern[str]) -> float:

@@ -66,8 +66,8 @@ def without_case(*lists: list[str]) -> list[list[str]]:
 
 
 def whole_numbers(text: str) -> str:
-    """Rewrite the whole numbers that a spreadsheet saved as `1.0`."""
-    return re.sub(r"(?<![\w.])(\d+)\.0+(?![\w.])", r"\1", text)
+    """Rewrite the whole numbers that a spreadsheet saved as `1.0` or `1E+00`."""
+    return re.sub(r"(?<![\w.])(\d+)(?:\.0+|(?:\.0+)?[eE]\+00)(?![\w.])", r"\1", text)
 
 
 def quote(text: str) -> str:

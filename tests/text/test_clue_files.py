@@ -106,7 +106,12 @@ def test_files_leave_the_right_possibilities(rules, text, left):
             "aabb 1 2 # blacks first",
             "aabb 1 2 [44 left]",
         ),
-        *('{"guess": "aabb", "response": [1, 2]}', "1122.0,1.0,2.0", "aabb - +--"),
+        *(
+            '{"guess": "aabb", "response": [1, 2]}',
+            "1122.0,1.0,2.0",
+            "aabb,1E+00,2.00E+00",
+            "aabb - +--",
+        ),
         *(
             "aabb +1 -2",
             "aabb 1H2B",

@@ -94,7 +94,7 @@ def test_word_files_read_the_same_however_they_are_saved(data):
         ("word\ncrane\nmois\ndumpy", None, "^line 3: 'mois'"),
         ("word\ncrne\nmoist\ndumpy", None, "^line 2: 'crne'"),
         ("word,kind\ncrane,noun\nmois,adjective\ndumpy,adjective", None, "^line 3: 'mois'"),
-        ("word,kind\ncrane,noun\n,verb", None, "line 3: '' is not 5 letters"),
+        ("word,kind\ncrane,noun\n,verb", None, "line 3: '' is not a word"),
         ('word,kind\ncrane,"noun\nmoist,verb', None, "a quote here or above is not closed"),
         ("crane slate\nmoist dumy", None, "line 1: .* its own line"),
         ("ox\ncrane\nmoist", None, "line 1: .* give --slots"),
