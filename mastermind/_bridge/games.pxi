@@ -75,12 +75,13 @@ def pegs_of(Board board not None, bytes codes not None):
 
 
 cdef bytes unpacked(Board board, const Code* codes, size_t count):
-    cdef size_t index, slot, slots = board.c.slots
+    cdef size_t index, slots = board.c.slots
     cdef bytes result = as_bytes(NULL, count * slots)  # not yet filled
     cdef char* out = PyBytes_AsString(result)
+    cdef Pegs pegs
     for index in range(count):
-        for slot in range(slots):
-            out[index * slots + slot] = board.c.peg(codes[index], slot)
+        pegs = board.c.unpack(codes[index])
+        memcpy(out + index * slots, pegs.data(), slots)
     return result
 
 

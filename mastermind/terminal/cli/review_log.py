@@ -67,7 +67,6 @@ def _read(path: str, encoding: str | None) -> pd.DataFrame:
         # An empty column without a name is the edge of a Markdown table, or the like.
         columns = [each for name, each in cells.items() if name or each.any()]
         return pd.concat(map(_typed, columns), axis=1)
-    outputs.require("pyarrow", "parquet", "--games")
     try:
         log = pd.read_parquet(io.BytesIO(data))
     except OSError as error:  # how pyarrow reports some damage
