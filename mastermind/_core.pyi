@@ -324,7 +324,7 @@ def compact_node(parsed: dict[str, Any]) -> object:
 def link_nodes(
     board: Board, listed: list[Any], responses: dict[str, int], explain: Callable[[bytes], object]
 ) -> Nodes:
-    """Build and check a tree from a file's `listed` nodes, which are used up.
+    """Build and check a tree from a file's `listed` nodes.
 
     `responses` maps the file's keys to responses. `explain` gets the color numbers of a guess that
     the rules forbid, and raises the error for it.

@@ -3,9 +3,28 @@
 # Python's json module parses the file, so any valid JSON layout is read. Its object hook shrinks
 # each node as soon as it is parsed, so that the dicts and lists never pile up.
 
+from cpython.long cimport PyLong_AsLongLongAndOverflow
+from libcpp.algorithm cimport sort
 from libcpp.string cimport to_string
 
 
+# A node as the file lists it, before it is checked against a board.
+@cython.final
+@cython.internal
+@cython.no_gc
+cdef class ListedNode:
+    cdef string pegs
+    cdef tuple keys  # of "next", with an index in `children` for each
+    cdef vector[uint32_t] children
+
+
+cdef struct Visit:
+    uint32_t index
+    Response response
+    uint16_t depth
+
+
+@cython.binding(False)  # it is called a million times
 def compact_node(dict parsed not None):
     PyErr_CheckSignals()
     if "guess" in parsed and "format" not in parsed:
@@ -16,60 +35,80 @@ def compact_node(dict parsed not None):
     return parsed
 
 
-cdef object read_node(parsed):
-    """Return the guess's color numbers as bytes, paired with "next" if the node has that."""
+cdef ListedNode read_node(parsed):
+    cdef ListedNode node = ListedNode.__new__(ListedNode)
+    cdef int64_t number
     if type(parsed) is not dict or type(guess := (<dict>parsed).get("guess")) is not list:
         raise ValueError('"guess" is missing or is not of type list')
-    cdef string pegs
     for color in <list>guess:
-        if type(color) is not int:
-            raise ValueError("a guess is a list of color numbers")
-        if not 0 <= color <= 255:
-            raise ValueError(f"unknown color {color!r:.40}")
-        pegs.push_back(<uint8_t>color)
+        number = as_number(color)
+        if not 0 <= number <= 255:
+            raise ValueError(f"unknown color {color!r:.40}; a guess is a list of color numbers")
+        node.pegs.push_back(<uint8_t>number)
     if "next" not in <dict>parsed:
-        return <bytes>pegs
-    if type(parsed["next"]) is not dict:
+        return node
+    if type(following := parsed["next"]) is not dict:
         raise ValueError('"next" is not of type dict')
-    return <bytes>pegs, parsed["next"]
+    node.keys = tuple(following)
+    for child in (<dict>following).values():
+        number = as_number(child)
+        if number != <uint32_t>number:
+            raise ValueError(f"node {child!r:.40} is missing")
+        node.children.push_back(<uint32_t>number)
+    return node
+
+
+cdef int64_t as_number(value) except? -1:
+    """Return the value of an int that fits 64 bits, and -1 for anything else."""
+    cdef int overflow
+    return PyLong_AsLongLongAndOverflow(value, &overflow) if type(value) is int else -1
 
 
 def link_nodes(Board board not None, list listed not None, dict responses not None, explain):
     cdef Nodes nodes = Nodes(board)
-    cdef list waiting = [(0, 0, 0)], children  # the response, index and depth of each node
-    cdef object visited = object()
-    while waiting:
+    cdef vector[uint8_t] seen = vector[uint8_t](len(listed))
+    cdef vector[Visit] stack = [Visit(0, 0, 0)]
+    cdef ListedNode node
+    cdef size_t place
+    while not stack.empty():
         PyErr_CheckSignals()
-        response, index, depth = waiting.pop()
-        if type(index) is not int or not 0 <= index < len(listed) or listed[index] is visited:
-            raise ValueError(f"node {index!r:.40} is missing or is reached twice")
-        node, listed[index] = listed[index], visited
+        visit = stack.back()
+        stack.pop_back()
+        if visit.index >= seen.size() or seen[visit.index]:
+            raise ValueError(f"node {visit.index} is missing or is reached twice")
+        seen[visit.index] = True
         try:
-            if type(node) is not bytes and type(node) is not tuple:
-                node = read_node(node)
-            pegs, following = node if type(node) is tuple else (node, None)
-            nodes.c.push_back(Node(guess_of(pegs, board, explain), 0, 0, 0, response, 0, depth))
-            if following:
-                below = min(depth + 1, C_MAX_DEPTH)
-                children = [(responses[key], child, below) for key, child in following.items()]
-                waiting += sorted(children, reverse=True)
+            parsed = listed[visit.index]
+            node = parsed if type(parsed) is ListedNode else read_node(parsed)
+            guess = guess_of(node.pegs, board, explain)
+            nodes.c.push_back(Node(guess, 0, 0, 0, visit.response, 0, visit.depth))
+            depth = min(visit.depth + 1, C_MAX_DEPTH)
+            for place in range(node.children.size()):
+                stack.push_back(Visit(node.children[place], responses[node.keys[place]], depth))
+            sort(stack.end() - node.children.size(), stack.end(), comes_later)
         except KeyError as error:
-            raise ValueError(f"node {index}: {error!s:.40} is not a response") from None
+            raise ValueError(f"node {visit.index}: {error!s:.40} is not a response") from None
         except ValueError as error:
-            raise ValueError(f"node {index}: {error}") from None
-    for index, node in enumerate(listed):
-        if node is not visited:
-            raise ValueError(f"nothing leads to node {index}")
+            raise ValueError(f"node {visit.index}: {error}") from None
+    for place in range(seen.size()):
+        if not seen[place]:
+            raise ValueError(f"nothing leads to node {place}")
     nodes.link(True)
     return nodes
 
 
-cdef Code guess_of(bytes pegs, Board board, explain) except? 0:
-    try:
-        return board.allowed(board.c.pack(board.pegs(pegs)))
-    except ValueError:
-        explain(pegs)
-        raise
+cdef cbool comes_later(const Visit& a, const Visit& b) noexcept nogil:
+    return a.response > b.response
+
+
+cdef Code guess_of(const string& pegs, Board board, explain) except? 0:
+    cdef bint fits = <int>pegs.size() == board.c.slots
+    for slot in range(pegs.size()):
+        fits &= <uint8_t>pegs[slot] < board.c.colors
+    cdef Code code = board.c.pack(as_pegs(pegs.data(), board.c.slots)) if fits else NO_CODE
+    if not board.c.allows(code):
+        explain(as_bytes(pegs.data(), pegs.size()))
+    return board.allowed(code)
 
 
 def node_lines(Nodes nodes not None, size_t first, size_t count, dict keys not None):

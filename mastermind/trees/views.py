@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -33,7 +34,9 @@ def dot_lines(codec: Codec, nodes: _core.Nodes, depth: int | None = None) -> Ite
     while index < len(nodes):
         played, response, guess, size, wins, span = nodes.row(index)
         is_cut = played + 1 == depth and span > 1
-        label = printable(codec.text(guess)).translate(_DOT_ESCAPES)
+        label = codec.text(guess)
+        if not label.isalnum():  # the usual label needs no escaping, which is slow
+            label = printable(label).translate(_DOT_ESCAPES)
         if size > 1:
             label += f"\\n{size} possible"
         if is_cut:
@@ -95,16 +98,23 @@ def _levels_that_fit(nodes: _core.Nodes, top: int) -> int:
 
 def node_frame(codec: Codec, nodes: _core.Nodes) -> pd.DataFrame:
     """Build the frame of `Tree.to_frame`."""
+    import numpy as np
     import pandas as pd
 
-    rows = []
-    path: list[int | None] = [None]  # the node's ancestors, after the root's missing parent
-    for index, (played, response, guess, size, wins, _) in enumerate(_rows(nodes)):
-        path[played + 1 :] = [index]
-        text = codec.response_text(response) if played else ""
-        rows.append((path[played], played + 1, text, size, codec.text(guess), wins))
-    columns = ["parent", "depth", "response", "remaining", "guess", "possible"]
-    return pd.DataFrame(rows, columns=columns).astype({"parent": "Int64"}).rename_axis("node")
+    table = np.fromiter(_rows(nodes), "i8, i8, u8, i8, ?, i8", len(nodes))
+    played, responses, guesses, sizes, wins, _ = (table[f"f{field}"] for field in range(6))
+    parents, path = np.empty_like(played), [0]
+    for index, depth in enumerate(played.tolist()):
+        parents[index], path[depth + 1 :] = path[depth], [index]
+    columns = {
+        "parent": pd.arrays.IntegerArray(parents, played == 0),
+        "depth": played + 1,
+        "response": ["", *map(cache(codec.response_text), responses[1:].tolist())],
+        "remaining": sizes,
+        "guess": list(map(codec.text, guesses.tolist())),
+        "possible": wins,
+    }
+    return pd.DataFrame(columns).rename_axis("node")
 
 
 def by_turn_frame(nodes: _core.Nodes) -> pd.DataFrame:
