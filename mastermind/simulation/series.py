@@ -19,8 +19,8 @@ from ..solver.policy import Policy
 from ..solver.position import Position, before_any_clue
 from ..solver.sampled import random_below
 from ..support.tasks import Job, Pace, task_threads
-from ..trees.grower import TreeOptions, for_workers
 from ..trees.building import grow
+from ..trees.grower import TreeOptions, for_workers
 from .players import Outcome, Player, play_games
 from .record import Record
 
@@ -136,7 +136,11 @@ class Series(NamedTuple):
     def _large_start(self, game: int) -> tuple[int, int, int]:
         draws = _core.Draws(~self.seed % 2**64, game)  # not the stream of a policy's `rng`
         drawn = random_below(self.rules.size, draws)
-        return game, self.codec.board.code_at(self.ranks[game] if self.ranks else drawn), draws.state
+        return (
+            game,
+            self.codec.board.code_at(self.ranks[game] if self.ranks else drawn),
+            draws.state,
+        )
 
     def _batch(self, games: range) -> _core._Batch:
         ranks = array("I", self.ranks[games.start : games.stop])

@@ -161,7 +161,9 @@ class Simulation(Lengths):
         from .frames import check_log_fits, log_frame
 
         check_log_fits(self._played.moves)
-        return log_frame(self._series.codec, joined(self._played.batches(MOVES)), 0, self._series.rows)
+        return log_frame(
+            self._series.codec, joined(self._played.batches(MOVES)), 0, self._series.rows
+        )
 
     def save(self, path: Path, moves: bool = False) -> None:
         """Write the games to a file, in pieces, so that they need not fit in memory.

@@ -208,6 +208,14 @@ def test_csv_keeps_a_formula_as_text(tmp_path):
     assert (tmp_path / "log.csv").read_text().splitlines()[1] == """0,1,"1=","'==","1,0",1,0,2"""
 
 
+def test_csv_quotes_text_and_leaves_the_guesses_of_a_lost_game_empty(tmp_path):
+    policy = Policy(lambda position, rng: position.possibility(0), '@"é",\n')
+    simulate(Rules(2, "01"), policy, secrets=["00", "11"], rows=1).save(tmp_path / "games.csv")
+    assert (tmp_path / "games.csv").read_bytes().decode() == (
+        '"algorithm","game","secret","guesses"\n"\'@""é"",\n",0,"00",1\n"\'@""é"",\n",1,"11",\n'
+    )
+
+
 def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch, small_batches):
     monkeypatch.setattr(played, "MOST_KEPT", 0)
     ends, path = [0], tmp_path / "log.csv"

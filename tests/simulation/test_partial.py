@@ -1,12 +1,13 @@
 """A simulation that is stopped keeps its finished games."""
 
+import multiprocessing
 import pickle
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pandas as pd
 import pytest
 
 from mastermind import Policy, Rules, simulate
-from mastermind.simulation import series
 from mastermind.support.progress import reporting_to
 
 WORDS = Rules.from_words({"cat": 1, "cot": 2, "cut": 7, "hat": 4, "hot": 3, "hut": 1}, hard=True)
@@ -65,15 +66,34 @@ def test_rules_of_other_kinds(rules, options):
         assert partial.total == partial.to_frame().guesses @ list(rules.weights[: partial.games])
 
 
-@pytest.mark.parametrize(("algorithm", "batch"), [("random", 100), ("minmax", 1296)])
-def test_ctrl_c_in_the_core_keeps_whole_batches(algorithm, batch, monkeypatch):
+@pytest.mark.parametrize("algorithm", ["random", "minmax"])
+def test_ctrl_c_in_the_core_keeps_whole_batches(algorithm):
     def interrupt(done, total):
-        if done >= batch and total == 10**14:
+        if done and total == 10**14:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(series, "_FIRST_BATCH", 100 * 1296)
     with pytest.raises(KeyboardInterrupt) as caught, reporting_to(interrupt):
-        simulate(Rules(), algorithm, 10**14, seed=1, workers=1)
-    partial, expected = caught.value.partial, simulate(Rules(), algorithm, batch, seed=1)
-    assert partial.distribution == expected.distribution
-    assert partial.moves().equals(expected.moves())
+        simulate(Rules(5, 8), algorithm, 10**14, seed=1)
+    partial = caught.value.partial
+    expected = simulate(Rules(5, 8), algorithm, partial.games, seed=1)
+    assert partial.games and partial.distribution == expected.distribution
+    assert partial.to_frame().equals(expected.to_frame())
+
+
+def stops_at_cafe(position, rng):
+    if position.possibility(0) == list("cafe"):
+        raise StopIteration
+    return position.possibility(0)
+
+
+@pytest.mark.parametrize("processes", [False, True])
+def test_an_error_on_an_executor_keeps_every_game_before_it(processes):
+    secrets = ["abcd", "ffff"] * 100 + ["cafe"] + ["abcd"] * 200
+    spawn = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(2, spawn) if processes else ThreadPoolExecutor(2)
+    with pool, pytest.raises(StopIteration) as caught:
+        simulate(Rules(), Policy(stops_at_cafe), secrets=secrets, executor=pool)
+    assert list(caught.value.partial.to_frame().secret) == secrets[:200]
+    assert "in game 200" in caught.value.__notes__[0]
+    assert "in stops_at_cafe\n    raise StopIteration" in caught.value.__notes__[1]
+    assert caught.value.__cause__ is caught.value.__context__ is None

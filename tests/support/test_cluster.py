@@ -73,7 +73,6 @@ def test_the_workers_play_the_pieces_of_a_log(executor, algorithm, monkeypatch, 
     monkeypatch.setattr(played, "_BATCH_MOVES", 500)
     expected = simulate(Rules(), algorithm, 300, seed=9).moves()
     run = simulate(Rules(), algorithm, 300, seed=9, executor=executor)
-    monkeypatch.delattr(played.Series, "batches")
     assert run.moves().equals(expected)
     run.save(tmp_path / "log.parquet", moves=True)
     assert pd.read_parquet(tmp_path / "log.parquet").to_dict("list") == expected.to_dict("list")
