@@ -318,17 +318,25 @@ class Nodes:
     def same_play(self, other: Nodes) -> bool:
         """Whether two trees of the same rules play the same guesses."""
 
-def compact_node(parsed: dict[str, Any]) -> object:
-    """The `object_hook` for a tree file."""
+@final
+class NodeReader:
+    """Reads the nodes of one tree file."""
 
-def link_nodes(
-    board: Board, listed: list[Any], responses: dict[str, int], explain: Callable[[bytes], object]
-) -> Nodes:
-    """Build and check a tree from a file's `listed` nodes.
+    def hook(self, parsed: dict[str, Any]) -> object:
+        """The `object_hook` for a tree file."""
 
-    `responses` maps the file's keys to responses. `explain` gets the color numbers of a guess that
-    the rules forbid, and raises the error for it.
-    """
+    def link(
+        self,
+        board: Board,
+        listed: list[Any],
+        responses: dict[str, int],
+        explain: Callable[[bytes], None],
+    ) -> Nodes:
+        """Build and check the tree from the file's `listed` nodes.
+
+        `responses` maps the file's keys to responses. `explain` gets the color numbers of a guess
+        that the rules forbid, and raises the error for it.
+        """
 
 def node_lines(nodes: Nodes, first: int, count: int, keys: dict[int, bytes]) -> str:
     """Up to `count` lines of a tree file, given the key for each response."""

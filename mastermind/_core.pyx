@@ -5,12 +5,11 @@ Codes are integers and responses are indices, as `_native/board/code.hpp` define
 lists the interface, and explains the names that are not obvious.
 
 Long calls release the GIL. That is safe because every argument is checked first, and because the
-objects that those calls read never change. The exception is `Plan`, which refuses a second call
-while one is running.
+objects that those calls read never change. The exception is a `Plan`, which belongs to one thread.
 
 Free-threaded Python needs a little more. A user's list is locked by a critical section while its
-items are borrowed, and so are `Plan` and `Draws` while they change. Critical sections take no
-lock where there is a GIL.
+items are borrowed, and so is `Draws` while it changes. Critical sections take no lock
+where there is a GIL. A `NodeReader` and the objects that it reads belong to one thread.
 
 The context variable `PROGRESS` holds None or a callback. A long call gives the callback (done,
 total) about twenty times a second, on the calling thread. An exception from it will stop the call.

@@ -76,13 +76,11 @@ cdef tuple write_question(const Question& question):
     )
 
 
-# A plan changes while the GIL is released, so it refuses a call while another is running.
 @cython.final
 @cython.no_gc_clear
 cdef class Plan:
     cdef unique_ptr[CPlan] c
     cdef Chooser chooser
-    cdef bint busy
 
     def __cinit__(self, Chooser chooser not None, NativePosition position not None, opening):
         cdef Job job = chooser.start(position, 1)
@@ -91,53 +89,29 @@ cdef class Plan:
         self.c.reset(new CPlan(deref(chooser.deep()), position.c, first, deref(job.c)))
 
     @property
-    @cython.critical_section
     def bounds(self):
-        return self.plan().lower(), unless(self.plan().upper(), IMPOSSIBLE)
+        return deref(self.c).lower(), unless(deref(self.c).upper(), IMPOSSIBLE)
 
     @property
-    @cython.critical_section
     def tested_limit(self):
-        return self.plan().tested_limit()
+        return deref(self.c).tested_limit()
 
-    @cython.critical_section
     def facts(self):
-        return write_facts(self.plan().facts())
+        return write_facts(deref(self.c).facts())
 
-    @cython.critical_section
     def learn(self, facts, question=None):
         cdef Job job = Job()
-        cdef vector[Fact] read
-        cdef Question answered
-        cdef size_t index
-        for fact in facts:
-            read.push_back(read_fact(self.chooser.board, fact))
+        cdef Fact read
         if question is not None:
-            answered = read_question(self.chooser.board, question)
-            self.plan().release(answered)
-        cdef CPlan* plan = self.plan()
-        self.busy = True
-        try:
+            deref(self.c).release(read_question(self.chooser.board, question))
+        for fact in facts:
+            read = read_fact(self.chooser.board, fact)
             with nogil:
-                for index in range(read.size()):
-                    plan.learn(read[index], deref(job.c))
-        finally:
-            self.busy = False
+                deref(self.c).learn(read, deref(job.c))
 
-    @cython.critical_section
     def ask(self, size_t count):
         cdef Job job = Job()
         cdef vector[Question] questions
-        cdef CPlan* plan = self.plan()
-        self.busy = True
-        try:
-            with nogil:
-                questions = plan.ask(count, deref(job.c))
-        finally:
-            self.busy = False
+        with nogil:
+            questions = deref(self.c).ask(count, deref(job.c))
         return [write_question(questions[i]) for i in range(questions.size())]
-
-    cdef CPlan* plan(self) except NULL:
-        if self.busy:
-            raise RuntimeError("the plan is in use")
-        return self.c.get()

@@ -1,21 +1,25 @@
 # Reads and writes the nodes of a tree file, which are nearly all of its size.
 #
-# Python's json module parses the file, so any valid JSON layout is read. Its object hook shrinks
-# each node as soon as it is parsed, so that the dicts and lists never pile up.
+# Python's json module parses the file, so any valid JSON layout is read. Its object hook turns each
+# node into a small native object as soon as it is parsed, so the dicts and lists never pile up.
+# `NodeReader.link` then puts the nodes in preorder, and replays them to check the tree.
 
+from cpython.dict cimport PyDict_GetItem, PyDict_Next
 from cpython.long cimport PyLong_AsLongLongAndOverflow
+from libc.stdint cimport UINT32_MAX
 from libcpp.algorithm cimport sort
 from libcpp.string cimport to_string
+
+ctypedef pair[uint32_t, uint32_t] Link  # the number of a response's key, and a child's index
 
 
 # A node as the file lists it, before it is checked against a board.
 @cython.final
 @cython.internal
-@cython.no_gc
 cdef class ListedNode:
-    cdef string pegs
-    cdef tuple keys  # of "next", with an index in `children` for each
-    cdef vector[uint32_t] children
+    cdef Pegs pegs
+    cdef int length
+    cdef vector[Link] links
 
 
 cdef struct Visit:
@@ -24,90 +28,122 @@ cdef struct Visit:
     uint16_t depth
 
 
-@cython.binding(False)  # it is called a million times
-def compact_node(dict parsed not None):
-    PyErr_CheckSignals()
-    if "guess" in parsed and "format" not in parsed:
-        try:
-            return read_node(parsed)
-        except ValueError:
-            pass  # if this object is used as a node, `link_nodes` raises the error again
-    return parsed
+@cython.final
+@cython.binding(False)  # the hook is called a million times
+cdef class NodeReader:
+    cdef dict keys  # the keys of all "next" objects, numbered in the order of first use
 
+    def __cinit__(self):
+        self.keys = {}
 
-cdef ListedNode read_node(parsed):
-    cdef ListedNode node = ListedNode.__new__(ListedNode)
-    cdef int64_t number
-    if type(parsed) is not dict or type(guess := (<dict>parsed).get("guess")) is not list:
-        raise ValueError('"guess" is missing or is not of type list')
-    for color in <list>guess:
-        number = as_number(color)
-        if not 0 <= number <= 255:
-            raise ValueError(f"unknown color {color!r:.40}; a guess is a list of color numbers")
-        node.pegs.push_back(<uint8_t>number)
-    if "next" not in <dict>parsed:
+    def hook(self, dict parsed not None):
+        PyErr_CheckSignals()
+        if "guess" in parsed and "format" not in parsed:
+            try:
+                return self.compact(parsed)
+            except ValueError:
+                pass  # if this object is used as a node, `link` raises the error again
+        return parsed
+
+    def link(self, Board board not None, list listed not None, dict responses not None, explain):
+        cdef Nodes nodes = Nodes(board)
+        cdef vector[int] response_of = [responses.get(key, -1) for key in self.keys]
+        cdef vector[uint8_t] seen = vector[uint8_t](len(listed))
+        cdef vector[Visit] stack
+        cdef Visit visit
+        cdef ListedNode node
+        cdef size_t place, first
+        cdef uint16_t depth
+        nodes.c.reserve(seen.size())
+        if listed:
+            stack.push_back(Visit(0, 0, 0))
+        while not stack.empty():
+            PyErr_CheckSignals()
+            visit = stack.back()
+            stack.pop_back()
+            if visit.index >= seen.size() or seen[visit.index]:
+                raise ValueError(f"node {visit.index} is missing or is reached twice")
+            seen[visit.index] = True
+            try:
+                parsed = listed[visit.index]
+                if type(parsed) is ListedNode:
+                    node = parsed
+                else:
+                    node = self.compact(parsed)
+                    response_of = [responses.get(key, -1) for key in self.keys]
+                guess = guess_of(node, board, explain)
+                nodes.c.push_back(Node(guess, 0, 0, 0, visit.response, 0, visit.depth))
+                first, depth = stack.size(), min(visit.depth + 1, C_MAX_DEPTH)
+                for link in node.links:
+                    if response_of[link.first] < 0:
+                        raise ValueError(f"{list(self.keys)[link.first]!r:.40} is not a response")
+                    stack.push_back(Visit(link.second, response_of[link.first], depth))
+                sort(stack.begin() + first, stack.end(), comes_later)
+            except ValueError as error:
+                raise ValueError(f"node {visit.index}: {error}") from None
+        for place in range(seen.size()):
+            if not seen[place]:
+                raise ValueError(f"nothing leads to node {place}")
+        nodes.link(True)
+        return nodes
+
+    cdef ListedNode compact(self, parsed):
+        cdef ListedNode node = ListedNode.__new__(ListedNode)
+        cdef PyObject* guess = PyDict_GetItem(parsed, "guess")
+        cdef PyObject* following = PyDict_GetItem(parsed, "next")
+        cdef PyObject* key
+        cdef PyObject* value
+        cdef Py_ssize_t place
+        cdef int64_t number
+        if guess == NULL or type(<object>guess) is not list:
+            raise ValueError('"guess" is missing or is not of type list')
+        if Py_SIZE(guess) > MAX_SLOTS:
+            raise ValueError("its guess is longer than any code")
+        node.length = <int>Py_SIZE(guess)
+        for place in range(node.length):
+            value = PyList_GetItem(guess, place)
+            if not PyLong_CheckExact(value):
+                raise ValueError("a guess is a list of color numbers")
+            number = as_number(value)
+            if not 0 <= number <= 255:
+                raise ValueError(f"unknown color {<object>value!r:.40}")
+            node.pegs.data()[place] = <uint8_t>number
+        if following == NULL:
+            return node
+        if type(<object>following) is not dict:
+            raise ValueError('"next" is not of type dict')
+        node.links.reserve(len(<dict>following))
+        place = 0
+        while PyDict_Next(<object>following, &place, &key, &value):
+            number = as_number(value)
+            if not 0 <= number <= UINT32_MAX:
+                raise ValueError(f"node {<object>value!r:.40} is missing")
+            if PyDict_GetItem(self.keys, <object>key) == NULL:
+                self.keys[<object>key] = len(self.keys)
+            node.links.push_back(Link(self.keys[<object>key], <uint32_t>number))
         return node
-    if type(following := parsed["next"]) is not dict:
-        raise ValueError('"next" is not of type dict')
-    node.keys = tuple(following)
-    for child in (<dict>following).values():
-        number = as_number(child)
-        if number != <uint32_t>number:
-            raise ValueError(f"node {child!r:.40} is missing")
-        node.children.push_back(<uint32_t>number)
-    return node
 
 
-cdef int64_t as_number(value) except? -1:
+cdef int64_t as_number(PyObject* value) except? -1:
     """Return the value of an int that fits 64 bits, and -1 for anything else."""
     cdef int overflow
-    return PyLong_AsLongLongAndOverflow(value, &overflow) if type(value) is int else -1
-
-
-def link_nodes(Board board not None, list listed not None, dict responses not None, explain):
-    cdef Nodes nodes = Nodes(board)
-    cdef vector[uint8_t] seen = vector[uint8_t](len(listed))
-    cdef vector[Visit] stack = [Visit(0, 0, 0)]
-    cdef ListedNode node
-    cdef size_t place
-    while not stack.empty():
-        PyErr_CheckSignals()
-        visit = stack.back()
-        stack.pop_back()
-        if visit.index >= seen.size() or seen[visit.index]:
-            raise ValueError(f"node {visit.index} is missing or is reached twice")
-        seen[visit.index] = True
-        try:
-            parsed = listed[visit.index]
-            node = parsed if type(parsed) is ListedNode else read_node(parsed)
-            guess = guess_of(node.pegs, board, explain)
-            nodes.c.push_back(Node(guess, 0, 0, 0, visit.response, 0, visit.depth))
-            depth = min(visit.depth + 1, C_MAX_DEPTH)
-            for place in range(node.children.size()):
-                stack.push_back(Visit(node.children[place], responses[node.keys[place]], depth))
-            sort(stack.end() - node.children.size(), stack.end(), comes_later)
-        except KeyError as error:
-            raise ValueError(f"node {visit.index}: {error!s:.40} is not a response") from None
-        except ValueError as error:
-            raise ValueError(f"node {visit.index}: {error}") from None
-    for place in range(seen.size()):
-        if not seen[place]:
-            raise ValueError(f"nothing leads to node {place}")
-    nodes.link(True)
-    return nodes
+    if not PyLong_CheckExact(value):
+        return -1
+    return PyLong_AsLongLongAndOverflow(<object>value, &overflow)
 
 
 cdef cbool comes_later(const Visit& a, const Visit& b) noexcept nogil:
     return a.response > b.response
 
 
-cdef Code guess_of(const string& pegs, Board board, explain) except? 0:
-    cdef bint fits = <int>pegs.size() == board.c.slots
-    for slot in range(pegs.size()):
-        fits &= <uint8_t>pegs[slot] < board.c.colors
-    cdef Code code = board.c.pack(as_pegs(pegs.data(), board.c.slots)) if fits else NO_CODE
-    if not board.c.allows(code):
-        explain(as_bytes(pegs.data(), pegs.size()))
+cdef Code guess_of(ListedNode node, Board board, explain) except? 0:
+    cdef int slot
+    cdef bint fits = node.length == board.c.slots
+    for slot in range(node.length):
+        fits &= node.pegs.data()[slot] < board.c.colors
+    cdef Code code = board.c.pack(node.pegs) if fits else NO_CODE
+    if code == NO_CODE or not board.c.allows(code):
+        explain(as_bytes(node.pegs.data(), node.length))
     return board.allowed(code)
 
 

@@ -49,11 +49,11 @@ def json_lines(rules: Rules, algorithm: str, nodes: _core.Nodes) -> Iterator[str
 
 def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
     """Return the rules, algorithm name and nodes of a file, after replaying its games."""
-    name = printable(os.fsdecode(path))
+    name, reader = printable(os.fsdecode(path)), _core.NodeReader()
     with open(path, "rb") as file:
         try:
             # What does not start like JSON is not read further: it may be an endless device.
-            head, hook = file.read(1024), _core.compact_node
+            head, hook = file.read(1024), reader.hook
             document = json.loads(head + file.read() if b"{" in head else head, object_hook=hook)
         except RecursionError:
             raise ValueError(f"{name} is not a tree: it is nested too deeply") from None
@@ -74,7 +74,7 @@ def read_tree(path: Path) -> tuple[Rules, str, _core.Nodes]:
         rules = rules_from_json(document)
         codec = codec_of(rules)
         board, explain = codec.core_board("tree"), from_spec(codec.spec).check_code
-        nodes = _core.link_nodes(board, stored.nodes, _responses(codec), explain)
+        nodes = reader.link(board, stored.nodes, _responses(codec), explain)
         if (solved := nodes.remaining(0)) != rules.size:
             raise ValueError(f"it solves only {solved:,} of the {rules.size:,} secrets")
     except ValueError as error:

@@ -45,7 +45,7 @@ def test_the_core_checks_what_it_is_given(codes, clues, number):
         lambda: deep(number % 2, number).grow(whole, None, codes, 2),
         lambda: deep(True, None).trade_bounds(bytes(range(number % 256))),
         lambda: _core.Chooser(board, judge=lambda batch: number).choose(whole, 1, None),
-        lambda: _core.link_nodes(board, listed, {"0,3": number}, refuse).row(number),
+        lambda: _core.NodeReader().link(board, listed, {"0,3": number}, refuse).row(number),
         lambda: _core.from_preorder(whole, bytes(code % 256 for code in codes)).row(number),
         lambda: _core.play(board, _core.Nodes.join(board, bytes(damaged)), None, series, 2, 1),
         lambda: board.decode(number, tuple(codes)),

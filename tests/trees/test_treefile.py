@@ -139,7 +139,7 @@ def chain(length):
         (SAMPLE.replace("[2, 2]", "[2, -1]"), "node 2: unknown color -1"),
         (SAMPLE.replace("[2, 2]", "[2, true]"), "list of color numbers"),
         (SAMPLE.replace("[2, 2]", "[2]"), "length of 2"),
-        (SAMPLE.replace("[2, 2]", str([2] * 99)), "length of 2"),
+        (SAMPLE.replace("[2, 2]", str([2] * 99)), "longer than any code"),
         (SAMPLE.replace('"0,0": 1', '"0,0": 1.0'), "node 1.0 is missing"),
         (SAMPLE.replace('"0,0": 1', '"0,0": 9'), "node 9 is missing"),
         (SAMPLE.replace("true", "false"), "node 0: a color may not repeat"),
