@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from .i18n import _
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 Path = str | os.PathLike[str]
 T = TypeVar("T")
 
-_PIECE = 1 << 20  # bytes that are read at once
 _DRAFT_NAME = ".mastermind-{}.tmp"
 _DRAFT_LIFETIME = 24 * 3600  # in seconds
 _RETRY_PAUSES = (0.01, 0.03, 0.06, 0.1, 0.3, 0.5)  # in seconds
@@ -54,12 +52,9 @@ def atomic_write(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     try:
         retrying(lambda: os.replace(draft, target))
     except OSError as error:
-        import zlib
-
-        # Use one name for each target, so that repeated failures leave one file.
-        with suppress(OSError):
-            name = _DRAFT_NAME.format(f"{zlib.crc32(os.fsencode(target)):08x}")
-            os.replace(draft, kept := os.path.join(os.path.dirname(target), name))
+        with suppress(OSError):  # With one name for each target, repeated failures leave one file.
+            folder, name = os.path.split(target)
+            os.replace(draft, kept := os.path.join(folder, _DRAFT_NAME.format(name)))
             draft = kept
         message = _("{reason}; the new contents are kept in {path}")
         reason = message.format(reason=error.strerror, path=draft)
@@ -85,11 +80,6 @@ def remove_old_drafts(folder: pathlib.Path) -> None:
         with suppress(OSError):
             if os.path.getmtime(draft) < time.time() - _DRAFT_LIFETIME:
                 os.remove(draft)
-
-
-def read_up_to(file: IO[bytes], size: int) -> bytes:
-    """Like `file.read(size)`, which would reserve all `size` bytes however short the file is."""
-    return b"".join(islice(iter(lambda: file.read(_PIECE), b""), size // _PIECE + 1))[:size]
 
 
 def check_writable(path: str) -> None:
@@ -123,6 +113,7 @@ def _draft(path: str) -> Iterator[tuple[str, str]]:
     target = os.path.realpath(path)
     if os.path.exists(target) and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    # Not `tempfile`: its files ignore the umask, and on Windows it hangs in a forbidden folder.
     draft = os.path.join(os.path.dirname(target), _DRAFT_NAME.format(os.urandom(6).hex()))
     try:
         with naming(path, draft):

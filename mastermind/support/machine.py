@@ -1,4 +1,7 @@
-"""The cores and the memory that this process may use, within any container's limits."""
+"""The cores and the memory that this process may use, within any container's limits.
+
+The standard library and psutil ignore those limits, and joblib would slow the start.
+"""
 
 from __future__ import annotations
 

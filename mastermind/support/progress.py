@@ -6,17 +6,15 @@ The core and `Progress` call it with the work done and the total.
 
 from __future__ import annotations
 
-import math
 import os
 import sys
 import threading
 import time
-from collections import deque
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache
-from importlib.util import find_spec
 from typing import Any
 
 from .._core import PROGRESS
@@ -24,12 +22,11 @@ from .escaping import printable
 
 Callback = Callable[[int, int], object]
 
-_display: ContextVar[_Display | None] = ContextVar("display", default=None)
+_bar: ContextVar[Any] = ContextVar("bar", default=None)
 
-_BAR = "{desc}: {percentage:5.1f}%|{bar}| {elapsed}{postfix}"
-_NO_BAR = "{desc}: {elapsed}{postfix}"
-_UNKNOWN = "time left unknown"
-_FEWEST_STEPS = 4  # advances of a job that are needed to estimate its speed
+_BAR = "{desc}: {percentage:5.1f}%|{bar}| {elapsed}, {remaining} left{postfix}"
+_NO_BAR = "{desc}: {elapsed}{postfix}"  # while the total is unknown
+_STEPS = 10**12  # of a full bar, whatever the job counts in
 
 progress_callback = PROGRESS.get
 
@@ -81,8 +78,8 @@ class Progress:
 
 def remark(text: str) -> None:
     """Show `text` beside the progress bar, if there is one."""
-    if display := _display.get():
-        display.remark = text
+    if (bar := _bar.get()) is not None:
+        bar.set_postfix_str(text, refresh=False)
 
 
 @contextmanager
@@ -91,77 +88,37 @@ def showing_progress(wanted: bool, description: str) -> Iterator[None]:
     if not wanted or sys.stderr is None:
         yield
         return
-    layout = {"bar_format": _BAR, "postfix": _UNKNOWN}
-    with _bar_class()(desc=printable(description), total=1, leave=False, **layout) as bar:
-        token = _display.set(display := _Display(bar))
+    layout = {"bar_format": _BAR, "total": _STEPS, "leave": False}
+    with _bar_class()(desc=printable(description), mininterval=0, miniters=1, **layout) as bar:
+        token = _bar.set(bar)
         try:
-            with reporting_to(display.show):
+            with reporting_to(bar.show):
                 yield
         finally:
-            _display.reset(token)
-
-
-class Forecast:
-    """Estimates the time that a job has left, from its speed in the latter half of its run.
-
-    tqdm's own estimate cannot keep what docs/long-runs.md promises. It counts the work read back
-    from a checkpoint as speed, and goes on showing a time while a job stands still.
-    """
-
-    def __init__(self) -> None:
-        self._total, self._start = 0, 0.0
-        self._steps: deque[tuple[float, int]] = deque()  # when `done` rose, and to what
-
-    def seconds_left(self, done: int, total: int, now: float) -> float | None:
-        """Record the progress and return the estimate; None if the job is new or stands still."""
-        steps = self._steps
-        if not steps or total != self._total or done < steps[-1][1]:  # a new stage of the job
-            self._total, self._start = total, now
-            steps.clear()
-        if not steps or (done > steps[-1][1] and now - steps[-1][0] > (now - self._start) / 100):
-            steps.append((now, done))
-        while len(steps) > _FEWEST_STEPS and steps[0][0] < (self._start + now) / 2:
-            steps.popleft()
-        (then, before), (last, _) = steps[0], steps[-1]
-        if len(steps) < _FEWEST_STEPS or now < self._start + 1 or now - last > last - then:
-            return None
-        return max(total - done, 0) * (now - then) / (done - before)
-
-
-class _Display:
-    def __init__(self, bar: Any) -> None:
-        self.remark = ""
-        self._bar, self._forecast, self._drawn = bar, Forecast(), 0.0
-
-    def show(self, done: int, total: int) -> None:
-        if (now := time.monotonic()) < self._drawn + 0.04:
-            return
-        self._drawn, left = now, self._forecast.seconds_left(done, total, now)
-        self._bar.n = min(done / total, 1) if total else 0
-        self._bar.bar_format = _BAR if total else _NO_BAR
-        outlook = _UNKNOWN if left is None else f"about {_roughly(left)} left"
-        if round(self._bar.n, 3) == 1:  # the bar says 100.0%
-            outlook = "finishing"
-        self._bar.set_postfix_str(f"{self.remark}, {outlook}" if self.remark else outlook)
-
-
-def _roughly(seconds: float) -> str:
-    for unit, length in (("years", 31_557_600), ("days", 86_400), ("h", 3600), ("min", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds / length:,.0f} {unit}"
-    return f"{math.ceil(seconds)} s"
+            _bar.reset(token)
 
 
 @cache
 def _bar_class() -> Any:
-    """Return a tqdm that starts no monitor thread, and whose lock is safe across a fork."""
-    if "ipykernel" in sys.modules and find_spec("ipywidgets"):  # tqdm.auto warns without it
-        from tqdm.auto import tqdm
-    else:
-        from tqdm import tqdm  # type: ignore[assignment]
+    with warnings.catch_warnings(action="ignore"):  # as tqdm.auto does, which also loads asyncio
+        from tqdm.autonotebook import tqdm
 
-    bar: Any = type("Bar", (tqdm,), {"monitor_interval": 0})
-    bar.set_lock(threading.RLock())
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # no thread is needed, since jobs report even while they stand still
+        drawn = 0.0
+
+        def show(self, done: int, total: int) -> None:
+            if (now := time.monotonic()) < self.drawn + 0.04:
+                return
+            self.drawn, self.bar_format = now, _BAR if total else _NO_BAR
+            steps = _STEPS * min(done, total) // total if total else self.n
+            if steps < self.n:  # a new stage of the job
+                self.reset()
+            if not self.update(steps - self.n):
+                self.refresh()
+
+    # tqdm's own lock loads multiprocessing, and would hang a child forked while a bar is drawn.
+    Bar.set_lock(threading.RLock())
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lambda: bar.set_lock(threading.RLock()))
-    return bar
+        os.register_at_fork(after_in_child=lambda: Bar.set_lock(threading.RLock()))
+    return Bar

@@ -1,17 +1,15 @@
 """Files that are written whole, and streams that are not replaced."""
 
 import errno
-import io
 import os
 import subprocess
 import sys
-import tracemalloc
 from unittest import mock
 
 import pytest
 
 from mastermind.support import files
-from mastermind.support.files import atomic_write, check_writable, read_up_to
+from mastermind.support.files import atomic_write, check_writable
 
 
 def test_a_failed_write_names_its_file_and_leaves_the_old_one(tmp_path):
@@ -76,13 +74,12 @@ def test_a_file_behind_a_stream_is_appended_to(tmp_path, name):
     assert lines[:2] + lines[-2:] == ["earlier", "before", "]}", "after"]
 
 
-def test_a_bounded_read_reserves_little_and_stops_at_its_bound(tmp_path):
-    (tmp_path / "short").write_bytes(b"short")
-    tracemalloc.start()
+@pytest.mark.skipif(os.name != "posix", reason="needs a umask")
+def test_a_new_file_follows_the_umask(tmp_path):
+    before = os.umask(0o027)
     try:
-        with open(tmp_path / "short", "rb") as file:
-            assert read_up_to(file, 10**8) == b"short"
-        assert tracemalloc.get_traced_memory()[1] < 10**7
+        with atomic_write(tmp_path / "a") as file:
+            file.write("new")
     finally:
-        tracemalloc.stop()
-    assert read_up_to(io.BytesIO(bytes(5_000_000)), 3_000_001) == bytes(3_000_001)
+        os.umask(before)
+    assert (tmp_path / "a").stat().st_mode & 0o777 == 0o640

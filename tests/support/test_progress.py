@@ -2,62 +2,55 @@
 
 import subprocess
 import sys
+import time
 
 import pytest
+import tqdm.std
 
-from mastermind.support import progress
-from mastermind.support.progress import Forecast, progress_callback, remark, showing_progress
-
-
-def forecasts(steps):
-    forecast = Forecast()
-    return [forecast.seconds_left(*step, now) for now, step in enumerate(steps)]
+from mastermind.support.progress import progress_callback, remark, showing_progress
 
 
-def test_a_steady_pace_gives_the_time_left():
-    left = forecasts([(2 * second, 100) for second in range(21)])
-    assert (left[0], left[10], left[20]) == (None, 40, 30)
+@pytest.fixture
+def shown(capsys, monkeypatch):
+    """Report one (done, total) each second, and return the last line that the bar shows."""
+
+    def show(steps, note=""):
+        now = 1000.0
+        monkeypatch.setattr(time, "monotonic", lambda: now)
+        monkeypatch.setattr(tqdm.std, "time", lambda: now)
+        with showing_progress(True, "Working"):
+            remark(note)
+            for step in steps:
+                now += 1
+                progress_callback()(*step)
+        return [line.strip() for line in capsys.readouterr().err.split("\r") if line.strip()][-1]
+
+    return show
 
 
-def test_work_that_was_there_from_the_start_is_no_pace():
-    steps = [(0, 1000), *((900 + second, 1000) for second in range(21))]
-    assert forecasts(steps)[-1] == 80
+def test_a_steady_pace_gives_the_time_left(shown):
+    line = shown((second, 128) for second in range(1, 33))
+    assert "25.0%" in line and line.endswith(("00:32, 01:36 left", "00:32, 01:35 left"))
 
 
-@pytest.mark.parametrize(
-    "steps",
-    [
-        [(0, 100)] * 50,
-        [(0, 0)] * 50,
-        [(second, 100) for second in range(10)] + [(10, 100)] * 20,
-        [(second, 100) for second in range(10)] + [(11, 5000)],
-    ],
-    ids=["not begun", "no total", "standing still", "a new stage"],
-)
-def test_it_says_when_it_cannot_tell(steps):
-    assert forecasts(steps)[-1] is None
+def test_the_time_between_rare_steps_counts(shown):
+    line = shown((second // 60, 8) for second in range(1, 151))
+    assert line.endswith(("02:30, 06:00 left", "02:30, 05:59 left"))
 
 
-def test_what_the_bar_says(capsys, monkeypatch):
-    with showing_progress(True, "Working"):
-        for minute in range(1, 6):
-            monkeypatch.setattr(progress.time, "monotonic", lambda minute=minute: 60.0 * minute)
-            progress_callback()(minute, 1000)
-        monkeypatch.setattr(progress.time, "monotonic", lambda: 400.0)
-        remark("total 5 to 7")
-        progress_callback()(0, 0)
-    lines = [line.strip() for line in capsys.readouterr().err.split("\r") if line.strip()]
-    assert lines[0].endswith("time left unknown")
-    assert "0.5%" in lines[-2] and lines[-2].endswith("about 17 h left")
-    assert "%" not in lines[-1] and lines[-1].endswith("total 5 to 7, time left unknown")
+def test_work_that_was_read_from_a_checkpoint_soon_stops_counting(shown):
+    line = shown((900 + second, 1000) for second in range(41))
+    assert line.endswith(("01:00 left", "00:59 left"))
 
 
-@pytest.mark.parametrize("done", [99_999, 100_000])
-def test_a_full_bar_gives_no_time_left(capsys, done):
-    with showing_progress(True, "Working"):
-        progress_callback()(done, 100_000)
-    [full] = [line for line in capsys.readouterr().err.split("\r") if "100.0%" in line]
-    assert full.strip().endswith("finishing")
+def test_it_says_when_it_cannot_tell(shown):
+    assert shown([(0, 100)] * 5).endswith("00:05, ? left")
+    assert shown([(1, 2), (0, 0)], "total 5 to 7") == "Working: 00:02, total 5 to 7"
+
+
+def test_a_new_stage_starts_the_bar_again(shown):
+    line = shown([(9, 10), (0, 4), (1, 4)])
+    assert "25.0%" in line and line.endswith("00:03 left")
 
 
 NOTEBOOK_WITHOUT_WIDGETS = """

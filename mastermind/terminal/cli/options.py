@@ -16,7 +16,6 @@ from ...rules.codec import Palette
 from ...rules.guesses import GUESSES, STANDARD_GUESSES, AllowedGuesses
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
-from ...support.files import read_up_to
 from ...support.i18n import _
 from ...support.progress import showing_progress
 from ...text.codes import parse_colors
@@ -244,7 +243,7 @@ def _listed(flags: dict[str, Any], name: str, read: _ListReader[T]) -> _List[T]:
         warn(f"{flags[name]}: {note}")
 
     with open(flags[name], "rb") as file:
-        data = read_up_to(file, _LARGEST_LIST_FILE + 1)
+        data = file.read(_LARGEST_LIST_FILE + 1)
     with failures(f"{flags[name]}: "):
         if len(data) > _LARGEST_LIST_FILE:
             raise ValueError("a list may hold at most 100 megabytes")

@@ -317,7 +317,7 @@ class Match:
         return replace(self, aided=True).with_clues(self.clues[: None if self.resigned else -1])
 
     def correct(self, changes: dict[int, Clue]) -> Match:
-        """Replace some rows, counted from 0, and keep the others."""
+        """Replace some rows, counted from 0, and keep the others, which must stay allowed."""
         self.require(Move.CORRECT)
         return self.with_clues([changes.get(row, clue) for row, clue in enumerate(self.clues)])
 
@@ -359,9 +359,9 @@ class Match:
         shared = next((row for row, (old, new) in enumerate(known) if old != new), len(clues))
         positions, suspects, unlisted = list(self.positions[: shared + 1]), None, NO_UNLISTED
         for row in range(len(positions) - 1, len(clues)):
-            if row > shared and not _may_play(positions[-1], clues[row][0]):
-                clues = clues[:row]  # After the correction, the rules forbid this row's guess.
-                break
+            if row > shared:
+                before = replace(self, positions=tuple(positions), clues=tuple(clues[:row]))
+                before._check_later_guess(clues[row][0])
             if (position := narrowed(positions[-1], [clues[row]], self.secret)) is None:
                 error = contradiction(positions[-1], clues[row:])
                 suspects, unlisted = error.suspects, error._unlisted
@@ -386,6 +386,17 @@ class Match:
                 clues = zip(earlier, (response for _code, response in self.clues), strict=True)
                 check_guess(Position(with_numbered_colors(self.rules), clues), last)
             raise
+
+    def _check_later_guess(self, guess: Code) -> None:
+        """Refuse a correction of these rows if it would forbid the guess that followed them."""
+        try:
+            self._check_guess(guess)
+        except ValueError as error:
+            message = _(
+                "that correction would forbid the guess in row {row}: {reason}; "
+                "if the correction is right, first undo the rows from {row} on"
+            )
+            raise ValueError(message.format(row=len(self.clues) + 1, reason=error)) from None
 
     def _wins(self, clue: Clue) -> bool:
         return clue[1] == self.rules.responses[-1]
@@ -414,11 +425,3 @@ def _drawn_secret(rules: Rules, seed: str) -> Code:
         return rules.code_at(int(share * rules.size))
     sums = list(accumulate(rules.weights))
     return rules.code_at(bisect_right(sums, int(share * sums[-1])))
-
-
-def _may_play(position: Position, guess: Code) -> bool:
-    try:
-        check_guess(position, guess)
-    except ValueError:
-        return False
-    return True

@@ -182,10 +182,21 @@ def test_a_guess_that_a_clue_rules_out_is_refused():
         match.play(Code("dddb"))
 
 
-def test_a_correction_drops_the_rows_that_it_rules_out():
-    match = Match.start(Mode.ASSIST, Settings(Rules(guesses="possible")))
-    match = match.play(Code("aabb"), (0, 0)).play(Code("ccdd"), (1, 0))
-    assert match.correct({0: (Code("aabb"), (1, 0))}).clues == ((list("aabb"), (1, 0)),)
+@pytest.mark.parametrize(
+    ("rules", "given", "later", "right"),
+    [
+        (Rules(guesses="possible"), (0, 0), (1, 0), (1, 0)),
+        (Rules(scoring="slots", hard=True), (0, 0, 0, 0), (2, 0, 0, 0), (2, 0, 0, 0)),
+    ],
+)
+def test_a_correction_that_forbids_a_later_guess_is_refused(rules, given, later, right):
+    match = Match.start(Mode.ASSIST, Settings(rules))
+    match = match.play(Code("aabb"), given).play(Code("ccdd"), later)
+    with pytest.raises(ValueError, match=r"forbid the guess in row 2: .+ undo the rows from 2 on"):
+        match.correct({0: (Code("aabb"), right)})
+    with pytest.raises(ValueError, match="forbid the guess in row 2"):
+        match.rescored(Code("aeee"))
+    assert match.undo().correct({0: (Code("aabb"), right)}).clues == ((list("aabb"), right),)
 
 
 def test_a_secret_must_be_on_the_list():
