@@ -36,32 +36,20 @@ cdef vector[LogRow] read_rows(Board board, bytes data, bint may_end_open) except
     return move(rows)
 
 
-cdef bytes zeros(size_t size):
-    cdef bytes made = as_bytes(NULL, size)
-    memset(PyBytes_AsString(made), 0, size)
-    return made
-
-
-def replay_log(Board board not None, bytes data not None):
+def replay_log(Board board not None, bytes data not None, result):
     cdef Job job = Job()
     cdef vector[LogRow] rows = read_rows(board, data, False)
-    cdef bytes result = zeros(rows.size() * sizeof(Replayed))
-    cdef Replayed* out = <Replayed*>PyBytes_AsString(result)
+    cdef Buffer out = sized(result, rows.size() * sizeof(Replayed))
     with nogil:
-        c_replay_log(deref(board.c), rows, out, deref(job.c))
-    return result
+        c_replay_log(deref(board.c), rows, <Replayed*>out.c.buf, deref(job.c))
 
 
-def prove_log(Chooser chooser not None, bytes data not None, bytes wanted not None,
-              double seconds, int workers):
+def prove_log(Chooser chooser not None, bytes data not None, wanted, result, double seconds,
+              int workers):
     cdef Job job = Job(workers)
     cdef Deep* deep = chooser.deep()
     cdef vector[LogRow] rows = read_rows(chooser.board, data, True)
-    if <size_t>len(wanted) != rows.size():
-        raise ValueError("not a flag for each row")
-    cdef const uint8_t* flags = <const uint8_t*>PyBytes_AsString(wanted)
-    cdef bytes result = zeros(rows.size() * sizeof(Proof))
-    cdef Proof* out = <Proof*>PyBytes_AsString(result)
+    cdef Buffer flags = sized(wanted, rows.size()), out = sized(result, rows.size() * sizeof(Proof))
     with nogil:
-        c_prove_log(deref(deep), rows, flags, seconds, out, deref(job.c), job.workers)
-    return result
+        c_prove_log(deref(deep), rows, <uint8_t*>flags.c.buf, seconds, <Proof*>out.c.buf,
+                    deref(job.c), job.workers)

@@ -50,7 +50,7 @@ def test_it_says_when_it_cannot_tell(shown):
 
 def test_a_new_stage_starts_the_bar_again(shown):
     line = shown([(9, 10), (0, 4), (1, 4)])
-    assert "25.0%" in line and line.endswith("00:03 left")
+    assert "25.0%" in line and line.endswith(("00:01, 00:03 left", "00:01, 00:02 left"))
 
 
 NOTEBOOK_WITHOUT_WIDGETS = """

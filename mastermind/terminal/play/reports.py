@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...rules.rules import codec_of
 from ...solver.grader import Verdict
+from ...solver.position import possibilities_of
 from ...support.i18n import _, grouped, ngettext
 from ...text.writing import format_response
 from . import wording
@@ -40,7 +41,7 @@ def verdict_text(match: Match, verdict: Verdict | None, latest: Match | None = N
     if is_large(match.rules):
         return _("This board is too large to grade guesses.")
     if verdict is None:
-        return _("No estimate was possible in the time.")
+        return _("There are too many possibilities for an estimate.")
     if not verdict.loss:
         message = _("{guess} cost nothing: no guess was better.")
     elif _gives_away(latest or match, verdict.best_guess):
@@ -57,7 +58,8 @@ def verdict_text(match: Match, verdict: Verdict | None, latest: Match | None = N
 
 def _gives_away(match: Match, code: int) -> bool:
     """Whether `code` is one of so few possibilities that naming it would spoil the game."""
-    return not match.is_over and match.remaining <= _FEW and match.position._is_possible(code)
+    is_near_the_end = not match.is_over and match.remaining <= _FEW
+    return is_near_the_end and possibilities_of(match.position).holds(code)
 
 
 def deductions_text(match: Match, found: Deductions) -> str:
@@ -147,7 +149,7 @@ def review_summary(match: Match, review: Review) -> list[str]:
     if is_large(match.rules):
         return [_("This board is too large to grade guesses.")]
     if review.par is None:
-        return [_("Par is unknown: for some rows, no estimate was possible in the time.")]
+        return [_("Par is unknown: some rows have too many possibilities for an estimate.")]
     if match.position.solved:
         message = _("Par is {par} guesses, and this game took {result}.")
     else:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from mastermind import Rules, review, simulate
+from mastermind.support.progress import reporting_to
 
 CLUES = ["aabb=0,0", "cdef=1,1", "ccce=4,0"]
 GAME = [("aabb", (0, 0)), ("cdef", (1, 1)), ("ccce", (4, 0))]
@@ -204,3 +205,18 @@ def test_a_failure_names_its_cause(command, tmp_path, arguments, status, cause):
     (tmp_path / "log.csv").write_text(LOG)
     found, output, errors = command("review", *arguments.split())
     assert (found, output) == (status, "") and cause in errors
+
+
+def test_a_board_too_large_for_an_estimate_does_not_blame_the_time(command):
+    status, output, _errors = command(
+        "review", "--slots", "8", "--colors", "10", "--algorithm", "first", "aabbccdd=8,0"
+    )
+    assert status == 0 and "too many possibilities for an estimate" in output
+
+
+def test_the_progress_of_one_game_never_runs_backwards(command):
+    shares = []
+    with reporting_to(lambda done, total: shares.append(done / total if total else 0)):
+        flags = "--slots", "5", "--colors", "7", "--algorithm", "first", "--time-limit", "0.4"
+        assert command("review", *flags, "aaaaa=0,0", "bbbbb=0,0")[0] == 0
+    assert shares == sorted(shares) and shares[-1] > 0
