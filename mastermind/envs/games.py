@@ -95,7 +95,7 @@ class Games:
             for game, guess, response in zip(behind.tolist(), guesses, responses, strict=True):
                 if response != EMPTY:
                     positions[game] = positions[game].after(pack(bytes(guess)), response)
-                applied[game] += 1
+            applied[behind] += 1
         return positions
 
     def possible_secrets(self) -> Array:

@@ -197,8 +197,8 @@ class Log:
 
     def _least_of_game(self, values: Array) -> Array:
         """Return for each row the least of the values that its game has."""
-        starts = self.rows["turn"] == 0
-        return np.take(np.minimum.reduceat(values, np.flatnonzero(starts)), np.cumsum(starts) - 1)
+        games = np.cumsum(self.rows["turn"] == 0)
+        return pd.Series(values).groupby(games).transform("min").to_numpy()
 
     def _refuse(self, faults: Array, problem: Callable[[int], str]) -> None:
         if faults.any():

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from concurrent.futures import Executor
-
-import numpy as np
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from ..rules.rules import Rules, as_rules, codec_of
 from ..solver.position import Clues
 from ..support.arguments import seconds_or_none
 from ..support.progress import Progress, reporting_only_to, showing_progress
-from .frames import code_column
-from .log_grading import grade_log
-from .log_reading import Log, clue_frame
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    import pandas as pd
 
 
 def review(
@@ -77,6 +76,12 @@ def review(
         1  cdef  3.54       ccde  -0.19  0.00
         2  ccce  2.72       cccd   0.00  1.72
     """
+    import pandas as pd
+
+    from .frames import code_column  # these three load pandas too
+    from .log_grading import grade_log
+    from .log_reading import Log, clue_frame
+
     codec, seconds = codec_of(as_rules(rules)), seconds_or_none(time_limit)
     codec.core_board("review")
     with showing_progress(progress_bar, "Reviewing"):
@@ -84,7 +89,7 @@ def review(
         with reporting_only_to(Progress(0).report):  # the bar measures only the grading
             log = Log(rules, frame)
         columns = grade_log(codec, log, seconds, workers, executor)
-    places = np.argsort(log.order)
+    places = log.order.argsort()
     added = {name: values[places] for name, values in columns.items()}
     added["best_guess"] = code_column(codec, added["best_guess"])
     return (frame if frame is games else log.to_frame()).assign(**added)

@@ -84,7 +84,7 @@ def test_a_game_goes_on_without_an_estimate(tmp_path):
     match = match.play(Code("abcdefg"))
     made = review(match, COACH)
     assert (made.par, made.rows[0].skill, made.rows[0].luck) == (None, None, None)
-    assert "no estimate was possible" in reports.review_summary(match, made)[0]
+    assert "too many possibilities" in reports.review_summary(match, made)[0]
     assert reports.review_table(match, made)[1][-2:] == ["", ""]
     with Journal(tmp_path) as journal:
         journal.follow(match)
