@@ -127,14 +127,8 @@ class Games:
                 f"{count:,} guesses are too many for a Discrete action: the limit is "
                 f"{_MOST_GUESSES:,}. Mastermind-v0 takes a board of any size"
             )
-        if isinstance(listed := codec.spec.guesses, bytes):
-            guesses = np.frombuffer(listed, np.uint8).reshape(count, -1)
-        elif codec.guesses.spans_board:
-            guesses = Rules(codec.slots, len(codec.colors), codec.guesses_repeat).to_array()
-        else:
-            guesses = self.rules.to_array()
-        guesses.flags.writeable = False
-        return guesses
+        pegs = _core.pegs_of(codec.core_board(), _core.allowed_guesses(codec.all_secrets()))
+        return np.frombuffer(pegs, np.uint8).reshape(count, -1)
 
     @cached_property
     def _places_of_secrets(self) -> Array:
