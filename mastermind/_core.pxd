@@ -46,7 +46,6 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
         uint32_t size, guess_count, weight
         cbool repeats, hard
         const Scoring scoring
-        cbool only_possible_guesses()
         uint8_t peg(Code code, int slot)
         Pegs unpack(Code code)
         Code pack(const Pegs& pegs)

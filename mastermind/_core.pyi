@@ -252,11 +252,13 @@ class Chooser:
 
 NO_GUESS: int
 
-def replay_log(board: Board, rows: bytes) -> bytes:
-    """A `Replayed` for each `LogRow`. These structs are in `_native/deep/review.hpp`."""
+def replay_log(board: Board, rows: bytes, result: object) -> None:
+    """Fill a zeroed array with a `Replayed` for each `LogRow`. See `_native/deep/review.hpp`."""
 
-def prove_log(optimal: Chooser, rows: bytes, wanted: bytes, seconds: float, workers: int) -> bytes:
-    """A `Proof` for each `LogRow`. `wanted` has a byte for each row, and `seconds` is for each."""
+def prove_log(
+    optimal: Chooser, rows: bytes, wanted: object, result: object, seconds: float, workers: int
+) -> None:
+    """Fill a zeroed array with a `Proof` for each `LogRow` that is `wanted`, in `seconds` each."""
 
 DEFAULT_MEMORY: int
 MAX_OPTIMAL_CODES: int
@@ -340,8 +342,11 @@ class NodeReader:
 def node_lines(nodes: Nodes, first: int, count: int, keys: dict[int, bytes]) -> str:
     """Up to `count` lines of a tree file, given the key for each response."""
 
-def play_turn(board: Board, games: object, actions: bytes, playing: bytes) -> None:
-    """Play one guess in each of the `games` (see `envs.py`) whose byte in `playing` is set."""
+def pegs_of_secrets(board: Board, ranks: list[int]) -> bytes:
+    """The color numbers of the secrets at these places, one after another."""
+
+def play_turn(games: object, guesses: bytes) -> None:
+    """Play a guess, as color numbers, in each of the `envs.games.Games` that is not over."""
 
 @final
 class Draws:

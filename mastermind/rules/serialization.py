@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from typing import Annotated, Any
 
@@ -13,7 +14,8 @@ from .rules import Rules, codec_of
 from .scoring import STANDARD_SCORING
 from .weights import MAX_WEIGHT, Weighted
 
-Color = str | int | float | bool | None
+_Finite = Annotated[float, msgspec.Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+Color = str | int | _Finite | bool | None
 _Codes = list[str | list[Color]]
 
 

@@ -13,7 +13,7 @@ from ...solver.contradiction import ContradictionError
 from ...solver.grader import Grader, Verdict
 from ...solver.position import possibilities_of
 from ...support.i18n import _
-from ...support.progress import showing_progress
+from ...support.progress import Progress, reporting_only_to, showing_progress
 from ...text.codes import parse_code
 from ..console import printing
 from ..play import wording
@@ -142,4 +142,9 @@ def _verdicts(match: Match, grader: Grader, workers: int | None) -> list[Verdict
         codec_of(match.rules).encode(guess, may_repeat=True) for guess, _given in match.clues
     ]
     asked = zip(match.positions, guesses if match.position.solved else [*guesses, None])  # noqa: B905
-    return [grader.verdict(possibilities_of(position), guess, workers) for position, guess in asked]
+    verdicts, progress = [], Progress(len(match.positions) - match.position.solved)
+    with reporting_only_to(progress.report):
+        for position, guess in asked:
+            verdicts.append(grader.verdict(possibilities_of(position), guess, workers))
+            progress.done += 1
+    return verdicts

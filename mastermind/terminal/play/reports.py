@@ -41,7 +41,7 @@ def verdict_text(match: Match, verdict: Verdict | None, latest: Match | None = N
     if is_large(match.rules):
         return _("This board is too large to grade guesses.")
     if verdict is None:
-        return _("No estimate was possible in the time.")
+        return _("There are too many possibilities for an estimate.")
     if not verdict.loss:
         message = _("{guess} cost nothing: no guess was better.")
     elif _gives_away(latest or match, verdict.best_guess):
@@ -149,7 +149,7 @@ def review_summary(match: Match, review: Review) -> list[str]:
     if is_large(match.rules):
         return [_("This board is too large to grade guesses.")]
     if review.par is None:
-        return [_("Par is unknown: for some rows, no estimate was possible in the time.")]
+        return [_("Par is unknown: some rows have too many possibilities for an estimate.")]
     if match.position.solved:
         message = _("Par is {par} guesses, and this game took {result}.")
     else:
