@@ -71,7 +71,8 @@ class Cluster(Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._has_ended = True
         for future in self._running.copy():
-            future.release()  # the scheduler drops a task that nobody wants
+            if not future.done():  # Dask logs a warning if a result is dropped as it is fetched
+                future.release()  # the scheduler drops a task that nobody wants
 
     def check(self) -> None:
         """Raise the error that has made the cluster unusable, if there is one."""
@@ -83,6 +84,8 @@ class Cluster(Executor):
         try:
             self._versions.result()
             self._running.add(future := self._client.submit(call, pure=False))
+            if not self._has_ended:
+                future.exception()  # waits, and fetches nothing
             return None if self._has_ended else future.result()
         except Exception:
             if future is None or future.status != "error":  # the task itself is not to blame
