@@ -163,6 +163,15 @@ def test_a_review_on_threads_reports_progress_and_can_be_stopped():
     assert set(threading.enumerate()) <= threads
 
 
+@pytest.mark.parametrize("workers", [1, 2])
+def test_the_progress_never_runs_backwards(workers):
+    rules, shares = Rules(7, 8), []
+    log = simulate(rules, games=30, seed=1, rows=2).moves()  # replaying it takes a while too
+    with reporting_to(lambda done, total: shares.append(done / total if total else 0)):
+        review(rules, log, time_limit=0, workers=workers)
+    assert shares == sorted(shares) and shares[-1] > 0
+
+
 def test_the_progress_bar(capsys):
     review(Rules(), [GAME], progress_bar=True)
     assert "Reviewing" in capsys.readouterr().err
@@ -181,9 +190,11 @@ def test_the_progress_bar(capsys):
         ("game guess response / 7 aabb 4,0 / 7 aabb 4,0", "game 7, turn 2: the game was won"),
         ("game guess response / 7 aabb 0,0 / NA cccc 0,0", "row 2 of the log has no game"),
         ("game turn guess response / 7 1 aabb 0,0 / 7 3 cccc 0,0", "game 7, turn 2: .*no row"),
-        ("game turn guess response / 7 1 aabb 0,0 / 7 1 cccc 0,0", "game 7, turn 1: .*two rows"),
-        ("game turn guess response / 7 NA aabb 0,0", "game 7: a turn is empty"),
-        ("game turn guess response / 7 one aabb 0,0", "game 7: the turn 'one'"),
+        ("game turn guess response / 7 1 aabb 0,0 / 7 1 cccc 0,0", "game 7, turn 2: .*two rows"),
+        ("game turn guess response / 7 NA aabb 0,0", "game 7, turn 1: the turn is missing"),
+        ("game turn guess response / 7 one aabb 0,0", "game 7, turn 1: the turn 'one'"),
+        ("game turn guess response / 7 -1 aabb 0,0", "game 7, turn 1: the turn '-1'.*negative"),
+        ("game guess response remaining / 7 aabb 0,0 many", "turn 1: the remaining 'many'"),
         ("game secret guess response / 7 abcd aabb 0,0", "game 7, turn 1: .*with 1,1, not 0,0"),
         ("game secret guess response / 7 abc aabb 0,0", "game 7, turn 1: the secret 'abc'"),
         ("game secret guess response / 7 ffff aabb 0,0 / 7 NA cdef 1,1", "turn 2: .*1,0, not 1,1"),
@@ -223,7 +234,8 @@ def test_a_forbidden_guess(guesses, message):
         (SelfGame().play(1, seed=1), "gives one with moves=True"),
         ([5], "game 0: a game is a list of clues"),
         (GAME, "game 0, turn 1: .*a single game goes in a list of its own"),
-        ([[(None, (0, 0))]], "game 0, turn 1: the guess is missing"),
+        ([[(None, (0, 0))]], "game 0, turn 1: the guess is missing$"),
+        ([[("", (0, 0))]], "game 0, turn 1: the guess is missing$"),
         ([[("aabb", (0, 0, 0))]], "game 0, turn 1: .*two whole numbers"),
         ([[("aabb", 1)]], "game 0, turn 1: the response 1"),
         (pd.DataFrame(columns=["game", "guess", "guess", "response"]), "two columns named 'guess'"),

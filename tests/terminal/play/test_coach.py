@@ -80,11 +80,11 @@ def test_an_estimate_says_so():
 def test_a_game_goes_on_without_an_estimate(tmp_path):
     match = played("abcdefg", "aabbccd", rules=Rules(7, 8), time_limit=0.01, coach=True)
     assert COACH.verdict(match, 0).result() is None
-    assert Lesson.of(match, COACH).lines[0] == "No estimate was possible in the time."
+    assert Lesson.of(match, COACH).lines[0] == "There are too many possibilities for an estimate."
     match = match.play(Code("abcdefg"))
     made = review(match, COACH)
     assert (made.par, made.rows[0].skill, made.rows[0].luck) == (None, None, None)
-    assert "no estimate was possible" in reports.review_summary(match, made)[0]
+    assert "too many possibilities" in reports.review_summary(match, made)[0]
     assert reports.review_table(match, made)[1][-2:] == ["", ""]
     with Journal(tmp_path) as journal:
         journal.follow(match)
