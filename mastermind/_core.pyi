@@ -332,7 +332,7 @@ class NodeReader:
         board: Board,
         listed: list[Any],
         responses: dict[str, int],
-        explain: Callable[[bytes], None],
+        explain: Callable[[bytes], object],
     ) -> Nodes:
         """Build and check the tree from the file's `listed` nodes.
 
