@@ -21,32 +21,41 @@ if (_kernel := os.environ.get("MASTERMIND_KERNEL")) and not _use_kernel(_kernel)
 
 if TYPE_CHECKING:
     from .game import Game
-    from .rules.code import Code
+    from .rules.code import Code, Response
     from .rules.rules import Rules
     from .selfgame import SelfGame
     from .simulation.reviews import review
     from .simulation.simulation import Simulation, simulate
-    from .solver.algorithms import ALGORITHMS, Lookahead, Optimal
+    from .solver.algorithms import ALGORITHMS, Algorithm, Lookahead, Optimal
     from .solver.contradiction import ContradictionError
-    from .solver.policy import Policy
-    from .solver.position import Position
-    from .solver.puzzle import make_puzzle
+    from .solver.grade import Grade
+    from .solver.policy import Policy, PolicyError
+    from .solver.position import Choice, Position
+    from .solver.puzzle import Puzzle, make_puzzle
     from .text.clues import parse_clues
     from .text.codes import parse_code
     from .text.responses import parse_response
+    from .trees.node import Node
     from .trees.tree import Tree, build_tree
 
 __version__ = "1.2.0"
 
 __all__ = [
     "ALGORITHMS",
+    "Algorithm",
+    "Choice",
     "Code",
     "ContradictionError",
     "Game",
+    "Grade",
     "Lookahead",
+    "Node",
     "Optimal",
     "Policy",
+    "PolicyError",
     "Position",
+    "Puzzle",
+    "Response",
     "Rules",
     "SelfGame",
     "Simulation",
@@ -65,15 +74,17 @@ __all__ = [
 _MODULES = {
     ".game": ["Game"],
     ".selfgame": ["SelfGame"],
-    ".rules.code": ["Code"],
+    ".rules.code": ["Code", "Response"],
     ".rules.rules": ["Rules"],
-    ".solver.algorithms": ["ALGORITHMS", "Lookahead", "Optimal"],
+    ".solver.algorithms": ["ALGORITHMS", "Algorithm", "Lookahead", "Optimal"],
     ".solver.contradiction": ["ContradictionError"],
-    ".solver.policy": ["Policy"],
-    ".solver.position": ["Position"],
-    ".solver.puzzle": ["make_puzzle"],
+    ".solver.policy": ["Policy", "PolicyError"],
+    ".solver.position": ["Choice", "Position"],
+    ".solver.grade": ["Grade"],
+    ".solver.puzzle": ["Puzzle", "make_puzzle"],
     ".simulation.reviews": ["review"],
     ".simulation.simulation": ["Simulation", "simulate"],
+    ".trees.node": ["Node"],
     ".trees.tree": ["Tree", "build_tree"],
     ".text.clues": ["parse_clues"],
     ".text.codes": ["parse_code"],

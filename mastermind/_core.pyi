@@ -108,11 +108,6 @@ class NativePosition:
     @property
     def size(self) -> int: ...
     @property
-    def empty(self) -> bool: ...
-    @property
-    def counted(self) -> bool:
-        """Always true. It can be false for the `SampledPosition` that stands in for this class."""
-    @property
     def weight(self) -> int: ...
     def obeys_hints(self, guess: int) -> bool:
         """Whether hard mode allows the guess. It is always true without hard mode."""
@@ -123,8 +118,6 @@ class NativePosition:
     def first(self, count: int) -> list[int]:
         """The first `count` possibilities."""
     def at(self, place: int) -> int: ...
-    def possibility(self, k: int, colors: tuple[_T, ...]) -> list[_T]:
-        """The colors of possibility number `k`, which counts from the end if it is negative."""
     def as_lists(self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T]) -> list[_T]:
         """The first `count` possibilities, each as `make` of a list of its colors."""
     def is_listed_by(self, lists: list[Any], colors: tuple[Any, ...]) -> bool:
@@ -136,13 +129,8 @@ class NativePosition:
     def pick(self, state: int) -> tuple[int, int]:
         """A possibility drawn by weight, and the stream's next state."""
 
-    def sample(self, count: int, state: int) -> list[int]:
-        """The same as `count` calls of `pick`."""
-
-    def part_sizes(self, guess: int, workers: int) -> list[int]:
-        """The number of possibilities that give each response to `guess`."""
-    def part_weights(self, guess: int, workers: int) -> list[int]:
-        """The same with the sum of their weights."""
+    def part_sizes(self, guess: int, workers: int, weighed: bool = False) -> list[int]:
+        """The number of possibilities that give each response to `guess`, or their weight."""
 
 @final
 class Sampler:

@@ -155,7 +155,9 @@ class Game:
         if Code.compare is not STANDARD_COMPARE:
             raise TypeError(_OWN_CODES)
         if self._possibilities is not None:
-            self._position = _with_possibilities(self._position, _as_codes(self._possibilities))
+            self._position = _with_possibilities(
+                self._position, self._as_codes(self._possibilities)
+            )
         return self._position
 
     @property
@@ -184,7 +186,7 @@ class Game:
     @guess.setter
     def guess(self, code: Iterable[Any]) -> None:
         checked = check_guess(self._position, code)
-        self._guess = _as_codes([code])[0] if isinstance(code, Code) else checked
+        self._guess = self._as_codes([code])[0] if isinstance(code, Code) else checked
 
     @property
     def possibilities(self) -> list[Code]:
@@ -198,7 +200,7 @@ class Game:
 
     @possibilities.setter
     def possibilities(self, codes: Iterable[Iterable[Any]]) -> None:
-        listed = _as_codes(codes)
+        listed = self._as_codes(codes)
         before = codes.state[0] if isinstance(codes, _SavedList) else self._position
         self._position, self._possibilities = _with_possibilities(before, listed), listed
 
@@ -216,7 +218,7 @@ class Game:
     @combinations.setter
     @_all_or_nothing
     def combinations(self, codes: Iterable[Iterable[Any]]) -> None:
-        self._combinations = _as_codes(codes)
+        self._combinations = self._as_codes(codes)
         self._pool()  # checks the codes
 
     @property
@@ -237,7 +239,7 @@ class Game:
         saved = []
         for codes, guess in states:
             known = codes.state if isinstance(codes, _SavedList) else self._state()
-            position = _with_possibilities(known[0], _as_codes(codes))
+            position = _with_possibilities(known[0], self._as_codes(codes))
             saved.append((position, check_guess(self._start, guess), *known[2:]))
         self._saved = saved
 
@@ -398,7 +400,7 @@ class Game:
             ValueError: As for `part_sizes`.
         """
         codec = codec_of(self.rules)
-        code = codec.encode(*_as_codes([guess]), may_repeat=True)
+        code = codec.encode(*self._as_codes([guess]), may_repeat=True)
         weights = possibilities_of(self.position).parts(code, weighed=True).values()
         return sum(weights) - max(weights, default=0)
 
@@ -408,7 +410,7 @@ class Game:
         Raises:
             ValueError: If `guess` is not a code of the board, or of its list of guesses.
         """
-        return self.position.part_sizes(*_as_codes([guess]))
+        return self.position.part_sizes(*self._as_codes([guess]))
 
     # Choosing a guess.
 
@@ -451,7 +453,7 @@ class Game:
         if self._combinations is None:
             return None
         codec, everything = codec_of(self.rules), self._all_guesses
-        codes = _as_codes(self._combinations)
+        codes = self._as_codes(self._combinations)
         if _is_listed_by(everything, codes):  # quicker than encoding
             return None
         pool = set(map(codec.encode, codes))
@@ -472,6 +474,14 @@ class Game:
         elif codec.guesses.spans_board:
             spec = spec._replace(repeats=codec.guesses_repeat, secrets=b"")
         return Position(from_spec(spec, self.rules.colors))
+
+    def _as_codes(self, codes: Iterable[Any]) -> list[Code]:
+        """Return a list of `Code`. If `codes` is one already, keep it, so that its edits count."""
+        listed = codes if type(codes) is list else list(codes)
+        others = set(map(type, listed)) - {Code}
+        if any(issubclass(kind, Code) for kind in others):
+            raise TypeError(_OWN_CODES)
+        return list(map(Code, map(codec_of(self.rules).palette.pegs, listed))) if others else listed
 
     # Subclasses.
 
@@ -533,17 +543,6 @@ class _SavedList(list[Any]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (self[:],)
-
-
-def _as_codes(codes: Iterable[Any]) -> list[Code]:
-    """Return a list of `Code`. If `codes` is one already, keep it, so that later edits count."""
-    listed = codes if type(codes) is list else list(codes)
-    others = set(map(type, listed)) - {Code}
-    if any(issubclass(kind, Code) for kind in others):
-        raise TypeError(_OWN_CODES)
-    if others:  # what is no sequence is left for the check of the rules, whose error is clearer
-        return [Code(code) if isinstance(code, Iterable) else code for code in listed]
-    return listed
 
 
 def _codes_of(position: Position) -> list[int]:

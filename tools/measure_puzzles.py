@@ -5,8 +5,7 @@ from __future__ import annotations
 from statistics import fmean
 
 from mastermind import Rules
-from mastermind.solver.puzzle import Puzzle
-from mastermind.terminal.play.puzzles import LEVELS, PuzzleRequest, effort
+from mastermind.solver.puzzle import LEVELS, Puzzle, effort, make_puzzle
 
 SEEDS = range(200)
 
@@ -41,7 +40,7 @@ def main() -> None:
     print("| board | level | clues | effort | pegs tried |\n| --- | --- | --- | --- | --- |")
     for rules in (Rules(4, 6), Rules(5, 8)):
         for level in LEVELS:
-            puzzles = [PuzzleRequest(level).make(rules, seed) for seed in SEEDS]
+            puzzles = [make_puzzle(rules, seed, level=level) for seed in SEEDS]
             cells = [
                 f"{rules.slots}×{len(rules.colors)}",
                 level,

@@ -19,7 +19,6 @@ cdef extern from "Python.h":
     PyTypeObject* Py_TYPE(PyObject* value)
     PyObject* PyList_GetItem(PyObject* items, Py_ssize_t index)
     PyObject* PyTuple_GetItem(PyObject* items, Py_ssize_t index)
-    Py_ssize_t PyNumber_AsSsize_t(object number, PyObject* overflow) except? -1
     bint PyList_Check(PyObject* candidate)
     bint PyUnicode_CheckExact(PyObject* candidate)
     bint PyLong_CheckExact(PyObject* candidate)

@@ -26,14 +26,6 @@ cdef class NativePosition:
         return self.c.size
 
     @property
-    def empty(self):
-        return not self.c.size
-
-    @property
-    def counted(self):
-        return True
-
-    @property
     def weight(self):
         return self.c.weight()
 
@@ -54,17 +46,18 @@ cdef class NativePosition:
     def first(self, size_t count):
         return self.listing(count)
 
-    def possibility(self, k, tuple colors not None):
-        cdef int64_t size = self.c.size
-        cdef Py_ssize_t index = PyNumber_AsSsize_t(k, NULL)  # clips a huge number
-        if not -size <= index < size:
-            raise IndexError(f"the possibilities are numbered from 0 to {size - 1}")
-        return self.board.colored(self.code_at(index % size), colors)
-
     def at(self, uint32_t place):
+        cdef Code code
         if place >= self.c.size:
             raise IndexError("no such possibility")
-        return self.code_at(place)
+        if self.c.listed:
+            return self.c.codes[place]
+        if not self.c.played:
+            return self.board.c.code_at(place)
+        cdef Job job = Job()
+        with nogil:
+            code = self.c.at(place, deref(job.c))
+        return code
 
     def as_lists(self, size_t count, tuple colors not None, make):
         cdef vector[Code] codes = self.listing(count)
@@ -75,22 +68,12 @@ cdef class NativePosition:
         return lists
 
     def is_listed_by(self, list lists not None, tuple colors not None):
-        cdef int slot, slots = self.board.c.slots
-        cdef size_t index
-        cdef PyObject* pegs
         if <size_t>len(lists) != self.c.size:
             return False
         cdef vector[Code] codes = self.listing(self.c.size)
         for index in range(codes.size()):
-            code = lists[index]
-            pegs = <PyObject*>code
-            with cython.critical_section(code):
-                if not is_list(pegs) or Py_SIZE(pegs) != slots:
-                    return False
-                for slot in range(slots):
-                    color = colors[self.board.c.peg(codes[index], slot)]
-                    if PyList_GetItem(pegs, slot) != <PyObject*>color:
-                        return False
+            if self.board.recognized(lists[index], colors) != codes[index]:
+                return False
         return True
 
     def pick(self, uint64_t state):
@@ -100,16 +83,6 @@ cdef class NativePosition:
         code = self.c.pick(stream)
         return code, stream.state
 
-    def sample(self, size_t count, uint64_t state):
-        cdef Stream stream
-        cdef list codes = []
-        stream.state = state
-        self.check_not_empty()
-        for _ in range(count):
-            PyErr_CheckSignals()
-            codes.append(self.c.pick(stream))
-        return codes
-
     def color_usage(self):
         cdef Job job = Job()
         cdef vector[pair[uint32_t, uint32_t]] found
@@ -117,21 +90,16 @@ cdef class NativePosition:
             found = self.c.color_usage(deref(job.c))
         return found
 
-    def part_sizes(self, Code guess, int workers):
+    def part_sizes(self, Code guess, int workers, bint weighed=False):
         cdef Job job = Job(workers)
         cdef vector[Code] guesses = [self.board.guess(guess)]
         cdef vector[uint32_t] sizes
         with nogil:
-            sizes = self.c.count_parts(guesses, deref(job.c), job.workers)
+            if weighed:
+                sizes = self.c.weigh_parts(guesses, deref(job.c), job.workers)
+            else:
+                sizes = self.c.count_parts(guesses, deref(job.c), job.workers)
         return sizes
-
-    def part_weights(self, Code guess, int workers):
-        cdef Job job = Job(workers)
-        cdef vector[Code] guesses = [self.board.guess(guess)]
-        cdef vector[uint32_t] sums
-        with nogil:
-            sums = self.c.weigh_parts(guesses, deref(job.c), job.workers)
-        return sums
 
     cdef int take_hints(self, NativePosition other) except -1:
         if other.board is not self.board:
@@ -141,17 +109,6 @@ cdef class NativePosition:
                 raise ValueError("hard mode forbids one of the possibilities")
         self.c.hints = other.c.hints
         return 0
-
-    cdef Code code_at(self, uint32_t place) except? 0:
-        cdef Code code
-        if self.c.listed:
-            return self.c.codes[place]
-        if not self.c.played:
-            return self.board.c.code_at(place)
-        cdef Job job = Job()
-        with nogil:
-            code = self.c.at(place, deref(job.c))
-        return code
 
     cdef NativePosition narrowed(self, const vector[Clue]& more):
         cdef NativePosition result = NativePosition.__new__(NativePosition, self.board, NO_CODES)

@@ -9,7 +9,8 @@ from .. import _core
 
 MAX_CODE_OBJECTS = 5_000_000  # the most codes in a list that is built for the user
 
-Response = tuple[int, ...]  # (blacks, whites), or a mark for each slot
+Response = tuple[int, ...]
+"""The type of a response: `(blacks, whites)`, or a mark for each slot."""
 
 
 class Code(list[Any]):

@@ -8,21 +8,23 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from numbers import Number
 from typing import Any, NamedTuple
 
 from .. import _core
 from ..support.caching import cached_property
-from ..support.i18n import _
+from ..support.i18n import _, ngettext
 from .code import Code, Response
 from .guesses import STANDARD_GUESSES, AllowedGuesses, allowed_guesses
-from .hints import ignored_hint
 from .large import Board, LargeBoard
-from .scoring import SCORINGS, STANDARD_SCORING, numbering
+from .scoring import RIGHT, SCORINGS, STANDARD_SCORING, numbering
 
 MAX_LIST_CODES = 10**6
 MAX_CODES = 10**9  # a board with more is too large to count
+_NUMBERS = tuple(range(256))
 
 PackedClue = tuple[int, Response]  # the guess is the core's integer
 
@@ -46,6 +48,7 @@ class Palette:
 
     def __init__(self, slots: int, colors: tuple[Any, ...]) -> None:
         self.slots, self.colors = slots, colors
+        self.spells_words = all(isinstance(color, str) and len(color) == 1 for color in colors)
         try:
             self._numbers = {color: number for number, color in enumerate(colors)}
         except TypeError:
@@ -56,12 +59,21 @@ class Palette:
                     message = _("duplicate color {color}: each color may be given only once")
                     raise ValueError(message.format(color=repr(color)[:60]))
 
-    def numbers(self, code: Iterable[Any], repeats: bool = True) -> bytes:
-        """Return the color numbers of a code, or raise an error that says why it is not one."""
+    def pegs(self, code: Any) -> tuple[Any, ...]:
+        """Return the unchecked pegs of a code: its colors, its text in a frame, or an array."""
         try:
-            pegs = tuple(islice(code, self.slots + 1))
+            if isinstance(code, str) and not self.spells_words:
+                is_pegs = len(code) == self.slots and all(peg in self._numbers for peg in code)
+                code = code if is_pegs else self.read_text(code)
+            elif hasattr(code, "dtype") and code.dtype.kind in "iu":
+                code = self._read_array(code)
+            return tuple(islice(code, self.slots + 1))
         except TypeError:
             raise TypeError(f"a code is a sequence of colors, not {type(code).__name__}") from None
+
+    def numbers(self, code: Iterable[Any], repeats: bool = True) -> bytes:
+        """Return the color numbers of a code, or raise an error that says why it is not one."""
+        pegs = self.pegs(code)
         try:
             numbers = bytes(map(self._numbers.__getitem__, pegs))
         except (KeyError, TypeError):
@@ -71,6 +83,30 @@ class Palette:
         if not repeats and len(set(numbers)) < self.slots:
             raise ValueError(_("a color may not repeat on this board"))
         return numbers
+
+    def read_text(self, text: str) -> list[Any]:
+        """Undo `Codec.text`. A piece that names no color stays text, for `numbers` to refuse."""
+        pattern, colors = self._reading
+        return [colors.get(name, name) for name in pattern.findall(text)]
+
+    @cached_property
+    def _reading(self) -> tuple[re.Pattern[str], dict[str, Any]]:
+        colors = {str(color): color for color in self.colors}
+        longest_first = "|".join(map(re.escape, sorted(colors, key=len, reverse=True)))
+        spaced = rf"(?:{longest_first})(?= |$)|\S+"  # a name may hold spaces
+        return re.compile(spaced if peg_gap(colors) else "(?s)."), colors
+
+    def _read_array(self, array: Any) -> list[Any]:
+        """Read integers as color numbers, unless the colors are numbers themselves."""
+        by_number = dict(enumerate(self.colors))
+        if not any(isinstance(color, Number) for color in self.colors):
+            return [by_number.get(number, number) for number in array.tolist()]
+        if array.dtype == "uint8" and self.colors != tuple(by_number):
+            raise ValueError(
+                "these colors are numbers, so a uint8 array could hold colors or color numbers; "
+                "give a list of colors, as in [rules.colors[number] for number in row]"
+            )
+        return list(array)
 
     def pack_list(self, codes: Iterable[Iterable[Any]], repeats: bool, name: str) -> bytes:
         """Return the color numbers of the distinct codes, sorted and joined into one string."""
@@ -173,6 +209,8 @@ class Codec:
         self.guesses_repeat = spec.repeats or self.guesses.repeats
         self.responses, self.indices = numbering(self.scoring, spec.slots)
         self.win = self.responses[-1]
+        self.response_at, self.response_index = self.responses.__getitem__, self.indices.get
+        self.read_text = palette.read_text
         self.board: Board
         if self.is_large:
             one_secret = bytes(spec.slots if spec.repeats else range(spec.slots))
@@ -196,9 +234,22 @@ class Codec:
         return remaining if self.guesses.only_possible else self.board.guess_count
 
     def ignored_hint(self, clues: Sequence[PackedClue], guess: int) -> str | None:
-        """Say why hard mode forbids `guess` after `clues`, or return None if it does not."""
-        earlier = [(self.numbers(played), marks) for played, marks in clues]
-        return ignored_hint(earlier, self.numbers(guess), self.colors)
+        """Say why hard mode forbids `guess` after `clues`, or return None if it does not.
+
+        The core has the same rule. A peg that must stay is named before a color that is missing.
+        """
+        pegs, needed = self.numbers(guess), Counter[int]()
+        for earlier, marks in clues:
+            marked = list(zip(self.numbers(earlier), marks, strict=True))
+            for slot, (color, mark) in enumerate(marked):
+                if mark == RIGHT and pegs[slot] != color:
+                    message = _("in hard mode, slot {slot} must be {color}")
+                    return message.format(slot=slot + 1, color=self.colors[color])
+            needed |= Counter(color for color, mark in marked if mark)
+        for color, count in needed.items():
+            if pegs.count(color) < count:
+                return _must_hold(count).format(color=self.colors[color], count=count)
+        return None
 
     def encode(self, guess: Iterable[Any], *, may_repeat: bool = False) -> int:
         """Return the integer for a guess that the rules allow before any clue, or raise an error.
@@ -227,14 +278,9 @@ class Codec:
         return Code(self.board.decode(code, self.colors))
 
     def text(self, code: int) -> str:
-        """Write a code as `notation.format_code` does."""
+        """Write a code as `format_code` does."""
         gap, names = self._spelling
         return gap.join(self.board.decode(code, names))
-
-    def read_text(self, text: str) -> list[Any]:
-        """Undo `text`. A piece that names no color stays text, for the caller's check to refuse."""
-        pattern, colors = self._reading
-        return [colors.get(name, name) for name in pattern.findall(text)]
 
     def response_text(self, index: int) -> str:
         return self.scoring.write(self.responses[index])
@@ -243,19 +289,9 @@ class Codec:
         """Return the number of each peg's color."""
         return self.board.decode(code, _NUMBERS)
 
-    def compare(self, guess: Iterable[Any], secret: Iterable[Any]) -> Response:
-        numbers = self.palette.numbers
-        return self.responses[self.shape.score(numbers(guess), numbers(secret))]
-
     def read_response(self, response: Any) -> Response:
         """Return `response` as a tuple of the right length, whether or not it can occur."""
         return self.scoring.read(response, self.slots)
-
-    def response_index(self, response: Response) -> int | None:
-        return self.indices.get(response)
-
-    def response_at(self, index: int) -> Response:
-        return self.responses[index]
 
     def occurring(self) -> list[int]:
         """Return the indices of the responses that can occur on this board."""
@@ -268,20 +304,13 @@ class Codec:
 
         If the lists do not have that code, it is the first secret.
         """
-        run, last = 2 if self.repeats else 1, self.spec.colors - 1
+        run, last = 2 if self.repeats else 1, len(self.colors) - 1
         code = self.board.pack(bytes(min(slot // run, last) for slot in range(self.slots)))
         return self.board.code_at(0) if code is None else code
 
     @cached_property
     def _spelling(self) -> tuple[str, tuple[str, ...]]:
         return peg_gap(self.colors), tuple(map(str, self.colors))
-
-    @cached_property
-    def _reading(self) -> tuple[re.Pattern[str], dict[str, Any]]:
-        gap, names = self._spelling
-        longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        pattern = rf"(?:{longest_first})(?= |$)|\S+" if gap else "(?s)."  # a name may hold spaces
-        return re.compile(pattern), dict(zip(names, self.colors, strict=True))
 
     @cached_property
     def places(self) -> list[int]:
@@ -302,4 +331,13 @@ class Codec:
         return reason or _("no code of this board can score that")
 
 
-_NUMBERS = tuple(range(256))
+def _must_hold(count: int) -> str:
+    if count == 1:
+        return _("in hard mode, the guess must hold {color}")
+    if count == 2:
+        return _("in hard mode, the guess must hold {color} twice")
+    return ngettext(
+        "in hard mode, the guess must hold {color} {count} time",
+        "in hard mode, the guess must hold {color} {count} times",
+        count,
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,13 +10,13 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from .. import _core
-from ..support.arguments import whole_number
+from ..support.arguments import whole_number, worker_count
 from ..support.caching import cached_property
 from ..support.i18n import _
 from .code import MAX_CODE_OBJECTS, Code, Response
 from .codec import MAX_CODES, MAX_LIST_CODES, Codec, Palette, Spec
 from .guesses import GUESSES, STANDARD_GUESSES
-from .scoring import SCORINGS, WORD_SCORING
+from .scoring import SCORINGS, WORD_SCORING, ScoringName
 from .weights import Weighted, pack_weighted, unpack_weights, weighted
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 MAX_SLOTS = 20
 MAX_COLORS = 255
 _MAX_ENTRIES = 10**8  # words with their duplicates; this ends a generator that repeats itself
+_PAIRS_WORTH_THREADS = 100_000
 
 _PLAIN_COLORS = frozenset({str, int})
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
@@ -76,7 +78,7 @@ class Rules:
     slots: int
     colors: tuple[Any, ...]
     repeats: bool
-    scoring: str
+    scoring: ScoringName
     hard: bool
     size: int
     _codec: Codec
@@ -87,7 +89,7 @@ class Rules:
         colors: int | Iterable[Any] = 6,
         repeats: bool = True,
         *,
-        scoring: str = "pegs",
+        scoring: ScoringName = "pegs",
         secrets: Codes | None = None,
         guesses: str | Codes = "board",
         hard: bool = False,
@@ -103,7 +105,12 @@ class Rules:
         elif secrets is not None:
             spec = spec._replace(secrets=palette.pack_list(secrets, repeats, "secrets"))
         spec = spec._replace(guesses=_guesses(guesses, spec, palette, excluded))
-        _check_size(spec)
+        if spec.secrets and spec.allowed_guesses.spans_board and spec.board_size > MAX_CODES:
+            message = _(
+                "with a list of secrets, a board of more than {limit} codes needs a list of "
+                "guesses too, or only possible guesses"
+            )
+            raise ValueError(message.format(limit=f"{MAX_CODES:,}"))
         self._set(Codec(spec, palette))
 
     @classmethod
@@ -112,7 +119,7 @@ class Rules:
         secrets: Iterable[str],
         guesses: str | Iterable[str] | None = None,
         *,
-        scoring: str = "slots",
+        scoring: ScoringName = "slots",
         hard: bool = False,
     ) -> Self:
         """Return the rules of a word game.
@@ -197,7 +204,8 @@ class Rules:
         Raises:
             ValueError: If a code has the wrong length or an unknown color.
         """
-        return self._codec.compare(guess, secret)
+        codec, numbers = self._codec, self._codec.palette.numbers
+        return codec.responses[codec.shape.score(numbers(guess), numbers(secret))]
 
     def code_at(self, index: int) -> Code:
         """Return a secret by its place. The order is that of `itertools.product` over the colors.
@@ -218,9 +226,7 @@ class Rules:
         Raises:
             ValueError: If `code` is not a secret of these rules.
         """
-        place = self._codec.board.rank_of(self._codec.encode_secret(code))
-        assert place is not None
-        return place
+        return self._codec.board.rank_of(self._codec.encode_secret(code)) or 0
 
     def to_array(self) -> NDArray[np.uint8]:
         """Return the secrets in order as `uint8`: a row for each, holding its color numbers.
@@ -228,17 +234,19 @@ class Rules:
         Raises:
             ValueError: If the board is too large to count.
         """
-        self._codec.core_board("to_array")
-        from .arrays import secrets_array  # it loads NumPy
+        import numpy as np
 
-        return secrets_array(self._codec)
+        whole = self._codec.all_secrets("to_array")
+        _core.write_pegs(whole, secrets := np.empty((self.size, self.slots), np.uint8))
+        return secrets
 
     def score(self, guesses: ArrayLike, secrets: ArrayLike) -> NDArray[Any]:
         """Score many pairs of codes at once.
 
         Args:
             guesses: Codes as color numbers along the last axis, of any integer type and stride.
-                They are not checked against the lists of secrets and guesses.
+                A `Code`, or a list of them, is converted. Codes are not checked against the lists
+                of secrets and guesses.
             secrets: Likewise. The other axes of the two arrays are broadcast against each other.
 
         Returns:
@@ -248,9 +256,26 @@ class Rules:
         Raises:
             ValueError: If a shape is wrong, or a number is not that of a color.
         """
-        from .arrays import score  # it loads NumPy
+        import numpy as np
 
-        return score(self._codec, guesses, secrets)
+        arrays = self._as_array(guesses, "guesses"), self._as_array(secrets, "secrets")
+        try:
+            first, second = np.broadcast_arrays(*arrays)
+        except ValueError:
+            raise ValueError(
+                f"guesses and secrets of shapes {arrays[0].shape} and {arrays[1].shape} do not "
+                "broadcast; for every pair, give guesses[:, None]"
+            ) from None
+        # The core takes a two-dimensional grid of pairs. NumPy copies only if there are more axes.
+        shape, places = first.shape[:-1], self._codec.places
+        *outer, columns = [length for length in shape if length != 1] or [1]
+        grid = math.prod(outer), columns, self.slots
+        result = np.empty(grid[:2], np.uint8 if places[-1] < 256 else np.uint16)
+        workers = worker_count(None) if result.size >= _PAIRS_WORTH_THREADS else 1
+        _core.score(
+            self._codec.shape, first.reshape(grid), second.reshape(grid), places, result, workers
+        )
+        return result.reshape(shape)[()]
 
     def openings(self) -> list[Code]:
         """Return the first guesses that really differ.
@@ -319,10 +344,29 @@ class Rules:
     __delattr__ = __setattr__
 
     def _set(self, codec: Codec) -> None:
-        spec = codec.spec
-        vars(self).update(slots=spec.slots, repeats=spec.repeats, scoring=spec.scoring)
-        vars(self).update(hard=spec.hard, colors=codec.palette.colors)
+        vars(self).update(slots=codec.slots, colors=codec.colors, repeats=codec.repeats)
+        vars(self).update(scoring=codec.scoring.name, hard=codec.hard)
         vars(self).update(size=codec.board.size, _codec=codec)
+
+    def _as_array(self, codes: Any, name: str) -> NDArray[Any]:
+        """Check an argument of `score`."""
+        import numpy as np
+
+        numbers = self._codec.palette.numbers
+        if isinstance(codes, Code):
+            codes = list(numbers(codes))
+        elif isinstance(codes, list | tuple) and codes and isinstance(codes[0], Code):
+            codes = [list(numbers(code)) for code in codes]
+        array = np.asarray(codes)
+        if array.dtype.kind not in "iu":
+            raise ValueError(
+                f"{name} must be color numbers, not {array.dtype.name}; `compare` takes colors"
+            )
+        if array.shape[-1:] != (self.slots,):
+            raise ValueError(
+                f"the last axis of {name} must have {self.slots} slots, not shape {array.shape}"
+            )
+        return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
 def codec_of(rules: Rules) -> Codec:
@@ -435,16 +479,6 @@ def _check_board(spec: Spec) -> None:
     if not spec.repeats and slots > colors:
         message = _("without repeats, there cannot be more slots ({slots}) than colors ({colors})")
         raise ValueError(message.format(slots=slots, colors=colors))
-
-
-def _check_size(spec: Spec) -> None:
-    """Refuse a list of secrets if a search would have to try too many guesses against it."""
-    if spec.secrets and spec.allowed_guesses.spans_board and spec.board_size > MAX_CODES:
-        message = _(
-            "with a list of secrets, a board of more than {limit} codes needs a list of guesses "
-            "too, or only possible guesses"
-        )
-        raise ValueError(message.format(limit=f"{MAX_CODES:,}"))
 
 
 _recent_rules = lru_cache(maxsize=2)(Rules)  # few, since a large board's tables take megabytes

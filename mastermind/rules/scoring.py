@@ -11,16 +11,19 @@ import operator
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import product
-from typing import Any
+from typing import Any, Literal
 
 from ..support.i18n import _, ngettext
 from .code import Response
+
+ScoringName = Literal["pegs", "blacks", "slots"]
+RIGHT = 2  # the mark of a peg in its own slot
 
 
 class Scoring:
     """Standard scoring, by blacks and whites. The other scorings override what differs."""
 
-    name = "pegs"
+    name: ScoringName = "pegs"
     marks_slots = False  # whether a response is a mark from 0 to 2 for each slot, not two counts
     gives_whites = True  # whether the second count can be more than zero
     counts: tuple[str, ...] = ("blacks", "whites")  # the columns that a log has for a response
@@ -243,7 +246,9 @@ class SlotMarks(Scoring):
         return [self.instruction() if player_responds else reading]
 
 
-SCORINGS = {scoring.name: scoring for scoring in (Scoring(), BlacksOnly(), SlotMarks())}
+SCORINGS: dict[str, Scoring] = {
+    scoring.name: scoring for scoring in (Scoring(), BlacksOnly(), SlotMarks())
+}
 STANDARD_SCORING, WORD_SCORING = Scoring.name, SlotMarks.name  # the defaults for codes and words
 
 

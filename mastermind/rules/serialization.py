@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from .codec import peg_gap
 from .guesses import STANDARD_GUESSES
 from .rules import Rules, codec_of
 from .scoring import STANDARD_SCORING
@@ -75,6 +74,6 @@ def _weighted(secrets: Any, weights: Any) -> Weighted:
 
 def _listed(packed: bytes, rules: Rules) -> list[Any]:
     """Write each code as a list of colors, or as a word if every color is one character."""
-    codes = codec_of(rules).palette.unpack_list(packed)
-    spelled = not peg_gap(rules.colors) and all(isinstance(color, str) for color in rules.colors)
-    return list(map("".join, codes) if spelled else codes)
+    palette = codec_of(rules).palette
+    codes = palette.unpack_list(packed)
+    return list(map("".join, codes) if palette.spells_words else codes)

@@ -18,6 +18,7 @@ from ..support import machine
 from ..support.arguments import at_least
 from ..support.escaping import printable
 from ..support.i18n import _
+from .costs import Costs
 
 CostFunction = Callable[[Any], Any]
 Limit = int | Literal["least"] | None
@@ -106,6 +107,8 @@ class BasePolicy:
 
 
 Algorithm = str | Optimal | Lookahead | CostFunction | BasePolicy
+"""The type of an algorithm: a name, an `Optimal`, a `Lookahead`, a cost function or a `Policy`."""
+
 DeepSearch = Optimal | Lookahead | Shallowest
 Strategy = OneStep | DeepSearch | CostFunction | BasePolicy  # any algorithm but `random`
 
@@ -230,7 +233,7 @@ def make_chooser(
 ) -> _core.Chooser:
     """Return the core's form of `strategy`.
 
-    `pool` lists the only guesses to consider, sorted; None means all that the
+    `pool` lists the only guesses to consider, in their order for ties; None means all that the
     rules allow. `memory` is the bytes for a deep search's cache.
     """
     if isinstance(strategy, BasePolicy):
@@ -239,9 +242,7 @@ def make_chooser(
     if isinstance(strategy, OneStep):
         return _core.Chooser(board, measure=strategy.measure, pool=pool)
     if not isinstance(strategy, DeepSearch):
-        from .costs import make_judge  # it loads NumPy
-
-        judge = make_judge(strategy, shown_name(strategy), codec)
+        judge = Costs(strategy, shown_name(strategy), codec).judge
         return _core.Chooser(board, judge=judge, pool=pool)
     if pool is not None:
         raise ValueError(

@@ -9,21 +9,18 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from .. import _core
 from ..rules.codec import Codec
-from ..rules.hints import kept_slots
 from ..rules.rules import Rules, codec_of
+from ..rules.scoring import RIGHT
 from ..support.arguments import worker_count
 from ..support.progress import reporting_to
-from .algorithms import Lookahead, OneStep, Optimal, make_chooser
+from .algorithms import Lookahead, OneStep, Optimal, Strategy, make_chooser
 from .possibilities import Possibilities
-
-T = TypeVar("T")
 
 # The size of a job is counted in pairs: its possibilities times its allowed guesses.
 _QUICK_PAIRS = 2 * 10**6  # `entropy` takes milliseconds up to here, so the time limit is waived
@@ -44,7 +41,6 @@ _WEIGHTED_OPTIMAL_WORK = 5 * 10**8  # pairs × 10^depth, which fits measured tim
 _SHARE = 0.6  # of the time left that one step may use, so that the next has some too
 
 ENTROPY, LOOKAHEAD, OPTIMAL = OneStep("entropy"), Lookahead(), Optimal()
-_Strategy = OneStep | Lookahead | Optimal
 
 
 class Verdict(NamedTuple):
@@ -92,15 +88,16 @@ class Grader:
 
     def __init__(self, rules: Rules, seconds: float | None) -> None:
         self.rules, self.seconds = rules, seconds
-        self._searches: dict[_Strategy, _core.Chooser] = {}
-        self._known: dict[tuple[Any, ...], Any] = {}
+        self._searches: dict[Strategy, _core.Chooser] = {}
+        self.known: dict[tuple[Any, ...], dict[Any, Any]] = {}  # what was found after some clues
 
     @property
     def codec(self) -> Codec:
         return codec_of(self.rules)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_searches": {}, "_known": self._known.copy()}
+        known = {clues: found.copy() for clues, found in self.known.copy().items()}
+        return {**vars(self), "_searches": {}, "known": known}
 
     def verdict(
         self, left: Possibilities, guess: int | None, workers: int | None = None
@@ -110,9 +107,7 @@ class Grader:
             return None
         return _Grading(self, left, guess, worker_count(workers)).verdict()
 
-    def chooser(self, strategy: _Strategy) -> _core.Chooser:
-        if isinstance(strategy, OneStep):
-            return make_chooser(strategy, self.codec)
+    def chooser(self, strategy: Strategy) -> _core.Chooser:
         if strategy not in self._searches:
             self._searches.setdefault(strategy, make_chooser(strategy, self.codec))
         return self._searches[strategy]
@@ -123,36 +118,36 @@ class Grader:
         Only under other rules can a small position, or one with many bits, have long games.
         """
         is_short = size <= _FEW or self.codec.is_standard
-        return self._bits_for_proof(size) if is_short and self._may_search(size) else math.inf
+        return self.bits_for_proof(size) if is_short and self.may_search(size) else math.inf
 
-    def _bits_for_proof(self, size: int) -> float:
+    def bits_for_proof(self, size: int) -> float:
         if size <= _FEW or size <= len(self.rules.responses):
             return 0
-        if (pairs := self._pairs(size)) > _OPTIMAL_PAIRS:
+        if (pairs := self.pairs(size)) > _OPTIMAL_PAIRS:
             return math.inf
         depth = _OPTIMAL_DEPTH
-        if self.codec.spec.weights:
+        if self.codec.weighted:
             if size == self.rules.size:  # symmetric weights leave only a few openings to try
                 pairs = size * len(_core.distinct_openings(self.codec.core_board()))
             depth = min(depth, math.log10(_WEIGHTED_OPTIMAL_WORK / pairs))
         return math.log2(size) / depth
 
-    def _may_search(self, size: int) -> bool:
-        is_slow = size > _FEW and self.codec.spec.weights
+    def may_search(self, size: int) -> bool:
+        is_slow = size > _FEW and self.codec.weighted
         limit = _WEIGHTED_LOOKAHEAD_PAIRS if is_slow else _LOOKAHEAD_PAIRS
-        return size <= 3 or self._pairs(size) <= limit
+        return size <= 3 or self.pairs(size) <= limit
 
-    def _may_estimate(self, left: Possibilities) -> bool:
+    def may_estimate(self, left: Possibilities) -> bool:
         codec, size = self.codec, left.size
         limit = _STANDARD_ENTROPY_PAIRS if codec.is_standard else _ENTROPY_PAIRS
-        if codec.spec.hard and codec.guesses.spans_board:  # a kept peg leaves its slot no choice
-            limit *= codec.spec.colors ** kept_slots(left.clues)
-        is_bounded = self.seconds is not None or self._pairs(size) <= limit
+        if codec.hard and codec.guesses.spans_board:  # a kept peg leaves its slot no choice
+            kept = {slot for _, marks in left.clues for slot, m in enumerate(marks) if m == RIGHT}
+            limit *= len(codec.colors) ** len(kept)
+        is_bounded = self.seconds is not None or self.pairs(size) <= limit
         return size <= _ENTROPY_POSSIBILITIES and is_bounded
 
-    def _pairs(self, size: int) -> int:
-        codec = self.codec
-        return size * (size if codec.guesses.only_possible else codec.board.guess_count)
+    def pairs(self, size: int) -> int:
+        return size * self.codec.guess_count(size)
 
 
 class _Grading:
@@ -162,8 +157,8 @@ class _Grading:
         self, grader: Grader, left: Possibilities, guess: int | None, workers: int
     ) -> None:
         self._grader, self._left, self._guess, self._workers = grader, left, guess, workers
-        self._size, self._weight = left.size, left.weight
-        self._deadline = deadline_after(grader.seconds)
+        self._size, self._deadline = left.size, deadline_after(grader.seconds)
+        self._known = grader.known.setdefault(left.clues, {}) if left.size > _FEW else {}
 
     def verdict(self) -> Verdict | None:
         grader = self._grader
@@ -171,7 +166,7 @@ class _Grading:
             return self._search_deeply(worst=0) or self._estimate()
         # `entropy` comes first, as it shows how long the games are. With a time limit it also
         # grades the guess first, to have an estimate to fall back on.
-        if not grader._may_estimate(self._left):
+        if not grader.may_estimate(self._left):
             return None
         games = self._play(ENTROPY, None, self._estimate_deadline())
         if games is None or (grader.seconds is not None and self._estimate() is None):
@@ -181,9 +176,9 @@ class _Grading:
     def _search_deeply(self, worst: int) -> Verdict | None:
         """Try the deep searches that should end soon, given `entropy`'s longest game."""
         grader = self._grader
-        if worst > _LOOKAHEAD_WORST or not grader._may_search(self._size):
+        if worst > _LOOKAHEAD_WORST or not grader.may_search(self._size):
             return None
-        may_prove = worst <= _OPTIMAL_WORST and self._best_gives(grader._bits_for_proof(self._size))
+        may_prove = worst <= _OPTIMAL_WORST and self._best_gives(grader.bits_for_proof(self._size))
         for strategy in (OPTIMAL, LOOKAHEAD) if may_prove else (LOOKAHEAD,):
             now = time.monotonic()
             if verdict := self._compare(strategy, now + _SHARE * (self._deadline - now)):
@@ -191,25 +186,25 @@ class _Grading:
         return None
 
     def _estimate(self) -> Verdict | None:
-        if not self._grader._may_estimate(self._left):
+        if not self._grader.may_estimate(self._left):
             return None
         return self._compare(ENTROPY, self._estimate_deadline())
 
     def _estimate_deadline(self) -> float:
-        return self._deadline if self._grader._pairs(self._size) > _QUICK_PAIRS else math.inf
+        return self._deadline if self._grader.pairs(self._size) > _QUICK_PAIRS else math.inf
 
     def _best_gives(self, bits: float) -> bool:
         """Whether some allowed guess gives so many bits."""
         if bits in (0, math.inf):
             return not bits
-        return self._remembered(("bits",), self._most_bits) >= bits
+        if "bits" not in self._known:  # without weights, as a search must solve rare secrets too
+            guess, _exact = self._grader.chooser(ENTROPY).choose(
+                self._left.core(), self._workers, None
+            )
+            self._known["bits"] = bits_of(self._left.parts(guess).values())
+        return bool(self._known["bits"] >= bits)
 
-    def _most_bits(self) -> float:
-        """These bits ignore weights, since a search must solve the unlikely secrets too."""
-        guess, _exact = self._grader.chooser(ENTROPY).choose(self._left.core(), self._workers, None)
-        return bits_of(self._left.parts(guess).values())
-
-    def _compare(self, strategy: _Strategy, deadline: float) -> Verdict | None:
+    def _compare(self, strategy: Strategy, deadline: float) -> Verdict | None:
         """Play from the strategy's own opening, and from the graded guess."""
         own = best = self._play(strategy, None, deadline)
         if best and self._guess not in (None, best.opening):
@@ -218,60 +213,37 @@ class _Grading:
             return None
         if own.total < best.total:  # the strategy overlooked this guess, or may not play it
             best = own
-        par, expected = best.total / self._weight, own.total / self._weight
-        return Verdict(par, expected, best.opening, strategy is OPTIMAL)
+        weight = self._left.weight
+        return Verdict(best.total / weight, own.total / weight, best.opening, strategy is OPTIMAL)
 
-    def _play(self, strategy: _Strategy, opening: int | None, deadline: float) -> _Play | None:
+    def _play(self, strategy: Strategy, opening: int | None, deadline: float) -> _Play | None:
         """Return None if time runs out. That is remembered too, so that it is not tried again."""
-        codec, possibilities = self._left.codec, self._left
+        if (key := (strategy, opening)) not in self._known:
+            try:
+                self._known[key] = self._solve(strategy, self._left, opening, deadline)
+            except OutOfTime:
+                self._known[key] = None
+        return self._known[key]  # type: ignore[no-any-return]
 
-        def play() -> _Play | None:
-            method = _play_out if strategy is ENTROPY else _search
-            solve = partial(method, self._grader.chooser(strategy), self._workers, deadline)
-            with suppress(OutOfTime):
-                if opening is None or not codec.is_players_own(opening):
-                    return solve(possibilities.core(), opening)
-                # No search takes this guess, so each part is solved by itself.
-                responses = possibilities.parts(opening)
-                parts = (possibilities.narrow([(opening, each)]).core() for each in responses)
-                return _Play(self._weight + sum(solve(part, None).total for part in parts), opening)
-            return None
-
-        return self._remembered((strategy, opening), play)
-
-    def _remembered(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
-        if self._size <= _FEW:
-            return compute()
-        known, key = self._grader._known, (self._left.clues, *key)
-        return known[key] if key in known else known.setdefault(key, compute())  # type: ignore[no-any-return]
-
-
-def _play_out(
-    chooser: _core.Chooser,
-    workers: int,
-    deadline: float,
-    possibilities: _core.NativePosition,
-    opening: int | None,
-) -> _Play:
-    with stopping_at(deadline):
-        nodes = chooser.grow(possibilities, opening, None, workers)
-    played, *_ = nodes.row(0)
-    total = nodes.total() - played * possibilities.weight
-    return _Play(total, nodes.guess(0), max(nodes.distribution()) - played)
-
-
-def _search(
-    chooser: _core.Chooser,
-    workers: int,
-    deadline: float,
-    possibilities: _core.NativePosition,
-    opening: int | None,
-) -> _Play:
-    seconds = None if deadline == math.inf else deadline - time.monotonic()
-    found = chooser.total(possibilities, opening, workers, seconds)
-    if found is None:
+    def _solve(
+        self, strategy: Strategy, left: Possibilities, opening: int | None, deadline: float
+    ) -> _Play:
+        if opening is not None and left.codec.is_players_own(opening):
+            # No search takes this guess, so each part is solved by itself.
+            parts = (left.narrow([(opening, response)]) for response in left.parts(opening))
+            total = sum(self._solve(strategy, part, None, deadline).total for part in parts)
+            return _Play(left.weight + total, opening)
+        chooser = self._grader.chooser(strategy)
+        if strategy is ENTROPY:
+            with stopping_at(deadline):
+                nodes = chooser.grow(left.core(), opening, None, self._workers)
+            played = nodes.row(0)[0]
+            total = nodes.total() - played * left.weight
+            return _Play(total, nodes.guess(0), max(nodes.distribution()) - played)
+        seconds = None if deadline == math.inf else deadline - time.monotonic()
+        if found := chooser.total(left.core(), opening, self._workers, seconds):
+            return _Play(*found)
         raise OutOfTime
-    return _Play(*found)
 
 
 def bits_of(sizes: Collection[int]) -> float:

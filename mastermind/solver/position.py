@@ -14,6 +14,7 @@ from .algorithms import FIRST, Algorithm, BasePolicy, resolve
 from .contradiction import contradiction
 from .grade import Grade
 from .possibilities import ExactPossibilities, Possibilities
+from .ranking import rank
 from .sampled import SampledPossibilities, not_counted
 
 if TYPE_CHECKING:
@@ -214,9 +215,11 @@ class Position:
         Raises:
             ValueError: If the board is too large to count.
         """
-        from .ranking import mask  # it loads NumPy
+        import numpy as np
 
-        return mask(self._left.core("mask"))
+        native = self._left.core("mask")
+        _core.mark_possibilities(native, marked := np.zeros(self.rules.size, np.bool_))
+        return marked
 
     def rank(self, algorithm: Algorithm = "entropy", top: int | None = 10) -> pd.DataFrame:
         """List the best guesses, in the order in which the algorithm prefers them.
@@ -239,10 +242,7 @@ class Position:
         Raises:
             ValueError: For any other algorithm, or if more than 10⁸ guesses are allowed.
         """
-        from .ranking import rank  # it loads NumPy
-
-        count = None if top is None else at_least(0, top, "top")
-        return rank(self.rules, self._left.core("rank"), algorithm, count)
+        return rank(self._left, algorithm, None if top is None else at_least(0, top, "top"))
 
     def grade(self, guess: Iterable[Any], time_limit: float | None = None) -> Grade:
         """Compare a guess with the best that could be played here.

@@ -263,11 +263,14 @@ class ExactPossibilities(Possibilities):
         return self._native.pick(state)
 
     def sample(self, count: int, state: int) -> list[int]:
-        return self._native.sample(count, state)
+        codes = []
+        for _draw in range(count):
+            code, state = self._native.pick(state)
+            codes.append(code)
+        return codes
 
     def parts(self, guess: int, weighed: bool = False) -> dict[Response, int]:
-        count = self._native.part_weights if weighed else self._native.part_sizes
-        sizes = count(guess, worker_count(None))
+        sizes = self._native.part_sizes(guess, worker_count(None), weighed)
         return {self.codec.responses[index]: size for index, size in enumerate(sizes) if size}
 
     def color_usage(self) -> list[tuple[int, int]]:

@@ -8,6 +8,7 @@ that keeps the most other clues needed if it has too few.
 
 from __future__ import annotations
 
+import heapq
 import math
 import random
 from typing import NamedTuple
@@ -18,11 +19,15 @@ from ..rules.codec import Codec
 from ..rules.rules import Rules, as_rules, codec_of
 from ..support.arguments import at_least, seed_or_random
 from ..support.i18n import _
+from .position import before_any_clue, packed
 
+LEVELS = ("easy", "medium", "hard")
+
+_LARGE_BOARD = 10**6  # beyond it, a level is chosen among fewer puzzles
 _CANDIDATES = 32  # guesses tried for each new clue, when a number of clues is wanted
 _MOST_STEERED = 100_000  # with more possibilities than this, only one guess is tried
 _EXCHANGES = 24  # tried for one secret, before a new secret is taken
-_EFFORT = 2 * 10**9  # codes scored before giving up
+_MOST_WORK = 2 * 10**9  # codes scored before giving up
 _CALL = 5000  # the overhead of a call into the core, counted as so many codes
 
 _Clues = list[tuple[int, int]]
@@ -41,7 +46,9 @@ class Puzzle(NamedTuple):
     secret: Code
 
 
-def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None) -> Puzzle:
+def make_puzzle(
+    rules: Rules, seed: int | None = None, clues: int | None = None, *, level: str | None = None
+) -> Puzzle:
     """Return clues that leave exactly one secret.
 
     No guess in the clues is the secret itself, and no clue can be dropped. The rules allow the
@@ -51,23 +58,67 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
         rules: The rules of the game.
         seed: The same seed gives the same puzzle. With None, it is drawn from `random`.
         clues: The number of clues wanted, or None for any number. On 4×6, 1 to 7 can be had.
+        level: `"easy"`, `"medium"` or `"hard"`, for the puzzle with the least, the median or the
+            greatest effort among 15 puzzles, or among 3 on a board of over a million codes. The
+            effort is the number of codes that a solver writes down, who always applies the clue
+            that leaves the fewest.
 
     Raises:
-        ValueError: If a search of a few seconds finds no puzzle with that many clues, or the
-            board is too large to count.
+        ValueError: If a search of a few seconds finds no puzzle with that many clues, the level
+            is unknown, or the board is too large to count.
 
     Examples:
         >>> len(make_puzzle(Rules(4, 6), seed=1, clues=4).clues)
         4
     """
     wanted = None if clues is None else at_least(0, clues, "clues")
-    codec = codec_of(as_rules(rules))
-    setter = _Setter(codec, seed_or_random(seed))
+    codec, start = codec_of(as_rules(rules)), seed_or_random(seed)
+    if level is None:
+        return _puzzle(codec, start, wanted)
+    if level not in LEVELS:
+        raise ValueError(f"level is one of {', '.join(LEVELS)}, or None, not {level!r:.60}")
+    start, puzzles = start if seed is None else seed, []
+    try:
+        for number in range(15 if rules.size <= _LARGE_BOARD else 3):
+            puzzles.append(_puzzle(codec, derived_seed(start, f"candidate {number}"), wanted))
+    except ValueError:  # Puzzles with this many clues are rare. Use those found so far.
+        if not puzzles:
+            raise
+    puzzles.sort(key=lambda puzzle: effort(puzzle, rules))
+    return puzzles[LEVELS.index(level) * (len(puzzles) - 1) // 2]
+
+
+def derived_seed(seed: int, purpose: str) -> int:
+    """Derive an independent seed for `purpose`. It is the same in every version of Python."""
+    return int(random.Random(f"{purpose} {seed}").random() * 2**53)
+
+
+def effort(puzzle: Puzzle, rules: Rules) -> int:
+    """Return the effort that `make_puzzle` describes. Of equal clues, the solver takes the first.
+
+    A clue never rules out more codes than it did earlier. So the clues wait in a heap by their last
+    count, and only the one on top is counted again.
+    """
+    left, clues = before_any_clue(rules), packed(codec_of(rules), puzzle.clues)
+    unused, written = [(-left.size, row) for row in range(len(clues))], 0
+    while unused:
+        _old_change, row = heapq.heappop(unused)
+        after = left.narrow([clues[row]])
+        entry = after.size - left.size, row
+        if unused and unused[0] < entry:
+            heapq.heappush(unused, entry)
+        else:
+            left, written = after, written + after.size
+    return written
+
+
+def _puzzle(codec: Codec, seed: int, wanted: int | None) -> Puzzle:
+    setter = _Setter(codec, seed)
     found = setter.start()
     counts = {len(found)}
     exchanges = 0
     while wanted is not None and len(found) != wanted:
-        if setter.effort > _EFFORT or not found or not wanted:
+        if setter.work > _MOST_WORK or not found or not wanted:
             message = _("found no puzzle of {count} clues; those found had from {low} to {high}")
             raise ValueError(message.format(count=wanted, low=min(counts), high=max(counts)))
         exchanges += 1
@@ -82,15 +133,15 @@ def make_puzzle(rules: Rules, seed: int | None = None, clues: int | None = None)
 
 
 class _Setter:
-    """Makes clues for one secret at a time, and counts its work in `effort`."""
+    """Makes clues for one secret at a time, and counts its `work`."""
 
     def __init__(self, codec: Codec, seed: int) -> None:
         self._board = codec.board
         self._keeps_to_possible = codec.clues_limit_guesses  # a possibility is always allowed
-        self._is_weighted = bool(codec.spec.weights)
+        self._is_weighted = codec.weighted
         self._whole = codec.all_secrets("puzzle")
         self._random = random.Random(seed).random  # the same in every Python version
-        self.secret = self.effort = 0
+        self.secret = self.work = 0
 
     def start(self) -> _Clues:
         """Take a new secret, and return a puzzle for it."""
@@ -150,7 +201,7 @@ class _Setter:
 
         A clue that is needed stays needed when others go, so one pass is enough.
         """
-        self.effort += len(clues[1:]) * (_CALL + self._whole.size)
+        self.work += len(clues[1:]) * (_CALL + self._whole.size)
         return _needed(self._whole, clues)
 
     def _pick(self, among: _core.NativePosition) -> int:
@@ -165,7 +216,7 @@ class _Setter:
     def _narrow(self, left: _core.NativePosition, clues: _Clues) -> _core.NativePosition:
         if not clues:
             return left
-        self.effort += _CALL + left.size
+        self.work += _CALL + left.size
         return left.narrow(clues)
 
 

@@ -1,18 +1,15 @@
-"""The parts of `Position` that need NumPy and pandas: `mask` and `rank`."""
+"""`Position.rank`: the best guesses, as a frame."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from .. import _core
-from ..rules.rules import Rules, codec_of
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback
 from .algorithms import Algorithm, OneStep, resolve, shown_name
-from .costs import make_costs
+from .costs import Costs
+from .possibilities import Possibilities
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,83 +18,65 @@ MAX_RANKED = 10**8  # guesses
 _BATCH_CELLS = 1 << 20
 
 
-def mask(possibilities: _core.NativePosition) -> NDArray[np.bool_]:
-    marked = np.zeros(possibilities.board.size, np.bool_)
-    _core.mark_possibilities(possibilities, marked)
-    return marked
-
-
-def rank(
-    rules: Rules, possibilities: _core.NativePosition, algorithm: Algorithm, top: int | None
-) -> pd.DataFrame:
+def rank(left: Possibilities, algorithm: Algorithm, top: int | None) -> pd.DataFrame:
     """Count the parts of every allowed guess, a batch at a time, and keep the best rows so far."""
+    import numpy as np
     import pandas as pd
 
-    codec, costs_of = codec_of(rules), _costs_by(algorithm, rules)
-    count = codec.guess_count(possibilities.size)
-    if count > MAX_RANKED:
+    native, codec, total = left.core("rank"), left.codec, left.weight
+    costs_of = _costs_by(algorithm, left)
+    if (count := codec.guess_count(left.size)) > MAX_RANKED:
         raise ValueError(f"rank takes up to {MAX_RANKED:,} guesses, not {count:,}; use best")
-    guesses = np.frombuffer(_core.allowed_guesses(possibilities), np.uint64)
-    step, kept = _BATCH_CELLS // len(codec.places), []
-
-    def best_of(frames: list[pd.DataFrame]) -> pd.DataFrame:
-        if len(frames) == 1:
-            return frames[0]
-        frame = pd.concat(frames)
-        order = ["cost", "win", "guess"]
-        return frame.sort_values(order, ascending=[True, False, True]).iloc[:top]
-
+    guesses = np.frombuffer(_core.allowed_guesses(native), np.uint64)
+    step, kept = _BATCH_CELLS // len(codec.responses), []
     for start in range(0, len(guesses), step):
         batch = guesses[start : start + step]
-        sizes, rows = _count_parts(possibilities, batch)
-        useful = (sizes.max(axis=1) < possibilities.weight) | (sizes[:, -1] > 0)
+        # Symmetric guesses share a row, so a new 5×8 game needs 7 rows for its 32,768 guesses.
+        images = np.frombuffer(_core.first_images(native, batch.tobytes()), np.uint64)
+        rows, distinct = pd.factorize(images)
+        counted = _core.part_sizes_of_each(native, distinct.tolist(), worker_count(None))
+        sizes = np.frombuffer(counted, np.uint32).reshape(len(distinct), -1)
+        useful = (sizes.max(axis=1) < total) | (sizes[:, -1] > 0)
         if useful.any():
             codes, rows = batch[useful[rows]], (np.cumsum(useful) - 1)[rows[useful[rows]]]
-            merits = _merits(sizes[useful], possibilities.weight)
-            merits["cost"] = np.asarray(costs_of(sizes[useful]))
-            merits["win"] = sizes[useful, -1].astype(np.int64)  # the guess's own weight, or 0
-            places = np.unique(merits["cost"], return_inverse=True)[1].astype(np.int64)
-            keys = places * (possibilities.weight + 1) - merits["win"]
+            sizes = sizes[useful]
+            costs, wins = np.asarray(costs_of(sizes)), sizes[:, -1].astype(np.int64)
+            keys = np.unique(costs, return_inverse=True)[1].astype(np.int64) * (total + 1) - wins
             first = np.argsort(keys[rows], kind="stable")[:top]
-            columns = {name: values[rows[first]] for name, values in merits.items()}
-            kept.append(pd.DataFrame({"guess": codes[first], **columns}))
-            kept = kept if top is None else [best_of(kept)]
+            best = rows[first]
+            order = {"guess": codes[first], "cost": costs[best], "loss": -wins[best]}
+            kept.append(pd.DataFrame(order | _merits(sizes[best], total)))
+            if top is not None and len(kept) > 1:
+                kept = [_sorted(kept)[:top]]
         if callback := progress_callback():
             callback(start + len(batch), len(guesses))
-    best = best_of(kept).drop(columns=["cost", "win"]).reset_index(drop=True)
-    return best.assign(guess=list(map(codec.text, best["guess"])))
+    frame = _sorted(kept)
+    return frame.drop(columns=["cost", "loss"]).assign(guess=list(map(codec.text, frame["guess"])))
 
 
-def _count_parts(
-    possibilities: _core.NativePosition, guesses: NDArray[np.uint64]
-) -> tuple[NDArray[np.uint32], NDArray[np.intp]]:
-    """Return rows of part sizes, and the number of each guess's row.
-
-    Symmetric guesses share a row, so a new 5×8 game needs 7 rows for its 32,768 guesses.
-    """
+def _sorted(frames: list[pd.DataFrame]) -> pd.DataFrame:
     import pandas as pd
 
-    images = _core.first_images(possibilities, guesses.tobytes())
-    rows, distinct = pd.factorize(np.frombuffer(images, np.uint64))
-    sizes = _core.part_sizes_of_each(possibilities, distinct.tolist(), worker_count(None))
-    return np.frombuffer(sizes, np.uint32).reshape(len(distinct), -1), rows
+    return pd.concat(frames).sort_values(["cost", "loss", "guess"], ignore_index=True)
 
 
-def _costs_by(algorithm: Algorithm, rules: Rules) -> Any:
+def _costs_by(algorithm: Algorithm, left: Possibilities) -> Any:
     """Return a function that gives the algorithm's cost for each row of part sizes."""
-    strategy = resolve(algorithm, rules)
+    strategy = resolve(algorithm, left.rules)
     if isinstance(strategy, OneStep) and (measure := strategy.measure):
         return lambda sizes: _core.measure_rows(measure, sizes.tobytes(), sizes.shape[1])
     if callable(strategy):
-        return make_costs(strategy, shown_name(strategy), codec_of(rules))
+        return Costs(strategy, shown_name(strategy), left.codec).of
     raise ValueError(
         f"rank takes a cost function or one of {', '.join(_core.measure_names())}, "
         f"not {shown_name(strategy)}; grade weighs one guess by a deep search"
     )
 
 
-def _merits(sizes: NDArray[np.uint32], total: int) -> dict[str, NDArray[Any]]:
+def _merits(sizes: Any, total: int) -> dict[str, Any]:
     """Return the columns that describe each guess, from its row of part sizes."""
+    import numpy as np
+
     rows, columns = np.nonzero(sizes)  # most parts are empty where there are many responses
     parts = sizes[rows, columns].astype(float)
     return {

@@ -11,13 +11,12 @@ from typing import Any
 import click
 
 from ...rules.rules import Rules
-from ...solver.puzzle import Puzzle
+from ...solver.puzzle import LEVELS, Puzzle, derived_seed, make_puzzle
 from ...support.arguments import seed_or_random
 from ...support.progress import showing_progress
 from ...text.writing import format_clue, format_code
 from ..console.prompts import say
-from ..play.match import Match, Mode
-from ..play.puzzles import LEVELS, PuzzleRequest, derived_seed
+from ..play.match import Match, Mode, PuzzleRequest
 from ..play.saved import clues_to_json
 from .options import failures, written_count
 from .playing import flagged_settings, game_flags, in_browser, open_store, run
@@ -54,9 +53,8 @@ def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
         rules, seed = flagged_settings(flags, None).rules, seed_or_random(seed)
         for number in range(count or 1):
             with _making(rules):
-                made = request.make(
-                    rules, derived_seed(seed, f"puzzle {number}") if number else seed
-                )
+                own_seed = derived_seed(seed, f"puzzle {number}") if number else seed
+                made = make_puzzle(rules, own_seed, request.clues, level=request.level)
             if as_json:
                 click.echo(json.dumps({"clues": clues_to_json(made.clues), "secret": made.secret}))
             else:

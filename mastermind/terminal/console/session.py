@@ -11,6 +11,7 @@ from ...rules.rules import MAX_SLOTS, PRESETS, Rules
 from ...rules.scoring import SCORINGS, STANDARD_SCORING
 from ...simulation.simulation import simulate
 from ...solver.algorithms import ALGORITHMS
+from ...solver.puzzle import LEVELS
 from ...support.i18n import _, grouped, ngettext, translating
 from ...text.codes import parse_colors
 from ..play import reports, wording
@@ -18,7 +19,6 @@ from ..play.journal import Journal
 from ..play.languages import load_catalog
 from ..play.match import Match, Mode
 from ..play.outline import is_standard, outline_of
-from ..play.puzzles import LEVELS
 from ..play.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings
 from ..play.stored import data_folder
 from . import printing
@@ -159,7 +159,7 @@ def _ask_board(rules: Rules) -> Rules:
         repeats = confirm(_("Colors may repeat"), rules.repeats)
         scoring, guesses = STANDARD_SCORING, STANDARD_GUESSES
         if name == _VARIANT:
-            scoring = _ask_one(_("Scoring"), list(SCORINGS), rules.scoring)
+            scoring = SCORINGS[_ask_one(_("Scoring"), list(SCORINGS), rules.scoring)].name
             guesses = _ask_one(_("Allowed guesses"), list(GUESSES), str(rules.guesses))
         # Only after --hard, because scripts rely on the order of the other questions.
         hard = rules.hard and SCORINGS[scoring].marks_slots and confirm(_("Hard mode"), True)

@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 
 from ...rules.guesses import GUESSES
 from ...rules.scoring import SCORINGS
+from ...solver.puzzle import LEVELS
 from ...support.documents import checked
 from .match import Match, Mode, State
 from .outline import Outline, outline_of
-from .puzzles import LEVELS
 from .stored import StoredFile, unreadable_warning, unsaved_warning
 
 # The file of each format version. Only games with weights or hard mode need version 2. They are

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...rules.code import Clue, Code, Response
 from ...rules.codec import MAX_CODES
@@ -19,11 +19,11 @@ from ...solver.contradiction import NO_UNLISTED, Unlisted, contradiction
 from ...solver.likeliest import starting_with
 from ...solver.position import Position, check_guess, packed, position_of, possibilities_of
 from ...solver.possibilities import Suspects
+from ...solver.puzzle import make_puzzle
 from ...support.caching import cached_property
 from ...support.i18n import _
 from .advice import Advice, advise
 from .outline import is_large, outline_of, with_numbered_colors
-from .puzzles import PuzzleRequest
 from .settings import Settings
 
 if TYPE_CHECKING:
@@ -108,6 +108,13 @@ class Move(Enum):
     CROSS = auto()
 
 
+class PuzzleRequest(NamedTuple):
+    """The level and the number of clues that a puzzle should have. None means any."""
+
+    level: str | None = None
+    clues: int | None = None
+
+
 @dataclass(frozen=True)
 class Match:
     """One game. It is immutable: each move returns a new `Match`, or raises `ValueError`.
@@ -161,7 +168,7 @@ class Match:
         elif mode is Mode.PUZZLE:
             assert seed is not None
             request = request or PuzzleRequest(settings.level)
-            puzzle = request.make(rules, seed)
+            puzzle = make_puzzle(rules, seed, request.clues, level=request.level)
             match, secret = replace(match, request=request).with_clues(puzzle.clues), puzzle.secret
         return match if secret is None else match.with_secret(secret)
 

@@ -99,13 +99,3 @@ def is_large(rules: Rules) -> bool:
 
 def with_numbered_colors(rules: Rules) -> Rules:
     return from_spec(codec_of(rules).spec, range(1, len(rules.colors) + 1))
-
-
-def in_any_order(rules: Rules) -> Rules:
-    """Return these rules, relaxed if necessary so that no clue forbids a later guess."""
-    if not codec_of(rules).clues_limit_guesses:
-        return rules
-    spec = codec_of(rules).spec._replace(hard=False)
-    if codec_of(rules).guesses.only_possible:
-        spec = spec._replace(guesses=spec.secrets or STANDARD_GUESSES)
-    return from_spec(spec, rules.colors)

@@ -15,11 +15,11 @@ from ...rules.rules import Rules
 from ...rules.serialization import needs_new_format, rules_from_json, rules_to_json
 from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
+from ...solver.puzzle import LEVELS
 from ...support.documents import checked
 from ...support.i18n import _
 from .history import stored_mode
-from .match import Match, Mode, State
-from .puzzles import LEVELS, PuzzleRequest
+from .match import Match, Mode, PuzzleRequest, State
 from .settings import Settings
 from .stored import StoredFile
 

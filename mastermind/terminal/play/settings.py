@@ -11,11 +11,11 @@ from ..._core import MAX_OPTIMAL_CODES
 from ...rules.rules import Rules
 from ...rules.serialization import needs_new_format, rules_from_json, rules_to_json
 from ...solver.algorithms import resolve
+from ...solver.puzzle import LEVELS
 from ...support.documents import checked
 from ...support.i18n import _
 from .languages import LANGUAGES
 from .outline import is_standard, outline_of
-from .puzzles import LEVELS
 from .stored import StoredFile, reason
 
 FORMAT_VERSION = 3  # The oldest version that can hold the rules is written.

@@ -13,13 +13,13 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 
+from ...solver.puzzle import LEVELS
 from ...support.caching import cached_property
 from ...support.escaping import printable
 from ...support.i18n import activate
 from ..play.journal import Journal
 from ..play.languages import load_catalog
 from ..play.match import Match, Mode
-from ..play.puzzles import LEVELS
 from ..play.settings import Settings, SettingsFile
 from .dialogs import MenuDialog, ResumeDialog, help_page, statistics_page
 from .driver import hardened
