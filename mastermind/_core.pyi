@@ -118,6 +118,8 @@ class NativePosition:
     def first(self, count: int) -> list[int]:
         """The first `count` possibilities."""
     def at(self, place: int) -> int: ...
+    def possibility(self, place: int, colors: tuple[_T, ...]) -> list[_T]:
+        """The same as `at`, but decoded."""
     def as_lists(self, count: int, colors: tuple[Any, ...], make: Callable[[Any], _T]) -> list[_T]:
         """The first `count` possibilities, each as `make` of a list of its colors."""
     def is_listed_by(self, lists: list[Any], colors: tuple[Any, ...]) -> bool:

@@ -46,7 +46,10 @@ cdef class NativePosition:
     def first(self, size_t count):
         return self.listing(count)
 
-    def at(self, uint32_t place):
+    def possibility(self, uint32_t place, tuple colors not None):
+        return self.board.colored(self.at(place), colors)
+
+    cpdef Code at(self, uint32_t place) except? 0:
         cdef Code code
         if place >= self.c.size:
             raise IndexError("no such possibility")

@@ -161,6 +161,11 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
         strategy = STRATEGIES[algorithm]
     elif algorithm is Optimal or algorithm is Lookahead:
         strategy = algorithm()
+    elif hasattr(algorithm, "new_guess"):
+        raise TypeError(
+            "a Game is not an algorithm; call the play method of your SelfGame, "
+            "or write a function of (position, rng) and give Policy(function)"
+        )
     elif callable(algorithm) and needs_two_arguments(algorithm):
         raise TypeError(
             f"{shown_name(algorithm)} takes two arguments, and a cost function one; "

@@ -13,7 +13,7 @@ from ..support.arguments import at_least, seconds_or_none, seed_or_random, whole
 from .algorithms import FIRST, Algorithm, BasePolicy, resolve
 from .contradiction import contradiction
 from .grade import Grade
-from .possibilities import ExactPossibilities, Possibilities
+from .possibilities import ExactPossibilities, Possibilities, rebuilt
 from .ranking import rank
 from .sampled import SampledPossibilities, not_counted
 
@@ -145,7 +145,7 @@ class Position:
         left, place = self._left, k if type(k) is int else whole_number(k, "k")
         if not -left.size <= place < left.size and left.counted:
             raise IndexError(f"the possibilities are numbered from 0 to {left.size - 1}")
-        return left.codec.decode(left.at(place % left.size))
+        return left.possibility(place % left.size)
 
     def sample(self, count: int, seed: int | None = None) -> list[Code]:
         """Draw possibilities at random, on a board of any size. A code may be drawn more than once.
@@ -264,7 +264,7 @@ class Position:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Position):
             return NotImplemented
-        return self.__reduce__() == other.__reduce__()
+        return self._left.recipe == other._left.recipe
 
     def __hash__(self) -> int:
         return hash((self.rules, self._left.clues))
@@ -275,17 +275,11 @@ class Position:
         return f"Position({self.rules}, {list(self.clues)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self._left.given:
-            return _unpickle, (self.rules, self._left.clues)
-        row, given = self._left.given
-        return _unpickle, (self.rules, self._left.clues, row, given.first(given.size))
+        return _unpickle, self._left.recipe
 
 
-def _unpickle(
-    rules: Rules, clues: tuple[PackedClue, ...], row: int = 0, given: list[int] | None = None
-) -> Position:
-    left = before_any_clue(rules).narrow(clues[:row])
-    return position_of((left if given is None else left.replaced_by(given)).narrow(clues[row:]))
+def _unpickle(rules: Rules, *recipe: Any) -> Position:
+    return position_of(rebuilt(type(before_any_clue(rules)), rules, *recipe))
 
 
 def before_any_clue(rules: Rules) -> Possibilities:

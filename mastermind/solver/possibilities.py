@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, Self
 
 from .. import _core
@@ -33,9 +33,9 @@ class Possibilities(Protocol):
     `position.py` has the ways in and out: `before_any_clue(rules)`, `possibilities_of(position)`
     and `position_of(possibilities)`. The last two cost almost nothing.
 
-    An object never changes. Codes are the integers of `codec`. A response is a tuple, except in
-    `after`, which takes the index that `codec.board.respond` gives. Unlike a `Position`, the object
-    may be empty, and only `narrow_checked` asks whether the rules allow a guess.
+    An object never changes, and it pickles. Codes are the integers of `codec`. A response is a
+    tuple, except in `after`, which takes the index that `codec.board.respond` gives. Unlike a
+    `Position`, the object may be empty, and only `narrow_checked` asks whether a guess is allowed.
 
     Attributes:
         depth: The number of clues.
@@ -84,6 +84,10 @@ class Possibilities(Protocol):
 
     def at(self, place: int) -> int:
         """Return a possibility by its place in their order."""
+
+    def possibility(self, place: int) -> Code:
+        """Like `at`, but decoded."""
+        return self.codec.decode(self.at(place))
 
     def first(self, count: int) -> list[int]:
         """Return the first `count` possibilities, or all if there are fewer."""
@@ -134,6 +138,17 @@ class Possibilities(Protocol):
     def solved(self) -> bool:
         """Whether the secret has been played."""
         return any(response == self.codec.win for _guess, response in self.clues)
+
+    @property
+    def recipe(self) -> tuple[Any, ...]:
+        """The arguments of `rebuilt` that follow the kind."""
+        if not self.given:
+            return self.rules, self.clues
+        row, given = self.given
+        return self.rules, self.clues, row, given.first(given.size)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return rebuilt, (type(self), *self.recipe)
 
     def holds(self, code: int) -> bool:
         """Whether a code is a possibility. This checks the clues, so it is quick on any board."""
@@ -197,6 +212,17 @@ class Possibilities(Protocol):
         return trail
 
 
+def rebuilt(
+    kind: Callable[[Rules], Possibilities],
+    rules: Rules,
+    clues: Sequence[PackedClue],
+    row: int = 0,
+    given: list[int] | None = None,
+) -> Possibilities:
+    left = kind(rules).narrow(clues[:row])
+    return (left if given is None else left.replaced_by(given)).narrow(clues[row:])
+
+
 class ExactPossibilities(Possibilities):
     """Possibilities that the core has counted."""
 
@@ -248,6 +274,9 @@ class ExactPossibilities(Possibilities):
 
     def at(self, place: int) -> int:
         return self._native.at(place)
+
+    def possibility(self, place: int) -> Code:
+        return Code(self._native.possibility(place, self.codec.colors))  # quicker, for policies
 
     def first(self, count: int) -> list[int]:
         return self._native.first(count)

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from test_selfgame import untimed
 
-from mastermind import ALGORITHMS, Code, ContradictionError, Game, Rules, SelfGame
+from mastermind import ALGORITHMS, Code, ContradictionError, Game, Rules, SelfGame, simulate
 
 
 class MoveByMove(SelfGame):
@@ -193,3 +193,12 @@ def test_a_replaced_compare_is_refused(monkeypatch):
     for call in lambda: Game().new_guess((1, 0)), SelfGame().play:
         with pytest.raises(TypeError, match=r"Code\.compare.*Rules\(scoring"):
             call()
+
+
+@pytest.mark.parametrize("make", [lambda kind: kind, lambda kind: kind()])
+def test_a_game_is_not_taken_for_a_cost_function(make):
+    class Mine(SelfGame):
+        pass
+
+    with pytest.raises(TypeError, match=r"play method.*Policy"):
+        simulate(Rules(), make(Mine))

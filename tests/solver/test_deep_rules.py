@@ -33,7 +33,7 @@ def test_random_rules_against_brute_force(kernel, case, left, wide):
         limit += len(position.clues)
     total, guess = model.optimum(possibilities, left, position.clues)
     chooser = make_chooser(
-        Lookahead(10**6, limit) if wide else Optimal(limit), codec_of(model).rules
+        Lookahead(10**6, limit) if wide else Optimal(limit), codec_of(model.rules)
     )
     if guess is None:
         with pytest.raises(ValueError, match="no strategy"):
@@ -50,7 +50,7 @@ def test_the_total_of_a_given_guess(case, data):
     guess = data.draw(st.sampled_from(model.allowed(possibilities, position.clues)))
     total = model.total_with(guess, possibilities, position.clues)
     code = model.rules._codec.encode(model.colors(guess))
-    chooser = make_chooser(Optimal(), codec_of(model).rules)
+    chooser = make_chooser(Optimal(), codec_of(model.rules))
     assert chooser.total(possibilities_of(position).core(), code, 1, None) == (total, code)
 
 

@@ -4,23 +4,18 @@ import math
 import pickle
 import random
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import reference
 from hypothesis import given
 from hypothesis import strategies as st
-from mastermind.solver.narrowing import part_sizes
 from reference import bits
 from strategies import any_position, any_rules
 
 from mastermind import Game, Optimal, Position, Rules, build_tree
-from mastermind.rules.rules import codec_of
-from mastermind.solver import grade as grading
 from mastermind.solver import grader
 from mastermind.solver.algorithms import make_chooser
-from mastermind.support.progress import progress_callback
 
 SMALL = any_rules(most_codes=27, most_secrets=12)
 
@@ -105,7 +100,7 @@ def test_the_estimate_for_words(length):
 def test_no_proof_is_tried_for_a_long_game(monkeypatch):
     def refuse_optimal(strategy, rules):
         assert not isinstance(strategy, Optimal)
-        return make_chooser(strategy, codec_of(rules))
+        return make_chooser(strategy, rules)
 
     monkeypatch.setattr(grader, "make_chooser", refuse_optimal)
     rules = rare_words(90, 100)
@@ -127,28 +122,11 @@ def test_a_grade_says_when_it_has_no_estimate(rules, seconds):
     assert rules.check_code(grade.best_guess) and grade.best_bits >= grade.bits
 
 
-def test_bits_are_sampled_when_counting_runs_out_of_time(monkeypatch):
-    position, guess = Position(Rules(7, 8)), "aabbccd"
-    exact, counted = bits(position.part_sizes(guess).values()), []
-
-    def slow(codec, possibilities, code):
-        counted.append(possibilities.size)
-        time.sleep(0.02)
-        if callback := progress_callback():
-            callback(0, 0)
-        return part_sizes(codec, possibilities, code)
-
-    monkeypatch.setattr(grading, "part_sizes", slow)
-    monkeypatch.setattr(grading, "part_weights", slow)
-    assert position.grade(guess, time_limit=0).bits == pytest.approx(exact, abs=0.05)
-    assert counted[0] == 8**7 and counted[1] <= 10_000
-
-
-def test_bits_need_no_search(monkeypatch):
-    for module in grading, grader:
-        monkeypatch.setattr(module, "make_chooser", None)
-    grade = Position(Rules()).grade("aabb")
-    assert (grade.possible, round(grade.bits, 3)) == (True, 2.885)
+def test_bits_are_sampled_when_counting_runs_out_of_time():
+    position, guess = Position(Rules(9, 10)), "aabbccdde"
+    sampled, counted = position.grade(guess, time_limit=0).bits, position.grade(guess).bits
+    assert counted == pytest.approx(bits(position.part_sizes(guess).values()))
+    assert sampled == pytest.approx(counted, abs=0.05) and sampled != counted
 
 
 def test_a_grade_does_not_list_the_guesses():

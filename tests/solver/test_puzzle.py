@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Position, Rules, make_puzzle
-from mastermind.solver.puzzle import _needed
+from mastermind.solver.puzzle import LEVELS, effort
 
 
 def check_puzzle(rules, puzzle):
@@ -49,18 +49,34 @@ def test_a_number_of_clues_that_cannot_be_had(rules, count):
         make_puzzle(rules, seed=1, clues=count)
 
 
-def test_a_long_list_of_clues_is_reduced_in_halves():
-    class Counted:
-        clues = 0
+@given(any_rules(), st.integers(0, 99))
+def test_effort_is_that_of_the_plain_greedy_solver(rules, seed):
+    puzzle, model = make_puzzle(rules, seed), reference.Model(rules)
+    left, unused, written = model.secrets, list(puzzle.clues), 0
+    while unused:
+        parts = [model.split(model.numbers(guess), left)[response] for guess, response in unused]
+        left = min(parts, key=len)
+        del unused[parts.index(left)]
+        written += len(left)
+    assert effort(puzzle, rules) == written
 
-        def __init__(self, left):
-            self.left, self.size = left, left.size
 
-        def narrow(self, clues):
-            Counted.clues += len(clues)
-            return Counted(self.left.narrow(clues))
+@given(any_rules(), st.sampled_from(LEVELS))
+def test_a_puzzle_of_a_level_is_a_puzzle(rules, level):
+    check_puzzle(rules, make_puzzle(rules, 1, level=level))
 
-    codec = Rules(1, 255)._codec
-    clues = [(codec.board.code_at(color), 0) for color in range(254)]
-    assert _needed(Counted(codec.all_secrets()), clues) == clues
-    assert Counted.clues <= 8 * len(clues)
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_levels_differ_in_effort(seed):
+    easy, medium, hard = (effort(make_puzzle(Rules(), seed, level=at), Rules()) for at in LEVELS)
+    assert easy < medium < hard
+
+
+def test_a_seed_keeps_its_puzzles_of_each_level():
+    secrets = ["".join(make_puzzle(Rules(), 7, level=level).secret) for level in LEVELS]
+    assert secrets == ["edfb", "acfb", "ecef"]
+
+
+def test_an_unknown_level():
+    with pytest.raises(ValueError, match="level is one of easy, medium, hard"):
+        make_puzzle(Rules(), level="tough")

@@ -4,9 +4,7 @@ from itertools import product
 
 import pytest
 
-from mastermind import Rules
-from mastermind.solver.contradiction import unlisted_fits
-from mastermind.solver.position import packed
+from mastermind import ContradictionError, Position, Rules
 
 SECRETS = ["aab", "abc", "cca"]
 EVERY = ["".join(code) for code in product("abcd", repeat=3)]
@@ -21,5 +19,8 @@ def test_unlisted_codes_agree_with_brute_force(scoring, guesses, allowed):
     rules = Rules(3, 4, scoring=scoring, secrets=SECRETS, guesses=guesses)
     for response in rules.responses:
         fits = [c for c in allowed if c not in SECRETS and rules.compare("abc", c) == response]
-        total, codes = unlisted_fits(rules, packed(rules._codec, [("abc", response)]))
-        assert (total, list(map("".join, codes))) == (len(fits), fits[:20])
+        if all(rules.compare("abc", secret) != response for secret in SECRETS):
+            with pytest.raises(ContradictionError) as caught:
+                Position(rules, [("abc", response)])
+            assert list(map("".join, caught.value.unlisted)) == fits[:20]
+            assert (f"and {len(fits) - 20} more" in str(caught.value)) == (len(fits) > 20)

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from mastermind import ContradictionError, Policy, Position, Rules, build_tree, make_puzzle
-from mastermind.solver.grader import ENTROPY, Grader, _Grading
+from mastermind.solver import grader
 from mastermind.solver.likeliest import likeliest
 from mastermind.solver.position import check_guess
 
@@ -94,12 +94,14 @@ def test_a_grade_is_the_mean_of_the_best_tree(rules):
     assert grade.guesses_lost == pytest.approx(grade.expected_guesses - best.mean)
 
 
-def test_an_estimate_is_by_weight():
+def test_an_estimate_is_by_weight(monkeypatch):
     position, tree = Position(BOTH, [("aaa", (0, 0, 0))]), build_tree(BOTH, "entropy", "aaa")
+    monkeypatch.setattr(grader, "_WEIGHTED_LOOKAHEAD_PAIRS", 0)  # which leaves only `entropy`
     codes = list(map("".join, position.possibilities()))
     total = sum(WEIGHTS[code] * (len(tree.guesses(code)) - 1) for code in codes)
-    verdict = _Grading(Grader(BOTH, None), position, None, 1)._compare(ENTROPY, math.inf)
-    assert verdict.par == pytest.approx(total / sum(map(WEIGHTS.get, codes)))
+    grade = position.grade(position.best("entropy").guess)
+    assert not grade.exact
+    assert grade.expected_guesses == pytest.approx(total / sum(map(WEIGHTS.get, codes)))
 
 
 def test_one_heavy_secret_leaves_a_grade_exact():

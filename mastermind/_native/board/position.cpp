@@ -11,7 +11,7 @@ namespace mm {
 namespace {
 
 constexpr size_t CHUNK = 8192;               // listed codes scored at once
-constexpr uint32_t WORTH_BLOCKS = 12;        // codes; fewer are scored one by one
+constexpr uint32_t WORTH_BLOCKS = 3;         // codes; fewer are scored one by one
 constexpr size_t COST_OF_LISTING = 16;       // listing a code of a slab costs as much as scoring this many in place
 constexpr uint64_t WORTH_THREADS = 500'000;  // pairs to score
 

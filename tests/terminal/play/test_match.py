@@ -1,5 +1,4 @@
 from datetime import date
-from unittest import mock
 
 import pytest
 import reference
@@ -7,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from strategies import any_rules
 
-from mastermind import Code, Position, Rules, make_puzzle
+from mastermind import Code, Rules
+from mastermind.solver.puzzle import LEVELS
 from mastermind.terminal.play.coach import Coach
 from mastermind.terminal.play.match import Match, Mode, Move, State
-from mastermind.terminal.play.puzzles import LEVELS, PuzzleRequest, effort
 from mastermind.terminal.play.review import review
 from mastermind.terminal.play.settings import Settings
 from mastermind.terminal.play.sharing import daily_result
@@ -145,35 +144,6 @@ def test_a_puzzle_takes_only_its_secret(rules, level):
         answered = match.play(answer)
         assert answered.is_over == (answer == match.secret) == (not match.mistakes(answer))
         assert answered.rows == match.rows
-
-
-@given(any_rules(), st.integers(0, 99))
-def test_effort_is_that_of_the_plain_greedy_solver(rules, seed):
-    puzzle, model = make_puzzle(rules, seed), reference.Model(rules)
-    left, unused, written = model.secrets, list(puzzle.clues), 0
-    while unused:
-        parts = [model.split(model.numbers(guess), left)[response] for guess, response in unused]
-        left = min(parts, key=len)
-        del unused[parts.index(left)]
-        written += len(left)
-    assert effort(puzzle, rules) == written
-
-
-def test_effort_does_not_try_every_clue_at_every_step():
-    rules = Rules(1, 255)
-    puzzle = make_puzzle(rules, 1)
-    with mock.patch.object(Position, "after", autospec=True, side_effect=Position.after) as after:
-        assert effort(puzzle, rules) == sum(range(255))
-    assert after.call_count <= 2 * len(puzzle.clues)
-
-
-def test_the_levels_differ_in_effort():
-    rules = Rules()
-    for seed in range(5):
-        easy, medium, hard = (
-            effort(PuzzleRequest(level).make(rules, seed), rules) for level in LEVELS
-        )
-        assert easy < medium < hard
 
 
 def test_a_guess_that_a_clue_rules_out_is_refused():
