@@ -182,6 +182,7 @@ class _Games:
             for game in np.flatnonzero(playing).tolist():
                 self._play_large_turn(game, guesses.reshape(len(playing), -1)[game].tobytes())
         else:
+            self.positions = None  # they are rebuilt from the clues when needed
             _core.play_turn(self._codec.core_board(), self, guesses.tobytes(), playing.tobytes())
         won = self.responses[np.arange(len(playing)), np.maximum(self.turns, 1) - 1] == self._win
         self.over = ~playing | won | (self.turns == self.rows)
