@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
@@ -115,7 +116,13 @@ def test_both_kinds_of_action_and_their_masks_follow_the_model(rules, seed, data
 def test_rules_from_a_json_config(name, config, rules):
     stored = gym.make(name, **json.loads(json.dumps(config))).spec.to_json()
     spec = gym.envs.registration.EnvSpec.from_json(stored)
-    assert gym.make(spec).unwrapped._games.rules == gym.make_vec(spec, 2)._games.rules == rules
+    for make in gym.make, partial(gym.make_vec, num_envs=2):
+        envs = make(spec), make(name, rules=rules)
+        assert envs[0].action_space == envs[1].action_space
+        envs[0].action_space.seed(1)
+        for seed in range(20):
+            action = envs[0].action_space.sample()
+            assert data_equivalence(*((env.reset(seed=seed), env.step(action)) for env in envs))
 
 
 @given(any_rules(), st.integers(1, 5), st.integers(0, 99), st.data())

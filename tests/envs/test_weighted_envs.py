@@ -38,3 +38,13 @@ def test_a_masked_action_is_allowed_in_hard_mode():
             if not reward:
                 break
         assert not reward
+
+
+def test_hard_mode_does_not_let_an_impossible_guess_through():
+    config = {"words": ["cat", "dog", "dig"], "guesses": "possible", "hard": True}
+    env = gymnasium.make(DISCRETE, render_mode="ansi", **config)
+    for seed in range(10):
+        env.reset(seed=seed)
+        if not env.step(0)[2]:
+            env.step(0)
+            assert env.render() == "cat 000\ncat forbidden\n"
