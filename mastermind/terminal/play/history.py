@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from ...solver.puzzle import LEVELS
 from .match import Match, Mode, State
 from .outline import Outline, outline_of
-from .puzzles import LEVELS
 from .settings import Level
 from .stored import StoredFile, unreadable_warning, unsaved_warning
 

@@ -17,8 +17,7 @@ from ...rules.serialization import Color, rules_from_json, rules_to_json
 from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
 from ...support.i18n import _
-from .match import Match, Mode, State
-from .puzzles import PuzzleRequest
+from .match import Match, Mode, PuzzleRequest, State
 from .settings import Level, Settings
 from .stored import StoredFile
 

@@ -13,10 +13,10 @@ from ..._core import MAX_OPTIMAL_CODES
 from ...rules.rules import Rules
 from ...rules.serialization import one_of, rules_from_json, rules_to_json
 from ...solver.algorithms import resolve
+from ...solver.puzzle import LEVELS
 from ...support.i18n import _
 from .languages import LANGUAGES
 from .outline import outline_of
-from .puzzles import LEVELS
 from .stored import StoredFile, reason
 
 FORMAT_VERSION = 3
