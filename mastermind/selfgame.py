@@ -134,23 +134,27 @@ class _OwnPlayer(Player):
     def __init__(self, game: SelfGame, start: Position, algorithm: Algorithm, series: Series):
         super().__init__(None, series.seed)
         self._game, self._start, self._algorithm = game, start, algorithm
-        self._codec = codec_of(series.rules)
+        self._codec, self.advance = codec_of(series.rules), self._respond
         self._opening = self._codec.decode(game._opening(series.rules))
 
-    def begin(self, game: int, secret: int, random_state: int) -> int:
+    def begin(self, game: int, secret: int, random_state: int) -> GameRandom:
         if isinstance(self._algorithm, Policy):
             random_state = _core.Draws(self.seed, game).state
         self._game._return_to(self._start, self._opening, True, random_state)
-        self._game.states, self._secret = [], secret
-        return random_state
+        self._game.states, self._secret, self._is_known = [], secret, False
+        return GameRandom()
 
     def choose(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
-        if left.size <= 1 and not isinstance(self._algorithm, Policy):  # a policy must find the win
+        # The game is over when one possibility is left, except that a policy must find the win.
+        self._is_known = left.size <= 1 and not isinstance(self._algorithm, Policy)
+        if self._is_known:
             return self._secret
         return self._codec.encode(self._game.guess, may_repeat=True)
 
-    def advance(self, left: Possibilities, guess: int, response: int) -> Possibilities:
-        self._game.new_guess(self._codec.responses[response], self._algorithm, progress_bar=False)
+    def _respond(self, response: int) -> Possibilities:
+        if not self._is_known:
+            said = self._codec.responses[response]
+            self._game.new_guess(said, self._algorithm, progress_bar=False)
         return possibilities_of(self._game.position)
 
     def endless(self, left: Possibilities, name: GameName) -> Exception:

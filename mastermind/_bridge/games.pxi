@@ -102,7 +102,16 @@ cdef class Draws:
     def random(self):
         return (self.draw() >> 11) / 9007199254740992.0  # 2 ** 53
 
+    def below(self, bound, /):
+        cdef Py_ssize_t length = bound.bit_length()
+        while (number := self.bits(length)) >= bound:
+            pass
+        return number
+
     def getrandbits(self, Py_ssize_t k, /):
+        return self.bits(k)
+
+    cdef bits(self, Py_ssize_t k):
         if 0 < k <= 64:
             return self.draw() >> (64 - k)
         if k < 0:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from .. import _core
 from ..rules.codec import Codec, peg_gap
 from ..support.machine import check_fits
+from ..trees import views
 from .record import Record
 
 _TEXT = pa.large_string()
@@ -90,15 +91,11 @@ def log_frame(codec: Codec, record: Record, first: int, rows: int | None) -> pd.
 
 def by_turn_frame(codec: Codec, record: Record, rows: int | None) -> pd.DataFrame:
     """Build the frame of `Simulation.by_turn`. On a large board, the record must have the moves."""
-    longest = max(record.distribution, default=0)
-    turns = pd.RangeIndex(1, min(longest, rows or longest) + 1, name="turn")
-    won = np.array([record.distribution.get(turn, 0) for turn in turns], np.int64)
-    games = record.games - np.cumsum(won) + won
-    others = np.array([record.others.get(turn - 1, 0) for turn in turns], float)
-    possibilities = np.where(turns == 1, float(codec.board.size), 1 + others / games)
-    frame = pd.DataFrame({"games": games, "possibilities": possibilities, "won": won}, turns)
+    frame = views.by_turn_frame(codec.board.size, record.distribution, record.others, rows)
     if codec.is_large:
-        frame["counted"] = ~turns.isin(_turns(record)[~np.frombuffer(record.counted, bool)] + 1)
+        frame["counted"] = ~frame.index.isin(
+            _turns(record)[~np.frombuffer(record.counted, bool)] + 1
+        )
     return frame
 
 

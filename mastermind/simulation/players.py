@@ -27,6 +27,10 @@ Outcome = tuple[Record, BaseException | None]  # the games that were finished, a
 class Player:
     """Chooses guesses by a strategy, or at random for None. Threads may share a player."""
 
+    # A player with a state of its own sets this to a function that is told of every move. It gets
+    # the index of the response, and returns the possibilities after it.
+    advance: Callable[[int], Possibilities] | None = None
+
     def __init__(self, strategy: Strategy | None, seed: int) -> None:
         self.strategy, self.seed = strategy, seed
         self.name = describe(strategy) if strategy else "random play"
@@ -36,19 +40,17 @@ class Player:
         """The function that returns the next guess."""
         return self.strategy.ask if isinstance(self.strategy, Policy) else self.choose
 
-    def begin(self, game: int, secret: int, random_state: int) -> int:
-        """Start a game, given the random state of the core's random play. Return that of `rng`."""
-        is_policy = isinstance(self.strategy, Policy)
-        return _core.Draws(self.seed, game).state if is_policy else random_state
+    def begin(self, game: int, secret: int, random_state: int) -> GameRandom:
+        """Start a game, given the random state of the core's random play, and return its `rng`."""
+        rng = GameRandom(self.seed, game)
+        if not isinstance(self.strategy, Policy):
+            rng.setstate((random_state, None))
+        return rng
 
     def choose(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
         guess, _exact, state = left.choose(self.strategy, rng.getstate()[0])
         rng.setstate((state, None))
         return guess
-
-    def advance(self, left: Possibilities, guess: int, response: int) -> Possibilities:
-        """Return the possibilities after a guess that has missed."""
-        return left.after(guess, response)
 
     def endless(self, left: Possibilities, name: GameName) -> Exception:
         """Return the error for a game that is not won in `MAX_DEPTH` guesses."""
@@ -73,7 +75,7 @@ def play_games(
     """
     ask, advance, respond = player.ask, player.advance, start.codec.board.respond
     last, win = min(rows or _core.MAX_DEPTH, _core.MAX_DEPTH), len(start.codec.responses) - 1
-    rng, progress = GameRandom(), Progress(0, interval=0.05)
+    progress = Progress(0, interval=0.05)
     moves: list[int] = []  # four numbers for each: guess, response, remaining and nanoseconds
     lengths: list[int] = []  # of the finished games
 
@@ -82,12 +84,12 @@ def play_games(
 
     try:
         for game, secret, random_state in games:
-            rng.setstate((player.begin(game, secret, random_state), None))
+            rng = player.begin(game, secret, random_state)
             left, turn, began = start, 1, detail == TIMES and perf_counter_ns()
             guess = ask(left, rng, name) if opening is None else opening
             while guess != secret:
                 played, response = guess, respond(guess, secret)
-                left = advance(left, played, response)
+                left = advance(response) if advance else left.after(played, response)
                 if turn < last:
                     guess = ask(left, rng, name)
                 elif turn == rows:
@@ -97,6 +99,8 @@ def play_games(
                 now = began and perf_counter_ns()  # a move includes choosing the next guess
                 moves += played, response, left.size if detail >= TIMES else 1, now - began
                 turn, began = turn + 1, now
+            if advance:
+                advance(win)
             moves += secret, win, 1, 0
             lengths.append(turn)
             progress.report()

@@ -100,6 +100,7 @@ class GameRandom(Random):
     def __init__(self, seed: int = 0, game: int = 0) -> None:
         self._draws = draws = _core.Draws(seed, game)
         self.random, self.getrandbits = draws.random, draws.getrandbits  # type: ignore[method-assign]
+        self._randbelow = draws.below  # `randrange`, `choice`, `sample` and `shuffle` use it
         self.gauss_next = None
 
     def seed(self, a: Any = None, version: int = 2) -> None:

@@ -45,7 +45,8 @@ def rank(left: Possibilities, algorithm: Algorithm, top: int | None) -> pd.DataF
             first = np.argsort(keys[rows], kind="stable")[:top]
             best = rows[first]
             order = {"guess": codes[first], "cost": costs[best], "loss": -wins[best]}
-            kept.append(pd.DataFrame(order | _merits(sizes[best], total)))
+            merits = {name: column[best] for name, column in _merits(sizes, total).items()}
+            kept.append(pd.DataFrame(order | merits))
             if top is not None and len(kept) > 1:
                 kept = [_sorted(kept)[:top]]
         if callback := progress_callback():
@@ -57,6 +58,8 @@ def rank(left: Possibilities, algorithm: Algorithm, top: int | None) -> pd.DataF
 def _sorted(frames: list[pd.DataFrame]) -> pd.DataFrame:
     import pandas as pd
 
+    if len(frames) == 1:
+        return frames[0]
     return pd.concat(frames).sort_values(["cost", "loss", "guess"], ignore_index=True)
 
 

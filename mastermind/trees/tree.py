@@ -193,7 +193,10 @@ class Tree(Lengths):
 
     def by_turn(self) -> pd.DataFrame:
         """Summarize the games turn by turn, in a frame like that of `Simulation.by_turn`."""
-        return views.by_turn_frame(self._nodes)
+        every_secret = 0, 0, self.games, True, b""
+        board = codec_of(self._rules).core_board()
+        distribution, others, *_arrays = _core.play(board, self._nodes, None, every_secret, 0, 1)
+        return views.by_turn_frame(self.games, distribution, others)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tree):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from html import escape
@@ -117,17 +116,20 @@ def node_frame(codec: Codec, nodes: _core.Nodes) -> pd.DataFrame:
     return pd.DataFrame(columns).rename_axis("node")
 
 
-def by_turn_frame(nodes: _core.Nodes) -> pd.DataFrame:
-    """Build the frame of `Tree.by_turn`."""
+def by_turn_frame(
+    secrets: int, distribution: dict[int, int], others: dict[int, int], rows: int | None = None
+) -> pd.DataFrame:
+    """Build the frame of `by_turn` from the counts of `_core.play`, for so many `secrets`."""
+    import numpy as np
     import pandas as pd
 
-    games, others, won = Counter[int](), Counter[int](), nodes.distribution()
-    for played, _, _, size, _, _ in _rows(nodes):
-        games[played + 1] += size
-        others[played + 1] += size * (size - 1)  # the possibilities besides each game's secret
-    rows = [(games[turn], 1 + others[turn] / games[turn], won.get(turn, 0)) for turn in games]
-    turns = pd.RangeIndex(1, len(rows) + 1, name="turn")
-    return pd.DataFrame(rows, turns, ["games", "possibilities", "won"])
+    longest = max(distribution, default=0)
+    turns = pd.RangeIndex(1, min(longest, rows or longest) + 1, name="turn")
+    won = np.array([distribution.get(turn, 0) for turn in turns], np.int64)
+    games = sum(distribution.values()) - np.cumsum(won) + won
+    besides = np.array([others.get(turn - 1, 0) for turn in turns], float)
+    possibilities = np.where(turns == 1, float(secrets), 1 + besides / games)
+    return pd.DataFrame({"games": games, "possibilities": possibilities, "won": won}, turns)
 
 
 def _rows(nodes: _core.Nodes, top: int = 0) -> Iterator[tuple[int, int, int, int, bool, int]]:

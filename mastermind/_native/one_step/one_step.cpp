@@ -1,14 +1,15 @@
 // The choosers that look one guess ahead.
 //
-// With a built-in measure they call `rank_guesses`. With a user's cost function, or a pool of guesses, they hold a
-// `Tournament`. If a deadline may cut the search short, hill climbing on a sample of the possibilities first finds a
-// guess to fall back on, and the choice says whether the search was complete.
+// With a built-in measure they call `rank_guesses`, or `Pool::search` if the user gave a pool of guesses. With a user's
+// cost function they hold a `Tournament`. If a deadline may cut the search short, hill climbing on a sample of the
+// possibilities first finds a guess to fall back on, and the choice says whether the search was complete.
 #include <algorithm>
 #include <optional>
 #include <stdexcept>
 
 #include "one_step/chooser.hpp"
 #include "one_step/multiset_search.hpp"
+#include "one_step/pool.hpp"
 #include "one_step/rank.hpp"
 #include "one_step/tournament.hpp"
 
@@ -20,7 +21,6 @@ constexpr int CLIMBS = 24, STARTS = 32;  // each climb starts from the best of S
 constexpr double CLIMB_SHARE = 0.5;      // of the time that is left
 // A complete search scores at least this many pairs of guess and possibility in a second.
 constexpr double MULTISET_PAIRS_A_SECOND = 2e9, TABLE_PAIRS_A_SECOND = 2e8;
-constexpr size_t LONG_POOL_FROM_ONE_IN = 32;  // of the allowed guesses
 
 class First : public Chooser {
     Choice choose(const Position& position, Control& control, int) override {
@@ -114,12 +114,12 @@ public:
             if (ranks()) {
                 rank_guesses(position, *measure_, climbed, ranking, control, workers);
                 best = ranking.threshold().code;
-            } else if (const Code winner = best_if_in_pool(position, control, workers); winner != NO_CODE) {
-                best = winner;
+            } else if (measure_ && !board.is_weighted() && !board.hard) {
+                pool_->search(position, *measure_, best, control, workers);
             } else {
                 tournament.emplace(position, pick, control, workers);
                 if (!pool_) tournament->enter_all_allowed();
-                else tournament->enter(pool_obeying_hints(position));
+                else tournament->enter(board.hard ? pool_->obeying_hints(position) : pool_->guesses);
                 best = tournament->finish();
             }
             return {best != NO_CODE ? best : position.first(1, control)[0], true};  // a pool may split nothing
@@ -135,23 +135,6 @@ public:
 
 private:
     bool ranks() const { return !judge_ && !pool_; }
-
-    // The best of all allowed guesses is found far sooner than a long pool can be scored, and is likely to be in it.
-    Code best_if_in_pool(const Position& position, Control& control, int workers) const {
-        if (judge_ || pool_->size() * LONG_POOL_FROM_ONE_IN < position.board->guess_count) return NO_CODE;
-        if (control.has_deadline() || !std::is_sorted(pool_->begin(), pool_->end())) return NO_CODE;
-        Ranking of_all(1);
-        rank_guesses(position, *measure_, NO_CODE, of_all, control, workers);
-        const Code best = of_all.threshold().code;
-        return std::binary_search(pool_->begin(), pool_->end(), best) ? best : NO_CODE;
-    }
-
-    std::vector<Code> pool_obeying_hints(const Position& position) const {
-        std::vector<Code> found;
-        for (Code guess : *pool_)
-            if (position.obeys_hints(guess)) found.push_back(guess);
-        return found;
-    }
 
     bool may_be_late(const Position& position, const Control& control) const {
         const Board& board = *position.board;
@@ -178,7 +161,7 @@ private:
     const Measure* measure_;
     Judge judge_;
     void* context_;
-    std::optional<std::vector<Code>> pool_;
+    std::optional<Pool> pool_;
 };
 
 }  // namespace
