@@ -44,7 +44,7 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
                cbool hard) except +
         int slots, colors, responses
         uint32_t size, guess_count, weight
-        cbool repeats, hard
+        cbool repeats
         const Scoring scoring
         uint8_t peg(Code code, int slot)
         Pegs unpack(Code code)
@@ -219,7 +219,7 @@ cdef extern from "play/games.hpp" namespace "mm" nogil:
         const uint32_t* ranks
 
     cdef enum Detail:
-        COUNTS, GAMES, TIMES, MOVES
+        pass
 
     cdef cppclass Record:
         vector[uint64_t] by_length, others

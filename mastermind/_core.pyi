@@ -192,7 +192,7 @@ class Chooser:
         *,
         measure: str | None = None,
         judge: Callable[[bytes], int] | None = None,
-        deep: tuple[int, bool, int | str | None, int | None] | None = None,
+        deep: tuple[int, bool, int | str | None, int] | None = None,
         pool: Iterable[int] | None = None,
         two_rows: bool = False,
     ) -> None:
@@ -305,9 +305,6 @@ class Nodes:
 
     def total(self, top: int = 0) -> int:
         """The sum of weight × guesses over those games."""
-
-    def same_play(self, other: Nodes) -> bool:
-        """Whether two trees of the same rules play the same guesses."""
 
 @final
 class NodeReader:

@@ -48,8 +48,7 @@ cdef class Chooser:
                 limit = UNLIMITED if limit is None or limit > MAX_LIMIT else max(limit, 0)
             self.searcher = new Deep(
                 deref(board.c), min(max(width, 0), UNLIMITED), minimizes_total,
-                LEAST if limit == "least" else limit,
-                USUAL_MEMORY if memory is None else min(max(memory, 0), MAX_MEMORY)
+                LEAST if limit == "least" else limit, min(memory, MAX_MEMORY)
             )
             self.c.reset(self.searcher)
         elif two_rows:

@@ -4,7 +4,6 @@
 # on copies. Both count the blacks first, and then pair off the remaining pegs as whites.
 
 from cpython.object cimport PyObject, Py_EQ
-from cpython.type cimport PyType_Check, PyType_IsSubtype
 
 
 cdef extern from "Python.h":
@@ -36,7 +35,6 @@ cdef extern from *:
     """
     ctypedef object (*mm_fastcall)(PyObject*, PyObject**, Py_ssize_t, PyObject*)
     void mm_define_method(PyMethodDef* method, const char* name, mm_fastcall call, const char* doc)
-    const bint FREE_THREADED "CYTHON_COMPILING_IN_CPYTHON_FREETHREADING"
 
 
 cdef enum:
@@ -45,14 +43,8 @@ cdef enum:
 cdef tuple RESPONSES = tuple([(b, w) for b in range(SHORT + 1) for w in range(SHORT + 1)])
 cdef PyMethodDef compare_definition
 
-# Under the stable ABI, indexing a tuple and PyList_Check are function calls. A C array of the
-# responses and a pointer to the class `Code` avoid those calls.
-cdef PyObject* responses[(SHORT + 1) * (SHORT + 1)]
+# Under the stable ABI, PyList_Check is a function call. A pointer to the class `Code` avoids it.
 cdef object code_class = list
-
-cdef Py_ssize_t response_index
-for response_index in range(len(RESPONSES)):
-    responses[response_index] = <PyObject*>RESPONSES[response_index]
 
 
 cdef inline bint is_list(PyObject* value) noexcept:
@@ -97,13 +89,12 @@ cdef object compare_plain(Peg* mine, Peg* theirs, Py_ssize_t slots):
                 unmatched -= 1
                 theirs[other] = theirs[unmatched]
                 break
-    return <object>responses[(slots - left) * (SHORT + 1) + whites]
+    return <object>PyTuple_GetItem(<PyObject*>RESPONSES, (slots - left) * (SHORT + 1) + whites)
 
 
 cdef object compare_any(tuple mine, tuple theirs):
     """Score any pegs. The codes are copies, since a peg's __eq__ may change the originals."""
     cdef list my_rest = [], their_rest = []
-    cdef Py_ssize_t index, whites = 0
     if len(mine) != len(theirs):
         raise ValueError(
             f"cannot compare codes of different lengths: {len(mine)} and {len(theirs)} pegs"
@@ -120,12 +111,9 @@ cdef object compare_any(tuple mine, tuple theirs):
             pass  # pegs need not be hashable
     for a in my_rest:
         PyErr_CheckSignals()
-        for index, b in enumerate(their_rest):
-            if a is b or a == b:
-                del their_rest[index]
-                whites += 1
-                break
-    return blacks, whites
+        if a in their_rest:
+            their_rest.remove(a)
+    return blacks, len(my_rest) - len(their_rest)
 
 
 cdef object compare(PyObject* code, PyObject** arguments, Py_ssize_t count, PyObject* names):
@@ -135,23 +123,17 @@ cdef object compare(PyObject* code, PyObject** arguments, Py_ssize_t count, PyOb
     if not (count == 1 if names == NULL else count == 0 and <object>names == ("other",)):
         raise TypeError("compare() takes one argument, the other code")
     cdef PyObject* other = arguments[0]
-    if is_list(code) and is_list(other):
-        slots = Py_SIZE(code)
-        if slots <= SHORT and slots == Py_SIZE(other):
-            if read_plain(code, slots, mine) and read_plain(other, slots, theirs):
-                return compare_plain(mine, theirs, slots)
+    with cython.critical_section(<object>code, <object>other):
+        if is_list(code) and is_list(other):
+            slots = Py_SIZE(code)
+            if slots <= SHORT and slots == Py_SIZE(other):
+                if read_plain(code, slots, mine) and read_plain(other, slots, theirs):
+                    return compare_plain(mine, theirs, slots)
     return compare_any(tuple(<object>code), tuple(<object>other))
 
 
-cdef object compare_locked(PyObject* code, PyObject** arguments, Py_ssize_t count, PyObject* names):
-    """`compare` for Python without a GIL, where another thread could free a borrowed peg."""
-    cdef bint has_argument = count or (names != NULL and Py_SIZE(names))
-    with cython.critical_section(<object>code, <object>(arguments[0] if has_argument else code)):
-        return compare(code, arguments, count, names)
-
-
 mm_define_method(
-    &compare_definition, b"compare", compare_locked if FREE_THREADED else compare,
+    &compare_definition, b"compare", compare,
     b"compare($self, other)\n--\n\n"
     b"Score this code against another. Either may be the guess: the result is the same.\n\n"
     b"Args:\n"
@@ -165,10 +147,8 @@ mm_define_method(
 )
 
 
-def compare_method(owner):
-    """Return `compare` as a built-in method of `owner`, which halves the cost of a call."""
+def compare_method(type owner not None):
+    """Return `compare` as a built-in method of the list class `owner`, which halves its cost."""
     global code_class
-    if not PyType_Check(owner) or not PyType_IsSubtype(owner, list):
-        raise TypeError("expected a subclass of list")
     code_class = owner
     return PyDescr_NewMethod(<PyTypeObject*>owner, &compare_definition)

@@ -10,9 +10,9 @@ cdef tuple FINDINGS = ("open", "at least", "exactly", "best", "enough")
 cdef vector[Clue] read_clues(Board board, clues) except *:
     cdef vector[Clue] read
     for guess, response in clues:
-        if not 0 <= response < board.c.responses or read.size() >= <size_t>C_MAX_DEPTH:
+        if read.size() >= <size_t>C_MAX_DEPTH:
             raise ValueError("not clues of this board")
-        read.push_back(Clue(board.allowed(guess), response))
+        read.push_back(board.clue(board.allowed(guess), response))
     return move(read)
 
 

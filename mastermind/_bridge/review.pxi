@@ -23,10 +23,10 @@ NO_GUESS = NO_CODE
 
 
 cdef vector[LogRow] read_rows(Board board, bytes data, bint may_end_open) except *:
-    cdef vector[LogRow] rows = vector[LogRow](len(data) // sizeof(LogRow))
+    cdef const LogRow* start = <const LogRow*>PyBytes_AsString(data)
+    cdef vector[LogRow] rows
     cdef size_t index
-    if rows.size():
-        memcpy(rows.data(), PyBytes_AsString(data), rows.size() * sizeof(LogRow))
+    rows.assign(start, start + len(data) // sizeof(LogRow))
     for index in range(rows.size()):
         is_last = index + 1 == rows.size() or not rows[index + 1].turn
         if not (may_end_open and is_last and rows[index].guess == NO_CODE):

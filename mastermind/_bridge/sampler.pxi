@@ -2,23 +2,21 @@
 # The `Board` gives only the slots, colors, repeats and scoring.
 
 
-cdef Equations* new_equations(Board board, clues) except NULL:
-    cdef vector[WideClue] checked
-    cdef WideClue clue
-    for guess, response in clues:
-        clue.guess, clue.response = board.pegs(<bytes?>guess or b""), response
-        if clue.response >= board.c.responses:
-            raise ValueError("not a response of this board")
-        checked.push_back(clue)
-    return new Equations(board.c.slots, board.c.colors, board.c.repeats, board.c.scoring, checked)
-
-
 @cython.final
 cdef class Sampler:
     cdef unique_ptr[Equations] c
 
     def __cinit__(self, Board board not None, clues):
-        self.c.reset(new_equations(board, clues))
+        cdef vector[WideClue] checked
+        cdef WideClue clue
+        for guess, response in clues:
+            clue.guess, clue.response = board.pegs(<bytes?>guess or b""), response
+            if clue.response >= board.c.responses:
+                raise ValueError("not a response of this board")
+            checked.push_back(clue)
+        self.c.reset(
+            new Equations(board.c.slots, board.c.colors, board.c.repeats, board.c.scoring, checked)
+        )
 
     def draw(self, size_t count, size_t most, int64_t work, uint64_t state):
         cdef Job job = Job()

@@ -4,7 +4,6 @@
 # node into a small native object as soon as it is parsed, so the dicts and lists never pile up.
 # `NodeReader.link` then puts the nodes in preorder, and replays them to check the tree.
 
-from cpython.dict cimport PyDict_GetItem, PyDict_Next
 from cpython.long cimport PyLong_AsLongLongAndOverflow
 from libc.stdint cimport UINT32_MAX
 from libcpp.algorithm cimport sort
@@ -29,7 +28,6 @@ cdef struct Visit:
 
 
 @cython.final
-@cython.binding(False)  # the hook is called a million times
 cdef class NodeReader:
     cdef dict keys  # the keys of all "next" objects, numbered in the order of first use
 
@@ -89,47 +87,40 @@ cdef class NodeReader:
 
     cdef ListedNode compact(self, parsed):
         cdef ListedNode node = ListedNode.__new__(ListedNode)
-        cdef PyObject* guess = PyDict_GetItem(parsed, "guess")
-        cdef PyObject* following = PyDict_GetItem(parsed, "next")
-        cdef PyObject* key
-        cdef PyObject* value
-        cdef Py_ssize_t place
         cdef int64_t number
-        if guess == NULL or type(<object>guess) is not list:
+        guess = (<dict>parsed).get("guess") if type(parsed) is dict else None
+        if type(guess) is not list:
             raise ValueError('"guess" is missing or is not of type list')
-        if Py_SIZE(guess) > MAX_SLOTS:
+        if len(guess) > MAX_SLOTS:
             raise ValueError("its guess is longer than any code")
-        node.length = <int>Py_SIZE(guess)
-        for place in range(node.length):
-            value = PyList_GetItem(guess, place)
-            if not PyLong_CheckExact(value):
+        for color in <list>guess:
+            if type(color) is not int:
                 raise ValueError("a guess is a list of color numbers")
-            number = as_number(value)
+            number = as_number(color)
             if not 0 <= number <= 255:
-                raise ValueError(f"unknown color {<object>value!r:.40}")
-            node.pegs.data()[place] = <uint8_t>number
-        if following == NULL:
+                raise ValueError(f"unknown color {color!r:.40}")
+            node.pegs.data()[node.length] = <uint8_t>number
+            node.length += 1
+        if "next" not in parsed:
             return node
-        if type(<object>following) is not dict:
+        following = parsed["next"]
+        if type(following) is not dict:
             raise ValueError('"next" is not of type dict')
-        node.links.reserve(len(<dict>following))
-        place = 0
-        while PyDict_Next(<object>following, &place, &key, &value):
-            number = as_number(value)
+        node.links.reserve(len(following))
+        for key, index in (<dict>following).items():
+            number = as_number(index)
             if not 0 <= number <= UINT32_MAX:
-                raise ValueError(f"node {<object>value!r:.40} is missing")
-            if PyDict_GetItem(self.keys, <object>key) == NULL:
-                self.keys[<object>key] = len(self.keys)
-            node.links.push_back(Link(self.keys[<object>key], <uint32_t>number))
+                raise ValueError(f"node {index!r:.40} is missing")
+            if key not in self.keys:
+                self.keys[key] = len(self.keys)
+            node.links.push_back(Link(self.keys[key], <uint32_t>number))
         return node
 
 
-cdef int64_t as_number(PyObject* value) except? -1:
+cdef int64_t as_number(value) except? -1:
     """Return the value of an int that fits 64 bits, and -1 for anything else."""
     cdef int overflow
-    if not PyLong_CheckExact(value):
-        return -1
-    return PyLong_AsLongLongAndOverflow(<object>value, &overflow)
+    return PyLong_AsLongLongAndOverflow(value, &overflow) if type(value) is int else -1
 
 
 cdef cbool comes_later(const Visit& a, const Visit& b) noexcept nogil:

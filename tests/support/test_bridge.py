@@ -35,7 +35,7 @@ def test_the_core_checks_what_it_is_given(codes, clues, number):
         raise ValueError("not a guess")
 
     def deep(minimizes_total, limit):
-        return _core.Chooser(board, deep=(0, minimizes_total, limit, None))
+        return _core.Chooser(board, deep=(0, minimizes_total, limit, 10**8))
 
     for call in (
         lambda: _core.NativePosition(board, codes).narrow(clues).part_sizes(number, 1),
