@@ -19,7 +19,7 @@ from ..support.caching import cached_property
 from ..support.i18n import _, ngettext
 from .code import Code, Response
 from .guesses import STANDARD_GUESSES, AllowedGuesses, allowed_guesses
-from .large import Board, LargeBoard
+from .large import LargeBoard
 from .scoring import RIGHT, SCORINGS, STANDARD_SCORING, numbering
 
 MAX_LIST_CODES = 10**6
@@ -209,9 +209,7 @@ class Codec:
         self.guesses_repeat = spec.repeats or self.guesses.repeats
         self.responses, self.indices = numbering(self.scoring, spec.slots)
         self.win = self.responses[-1]
-        self.response_at, self.response_index = self.responses.__getitem__, self.indices.get
-        self.read_text = palette.read_text
-        self.board: Board
+        self.board: _core.Board | LargeBoard
         if self.is_large:
             one_secret = bytes(spec.slots if spec.repeats else range(spec.slots))
             self.shape = _core.Board(*spec[:4], one_secret, "possible")
@@ -323,7 +321,7 @@ class Codec:
 
         If the `guess` is given and repeats a color, more responses can occur.
         """
-        slots, index = self.slots, self.response_index(response)
+        slots, index = self.slots, self.indices.get(response)
         repeats = self.guesses_repeat or (guess is not None and self.is_players_own(guess))
         if index is not None and self.shape.can_occur(index, repeats):
             return None

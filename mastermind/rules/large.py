@@ -1,29 +1,11 @@
-"""Boards: what every board does with single codes, and the kind that is too large to count."""
+"""Single codes on a board that is too large to count, and the type of an estimated count."""
 
 from __future__ import annotations
 
 import math
-from typing import Any, Protocol
+from typing import Any
 
 from .. import _core
-
-
-class Board(Protocol):
-    """What `_core.Board`, whose stub explains the members, has in common with `LargeBoard`."""
-
-    @property
-    def size(self) -> int: ...
-    @property
-    def weight(self) -> int: ...
-    @property
-    def guess_count(self) -> int: ...
-    def pack(self, colors: bytes) -> int | None: ...
-    def recognize(self, code: object, colors: tuple[Any, ...]) -> int | None: ...
-    def decode(self, code: int, colors: tuple[Any, ...]) -> list[Any]: ...
-    def respond(self, guess: int, secret: int) -> int: ...
-    def weight_of(self, code: int) -> int: ...
-    def rank_of(self, code: int) -> int | None: ...
-    def code_at(self, rank: int) -> int: ...
 
 
 class Estimate(int):
@@ -36,7 +18,8 @@ class LargeBoard:
     """A board without lists whose codes are too many for the core's 64-bit integers.
 
     A code's integer has a byte for each slot, so the integers are still in the order of the codes.
-    `shape` is a board of the core with the same slots, colors and scoring.
+    `shape` is a board of the core with the same slots, colors and scoring. The members are those
+    of `_core.Board`, whose stub explains them.
     """
 
     def __init__(

@@ -192,7 +192,7 @@ class Rules:
 
         With lists, or with `guesses="any"`, some of them may never occur.
         """
-        return tuple(map(self._codec.response_at, self._codec.occurring()))
+        return tuple([self._codec.responses[index] for index in self._codec.occurring()])
 
     def compare(self, guess: Iterable[Any], secret: Iterable[Any]) -> Response:
         """Return the response of `secret` to `guess`, by the scoring of these rules.

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from .codec import Spec
 from .guesses import STANDARD_GUESSES
 from .rules import Rules, codec_of
 from .scoring import STANDARD_SCORING
@@ -38,18 +39,11 @@ def rules_to_json(rules: Rules) -> dict[str, Any]:
     """Return the slots, colors and repeats, and those other rules that are not standard."""
     spec = codec_of(rules).spec
     stored = {"slots": rules.slots, "colors": list(rules.colors), "repeats": rules.repeats}
-    if spec.scoring != STANDARD_SCORING:
-        stored["scoring"] = spec.scoring
-    if spec.secrets:
-        stored["secrets"] = _listed(spec.secrets, rules)
-    if isinstance(spec.guesses, bytes):
-        stored["guesses"] = _listed(spec.guesses, rules)
-    elif spec.guesses != STANDARD_GUESSES:
-        stored["guesses"] = spec.guesses
-    if rules.weights:
-        stored["weights"] = list(rules.weights)
-    if spec.hard:
-        stored["hard"] = True
+    for name, standard in Spec._field_defaults.items():
+        if name == "weights" and rules.weights:
+            stored[name] = list(rules.weights)
+        elif (value := getattr(spec, name)) != standard:
+            stored[name] = _listed(value, rules) if isinstance(value, bytes) else value
     return stored
 
 

@@ -323,10 +323,7 @@ def _ranks(codec: Codec, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:
     def rank_of(code: Iterable[Any]) -> int:
         return codec.board.rank_of(codec.encode_secret(code)) or 0
 
-    @lru_cache(2**16)  # ten times as quick for the repeated secrets of a frame
-    def rank_of_text(text: str) -> int:
-        return rank_of(codec.read_text(text))
-
+    rank_of_text = lru_cache(2**16)(rank_of)  # ten times as quick for the repeats in a frame
     for place, code in enumerate(secrets):
         try:
             yield rank_of_text(code) if isinstance(code, str) else rank_of(code)

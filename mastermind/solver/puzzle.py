@@ -128,7 +128,7 @@ def _puzzle(codec: Codec, seed: int, wanted: int | None) -> Puzzle:
             other = setter.exchange(found, wanted - len(found))
             found = min(other, found, key=lambda each: abs(len(each) - wanted))
         counts.add(len(found))
-    decoded = [(codec.decode(guess), codec.response_at(response)) for guess, response in found]
+    decoded = [(codec.decode(guess), codec.responses[response]) for guess, response in found]
     return Puzzle(decoded, codec.decode(setter.secret))
 
 

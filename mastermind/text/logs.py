@@ -53,7 +53,7 @@ def cell_code(cell: Any, rules: Rules) -> Any:
     if not isinstance(cell, str):
         return cell
     with suppress(ValueError):  # first as frames write it, which is quicker and never ambiguous
-        codec_of(rules).palette.numbers(pegs := codec_of(rules).read_text(cell))
+        codec_of(rules).palette.numbers(pegs := codec_of(rules).palette.read_text(cell))
         return pegs
     return [rules.colors[index] for index in color_names(rules).code(cell)]
 

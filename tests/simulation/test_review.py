@@ -60,12 +60,12 @@ def test_the_figures_are_those_of_grade(rules):
     for _, game in reviewed.groupby("game"):
         position = Position(rules)
         for move in game.itertuples():
-            grade = position.grade(guess := rules._codec.read_text(move.guess))
+            grade = position.grade(guess := rules._codec.palette.read_text(move.guess))
             figures = grade.bits, grade.expected_guesses, -grade.guesses_lost
             assert (move.bits, move.par - move.skill, move.skill) == pytest.approx(figures)
-            assert rules._codec.read_text(move.best_guess) == grade.best_guess
+            assert rules._codec.palette.read_text(move.best_guess) == grade.best_guess
             assert move.exact == grade.exact
-            secret = rules._codec.read_text(move.secret)
+            secret = rules._codec.palette.read_text(move.secret)
             position = position.after(guess, rules.compare(guess, secret))
 
 
@@ -96,7 +96,7 @@ def test_lost_and_unfinished_games_are_reviewed_as_far_as_they_go():
 @pytest.mark.parametrize("scoring", reference.SCORES)
 def test_lists_of_clues_and_a_file_give_the_same_review(colors, scoring, tmp_path):
     rules = Rules(3, colors, scoring=scoring)
-    run, read = simulate(rules, games=8, seed=1), rules._codec.read_text
+    run, read = simulate(rules, games=8, seed=1), rules._codec.palette.read_text
     log, expected = run.moves(), review(rules, run.moves()).to_dict("tight")
     games = [
         [(read(m.guess), rules.compare(read(m.guess), read(m.secret))) for m in game.itertuples()]
