@@ -176,7 +176,7 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
     else:
         message = _("unknown algorithm {name}; the algorithms are {names}")
         raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(STRATEGIES)))
-    if rules and codec_of(rules).is_large:
+    if rules:
         check_sampling(strategy, codec_of(rules))
     for kind, name, limit, other in _MOST_CODES:
         if rules and isinstance(strategy, kind) and rules.size > limit:
@@ -197,10 +197,7 @@ def needs_two_arguments(function: Any) -> bool:
 
 def check_sampling(strategy: Strategy | None, codec: Codec) -> None:
     """On a board too large to count, refuse every strategy that cannot work from a sample."""
-    is_measure = isinstance(strategy, OneStep) and strategy.measure
-    if not (
-        strategy is None or is_measure or isinstance(strategy, BasePolicy) or callable(strategy)
-    ):
+    if isinstance(strategy, DeepSearch) or strategy is FIRST:
         codec.core_board(shown_name(strategy))
 
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from .. import _core
@@ -256,13 +256,11 @@ def deadline_after(seconds: float | None) -> float:
     return math.inf if seconds is None else time.monotonic() + seconds
 
 
-@contextmanager
-def stopping_at(deadline: float) -> Iterator[None]:
+def stopping_at(deadline: float) -> AbstractContextManager[None]:
     """Stop the core's work in the block with `OutOfTime`, soon after the deadline."""
 
     def check(_done: int, _total: int) -> None:
         if time.monotonic() > deadline:
             raise OutOfTime
 
-    with reporting_to(check):
-        yield
+    return reporting_to(check)

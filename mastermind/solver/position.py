@@ -13,7 +13,7 @@ from ..support.arguments import at_least, seconds_or_none, seed_or_random, whole
 from .algorithms import FIRST, Algorithm, BasePolicy, resolve
 from .contradiction import contradiction
 from .grade import Grade
-from .possibilities import ExactPossibilities, Possibilities, rebuilt
+from .possibilities import ExactPossibilities, Possibilities
 from .ranking import rank
 from .sampled import SampledPossibilities, not_counted
 
@@ -275,11 +275,7 @@ class Position:
         return f"Position({self.rules}, {list(self.clues)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, self._left.recipe
-
-
-def _unpickle(rules: Rules, *recipe: Any) -> Position:
-    return position_of(rebuilt(type(before_any_clue(rules)), rules, *recipe))
+        return position_of, (self._left,)
 
 
 def before_any_clue(rules: Rules) -> Possibilities:

@@ -8,12 +8,10 @@ import math
 class Lengths:
     """The statistics that `Tree` and `Simulation` share. A length counts the winning guess."""
 
-    # If the games count by their secrets' weights: the total, and the weight of the won games.
-    _weighted: tuple[int, int] | None = None
-
     def __init__(
         self, distribution: dict[int, int], weighted: tuple[int, int] | None = None
     ) -> None:
+        """If games count by weight, `weighted` is the total and the weight of the won games."""
         self._distribution, self._weighted = dict(sorted(distribution.items())), weighted
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from .. import _core
 from ..rules.code import Code, Response
@@ -144,16 +144,11 @@ class Tree(Lengths):
             OSError: If the file cannot be written.
             ValueError: If the name has another suffix, or a color is neither text nor a number.
         """
-        from . import treefile  # it loads msgspec
-
         suffix = os.path.splitext(path)[1].lower()
         if suffix not in (".json", ".dot", ""):
             raise ValueError(f"the name must end in .json or .dot, and {str(path)!r} does not")
         with atomic_write(path) as file:
-            if suffix == ".dot":
-                file.writelines(views.dot_lines(self._codec, self._nodes))
-            else:
-                file.writelines(treefile.json_lines(self._rules, self._algorithm, self._nodes))
+            write_tree(file, self, suffix)
 
     @classmethod
     def load(cls, path: Path) -> Tree:
@@ -194,7 +189,7 @@ class Tree(Lengths):
     def by_turn(self) -> pd.DataFrame:
         """Summarize the games turn by turn, in a frame like that of `Simulation.by_turn`."""
         every_secret = 0, 0, self.games, True, b""
-        board = codec_of(self._rules).core_board()
+        board = self._codec.core_board()
         distribution, others, *_arrays = _core.play(board, self._nodes, None, every_secret, 0, 1)
         return views.by_turn_frame(self.games, distribution, others)
 
@@ -223,6 +218,16 @@ class Tree(Lengths):
     def _child(self, index: int, response: Iterable[int]) -> int | None:
         number = self._codec.indices.get(self._codec.read_response(response))
         return None if number is None else self._nodes.child(index, number)
+
+
+def write_tree(file: IO[str], tree: Tree, suffix: str, depth: int | None = None) -> None:
+    """Write a tree in the format that `suffix` names. `depth` is as for `to_dot`."""
+    from . import treefile  # it loads msgspec
+
+    if suffix == ".dot":
+        file.writelines(views.dot_lines(tree._codec, tree._nodes, depth))
+    else:
+        file.writelines(treefile.json_lines(tree.rules, tree.algorithm, tree._nodes))
 
 
 def _unpickle(rules: Rules, algorithm: str, data: bytes) -> Tree:

@@ -11,14 +11,11 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from ...rules.rules import codec_of
 from ...simulation.saving import WRITERS
 from ...simulation.simulation import Simulation
 from ...support.files import atomic_write, check_writable
 from ...support.progress import showing_progress
-from ...trees.tree import Tree
-from ...trees.treefile import json_lines
-from ...trees.views import dot_lines
+from ...trees.tree import Tree, write_tree
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -83,16 +80,9 @@ def _write_pieces(
         write(file, pieces)
 
 
-def _write_json(file: IO[str], tree: Tree) -> None:
-    file.writelines(json_lines(tree.rules, tree.algorithm, tree._nodes))
-
-
-def _write_dot(depth: int | None, file: IO[str], tree: Tree) -> None:
-    file.writelines(dot_lines(codec_of(tree.rules), tree._nodes, depth))
-
-
 def tree_writers(depth: int | None) -> dict[str, Writer]:
-    return {".json": Writer(_write_json), ".dot": Writer(partial(_write_dot, depth))}
+    suffixes = ".json", ".dot"
+    return {suffix: Writer(partial(write_tree, suffix=suffix, depth=depth)) for suffix in suffixes}
 
 
 def _write_plot(kind: str, file: IO[bytes], results: Sequence[Simulation | Tree]) -> None:
