@@ -5,15 +5,16 @@ from __future__ import annotations
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import _core
 from ..solver.policy import PolicyError
 from ..support.progress import Progress, reporting_only_to
-from ..support.tasks import is_open
 from .record import COUNTS, GAMES, MOVES, Record, joined
 from .series import Series
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 MOST_KEPT = 100 * 10**6  # bytes of a player's games
 _BATCH_MOVES = 2**19
@@ -110,6 +111,8 @@ class PlayedGames:
         return [min(length, longest) for length in memoryview(lengths).cast("H")[:games]]
 
     def _replay(self, games: int, detail: int) -> Iterator[Record]:
+        from ..support.tasks import is_open  # it loads logging and pickle
+
         executor = self._executor if self._executor and is_open(self._executor) else None
         series = self.series._replace(games=games)
         most = _BATCH_MOVES * self.counts.games // (self.moves or 1)

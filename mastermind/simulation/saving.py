@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import IO, TYPE_CHECKING, Any
 
 from ..support.files import Path, atomic_write
@@ -80,6 +79,8 @@ def _write_parquet(file: IO[bytes], frames: Iterable[pd.DataFrame]) -> None:
 
 def _write_tables(writer: Any, first: Any, others: Iterator[Any]) -> None:
     """Write each table on a second thread, while this thread makes the next."""
+    from concurrent.futures import ThreadPoolExecutor
+
     with writer, ThreadPoolExecutor(1) as thread:
         writing = thread.submit(writer.write_table, first)
         for table in others:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import traceback
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import _core
 from ..rules.codec import Codec
@@ -18,11 +16,13 @@ from ..solver.algorithms import Strategy
 from ..solver.policy import Policy
 from ..solver.position import Position, before_any_clue
 from ..solver.sampled import random_below
-from ..support.tasks import Job, Pace, task_threads
 from ..trees.building import grow
 from ..trees.grower import TreeOptions, for_workers
 from .players import Outcome, Player, play_games
 from .record import Record
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 _FIRST_BATCH = 2**30  # games × codes, which take the core well under a second
 
@@ -90,6 +90,8 @@ class Series(NamedTuple):
         self, detail: int, most: int, workers: int | None, executor: Executor | None = None
     ) -> Iterator[Outcome]:
         """Play the games in order, in batches of about a second and of at `most` so many games."""
+        from ..support.tasks import Job, Pace, task_threads  # it loads logging and pickle
+
         threads = task_threads(executor, workers)
         # A tree counts games far more quickly if they are at least as many as the secrets.
         fewest = threads if self.nodes is None else self.rules.size
@@ -124,6 +126,8 @@ class Series(NamedTuple):
     def _play_on_executor(self, games: range, detail: int, threads: int) -> Outcome:
         record, error = self._play(games, detail, threads)
         if error is not None:  # pickling drops the traceback
+            import traceback
+
             error.add_note("On the worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
         return record, error
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from html import escape
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..rules.codec import Codec
@@ -189,8 +190,6 @@ class Simulation(Lengths):
         )
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         counts = [*self._distribution.items(), *[("lost", self.lost)] * bool(self.lost)]
         tallest = max((games for _, games in counts), default=0)
         lines = "".join(

@@ -14,7 +14,6 @@ from .algorithms import FIRST, Algorithm, BasePolicy, resolve
 from .contradiction import contradiction
 from .grade import Grade
 from .possibilities import ExactPossibilities, Possibilities
-from .ranking import rank
 from .sampled import SampledPossibilities, not_counted
 
 if TYPE_CHECKING:
@@ -242,6 +241,8 @@ class Position:
         Raises:
             ValueError: For any other algorithm, or if more than 10⁸ guesses are allowed.
         """
+        from .ranking import rank  # it loads pandas
+
         return rank(self._left, algorithm, None if top is None else at_least(0, top, "top"))
 
     def grade(self, guess: Iterable[Any], time_limit: float | None = None) -> Grade:

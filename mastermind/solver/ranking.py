@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from .. import _core
 from ..support.arguments import worker_count
@@ -11,18 +14,12 @@ from .algorithms import Algorithm, OneStep, resolve, shown_name
 from .costs import Costs
 from .possibilities import Possibilities
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 MAX_RANKED = 10**8  # guesses
 _BATCH_CELLS = 1 << 20
 
 
 def rank(left: Possibilities, algorithm: Algorithm, top: int | None) -> pd.DataFrame:
     """Count the parts of every allowed guess, a batch at a time, and keep the best rows so far."""
-    import numpy as np
-    import pandas as pd
-
     native, codec, total = left.core("rank"), left.codec, left.weight
     costs_of = _costs_by(algorithm, left)
     if (count := codec.guess_count(left.size)) > MAX_RANKED:
@@ -56,8 +53,6 @@ def rank(left: Possibilities, algorithm: Algorithm, top: int | None) -> pd.DataF
 
 
 def _sorted(frames: list[pd.DataFrame]) -> pd.DataFrame:
-    import pandas as pd
-
     if len(frames) == 1:
         return frames[0]
     return pd.concat(frames).sort_values(["cost", "loss", "guess"], ignore_index=True)
@@ -78,8 +73,6 @@ def _costs_by(algorithm: Algorithm, left: Possibilities) -> Any:
 
 def _merits(sizes: Any, total: int) -> dict[str, Any]:
     """Return the columns that describe each guess, from its row of part sizes."""
-    import numpy as np
-
     rows, columns = np.nonzero(sizes)  # most parts are empty where there are many responses
     parts = sizes[rows, columns].astype(float)
     return {
