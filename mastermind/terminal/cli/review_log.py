@@ -51,7 +51,9 @@ def print_game_as_json(rules: Rules, clues: Sequence[Clue], options: dict[str, A
     moves = review(rules, [clues], **options)
     game = _games(moves).assign(par=moves["par"][0], solved=bool(moves["secret"].count()))
     moves["guess"], moves["response"] = (pd.Series(each) for each in zip(*clues, strict=True))
-    moves["best_guess"] = moves["best_guess"].map(codec_of(rules).read_text, na_action="ignore")
+    moves["best_guess"] = moves["best_guess"].map(
+        codec_of(rules).palette.read_text, na_action="ignore"
+    )
     moves = moves.drop(columns=["game", "secret", *codec_of(rules).scoring.counts])
     click.echo(json.dumps({**_records(game)[0], "moves": _records(moves)}))
 
