@@ -306,6 +306,9 @@ class Nodes:
     def total(self, top: int = 0) -> int:
         """The sum of weight × guesses over those games."""
 
+    def same_play(self, other: Nodes) -> bool:
+        """Whether two trees of the same rules play the same guesses."""
+
 @final
 class NodeReader:
     """Reads the nodes of one tree file."""

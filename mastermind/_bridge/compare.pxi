@@ -43,8 +43,14 @@ cdef enum:
 cdef tuple RESPONSES = tuple([(b, w) for b in range(SHORT + 1) for w in range(SHORT + 1)])
 cdef PyMethodDef compare_definition
 
-# Under the stable ABI, PyList_Check is a function call. A pointer to the class `Code` avoids it.
+# Under the stable ABI, indexing a tuple and PyList_Check are function calls. A C array of the
+# responses and a pointer to the class `Code` avoid those calls.
+cdef PyObject* responses[(SHORT + 1) * (SHORT + 1)]
 cdef object code_class = list
+
+cdef Py_ssize_t response_index
+for response_index in range(len(RESPONSES)):
+    responses[response_index] = <PyObject*>RESPONSES[response_index]
 
 
 cdef inline bint is_list(PyObject* value) noexcept:
@@ -89,7 +95,7 @@ cdef object compare_plain(Peg* mine, Peg* theirs, Py_ssize_t slots):
                 unmatched -= 1
                 theirs[other] = theirs[unmatched]
                 break
-    return <object>PyTuple_GetItem(<PyObject*>RESPONSES, (slots - left) * (SHORT + 1) + whites)
+    return <object>responses[(slots - left) * (SHORT + 1) + whites]
 
 
 cdef object compare_any(tuple mine, tuple theirs):

@@ -8,14 +8,12 @@ from libc.string cimport memchr
 
 
 def pegs_of_secrets(Board board not None, vector[uint32_t] ranks):
-    cdef vector[uint8_t] colors
-    cdef Pegs pegs
+    cdef vector[Code] codes
     for rank in ranks:
         if rank >= board.c.size:
             raise IndexError("no such code")
-        pegs = board.c.unpack(board.c.code_at(rank))
-        colors.insert(colors.end(), pegs.data(), pegs.data() + board.c.slots)
-    return as_bytes(colors.data(), colors.size())
+        codes.push_back(board.c.code_at(rank))
+    return unpacked(board, codes.data(), codes.size())
 
 
 def play_turn(games, bytes guesses not None):

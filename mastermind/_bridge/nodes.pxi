@@ -64,12 +64,20 @@ cdef class Nodes:
                 total += <uint64_t>self.board.c.weight_of(node.guess) * (node.depth + 1)
         return total
 
+    def same_play(self, Nodes other not None):
+        cdef size_t index
+        if self.c.size() != other.c.size():
+            return False
+        for index in range(self.c.size()):
+            if self.c[index].guess != other.c[index].guess:
+                return False
+        return True
+
     cdef int link(self, bint verify) except -1:
         """Check the nodes and set their spans. With `verify`, also replay them by the rules."""
         cdef Job job = Job()
-        cdef size_t index
-        for index in range(self.c.size()):
-            self.board.allowed(self.c[index].guess)
+        for node in self.c:
+            self.board.allowed(node.guess)
         with nogil:
             link(self.c, deref(job.c))
             if verify:

@@ -16,8 +16,8 @@ cdef vector[Clue] read_clues(Board board, clues) except *:
     return move(read)
 
 
-cdef tuple write_clues(const vector[Clue]& clues):
-    return tuple([(clues[i].guess, clues[i].response) for i in range(clues.size())])
+cdef tuple write_clues(vector[Clue] clues):
+    return tuple([(clue.guess, clue.response) for clue in clues])
 
 
 cdef int read_left(left) except -1:
@@ -48,14 +48,13 @@ cdef Fact read_fact(Board board, fact) except *:
     return read
 
 
-cdef list write_facts(const vector[Fact]& facts):
+cdef list write_facts(vector[Fact] facts):
     return [
         (
-            write_clues(facts[i].clues), unless(facts[i].left, UNLIMITED),
-            unless(facts[i].guess, NO_CODE), FINDINGS[<int>facts[i].finding],
-            unless(facts[i].bound.lower, IMPOSSIBLE), facts[i].bound.worst,
+            write_clues(fact.clues), unless(fact.left, UNLIMITED), unless(fact.guess, NO_CODE),
+            FINDINGS[<int>fact.finding], unless(fact.bound.lower, IMPOSSIBLE), fact.bound.worst,
         )
-        for i in range(facts.size())
+        for fact in facts
     ]
 
 
@@ -114,4 +113,4 @@ cdef class Plan:
         cdef vector[Question] questions
         with nogil:
             questions = deref(self.c).ask(count, deref(job.c))
-        return [write_question(questions[i]) for i in range(questions.size())]
+        return [write_question(question) for question in questions]

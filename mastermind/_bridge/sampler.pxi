@@ -38,5 +38,4 @@ cdef class Sampler:
         return loose_color_usage(deref(self.c))
 
     cdef list codes(self, Found& found):
-        cdef size_t index, slots = deref(self.c).slots
-        return [as_bytes(found.codes[index].data(), slots) for index in range(found.codes.size())]
+        return [as_bytes(pegs.data(), deref(self.c).slots) for pegs in found.codes]

@@ -67,7 +67,7 @@ cdef class NodeReader:
                 if type(parsed) is ListedNode:
                     node = parsed
                 else:
-                    node = self.compact(parsed)
+                    node = self.compact(parsed if type(parsed) is dict else {})
                     response_of = [responses.get(key, -1) for key in self.keys]
                 guess = guess_of(node, board, explain)
                 nodes.c.push_back(Node(guess, 0, 0, 0, visit.response, 0, visit.depth))
@@ -85,13 +85,13 @@ cdef class NodeReader:
         nodes.link(True)
         return nodes
 
-    cdef ListedNode compact(self, parsed):
+    cdef ListedNode compact(self, dict parsed):
         cdef ListedNode node = ListedNode.__new__(ListedNode)
         cdef int64_t number
-        guess = (<dict>parsed).get("guess") if type(parsed) is dict else None
+        guess = parsed.get("guess")
         if type(guess) is not list:
             raise ValueError('"guess" is missing or is not of type list')
-        if len(guess) > MAX_SLOTS:
+        if len(<list>guess) > MAX_SLOTS:
             raise ValueError("its guess is longer than any code")
         for color in <list>guess:
             if type(color) is not int:
@@ -106,7 +106,7 @@ cdef class NodeReader:
         following = parsed["next"]
         if type(following) is not dict:
             raise ValueError('"next" is not of type dict')
-        node.links.reserve(len(following))
+        node.links.reserve(len(<dict>following))
         for key, index in (<dict>following).items():
             number = as_number(index)
             if not 0 <= number <= UINT32_MAX:

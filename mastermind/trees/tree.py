@@ -196,8 +196,7 @@ class Tree(Lengths):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tree):
             return NotImplemented
-        ours, theirs = _core.preorder(self._nodes), _core.preorder(other._nodes)
-        return self._rules == other._rules and ours == theirs
+        return self._rules == other._rules and self._nodes.same_play(other._nodes)
 
     def __hash__(self) -> int:
         return hash((self._rules, self.total))
