@@ -86,15 +86,23 @@ class Games:
         return np.where(playing & ~won, -1.0, 0.0)
 
     def positions(self) -> Array:
-        """Return each game's `Possibilities`, after narrowing them by the rows since last time."""
-        applied, positions, pack = self._rows_applied, self._positions, self.codec.board.pack
-        positions[applied == 0] = before_any_clue(self.rules)
+        """Return each game's possibilities, after narrowing them by the rows since last time.
+
+        Where the core can count them, they are its bare objects, which narrow twice as fast.
+        """
+        applied, positions = self._rows_applied, self._positions
+        pack, split = self.codec.board.pack, self.codec.palette.split_list
+        start = before_any_clue(self.rules)
+        positions[applied == 0] = start if self.codec.is_large else start.core()
         while len(behind := np.flatnonzero(applied < self.turns)):
-            guesses = self.boards[behind, applied[behind], : self.rules.slots].tolist()
-            responses = self.responses[behind, applied[behind]].tolist()
-            for game, guess, response in zip(behind.tolist(), guesses, responses, strict=True):
-                if response != EMPTY:
-                    positions[game] = positions[game].after(pack(bytes(guess)), response)
+            answered = behind[self.responses[behind, applied[behind]] != EMPTY]
+            rows = answered, applied[answered]
+            pegs = self.boards[rows][:, : self.rules.slots].astype(np.uint8).tobytes()
+            moves = zip(
+                positions[answered], split(pegs), self.responses[rows].tolist(), strict=True
+            )
+            narrowed = [left.after(pack(guess), response) for left, guess, response in moves]
+            positions[answered] = np.fromiter(narrowed, object)
             applied[behind] += 1
         return positions
 
@@ -102,7 +110,7 @@ class Games:
         """Return a row for each game, which says whether each secret is still possible."""
         possible = np.zeros((len(self.over), self.rules.size), bool)
         for position, row in zip(self.positions(), possible, strict=True):
-            _core.mark_possibilities(position.core(), row)
+            _core.mark_possibilities(position, row)
         return possible
 
     def possible_colors(self) -> Array:
