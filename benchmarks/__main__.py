@@ -33,7 +33,7 @@ def _peer(flag: str, what: str) -> Callable[[Command], Command]:
 
 @click.command()
 @click.argument("tables", nargs=-1, type=click.Choice(list(TABLES)))
-@_peer("--release", "The Python of an environment with release 1.1 or 1.0.")
+@_peer("--release", "The Python of an environment with the latest release.")
 @_peer("--pymastermind", "The Python of an environment with pymastermind 1.2.")
 @_peer("--mastermind-ai", "The Python of an environment with mastermind-ai 2.2.")
 @_peer("--mmstrat", "The mmstrat binary.")

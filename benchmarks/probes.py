@@ -92,10 +92,6 @@ def first_game() -> Result:
     return {"seconds": timed(lambda: import_module("mastermind").Game())[0]}
 
 
-def version() -> Result:
-    return {"version": import_module("mastermind").__version__}
-
-
 @cache
 def named_secrets(name: str, slots: int, colors: int) -> Any:
     codes = list(map("".join, itertools.product("abcdefgh"[:colors], repeat=slots)))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import tempfile
-from dataclasses import replace
 from typing import Any
 
 from .features import variants
@@ -67,38 +66,22 @@ def proofs(bench: Bench) -> Rows:
 
 
 def shallowest(bench: Bench) -> Rows:
-    """The yardstick is the release's optimal tree of 4×9, since it has no such algorithm."""
-    yield ["`shallowest`, one thread", "worst", "time", "peak memory", "release's 4×9", "ratio"]
-    yardstick = None
-    if bench.release:
-        yardstick = probe("tree", [4, 9], "optimal", None, 1, python=bench.release)
-    job = probe("tree", [5, 8], "shallowest", "aabbc", 1, True)
-    ours, theirs = bench.in_turn(job, yardstick, rounds=3)
-    own, old = ours["seconds"], theirs.get("seconds")
-    row = [str(ours["worst"]), duration(own), memory(ours), duration(old), ratio(old, own)]
-    yield ["5×8 from `aabbc`", *row]
-    for slots, colors in ((5, 6), (5, 7), (4, 9), (4, 10), (5, 8), (3, 47)):
-        ours = probe("tree", [slots, colors], "shallowest", None, 1)()
-        row = [str(ours["worst"]), duration(ours["seconds"]), memory(ours), "", ""]
-        yield [f"{slots}×{colors}", *row]
+    yield ["`shallowest`, one thread", "worst", "time", "release", "ratio", "peak memory"]
+    boards = (5, 6), (5, 7), (4, 9), (4, 10), (5, 8), (3, 47)
+    for (slots, colors), opening in [*((board, None) for board in boards), ((5, 8), "aabbc")]:
+        label = f"{slots}×{colors}" + (f" from `{opening}`" if opening else "")
+        job = "tree", [slots, colors], "shallowest", opening, 1, bool(opening)
+        ours, theirs = bench.beside_release(*job, rounds=1)
+        check_total(label, ours, theirs)
+        own, old = ours["seconds"], theirs.get("seconds")
+        times = duration(own), duration(old), ratio(old, own)
+        yield [label, str(ours["worst"]), *times, memory(ours)]
 
 
 def lookahead(bench: Bench) -> Rows:
-    """Show both totals without checking them: release 1.0 tries other guesses at large widths."""
-    yield ["5×8 from `aabbc`, width", "total", "time", "release's total", "its time", "ratio"]
+    yield ["5×8 from `aabbc`, width", "total", "time", *_COLUMNS]
     for width in (1, 4, 32):
-        job = "tree", [5, 8], ["Lookahead", width], "aabbc", 2
-        ours, theirs = bench.beside_release(*job, rounds=1)
-        own, old = ours["seconds"], theirs.get("seconds")
-        before = f"{theirs['total']:,}" if theirs else "-"
-        yield [
-            str(width),
-            f"{ours['total']:,}",
-            duration(own),
-            before,
-            duration(old),
-            ratio(old, own),
-        ]
+        yield _row(bench, str(width), "tree", [5, 8], ["Lookahead", width], "aabbc", 2, rounds=1)
 
 
 def calls(bench: Bench) -> Rows:
@@ -112,10 +95,7 @@ def calls(bench: Bench) -> Rows:
 
 
 def features(bench: Bench) -> Rows:
-    """Compare the features that release 1.0 lacks. With that release, its columns stay blank."""
     yield ["job", "total", "time", *_COLUMNS]
-    if bench.release and probe("version", python=bench.release)()["version"].startswith("1.0."):
-        bench = replace(bench, release=None)
     for label, board in variants(bench).items():
         yield _row(bench, f"minmax tree of {label}", "tree", board, "minmax", None, 2)
     if bench.words:

@@ -256,7 +256,7 @@ def test_a_closed_stdout_loses_no_file(process, folder):
 
 @pytest.mark.parametrize("job", ["simulate --slots 9 --colors 9", "simulate --games 1e12"])
 def test_progress_shows_the_time_left(terminal, job):
-    terminal(*job.split()).expect(r"about [\d,]+ \w+ left")
+    terminal(*job.split()).expect(r"\d:\d\d left")
 
 
 def test_an_ascii_locale(process):
