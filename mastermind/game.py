@@ -102,13 +102,14 @@ class Game:
     ) -> None:
         if rules is None:
             rules = standard_rules(slots, colors, repeats)
-        elif slots != 4 or colors is not _COLORS or not repeats:
+        elif (slots != 4 or colors is not _COLORS or not repeats) and type(self).__init__ is _INIT:
             raise TypeError("give either rules, or slots, colors and repeats")
-        self._position = self._start = Position(rules)  # `_start` is from before the first clue
+        self._position = Position(rules)
+        self._first_position = self._position  # before any clue, but with the user's edits
         self._guess = codec_of(rules).decode(codec_of(rules).usual_opening)
         self._exact = True
         self._random_state = None if seed is None else _core.random_state(seed_or_random(seed))
-        self._saved: list[_State] = []
+        self._saved_states: list[_State] = []
         # The lists that the user has read or assigned, and so may edit at any time.
         self._possibilities: list[Code] | None = None
         self._combinations: list[Code] | None = None
@@ -140,7 +141,11 @@ class Game:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         twin._return_to(*self._state())
-        twin._saved, twin.colors, twin.responses = self._saved[:], self.colors[:], self.responses[:]
+        twin._saved_states, twin.colors, twin.responses = (
+            self._saved_states[:],
+            self.colors[:],
+            self.responses[:],
+        )
         twin._combinations = self._combinations and list(map(Code, self._combinations))
         return twin
 
@@ -201,7 +206,9 @@ class Game:
     @possibilities.setter
     def possibilities(self, codes: Iterable[Iterable[Any]]) -> None:
         listed = self._as_codes(codes)
-        before = codes.state[0] if isinstance(codes, _SavedList) else self._position
+        before = self._state_of(codes)[0]
+        if before.clues != self._position.clues[: len(before.clues)]:  # it is not of this game
+            before = self._position
         self._position, self._possibilities = _with_possibilities(before, listed), listed
 
     @property
@@ -228,7 +235,7 @@ class Game:
         You may assign the list, as in `game.states = game.states[:-1]`, but not edit it in place.
         """
         pairs = _SavedList()
-        for state in self._saved:
+        for state in self._saved_states:
             codes = _SavedList(state[0].possibilities())
             codes.state = state
             list.append(pairs, (codes, Code(state[1])))
@@ -238,10 +245,10 @@ class Game:
     def states(self, states: Iterable[tuple[Iterable[Iterable[Any]], Iterable[Any]]]) -> None:
         saved = []
         for codes, guess in states:
-            known = codes.state if isinstance(codes, _SavedList) else self._state()
+            known = self._state_of(codes)
             position = _with_possibilities(known[0], self._as_codes(codes))
-            saved.append((position, check_guess(self._start, guess), *known[2:]))
-        self._saved = saved
+            saved.append((position, check_guess(self._first_position, guess), *known[2:]))
+        self._saved_states = saved
 
     def first_possibilities(self, count: int) -> list[Code]:
         """Return the first `count` possibilities, or all if there are fewer, however many remain.
@@ -254,7 +261,7 @@ class Game:
 
     def save(self) -> None:
         """Add the present possibilities and guess to `states`."""
-        self._saved.append(self._state())
+        self._saved_states.append(self._state())
 
     def back(self) -> None:
         """Return to the last saved state, and remove it from `states`.
@@ -262,10 +269,12 @@ class Game:
         Raises:
             IndexError: If no state is saved.
         """
-        if not self._saved:
+        if not self._saved_states:
             raise IndexError("cannot go back: no earlier state is left")
-        self._return_to(*self._saved[-1])
-        self._saved = self._saved[:-1]  # a new list, since a snapshot may hold the old one
+        self._return_to(*self._saved_states[-1])
+        self._saved_states = self._saved_states[
+            :-1
+        ]  # a new list, since a snapshot may hold the old one
 
     @_all_or_nothing
     def new_guess(
@@ -297,8 +306,8 @@ class Game:
         self.save()
         before = self.position
         self.trim(response)
-        if not possibilities_of(before).depth:
-            self._start = before
+        if not possibilities_of(before).depth:  # an overridden `trim` has not noted this
+            self._first_position = before
         if self._possibilities is not None:  # an overridden `trim` has edited the list
             self._record_own_trim(before, response)
         return self.choose(algorithm, progress_bar, time_limit=time_limit)
@@ -313,7 +322,7 @@ class Game:
         before = self.position
         self._position, self._possibilities = before.after(self._guess, response), None
         if not possibilities_of(before).depth:
-            self._start = before
+            self._first_position = before
 
     @_all_or_nothing
     def choose(
@@ -504,6 +513,12 @@ class Game:
     def _state(self) -> _State:
         return self.position, Code(self._guess), self._exact, self._random_state
 
+    def _state_of(self, codes: object) -> _State:
+        """Return the state that a list of `states` was made from, or else the present one."""
+        if isinstance(codes, _SavedList) and codes.state[0].rules == self.rules:
+            return codes.state
+        return self._position, self._guess, self._exact, self._random_state
+
     def _return_to(
         self, position: Position, guess: Code, exact: bool, random_state: int | None
     ) -> None:
@@ -512,19 +527,20 @@ class Game:
 
     def _snapshot(self) -> tuple[Any, ...]:
         """Return the arguments of `_roll_back`."""
-        return self._state(), self._saved, len(self._saved), self._possibilities, self._combinations
+        saved = self._saved_states
+        held = self._first_position, self._possibilities, self._combinations
+        return self._state(), saved, len(saved), held
 
-    def _roll_back(
-        self, state: _State, saved: list[_State], count: int, possibilities: Any, combinations: Any
-    ) -> None:
+    def _roll_back(self, state: _State, saved: list[_State], count: int, held: Any) -> None:
         self._return_to(*state)
-        if possibilities is not None:  # the user still holds this list
-            possibilities[:] = self._position.possibilities()
-        self._saved = saved[:count]
-        self._possibilities, self._combinations = possibilities, combinations
+        self._saved_states = saved[:count]
+        self._first_position, self._possibilities, self._combinations = held
+        if self._possibilities is not None:  # the user still holds this list
+            self._possibilities[:] = self._position.possibilities()
 
 
 _METHODS = dict(vars(Game))
+_INIT = Game.__init__  # any other may pass on defaults of its own, which `rules` then replaces
 
 
 class _SavedList(list[Any]):

@@ -47,7 +47,8 @@ class SelfGame(Game):
         Every game opens with the present `guess`. The secrets are drawn from the `possibilities`
         as they were before the first clue, by weight if the rules have weights. This object is
         left as it was. If you need only the lengths of the games, `simulate` is quicker and needs
-        no memory for each game.
+        no memory for each game. If play is stopped, the exception's `partial` is a `Simulation` of
+        the finished games.
 
         Args:
             gamecount: The number of games, up to 10⁸, which may be written as `1e6`.
@@ -68,11 +69,11 @@ class SelfGame(Game):
         Raises:
             ValueError: If an argument is out of range, the algorithm is unknown or cannot take
                 this board, or the frame would not fit in memory.
-            RuntimeError: If a subclass has not found a secret in 2,000 guesses.
+            RuntimeError: If a subclass drops the secret, or has not found it in 2,000 guesses.
         """
         from .simulation import frames  # it loads pandas
 
-        start = self._start if self.position.clues else self.position
+        start = self._first_position if self.position.clues else self.position
         rules = _with_secrets(possibilities_of(start))
         has_own_names = self._overrides("new_guess") or self._overrides("choose")
         if has_own_names and isinstance(algorithm, str) and algorithm not in STRATEGIES:
@@ -148,6 +149,9 @@ class _OwnPlayer(Player):
         # The game is over when one possibility is left, except that a policy must find the win.
         self._is_known = left.size <= 1 and not isinstance(self._algorithm, Policy)
         if self._is_known:
+            secret = self._codec.decode(self._secret)
+            if self._game.first_possibilities(1) != [secret]:
+                raise RuntimeError(f"{type(self._game).__name__} has dropped the secret {secret}")
             return self._secret
         return self._codec.encode(self._game.guess, may_repeat=True)
 

@@ -93,7 +93,7 @@ def play_games(
                 if turn < last:
                     guess = ask(left, rng, name)
                 elif turn == rows:
-                    guess = secret  # the game is lost
+                    guess = secret  # the game is lost, which is recorded as a win in `rows` + 1
                 else:
                     raise player.endless(left, name)
                 now = began and perf_counter_ns()  # a move includes choosing the next guess

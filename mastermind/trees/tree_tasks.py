@@ -74,7 +74,7 @@ def grow_in_pieces(grower: Grower, checkpoint: Checkpoint | None) -> _core.Nodes
         """Add what the checkpoint has of these branches, and put the rest on the waiting list."""
         for branch in branches:
             if store and (piece := store.take(branch)):
-                branches += add(branch, piece)
+                branches += add(branch, piece)  # the loop reaches these too
                 job.report()
             else:
                 waiting.append(branch)

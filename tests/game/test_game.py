@@ -255,3 +255,17 @@ def test_a_seed_gives_the_game_of_release_1_2(seed, guesses):
     game = Game(seed=seed)
     played = [game.new_guess(game.guess.compare("cfcb")) for _ in range(3)]
     assert " ".join(map("".join, played)) == guesses
+
+
+def test_the_states_of_another_game_bring_neither_rules_nor_history():
+    other = Game()
+    other.new_guess((1, 0), "first")
+    other.new_guess((1, 1), "first")
+    blacks = Game.from_rules(Rules(scoring="blacks"))
+    blacks.states = other.states
+    blacks.back()
+    assert (blacks.rules, blacks.remaining) == (Rules(scoring="blacks"), 256)
+    for game in Game(4, 8), Game():
+        rules = game.rules
+        game.possibilities = other.states[1][0]
+        assert (game.rules, game.history, game.remaining) == (rules, [], 256)

@@ -202,3 +202,38 @@ def test_a_game_is_not_taken_for_a_cost_function(make):
 
     with pytest.raises(TypeError, match=r"play method.*Policy"):
         simulate(Rules(), make(Mine))
+
+
+def test_from_rules_with_an_init_that_has_defaults_of_its_own():
+    class Wide(SelfGame):
+        def __init__(self, slots=5, colors="abcdefgh", **options):
+            super().__init__(slots, colors, **options)
+
+    assert Wide.from_rules(Rules(3, 3)).rules == Rules(3, 3)
+    with pytest.raises(TypeError, match="either rules"):
+        SelfGame(5, rules=Rules(3, 3))
+
+
+def test_play_leaves_a_game_whose_subclass_edits_the_start_as_it_was():
+    class Choosy(SelfGame):
+        def new_guess(self, response, *arguments, **options):
+            if (
+                not self.history
+                and self.rules.compare(self.guess, self.possibilities[0]) != response
+            ):
+                self.possibilities = self.possibilities[1:]
+            return super().new_guess(response, *arguments, **options)
+
+    game = Choosy()
+    game.new_guess((1, 0))
+    starts = [game.play(2, seed=1).iloc[0]["Turn 0", "Start Possibilities"] for _ in range(3)]
+    assert starts == [1295] * 3
+
+
+def test_a_subclass_that_drops_the_secret_does_not_win():
+    class Hasty(SelfGame):
+        def trim(self, response):
+            self.possibilities = self.possibilities[:1]
+
+    with pytest.raises(RuntimeError, match="Hasty has dropped the secret"):
+        Hasty().play(6, seed=1)

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
+from ...rules.rules import codec_of
 from ...simulation.simulation import Simulation
 from ...support.escaping import printable
 from ...trees.tree import Tree
@@ -66,7 +67,7 @@ def _draw_possibilities(axes: Axes, results: Results) -> int:
     curves = [result.by_turn()["possibilities"] for result in results]
     for place, curve in enumerate(curves):
         axes.plot(curve.index, curve, marker="o", markersize=4, color=f"C{place}")
-    are_estimates = results[0].rules._codec.is_large
+    are_estimates = codec_of(results[0].rules).is_large
     axes.set_title("Estimated possibilities by turn" if are_estimates else "Possibilities by turn")
     axes.set_xlabel("Turn")
     axes.set_ylabel("Mean over the games still going")

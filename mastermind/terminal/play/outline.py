@@ -1,7 +1,4 @@
-"""What the terminal needs to know about rules beyond their public attributes.
-
-This is the only module of the terminal that reads `Rules._codec`.
-"""
+"""What the terminal needs to know about rules beyond their public attributes."""
 
 from __future__ import annotations
 
