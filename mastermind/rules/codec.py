@@ -15,6 +15,7 @@ from numbers import Number
 from typing import Any, NamedTuple
 
 from .. import _core
+from ..support.arguments import check_list
 from ..support.caching import cached_property
 from ..support.i18n import _, ngettext
 from .code import Code, Response
@@ -123,8 +124,7 @@ class Palette:
         self, codes: Iterable[Iterable[Any]], repeats: bool, name: str
     ) -> Iterator[bytes]:
         """Yield the color numbers of each code of the list called `name`."""
-        if isinstance(codes, str | bytes) or not isinstance(codes, Iterable):
-            raise TypeError(f"{name} must be a list of codes, not {type(codes).__name__}")
+        check_list(codes, name, "codes")
         if repeats and isinstance(codes, list) and (words := self._word_numbers(codes)):
             yield from words
             return

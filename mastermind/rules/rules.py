@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from .. import _core
-from ..support.arguments import whole_number, worker_count
+from ..support.arguments import check_list, whole_number, worker_count
 from ..support.caching import cached_property
 from ..support.i18n import _
 from .code import MAX_CODE_OBJECTS, Code, Response
@@ -422,8 +422,7 @@ def _colors(colors: Any) -> tuple[Any, ...]:
 
 
 def _words(words: Iterable[str], name: str, length: int | None = None) -> list[str]:
-    if isinstance(words, str) or not isinstance(words, Iterable):
-        raise TypeError(f"{name} must be a list of words, not {type(words).__name__}")
+    check_list(words, name, "words")
     checked: dict[str, None] = {}  # without duplicates, which do not count towards the limit
     for place, word in enumerate(words):
         if not isinstance(word, str):

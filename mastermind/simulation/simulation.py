@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from html import escape
@@ -14,7 +14,7 @@ from ..rules.codec import Codec
 from ..rules.rules import Rules, as_rules, codec_of
 from ..solver import algorithms
 from ..solver.algorithms import Algorithm
-from ..support.arguments import at_least, count_of, seed_or_random, worker_count
+from ..support.arguments import at_least, check_list, count_of, seed_or_random, worker_count
 from ..support.escaping import printable
 from ..support.progress import showing_progress
 from ..trees.lengths import Lengths
@@ -316,8 +316,7 @@ def simulate(
 
 def _ranks(codec: Codec, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:
     """Yield the rank of each secret. Text may also be a code as a frame writes it."""
-    if isinstance(secrets, str | bytes | Mapping) or not isinstance(secrets, Iterable):
-        raise TypeError(f"secrets must be a list of codes, not {type(secrets).__name__}")
+    check_list(secrets, "secrets", "codes")
 
     def rank_of(code: Iterable[Any]) -> int:
         return codec.board.rank_of(codec.encode_secret(code)) or 0

@@ -1,9 +1,10 @@
-"""Checks for the numbers that several public functions take."""
+"""Checks for the arguments that several public functions take."""
 
 from __future__ import annotations
 
 import operator
 import random
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .machine import cores
@@ -31,6 +32,12 @@ def count_of(value: Any, name: str, lowest: int = 0) -> int:
     if isinstance(value, float) and not value.is_integer():
         raise TypeError(f"{name} must be a whole number, not {value}")
     return at_least(lowest, int(value) if isinstance(value, float) else value, name)
+
+
+def check_list(value: Any, name: str, of: str) -> None:
+    """Refuse what cannot be iterated, and text or a mapping, which would be misread as a list."""
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        raise TypeError(f"{name} must be a list of {of}, not {type(value).__name__}")
 
 
 def worker_count(workers: int | None) -> int:
