@@ -19,7 +19,7 @@ cimport cython
 from cpython.bytes cimport PyBytes_AsString, PyBytes_FromStringAndSize
 from cpython.exc cimport PyErr_CheckSignals
 from cython.operator cimport dereference as deref
-from libc.string cimport memcpy, memset
+from libc.string cimport memcpy
 from libcpp.utility cimport move
 
 from collections import Counter
