@@ -90,16 +90,17 @@ class Series(NamedTuple):
         self, detail: int, most: int, workers: int | None, executor: Executor | None = None
     ) -> Iterator[Outcome]:
         """Play the games in order, in batches of about a second and of at `most` so many games."""
-        from ..support.tasks import Job, Pace, task_threads  # it loads logging and pickle
+        from ..support.tasks import Job, Pace, is_process_pool, task_threads  # slow to load
 
         threads = task_threads(executor, workers)
         # A tree counts games far more quickly if they are at least as many as the secrets.
         fewest = threads if self.nodes is None else self.rules.size
         pace = Pace(seconds=1, first=1 if self.player else _FIRST_BATCH // self.rules.size)
-        shared, play, sent = self, Series._play, 0
+        shared, play, sent = self, partial(Series._play), 0
         if executor is not None:
             rules = for_workers(self.rules, self.player.strategy if self.player else None)
-            shared, play = _rebuild(rules, *self._parts()), Series._play_on_executor
+            shared = _rebuild(rules, *self._parts())
+            play = partial(Series._play_on_executor, pickles=is_process_pool(executor))
 
         def next_task() -> partial[Outcome] | None:
             nonlocal sent
@@ -123,13 +124,11 @@ class Series(NamedTuple):
         board, batch = codec.core_board(), self._batch(games)
         return Record(*_core.play(board, self.nodes, self.opening, batch, detail, threads)), None
 
-    def _play_on_executor(self, games: range, detail: int, threads: int) -> Outcome:
-        record, error = self._play(games, detail, threads)
-        if error is not None:  # pickling drops the traceback
-            import traceback
+    def _play_on_executor(self, games: range, detail: int, threads: int, pickles: bool) -> Outcome:
+        from ..support.tasks import sendable
 
-            error.add_note("On the worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
-        return record, error
+        record, error = self._play(games, detail, threads)
+        return record, None if error is None else sendable(error, pickles)
 
     def _starts(self, games: range) -> Iterable[tuple[int, int, int]]:
         """Return each game's number, its secret, and its random state after drawing that."""
@@ -152,7 +151,7 @@ class Series(NamedTuple):
 
     def _parts(self) -> tuple[tuple[Any, ...], bytes | None]:
         """Return all but the rules. A tree belongs to one board, so it is given as bytes."""
-        return self[1:-1], None if self.nodes is None else bytes(self.nodes)
+        return self._replace(nodes=None)[1:], None if self.nodes is None else bytes(self.nodes)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (self.rules, *self._parts())

@@ -16,6 +16,7 @@ import os
 import pickle
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -93,7 +94,7 @@ class Job(Progress):
             self._executor = self._cluster = Cluster(executor)
         elif executor is not None:
             _check_executor(executor)
-            if isinstance(executor, concurrent.futures.ProcessPoolExecutor):
+            if is_process_pool(executor):
                 with _sending(self._name):  # the pool's own failure would break it
                     self._parcel = pickle.dumps(self._shared)
         return self
@@ -175,6 +176,22 @@ class Job(Progress):
 def task_threads(executor: Executor | None, workers: int | None) -> int:
     """Return the threads for one task. On an executor the default is one, not every core."""
     return 1 if workers is None and executor is not None else worker_count(workers)
+
+
+def is_process_pool(executor: Executor) -> bool:
+    return isinstance(executor, concurrent.futures.ProcessPoolExecutor)
+
+
+def sendable(error: BaseException, pickles: bool) -> BaseException:
+    """Prepare an error to be a task's result, which is pickled if `pickles` is true."""
+    note = "On the worker:\n" + "".join(traceback.format_tb(error.__traceback__))
+    if pickles:
+        try:
+            pickle.loads(pickle.dumps(error))
+        except Exception:  # it would break the pool, and the rest of the result would be lost
+            error = RuntimeError("".join(traceback.format_exception_only(error)).strip())
+    error.add_note(note)  # pickling drops the traceback
+    return error
 
 
 def is_open(executor: Any) -> bool:

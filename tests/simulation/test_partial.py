@@ -97,3 +97,22 @@ def test_an_error_on_an_executor_keeps_every_game_before_it(processes):
     assert "in game 200" in caught.value.__notes__[0]
     assert "in stops_at_cafe\n    raise StopIteration" in caught.value.__notes__[1]
     assert caught.value.__cause__ is caught.value.__context__ is None
+
+
+class NeedsTwo(Exception):
+    def __init__(self, what, why):
+        super().__init__(f"{what}: {why}")
+
+
+def fails_at_cafe(position, rng):
+    if position.possibility(0) == list("cafe"):
+        raise NeedsTwo("cafe", "closed")
+    return position.possibility(0)
+
+
+def test_an_error_that_does_not_unpickle_keeps_its_text_and_the_games():
+    secrets = ["abcd"] * 13 + ["cafe"]
+    pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    with pool, pytest.raises(RuntimeError, match="NeedsTwo: cafe: closed") as caught:
+        simulate(Rules(), Policy(fails_at_cafe), secrets=secrets, executor=pool)
+    assert caught.value.partial.games == 13

@@ -191,7 +191,7 @@ def test_the_scheduler_flag(client):
     "job",
     [
         lambda executor: build_tree(Rules(5, 8), "minmax", "aabbc", executor=executor),
-        lambda executor: simulate(Rules(), games=3_000_000, seed=1, executor=executor),
+        lambda executor: simulate(Rules(), games=15_000_000, seed=1, executor=executor),
     ],
     ids=["tree", "simulation"],
 )
