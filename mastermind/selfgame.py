@@ -97,7 +97,7 @@ class SelfGame(Game):
                 stack.callback(self._roll_back, *self._snapshot())
                 played.series = series._replace(player=_OwnPlayer(self, start, algorithm, series))
             else:
-                played.series = series.with_strategy(strategy, workers, pool=pool)
+                played.series = series.with_strategy(strategy, workers, pool=pool, timed=not moves)
             if moves:
                 records: list[Record] = []
                 played.play(MOVES, _BATCH, records.append)

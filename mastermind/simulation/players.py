@@ -58,6 +58,24 @@ class Player:
         return endless(self.strategy, left, name)
 
 
+class RememberingPlayer(Player):
+    """Asks a deterministic policy only once for each position."""
+
+    def __init__(self, policy: Policy, seed: int) -> None:
+        super().__init__(policy, seed)
+        self._policy = policy
+        self._guesses: dict[object, int] = {}
+
+    @property
+    def ask(self) -> Callable[[Possibilities, GameRandom, GameName], int]:
+        return self.choose
+
+    def choose(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
+        if (clues := tuple(left.clues)) not in self._guesses:
+            self._guesses[clues] = self._policy.ask(left, rng, name)
+        return self._guesses[clues]
+
+
 def play_games(
     player: Player,
     start: Possibilities,

@@ -18,12 +18,13 @@ from ..solver.position import Position, before_any_clue
 from ..solver.sampled import random_below
 from ..trees.building import grow
 from ..trees.grower import TreeOptions, for_workers
-from .players import Outcome, Player, play_games
+from .players import Outcome, Player, RememberingPlayer, play_games
 from .record import Record
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+_FEW_GAMES = 2000  # which the Python loop plays in a twentieth of a second on a small board
 _FIRST_BATCH = 2**30  # games × codes, which take the core well under a second
 
 
@@ -67,17 +68,23 @@ class Series(NamedTuple):
         workers: int | None,
         executor: Executor | None = None,
         pool: list[int] | None = None,
+        timed: bool = False,
     ) -> Series:
         """Return the series, ready to be played by `strategy`.
 
         A deterministic strategy is turned into a tree, so that each position is solved once. With
-        fewer games than secrets, the tree has only the branches that the games take.
+        fewer games than secrets, the tree has only the branches that the games take. But a policy
+        may be slow, so it plays a few games one by one, and a stopped run keeps those. Games that
+        are `timed` need the tree, which knows how long each guess took.
         """
         if strategy is None or not self.games:
             return self
         codec = self.codec
         if codec.is_large or (isinstance(strategy, Policy) and not strategy.deterministic):
             return self._replace(player=Player(strategy, self.seed))
+        is_short = self.games <= _FEW_GAMES and not self.every_secret and executor is None
+        if isinstance(strategy, Policy) and is_short and not timed:
+            return self._replace(player=RememberingPlayer(strategy, self.seed))
         if isinstance(strategy, Policy) and self.rows:
             strategy = replace(strategy, function=partial(_within_rows, strategy, self.rows))
         wanted = None

@@ -34,10 +34,27 @@ def likeliest(position: Position, count: int) -> list[tuple[Code, float]]:
 def starting_with(position: Position, pegs: Sequence[Any]) -> Position:
     """Keep only the possibilities that start with `pegs`, unless they are too many to list."""
     left = possibilities_of(position)
-    if not pegs or left.codec.is_large or left.size > _MOST_LISTED:
+    if not pegs or left.codec.is_large or (left.size > _MOST_LISTED and not left.codec.weighted):
         return position
     codes, decode = left.first(left.size), left.codec.decode
     return position_of(left.replaced_by([c for c in codes if decode(c)[: len(pegs)] == list(pegs)]))
+
+
+def one_starting_with(position: Position, pegs: Sequence[Any]) -> Code | None:
+    """Return a possibility that starts with `pegs`, or None if a sample has none."""
+    left = possibilities_of(position)
+    start = [left.codec.colors.index(peg) for peg in pegs]
+    if left.counted:  # they are in order
+        low, high = 0, left.size - 1  # `bisect` cannot take a number this large
+        while low < high:
+            middle = (low + high) // 2
+            is_before = left.codec.numbers(left.at(middle)) < start
+            low, high = (middle + 1, high) if is_before else (low, middle)
+        codes = [left.at(low)]
+    else:
+        codes = left.likeliest(_MOST_LISTED)
+    fitting = (code for code in codes if left.codec.numbers(code)[: len(start)] == start)
+    return next(map(left.codec.decode, fitting), None)
 
 
 def best_chance(position: Position, rows_left: int, seconds: float | None) -> Choice:

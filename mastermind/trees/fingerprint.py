@@ -2,7 +2,7 @@
 
 Equal fingerprints must mean equal code and data. The converse is not needed, since a checkpoint
 answers another fingerprint by computing its facts again. So whatever cannot be examined gives a
-random fingerprint. Libraries count by name only, and what a function reads from outside is unseen.
+random fingerprint. Libraries count by name only, and only usual ways to read data are seen.
 
 It is the hash of a pickle that holds the user's code itself, where an ordinary pickle holds names.
 cloudpickle will not do: it stores line numbers and random ids, and other modules only by name.
@@ -22,7 +22,9 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 _CODE_FIELDS = ("co_code", "co_consts", "co_names", "co_varnames", "co_exceptiontable")
-_LOOKUPS = {"eval", "exec", "globals", "import_module", "__import__"}  # these hide what is used
+# These hide what is used, or bring in data from outside the program.
+_LOOKUPS = {"eval", "exec", "globals", "import_module", "__import__", "environ", "getenv", "argv"}
+_LOOKUPS |= {"open", "read_text", "read_bytes", "read_csv", "read_parquet", "load", "loadtxt"}
 
 
 def fingerprint(function: Any, *data: object) -> str:

@@ -116,3 +116,10 @@ def test_an_error_that_does_not_unpickle_keeps_its_text_and_the_games():
     with pool, pytest.raises(RuntimeError, match="NeedsTwo: cafe: closed") as caught:
         simulate(Rules(), Policy(fails_at_cafe), secrets=secrets, executor=pool)
     assert caught.value.partial.games == 13
+
+
+def test_a_deterministic_policy_keeps_its_finished_games():
+    secrets = ["abcd", "ffff", "abcd", "cafe", "abcd"]
+    with pytest.raises(NeedsTwo) as caught:
+        simulate(Rules(), Policy(fails_at_cafe, deterministic=True), secrets=secrets)
+    assert list(caught.value.partial.to_frame().secret) == secrets[:3]

@@ -156,9 +156,10 @@ def test_a_lambda_cannot_go_to_another_process():
 )
 def test_an_illegal_guess_names_the_game_and_the_clues(rules, guess, cause, deterministic):
     policy = Policy(lambda position, rng: guess, "mine", deterministic)
-    game = "the game against [a-f]{4}" if deterministic else r"game \d+"
-    with pytest.raises(ValueError, match=f"policy mine played .* in {game}, after abcd=.*{cause}"):
-        simulate(rules, policy, 10, opening="abcd", seed=1)
+    for games in 10, 10_000:
+        game = "the game against [a-f]{4}" if deterministic and games > 10 else r"game \d+"
+        with pytest.raises(ValueError, match=f"mine played .* in {game}, after abcd=.*{cause}"):
+            simulate(rules, policy, games, opening="abcd", seed=1)
 
 
 def test_even_stop_iteration_reaches_the_caller():

@@ -193,3 +193,10 @@ def test_a_postponed_lesson_keeps_the_secret_too(capsys):
 def test_the_better_guess_is_named_once_the_game_is_over():
     match = played("cfcb", "aabb", "acdd", "cebf", "adfb", "aaaa", rows=5)
     assert lesson(match).lines[0] == "aaaa cost 1.00 guesses; cfcb was better."
+
+
+@pytest.mark.parametrize(("slots", "colors"), [(6, 9), (12, 14)])
+def test_the_last_hint_uses_the_revealed_pegs_among_many_possibilities(slots, colors):
+    secret = Code("hgfeabhgfeab"[:slots])
+    match = Match.start(Mode.FRIEND, usual(Rules(slots, colors), rows=1), secret=secret)
+    assert match.reveal().reveal().hinted().advice.guess[:2] == ["h", "g"]

@@ -105,6 +105,15 @@ def test_a_module_that_is_imported_inside_the_function(path, monkeypatch):
         build_tree(RULES, policy_of(program, 0), checkpoint=path)
 
 
+def test_a_deep_guess_that_comes_from_the_environment(path, monkeypatch):
+    policy = policy_of("import os" + POLICY.format("int(os.environ['END'])"), 0)
+    monkeypatch.setenv("END", "0")
+    build_tree(RULES, policy, checkpoint=path)
+    monkeypatch.setenv("END", "-1")
+    with pytest.raises(ValueError, match="before the function was changed"):
+        build_tree(RULES, policy, checkpoint=path)
+
+
 def test_an_opening_from_outside_the_program(path, monkeypatch):
     def policy(position, rng):
         return position.possibility(0) if position.clues else os.environ["OPENING"]

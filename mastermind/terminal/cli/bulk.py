@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, Literal
@@ -177,15 +177,21 @@ def simulate(
         import pandas  # noqa: F401
     runs: list[Simulation] = []
 
-    def deliver(*notes: Callable[[], None]) -> None:
+    def deliver(stopped: bool) -> None:
         from . import report
 
+        def show() -> None:
+            report.print_simulations(runs, rows, flags["as_json"])
+            if stopped:
+                note = "The run stopped early. These results are of the games that were finished."
+                click.echo(note, err=True)
+
         outputs.deliver(
-            lambda: report.print_simulations(runs, rows, flags["as_json"]),
-            *notes,
-            lambda: write_plot(runs),
-            lambda: write_games(pieces_of(runs, moves=False)),
-            lambda: write_moves(pieces_of(runs, moves=True)),
+            show,
+            lambda: write_games(pieces_of(runs, moves=False), stopped),
+            lambda: write_moves(pieces_of(runs, moves=True), stopped),
+            lambda: write_plot(runs, stopped),
+            stopped=stopped,
         )
 
     with _job(flags["scheduler"]) as executor:
@@ -197,10 +203,11 @@ def simulate(
             if (stopped := getattr(error, "partial", None)) and stopped.games:
                 runs.append(stopped)
             if runs:
-                note = "The run stopped early. These results are of the games that were finished."
-                deliver(lambda: click.echo(note, err=True))
+                deliver(stopped=True)
             raise
-        deliver()  # Listing the games plays them again, so the cluster is still needed.
+        deliver(
+            stopped=False
+        )  # Listing the games plays them again, so the cluster is still needed.
 
 
 @click.command()
@@ -274,7 +281,7 @@ def _algorithms(
     if max_guesses and not chosen.keys() & {"optimal", "lookahead"}:
         raise click.UsageError("--max-guesses goes with --algorithm optimal or lookahead")
     if "optimal" in chosen:
-        chosen["optimal"], max_guesses = Optimal(max_guesses), None
+        chosen["optimal"] = Optimal(max_guesses)
     if "lookahead" in chosen:
         chosen["lookahead"] = Lookahead(width or Lookahead().width, max_guesses)
     algorithms = list(chosen.values())

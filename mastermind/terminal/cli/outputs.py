@@ -6,6 +6,7 @@ import importlib
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
@@ -13,6 +14,7 @@ import click
 
 from ...simulation.saving import WRITERS
 from ...simulation.simulation import Simulation
+from ...support.escaping import printable
 from ...support.files import atomic_write, check_writable
 from ...support.progress import showing_progress
 from ...trees.tree import Tree, write_tree
@@ -39,10 +41,10 @@ def require(module: str, extra: str, flag: str) -> Any:
         ) from None
 
 
-def prepare(path: str | None, flag: str, writers: dict[str, Writer]) -> Callable[[Any], None]:
+def prepare(path: str | None, flag: str, writers: dict[str, Writer]) -> Callable[..., None]:
     """Check that the file can be written, and return a function that writes a result to it."""
     if path is None:
-        return lambda result: None
+        return lambda result, is_partial=False: None
     writer = writers.get(os.path.splitext(path)[1].lower())
     if writer is None:
         raise click.BadParameter(f"the name must end in {' or '.join(writers)}", param_hint=flag)
@@ -50,19 +52,33 @@ def prepare(path: str | None, flag: str, writers: dict[str, Writer]) -> Callable
         require(*writer.needs, flag)
     check_writable(path)
 
-    def write(result: Any) -> None:
-        with atomic_write(path, writer.binary) as file:
+    def write(result: Any, is_partial: bool = False) -> None:
+        target = path
+        while is_partial and os.path.isfile(target):  # The file may hold a complete run.
+            target = ".partial".join(os.path.splitext(target))
+        if target != path:
+            click.echo(printable(f"{path} is kept as it was; writing {target}"), err=True)
+        with atomic_write(target, writer.binary) as file:
             writer.write(file, result)
 
     return write
 
 
-def deliver(*steps: Callable[[], None]) -> None:
-    """Run every output step even if one fails, and then report the failures."""
+def deliver(*steps: Callable[[], None], stopped: bool = False) -> None:
+    """Run every output step even if one fails, and then report the failures.
+
+    Unless the command was already `stopped` once, a signal takes effect only after the last step.
+    """
     failures: list[OSError] = []
-    for step in steps:
+    for number, step in enumerate(steps):
         try:
             step()
+        except (KeyboardInterrupt, SystemExit):
+            if not stopped:
+                with suppress(OSError):  # The terminal may have closed.
+                    click.echo("Saving the results first. Ctrl-C skips that.", err=True)
+                deliver(*steps[number:], stopped=True)
+            raise
         except OSError as error:
             failures.append(error)
     if named := [f"{error.filename}: {error.strerror}" for error in failures if error.filename]:

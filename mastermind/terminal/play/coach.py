@@ -108,7 +108,7 @@ class Coach:
             loss = (most.in_time - own.in_time) or (most.now - own.now)
             code = codec_of(position.rules).encode(best)
             verdicts.append(Verdict(usual.par, usual.par + loss, code, usual.exact and exact))
-        return min(verdicts)
+        return min(verdicts)._replace(best_guess=code)  # a guess that fits every revealed peg
 
     def _stop_if_closed(self, _done: int, _total: int) -> None:
         if self._closed:

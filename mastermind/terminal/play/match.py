@@ -16,7 +16,8 @@ from ...rules.code import Clue, Code, Response
 from ...rules.codec import MAX_CODES
 from ...rules.rules import Rules
 from ...solver.contradiction import NO_UNLISTED, Unlisted, contradiction
-from ...solver.likeliest import starting_with
+from ...solver.likeliest import one_starting_with, starting_with
+from ...solver.policy import PolicyError
 from ...solver.position import Position, check_guess, packed, position_of, possibilities_of
 from ...solver.possibilities import Suspects
 from ...solver.puzzle import make_puzzle
@@ -295,8 +296,12 @@ class Match:
         """Return the match with `advice` for the next row. The search for it can be slow."""
         if self.advice:
             return self
-        position = starting_with(self.position, self.revealed_pegs)
+        position = starting_with(self.position, pegs := self.revealed_pegs)
         advice = advise(position, self.settings, self.tree, self.seed, self.rows_left)
+        if self.rows_left == 1 and advice.guess[: len(pegs)] != list(pegs):  # too many to list
+            if (guess := one_starting_with(position, pegs)) is None:
+                raise PolicyError(_("no code was found that fits the clues and the revealed pegs"))
+            advice = replace(advice, guess=guess, parts=position.part_sizes(guess))
         return replace(self, advice=advice)
 
     def hinted(self) -> Match:

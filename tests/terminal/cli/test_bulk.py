@@ -172,11 +172,14 @@ def test_a_missing_extra_is_named(command, folder, monkeypatch):
     assert "[plot]" in command("simulate", "--plot", folder / "a.png")[2]
 
 
-def test_ctrl_c_while_writing_leaves_the_old_file(terminal, folder):
+def test_ctrl_c_twice_while_writing_leaves_the_old_file(terminal, folder):
     (folder / "a.csv").write_text("old")
     child = terminal("simulate", "--games", "1e7", "--output", str(folder / "a.csv"))
     child.expect_exact("Writing")
     child.expect_exact("Writing")  # redrawn, so the work is under way
+    child.sendcontrol("c")
+    child.expect_exact("Saving the results first")
+    child.expect(r"Writing[^\r]*\r[^\r]*Writing")
     child.sendcontrol("c")
     assert "Traceback" not in child.read()
     assert child.wait() == 130
@@ -218,13 +221,28 @@ def test_the_finished_games_are_printed_and_saved(process, folder, stop, status)
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
-def test_other_signals_clean_up_too(terminal, folder, name):
+def test_a_signal_while_writing_lets_the_file_finish(terminal, folder, name):
     child = terminal("simulate", "--games", "1e7", "--output", f"{folder}/a.csv")
     child.expect(r"Writing[^\r]*\r[^\r]*Writing")
     assert os.listdir(folder)
     child.kill(getattr(signal, name))
     assert "Traceback" not in child.read()
-    assert (child.wait(), os.listdir(folder)) == (128 + getattr(signal, name), [])
+    assert (child.wait(), os.listdir(folder)) == (128 + getattr(signal, name), ["a.csv"])
+    assert (folder / "a.csv").read_bytes().count(b"\n") == 10**7 + 1
+
+
+def test_a_stopped_run_replaces_no_file(process, folder):
+    (folder / "stopping.py").write_text(STOPPING.format("1 / 0"))
+    (folder / "a.csv").write_text("old")
+    flags = "--algorithm=stopping:policy", "--games=500", "--output", folder / "a.csv"
+    assert b"a.partial.csv" in process("simulate", *flags, PYTHONPATH=folder).stderr
+    assert (folder / "a.csv").read_text() == "old"
+    assert len(pd.read_csv(folder / "a.partial.csv")) == 438
+
+
+def test_max_guesses_limits_both_algorithms(command):
+    flags = "--games=all", "--algorithm=optimal", "--algorithm=lookahead", "--max-guesses=5"
+    assert [run["worst"] for run in json.loads(command("simulate", *flags, "--json")[1])] == [5, 5]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
