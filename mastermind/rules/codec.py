@@ -111,9 +111,9 @@ class Palette:
 
     def pack_list(self, codes: Iterable[Iterable[Any]], repeats: bool, name: str) -> bytes:
         """Return the color numbers of the distinct codes, sorted and joined into one string."""
-        distinct = set()
+        distinct: dict[bytes, None] = {}  # it keeps the order, so a sorted list sorts quickly
         for numbers in self.numbers_of_each(codes, repeats, name):
-            distinct.add(numbers)
+            distinct[numbers] = None
             if len(distinct) > MAX_LIST_CODES:
                 raise ValueError(f"a list of {name} holds at most {MAX_LIST_CODES:,} codes")
         if not distinct:

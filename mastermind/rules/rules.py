@@ -148,7 +148,10 @@ class Rules:
         hidden: Codes
         if given := weighted(secrets, "secrets"):
             words = _words(given.codes, "secrets")
-            hidden = Weighted(list(map(_composed, given.codes)), given.weights)
+            has_twins = len(words) < len(given.codes)  # whose weights must be added
+            hidden = Weighted(
+                list(map(_composed, given.codes)) if has_twins else words, given.weights
+            )
         else:
             hidden = words = _words(secrets, "secrets")
         _refuse_weights(guesses)

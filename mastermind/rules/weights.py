@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import struct
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -109,9 +110,8 @@ def _plain(weight: Any) -> float | None:
 
 def _scaled(numbers: list[float]) -> list[float]:
     """Return numbers in the same proportions that add up to `SCALED_WEIGHT`."""
-    # Dividing ints by the largest first cannot overflow, whatever the sizes and types are.
-    top, under = max(numbers).as_integer_ratio()
-    ratios = (number.as_integer_ratio() for number in numbers)
-    shares = [numerator * under / (denominator * top) for numerator, denominator in ratios]
+    if (largest := max(numbers)) > sys.float_info.max:  # an int, by which no float can be divided
+        numbers = list(map(int, numbers))
+    shares = [number / largest for number in numbers]  # their sum cannot overflow
     factor = SCALED_WEIGHT / math.fsum(shares)
     return [share * factor for share in shares]

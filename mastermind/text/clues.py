@@ -154,8 +154,9 @@ def _line_entries(table: Table, rules: Rules) -> Iterator[Entry]:
 def _checked(entries: list[Entry], table: Table, rules: Rules) -> list[Entry]:
     """Return the entries of a file, unless a skipped line may be a clue or explain their counts."""
     if len({bool(re.match(r"#\d\d?\b", entry.text)) for entry in entries}) > 1:
-        message = _("a line like #1 may be a clue or a comment; delete its # or add a space to it")
-        raise ValueError(message)
+        raise ValueError(
+            _("a line like #1 may be a clue or a comment; delete its # or add a space to it")
+        )
     bare = next((entry.text for entry in entries if entry.meanings[0].is_bare), "")
     table.skipped.pop(table.start, None)
     for number, text in table.skipped.items():

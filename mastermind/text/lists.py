@@ -116,13 +116,10 @@ class _List:
     def __init__(
         self, text: str, names: ColorNames | None, weighted: bool, phrases: bool, report: Report
     ) -> None:
+        signs = names.signs if names else ""
         # A title has a space in it. A single word may be an entry.
         self.table = table = Table(
-            text,
-            _COLUMNS,
-            lambda line: " " not in line.replace(", ", ""),
-            names.signs if names else "",
-            report,
+            text, _COLUMNS, lambda line: " " not in line.replace(", ", ""), signs, report
         )
         self._weighted, self._phrases = weighted, phrases
         self.entries: list[_Entry] = []
@@ -145,7 +142,7 @@ class _List:
                     found = [self._plain_row(cells)]
                 for entry, number in found:
                     self.entries.append(
-                        (table.number, entry if names else entry.strip(_QUOTES), number)
+                        (table.number, entry.strip("" if names else _QUOTES), number)
                     )
         if not self.entries:
             raise ValueError(_("the list is empty"))
@@ -172,12 +169,13 @@ class _List:
         if not self._weighted:
             return None
         cells = [plain(number) for _line, _text, number in entries]
-        fitting = [form for form in (_WITH_POINT, _WITH_COMMA) if all(map(form.fullmatch, cells))]
+        unique = set(cells)
+        fitting = [form for form in (_WITH_POINT, _WITH_COMMA) if all(map(form.fullmatch, unique))]
         # If both forms fit, the choice matters only if it changes some weights and not others.
         is_ambiguous = (
             fitting[1:]
             and not (self.table.is_json or self.table.separator == ",")
-            and len({re.sub("[^.,]", "", cell) for cell in set(cells)}) > 1
+            and len({re.sub("[^.,]", "", cell) for cell in unique}) > 1
         )
         weights = []
         with located(self.table):
@@ -235,7 +233,7 @@ def _odd_pattern(words: list[str]) -> re.Pattern[str]:
 
 def _value(cell: str, form: re.Pattern[str]) -> float:
     """Return the number in a cell, or NaN if it is not of this form."""
-    if cell.isdecimal():
+    if cell.replace(".", "", form is _WITH_POINT).isdecimal():  # perhaps with one point
         return float(cell)
     if not (found := form.fullmatch(cell)):
         return math.nan

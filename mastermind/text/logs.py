@@ -34,9 +34,7 @@ COLUMNS = (
 def read_log(text: str, report: Report) -> tuple[list[str], list[tuple[str, ...]]]:
     """Return the names of the columns, and the rows. `COLUMNS` get their usual names."""
     # As a sign, "#" starts a comment only at the start of a line. A cell of the user's may hold it.
-    table = Table(
-        text, {name: name for name in COLUMNS}, is_row=lambda line: False, signs="#", report=report
-    )
+    table = Table(text, {name: name for name in COLUMNS}, lambda line: False, "#", report)
     if not table.header:
         raise ValueError(_("the log has no header such as game,guess,response"))
     with located(table):
@@ -47,15 +45,15 @@ def read_log(text: str, report: Report) -> tuple[list[str], list[tuple[str, ...]
 
 def cell_code(cell: Any, rules: Rules) -> Any:
     """Return the pegs of a code that is text, a sequence of colors, or digits read as a number."""
-    cell = _digits(
-        cell, rules.slots * ("0" in color_names(rules).names and not peg_gap(rules.colors))
-    )
+    names = color_names(rules)
+    cell = _digits(cell, rules.slots * ("0" in names.names and not peg_gap(rules.colors)))
     if not isinstance(cell, str):
         return cell
+    palette = codec_of(rules).palette
     with suppress(ValueError):  # first as frames write it, which is quicker and never ambiguous
-        codec_of(rules).palette.numbers(pegs := codec_of(rules).palette.read_text(cell))
+        palette.numbers(pegs := palette.read_text(cell))
         return pegs
-    return [rules.colors[index] for index in color_names(rules).code(cell)]
+    return [rules.colors[index] for index in names.code(cell)]
 
 
 def response_reader(cells: Iterable[Any], rules: Rules) -> Callable[[Any], Response]:

@@ -31,8 +31,7 @@ def plain(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFKC", text).translate(_TO_ASCII)
-    visible = (c for c in text if unicodedata.category(c) != "Cf")
-    return "".join(str(unicodedata.decimal(c, c)) for c in visible)
+    return "".join(str(unicodedata.decimal(c, c)) for c in text if unicodedata.category(c) != "Cf")
 
 
 def fold(text: str) -> str:

@@ -58,8 +58,8 @@ class Table:
     ) -> None:
         text = text.strip("\ufeff\x1a")
         json_lines = _json_lines(text)
-        self.is_json = json_lines is not None
-        self._lines = re.split(r"\r\r?\n|[\r\n]", text) if json_lines is None else json_lines
+        self.is_json = bool(json_lines)
+        self._lines = json_lines or re.split(r"\r\r?\n|[\r\n]", text)
         self._columns, self._signs, self._report = columns, signs, report
         self.header: list[str] = []
         self.start, self.separator = 0, ","
@@ -82,7 +82,7 @@ class Table:
 
         If several cells match one column, the cell with the column's own name is taken.
         """
-        names, columns = list(map(_column_name, self.header)), {}
+        names, columns = [*map(_column_name, self.header)], {}
         for column, pattern in self._columns.items():
             found = [at for at, name in enumerate(names) if name == column]
             found = found or [at for at, name in enumerate(names) if re.fullmatch(pattern, name)]
@@ -100,7 +100,7 @@ class Table:
         for self.number, line in enumerate(self._lines, 1):  # noqa: B020
             if line.strip().strip(EDGE):
                 yield line.strip("\ufeff ")
-            if self.number % 4096 == 0:
+            if not self.number % 4096:
                 progress.done = self.number
                 progress.report()
 
@@ -113,8 +113,7 @@ class Table:
                 continue
             cells = self._split(line, lines)
             if 0 < width < len(cells):
-                message = _("the row has more cells than the header; put quotes around 1,0")
-                raise ValueError(message)
+                raise ValueError(_("the row has more cells than the header; put quotes around 1,0"))
             yield cells + [""] * (width - len(cells))
 
     def is_comment(self, line: str) -> bool:
@@ -185,7 +184,7 @@ def _json_lines(text: str) -> list[str] | None:
         with suppress(json.JSONDecodeError, RecursionError):
             # An object becomes a tuple of pairs, which keeps a key that is given twice.
             rows = _json_rows(json.loads(document, object_pairs_hook=tuple))
-            return ["\t".join(map(_json_cell, row)) for row in rows]
+            return ["\t".join(map(_json_cell, row)) for row in rows] or [""]
     return None
 
 
