@@ -68,7 +68,8 @@ class Game:
         colors: A sequence of distinct objects, or a count, as for `Rules`.
         repeats: Whether a secret may hold a color more than once.
         seed: For random guesses. With None, they follow `random.seed`.
-        rules: Any `Rules`, in place of `slots`, `colors` and `repeats`. See `from_rules`.
+        rules: Any `Rules`, in place of `slots`, `colors` and `repeats`. See `from_rules`. It
+            replaces the board that the `__init__` of a subclass passes on.
 
     Attributes:
         slots: The length of a code. Changing it does not change the board.
@@ -206,9 +207,9 @@ class Game:
     @possibilities.setter
     def possibilities(self, codes: Iterable[Iterable[Any]]) -> None:
         listed = self._as_codes(codes)
-        before = self._state_of(codes)[0]
-        if before.clues != self._position.clues[: len(before.clues)]:  # it is not of this game
-            before = self._position
+        before = self._position
+        if isinstance(codes, _SavedList) and codes.owner is self:
+            before = codes.state[0]
         self._position, self._possibilities = _with_possibilities(before, listed), listed
 
     @property
@@ -237,7 +238,7 @@ class Game:
         pairs = _SavedList()
         for state in self._saved_states:
             codes = _SavedList(state[0].possibilities())
-            codes.state = state
+            codes.state, codes.owner = state, self
             list.append(pairs, (codes, Code(state[1])))
         return pairs
 
@@ -547,6 +548,7 @@ class _SavedList(list[Any]):
     """`Game.states`, or a list of possibilities in it. An edit would be lost, so it is refused."""
 
     state: _State  # what a list of possibilities was made from, so that assigning it loses nothing
+    owner: Game | None = None
 
     def _refuse(self, *_arguments: Any, **_options: Any) -> NoReturn:
         raise TypeError(

@@ -165,6 +165,8 @@ class Job(Progress):
         else:
             parcel = self._parcel if in_full else None
             call = partial(_run_on_worker, __version__, self._key, self._name, task, parcel)
+            if is_process_pool(self._executor):
+                call = partial(_run_in_pool, call)
         self._unfinished.add(future := self._executor.submit(call))
         future.add_done_callback(lambda done: self._arrivals.put((number, done)))
 
@@ -185,13 +187,27 @@ def is_process_pool(executor: Executor) -> bool:
 def sendable(error: BaseException, pickles: bool) -> BaseException:
     """Prepare an error to be a task's result, which is pickled if `pickles` is true."""
     note = "On the worker:\n" + "".join(traceback.format_tb(error.__traceback__))
-    if pickles:
-        try:
-            pickle.loads(pickle.dumps(error))
-        except Exception:  # it would break the pool, and the rest of the result would be lost
-            error = RuntimeError("".join(traceback.format_exception_only(error)).strip())
+    error = _picklable(error) if pickles else error
     error.add_note(note)  # pickling drops the traceback
     return error
+
+
+def _picklable(error: BaseException) -> BaseException:
+    """Return `error`, or its text as a RuntimeError if it would break a pool of processes."""
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RuntimeError("".join(traceback.format_exception_only(error)).strip())
+    return error
+
+
+def _run_in_pool(call: Callable[[], _Outcome | None]) -> _Outcome | None:
+    try:
+        return call()
+    except Exception as error:
+        if (substitute := _picklable(error)) is error:
+            raise
+        raise substitute from error
 
 
 def is_open(executor: Any) -> bool:

@@ -25,6 +25,7 @@ _CODE_FIELDS = ("co_code", "co_consts", "co_names", "co_varnames", "co_exception
 # These hide what is used, or bring in data from outside the program.
 _LOOKUPS = {"eval", "exec", "globals", "import_module", "__import__", "environ", "getenv", "argv"}
 _LOOKUPS |= {"open", "read_text", "read_bytes", "read_csv", "read_parquet", "load", "loadtxt"}
+_LOOKUPS |= {"read", "read_json", "read_excel", "read_sql", "genfromtxt", "fromfile", "connect"}
 
 
 def fingerprint(function: Any, *data: object) -> str:

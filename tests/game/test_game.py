@@ -269,3 +269,7 @@ def test_the_states_of_another_game_bring_neither_rules_nor_history():
         rules = game.rules
         game.possibilities = other.states[1][0]
         assert (game.rules, game.history, game.remaining) == (rules, [], 256)
+    game = Game()
+    game.new_guess((0, 0), "first")
+    game.possibilities = other.states[0][0]
+    assert (game.history, game.remaining) == ([(list("aabb"), (0, 0))], 1296)

@@ -113,8 +113,11 @@ def fails_at_cafe(position, rng):
 def test_an_error_that_does_not_unpickle_keeps_its_text_and_the_games():
     secrets = ["abcd"] * 13 + ["cafe"]
     pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-    with pool, pytest.raises(RuntimeError, match="NeedsTwo: cafe: closed") as caught:
-        simulate(Rules(), Policy(fails_at_cafe), secrets=secrets, executor=pool)
+    with pool:
+        for deterministic in True, False:
+            policy = Policy(fails_at_cafe, deterministic=deterministic)
+            with pytest.raises(RuntimeError, match="NeedsTwo: cafe: closed") as caught:
+                simulate(Rules(), policy, secrets=secrets, executor=pool)
     assert caught.value.partial.games == 13
 
 
