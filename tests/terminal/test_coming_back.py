@@ -4,6 +4,7 @@ import io
 import json
 import re
 import signal
+from contextlib import suppress
 from datetime import date
 
 from mastermind.terminal.play.match import Match, Mode
@@ -26,8 +27,11 @@ def crash(child):
 
 def saved_puzzle(folder):
     """Return the first clue's guess, which is never the answer, and the answer."""
-    [path] = (folder / "games").glob("*.json")
-    stored = json.loads(path.read_text())
+    games = []
+    for path in (folder / "games").glob("*.json"):
+        with suppress(FileNotFoundError):  # a finished game's file goes once it is in the history
+            games.append(json.loads(path.read_text()))
+    [stored] = (game for game in games if game["way"] == "puzzle")
     return "".join(stored["clues"][0]["guess"]), "".join(stored["secret"])
 
 
