@@ -101,9 +101,10 @@ class Game:
         seed: int | None = None,
         rules: Rules | None = None,
     ) -> None:
+        has_board = slots != 4 or colors is not _COLORS or not repeats
         if rules is None:
             rules = standard_rules(slots, colors, repeats)
-        elif (slots != 4 or colors is not _COLORS or not repeats) and type(self).__init__ is _INIT:
+        elif has_board and not self._overrides("__init__"):  # a subclass may pass its own defaults
             raise TypeError("give either rules, or slots, colors and repeats")
         self._position = Position(rules)
         self._first_position = self._position  # before any clue, but with the user's edits
@@ -541,7 +542,6 @@ class Game:
 
 
 _METHODS = dict(vars(Game))
-_INIT = Game.__init__  # any other may pass on defaults of its own, which `rules` then replaces
 
 
 class _SavedList(list[Any]):

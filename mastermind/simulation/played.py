@@ -45,7 +45,9 @@ class PlayedGames:
             if self.series.player:
                 self._checksum = zlib.crc32(record.guesses, self._checksum)
                 if self._kept is not None:
-                    self._kept += [record]  # with no call from here on, Ctrl-C cannot come between
+                    # Unlike `append`, this is no call, so Ctrl-C cannot strike before the games
+                    # are counted too.
+                    self._kept += [record]
             self.counts = counts
             if error is not None:
                 raise error

@@ -233,7 +233,8 @@ def _odd_pattern(words: list[str]) -> re.Pattern[str]:
 
 def _value(cell: str, form: re.Pattern[str]) -> float:
     """Return the number in a cell, or NaN if it is not of this form."""
-    if cell.replace(".", "", form is _WITH_POINT).isdecimal():  # perhaps with one point
+    # The usual cell is digits, with one decimal point at most, and only in the form that has one.
+    if cell.replace(".", "", form is _WITH_POINT).isdecimal():
         return float(cell)
     if not (found := form.fullmatch(cell)):
         return math.nan

@@ -205,9 +205,8 @@ def simulate(
             if runs:
                 deliver(stopped=True)
             raise
-        deliver(
-            stopped=False
-        )  # Listing the games plays them again, so the cluster is still needed.
+        # Listing the games plays them again, so the cluster is still needed.
+        deliver(stopped=False)
 
 
 @click.command()

@@ -298,7 +298,8 @@ class Match:
             return self
         position = starting_with(self.position, pegs := self.revealed_pegs)
         advice = advise(position, self.settings, self.tree, self.seed, self.rows_left)
-        if self.rows_left == 1 and advice.guess[: len(pegs)] != list(pegs):  # too many to list
+        # `starting_with` ignores the pegs if there are too many possibilities to list.
+        if self.rows_left == 1 and advice.guess[: len(pegs)] != list(pegs):
             if (guess := one_starting_with(position, pegs)) is None:
                 raise PolicyError(_("no code was found that fits the clues and the revealed pegs"))
             advice = replace(advice, guess=guess, parts=position.part_sizes(guess))
