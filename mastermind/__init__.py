@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .solver.algorithms import ALGORITHMS, Algorithm, Lookahead, Optimal
     from .solver.contradiction import ContradictionError
     from .solver.grade import Grade
+    from .solver.measure import Measure
     from .solver.policy import Policy, PolicyError
     from .solver.position import Choice, Position
     from .solver.puzzle import Puzzle, make_puzzle
@@ -49,6 +50,7 @@ __all__ = [
     "Game",
     "Grade",
     "Lookahead",
+    "Measure",
     "Node",
     "Optimal",
     "Policy",
@@ -78,6 +80,7 @@ _MODULES = {
     ".rules.rules": ["Rules"],
     ".solver.algorithms": ["ALGORITHMS", "Algorithm", "Lookahead", "Optimal"],
     ".solver.contradiction": ["ContradictionError"],
+    ".solver.measure": ["Measure"],
     ".solver.policy": ["Policy", "PolicyError"],
     ".solver.position": ["Choice", "Position"],
     ".solver.grade": ["Grade"],

@@ -111,24 +111,31 @@ cdef extern from "board/position.hpp" namespace "mm" nogil:
         cbool obeys_hints(Code guess)
         Code pick(Stream& stream)
         uint32_t weight()
+        size_t guess_count()
         vector[pair[uint32_t, uint32_t]] color_usage(Control& control) except +
         vector[uint32_t] count_parts(const vector[Code]& guesses, Control&, int workers) except +
         vector[uint32_t] weigh_parts(const vector[Code]& guesses, Control&, int workers) except +
 
 
-cdef extern from "one_step/chooser.hpp" namespace "mm" nogil:
+cdef extern from "one_step/one_step.hpp" namespace "mm" nogil:
     const int UNLIMITED
 
-    ctypedef int64_t (*Judge)(void*, const uint32_t*, size_t) except -1
+    ctypedef int (*Call "mm::UserFunction::Call")(void*, const uint32_t*, size_t, uint32_t, double*,
+                                                  size_t) except -1
 
-    cdef cppclass Measure:
-        @staticmethod
-        vector[string] names() except +
+    vector[string] built_in_names "mm::BuiltIn::names"() except +
 
-        @staticmethod
-        const Measure& named(string name) except +
+    cdef cppclass UserFunction:
+        Call call
+        void* context
 
-        int64_t of(const uint32_t* sizes, int count) const
+    cdef cppclass OneStepOptions:
+        string name
+        UserFunction function
+        cbool judges_rows, possible_only
+        vector[double] factors
+        uint32_t sample
+        const vector[Code]* pool
 
     cdef struct Choice:
         Code guess
@@ -139,8 +146,11 @@ cdef extern from "one_step/chooser.hpp" namespace "mm" nogil:
 
     unique_ptr[CChooser] first_chooser() except +
     unique_ptr[CChooser] two_rows_chooser() except +
-    unique_ptr[CChooser] measure_chooser(string measure, const vector[Code]* pool) except +
-    unique_ptr[CChooser] judge_chooser(Judge, void* context, const vector[Code]* pool) except +
+
+    cdef cppclass OneStep(CChooser):
+        OneStep(const CBoard& board, const OneStepOptions& options) except +
+        vector[int64_t] costs_of(const CPosition&, const uint32_t* sizes, size_t rows) except +
+        Pegs climb_off_list(const CPosition&, Control&) except +
 
 
 cdef extern from "deep/plan.hpp" namespace "mm" nogil:

@@ -179,9 +179,6 @@ def distinct_openings(board: Board) -> list[int]:
 def part_sizes_of_each(position: NativePosition, guesses: Iterable[int], workers: int) -> bytes:
     """A row of part sizes for each guess, as uint32. With weights, a size is their sum."""
 
-def measure_rows(measure: str, sizes: bytes, width: int) -> list[int]:
-    """The cost by a measure of each row of `width` part sizes, given as uint32."""
-
 @final
 class Chooser:
     """An algorithm for one board."""
@@ -190,19 +187,29 @@ class Chooser:
         self,
         board: Board,
         *,
-        measure: str | None = None,
-        judge: Callable[[bytes], int] | None = None,
-        deep: tuple[int, bool, int | str | None, int] | None = None,
+        name: str | None = None,
+        function: Callable[[bytes, int], object] | None = None,
+        judges_rows: bool = False,
+        factors: Iterable[float] = (),
+        possible_only: bool = False,
+        sample: int = 0,
         pool: Iterable[int] | None = None,
+        deep: tuple[int, bool, int | str | None, int] | None = None,
         two_rows: bool = False,
     ) -> None:
-        """Give `measure`, `judge`, `deep` or `two_rows`, or none to play the first possibility.
+        """Give `name`, `deep` or `two_rows`, or none of them to play the first possibility.
 
-        `judge` gets rows of part sizes as uint32, and returns the index of the row to play. `deep`
-        is (width, minimizes_total, max_guesses, memory), where width 0 tries every guess. `pool`
-        limits a measure or a judge to these guesses, in the order that breaks ties. `two_rows`
-        plays the guess with the best chance to win within two guesses.
+        `name` and the arguments up to `pool` are the core's `OneStepOptions`. `function` gets sizes
+        as uint32 and the size of the position, and returns an array of float64. `deep` is (width,
+        minimizes_total, max_guesses, memory), where width 0 tries every guess. `two_rows` plays the
+        guess with the best chance to win within two guesses.
         """
+
+    def costs(self, position: NativePosition, sizes: bytes) -> list[int]:
+        """A measure's cost for each row of the position's part sizes, given as uint32."""
+
+    def climb(self, position: NativePosition, time_limit: float | None) -> bytes:
+        """The pegs of a good guess, which need not be in the board's lists."""
 
     def choose(
         self, position: NativePosition, workers: int, time_limit: float | None

@@ -338,7 +338,7 @@ class Game:
 
         Args:
             algorithm: A name in `ALGORITHMS`, such as `"random"`, `"minmax"` or `"entropy"`; or an
-                `Optimal`, a `Lookahead`, a cost function or a `Policy`.
+                `Optimal`, a `Lookahead`, a `Measure`, a cost function or a `Policy`.
             progress_bar: Whether to show the progress of a search on stderr.
             time_limit: Seconds after which the search takes the best guess found so far, and sets
                 `exact` to False. With None the guess is exact, however long that takes.

@@ -16,7 +16,6 @@ cdef extern from "board/arrays.hpp" namespace "mm" nogil:
                       int item_size, Control& control, int workers) except +
     void c_write_pegs "mm::write_pegs"(const CPosition&, uint8_t* out, Control&) except +
     void c_mark "mm::mark_possibilities"(const CPosition&, uint8_t* out, Control&) except +
-    size_t count_guesses(const CPosition&)
     size_t write_guesses(const CPosition&, Code* out, Control&) except +
     void replace_with_first_images(const CPosition&, Code* guesses, size_t count, Control&) except +
     vector[Code] c_distinct_openings "mm::distinct_openings"(const CBoard&, Control&) except +
@@ -89,7 +88,7 @@ def mark_possibilities(NativePosition position not None, result):
 
 def allowed_guesses(NativePosition position not None):
     cdef Job job = Job()
-    cdef bytes codes = as_bytes(NULL, count_guesses(position.c) * sizeof(Code))  # not yet filled
+    cdef bytes codes = as_bytes(NULL, position.c.guess_count() * sizeof(Code))  # not yet filled
     cdef Code* out = <Code*>PyBytes_AsString(codes)
     cdef size_t count
     with nogil:
@@ -124,10 +123,3 @@ def part_sizes_of_each(NativePosition position not None, guesses, int workers):
     with nogil:
         sizes = position.c.weigh_parts(codes, deref(job.c), job.workers)
     return as_bytes(sizes.data(), sizes.size() * sizeof(uint32_t))
-
-
-def measure_rows(str measure not None, bytes sizes not None, uint16_t width):
-    cdef const Measure* by = &Measure.named(measure.encode())
-    cdef const uint32_t* start = <const uint32_t*>PyBytes_AsString(sizes)
-    cdef size_t row, rows = len(sizes) // sizeof(uint32_t) // width
-    return [by.of(start + row * width, width) for row in range(rows)]

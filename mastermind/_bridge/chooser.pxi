@@ -1,5 +1,5 @@
 # `Chooser`: an algorithm, which picks single guesses and builds trees. It keeps references to its
-# board and its cost function, because the C++ object points to both.
+# board and the user's function, because the C++ object points to both.
 
 
 DEFAULT_MEMORY = USUAL_MEMORY
@@ -10,16 +10,20 @@ cdef object MAX_LIMIT = UNLIMITED // 4, MAX_MEMORY = <size_t>-1
 
 
 def measure_names():
-    return [name.decode() for name in Measure.names()]
+    return [name.decode() for name in built_in_names()]
 
 
-cdef int64_t call_judge(void* context, const uint32_t* sizes, size_t rows) except -1 with gil:
+cdef int call_function(void* context, const uint32_t* sizes, size_t count, uint32_t whole,
+                       double* out, size_t results) except -1 with gil:
     cdef Chooser chooser = <Chooser>context
-    cdef size_t count = rows * chooser.board.c.responses
-    cdef size_t row = chooser.judge(as_bytes(sizes, count * sizeof(uint32_t)))
-    if row >= rows:
-        raise IndexError("no such row")
-    return row
+    try:
+        costs = chooser.function(as_bytes(sizes, count * sizeof(uint32_t)), whole)
+    except BaseException as error:
+        chooser.failure = error  # on a thread of the core, a raised exception is lost
+        raise
+    cdef Buffer buffer = sized(costs, results * sizeof(double))
+    memcpy(out, buffer.c.buf, buffer.c.len)
+    return 0
 
 
 @cython.final
@@ -27,21 +31,25 @@ cdef int64_t call_judge(void* context, const uint32_t* sizes, size_t rows) excep
 cdef class Chooser:
     cdef unique_ptr[CChooser] c
     cdef Deep* searcher  # the same object, if it is a deep search
+    cdef OneStep* ranker  # or if it looks one guess ahead
     cdef Board board
-    cdef object judge
+    cdef object function, failure
 
-    def __cinit__(self, Board board not None, *, measure=None, judge=None, deep=None, pool=None,
-                  bint two_rows=False):
+    def __cinit__(self, Board board not None, *, name=None, function=None, judges_rows=False,
+                  factors=(), possible_only=False, sample=0, pool=None, deep=None, two_rows=False):
         cdef vector[Code] guesses
-        cdef const vector[Code]* only = NULL
-        self.board, self.judge = board, judge
-        if pool is not None:
-            guesses = board.members(pool)
-            only = &guesses
-        if measure is not None:
-            self.c = measure_chooser(measure.encode(), only)
-        elif judge is not None:
-            self.c = judge_chooser(call_judge, <void*>self, only)
+        cdef OneStepOptions options
+        self.board, self.function = board, function
+        if name is not None:
+            options.name, options.factors, options.sample = name.encode(), factors, sample
+            options.judges_rows, options.possible_only = judges_rows, possible_only
+            if function is not None:
+                options.function.call, options.function.context = call_function, <void*>self
+            if pool is not None:
+                guesses = board.members(pool)
+                options.pool = &guesses
+            self.ranker = new OneStep(deref(board.c), options)
+            self.c.reset(self.ranker)
         elif deep is not None:
             width, minimizes_total, limit, memory = deep
             if limit != "least":
@@ -79,12 +87,30 @@ cdef class Chooser:
             only = &secrets
         cdef unique_ptr[CChooser] for_tree
         cdef CChooser* chooser = self.c.get()
+        try:
+            with nogil:
+                if self.searcher:
+                    for_tree = self.searcher.for_tree(position.c, first, deref(job.c), job.workers)
+                    chooser = for_tree.get()
+                nodes.c = grow(position.c, deref(chooser), first, only, deref(job.c), job.workers)
+            return nodes
+        except RuntimeError:
+            if self.failure is None:
+                raise
+        raise self.failure
+
+    def costs(self, NativePosition position not None, bytes sizes not None):
+        self.start(position, 1)
+        cdef size_t rows = len(sizes) // sizeof(uint32_t) // self.board.c.responses
+        return self.one_step().costs_of(position.c, <uint32_t*>PyBytes_AsString(sizes), rows)
+
+    def climb(self, NativePosition position not None, time_limit):
+        cdef Job job = self.start(position, 1, time_limit)
+        cdef OneStep* ranker = self.one_step()
+        cdef Pegs pegs
         with nogil:
-            if self.searcher:
-                for_tree = self.searcher.for_tree(position.c, first, deref(job.c), job.workers)
-                chooser = for_tree.get()
-            nodes.c = grow(position.c, deref(chooser), first, only, deref(job.c), job.workers)
-        return nodes
+            pegs = ranker.climb_off_list(position.c, deref(job.c))
+        return as_bytes(pegs.data(), self.board.c.slots)
 
     def total(self, NativePosition position not None, guess, int workers, time_limit):
         cdef Job job = self.start(position, workers, time_limit)
@@ -112,6 +138,11 @@ cdef class Chooser:
         if not self.searcher:
             raise ValueError("not a deep search")
         return self.searcher
+
+    cdef OneStep* one_step(self) except NULL:
+        if not self.ranker:
+            raise ValueError("not a one-step search")
+        return self.ranker
 
     cdef Job start(self, NativePosition position, int workers, time_limit=None):
         if position.board is not self.board:

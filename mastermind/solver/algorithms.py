@@ -9,6 +9,8 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from typing import Any, Literal, Self
 
 from .. import _core
@@ -18,7 +20,8 @@ from ..support import machine
 from ..support.arguments import at_least
 from ..support.escaping import printable
 from ..support.i18n import _
-from .costs import Costs
+from .costs import RowCosts, part_costs
+from .measure import BUILT_IN, Measure
 
 CostFunction = Callable[[Any], Any]
 Limit = int | Literal["least"] | None
@@ -81,13 +84,8 @@ class Lookahead:
 
 
 @dataclass(frozen=True)
-class OneStep:
-    """Plays the best guess by a measure from `_native/one_step/measure.cpp`.
-
-    With no measure, it plays the first possibility.
-    """
-
-    measure: str | None
+class First:
+    """Plays the first possibility."""
 
 
 @dataclass(frozen=True)
@@ -106,11 +104,11 @@ class BasePolicy:
         raise NotImplementedError
 
 
-Algorithm = str | Optimal | Lookahead | CostFunction | BasePolicy
-"""The type of an algorithm: a name, an `Optimal`, a `Lookahead`, a cost function or a `Policy`."""
+Algorithm = str | Measure | Optimal | Lookahead | CostFunction | BasePolicy
+"""A name, a `Measure`, an `Optimal`, a `Lookahead`, a cost function or a `Policy`."""
 
 DeepSearch = Optimal | Lookahead | Shallowest
-Strategy = OneStep | DeepSearch | CostFunction | BasePolicy  # any algorithm but `random`
+Strategy = Measure | First | DeepSearch | CostFunction | BasePolicy  # any algorithm but `random`
 
 
 class Imported(str):
@@ -128,11 +126,11 @@ class Imported(str):
         return imported
 
 
-MINMAX, FIRST = OneStep("minmax"), OneStep(None)
+MINMAX, FIRST = Measure("minmax"), First()
 
 STRATEGIES: dict[str, Strategy | None] = {
     "random": None,
-    **{measure: OneStep(measure) for measure in _core.measure_names()},
+    **{name: Measure(name) for name in BUILT_IN},
     "first": FIRST,
     "optimal": Optimal(),
     "lookahead": Lookahead(),
@@ -169,15 +167,16 @@ def resolve(algorithm: Algorithm, rules: Rules | None = None) -> Strategy | None
     elif callable(algorithm) and needs_two_arguments(algorithm):
         raise TypeError(
             f"{shown_name(algorithm)} takes two arguments, and a cost function one; "
-            "a function of (position, rng) goes in Policy(function)"
+            "a function of (position, rng) goes in Policy(function), "
+            "and one of (sizes, total) in Measure(function)"
         )
-    elif isinstance(algorithm, Optimal | Lookahead | BasePolicy) or callable(algorithm):
+    elif isinstance(algorithm, Measure | Optimal | Lookahead | BasePolicy) or callable(algorithm):
         strategy = algorithm
     else:
         message = _("unknown algorithm {name}; the algorithms are {names}")
         raise ValueError(message.format(name=repr(algorithm)[:60], names=", ".join(STRATEGIES)))
     if rules:
-        check_sampling(strategy, codec_of(rules))
+        check_board(strategy, codec_of(rules))
     for kind, name, limit, other in _MOST_CODES:
         if rules and isinstance(strategy, kind) and rules.size > limit:
             message = _("{name} is limited to {limit} codes and this board has {size}; use {other}")
@@ -195,14 +194,21 @@ def needs_two_arguments(function: Any) -> bool:
     return sum(p.default is p.empty and p.kind <= p.POSITIONAL_OR_KEYWORD for p in parameters) == 2
 
 
-def check_sampling(strategy: Strategy | None, codec: Codec) -> None:
-    """On a board too large to count, refuse every strategy that cannot work from a sample."""
+def check_board(strategy: Strategy | None, codec: Codec) -> None:
+    """Refuse factors that do not fit the responses, and a strategy that needs every code."""
     if isinstance(strategy, DeepSearch) or strategy is FIRST:
         codec.core_board(shown_name(strategy))
+    if isinstance(strategy, Measure) and strategy.factors:
+        given, needed = len(strategy.factors[0]), len(codec.occurring())
+        if given != needed:
+            raise ValueError(
+                f"{describe(strategy)} has {given:,} factors for a turn, "
+                f"and these rules need {needed:,}: one for each of rules.responses"
+            )
 
 
 def name_of(strategy: Strategy | None) -> str:
-    if isinstance(strategy, BasePolicy):
+    if isinstance(strategy, BasePolicy | Measure):
         return str(strategy.name)
     for name, known in STRATEGIES.items():
         if type(known) is type(strategy) and known == strategy:
@@ -225,7 +231,9 @@ def is_deterministic(strategy: Strategy | None) -> bool:
 
 
 def describe(strategy: Strategy) -> str:
-    """Name a user's policy or cost function, for an error message."""
+    """Name a user's policy, measure or cost function, for an error message."""
+    if isinstance(strategy, Measure):
+        return f"the measure {shown_name(strategy)}"
     kind = "policy" if isinstance(strategy, BasePolicy) else "cost function"
     return f"the {kind} {shown_name(strategy)}"
 
@@ -241,11 +249,13 @@ def make_chooser(
     if isinstance(strategy, BasePolicy):
         raise TypeError(f"{describe(strategy)} gives one guess, and does not weigh the others")
     board = codec.core_board()
-    if isinstance(strategy, OneStep):
-        return _core.Chooser(board, measure=strategy.measure, pool=pool)
+    if isinstance(strategy, First):
+        return _core.Chooser(board)
+    if isinstance(strategy, Measure):
+        return _measure_chooser(strategy, codec, pool)
     if not isinstance(strategy, DeepSearch):
-        judge = Costs(strategy, shown_name(strategy), codec).judge
-        return _core.Chooser(board, judge=judge, pool=pool)
+        judge = RowCosts(strategy, describe(strategy), codec).judge
+        return _core.Chooser(board, name="", function=judge, judges_rows=True, pool=pool)
     if pool is not None:
         raise ValueError(
             f"{name_of(strategy)} searches every code, so it cannot follow changed combinations"
@@ -256,3 +266,21 @@ def make_chooser(
         return _core.Chooser(board, deep=(0, False, "least", memory))
     width = strategy.width if isinstance(strategy, Lookahead) else 0
     return _core.Chooser(board, deep=(width, True, strategy.max_guesses, memory))
+
+
+def _measure_chooser(measure: Measure, codec: Codec, pool: list[int] | None) -> _core.Chooser:
+    check_board(measure, codec)
+    if isinstance(measure.cost, str):
+        name, function = measure.cost, None
+    else:
+        name = describe(measure)
+        function = partial(part_costs, measure.cost, name)
+    return _core.Chooser(
+        codec.core_board(),
+        name=name,
+        function=function,
+        factors=chain(*measure.factors or ()),
+        possible_only=measure.possible_only,
+        sample=measure.sample or 0,
+        pool=pool,
+    )

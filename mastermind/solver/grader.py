@@ -19,7 +19,8 @@ from ..rules.rules import Rules, codec_of
 from ..rules.scoring import RIGHT
 from ..support.arguments import worker_count
 from ..support.progress import reporting_to
-from .algorithms import Lookahead, OneStep, Optimal, Strategy, make_chooser
+from .algorithms import Lookahead, Optimal, Strategy, make_chooser
+from .measure import Measure
 from .possibilities import Possibilities
 
 # The size of a job is counted in pairs: its possibilities times its allowed guesses.
@@ -40,7 +41,7 @@ _WEIGHTED_OPTIMAL_WORK = 5 * 10**8  # pairs × 10^depth, which fits measured tim
 
 _SHARE = 0.6  # of the time left that one step may use, so that the next has some too
 
-ENTROPY, LOOKAHEAD, OPTIMAL = OneStep("entropy"), Lookahead(), Optimal()
+ENTROPY, LOOKAHEAD, OPTIMAL = Measure("entropy"), Lookahead(), Optimal()
 
 
 class Verdict(NamedTuple):

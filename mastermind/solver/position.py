@@ -184,8 +184,8 @@ class Position:
         """Choose the next guess.
 
         Args:
-            algorithm: A name in `ALGORITHMS`, an `Optimal`, a `Lookahead`, a cost function or a
-                `Policy`.
+            algorithm: A name in `ALGORITHMS`, a `Measure`, an `Optimal`, a `Lookahead`, a cost
+                function or a `Policy`.
             seed: For `"random"` and policies. With None, it is drawn from `random`.
             time_limit: Seconds after which the search returns the best guess found so far. With
                 None the guess is exact, however long that takes, on a board of up to 10⁹ codes.
@@ -226,8 +226,8 @@ class Position:
         This cannot skip poor guesses, so on a large board it can be far slower than `best`.
 
         Args:
-            algorithm: `"minmax"`, `"most_parts"`, `"expected_size"`, `"entropy"` or a cost
-                function.
+            algorithm: `"minmax"`, `"most_parts"`, `"expected_size"`, `"entropy"`, a `Measure` or
+                a cost function. The `sample` of a measure is ignored.
             top: The number of rows. With None, every guess that can win or that splits the
                 possibilities has a row.
 

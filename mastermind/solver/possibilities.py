@@ -11,7 +11,8 @@ from ..rules.codec import Codec, PackedClue
 from ..rules.rules import Rules, codec_of
 from ..support.arguments import seed_or_random, worker_count
 from ..support.i18n import _
-from .algorithms import FIRST, BasePolicy, OneStep, Strategy, make_chooser
+from .algorithms import FIRST, BasePolicy, Strategy, make_chooser
+from .measure import Measure
 
 Suspects = dict[int, list[Response]]  # for each row that may be wrong, the responses that would fit
 Trail = tuple[Any, ...]  # empty, or the trail before the last clue and that clue
@@ -318,7 +319,7 @@ class ExactPossibilities(Possibilities):
         if strategy is FIRST and self.size:  # quicker than making a chooser
             return self.at(0), True
         is_small = self.size * self.codec.board.guess_count < _PAIRS_WORTH_THREADS
-        threads = 1 if is_small and isinstance(strategy, OneStep) else worker_count(None)
+        threads = 1 if is_small and isinstance(strategy, Measure) else worker_count(None)
         return make_chooser(strategy, self.codec, pool).choose(self._native, threads, seconds)
 
     def suspects(self, more: Sequence[PackedClue]) -> tuple[Suspects, PackedClue]:

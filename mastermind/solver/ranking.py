@@ -10,8 +10,9 @@ import pandas as pd
 from .. import _core
 from ..support.arguments import worker_count
 from ..support.progress import progress_callback
-from .algorithms import Algorithm, OneStep, resolve, shown_name
-from .costs import Costs
+from .algorithms import Algorithm, Strategy, describe, make_chooser, resolve, shown_name
+from .costs import RowCosts
+from .measure import BUILT_IN, Measure
 from .possibilities import Possibilities
 
 MAX_RANKED = 10**8  # guesses
@@ -21,10 +22,15 @@ _BATCH_CELLS = 1 << 20
 def rank(left: Possibilities, algorithm: Algorithm, top: int | None) -> pd.DataFrame:
     """Count the parts of every allowed guess, a batch at a time, and keep the best rows so far."""
     native, codec, total = left.core("rank"), left.codec, left.weight
-    costs_of = _costs_by(algorithm, left)
-    if (count := codec.guess_count(left.size)) > MAX_RANKED:
+    strategy = resolve(algorithm, left.rules)
+    costs_of = _costs_by(strategy, left)
+    possible_only = isinstance(strategy, Measure) and strategy.possible_only
+    if (count := left.size if possible_only else codec.guess_count(left.size)) > MAX_RANKED:
         raise ValueError(f"rank takes up to {MAX_RANKED:,} guesses, not {count:,}; use best")
-    guesses = np.frombuffer(_core.allowed_guesses(native), np.uint64)
+    if possible_only:
+        guesses = np.sort(np.array(left.first(count), np.uint64))
+    else:
+        guesses = np.frombuffer(_core.allowed_guesses(native), np.uint64)
     step, kept = _BATCH_CELLS // len(codec.responses), []
     for start in range(0, len(guesses), step):
         batch = guesses[start : start + step]
@@ -58,15 +64,15 @@ def _sorted(frames: list[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(frames).sort_values(["cost", "loss", "guess"], ignore_index=True)
 
 
-def _costs_by(algorithm: Algorithm, left: Possibilities) -> Any:
-    """Return a function that gives the algorithm's cost for each row of part sizes."""
-    strategy = resolve(algorithm, left.rules)
-    if isinstance(strategy, OneStep) and (measure := strategy.measure):
-        return lambda sizes: _core.measure_rows(measure, sizes.tobytes(), sizes.shape[1])
+def _costs_by(strategy: Strategy | None, left: Possibilities) -> Any:
+    """Return a function that gives the strategy's cost for each row of part sizes."""
+    if isinstance(strategy, Measure):
+        chooser = make_chooser(strategy, left.codec)
+        return lambda sizes: chooser.costs(left.core(), sizes.tobytes())
     if callable(strategy):
-        return Costs(strategy, shown_name(strategy), left.codec).of
+        return RowCosts(strategy, describe(strategy), left.codec).of
     raise ValueError(
-        f"rank takes a cost function or one of {', '.join(_core.measure_names())}, "
+        f"rank takes a Measure, a cost function or one of {', '.join(BUILT_IN)}, "
         f"not {shown_name(strategy)}; grade weighs one guess by a deep search"
     )
 

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import math
-import time
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, product
 from typing import NamedTuple, NoReturn, Self
 
 from .. import _core
@@ -16,14 +13,14 @@ from ..rules.large import Estimate
 from ..rules.rules import Rules, codec_of
 from ..support.caching import cached_property
 from ..support.i18n import _
-from .algorithms import FIRST, Strategy, check_sampling, make_chooser
+from .algorithms import FIRST, MINMAX, Strategy, check_board, make_chooser
+from .measure import Measure
 from .possibilities import Possibilities, Suspects
 
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
 _SUSPECT_SAMPLE = 200  # the codes drawn to find the responses that would fit in a row
-_MOST_CANDIDATES = 400  # in one step of a climb
 _MOST_SUSPECTS = 500  # the rows that are tried
 
 
@@ -149,10 +146,24 @@ class SampledPossibilities(Possibilities):
     ) -> tuple[int, bool]:
         if strategy is FIRST:
             return self.at(0), True
-        check_sampling(strategy, self.codec)
-        if len(self._known) <= 2:
-            return int.from_bytes(self._known[0]), self.counted
-        return int.from_bytes(_climb(self.codec, self._known, strategy, seconds)), False
+        codec, codes = self.codec, self._known
+        check_board(strategy, codec)
+        measure = strategy if isinstance(strategy, Measure) else MINMAX
+        if len(codes) <= (1 if measure.factors else 2):
+            return int.from_bytes(codes[0]), self.counted
+        if not self.counted and (more := (measure.sample or 0) - len(codes)) > 0:
+            drawn, _is_proven, _state = self._sampler().draw(more, MOST_COUNTED, FINDING_WORK, 0)
+            codes = sorted({*codes, *drawn})
+        # The core compares guesses on a board that has only these codes.
+        spec = codec.spec._replace(secrets=b"".join(codes), guesses="possible", hard=False)
+        listed = Codec(spec._replace(repeats=codec.guesses_repeat), codec.palette)
+        played = min(self.depth, _core.MAX_DEPTH)
+        position = _core.NativePosition(listed.core_board(), range(len(codes)), played)
+        chooser = make_chooser(strategy, listed)
+        # Where the clues limit the guesses, only possibilities are tried: they are always allowed.
+        if codec.clues_limit_guesses or measure.possible_only:
+            return int.from_bytes(codes[chooser.choose(position, 1, seconds)[0]]), False
+        return int.from_bytes(chooser.climb(position, seconds)), False
 
     def suspects(self, more: Sequence[PackedClue]) -> tuple[Suspects, PackedClue]:
         """The search is limited, so it may miss some rows and responses."""
@@ -217,49 +228,3 @@ def _estimate(size: float) -> Estimate:
     """Round to two digits. The least is 2, so that a count of 1 is always a proof."""
     digits = f"{max(size, 2):.1e}"
     return Estimate(int(digits[0] + digits[2]) * 10 ** int(digits[4:]) // 10)
-
-
-def _climb(codec: Codec, codes: list[bytes], strategy: Strategy, seconds: float | None) -> bytes:
-    """Return a good guess against `codes`. All codes here are color numbers.
-
-    The search starts from the best of those codes, and climbs by changing one peg or exchanging
-    two. Each step puts the codes and the candidates on a board of lists, where the core's usual
-    choosers compare them.
-    """
-    deadline = time.monotonic() + (math.inf if seconds is None else seconds)
-    best = _best_of(codes[:: len(codes) // _MOST_CANDIDATES + 1], codes, codec, strategy)
-    # Where the clues limit the guesses, only the possibilities are tried: they are always allowed.
-    for step in range(0 if codec.clues_limit_guesses else 2 * codec.slots):
-        if time.monotonic() >= deadline:
-            break
-        before = best
-        best = _best_of([best, *_neighbors(best, codec, step)], codes, codec, strategy)
-        if best == before:
-            break
-    return best
-
-
-def _best_of(guesses: list[bytes], codes: list[bytes], codec: Codec, strategy: Strategy) -> bytes:
-    """Return the strategy's choice among `guesses`, if `codes` were the only possibilities."""
-    listed = sorted({*guesses, *codes})
-    spec = codec.spec._replace(secrets=b"".join(codes), guesses=b"".join(listed), hard=False)
-    small = Codec(spec._replace(repeats=codec.guesses_repeat), codec.palette)
-    places = {code: place for place, code in enumerate(listed)}
-    chooser = make_chooser(strategy, small, [places[guess] for guess in guesses])
-    return listed[chooser.choose(small.all_secrets(), 1, None)[0]]
-
-
-def _neighbors(code: bytes, codec: Codec, step: int) -> list[bytes]:
-    """Return the guesses that differ by one peg or one exchange, or some of them."""
-    slots, may_repeat = range(codec.slots), codec.guesses_repeat
-    colors = [bytes([c]) for c in range(len(codec.colors)) if may_repeat or c not in code]
-    changes = list(product(slots, colors))
-    if len(changes) > _MOST_CANDIDATES:
-        draws = _core.Draws(0, step)
-        changes = [changes[int(draws.random() * len(changes))] for _ in range(_MOST_CANDIDATES)]
-    found = [code[:slot] + color + code[slot + 1 :] for slot, color in changes]
-    for left, right in combinations(slots, 2):
-        pegs = bytearray(code)
-        pegs[left], pegs[right] = code[right], code[left]
-        found.append(bytes(pegs))
-    return found

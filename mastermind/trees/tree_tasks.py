@@ -13,7 +13,8 @@ from functools import partial
 from typing import NamedTuple
 
 from .. import _core
-from ..solver.algorithms import OneStep, describe
+from ..solver.algorithms import STRATEGIES, describe
+from ..solver.measure import Measure
 from ..solver.policy import Policy
 from ..support.tasks import Job, Pace
 from .checkpoint import Checkpoint, Fact
@@ -122,7 +123,12 @@ class _Store:
         self.stamp: Fact = {}
         if isinstance(strategy := grower.options.strategy, Policy):  # only it sees the colors
             self.stamp["function"] = fingerprint(strategy.function, grower.codec.colors)
-        elif not isinstance(strategy, OneStep):
+        elif any(strategy == built_in for built_in in STRATEGIES.values()):
+            if any("function" in fact for fact in self._facts.values()):
+                raise checkpoint.refusal("another algorithm of the same name")
+        elif isinstance(strategy, Measure):
+            self.stamp["function"] = fingerprint(*vars(strategy).values())
+        else:
             self.stamp["function"] = fingerprint(strategy)
 
     def take(self, branch: _Branch) -> _Piece | None:

@@ -40,11 +40,15 @@ def test_the_core_checks_what_it_is_given(codes, clues, number):
     for call in (
         lambda: _core.NativePosition(board, codes).narrow(clues).part_sizes(number, 1),
         lambda: _core.Chooser(
-            board, measure="minmax" if number % 2 else str(number), pool=codes
+            board, name="minmax" if number % 2 else str(number), pool=codes
         ).grow(whole, None, None, 2),
         lambda: deep(number % 2, number).grow(whole, None, codes, 2),
         lambda: deep(True, None).trade_bounds(bytes(range(number % 256))),
-        lambda: _core.Chooser(board, judge=lambda batch: number).choose(whole, 1, None),
+        lambda: _core.Chooser(
+            board, name="", function=lambda *sizes: bytearray(number % 99), judges_rows=number % 2
+        ).choose(whole, 1, None),
+        lambda: _core.Chooser(board, name="minmax", factors=codes).costs(whole, bytes(damaged)),
+        lambda: _core.Chooser(board, name="entropy", sample=number).climb(whole, None),
         lambda: _core.NodeReader().link(board, listed, {"0,3": number}, refuse).row(number),
         lambda: _core.from_preorder(whole, bytes(code % 256 for code in codes)).row(number),
         lambda: _core.play(board, _core.Nodes.join(board, bytes(damaged)), None, series, 2, 1),

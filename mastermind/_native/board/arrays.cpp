@@ -146,10 +146,6 @@ void mark_possibilities(const Position& position, uint8_t* out, Control& control
     }
 }
 
-size_t count_guesses(const Position& position) {
-    return position.board->only_possible_guesses() ? position.size : position.board->guess_count;
-}
-
 size_t write_guesses(const Position& position, Code* const start, Control& control) {
     const Board& board = *position.board;
     Code* out = start;

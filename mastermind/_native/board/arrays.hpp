@@ -26,8 +26,7 @@ void write_pegs(const Position& position, uint8_t* out, Control& control);  // W
 void mark_possibilities(const Position& position, uint8_t* out, Control& control);
 
 // Every guess that the rules allow in the position. `write_guesses` writes their codes in order, and returns their
-// number. That is at most `count_guesses`, which ignores hints.
-size_t count_guesses(const Position& position);
+// number. That is at most `Position::guess_count`, which ignores hints.
 size_t write_guesses(const Position& position, Code* out, Control& control);
 
 // Replaces each guess with an equivalent one, which has a part of the same size for every response. Guesses that are

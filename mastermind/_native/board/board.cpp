@@ -150,8 +150,7 @@ uint32_t Board::rank_at(uint32_t point) const {
 
 int Board::branching() const {
     int count = 0;
-    for (Response response = 0; response < win(); ++response)
-        count += scoring.can_occur(slots, colors, guesses_repeat(), response);
+    for (Response response = 0; response < win(); ++response) count += can_occur(response);
     return count;
 }
 

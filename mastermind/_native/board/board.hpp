@@ -74,6 +74,7 @@ public:
 
     Response win() const { return Response(responses - 1); }
     bool guesses_repeat() const { return repeats || guesses_ == Guesses::ANY; }
+    bool can_occur(int response) const { return scoring.can_occur(slots, colors, guesses_repeat(), response); }
     int branching() const;  // the most parts that a guess can leave, not counting the win
 
     const std::vector<Code>& listed_secrets() const { return secrets_; }  // empty if every code is a secret

@@ -6,7 +6,7 @@
 namespace mm {
 
 std::vector<Code> GuessWalk::listed() const {
-    if (!board_.only_possible_guesses()) return board_.all_guesses();
+    if (!position_.only_possible_guesses()) return board_.all_guesses();
     std::vector<Code> codes = position_.codes;
     if (position_.from_list) std::sort(codes.begin(), codes.end());
     return codes;
@@ -15,7 +15,7 @@ std::vector<Code> GuessWalk::listed() const {
 GuessWalk::GuessWalk(const Position& position, bool thorough, Control& control)
     : position_(position), board_(*position.board), meter_(control),
       thorough_(thorough && board_.has_symmetric_guesses()),
-      generates_(!board_.lists_guesses() && !(board_.only_possible_guesses() && position.listed)) {
+      generates_(!board_.lists_guesses() && !(position.only_possible_guesses() && position.listed)) {
     if (thorough_ || generates_) symmetry_.emplace(position.symmetry());
     if (thorough_) symmetry_->find_relabelings();
     for (int color = 0; generates_ && color < board_.colors; ++color) {

@@ -36,7 +36,7 @@ public:
     // Calls `visit` with each guess's first `length` pegs. That may be fewer than all only if `has_free_endings`.
     template <class Visit>
     void generate(int length, Visit visit) {
-        const bool only_possible = board_.only_possible_guesses();
+        const bool only_possible = position_.only_possible_guesses();
         symmetry_->arrange(stock_, length, [&](const Pegs& pegs) {
             if (!position_.hints.empty() && (meter_.spend(20), !position_.hints.allow(pegs))) return;
             if (thorough_ && !is_first(pegs)) return;
@@ -46,7 +46,7 @@ public:
 
     // Whether any colors of the stock may follow any first pegs, because no guess has to pass a test.
     bool has_free_endings() const {
-        return !thorough_ && !board_.only_possible_guesses() && position_.hints.empty() && board_.guesses_repeat();
+        return !thorough_ && !position_.only_possible_guesses() && position_.hints.empty() && board_.guesses_repeat();
     }
     std::vector<uint8_t> colors_for(int slot) const;  // those that are worth playing there
     void stop() { stock_.kinds = 0; }                 // ends `generate` from within a visit

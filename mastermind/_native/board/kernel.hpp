@@ -18,7 +18,6 @@ struct MultisetSearch;
 class Ranking;
 struct PartScreen;
 struct SmallSet;
-struct Batch;
 struct Masks;
 struct MaskedGame;
 class EndingTables;
@@ -64,7 +63,7 @@ struct ResponseRows {
 
     const Plane* of[MAX_CODES];
     size_t count;
-    size_t high;  // where responses take two bytes: the block at which a row's high bytes start
+    size_t high = 0;  // where responses take two bytes: the block at which a row's high bytes start
     // The number of responses, and the most parts that any guess could make of these rows.
     int responses, most_parts;
     int capacity;  // the codes of a part beyond this many count as overflow; zero if overflow is not wanted
@@ -90,16 +89,17 @@ struct Kernel {
     // Whether some multiset sorts the codes with the `wanted` response into groups that all fit their room.
     bool (*any_multiset_fits)(PartScreen&, const Plane* responses, PegResponse wanted);
 
-    // Offers the goals of a small set every guess of the batch that could enter their rankings.
-    void (*rank_small_set)(SmallSet&, const Batch&);
+    // Scores the `secrets` of a small set against a block of guesses, in the form of `Score`, and returns a bit for
+    // each guess that passes one of the set's tests. It stops early if none does.
+    uint32_t (*scan_small_set)(const SmallSet&, const Pegs* secrets, const Plane* guesses, Plane* low, Plane* high);
 
     // Writes the excess (see simd/part_counter.hpp) of each guess in the blocks from `first` to `end`, and returns the
     // least. In place of an excess above `threshold`, it may give any smaller number that is still above `threshold`.
     int (*excess)(const ResponseRows&, size_t first, size_t end, int threshold, Plane* out);
 
-    // Adds the part sizes of one block of guesses to `sizes`, which is indexed by response and then by lane. There may
-    // be at most `ResponseRows::FEW_RESPONSES` responses.
-    void (*add_part_sizes)(const ResponseRows&, size_t block, uint32_t* sizes);
+    // Adds the part sizes of one block of guesses to `sizes`, which is indexed by response and then by lane. With
+    // `weights`, one for each row, a size is their sum.
+    void (*add_part_sizes)(const ResponseRows&, size_t block, const uint32_t* weights, uint32_t* sizes);
 
     // For one block of guesses, sums the weights of the codes that follow another in their part, and once more of those
     // that follow `capacity` others. False, with `sums` unfinished, if all sums are above `limit`.

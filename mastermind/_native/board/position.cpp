@@ -94,9 +94,12 @@ const Response* Secrets::respond_by_any_rule(Code guess) {
     return any_responses_.data();
 }
 
-void Secrets::count_parts(Code guess, uint32_t* sizes) {
+void Secrets::count_parts(Code guess, uint32_t* sizes, const uint32_t* weights) {
     std::fill_n(sizes, board_.responses, 0u);
-    respond(guess, [&](auto* each) { add_up(each, count_, sizes); });
+    respond(guess, [&](auto* responses) {
+        if (!weights) return add_up(responses, count_, sizes);
+        for (size_t i = 0; i < count_; ++i) sizes[responses[i]] += weights[i];
+    });
 }
 
 Position Position::whole(const Board& board) {
@@ -273,7 +276,8 @@ Symmetry Position::symmetry(bool same_responses) const {
     } else {
         present.set();
     }
-    const bool reorders_slots = !from_list && board->can_reorder_slots(same_responses || !clues.empty());
+    const bool reorders_slots =
+        !from_list && board->can_reorder_slots(same_responses || responses_matter || !clues.empty());
     return Symmetry(*board, reorders_slots ? &clues : nullptr, played_colors(), present);
 }
 
@@ -320,9 +324,7 @@ std::vector<uint32_t> Position::weigh_parts(const std::vector<Code>& guesses, Co
     Secrets secrets(*board, codes.data(), size);
     WorkMeter meter(control);
     for (size_t row = 0; row < guesses.size(); ++row, meter.spend(size + 20))
-        secrets.respond(guesses[row], [&, own = &sums[row * board->responses]](auto* responses) {
-            for (size_t i = 0; i < each.size(); ++i) own[responses[i]] += each[i];
-        });
+        secrets.count_parts(guesses[row], &sums[row * board->responses], each.data());
     return sums;
 }
 

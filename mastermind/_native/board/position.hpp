@@ -27,6 +27,10 @@ struct Position {
     bool from_list = false;  // the clues narrow a caller's own list of codes, not all the secrets
     int played = 0;          // the number of guesses so far, including any before that list
 
+    // An algorithm may set these on its own copy. The parts of a position do not inherit them.
+    bool possible_only = false;     // a guess must be a possibility, whatever the rules allow
+    bool responses_matter = false;  // see `symmetry`
+
     Position() = default;  // a placeholder, to be assigned to
 
     // All the secrets, before any guess.
@@ -50,8 +54,10 @@ struct Position {
     bool fits_clues(Code code) const;
     bool contains(Code code) const;  // whether the code is a possibility
     bool obeys_hints(Code guess) const { return hints.empty() || hints.allow(board->unpack(guess)); }
+    bool only_possible_guesses() const { return possible_only || board->only_possible_guesses(); }
+    uint32_t guess_count() const { return only_possible_guesses() ? size : board->guess_count; }  // before any hints
     bool allows(Code guess) const {
-        return board->only_possible_guesses() ? contains(guess) : board->allows(guess) && obeys_hints(guess);
+        return only_possible_guesses() ? contains(guess) : board->allows(guess) && obeys_hints(guess);
     }
     Code at(uint32_t place, Control& control) const;
     Code pick(Stream& stream) const;  // a random possibility, drawn by weight; there must be one
@@ -60,7 +66,8 @@ struct Position {
     std::vector<uint32_t> weights() const;  // of each possibility; empty if the board has no weights
 
     // The symmetries that the board's rules keep sound here. The result refers to this position's clues. With
-    // `same_responses`, equivalent guesses have not only the same part sizes, but each size under the same response.
+    // `same_responses` or `responses_matter`, equivalent guesses have not only the same part sizes, but each size under
+    // the same response.
     Symmetry symmetry(bool same_responses = false) const;
 
     // The colors of the earlier guesses; or all colors, if unplayed ones may not be exchanged. Any two colors outside
@@ -104,7 +111,8 @@ public:
     auto respond(Code guess, Use use) {
         return board_.scores_pegs ? use(respond_by_pegs(guess)) : use(respond_by_any_rule(guess));
     }
-    void count_parts(Code guess, uint32_t* sizes);
+    // With `weights`, one for each code, the size of a part is their sum.
+    void count_parts(Code guess, uint32_t* sizes, const uint32_t* weights = nullptr);
     const PegResponse* respond_by_pegs(Code guess);  // only for blacks and whites; the array fills whole blocks
 
 private:

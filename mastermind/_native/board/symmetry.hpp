@@ -12,6 +12,7 @@
 // symmetries were found.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <vector>
@@ -47,6 +48,7 @@ public:
     uint8_t before(int color) const { return before_[color]; }
     // An earlier slot, exchangeable with this one, in which the first code of a class has no greater color; or -1.
     int equal_slot(int slot) const { return equal_slot_[slot]; }
+    void equate_slots(int earlier, int slot) { equal_slot_[slot] = std::max(equal_slot_[slot], int8_t(earlier)); }
     // A color may be left out of one slot, because an earlier color does the same there, or a hint forbids it.
     void skip(int slot, int color) { skipped_[color] |= 1u << slot; }
     bool skips(int slot, int color) const { return skipped_[color] >> slot & 1; }
@@ -100,7 +102,7 @@ private:
     uint8_t after_[256];   // the next color of the class
     uint8_t first_[KINDS];
     uint32_t skipped_[256];         // by color, a bit for each slot
-    int8_t equal_slot_[MAX_SLOTS];  // the last earlier slot that has always been played the same color
+    int8_t equal_slot_[MAX_SLOTS];  // by default, the last earlier slot that has always been played the same color
     std::vector<Relabeling> relabelings_;
 };
 

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "deep/engine.hpp"
+#include "one_step/ranking.hpp"
 
 namespace mm {
 

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include "one_step/one_step.hpp"
 
 namespace mm {
 namespace {
@@ -89,7 +90,7 @@ Choice Deep::choose(const Position& position, Control& control, int workers) {
     const bool is_limited = max_guesses_ != LEAST && limit_matters(*known_left(position, NO_CODE), position.size);
     Code fallback = NO_CODE;
     if (!is_limited) {
-        const Choice quick = measure_chooser("entropy", nullptr)->choose(position, control, workers);
+        const Choice quick = OneStep(*position.board, {"entropy"}).choose(position, control, workers);
         if (!quick.exact || position.size > MAX_LISTED) return {quick.guess, false};
         fallback = quick.guess;
     }

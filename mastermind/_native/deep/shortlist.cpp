@@ -67,7 +67,7 @@ std::vector<Guess> shortlist(const Position& position, int width, Control& contr
     Ranking by_entropy(size_t(width) * (screens ? 2 : 1));
     std::deque<Ranking> others;
     std::vector<Goal> goals{{Measure::named("entropy"), by_entropy}};
-    for (const std::string& name : Measure::names())
+    for (const std::string& name : BuiltIn::names())
         if (name != "entropy") goals.push_back({Measure::named(name), others.emplace_back(1)});
     rank_guesses(position, goals.data(), goals.data() + goals.size(), NO_CODE, control, 1);
 

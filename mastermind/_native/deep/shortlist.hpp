@@ -8,6 +8,7 @@
 #pragma once
 
 #include "deep/guess_source.hpp"
+#include "one_step/ranking.hpp"
 
 namespace mm {
 

@@ -150,8 +150,10 @@ private:
     void add_up(size_t first, size_t end) {
         for (size_t block = first; block < end; ++block) {
             std::fill(sizes_.begin(), sizes_.end(), 0);
-            if (table_.board.responses <= ResponseRows::FEW_RESPONSES) count_by_kernel(block);
-            else count_plainly(block);
+            for (size_t start = 0; start < set_.size; start += ResponseRows::MAX_CODES) {
+                point_at(start);
+                kernel().add_part_sizes(rows_, block, nullptr, sizes_.data());
+            }
             // As in `lower_bound_by_size`, each further guess adds one for each code of a part that is not found yet.
             uint32_t lower_bounds[LANES] = {};
             for (int32_t found : found_)
@@ -160,25 +162,6 @@ private:
                         lower_bounds[lane] += uint32_t(std::max(int32_t(sizes_[cell + lane]) - found, 0));
             for (size_t lane = 0; lane < LANES; ++lane)
                 lower_bounds_[(block - first) * LANES + lane] = 2 * Cost(set_.size) + lower_bounds[lane];
-        }
-    }
-
-    void count_by_kernel(size_t block) {
-        for (size_t start = 0; start < set_.size; start += ResponseRows::MAX_CODES) {
-            point_at(start);
-            kernel().add_part_sizes(rows_, block, sizes_.data());
-        }
-    }
-
-    void count_plainly(size_t block) {
-        uint32_t* sizes = sizes_.data();
-        for (uint32_t i = 0; i < set_.size; ++i) {
-            const Plane* row = table_.row(set_.items[i]) + block;
-            const uint8_t *low = row->lane, *high = row[table_.high_].lane;
-            if (table_.high_)
-                for (size_t lane = 0; lane < LANES; ++lane) ++sizes[(low[lane] + 256u * high[lane]) * LANES + lane];
-            else
-                for (size_t lane = 0; lane < LANES; ++lane) ++sizes[low[lane] * size_t(LANES) + lane];
         }
     }
 

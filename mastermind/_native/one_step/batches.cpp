@@ -25,7 +25,7 @@ void Batches::of(const std::vector<Code>& guesses) {
 
 void Batches::of_all_allowed() {
     const bool thorough = position_.size >= THOROUGH_FROM;
-    if (board_.only_possible_guesses() && position_.listed)
+    if (position_.only_possible_guesses() && position_.listed)
         return thorough || position_.from_list ? of(GuessWalk(position_, thorough, control_).list())
                                                : of(position_.codes);
     if (!board_.lists_guesses()) return of_board(thorough);

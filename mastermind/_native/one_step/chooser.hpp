@@ -35,16 +35,7 @@ public:
     virtual int max_guesses() const { return UNLIMITED; }
 };
 
-// The callback for a user's cost function. It gets part sizes, with a row for each guess and a column for each
-// response, and returns the row to play: the cheapest, then the largest winning part, then the first. A negative result
-// stops the job.
-using Judge = int64_t (*)(void* context, const uint32_t* sizes, size_t rows);
-
-// These play the first possibility, the best guess by a named measure, and the best by a user's cost function. If
-// `pool` is not null, it holds the only guesses to consider, in the order that breaks ties.
-std::unique_ptr<Chooser> first_chooser();
-std::unique_ptr<Chooser> measure_chooser(const std::string& measure, const std::vector<Code>* pool);
-std::unique_ptr<Chooser> judge_chooser(Judge judge, void* context, const std::vector<Code>* pool);
+std::unique_ptr<Chooser> first_chooser();  // plays the first possibility
 
 // This plays the guess with the best chance to win with it or with the next guess.
 std::unique_ptr<Chooser> two_rows_chooser();

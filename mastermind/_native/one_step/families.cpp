@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "platform/compiler.hpp"
+
 namespace mm {
 namespace {
 
@@ -36,8 +38,10 @@ private:
 
 }  // namespace
 
-Families::Families(const Position& position, bool count_colors, Control& control)
-    : two_rows(position.board->colors > ROW), octet_rows(uint32_t(position.board->slots << two_rows)) {
+Families::Families(const Position& position, const std::vector<uint32_t>& weights, bool count_colors, Control& control)
+    : two_rows(position.board->colors > ROW),
+      digits(weights.empty() ? 0 : highest_bit(*std::max_element(weights.begin(), weights.end())) / DIGIT_BITS + 1),
+      color_rows(uint32_t(position.board->slots << two_rows)), octet_rows(color_rows + 2 * digits) {
     const Board& board = *position.board;
     const int slots = board.slots, bits = board.bits;
     const size_t colors = size_t(board.colors);
@@ -72,13 +76,18 @@ Families::Families(const Position& position, bool count_colors, Control& control
         }
         places[index] = uint64_t(family) << 8 | list[family].size++;
         list[family].members |= 1u << index % FEW_CODES;
+        list[family].weight += digits ? weights[index] : 1;
     }
 
-    uint32_t all_rows = 0;
-    for (Family& family : list) family.octets = all_rows, all_rows += (family.size + 7) / 8 * octet_rows;
+    uint32_t all_rows = 0, whole = 0;
+    for (Family& family : list) {
+        family.octets = all_rows;
+        all_rows += (family.size + 7) / 8 * octet_rows;
+        whole += family.weight;
+    }
     octets.resize(size_t(all_rows) * ROW);
     const size_t row = counts_row(slots);
-    if (count_colors && position.size <= MAX_COUNTED && list.size() * colors * row <= MAX_COLOR_COUNTS)
+    if (count_colors && whole <= MAX_COUNTED && list.size() * colors * row <= MAX_COLOR_COUNTS)
         color_counts.resize(list.size() * colors * row);
     float counts[MAX_SLOTS];
     for (int slot = 0; slot < slots; ++slot) counts[slot] = board.peg(varying, slot) != 0;
@@ -88,12 +97,18 @@ Families::Families(const Position& position, bool count_colors, Control& control
         float* const counted = color_counts.empty() ? nullptr : &color_counts[family * colors * row];
         const uint8_t bit = uint8_t(1 << rank % 8);
         const bool high = two_rows;
+        const uint32_t weight = digits ? weights[index] : 1;
+        for (int digit = 0; digit < digits; ++digit) {
+            uint8_t* const sums = &rows[(color_rows + 2 * digit + rank % 8 / 4) * ROW];
+            const uint8_t own = weight >> digit * DIGIT_BITS & ((1 << DIGIT_BITS) - 1);
+            for (int members = 0; members < ROW; ++members) sums[members] += (members >> rank % 4 & 1) * own;
+        }
         Code code = position.codes[index];
         for (int slot = slots; slot--; code >>= bits) {
             const size_t color = size_t(code & mask);
             rows[slot * ROW + color % ROW] |= bit;
             if (high) rows[(slots + slot) * ROW + color / ROW] |= bit;
-            if (counted) counted[color * row + slot] += counts[slot];
+            if (counted) counted[color * row + slot] += counts[slot] * float(weight);
         }
     }
 }

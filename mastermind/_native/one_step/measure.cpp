@@ -1,124 +1,148 @@
-// The measures. To add one, write the cost of a part and a row in ROWS; the row's name becomes an algorithm.
+// Shifts a measure's table, and computes its lower bounds.
 #include "one_step/measure.hpp"
 
-#include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 namespace mm {
 namespace {
 
-constexpr uint32_t TABLE_SIZE = 2048;
-constexpr double BIT = 1 << 27;  // the cost of one bit; any larger could overflow a key on a board of MAX_CODES
+constexpr uint32_t MOST_EVEN_SPLITS = 1024;  // in a table; the bound for a larger group is computed when it is needed
+constexpr uint32_t MOST_FLOORED = 255;       // codes in a part; the filters count them in bytes
 
-Cost own_size(uint32_t size) { return size; }
-
-Cost minus_one_if_any(uint32_t size) { return size ? -1 : 0; }
-
-Cost square(uint32_t size) { return Cost(size) * size; }
-
-// The logarithm is summed over prime factors, so that equal products tie exactly. Factoring a large sum of weights
-// takes microseconds, and the same few sums come again and again, so recent results are kept.
-Cost log_of(uint32_t size) {
-    static std::atomic<uint64_t> recent[4096];  // a size in the high half, and its logarithm in the low half
-    std::atomic<uint64_t>& kept = recent[size * GOLDEN >> 52];
-    if (const uint64_t known = kept.load(std::memory_order_relaxed); known >> 32 == size) return uint32_t(known);
-    auto log = [](uint32_t prime) { return Cost(std::llround(std::log2(double(prime)) * BIT)); };
-    Cost sum = 0;
-    uint32_t rest = size;
-    for (uint32_t factor = 2; factor * factor <= rest; factor += 1 + factor % 2)
-        for (; rest % factor == 0; rest /= factor) sum += log(factor);
-    sum += rest > 1 ? log(rest) : 0;
-    kept.store(uint64_t(size) << 32 | uint64_t(sum), std::memory_order_relaxed);
-    return sum;
+// Lowers steps until they never fall, so that their running sum is at most the convex hull of the original one. A run
+// of steps that fall is replaced by its mean, rounded down.
+void make_convex(Cost* steps, uint32_t count) {
+    if (std::is_sorted(steps, steps + count)) return;
+    struct Run {
+        Cost step, length;
+    };
+    std::vector<Run> runs;
+    for (uint32_t i = 0; i < count; ++i) {
+        Run last{steps[i], 1};
+        for (; !runs.empty() && runs.back().step > last.step; runs.pop_back()) {
+            const Cost sum = runs.back().step * runs.back().length + last.step * last.length;
+            last.length += runs.back().length;
+            last.step = sum / last.length;
+        }
+        runs.push_back(last);
+    }
+    for (const Run& run : runs) steps = std::fill_n(steps, run.length, run.step);
 }
-
-Cost n_log_n(uint32_t size) { return size * log_of(size); }
-
-double n_log_n_curve(double size) { return size * std::log2(size) * BIT; }
-
-// By the Cauchy-Schwarz inequality, since the numbers 0 to k - 1 have a variance of (k * k - 1) / 12.
-Measure::Parabola square_parabola(double size, double parts) {
-    return {size * size / parts * (1 - 1e-9), 12 / (parts * (parts * parts - 1))};
-}
-
-// The uniform distribution on k numbers is sub-Gaussian with its own variance v. So a distribution whose mean differs
-// by x has at least x * x / 2v nats less entropy.
-Measure::Parabola n_log_n_parabola(double size, double parts) {
-    return {size * std::log2(size / parts) * BIT, 6 * BIT / (std::log(2) * size * (parts * parts - 1))};
-}
-
-struct Row {
-    const char* name;             // of the algorithm
-    Cost (*part)(uint32_t size);  // below 2^62 for a part of MAX_CODES
-    // See `Measure::largest`.
-    bool largest;
-    Cost rounding;  // how far `part` may be from a convex curve, for each code
-    Measure::Parabola (*parabola)(double size, double parts) = nullptr;  // optional; it only speeds up the search
-    double (*curve)(double size) = nullptr;  // that curve, if `part` is slow for large sizes
-};
-
-constexpr Row ROWS[] = {
-    {"minmax", own_size, true, 0},
-    {"most_parts", minus_one_if_any, false, 0},
-    {"expected_size", square, false, 0, square_parabola},
-    // A size has at most 30 prime factors, each rounded by half a unit, on both sides of a comparison.
-    {"entropy", n_log_n, false, 30, n_log_n_parabola, n_log_n_curve},
-};
-static_assert(std::size(ROWS) <= Measure::MOST);
 
 }  // namespace
 
-std::vector<std::string> Measure::names() {
-    std::vector<std::string> names;
-    for (const Row& row : ROWS) names.push_back(row.name);
-    return names;
+Measure::Measure(const BuiltIn& built_in)
+    : largest(built_in.largest), built_in_(&built_in), whole_(TABULATED), width_(TABULATED), table_(TABULATED) {
+    for (uint32_t size = 0; size < width_; ++size) table_[size] = built_in.part(size);
+    prepare_table();
+    if (!regular_) throw std::logic_error("a built-in measure must be convex");
 }
 
-const Measure& Measure::named(const std::string& name) {
-    static auto* const made = new Lazy<Measure>[std::size(ROWS)];  // never freed: threads may outlive main
-    for (const Row& row : ROWS)
-        if (name == row.name)
-            return made[&row - ROWS].get(
-                [&] { return Measure(row.part, row.largest, row.rounding, row.parabola, row.curve); });
-    throw std::invalid_argument("no such measure");
-}
+void Measure::prepare_table() {
+    if (!largest && whole_ > 1) {
+        slope_ = table_[1];
+        for (size_t row = 0; row < table_.size(); row += width_)
+            for (size_t cell = row + 1; cell < row + whole_; ++cell)
+                slope_ = std::min(slope_, table_[cell] - table_[cell - 1]);
+        for (size_t row = 0; row < table_.size(); row += width_)
+            for (uint32_t size = 1; size < whole_; ++size) table_[row + size] -= slope_ * size;
+    }
 
-Measure::Measure(Cost (*compute)(uint32_t), bool largest_counts, Cost rounding, Parabola (*parabola)(double, double),
-                 double (*curve)(double))
-    : largest(largest_counts), compute_(compute), parabola_(parabola), curve_(curve), base_(largest ? 0 : compute(0)),
-      slope_(largest ? 0 : compute(1) - compute(0)), rounding_(rounding), table_(TABLE_SIZE),
-      lower_bounds_(new Lazy<std::vector<Cost>>[MAX_SLOTS + 1]) {
-    for (uint32_t size = 0; size < TABLE_SIZE; ++size) {
-        const Cost cost = table_[size] = normalized(size);
-        if (largest && cost != size) throw std::invalid_argument("a measure of the largest part must be its size");
-        if (size > 1 && cost - 2 * table_[size - 1] + table_[size - 2] < (size <= SMALL ? 0 : -2 * rounding * size))
-            throw std::invalid_argument("a measure must be convex");
+    regular_ = !by_response();
+    for (uint32_t size = 1; regular_ && size < whole_; ++size) {
+        if (largest) regular_ = table_[size] == size;
+        else if (size > 1) regular_ = table_[size] - table_[size - 1] >= table_[size - 1] - table_[size - 2];
+    }
+    if (regular_) return;
+
+    steps_.resize(table_.size());
+    for (size_t row = 0; row < table_.size(); row += width_) {
+        for (size_t cell = row; cell < row + whole_; ++cell)
+            steps_[cell] = table_[cell + 1] - (largest ? 0 : table_[cell]);
+        make_convex(&steps_[row], whole_);
     }
 }
 
-Cost Measure::of(const uint32_t* sizes, int count, Cost limit) const {
-    Cost least = 0;
-    for (const uint32_t* size = sizes; curve_ && size != sizes + count; ++size)
-        least += *size < TABLE_SIZE ? table_[*size] : Cost(curve_(*size)) - base_ - (slope_ + rounding_) * *size;
-    return curve_ && least > limit ? least : of(sizes, count);
+Cost Measure::of(const uint32_t* sizes, int count, Cost limit, const Response* responses) const {
+    if (is_largest_size()) return part(*std::max_element(sizes, sizes + count));
+    Cost cost = 0;
+    bool is_exact = true;
+    for (int i = 0; i < count; ++i) {
+        cost = join(cost, at_least(sizes[i], responses ? responses[i] : Response(i)));
+        is_exact &= !is_slow(sizes[i]);
+    }
+    if (is_exact || cost > limit) return cost;
+    return std::accumulate(sizes, sizes + count, Cost(0), [&](Cost sum, uint32_t size) { return sum + part(size); });
 }
 
-const Cost* Measure::lower_bounds(int parts) const {
-    return lower_bounds_[parts]
-        .get([&] {
-            std::vector<Cost> made(TABULATED);
-            for (uint32_t size = 0; size < TABULATED; ++size) made[size] = lower_bound(size, parts);
-            return made;
-        })
-        .data();
-}
-
-Cost Measure::lower_bound(uint32_t size, int parts) const {
-    uint32_t each = size / uint32_t(parts), over = size % uint32_t(parts);
+// The lower bound of a regular measure.
+Cost Measure::even(uint32_t size, int parts) const {
+    const uint32_t each = size / uint32_t(parts), over = size % uint32_t(parts);
     if (largest) return part(each + (over != 0));
-    Cost even = (parts - Cost(over)) * part(each) + over * part(each + 1);
-    // For small sizes the curve bends far more than rounding can undo, so no allowance for rounding is needed.
-    return size <= SMALL ? even : std::max<Cost>(even - rounding_ * size, 0);
+    const Cost cost = (parts - Cost(over)) * at_least(each) + over * at_least(each + 1);
+    return std::max<Cost>(cost - rounding(size), 0);
+}
+
+// The lower bounds of any other measure, by size. Each code in turn joins the part where it adds the least.
+std::vector<Cost> Measure::least_costs(std::vector<Response> responses) const {
+    std::vector<const Cost*> next;
+    for (Response response : responses)
+        if (board_->can_occur(response)) next.push_back(&steps_[response * row_step_]);
+    std::vector<Cost> costs(width_, UNSPLIT);
+    costs[0] = 0;
+    for (uint32_t size = 1; size <= whole_ && !next.empty(); ++size) {
+        const Cost*& cheapest = *std::min_element(next.begin(), next.end(), [](auto a, auto b) { return *a < *b; });
+        costs[size] = join(costs[size - 1], *cheapest++);
+    }
+    return costs;
+}
+
+Cost Measure::lower_bound(const Board& board, uint32_t size, bool may_win) const {
+    // Under blacks and whites, one response never occurs.
+    if (regular_) return even(size, std::max(board.responses - board.scores_pegs - !may_win, 1));
+    if (may_win || size > MOST_FLOORED) return 0;  // no guess would meet the bound
+    return bounds_->without_win.get([&] {
+        std::vector<Response> responses(board.win());
+        std::iota(responses.begin(), responses.end(), 0);
+        return least_costs(std::move(responses))[size];
+    });
+}
+
+Measure::GroupBounds Measure::group_bounds(int total, int slots, bool may_win) const {
+    const int parts = most_parts(total, slots, may_win);
+    const bool has_win = total == slots && may_win;
+    const std::vector<Cost>& table = bounds_->of_groups[regular_ ? parts : total + has_win].get([&] {
+        if (regular_) {
+            std::vector<Cost> costs(std::min(width_, MOST_EVEN_SPLITS), UNSPLIT);
+            for (uint32_t size = 0; size < costs.size() && size <= whole_; ++size) costs[size] = even(size, parts);
+            return costs;
+        }
+        std::vector<Response> responses;
+        for (int blacks = 0; blacks <= total; ++blacks)
+            if (blacks < slots || has_win) responses.push_back(Response(peg_response(slots, blacks, total - blacks)));
+        return least_costs(std::move(responses));
+    });
+    return {this, table.data(), uint32_t(table.size()), parts};
+}
+
+Floor::Floor(const Board& board, const Measure& measure, std::vector<uint32_t> weights) : measure_(measure) {
+    if (weights.empty()) return;
+    uint32_t whole = 0;
+    for (uint32_t weight : weights) {
+        whole += weight;
+        offset += alone(weight);
+    }
+    const uint32_t floored = measure.is_regular() ? std::min(uint32_t(weights.size()), MOST_FLOORED) : 0;
+    std::partial_sort(weights.begin(), weights.begin() + floored, weights.end());
+    uint32_t lightest = 0;
+    Cost apart = 2 * measure.rounding(whole), excess = 0;
+    own_.emplace(board, measure.largest, uint32_t(weights.size()), 1, [&](size_t, uint32_t codes) {
+        if (codes > floored) return excess;
+        lightest += weights[codes - 1];
+        apart += alone(weights[codes - 1]);
+        return excess = std::max(excess, measure.at_least(lightest) - apart);
+    });
 }
 
 }  // namespace mm

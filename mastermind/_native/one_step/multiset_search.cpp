@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "board/kernel.hpp"
+#include "one_step/rank.hpp"
 
 namespace mm {
 namespace {
@@ -15,27 +16,49 @@ constexpr uint32_t MEAN_FILTER_FROM = 17;       // possibilities
 constexpr uint32_t SKIP_SYMMETRIC_FROM = 250;   // possibilities; 7×6's second moves get 3 to 7 times quicker
 constexpr uint64_t WORTH_THREADS = 50'000'000;  // pairs of guess and possibility
 
-Ranked rank_guess(const Board& board, const Measure& measure, Secrets& secrets, Code guess) {
-    uint32_t sizes[MAX_PEG_RESPONSES];
-    secrets.count_parts(guess, sizes);
-    return {Ranked::key_of(measure.of(sizes, board.responses), sizes[board.win()]), guess};
-}
-
 // The mean filter pays where a multiset can have more than a block of arrangements.
 bool wants_color_counts(const Position& position, const Measure& measure) {
-    return (measure.largest || measure.has_parabola()) && position.size >= MEAN_FILTER_FROM &&
+    return (measure.is_largest_size() || measure.has_parabola()) && position.size >= MEAN_FILTER_FROM &&
            position.board->slots > 4;
 }
 
 }  // namespace
 
-MultisetSearch::MultisetSearch(const Position& searched, const Measure& by, bool done, Cost least, Control& job)
+MultisetSearch::MultisetSearch(const Position& searched, const std::vector<uint32_t>& weights, const Measure& by,
+                               bool done, Cost least, Control& job)
     : board(*searched.board), position(searched), measure(by), control(job), possibles_done(done), lower_bound(least),
-      families(searched, wants_color_counts(searched, by), job), symmetry(searched.symmetry()) {
+      floor(board, by, weights), families(searched, weights, wants_color_counts(searched, by), job),
+      alone(weights.empty() ? 0 : families.list.size()), symmetry(searched.symmetry()) {
+    for (size_t index = 0; index < weights.size(); ++index)
+        alone[families.places[index] >> 8] += floor.alone(weights[index]);
     if (position.size >= SKIP_SYMMETRIC_FROM) {
         symmetry.find_relabelings();
         skips_symmetric = symmetry.moves_slots();
     }
+    if (board.slots > Shape::SPANNED_PEGS && equate_slots()) skips_symmetric = true;
+}
+
+// Finds the slots whose pegs a guess may exchange because of the possibilities alone, and returns whether there are
+// any. If each possibility has one color in both slots, the exchange changes no response. If all possibilities agree in
+// each of the two, it changes the blacks of all alike, and so keeps the parts. But it may make a guess a possibility,
+// or no longer one, and it gives the parts other responses.
+bool MultisetSearch::equate_slots() {
+    Code varying = 0;
+    for (Code code : position.codes) varying |= code ^ position.codes[0];
+    const bool may_shift = possibles_done && !measure.by_response();
+    bool found = false;
+    for (int slot = 1; slot < board.slots; ++slot) {
+        for (int earlier = slot - 1; earlier >= 0; --earlier) {
+            auto agrees = [&](Code code) { return board.peg(code, earlier) == board.peg(code, slot); };
+            if ((may_shift && !board.peg(varying, earlier) && !board.peg(varying, slot)) ||
+                std::all_of(position.codes.begin(), position.codes.end(), agrees)) {
+                symmetry.equate_slots(earlier, slot);
+                found = true;
+                break;
+            }
+        }
+    }
+    return found;
 }
 
 bool MultisetCursor::make(uint64_t start, WorkMeter& meter) {
@@ -87,30 +110,37 @@ void rank_by_multisets(const Position& position, const Measure& measure, Code hi
     const Board& board = *position.board;
     const uint32_t size = position.size;
     Secrets secrets(board, position.codes.data(), size);
-    if (hint != NO_CODE) ranking.offer(rank_guess(board, measure, secrets, hint));
+    const std::vector<uint32_t> weights = position.weights();
+    auto offer = [&](Code guess) {
+        uint32_t sizes[MAX_PEG_RESPONSES];
+        secrets.count_parts(guess, sizes, weights.empty() ? nullptr : weights.data());
+        const Cost cost = measure.of(sizes, board.responses, ranking.threshold().cost());
+        const uint32_t won = sizes[board.win()];
+        ranking.offer({Ranked::key_of(cost, won), guess, weights.empty() ? 0 : won});
+    };
+    if (hint != NO_CODE) offer(hint);
 
     // Possibilities win ties, and most small positions have one that splits them perfectly.
     const bool all_possibles = size <= ALL_POSSIBLES_UP_TO;
     const uint32_t tries = all_possibles ? size : SAMPLED_POSSIBLES;
-    const Cost perfect = Ranked::key_of(measure.lower_bound(size, board.responses), true);
+    const Ranked perfect = best_conceivable(position, weights, measure, true);
     WorkMeter meter(control);
     for (uint32_t i = 0; i < tries; ++i, meter.spend(size)) {
-        ranking.offer(rank_guess(board, measure, secrets, position.codes[uint64_t(i) * size / tries]));
-        if (all_possibles && !position.from_list && ranking.threshold().key == perfect) return;
+        offer(position.codes[uint64_t(i) * size / tries]);
+        const Ranked& best = ranking.threshold();
+        if (all_possibles && !position.from_list && best.key == perfect.key && best.weight == perfect.weight) return;
     }
+    const Ranked unseen = all_possibles ? best_conceivable(position, weights, measure, false) : perfect;
+    if (ranking.threshold().key < unseen.key) return;
 
-    // One response never occurs, and a guess that is not a possibility cannot get the win.
-    Cost lower_bound = measure.lower_bound(size, std::max(board.responses - 1 - all_possibles, 1));
-    if (ranking.threshold().key < Ranked::key_of(lower_bound, !all_possibles)) return;
-
-    MultisetSearch search(position, measure, all_possibles, lower_bound, control);
+    MultisetSearch search(position, weights, measure, all_possibles, unseen.cost(), control);
     search.shared = uint64_t(size) * board.guess_count >= WORTH_THREADS;
     if (workers <= 1 || !search.shared) return kernel().search_multisets(search, ranking);
 
     // If multisets are few or expensive, threads take one at a time, although each then costs a whole block's
     // filtering.
     if (count_multisets(board.colors, board.slots, board.guesses_repeat()) < 8. * LANES * workers ||
-        board.slots > Shape::MAX_PEGS)
+        board.slots > Shape::SPANNED_PEGS)
         search.task_size = 1;
     const Ranking start = ranking;
     std::mutex mutex;

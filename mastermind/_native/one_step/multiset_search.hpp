@@ -7,22 +7,19 @@
 // cost of every arrangement, which rejects most multisets (multiset_filter.hpp). The arrangements of the others meet a
 // second filter (small_set_filter.hpp or mean_filter.hpp), and the parts of the few that pass are counted
 // (arrangement_counter.hpp). No filter rejects a guess that could enter the ranking.
+//
+// With weights, the size of a group or a part is its weight. The multiset filter and the small-set filter count codes,
+// and so use the measure's `Floor`.
 #pragma once
 
 #include <atomic>
 
 #include "board/position.hpp"
 #include "one_step/families.hpp"
-#include "one_step/measure.hpp"
+#include "one_step/ranking.hpp"
 #include "one_step/shape.hpp"
 
 namespace mm {
-
-// The most parts that a guess can cut the group with this total into. When all colors are right, a single white cannot
-// occur. So that group has one part fewer than total + 1, or two fewer if the guess cannot win.
-inline int most_parts(int total, int slots, bool may_win) {
-    return total < slots ? total + 1 : std::max(slots - !may_win, 1);
-}
 
 // How one multiset sorts the possibilities into groups, and the lower bounds of each group and of all together.
 template <int SLOTS>
@@ -37,11 +34,11 @@ struct Grouping {
 struct MultisetSearch {
     static bool suits(const Position& position) {
         const Board& board = *position.board;
-        return position.listed && board.scores_pegs && board.allows_every_arrangement() && !board.is_weighted();
+        return position.listed && board.scores_pegs && board.allows_every_arrangement() && !position.possible_only;
     }
 
-    MultisetSearch(const Position& position, const Measure& measure, bool possibles_done, Cost lower_bound,
-                   Control& control);
+    MultisetSearch(const Position& position, const std::vector<uint32_t>& weights, const Measure& measure,
+                   bool possibles_done, Cost lower_bound, Control& control);
 
     const Board& board;
     const Position& position;
@@ -49,7 +46,9 @@ struct MultisetSearch {
     Control& control;
     const bool possibles_done;  // the ranking has seen every possible code
     const Cost lower_bound;     // on the cost of every guess that is still to be seen
+    const Floor floor;
     const Families families;
+    std::vector<Cost> alone;  // with weights, by family: the sum of `Floor::alone` over its members
     Symmetry symmetry;
     bool skips_symmetric = false;  // counting is so expensive that each arrangement is first tested for symmetry
     bool shared = false;           // the search is long enough to share among threads, and to report progress
@@ -57,6 +56,9 @@ struct MultisetSearch {
     std::atomic<uint64_t> next_task{0};
 
     void report(Code multiset) const;
+
+private:
+    bool equate_slots();
 };
 
 // The multisets that one thread takes from a search, in order. They come from the board's list, or are generated as

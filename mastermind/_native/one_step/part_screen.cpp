@@ -26,7 +26,7 @@ bool PartScreen::suits(const Position& position) {
 
 PartScreen::PartScreen(const Position& position, uint32_t largest_part, Control& control)
     : slots(position.board->slots), blocks(blocks_for(position.board->multisets().list.size())),
-      families(position, false, control), totals(families.list.size() * blocks),
+      families(position, {}, false, control), totals(families.list.size() * blocks),
       secrets(*position.board, by_family(position, families).data(), position.size), part(position.size / LANES + 1),
       shares(families.list.size()) {
     const Board& board = *position.board;

@@ -27,16 +27,16 @@ std::vector<Code> Pool::among(const std::vector<Code>& codes) const {
     return found;
 }
 
-std::vector<Code> Pool::obeying_hints(const Position& position) const {
+std::vector<Code> Pool::allowed_in(const Position& position) const {
     std::vector<Code> found;
     for (Code guess : guesses)
-        if (position.obeys_hints(guess)) found.push_back(guess);
+        if (position.possible_only ? position.contains(guess) : position.obeys_hints(guess)) found.push_back(guess);
     return found;
 }
 
 void Pool::search(const Position& position, const Measure& measure, Code& best, Control& control, int workers) const {
     const Board& board = *position.board;
-    Cost least = Ranked::key_of(measure.lower_bound(position.size, board.responses), true);
+    Cost least = Ranked::key_of(measure.lower_bound(board, position.size, true), true);
     if (guesses.size() * LONG_FROM_ONE_IN >= board.guess_count && !control.has_deadline()) {
         Ranking of_all(1);
         rank_guesses(position, measure, NO_CODE, of_all, control, workers);
@@ -44,19 +44,15 @@ void Pool::search(const Position& position, const Measure& measure, Code& best, 
         least = of_all.threshold().key;
     }
 
-    Cost key = std::numeric_limits<Cost>::max();
-    std::vector<uint32_t> sizes(board.responses);
+    Cost key = Ranked::key_of(Measure::UNSPLIT, true);
     ResponseTable table(position, control, workers);
     Batches batches(position, table.width(), control, [&](const Batch& batch) {
-        Ranking better(1);
-        better.offer({key, 0});
         table.fill(batch);
-        table.rank(measure, better);
-        // The ranking breaks ties by code, not by the pool's order, so find the first guess with the best key.
-        for (size_t guess = 0; guess < batch.count && key > better.threshold().key; ++guess) {
-            table.copy_sizes(guess, sizes.data());
-            if (Ranked::key_of(measure.of(sizes.data(), board.responses), sizes.back()) == better.threshold().key)
-                key = better.threshold().key, best = batch.code(board, guess);
+        for (size_t guess = 0; guess < batch.count; ++guess) {
+            if (const Cost own = table.rank(guess, measure, key / 2).key; own < key) {
+                key = own;
+                best = batch.code(board, guess);
+            }
         }
         return key > least;
     });

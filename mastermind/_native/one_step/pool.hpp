@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "board/position.hpp"
-#include "one_step/measure.hpp"
+#include "one_step/ranking.hpp"
 
 namespace mm {
 
@@ -18,10 +18,13 @@ public:
 
     const std::vector<Code> guesses;
 
-    std::vector<Code> obeying_hints(const Position& position) const;
+    std::vector<Code> allowed_in(const Position& position) const;
 
-    // Keeps the best so far in `best`, which stays as it is if no guess splits the possibilities. The rules must have
-    // neither weights nor hard mode.
+    static bool suits(const Position& position) {
+        return !position.board->is_weighted() && !position.board->hard && !position.possible_only;
+    }
+
+    // Keeps the best so far in `best`, which stays as it is if no guess splits the possibilities.
     void search(const Position& position, const Measure& measure, Code& best, Control& control, int workers) const;
 
 private:

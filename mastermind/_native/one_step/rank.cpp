@@ -3,17 +3,17 @@
 #include "one_step/rank.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
-#include "board/kernel.hpp"
 #include "one_step/multiset_search.hpp"
 #include "one_step/response_table.hpp"
 #include "one_step/small_sets.hpp"
+#include "platform/compiler.hpp"
 
 namespace mm {
 namespace {
 
-constexpr size_t SMALL_SET_BATCH = 16 * LANES;
 constexpr double DENSE = 0.5;  // of the board's codes
 
 // Where the allowed guesses are most of the board, the best guess of the whole board is usually among them. It is
@@ -22,11 +22,10 @@ constexpr double DENSE = 0.5;  // of the board's codes
 bool rank_on_whole_board(const Position& position, const Goal& goal, Control& control, int workers) {
     const Board& board = *position.board;
     if (!board.scores_pegs || !board.lists_guesses() || board.is_weighted() || goal.ranking.width() > 1 ||
-        control.has_deadline())
+        control.has_deadline() || position.possible_only)
         return false;
-    const double allowed = board.only_possible_guesses() ? position.size : board.guess_count;
     const double codes = count_codes(board.colors, board.slots, board.repeats);
-    if (allowed < DENSE * codes) return false;
+    if (position.guess_count() < DENSE * codes) return false;
 
     const Board& whole = board.with_every_guess();
     std::vector<Code> secrets;
@@ -40,18 +39,31 @@ bool rank_on_whole_board(const Position& position, const Goal& goal, Control& co
     return goal.ranking.offer({of_all.threshold().key, best}), true;
 }
 
-// No guess that is a possibility, or with `may_win` false no other guess, is better than this. At best the
-// possibilities are split evenly, or each is alone in its part.
-Ranked best_conceivable(const Position& position, const Measure& measure, bool may_win) {
-    Cost least = measure.lower_bound(position.weight(), position.board->responses - !may_win);
-    const std::vector<uint32_t> weights = position.weights();
-    if (weights.empty()) return {Ranked::key_of(least, may_win), 0};
-    if (weights.size() <= size_t(position.board->responses))
-        least = std::max(least, measure.of(weights.data(), int(weights.size())));
-    return {Ranked::key_of(least, may_win), 0, may_win ? *std::max_element(weights.begin(), weights.end()) : 0};
+// Offers the goal the guesses in some `lanes` of a block. The block starts at `first` in the batch, and at `column` in
+// the table.
+void offer(ResponseTable& table, size_t column, const Batch& batch, size_t first, uint32_t lanes, const Board& board,
+           Goal& goal) {
+    for (; lanes; lanes &= lanes - 1) {
+        const int lane = lowest_bit(lanes);
+        Ranked guess = table.rank(column + lane, goal.measure, goal.ranking.threshold().cost());
+        if (guess.key > goal.ranking.threshold().key || guess.cost() >= Measure::UNSPLIT) continue;
+        guess.code = batch.code(board, first + lane);
+        goal.offer(guess);
+    }
 }
 
 }  // namespace
+
+// At best the possibilities are split evenly, or each is alone in its part.
+Ranked best_conceivable(const Position& position, const std::vector<uint32_t>& weights, const Measure& measure,
+                        bool may_win) {
+    const uint32_t whole = weights.empty() ? position.size : std::accumulate(weights.begin(), weights.end(), 0u);
+    Cost least = measure.lower_bound(*position.board, whole, may_win);
+    if (weights.empty()) return {Ranked::key_of(least, may_win), 0};
+    if (measure.is_regular() && weights.size() <= size_t(position.board->responses))
+        least = std::max(least, measure.of(weights.data(), int(weights.size())));
+    return {Ranked::key_of(least, may_win), 0, may_win ? *std::max_element(weights.begin(), weights.end()) : 0};
+}
 
 void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
                   int workers) {
@@ -69,28 +81,34 @@ void rank_guesses(const Position& position, Goal* first, Goal* end, Code hint, C
 
     const Board& board = *position.board;
     std::optional<SmallSet> small;
-    std::optional<ResponseTable> table;
-    if (SmallSet::suits(position)) small.emplace(position, first, end);
-    else table.emplace(position, control, workers);
-    WorkMeter meter(control);
+    if (SmallSet::suits(position, first, end)) small.emplace(position, first, end);
+    ResponseTable table(position, control, workers, small.has_value());
     auto is_open = [](const Goal& goal) { return goal.unseen < goal.ranking.threshold(); };
-    Batches batches(position, small ? SMALL_SET_BATCH : table->width(), control, [&](const Batch& batch) {
-        if (small) meter.spend(batch.count * position.size), kernel().rank_small_set(*small, batch);
-        else table->fill(batch);
-        for (Goal* goal = first; goal != end; ++goal) {
-            if (table && is_open(*goal)) table->rank(goal->measure, goal->ranking);
-            if (goal->in_order()) goal->unseen.code = batch.code(board, batch.count - 1);
+    Batches batches(position, table.width(), control, [&](const Batch& batch) {
+        if (small) small->read_limits();
+        else table.fill(batch);
+        for (size_t start = 0, block = 0; start < batch.count; start += LANES, ++block) {
+            uint32_t lanes = first_lanes(batch.count - start);
+            if (small && !(lanes &= table.fill_filtered(*small, batch.blocks + block * board.slots))) continue;
+            for (Goal* goal = first; goal != end; ++goal) {
+                if (!is_open(*goal)) continue;
+                const uint32_t within = table.may_be_within(block, goal->measure, goal->limit());
+                offer(table, small ? 0 : start, batch, start, lanes & within, board, *goal);
+            }
+            if (small) small->read_limits();
         }
+        for (Goal* goal = first; goal != end; ++goal)
+            if (goal->in_order()) goal->unseen.code = batch.code(board, batch.count - 1);
         return std::any_of(first, end, is_open);
     });
     if (hint != NO_CODE) batches.of({hint});
 
     // Possibilities win ties, and most small positions have one that splits them perfectly.
-    const bool possibles_first = position.listed && !board.only_possible_guesses() &&
+    const bool possibles_first = position.listed && !position.only_possible_guesses() &&
                                  position.size <= std::min<uint32_t>(board.guess_count / 8, board.responses);
     if (possibles_first) batches.of(position.codes);
     for (Goal* goal = first; goal != end; ++goal)
-        goal->unseen = best_conceivable(position, goal->measure, !possibles_first);
+        goal->unseen = best_conceivable(position, position.weights(), goal->measure, !possibles_first);
     if (std::any_of(first, end, is_open)) batches.of_all_allowed();
 }
 

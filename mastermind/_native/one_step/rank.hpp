@@ -1,12 +1,12 @@
 // The best guesses by a measure, under any rules.
 //
 // Blacks and whites, with every code of the board allowed as a guess, have a faster search of their own: see
-// multiset_search.hpp. All other rules score each guess: in a `SmallSet` if there are few possibilities, and else in a
-// `ResponseTable`. All three follow the same tie rule.
+// multiset_search.hpp. All other rules score each guess in a `ResponseTable`, with a `SmallSet` in front of it if there
+// are few possibilities. Both searches follow the same tie rule.
 #pragma once
 
 #include "board/position.hpp"
-#include "one_step/measure.hpp"
+#include "one_step/ranking.hpp"
 
 namespace mm {
 
@@ -14,6 +14,11 @@ namespace mm {
 // thrown, the ranking holds the best guesses so far.
 void rank_guesses(const Position& position, const Measure& measure, Code hint, Ranking& ranking, Control& control,
                   int workers);
+
+// No guess that is a possibility, or with `may_win` false no other guess, is better than this. `weights` are those of
+// the position.
+Ranked best_conceivable(const Position& position, const std::vector<uint32_t>& weights, const Measure& measure,
+                        bool may_win);
 
 // A ranking to fill, and what is known of the guesses that are still to come.
 struct Goal {

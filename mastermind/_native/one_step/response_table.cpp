@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "board/kernel.hpp"
+#include "one_step/small_sets.hpp"
 
 namespace mm {
 namespace {
@@ -28,22 +29,48 @@ size_t width_for(const Position& position, size_t rows, int workers) {
 
 }  // namespace
 
-ResponseTable::ResponseTable(const Position& position, Control& control, int workers)
+ResponseTable::ResponseTable(const Position& position, Control& control, int workers, bool filtered)
     : position_(position), board_(*position.board), control_(control), meter_(control), responses_(board_.responses),
-      holds_sizes_(!position.listed || 2 * size_t(position.size) >= responses_),
+      is_wide_(responses_ > 256),
+      holds_sizes_(!filtered && (!position.listed || 2 * size_t(position.size) >= responses_)),
       workers_(holds_sizes_ && position.size >= SHARED_FROM ? workers : 1),
-      width_(width_for(position, holds_sizes_ ? responses_ : position.size, workers_)), weights_(position.weights()),
-      whole_(position.weight()), sizes_(holds_sizes_ ? 0 : responses_) {}
+      width_(filtered ? STRIP * LANES : width_for(position, holds_sizes_ ? responses_ : position.size, workers_)),
+      height_(position.size + SmallSet::CHUNK), weights_(position.weights()), whole_(position.weight()),
+      parts_(std::min<size_t>(responses_, position.size) + 1), part_responses_(parts_.size()) {
+    if (holds_sizes_) return;
+    secrets_.reserve(position.size);
+    for (Code code : position.codes) secrets_.push_back(board_.unpack(code));
+    cells_.resize(2 * height_);
+    sizes_.resize(responses_);
+}
+
+// Calls `take` with each possibility's index and its response to the guess.
+template <class Take>
+void ResponseTable::each_response(size_t guess, Take take) const {
+    const uint8_t* const low = &cells_[guess / LANES * 2 * height_].lane[guess % LANES];
+    const uint8_t* const high = low + height_ * LANES;
+    const size_t rows = position_.size;
+    if (is_wide_)
+        for (size_t row = 0; row < rows; ++row) take(row, Response(high[row * LANES] << 8 | low[row * LANES]));
+    else
+        for (size_t row = 0; row < rows; ++row) take(row, Response(low[row * LANES]));
+}
+
+uint32_t ResponseTable::fill_filtered(const SmallSet& filter, const Plane* guesses) {
+    meter_.spend(LANES * position_.size);
+    Plane* const low = cells_of(0);
+    return kernel().scan_small_set(filter, secrets_.data(), guesses, low, is_wide_ ? low + height_ : nullptr);
+}
 
 void ResponseTable::fill(const Batch& batch) {
     batch_ = batch;
     const size_t blocks = blocks_for(batch.count);
     meter_.spend(batch.count * position_.size);
     if (!holds_sizes_) {
-        stride_ = blocks * LANES;
-        cells_.resize(position_.size * stride_);
-        for (size_t row = 0; row < position_.size; ++row)
-            score_guesses(board_, position_.codes[row], batch.blocks, blocks, &cells_[row * stride_]);
+        cells_.resize(blocks * 2 * height_);
+        for (size_t block = 0; block < blocks; ++block)
+            score_block(board_, batch.blocks + block * board_.slots, secrets_.data(), position_.size, cells_of(block),
+                        is_wide_ ? cells_of(block) + height_ : nullptr);
         return;
     }
     sizes_.assign(blocks * LANES * responses_, 0);
@@ -61,42 +88,22 @@ void ResponseTable::count_parts(size_t first_block, size_t blocks) {
     const size_t block_cells = LANES * responses_;
     uint32_t* const sizes = &sizes_[first_block * block_cells];
     WorkMeter meter(control_);
-    if (responses_ > ResponseRows::FEW_RESPONSES || !weights_.empty())
-        return count_one_by_one(guesses, blocks, sizes, meter);
     ResponseRows rows;
     rows.responses = int(responses_);
-    const size_t most = std::min<size_t>(position_.size, ResponseRows::MAX_CODES);
-    const std::unique_ptr<Plane[]> cells(new Plane[most * blocks]);
-    for (size_t start = 0; start < position_.size; start += most, meter.spend(most * blocks * 10)) {
+    rows.high = is_wide_ ? blocks : 0;
+    const size_t most = std::min<size_t>(position_.size, ResponseRows::MAX_CODES), stride = blocks + rows.high;
+    const std::unique_ptr<Plane[]> cells(new Plane[most * stride]);
+    for (size_t start = 0; start < position_.size; start += most, meter.spend(most * blocks * 20)) {
         rows.count = std::min(most, position_.size - start);
         for (size_t row = 0; row < rows.count; ++row) {
-            rows.of[row] = &cells[row * blocks];
-            score_guesses(board_, position_.codes[start + row], guesses, blocks, &cells[row * blocks]);
+            Plane* const low = &cells[row * stride];
+            score_guesses(board_, position_.codes[start + row], guesses, blocks, low,
+                          is_wide_ ? low + blocks : nullptr);
+            rows.of[row] = low;
         }
+        const uint32_t* const weights = weights_.empty() ? nullptr : &weights_[start];
         for (size_t block = 0; block < blocks; ++block)
-            kernel().add_part_sizes(rows, block, sizes + block * block_cells);
-    }
-}
-
-void ResponseTable::count_one_by_one(const Plane* guesses, size_t blocks, uint32_t* all_sizes, WorkMeter& meter) const {
-    constexpr size_t CHUNK = 128;
-    Pegs secrets[CHUNK];
-    Plane low[CHUNK], high[CHUNK];
-    const bool wide = responses_ > 256;
-    for (size_t start = 0; start < position_.size; start += CHUNK, meter.spend(CHUNK * blocks * LANES)) {
-        const size_t count = std::min<size_t>(CHUNK, position_.size - start);
-        for (size_t row = 0; row < count; ++row) secrets[row] = board_.unpack(position_.codes[start + row]);
-        for (size_t block = 0; block < blocks; ++block) {
-            score_block(board_, guesses + block * board_.slots, secrets, count, low, wide ? high : nullptr);
-            uint32_t* const sizes = all_sizes + block * LANES * responses_;
-            for (size_t row = 0; row < count; ++row) {
-                const uint32_t weight = weight_at(start + row);
-                for (size_t lane = 0; !wide && lane < LANES; ++lane)
-                    sizes[low[row].lane[lane] * size_t(LANES) + lane] += weight;
-                for (size_t lane = 0; wide && lane < LANES; ++lane)
-                    sizes[(high[row].lane[lane] * size_t(256) + low[row].lane[lane]) * LANES + lane] += weight;
-            }
-        }
+            kernel().add_part_sizes(rows, block, weights, sizes + block * block_cells);
     }
 }
 
@@ -112,74 +119,47 @@ void ResponseTable::count_unlisted() {
                 rows[guess * responses_ + response];
 }
 
-void ResponseTable::rank(const Measure& measure, Ranking& ranking) {
-    if (!weights_.empty()) rank_weights(measure, ranking);
-    else if (holds_sizes_) rank_sizes(measure, ranking);
-    else if (measure.largest) rank_responses<true>(measure, ranking);
-    else rank_responses<false>(measure, ranking);
+// In the layout for small sets, a first pass counts the parts. A second takes each part at its first member, and resets
+// its counter.
+Ranked ResponseTable::rank(size_t guess, const Measure& measure, Cost limit) {
+    uint32_t* const parts = parts_.data();
+    Response* const responses = part_responses_.data();
+    int count = 0;
+    auto take = [&](Response response, uint32_t size) {
+        parts[count] = size;
+        responses[count] = response;
+        count += size != 0;
+    };
+    uint32_t won;
+    if (holds_sizes_) {
+        const uint32_t* const sizes = sizes_of(guess);
+        for (size_t response = 0; response < responses_; ++response) take(Response(response), sizes[response * LANES]);
+        won = sizes[(responses_ - 1) * LANES];
+    } else {
+        uint32_t* const sizes = sizes_.data();
+        each_response(guess, [&](size_t row, Response response) { sizes[response] += weight_at(row); });
+        won = sizes[responses_ - 1];
+        each_response(guess, [&](size_t, Response response) { take(response, std::exchange(sizes[response], 0)); });
+    }
+    const Cost cost = count > 1 ? measure.of(parts, count, limit, responses) : Measure::UNSPLIT;
+    return {Ranked::key_of(cost, won), NO_CODE, weights_.empty() ? 0 : won};
 }
 
-void ResponseTable::rank_sizes(const Measure& measure, Ranking& ranking) {
-    const Cost unsplit = measure.part(position_.size);
-    for (size_t first = 0; first < batch_.count; first += LANES) {
-        const uint32_t *const sizes = sizes_of(first), *const wins = sizes + (responses_ - 1) * LANES;
-        int32_t largest[LANES] = {};  // signed, which every instruction set can compare
-        Cost sums[LANES] = {};
-        for (const uint32_t* row = sizes; row <= wins; row += LANES) {
-            if (measure.largest)
-                for (int lane = 0; lane < LANES; ++lane) largest[lane] = std::max(largest[lane], int32_t(row[lane]));
-            else
-                for (int lane = 0; lane < LANES; ++lane) sums[lane] += measure.part(row[lane]);
-        }
-        for (size_t lane = 0; lane < std::min<size_t>(LANES, batch_.count - first); ++lane) {
-            const Cost cost = largest[lane] + sums[lane], key = Ranked::key_of(cost, wins[lane]);
-            if (cost < unsplit && key <= ranking.threshold().key)
-                ranking.offer({key, batch_.code(board_, first + lane)});
-        }
+uint32_t ResponseTable::may_be_within(size_t block, const Measure& measure, Cost limit) const {
+    if (!holds_sizes_) return ~0u;
+    const uint32_t* row = sizes_of(block * LANES);
+    int32_t largest[LANES] = {};  // signed, which every instruction set can compare
+    Cost costs[LANES] = {};
+    for (Response response = 0; response < responses_; ++response, row += LANES) {
+        if (measure.is_largest_size())
+            for (int lane = 0; lane < LANES; ++lane) largest[lane] = std::max(largest[lane], int32_t(row[lane]));
+        else
+            for (int lane = 0; lane < LANES; ++lane)
+                costs[lane] = measure.join(costs[lane], measure.at_least(row[lane], response));
     }
-}
-
-// Gathers each guess's parts that are not empty. In the layout for small sets, a part is taken at its first member.
-void ResponseTable::rank_weights(const Measure& measure, Ranking& ranking) {
-    std::vector<uint32_t> parts(std::min<size_t>(responses_, position_.size) + 1);
-    for (size_t guess = 0; guess < batch_.count; ++guess) {
-        int count = 0;
-        uint32_t won;
-        auto take = [&](uint32_t size) { parts[count] = size, count += size != 0; };
-        if (holds_sizes_) {
-            const uint32_t* const sizes = sizes_of(guess);
-            for (size_t response = 0; response < responses_; ++response) take(sizes[response * LANES]);
-            won = sizes[(responses_ - 1) * LANES];
-        } else {
-            const Response* const column = &cells_[guess];
-            for (size_t row = 0; row < position_.size; ++row) sizes_[column[row * stride_]] += weights_[row];
-            won = sizes_.back();
-            for (size_t row = 0; row < position_.size; ++row) take(std::exchange(sizes_[column[row * stride_]], 0));
-        }
-        if (count < 2) continue;
-        const Cost key = Ranked::key_of(measure.of(parts.data(), count, ranking.threshold().cost()), won);
-        if (key <= ranking.threshold().key) ranking.offer({key, batch_.code(board_, guess), won});
-    }
-}
-
-// The first pass counts the parts. The second adds each part's cost at its first member, and resets its counter.
-template <bool LARGEST>
-void ResponseTable::rank_responses(const Measure& measure, Ranking& ranking) {
-    const Cost unsplit = measure.part(position_.size);
-    const size_t stride = stride_, end = position_.size * stride;
-    uint32_t* const sizes = sizes_.data();
-    for (size_t guess = 0; guess < batch_.count; ++guess) {
-        const Response* const column = &cells_[guess];
-        for (size_t cell = 0; cell < end; cell += stride) ++sizes[column[cell]];
-        const bool possible = sizes[responses_ - 1];
-        Cost cost = 0;
-        for (size_t cell = 0; cell < end; cell += stride) {
-            const uint32_t size = std::exchange(sizes[column[cell]], 0);
-            cost = LARGEST ? std::max<Cost>(cost, size) : cost + measure.part(size);
-        }
-        const Cost key = Ranked::key_of(cost, possible);
-        if (cost < unsplit && key <= ranking.threshold().key) ranking.offer({key, batch_.code(board_, guess)});
-    }
+    uint32_t lanes = 0;
+    for (int lane = 0; lane < LANES; ++lane) lanes |= uint32_t(largest[lane] + costs[lane] <= limit) << lane;
+    return lanes;
 }
 
 bool ResponseTable::splits(size_t guess) const {
@@ -188,9 +168,12 @@ bool ResponseTable::splits(size_t guess) const {
         while (!*size) size += LANES;
         return *size < whole_;
     }
-    for (size_t row = 1; row < position_.size; ++row)
-        if (cells_[row * stride_ + guess] != cells_[guess]) return true;
-    return false;
+    Response first = 0, differ = 0;
+    each_response(guess, [&](size_t row, Response response) {
+        if (!row) first = response;
+        differ |= response ^ first;
+    });
+    return differ;
 }
 
 void ResponseTable::copy_sizes(size_t guess, uint32_t* sizes) const {
@@ -200,7 +183,7 @@ void ResponseTable::copy_sizes(size_t guess, uint32_t* sizes) const {
         return;
     }
     std::fill_n(sizes, responses_, 0);
-    for (size_t row = 0; row < position_.size; ++row) sizes[cells_[row * stride_ + guess]] += weight_at(row);
+    each_response(guess, [&](size_t row, Response response) { sizes[response] += weight_at(row); });
 }
 
 bool ResponseTable::has_sizes(size_t guess, uint32_t* sizes) const {
@@ -211,11 +194,10 @@ bool ResponseTable::has_sizes(size_t guess, uint32_t* sizes) const {
         return !differ;
     }
     // Both splits have the same sum, so they are equal if no counter would go below zero.
-    const Response* const column = &cells_[guess];
-    const size_t stride = stride_, rows = position_.size;
     bool equal = true;
-    for (size_t row = 0; row < rows; ++row) equal &= int32_t(sizes[column[row * stride]] -= weight_at(row)) >= 0;
-    for (size_t row = 0; row < rows; ++row) sizes[column[row * stride]] += weight_at(row);
+    each_response(guess,
+                  [&](size_t row, Response response) { equal &= int32_t(sizes[response] -= weight_at(row)) >= 0; });
+    each_response(guess, [&](size_t row, Response response) { sizes[response] += weight_at(row); });
     return equal;
 }
 
@@ -248,11 +230,15 @@ const std::vector<uint64_t>& ResponseTable::hashes() {
         }
         for (int first = 0; first < LANES; first += 8) {
             uint64_t hash[8] = {};
-            const Response* cells = &cells_[block * LANES + first];
-            for (size_t row = 0; weights_.empty() && row < position_.size; ++row, cells += stride_)
-                for (int lane = 0; lane < 8; ++lane) hash[lane] += digits_[cells[lane]];
-            for (size_t row = 0; row < weights_.size(); ++row, cells += stride_)
-                for (int lane = 0; lane < 8; ++lane) hash[lane] += digits_[cells[lane]] * weights_[row];
+            const uint8_t* low = cells_of(block)->lane + first;
+            for (size_t row = 0; row < position_.size; ++row, low += LANES) {
+                const uint8_t* const high = low + height_ * LANES;
+                if (!is_wide_ && weights_.empty())
+                    for (int lane = 0; lane < 8; ++lane) hash[lane] += digits_[low[lane]];
+                else
+                    for (int lane = 0; lane < 8; ++lane)
+                        hash[lane] += digits_[high[lane] << 8 | low[lane]] * weight_at(row);
+            }
             std::copy_n(hash, 8, hashes + first);
         }
     }

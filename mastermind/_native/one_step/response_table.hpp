@@ -4,7 +4,7 @@
 // stored response only two or three times. So it takes a few megabytes at most, whatever the rules. It has one of two
 // layouts, which give the same part sizes:
 // - For a small set, a row for each possibility holds its responses. The responses that do not occur, of which there
-//   may be thousands, then cost nothing.
+//   may be thousands, then cost nothing, and a guess that a filter has rejected is never counted.
 // - For a large set, a row for each response holds the sizes of its parts. Threads share out the columns.
 //
 // With weights, the size of a part is the sum of its weights.
@@ -13,22 +13,32 @@
 #include <vector>
 
 #include "one_step/batches.hpp"
-#include "one_step/measure.hpp"
+#include "one_step/ranking.hpp"
 
 namespace mm {
 
+struct SmallSet;
+
 class ResponseTable {
 public:
-    ResponseTable(const Position& position, Control& control, int workers);
+    // A table that is `filtered` has the layout for small sets.
+    ResponseTable(const Position& position, Control& control, int workers, bool filtered = false);
 
     size_t width() const { return width_; }  // the most guesses in a batch
     void fill(const Batch& batch);
 
-    // Offers the guesses of the batch that split the possibilities.
-    void rank(const Measure& measure, Ranking& ranking);
+    // Fills only the first block of the table, and only as far as is needed to reject its guesses. Returns a bit for
+    // each guess that passes. The columns of those are complete.
+    uint32_t fill_filtered(const SmallSet& filter, const Plane* guesses);
 
-    // Whether the guess leaves more than one part. Here and below, `guess` is an index in the batch.
-    bool splits(size_t guess) const;
+    // Here and below, `guess` is an index in the batch. The code of the result is unset, and a guess that splits
+    // nothing has the cost UNSPLIT. For `limit`, see `Measure::of`.
+    Ranked rank(size_t guess, const Measure& measure, Cost limit);
+
+    // Returns a bit for each guess of a block that may cost `limit` or less. It takes far less time than `rank`.
+    uint32_t may_be_within(size_t block, const Measure& measure, Cost limit) const;
+
+    bool splits(size_t guess) const;  // whether the guess leaves more than one part
 
     // The part sizes of a guess, one for each response.
     void copy_sizes(size_t guess, uint32_t* sizes) const;
@@ -40,16 +50,17 @@ public:
 
 private:
     void count_parts(size_t first_block, size_t blocks);
-    void count_one_by_one(const Plane* guesses, size_t blocks, uint32_t* sizes, WorkMeter& meter) const;
     void count_unlisted();
     void make_digits();
-    template <bool LARGEST>
-    void rank_responses(const Measure& measure, Ranking& ranking);
-    void rank_sizes(const Measure& measure, Ranking& ranking);
-    void rank_weights(const Measure& measure, Ranking& ranking);
 
     uint32_t weight_at(size_t row) const { return weights_.empty() ? 1 : weights_[row]; }
 
+    // The layout for small sets.
+    Plane* cells_of(size_t block) { return &cells_[block * 2 * height_]; }
+    template <class Take>
+    void each_response(size_t guess, Take take) const;
+
+    // The layout for large sets.
     const uint32_t* sizes_of(size_t guess) const { return &sizes_[guess / LANES * LANES * responses_ + guess % LANES]; }
 
     const Position& position_;
@@ -57,16 +68,19 @@ private:
     Control& control_;
     WorkMeter meter_;
     const size_t responses_;
+    const bool is_wide_;  // a response takes two bytes
     const bool holds_sizes_;
     const int workers_;
-    const size_t width_;
+    const size_t width_, height_;
     const std::vector<uint32_t> weights_;  // of the possibilities; empty if the board has none
     const uint32_t whole_;                 // the size of a part that has them all
 
     Batch batch_{};
-    size_t stride_ = 0;            // of a row of `cells_`
-    std::vector<Response> cells_;  // by possibility and guess
+    std::vector<Pegs> secrets_;
+    std::vector<Plane> cells_;     // by block: `height_` rows of low bytes, and then as many of high bytes
     std::vector<uint32_t> sizes_;  // by block, response and lane; in the other layout, zeroed counters for one guess
+    std::vector<uint32_t> parts_;  // of the guess that is being ranked: the sizes that are not zero
+    std::vector<Response> part_responses_;
     std::vector<uint64_t> digits_, hashes_;
     bool hashes_exactly_ = false;
 };

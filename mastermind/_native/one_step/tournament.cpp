@@ -14,7 +14,8 @@ constexpr uint64_t MAX_PAIRS = 200'000'000;                 // between rounds, s
 // The first size of the hash table, as a power of two. It is enough for most positions of this size, since a crowded
 // table is slow and so is growing it.
 int first_bucket_bits(const Position& position) {
-    const size_t rows = std::min<size_t>({position.board->guess_count, size_t(position.size) * 200, 8192});
+    const size_t most = position.listed ? 8192 : 16;  // symmetry leaves an unlisted position few guesses
+    const size_t rows = std::min<size_t>({position.guess_count(), size_t(position.size) * 200, most});
     int bits = 6;
     while (size_t(1) << bits < 4 * rows) ++bits;
     return bits;
@@ -22,8 +23,8 @@ int first_bucket_bits(const Position& position) {
 
 }  // namespace
 
-Tournament::Tournament(const Position& position, const Pick& pick, Control& control, int workers)
-    : position_(position), pick_(pick), responses_(position.board->responses),
+Tournament::Tournament(const Position& position, Pick pick, Control& control, int workers)
+    : position_(position), pick_(std::move(pick)), responses_(position.board->responses),
       round_rows_(std::min(ROUND_ROWS, ROUND_CELLS / responses_)), table_(position, control, workers),
       batches_(position, table_.width(), control, [this](const Batch& batch) { return enter(batch), true; }),
       buckets_(size_t(1) << first_bucket_bits(position)), shift_(64 - first_bucket_bits(position)) {

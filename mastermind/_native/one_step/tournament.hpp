@@ -12,12 +12,12 @@
 
 namespace mm {
 
+// Gets part sizes, with a row for each guess and a column for each response, and returns the best row.
+using Pick = std::function<size_t(const uint32_t* sizes, size_t rows)>;
+
 class Tournament {
 public:
-    // Gets a row for each guess and a column for each response, and returns the best row.
-    using Pick = std::function<size_t(const uint32_t* sizes, size_t rows)>;
-
-    Tournament(const Position& position, const Pick& pick, Control& control, int workers);
+    Tournament(const Position& position, Pick pick, Control& control, int workers);
 
     void enter(const std::vector<Code>& guesses) { batches_.of(guesses); }
     void enter_all_allowed() { batches_.of_all_allowed(); }
@@ -39,7 +39,7 @@ private:
     size_t place_of(uint64_t hash) const { return size_t(hash * GOLDEN >> shift_); }
 
     const Position& position_;
-    const Pick& pick_;
+    const Pick pick_;
     const size_t responses_, round_rows_;
     ResponseTable table_;
     Batches batches_;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "board/guesses.hpp"
-#include "one_step/chooser.hpp"
+#include "one_step/one_step.hpp"
 
 namespace mm {
 namespace {
@@ -16,7 +16,7 @@ constexpr size_t HEAVIEST = 100;  // so many possibilities are tried first, in c
 class TwoRows : public Chooser {
     Choice choose(const Position& position, Control& control, int workers) override {
         const Board& board = *position.board;
-        if (!board.is_weighted()) return measure_chooser("most_parts", nullptr)->choose(position, control, workers);
+        if (!board.is_weighted()) return OneStep(board, {"most_parts"}).choose(position, control, workers);
 
         // With the heaviest codes first, the first code that gives a response is the heaviest of its part.
         std::vector<Code> codes = position.codes;  // a board with weights lists its secrets

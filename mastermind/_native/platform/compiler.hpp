@@ -52,6 +52,17 @@ MM_INLINE int lowest_bit(uint64_t word) {
 #endif
 }
 
+// The same for the highest set bit.
+MM_INLINE int highest_bit(uint64_t word) {
+#ifdef _MSC_VER
+    unsigned long index;
+    _BitScanReverse64(&index, word);
+    return int(index);
+#else
+    return 63 - __builtin_clzll(word);
+#endif
+}
+
 #ifdef MM_X86_64
 // Whether both the processor and the operating system support all that MM_BEGIN_AVX2 enables.
 inline bool cpu_has_avx2() {

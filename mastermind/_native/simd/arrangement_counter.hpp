@@ -14,8 +14,8 @@ public:
 
     ArrangementCounter(MultisetSearch& search, Ranking& ranking, WorkMeter& meter)
         : search_(search), board_(search.board), measure_(search.measure), ranking_(ranking), meter_(meter),
-          size_(search.position.size), groups_(search), mean_filter_(search, groups_),
-          small_set_filter_(search, ranking) {}
+          size_(search.position.size), is_weighted_(search.families.digits), groups_(search),
+          mean_filter_(search, groups_), small_set_filter_(search, ranking) {}
 
     // Offers the ranking every arrangement that could enter it.
     MM_NOINLINE void run(const Multiset& multiset, const Grouping<MOST>& grouping, Cost limit) {
@@ -31,6 +31,8 @@ public:
 private:
     static constexpr uint32_t SUMS_IN_BYTES = 128;          // possibilities; past this, rounding lets too much pass
     static constexpr uint32_t WORTH_EVERY_SYMMETRY = 2000;  // possibilities; with fewer, only equal slots are compared
+
+    static constexpr int RESPONSES = (MOST + 1) * (MOST + 2) / 2;
 
     int slots() const { return SLOTS ? SLOTS : board_.slots; }
 
@@ -62,7 +64,8 @@ private:
     MM_NOINLINE void try_all(const Multiset& multiset, const Grouping<MOST>& grouping) {
         enter(multiset, grouping);
         if (search_.shared) search_.report(first_);
-        const Shape* shape = slots() <= Shape::MAX_PEGS ? &Shape::get(multiset.starts) : nullptr;
+        const int common = slots() <= Shape::SPANNED_PEGS ? 0 : slots() - Shape::most_pegs(stock_.kinds);
+        const Shape* shape = common <= 0 ? &Shape::get(multiset.starts) : nullptr;
         by_mean_ = !search_.families.color_counts.empty() && groups_.begin() != groups_.end() &&
                    (!shape || shape->count > LANES);
         if (by_mean_ && !mean_filter_.enter(stock_, lower_bound_, limit_)) return;
@@ -72,7 +75,6 @@ private:
                  start += LANES)
                 block += slots();
         } else {
-            const int common = slots() - Shape::MAX_PEGS;
             search_.symmetry.arrange(stock_, common, [&](const Pegs& pegs) { try_after(pegs, common); });
         }
         if (gathered_) try_gathered();
@@ -95,7 +97,9 @@ private:
         const Plane* ending = shape.planes.data();
         for (uint32_t start = 0; start < shape.count; start += LANES) {
             for (int slot = common; slot < slots(); ++slot) store(block[slot], lookup(table(kinds), load(*ending++)));
-            if (!filter_block(block, first_lanes(shape.count - start))) return;
+            if (filter_block(block, first_lanes(shape.count - start))) continue;
+            stock_.kinds = 0;  // ends `arrange`
+            return;
         }
     }
 
@@ -158,7 +162,7 @@ private:
             store(guesses[slot], low_half(colors)), store(guesses[slots() + slot], high_half(colors));
         }
         meter_.spend(std::min(size_, 1000u) + 20);
-        if (measure_.largest ? groups_.begin()->size <= 255 : size_ <= SUMS_IN_BYTES)
+        if (!is_weighted_ && (measure_.is_largest_size() ? groups_.begin()->size <= 255 : size_ <= SUMS_IN_BYTES))
             alive = try_in_bytes(guesses, alive);
         if (alive) try_exactly(block, guesses, alive);
         return true;
@@ -168,7 +172,7 @@ private:
     MM_INLINE uint32_t try_in_bytes(const Plane* guesses, uint32_t alive) {
         Vec spent = splat(0);
         Plane sizes[MOST + 1];
-        if (measure_.largest) {
+        if (measure_.is_largest_size()) {
             for (Group& group : groups_) {
                 if (group.size <= limit_) continue;
                 groups_.count(group, guesses, sizes);
@@ -177,12 +181,17 @@ private:
             }
             return alive;
         }
-        part_costs_.fit(measure_, 1, size_ / 4, limit_);
+        const int by_response = measure_.by_response();
+        if (!part_costs_[0].suits(limit_))
+            for (int response = 0; response < (by_response ? board_.responses : 1); ++response)
+                part_costs_[response].fit(measure_.parts(Response(response)), size_ / 4, limit_);
         for (Group& group : groups_) {
             groups_.count(group, guesses, sizes);
-            for (int blacks = 0; blacks <= group.total; ++blacks)
-                spent = add_or_max(spent, part_costs_.of(load(sizes[blacks])));
-            if (!(alive &= at_most(spent, splat(part_costs_.units(limit_ - group.later))))) break;
+            for (int blacks = 0; blacks <= group.total; ++blacks) {
+                const Vec cost = part_costs_[by_response ? response_of(group, blacks) : 0].of(load(sizes[blacks]));
+                spent = measure_.largest ? greater(spent, cost) : add_or_max(spent, cost);
+            }
+            if (!(alive &= at_most(spent, splat(part_costs_[0].units(limit_ - group.later))))) break;
         }
         return alive;
     }
@@ -190,20 +199,40 @@ private:
     // Computes the exact cost of the `alive` lanes, and offers the ranking those within the limit.
     MM_NOINLINE void try_exactly(const Plane* block, const Plane* guesses, uint32_t alive) {
         Cost spent[LANES];
-        std::fill_n(spent, LANES, measure_.part(1));
+        std::fill_n(spent, LANES, measure_.is_regular() ? measure_.part(1) : 0);
         for (Group& group : groups_) {
-            const bool is_small = group.size <= 255 && !measure_.largest;
+            const bool is_small = group.size <= 255 && !measure_.largest && !is_weighted_;
             alive = is_small ? add_small_group(group, guesses, alive, spent) : add_group(group, guesses, alive, spent);
             if (!alive) return;
         }
         for (; alive; alive &= alive - 1) {
             const int lane = lowest_bit(alive);
             const Code code = code_in(block, lane);
-            if (spent[lane] > ranking_.limit(code, may_win_)) continue;
-            ranking_.offer({Ranked::key_of(spent[lane], search_.position.contains(code)), code});
+            const Cost cost = spent[lane] + shortfall(lane);
+            if (cost > ranking_.limit(code, may_win_)) continue;
+            const bool possible = search_.position.contains(code);
+            ranking_.offer(
+                {Ranked::key_of(cost, possible), code, possible && is_weighted_ ? board_.weight_of(code) : 0});
             limit_ = ranking_.limit(first_, may_win_);
         }
     }
+
+    // How much the exact cost of a guess is above the sum of `Measure::at_least`.
+    MM_INLINE Cost shortfall(int lane) {
+        Cost cost = 0;
+        for (const Group& group : groups_) {
+            for (int blacks = 0; blacks <= group.total && measure_.is_slow(group.size); ++blacks) {
+                const uint32_t size = sizes_of(group)[blacks][lane];
+                cost += measure_.part(size) - measure_.at_least(size);
+            }
+        }
+        return cost;
+    }
+
+    MM_INLINE Response response_of(const Group& group, int blacks) const {
+        return Response(board_.first_response[blacks] + std::max(group.total - blacks, 0));
+    }
+    MM_INLINE auto* sizes_of(const Group& group) { return sizes_ + group.total * (group.total + 1) / 2; }
 
     // The next two functions add the cost of a group's parts to each `alive` lane, and return the lanes that can still
     // stay within the limit.
@@ -211,13 +240,15 @@ private:
         Plane sizes[MOST + 1];
         for (int blacks = 0; blacks <= slots(); ++blacks) store(sizes[blacks], splat(0));
         groups_.count(group, guesses, sizes);
-        const Cost *costs = measure_.small_parts(), allowed = limit_ - group.later;
+        const Cost* costs[MOST + 1];
+        for (int blacks = 0; blacks <= slots(); ++blacks) costs[blacks] = measure_.parts(response_of(group, blacks));
+        const Cost allowed = limit_ - group.later;
         uint32_t still = 0;
         for (; alive; alive &= alive - 1) {
             const int lane = lowest_bit(alive);
             Cost cost = spent[lane];
             for (int blacks = 0; blacks <= (SLOTS ? SLOTS : group.total); ++blacks)
-                cost += costs[sizes[blacks].lane[lane]];
+                cost += costs[blacks][sizes[blacks].lane[lane]];
             spent[lane] = cost;
             still |= uint32_t(cost <= allowed) << lane;
         }
@@ -225,16 +256,18 @@ private:
     }
 
     MM_INLINE uint32_t add_group(Group& group, const Plane* guesses, uint32_t alive, Cost* spent) {
-        uint32_t sizes[MOST + 1][LANES], still = 0;
+        auto* const sizes = sizes_of(group);
+        uint32_t still = 0;
         groups_.count(group, guesses, sizes, meter_);
         const Cost allowed = limit_ - group.later;
         for (; alive; alive &= alive - 1) {
             const int lane = lowest_bit(alive);
             Cost cost = spent[lane];
-            if (measure_.largest)
+            if (measure_.is_largest_size())
                 for (int blacks = 0; blacks <= group.total; ++blacks) cost = std::max<Cost>(cost, sizes[blacks][lane]);
             else
-                for (int blacks = 0; blacks <= group.total; ++blacks) cost += measure_.part(sizes[blacks][lane]);
+                for (int blacks = 0; blacks <= group.total; ++blacks)
+                    cost = measure_.join(cost, measure_.at_least(sizes[blacks][lane], response_of(group, blacks)));
             spent[lane] = cost;
             still |= uint32_t(cost <= allowed) << lane;
         }
@@ -247,10 +280,12 @@ private:
     Ranking& ranking_;
     WorkMeter& meter_;
     const uint32_t size_;
+    const bool is_weighted_;
     Groups<SLOTS> groups_;
     MeanFilter<SLOTS> mean_filter_;
     SmallSetFilter<SLOTS> small_set_filter_;
-    ByteCosts part_costs_;
+    ByteCosts part_costs_[RESPONSES];   // by response, or only the first
+    uint32_t sizes_[RESPONSES][LANES];  // of the block's parts, by total and then by blacks; see `add_group`
 
     // The current multiset.
     Stock stock_;

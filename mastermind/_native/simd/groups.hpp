@@ -55,12 +55,13 @@ public:
 
         int count = 0, largest = 0;
         uint32_t most = 0;
+        const uint32_t free_size = search_.measure.is_regular() && !families_.digits;  // such a group adds no cost
         for (int total = 0; total <= slots(); ++total) {
             const uint32_t size = grouping.sizes[total];
             groups_[count] = {total, size, grouping.lower_bounds[total], 0, last[total], nullptr, nullptr};
             largest = size > most ? count : largest;
             most = std::max(most, size);
-            count += size > 1;  // a single code adds nothing to the cost
+            count += size > free_size;
         }
         count_ = count;
         std::swap(groups_[0], groups_[largest]);
@@ -69,22 +70,27 @@ public:
             for (Group& group : *this) group.later = later -= group.lower_bound;
     }
 
-    // Counts the parts, by blacks, that each guess makes of a group of at most 255 codes. `guesses` has a plane for
-    // each row of an octet.
+    // Counts the parts, by blacks, that each guess makes of a group of at most 255 codes without weights. `guesses`
+    // has a plane for each row of an octet's colors.
     MM_INLINE void count(Group& group, const Plane* guesses, Plane* sizes) {
         if (!group.octets) list_octets(group);
-        count_blacks(group.total, group.octets, group.octets_end, group.size, guesses, sizes);
+        count_blacks(group.total, group.octets, group.octets_end, group.size, 0, guesses, sizes);
     }
 
     // The same for a group of any size.
     MM_INLINE void count(Group& group, const Plane* guesses, uint32_t (*sizes)[LANES], WorkMeter& meter) {
         if (!group.octets) list_octets(group);
         std::memset(sizes, 0, sizeof *sizes * (group.total + 1));
-        for (const uint32_t *start = group.octets, *end; start != group.octets_end; start = end, meter.spend(400)) {
-            Plane some[MOST + 1];
-            end = start + std::min<std::ptrdiff_t>(255 / 8, group.octets_end - start);
-            count_blacks(group.total, start, end, 0, guesses, some);
-            for (int blacks = 1; blacks <= group.total; ++blacks) add_lanes(some[blacks], sizes[blacks]);
+        for (int digit = 0; digit < std::max(families_.digits, 1); ++digit) {
+            const uint32_t sums_row = families_.digits ? families_.color_rows + 2 * digit : 0;
+            for (const uint32_t *start = group.octets, *end; start != group.octets_end; start = end) {
+                Plane some[MOST + 1];
+                end = fill_byte(start, group.octets_end, sums_row);
+                count_blacks(group.total, start, end, 0, sums_row, guesses, some);
+                for (int blacks = 1; blacks <= group.total; ++blacks)
+                    add_lanes(some[blacks], sizes[blacks], digit * Families::DIGIT_BITS);
+                meter.spend(20 + 12 * size_t(end - start));
+            }
         }
         std::fill_n(sizes[0], LANES, group.size);
         for (int blacks = 1; blacks <= group.total; ++blacks)
@@ -92,6 +98,18 @@ public:
     }
 
 private:
+    // Here and below, `sums_row` is the first of an octet's two rows for one digit of the weights, or zero to count
+    // codes. This returns the end of the octets from `start` on that a byte can add up.
+    MM_INLINE const uint32_t* fill_byte(const uint32_t* start, const uint32_t* end, uint32_t sums_row) const {
+        if (!sums_row) return start + std::min<std::ptrdiff_t>(255 / 8, end - start);
+        for (int sum = 0; start != end; ++start) {
+            const uint8_t* const sums = &families_.octets[size_t(*start + sums_row) * Families::ROW];
+            sum += sums[Families::ROW - 1] + sums[2 * Families::ROW - 1];
+            if (sum > 255) break;
+        }
+        return start;
+    }
+
     MM_INLINE void list_octets(Group& group) {
         uint32_t* next = free_;
         const uint32_t step = families_.octet_rows;
@@ -106,7 +124,7 @@ private:
     // No member has more than TOTAL blacks. A TOTAL of zero means that `any_total` gives that number at run time.
     template <int TOTAL>
     MM_INLINE void count_with(int any_total, const uint32_t* octet, const uint32_t* end, uint32_t size,
-                              const Plane* guesses, Plane* out) const {
+                              uint32_t sums_row, const Plane* guesses, Plane* out) const {
         constexpr int DIGITS = !TOTAL ? 5 : TOTAL < 2 ? 1 : TOTAL < 4 ? 2 : 3, ROW = Families::ROW;
         const int total = TOTAL ? TOTAL : any_total;
         Vec sizes[MOST + 1];
@@ -120,13 +138,16 @@ private:
                 for (int slot = 0, row = slots(); slot < slots(); ++slot, ++row)
                     black[slot] = both(black[slot], lookup(table(rows + row * ROW), load(guesses[row])));
             add_bits<DIGITS>(black, slots(), digits);
+            const Vec first_four = table(sums_row ? rows + sums_row * ROW : BITS_IN_HALF);
+            const Vec last_four = table(sums_row ? rows + (sums_row + 1) * ROW : BITS_IN_HALF);
             for (int blacks = 1; blacks <= total; ++blacks) {
                 Vec part = splat(255);
                 for (int digit = 0; digit < DIGITS; ++digit) {
                     if (blacks >> digit & 1) part = both(part, digits[digit]);
                     else if ((blacks | 1 << digit) <= total) part = without(part, digits[digit]);
                 }
-                sizes[blacks] = add(sizes[blacks], bits_in_bytes(part));
+                const Vec members = add(lookup(first_four, low_half(part)), lookup(last_four, high_half(part)));
+                sizes[blacks] = add(sizes[blacks], members);
             }
         } while (++octet != end);
         Vec rest = splat(int(size));
@@ -136,16 +157,16 @@ private:
     }
 
     MM_NOINLINE void count_blacks(int total, const uint32_t* octets, const uint32_t* end, uint32_t size,
-                                  const Plane* guesses, Plane* out) const {
+                                  uint32_t sums_row, const Plane* guesses, Plane* out) const {
         switch (total) {
             case 0: return store(out[0], splat(int(size)));
-            case 1: return count_with<1>(total, octets, end, size, guesses, out);
-            case 2: return count_with<2>(total, octets, end, size, guesses, out);
-            case 3: return count_with<3>(total, octets, end, size, guesses, out);
-            case 4: return count_with<std::min(4, MOST)>(total, octets, end, size, guesses, out);
-            case 5: return count_with<std::min(5, MOST)>(total, octets, end, size, guesses, out);
-            case 6: return count_with<std::min(6, MOST)>(total, octets, end, size, guesses, out);
-            default: return count_with<SLOTS>(total, octets, end, size, guesses, out);
+            case 1: return count_with<1>(total, octets, end, size, sums_row, guesses, out);
+            case 2: return count_with<2>(total, octets, end, size, sums_row, guesses, out);
+            case 3: return count_with<3>(total, octets, end, size, sums_row, guesses, out);
+            case 4: return count_with<std::min(4, MOST)>(total, octets, end, size, sums_row, guesses, out);
+            case 5: return count_with<std::min(5, MOST)>(total, octets, end, size, sums_row, guesses, out);
+            case 6: return count_with<std::min(6, MOST)>(total, octets, end, size, sums_row, guesses, out);
+            default: return count_with<SLOTS>(total, octets, end, size, sums_row, guesses, out);
         }
     }
 

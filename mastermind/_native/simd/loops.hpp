@@ -7,16 +7,17 @@
 // A template argument SLOTS of zero means that the number of slots is known only at run time. The other values make
 // copies whose loops unroll.
 
+constexpr uint8_t BITS_IN_HALF[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+
 // The number of set bits in each lane.
 MM_INLINE Vec bits_in_bytes(const Vec& bytes) {
-    static constexpr uint8_t BITS[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    return add(lookup(table(BITS), low_half(bytes)), lookup(table(BITS), high_half(bytes)));
+    return add(lookup(table(BITS_IN_HALF), low_half(bytes)), lookup(table(BITS_IN_HALF), high_half(bytes)));
 }
 
-// Adds each lane of `bytes` to its own 32-bit sum.
-MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
+// Adds each lane of `bytes`, shifted left, to its own 32-bit sum.
+MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums, int shift = 0) {
     const Plane own = bytes;  // a copy, so that the compiler knows that it does not overlap `sums`
-    for (int lane = 0; lane < LANES; ++lane) sums[lane] += own.lane[lane];
+    for (int lane = 0; lane < LANES; ++lane) sums[lane] += uint32_t(own.lane[lane]) << shift;
 }
 
 // Each part uses those before it.
@@ -33,7 +34,7 @@ MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums) {
 #include "simd/arrangement_counter.hpp"
 #include "simd/multiset_worker.hpp"
 #include "simd/part_counter.hpp"
-#include "simd/small_set_ranker.hpp"
+#include "simd/small_set_scan.hpp"
 #include "simd/walk.hpp"
 // clang-format on
 
@@ -91,7 +92,7 @@ const Kernel KERNEL = {NAME,
                        match,
                        search_multisets,
                        any_multiset_fits,
-                       rank_small_set,
+                       scan_small_set,
                        excess,
                        add_part_sizes,
                        weigh_followers,

@@ -8,7 +8,7 @@
 // + ... blacks in all.
 //
 // For a summed measure: a group whose blacks differ by d from those of an even split costs at least a * d * d more (see
-// `Measure::Parabola`). If these extra costs add up to at most `slack`, then by the Cauchy-Schwarz inequality, for any
+// `Parabola`). If these extra costs add up to at most `slack`, then by the Cauchy-Schwarz inequality, for any
 // weights w, the sum of w * d is at most the square root of slack times the sum of w * w / a. The weights are chosen to
 // make that tightest for the average arrangement.
 //
@@ -104,7 +104,7 @@ private:
                 for (int slot = 0; slot < row(); slot += 8)
                     add_eight(by_slot + slot, blacks[kind] + slot, kind < stock.kinds ? stock.left[kind] : 0);
             for (int slot = 0; slot < slots(); ++slot) average += by_slot[slot];
-            const Measure::Parabola parabola = search_.measure.parabola(group.size, group.total + 1);
+            const Parabola parabola = search_.measure.parabola(group.size, group.total + 1);
             const double middle = 0.5 * group.size * group.total;
             const float weight = float(parabola.curvature * (middle - average / slots()));
             for (int kind = 0; kind < kinds(stock); ++kind)

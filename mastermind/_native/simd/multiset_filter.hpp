@@ -3,14 +3,25 @@
 //
 // The bound is only ever rounded down here, so every multiset that the exact bound would pass also passes.
 
-// `Measure::lower_bound` for 32 sizes at once. Costs are scaled down by a power of two, so that the limit fits a byte,
-// and are rounded down. A look-up has 16 entries, so each table holds the increase in cost over 15 further sizes.
+// A table of costs by size, for 32 sizes at once. Costs are scaled down by a power of two, so that the limit fits a
+// byte, and are rounded down. A look-up has 16 entries, so each table holds the increase in cost over 15 further sizes.
 class ByteCosts {
 public:
-    // Prepares for sets that are cut into `parts` parts. Sizes well above `largest` get a bound that is too low.
-    MM_INLINE void fit(const Measure& measure, int parts, uint32_t largest, Cost limit) {
-        if (limit < lowest_ || limit > highest_) refit(measure.lower_bounds(parts), largest, limit);
+    // The scale depends only on the limit, so tables that were fitted to the same limit have the same unit.
+    MM_INLINE bool suits(Cost limit) const { return limit >= lowest_ && limit <= highest_; }
+
+    // Sizes well above `largest` get a cost that is too low.
+    MM_NOINLINE void fit(const Cost* costs, uint32_t largest, Cost limit) {
+        shift_ = limit > 254 ? highest_bit(uint64_t(limit / 255)) + 1 : 0;
+        lowest_ = shift_ ? Cost(255) << (shift_ - 1) : -1;
+        highest_ = Cost(std::min<uint64_t>((uint64_t(255) << shift_) - 1, INT64_MAX));
+        tables_ = int(std::clamp((largest + 14) / 15, 1u, MOST_TABLES));
+        for (int index = 0; index < tables_; ++index, costs += 15)
+            for (int size = 0; size < 16; ++size)
+                steps_[index][size] =
+                    uint8_t(std::min<Cost>(costs[size] >> shift_, 255) - std::min<Cost>(costs[0] >> shift_, 255));
     }
+
     MM_INLINE int units(Cost cost) const { return int(std::max<Cost>(cost, 0) >> shift_); }
     MM_INLINE Vec of(const Vec& sizes) const {
         const Vec last = splat(15);
@@ -25,17 +36,6 @@ public:
 private:
     static constexpr uint32_t MOST_TABLES = 10;
 
-    MM_NOINLINE void refit(const Cost* lower_bounds, uint32_t largest, Cost limit) {
-        for (shift_ = 0; limit >> shift_ > 254;) ++shift_;
-        lowest_ = shift_ ? Cost(255) << (shift_ - 1) : -1;
-        highest_ = Cost(std::min<uint64_t>((uint64_t(255) << shift_) - 1, INT64_MAX));
-        tables_ = int(std::clamp((largest + 14) / 15, 1u, MOST_TABLES));
-        for (int index = 0; index < tables_; ++index, lower_bounds += 15)
-            for (int size = 0; size < 16; ++size)
-                steps_[index][size] = uint8_t(std::min<Cost>(lower_bounds[size] >> shift_, 255) -
-                                              std::min<Cost>(lower_bounds[0] >> shift_, 255));
-    }
-
     Cost lowest_ = 0, highest_ = -1;  // the range of limits that the present scale suits
     int shift_ = 0, tables_ = 0;
     uint8_t steps_[MOST_TABLES][16];
@@ -45,7 +45,8 @@ template <int SLOTS>
 class MultisetFilter {
 public:
     explicit MultisetFilter(const MultisetSearch& search)
-        : search_(search), board_(search.board), in_bytes_(search.position.size <= 255),
+        : search_(search), board_(search.board), measure_(search.floor.counted()),
+          in_bytes_(search.position.size <= 255),
           many_(search.families.list.size() > std::size(few_) ? new Plane[search.families.list.size()] : nullptr),
           totals_(many_ ? many_.get() : few_) {
         for (int color = 0; color < board_.colors; ++color) {
@@ -68,22 +69,28 @@ public:
         if (!in_bytes_) return size_large_groups(holds), alive;
 
         size_groups(holds, 0);
+        limit -= search_.floor.offset;
+        if (limit < 0) return 0;
         Vec cost = zero;
-        if (search_.measure.largest) {
+        if (measure_.is_largest_size()) {
             for (int total = 0; total <= slots(); ++total) {
                 const Cost room = std::min<Cost>(std::min<Cost>(limit, 255) * parts(total), 255);
                 cost = either(cost, sub_or_zero(load(sizes_[total]), splat(int(room))));
             }
             return alive & at_most(cost, zero);
         }
+        if (!lower_bounds_[0].suits(limit))
+            for (int total = 0; total <= slots(); ++total)
+                lower_bounds_[total].fit(measure_.group_bounds(total, slots(), !search_.possibles_done).table,
+                                         search_.position.size * 3 / 4, limit);
         for (int total = 0; total <= slots(); ++total) {
-            lower_bounds_[total].fit(search_.measure, parts(total), search_.position.size * 3 / 4, limit);
-            cost = add_or_max(cost, lower_bounds_[total].of(load(sizes_[total])));
+            const Vec own = lower_bounds_[total].of(load(sizes_[total]));
+            cost = measure_.largest ? greater(cost, own) : add_or_max(cost, own);
         }
         return alive & at_most(cost, splat(lower_bounds_[0].units(limit)));
     }
 
-    // The size of a group of a multiset that has just passed.
+    // The number of codes in a group of a multiset that has just passed.
     uint32_t size(int lane, int total) const {
         return in_bytes_ ? sizes_[total].lane[lane] : large_sizes_[total][lane];
     }
@@ -130,6 +137,7 @@ private:
 
     const MultisetSearch& search_;
     const Board& board_;
+    const Measure& measure_;
     const bool in_bytes_;
 
     // For symmetry: the first occurrence of each color that is never worth playing, and of each color that may only be

@@ -9,7 +9,9 @@ public:
     MultisetWorker(MultisetSearch& search, Ranking& ranking)
         : search_(search), ranking_(ranking), meter_(search.control), filter_(search),
           counter_(search, ranking, meter_) {
-        for (int parts = 1; parts <= slots(); ++parts) lower_bounds_[parts] = search.measure.lower_bounds(parts);
+        for (int total = 0; total <= slots(); ++total)
+            lower_bounds_[total] = search.measure.group_bounds(total, slots(), false);
+        if (!search.possibles_done) lower_bounds_[slots() + 1] = search.measure.group_bounds(slots(), slots(), true);
     }
 
     void run() {
@@ -44,14 +46,15 @@ private:
     MM_INLINE void count_if_within_limit(const Multiset& multiset, int lane) {
         Grouping<MOST> grouping;
         grouping.totals = filter_.totals(lane);
-        for (int total = 0; total <= slots(); ++total) grouping.sizes[total] = filter_.size(lane, total);
+        Cost alone[MOST + 1] = {};
+        if (search_.alone.empty())
+            for (int total = 0; total <= slots(); ++total) grouping.sizes[total] = filter_.size(lane, total);
+        else weigh_groups(grouping, alone);
         grouping.may_win = !search_.possibles_done && grouping.sizes[slots()];  // a possibility has all its own colors
         Cost sum = 0, most = 0;
         for (int total = 0; total <= slots(); ++total) {
-            const int parts = most_parts(total, slots(), grouping.may_win);
-            const uint32_t size = grouping.sizes[total];
-            grouping.lower_bounds[total] =
-                size < Measure::TABULATED ? lower_bounds_[parts][size] : search_.measure.lower_bound(size, parts);
+            const Cost even = lower_bounds_[total + (total == slots() && grouping.may_win)](grouping.sizes[total]);
+            grouping.lower_bounds[total] = std::max(even, alone[total]);
             sum += grouping.lower_bounds[total];
             most = std::max(most, grouping.lower_bounds[total]);
         }
@@ -60,10 +63,20 @@ private:
         if (grouping.lower_bound <= limit) counter_.run(multiset, grouping, limit);
     }
 
+    // Also adds up what the codes of each group would cost alone, which is a second lower bound on the group.
+    MM_NOINLINE void weigh_groups(Grouping<MOST>& grouping, Cost* alone) const {
+        std::fill_n(grouping.sizes, slots() + 1, 0);
+        for (size_t family = 0; family < search_.alone.size(); ++family) {
+            const uint8_t total = grouping.totals[family * LANES];
+            grouping.sizes[total] += search_.families.list[family].weight;
+            alone[total] += search_.alone[family];
+        }
+    }
+
     MultisetSearch& search_;
     Ranking& ranking_;
     WorkMeter meter_;
-    const Cost* lower_bounds_[MOST + 1] = {};  // by parts
+    Measure::GroupBounds lower_bounds_[MOST + 2] = {};  // by total; the last is for a multiset that may win
     MultisetFilter<SLOTS> filter_;
     ArrangementCounter<SLOTS> counter_;
 };

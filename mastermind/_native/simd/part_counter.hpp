@@ -141,7 +141,20 @@ MM_INLINE void eight_sizes(const ResponseRows& rows, size_t block, int base, Vec
     }
 }
 
-void add_part_sizes(const ResponseRows& rows, size_t block, uint32_t* sums) {
+template <bool WIDE>
+void add_one_by_one(const ResponseRows& rows, size_t block, const uint32_t* weights, uint32_t* sums) {
+    for (size_t code = 0; code < rows.count; ++code) {
+        const uint8_t *const low = rows.of[code][block].lane, *const high = rows.of[code][rows.high + block].lane;
+        const uint32_t weight = weights ? weights[code] : 1;
+        for (size_t lane = 0; lane < LANES; ++lane)
+            sums[(low[lane] + (WIDE ? size_t(high[lane]) << 8 : 0)) * LANES + lane] += weight;
+    }
+}
+
+void add_part_sizes(const ResponseRows& rows, size_t block, const uint32_t* weights, uint32_t* sums) {
+    if (rows.high) return add_one_by_one<true>(rows, block, weights, sums);
+    if (weights || rows.responses > ResponseRows::FEW_RESPONSES)
+        return add_one_by_one<false>(rows, block, weights, sums);
     for (int base = 0; base < rows.responses; base += 8) {
         Vec sizes[8];
         eight_sizes(rows, block, base, sizes);

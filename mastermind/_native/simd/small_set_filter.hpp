@@ -10,9 +10,10 @@ template <int SLOTS>
 class SmallSetFilter {
 public:
     SmallSetFilter(const MultisetSearch& search, const Ranking& ranking)
-        : search_(search), ranking_(ranking), second_(search.measure.part(2)),
-          third_(search.measure.part(3) - 2 * second_),
-          suits_(search.position.size <= Families::FEW_CODES && search.board.slots <= Shape::MAX_PEGS) {
+        : search_(search), ranking_(ranking), measure_(search.floor.counted()), second_(measure_.part(2)),
+          third_(measure_.part(3) - 2 * second_),
+          suits_(measure_.is_regular() && search.position.size <= Families::FEW_CODES &&
+                 search.board.slots <= Shape::SPANNED_PEGS) {
         if (!suits_) return;
         std::memset(plane_of_, ABSENT, sizeof plane_of_);
         for (uint32_t code = 0; code < search.position.size; ++code)
@@ -21,7 +22,9 @@ public:
     }
 
     // Whether the set and the limit are small enough for this filter.
-    bool can_tell(Cost limit) const { return suits_ && (search_.measure.largest ? limit <= 3 : limit < 15 * second_); }
+    bool can_tell(Cost limit) const {
+        return suits_ && (measure_.largest ? limit <= 3 : (limit - search_.floor.offset) / 15 < second_);
+    }
 
     // Marks the arrangements that might enter the ranking. Returns the number of blocks up to the end of the last span
     // with a mark, or zero.
@@ -36,7 +39,7 @@ public:
             if (index && multiset.first < ranking_.threshold().code)
                 limit = limit_from(multiset, shape, index * Shape::SPAN);
             if (limit < grouping.lower_bound) break;
-            const Vec passed = pass(shape.spans[index], limit);
+            const Vec passed = pass(shape.spans[index], limit - search_.floor.offset);
             store(marks_[index], passed);
             if (at_most(passed, splat(0)) == ~0u) continue;
             uint32_t block = index * Shape::SPAN / LANES;
@@ -54,8 +57,8 @@ public:
     }
 
 private:
-    static constexpr int MOST = SLOTS ? SLOTS : Shape::MAX_PEGS;
-    static constexpr uint8_t ABSENT = Shape::MAX_PEGS * LANES;
+    static constexpr int MOST = SLOTS ? SLOTS : Shape::SPANNED_PEGS;
+    static constexpr uint8_t ABSENT = Shape::SPANNED_PEGS * LANES;
 
     int slots() const { return SLOTS ? SLOTS : std::min(search_.board.slots, MOST); }
 
@@ -81,7 +84,7 @@ private:
 
     MM_INLINE Vec pass(const Shape::Span& span, Cost limit) {
         if (limit < second_) return pass_with<1, false>(span, limit);
-        if (!search_.measure.largest) return pass_with<2, true>(span, limit);
+        if (!measure_.largest) return pass_with<2, true>(span, limit);
         return limit == 2 ? pass_with<2, false>(span, limit) : pass_with<3, false>(span, limit);
     }
 
@@ -153,11 +156,12 @@ private:
     void fit(Cost limit) {
         fitted_ = limit;
         for (int thirds = 0; thirds <= 3; ++thirds)
-            allowed_[thirds] = int((limit - thirds * third_ + second_) / second_) - 1;
+            allowed_[thirds] = int(std::max<Cost>(limit - thirds * third_ + second_, 0) / second_) - 1;
     }
 
     const MultisetSearch& search_;
     const Ranking& ranking_;
+    const Measure& measure_;
     const Cost second_, third_;  // what a part's second code adds to a sum, and how much more its third does
     const bool suits_;
     uint8_t pegs_[Families::FEW_CODES][8];

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from ...solver.algorithms import Imported, Lookahead, Optimal, needs_two_arguments
+from ...solver.measure import Measure
 from ...solver.policy import Policy
 from ..play.plugin_errors import describe_error
 
@@ -33,6 +34,6 @@ class AlgorithmName(click.types.StringParamType):
             found = operator.attrgetter(name)(importlib.import_module(module))
         except Exception as error:
             self.fail(f"cannot import {value}: {describe_error(error)}")
-        if not callable(found) and not isinstance(found, Policy | Optimal | Lookahead):
-            self.fail(f"{value} must be a Policy or a function, not {type(found).__name__}")
+        if not callable(found) and not isinstance(found, Measure | Policy | Optimal | Lookahead):
+            self.fail(f"{value} must be a Measure, a Policy or a function, not {type(found).__name__}")
         return Imported(value, Policy(found) if needs_two_arguments(found) else found)
