@@ -18,6 +18,25 @@ COSTS = {
 }
 
 
+# The cost of a part before its factor, for the names that a `Measure` takes.
+PART_COSTS = {
+    "minmax": lambda size, total: size,
+    "most_parts": lambda size, total: -1 + 0 * size,
+    "expected_size": lambda size, total: size * size,  # total times size × p, to keep it whole
+    "entropy": lambda size, total: size / total * np.log2(size / total),
+}
+
+
+def measure_costs(measure, sizes, turn):
+    """The cost of each row of part sizes, which has a column for each of `rules.responses`."""
+    total, cost = int(sizes[0].sum()), PART_COSTS.get(measure.cost, measure.cost)
+    parts = np.where(sizes > 0, cost(np.maximum(sizes, 1), total), 0)
+    if measure.factors:
+        parts = parts * measure.factors[min(turn, len(measure.factors) - 1)]
+    costs = parts.max(axis=1) if measure.cost == "minmax" else parts.sum(axis=1)
+    return np.where(sizes.max(axis=1) < total, costs, np.inf)
+
+
 def score(guess, secret):
     blacks = sum(a == b for a, b in zip(guess, secret, strict=True))
     return blacks, sum(min(guess.count(peg), secret.count(peg)) for peg in set(guess)) - blacks
@@ -201,6 +220,15 @@ class Model:
             if len(sizes := self.sizes(guess, possibilities)) > 1:
                 ranked.append((COSTS[algorithm](sizes), *self.precedence(guess, possibilities)))
         return min(ranked)[2]
+
+    def measure_costs(self, measure, possibilities, clues=()):
+        """The cost of each guess that a `Measure` may play, from the best to the worst."""
+        guesses = possibilities if measure.possible_only else self.allowed(possibilities, clues)
+        splits = (self.split(guess, possibilities) for guess in guesses)
+        sizes = [[self.weight(split[said]) for said in self.rules.responses] for split in splits]
+        costs = dict(zip(guesses, measure_costs(measure, np.array(sizes), len(clues)), strict=True))
+        order = sorted(costs, key=lambda code: (costs[code], self.precedence(code, possibilities)))
+        return {guess: costs[guess] for guess in order if costs[guess] < np.inf}
 
     def optimum(self, possibilities, max_guesses=math.inf, clues=()):
         options = self.score, self.weights, self.hints(clues)

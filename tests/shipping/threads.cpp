@@ -4,6 +4,7 @@
 
 #include "board/arrays.hpp"
 #include "deep/plan.hpp"
+#include "one_step/one_step.hpp"
 #include "play/games.hpp"
 
 using namespace mm;
@@ -16,7 +17,15 @@ using Job = std::function<uint64_t(Control&, int workers)>;
 
 int go_on(void*, uint64_t, uint64_t) { return 0; }
 int give_up(void*, uint64_t, uint64_t) { return -1; }
-int64_t last_row(void*, const uint32_t*, size_t rows) { return int64_t(rows) - 1; }
+// Serves as a cost function, and as a measure that is not convex.
+int jagged(void*, const uint32_t*, size_t, uint32_t, double* out, size_t results) {
+    for (size_t i = 0; i < results; ++i) out[i] = double(i) * double(i + i % 7);
+    return 0;
+}
+
+std::unique_ptr<Chooser> one_step(const Board& board, const OneStepOptions& options) {
+    return std::make_unique<OneStep>(board, options);
+}
 
 uint64_t total_of(const Nodes& nodes) {
     uint64_t total = 0;
@@ -45,8 +54,7 @@ Job games(const Board& board, uint64_t count, const char* measure = nullptr) {
     return [&board, count, measure](Control& control, int workers) {
         const Series series{1, 0, count, false};
         Nodes nodes;
-        if (measure)
-            nodes = grow(Position::whole(board), *measure_chooser(measure, nullptr), NO_CODE, nullptr, control, 1);
+        if (measure) nodes = grow(Position::whole(board), *one_step(board, {measure}), NO_CODE, nullptr, control, 1);
         const Record record = measure ? play_tree(board, nodes, series, TIMES, control, workers)
                                       : play_random(board, NO_CODE, series, TIMES, control, workers);
         uint64_t hash = 0;
@@ -110,14 +118,15 @@ int main() {
     const Board weighted(4, 10, true, slots, Guesses::LISTED, words, words, weights, true);
     const std::vector<Code> pool = classic.all_guesses();
 
-    for (const std::string& measure : Measure::names())
-        compare(measure.c_str(), tree(classic, measure_chooser(measure, nullptr)));
-    compare("pool", tree(classic, measure_chooser("minmax", &pool)));
-    compare("word list", tree(listed, measure_chooser("entropy", nullptr)));
-    compare("weights in hard mode", tree(weighted, measure_chooser("entropy", nullptr)));
-    compare("possible guesses", tree(possible, measure_chooser("entropy", nullptr)));
-    compare("long move", move(large, {large.pack({0, 0, 1, 1, 2, 2, 3}), 10}, measure_chooser("entropy", nullptr)));
-    compare("cost function", move(super, {super.pack({0, 0, 1, 1, 2}), 1}, judge_chooser(last_row, nullptr, nullptr)));
+    for (const std::string& measure : BuiltIn::names())
+        compare(measure.c_str(), tree(classic, one_step(classic, {measure})));
+    compare("pool", tree(classic, one_step(classic, {"minmax", {}, false, {}, false, 0, &pool})));
+    compare("word list", tree(listed, one_step(listed, {"entropy"})));
+    compare("weights in hard mode", tree(weighted, one_step(weighted, {"entropy"})));
+    compare("possible guesses", tree(possible, one_step(possible, {"entropy"})));
+    compare("long move", move(large, {large.pack({0, 0, 1, 1, 2, 2, 3}), 10}, one_step(large, {"entropy"})));
+    compare("cost function", move(super, {super.pack({0, 0, 1, 1, 2}), 1}, one_step(super, {"", {jagged}, true})));
+    compare("own measure", tree(classic, one_step(classic, {"jagged", {jagged}})));
     compare("scores", scores(classic, 500'000));
 
     compare("optimal", deep_tree(classic, 0));
@@ -132,9 +141,8 @@ int main() {
     compare("random play by halves", games(super, 5'000));
     compare("random play by lists", games(listed, 2'000));
 
-    interrupt("stopped move",
-              move(huge, {huge.pack({0, 1, 2, 3, 4, 5, 6, 7}), 4}, measure_chooser("entropy", nullptr)));
-    interrupt("stopped tree", tree(large, measure_chooser("entropy", nullptr)));
+    interrupt("stopped move", move(huge, {huge.pack({0, 1, 2, 3, 4, 5, 6, 7}), 4}, one_step(huge, {"entropy"})));
+    interrupt("stopped tree", tree(large, one_step(large, {"entropy"})));
     interrupt("stopped optimal", deep_tree(hard, 0));
     interrupt("stopped games", games(large, 1'000'000));
 }

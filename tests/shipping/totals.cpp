@@ -3,6 +3,7 @@
 
 #include "board/kernel.hpp"
 #include "deep/deep.hpp"
+#include "one_step/one_step.hpp"
 #include "play/games.hpp"
 
 using namespace mm;
@@ -31,14 +32,15 @@ int main() {
     for (const std::string& name : usable_kernels()) {
         use_kernel(name);
         std::printf("%s", kernel().name);
-        for (const std::string& measure : Measure::names()) {
-            print_tree(classic, measure_chooser(measure, nullptr));
-            print_tree(bulls_and_cows, measure_chooser(measure, nullptr));
-            print_tree(super, measure_chooser(measure, nullptr), super.pack({0, 0, 1, 1, 2}));
+        for (const std::string& measure : BuiltIn::names()) {
+            print_tree(classic, std::make_unique<OneStep>(classic, OneStepOptions{measure}));
+            print_tree(bulls_and_cows, std::make_unique<OneStep>(bulls_and_cows, OneStepOptions{measure}));
+            print_tree(super, std::make_unique<OneStep>(super, OneStepOptions{measure}), super.pack({0, 0, 1, 1, 2}));
         }
         print_tree(classic, std::make_unique<Deep>(classic, 0, true, UNLIMITED, USUAL_MEMORY));
         print_tree(classic, std::make_unique<Deep>(classic, 0, false, 5, USUAL_MEMORY));
-        for (const Board* board : {&blacks, &marks, &hard}) print_tree(*board, measure_chooser("most_parts", nullptr));
+        for (const Board* board : {&blacks, &marks, &hard})
+            print_tree(*board, std::make_unique<OneStep>(*board, OneStepOptions{"most_parts"}));
         print_tree(weighted, std::make_unique<Deep>(weighted, 0, true, UNLIMITED, USUAL_MEMORY));
         for (const Board* board : {&classic, &bulls_and_cows, &long_codes}) {
             const Record record = play_random(*board, NO_CODE, {1, 0, 500, false}, GAMES, control, 2);

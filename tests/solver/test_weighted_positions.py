@@ -158,15 +158,15 @@ def test_a_grade_on_a_large_board_counts_only_the_guesses_that_keep_the_hints():
     assert position.grade(secret).expected_guesses == total(position, secret) / 274
 
 
-def test_the_sample_under_a_time_limit_has_the_heavy_secret_and_many_light_ones():
-    board, heavy, sums = Rules(6, 10), 9 * 10**7, []
+def test_the_sample_under_a_time_limit_is_drawn_by_weight():
+    board, shares = Rules(6, 10), []
     codes = [tuple(board.code_at(place)) for place in range(0, board.size, 100)]
-    rules = Rules(6, 10, secrets=dict.fromkeys(codes, 1) | {codes[777]: heavy})
+    rules = Rules(6, 10, secrets=dict.fromkeys(codes, 1) | {codes[777]: 10_000})
 
     def cost(sizes):
-        sums.append(sizes[0].sum())
+        shares.append(sizes[:, -1].max() / sizes[0].sum())
         raise ArithmeticError  # the first call is enough
 
     with pytest.raises(ArithmeticError):
         Position(rules).best(cost, time_limit=20)
-    assert 2000 < sums[0] - heavy < 4100
+    assert shares == [pytest.approx(0.5, abs=0.01)]

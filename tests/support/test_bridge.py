@@ -39,9 +39,9 @@ def test_the_core_checks_what_it_is_given(codes, clues, number):
 
     for call in (
         lambda: _core.NativePosition(board, codes).narrow(clues).part_sizes(number, 1),
-        lambda: _core.Chooser(
-            board, name="minmax" if number % 2 else str(number), pool=codes
-        ).grow(whole, None, None, 2),
+        lambda: _core.Chooser(board, name="minmax" if number % 2 else str(number), pool=codes).grow(
+            whole, None, None, 2
+        ),
         lambda: deep(number % 2, number).grow(whole, None, codes, 2),
         lambda: deep(True, None).trade_bounds(bytes(range(number % 256))),
         lambda: _core.Chooser(

@@ -54,7 +54,6 @@ Families::Families(const Position& position, const std::vector<uint32_t>& weight
     FamilyIndex families(most);
     list.reserve(most), occurrences.reserve(std::min<size_t>(most, FEW_CODES) * slots);
     places.resize(position.size);
-    Code varying = 0;
     const int occurrences_each = board.occurrence(1, 0);
     uint8_t earlier[256] = {};
     for (uint32_t index = 0; index < position.size; ++index, meter.spend(20)) {

@@ -27,6 +27,7 @@ struct Families {
     // `weights` are those of the position, or empty to ignore any weights.
     Families(const Position& position, const std::vector<uint32_t>& weights, bool count_colors, Control& control);
 
+    Code varying = 0;  // as a code, it has a color above zero in each slot where the possibilities differ
     std::vector<Family> list;
     std::vector<uint64_t> places;       // for each possibility, its family, and in the low byte its index there
     std::vector<uint16_t> occurrences;  // for each family, the `slots` occurrences (see `Board`) that it has

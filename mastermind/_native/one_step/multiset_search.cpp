@@ -12,6 +12,7 @@ namespace {
 
 constexpr uint32_t ALL_POSSIBLES_UP_TO = 64;  // possibilities; past this, trying them all first does not pay
 constexpr uint32_t SAMPLED_POSSIBLES = 16;
+constexpr int FEW_SLOTS = 7;                    // with more, a multiset usually has thousands of arrangements
 constexpr uint32_t MEAN_FILTER_FROM = 17;       // possibilities
 constexpr uint32_t SKIP_SYMMETRIC_FROM = 250;   // possibilities; 7×6's second moves get 3 to 7 times quicker
 constexpr uint64_t WORTH_THREADS = 50'000'000;  // pairs of guess and possibility
@@ -35,28 +36,26 @@ MultisetSearch::MultisetSearch(const Position& searched, const std::vector<uint3
         symmetry.find_relabelings();
         skips_symmetric = symmetry.moves_slots();
     }
-    if (board.slots > Shape::SPANNED_PEGS && equate_slots()) skips_symmetric = true;
+    if (board.slots > FEW_SLOTS && equate_slots()) skips_symmetric = true;
 }
 
-// Finds the slots whose pegs a guess may exchange because of the possibilities alone, and returns whether there are
-// any. If each possibility has one color in both slots, the exchange changes no response. If all possibilities agree in
-// each of the two, it changes the blacks of all alike, and so keeps the parts. But it may make a guess a possibility,
-// or no longer one, and it gives the parts other responses.
+// Finds the slots whose pegs a guess may exchange because of the possibilities alone, and returns whether any slots
+// are exchangeable. If each possibility has one color in both slots, the exchange changes no response. If all
+// possibilities agree in each of the two, it changes the blacks of all alike, and so keeps the parts. But it may make a
+// guess a possibility, or no longer one, and it gives the parts other responses.
 bool MultisetSearch::equate_slots() {
-    Code varying = 0;
-    for (Code code : position.codes) varying |= code ^ position.codes[0];
     const bool may_shift = possibles_done && !measure.by_response();
     bool found = false;
     for (int slot = 1; slot < board.slots; ++slot) {
         for (int earlier = slot - 1; earlier >= 0; --earlier) {
             auto agrees = [&](Code code) { return board.peg(code, earlier) == board.peg(code, slot); };
-            if ((may_shift && !board.peg(varying, earlier) && !board.peg(varying, slot)) ||
+            if ((may_shift && !board.peg(families.varying, earlier) && !board.peg(families.varying, slot)) ||
                 std::all_of(position.codes.begin(), position.codes.end(), agrees)) {
                 symmetry.equate_slots(earlier, slot);
-                found = true;
                 break;
             }
         }
+        found |= symmetry.equal_slot(slot) >= 0;
     }
     return found;
 }
@@ -140,7 +139,7 @@ void rank_by_multisets(const Position& position, const Measure& measure, Code hi
     // If multisets are few or expensive, threads take one at a time, although each then costs a whole block's
     // filtering.
     if (count_multisets(board.colors, board.slots, board.guesses_repeat()) < 8. * LANES * workers ||
-        board.slots > Shape::SPANNED_PEGS)
+        board.slots > FEW_SLOTS)
         search.task_size = 1;
     const Ranking start = ranking;
     std::mutex mutex;

@@ -14,29 +14,26 @@ namespace mm {
 constexpr int MAX_KINDS = 12;  // the most different colors in one code, on any board of up to MAX_CODES codes
 
 struct Shape {
-    static constexpr int SPANNED_PEGS = 7;  // a shape with more pegs has no `spans`
-    static constexpr uint32_t SPAN = 8 * LANES, MAX_SPANS = 5040 / SPAN + 1;
+    static constexpr int KINDS = 7;  // the most of a shape; so every multiset of up to seven pegs has one
+    static constexpr uint32_t SPAN = 8 * LANES, MAX_SPANS = 13'000 / SPAN + 1;
 
     // The most pegs of a shape with so many kinds. Such a shape has at most 13,000 arrangements.
     static int most_pegs(int kinds) {
         constexpr int MOST[] = {0, 16, 16, 11, 9, 8, 8};
-        return kinds < int(std::size(MOST)) ? MOST[kinds] : SPANNED_PEGS;
+        return kinds < int(std::size(MOST)) ? MOST[kinds] : KINDS;
     }
 
     // Bit i of `starts` is set if peg i of the sorted multiset is the first of its color. The bit
     // above the last peg is set too.
     static const Shape& get(uint32_t starts);
 
-    // SPAN arrangements, with a bit for each. `filled` has the bits that are in use.
-    struct Span {
-        Plane filled;
-        Plane has[SPANNED_PEGS]
-                 [SPANNED_PEGS + 1];  // by slot and kind; the last kind stands for any other color, and is empty
-    };
+    // A span is SPAN arrangements, with a bit for each. Its first plane has the bits that are in use. Then comes a
+    // plane for each slot and kind. The last kind of a slot stands for any other color, and is empty.
+    static constexpr size_t plane_in_span(int slot, int kind) { return size_t(1 + slot * (KINDS + 1) + kind); }
 
     uint32_t count;
     std::vector<Plane> planes;  // in blocks
-    std::vector<Span> spans;
+    std::vector<Plane> spans;
 };
 
 }  // namespace mm

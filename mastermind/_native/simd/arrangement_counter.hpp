@@ -19,8 +19,8 @@ public:
 
     // Offers the ranking every arrangement that could enter it.
     MM_NOINLINE void run(const Multiset& multiset, const Grouping<MOST>& grouping, Cost limit) {
-        if (small_set_filter_.can_tell(limit)) {
-            meter_.spend(50 * size_);
+        if (small_set_filter_.can_tell(multiset, limit)) {
+            meter_.spend((SLOTS ? 50 : 500) * size_);
             if (const uint32_t blocks = small_set_filter_.mark(multiset, grouping, limit))
                 try_marked(multiset, grouping, blocks);
         } else {
@@ -64,7 +64,7 @@ private:
     MM_NOINLINE void try_all(const Multiset& multiset, const Grouping<MOST>& grouping) {
         enter(multiset, grouping);
         if (search_.shared) search_.report(first_);
-        const int common = slots() <= Shape::SPANNED_PEGS ? 0 : slots() - Shape::most_pegs(stock_.kinds);
+        const int common = slots() <= Shape::KINDS ? 0 : slots() - Shape::most_pegs(stock_.kinds);
         const Shape* shape = common <= 0 ? &Shape::get(multiset.starts) : nullptr;
         by_mean_ = !search_.families.color_counts.empty() && groups_.begin() != groups_.end() &&
                    (!shape || shape->count > LANES);
@@ -110,6 +110,7 @@ private:
         if (by_mean_ && !(alive &= mean_filter_.pass(block))) return true;
         if (!by_mean_ && !search_.skips_symmetric) return try_block(block, alive);
         if (search_.skips_symmetric) alive = drop_symmetric(block, alive);
+        if (!gathered_ && count_bits(alive) > LANES / 2) return try_block(block, alive);
         int place = gathered_;
         for (; alive; alive &= alive - 1, ++place) {
             const int lane = lowest_bit(alive);

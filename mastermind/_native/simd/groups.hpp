@@ -18,6 +18,19 @@ MM_INLINE void add_bits(Vec* bits, int count, Vec* digits) {
     if constexpr (DIGITS > 1) add_bits<DIGITS - 1>(bits, count / 2, digits + 1);
 }
 
+// Adds two one-bit numbers to such sums.
+template <int DIGITS>
+MM_INLINE void add_two(const Vec& a, const Vec& b, Vec* digits) {
+    const Vec odd = differ(a, b);
+    Vec carry = either(both(a, b), both(odd, digits[0]));
+    digits[0] = differ(digits[0], odd);
+    for (int digit = 1; digit < DIGITS; ++digit) {
+        const Vec next = both(digits[digit], carry);
+        digits[digit] = differ(digits[digit], carry);
+        carry = next;
+    }
+}
+
 // The possibilities with one total of blacks plus whites.
 struct Group {
     int total;

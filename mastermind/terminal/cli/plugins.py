@@ -35,5 +35,7 @@ class AlgorithmName(click.types.StringParamType):
         except Exception as error:
             self.fail(f"cannot import {value}: {describe_error(error)}")
         if not callable(found) and not isinstance(found, Measure | Policy | Optimal | Lookahead):
-            self.fail(f"{value} must be a Measure, a Policy or a function, not {type(found).__name__}")
+            self.fail(
+                f"{value} must be a Measure, a Policy or a function, not {type(found).__name__}"
+            )
         return Imported(value, Policy(found) if needs_two_arguments(found) else found)
