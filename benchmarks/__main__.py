@@ -10,12 +10,12 @@ import click
 
 from mastermind.terminal.cli.options import Command
 
-from . import features, large, logs, release, standard, workers
+from . import features, large, logs, measures, release, standard, workers
 from .runner import Bench
 
 TABLES = {
     table.__name__.replace("_", "-"): table
-    for module in (standard, release, features, logs, workers, large)
+    for module in (standard, release, features, measures, logs, workers, large)
     for table in module.TABLES
 }
 
