@@ -14,9 +14,7 @@ _T = TypeVar("_T")
 _Batch: TypeAlias = tuple[int, int, int, bool, bytes]
 
 # The fields of `Record` in `simulation/record.py`.
-_Record: TypeAlias = tuple[
-    dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes, bytes
-]
+_Record: TypeAlias = tuple[dict[int, int], dict[int, int], bytes, bytes, bytes, bytes, bytes, bytes]
 
 PROGRESS: ContextVar[Callable[[int, int], object] | None]
 MAX_DEPTH: int

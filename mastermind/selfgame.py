@@ -145,7 +145,7 @@ class _OwnPlayer(Player):
         self._game.states, self._secret, self._is_known = [], secret, False
         return GameRandom()
 
-    def choose(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
+    def ask(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
         # The game is over when one possibility is left, except that a policy must find the win.
         self._is_known = left.size <= 1 and not isinstance(self._algorithm, Policy)
         if self._is_known:

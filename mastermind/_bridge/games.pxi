@@ -23,7 +23,6 @@ cdef tuple as_record(Board board, const Record& record):
         unpacked(board, record.guesses.data(), record.guesses.size()),
         as_bytes(record.responses.data(), record.responses.size() * sizeof(uint16_t)),
         as_bytes(remaining.data(), remaining.size() * sizeof(double)),
-        b"\1" * remaining.size(),
         as_bytes(record.nanoseconds.data(), record.nanoseconds.size() * sizeof(int64_t)),
     )
 

@@ -120,27 +120,28 @@ class TurnTable:
             if turn == len(self._turns):
                 blanks = (_TURN_COLUMNS[name] for name in self._names)
                 self._turns.append([np.full(len(self._lengths), blank) for blank in blanks])
-            for column, value in zip(self._turns[turn], values, strict=False):
+            for column, value in zip(self._turns[turn], values, strict=True):
                 column[batch][games] = value
 
     def _unsolved_by_turn(self, record: Record) -> Iterator[tuple[NDArray[Any], ...]]:
         """Yield for each turn the games with several possibilities, and their `_TURN_COLUMNS`."""
         times = np.frombuffer(record.nanoseconds, "timedelta64[ns]")
-        remaining, counted = np.frombuffer(record.remaining), np.frombuffer(record.counted, bool)
-        lengths = _lengths(record)
+        remaining, lengths = np.frombuffer(record.remaining), _lengths(record)
+        counted = [np.frombuffer(record.counted, bool)] * self._codec.is_large
         games, moves = np.arange(len(lengths)), np.cumsum(lengths) - lengths
         after = np.full(len(lengths), float(self._codec.board.size))
         while len(unsolved := np.flatnonzero(after > 1)):
             games, moves, before = games[unsolved], moves[unsolved], after[unsolved]
             after = remaining[moves]
-            yield games, times[moves], before, after, counted[moves]
+            yield games, times[moves], before, after, *(each[moves] for each in counted)
             moves += 1
 
     def frame(self, algorithm: str) -> pd.DataFrame:
-        games, turns, width = len(self._lengths), len(self._turns), len(self._names)
+        turns, width, sizes = len(self._turns), len(self._names), list(map(len, self._labels))
+        names = pa.repeat(pa.scalar(algorithm, _TEXT), max(sizes, default=0))  # for every batch
         columns = [
             *chain.from_iterable(self._turns),
-            _column(pa.repeat(pa.scalar(algorithm, _TEXT), games)),
+            _column(pa.chunked_array([names[:size] for size in sizes], _TEXT)),
             _column(pa.chunked_array(self._secrets, _TEXT)),
             self._lengths,
         ]

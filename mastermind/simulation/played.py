@@ -113,7 +113,7 @@ class PlayedGames:
         return [min(length, longest) for length in memoryview(lengths).cast("H")[:games]]
 
     def _replay(self, games: int, detail: int) -> Iterator[Record]:
-        from ..support.tasks import is_open  # it loads logging and pickle
+        from ..support.executors import is_open  # it loads logging and pickle
 
         executor = self._executor if self._executor and is_open(self._executor) else None
         series = self.series._replace(games=games)

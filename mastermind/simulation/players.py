@@ -5,11 +5,13 @@ These are the games of a `Policy`, of a subclass of `SelfGame`, and of a board t
 
 from __future__ import annotations
 
-from array import array
+import struct
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import accumulate, chain
 from time import perf_counter_ns
+from typing import Any
 
 from .. import _core
 from ..rules.codec import Codec
@@ -35,19 +37,14 @@ class Player:
         self.strategy, self.seed = strategy, seed
         self.name = describe(strategy) if strategy else "random play"
 
-    @property
-    def ask(self) -> Callable[[Possibilities, GameRandom, GameName], int]:
-        """The function that returns the next guess."""
-        return self.strategy.ask if isinstance(self.strategy, Policy) else self.choose
-
     def begin(self, game: int, secret: int, random_state: int) -> GameRandom:
         """Start a game, given the random state of the core's random play, and return its `rng`."""
-        rng = GameRandom(self.seed, game)
-        if not isinstance(self.strategy, Policy):
-            rng.setstate((random_state, None))
+        rng = GameRandom()
+        rng.setstate((random_state, None))
         return rng
 
-    def choose(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
+    def ask(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
+        """Return the next guess."""
         guess, _exact, state = left.choose(self.strategy, rng.getstate()[0])
         rng.setstate((state, None))
         return guess
@@ -58,22 +55,22 @@ class Player:
         return endless(self.strategy, left, name)
 
 
-class RememberingPlayer(Player):
-    """Asks a deterministic policy only once for each position."""
+class PolicyPlayer(Player):
+    """Asks a policy. If it `remembers`, it asks only once for each position."""
 
-    def __init__(self, policy: Policy, seed: int) -> None:
+    def __init__(self, policy: Policy, seed: int, remembers: bool) -> None:
         super().__init__(policy, seed)
-        self._policy = policy
-        self._guesses: dict[object, int] = {}
+        ask = partial(_ask_once, policy, {}) if remembers else policy.ask
+        self.ask = ask  # type: ignore[assignment]
 
-    @property
-    def ask(self) -> Callable[[Possibilities, GameRandom, GameName], int]:
-        return self.choose
+    def begin(self, game: int, secret: int, random_state: int) -> GameRandom:
+        return GameRandom(self.seed, game)
 
-    def choose(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
-        if (clues := tuple(left.clues)) not in self._guesses:
-            self._guesses[clues] = self._policy.ask(left, rng, name)
-        return self._guesses[clues]
+
+def _ask_once(policy: Policy, guesses: dict[object, int], left: Possibilities, *rest: Any) -> int:
+    if (clues := left.clues) not in guesses:
+        guesses[clues] = policy.ask(left, *rest)
+    return guesses[clues]
 
 
 def play_games(
@@ -137,16 +134,20 @@ def _record(codec: Codec, lengths: list[int], moves: list[int]) -> Record:
         distribution=Counter(lengths),
         others=dict(enumerate(others, 1)),
         secrets=_pegs(codec, [guesses[moved - 1] for moved in accumulate(lengths)]),
-        lengths=bytes(array("H", lengths)),
+        lengths=_packed("H", lengths),
         guesses=_pegs(codec, guesses),
-        responses=bytes(array("H", responses)),
-        remaining=bytes(array("d", remaining)),
-        counted=bytes([type(size) is not Estimate for size in remaining]),
-        nanoseconds=bytes(array("Q", nanoseconds)),
+        responses=_packed("H", responses),
+        remaining=_packed("d", remaining),
+        nanoseconds=_packed("q", nanoseconds),
+        counted=bytes(type(size) is not Estimate for size in remaining) if codec.is_large else b"",
     )
+
+
+def _packed(kind: str, numbers: list[int]) -> bytes:
+    return struct.pack(f"{len(numbers)}{kind}", *numbers)  # three times as quick as `array`
 
 
 def _pegs(codec: Codec, codes: list[int]) -> bytes:
     if codec.is_large:
         return b"".join(bytes(codec.numbers(code)) for code in codes)
-    return _core.pegs_of(codec.core_board(), bytes(array("Q", codes)))
+    return _core.pegs_of(codec.core_board(), _packed("Q", codes))

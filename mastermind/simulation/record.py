@@ -28,8 +28,10 @@ class Record(NamedTuple):
     guesses: bytes = b""  # codes
     responses: bytes = b""  # uint16
     remaining: bytes = b""  # float64: the possibilities after the move
-    counted: bytes = b""  # bool: false where `remaining` is an estimate
     nanoseconds: bytes = b""  # int64
+    counted: bytes = (
+        b""  # bool: on a board too large to count, false where `remaining` is an estimate
+    )
 
     @property
     def games(self) -> int:

@@ -16,9 +16,10 @@ from ..solver.algorithms import Strategy
 from ..solver.policy import Policy
 from ..solver.position import Position, before_any_clue
 from ..solver.sampled import random_below
+from ..support.tasks import Job, Pace, task_threads
 from ..trees.building import grow
 from ..trees.grower import TreeOptions, for_workers
-from .players import Outcome, Player, RememberingPlayer, play_games
+from .players import Outcome, Player, PolicyPlayer, play_games
 from .record import Record
 
 if TYPE_CHECKING:
@@ -80,13 +81,15 @@ class Series(NamedTuple):
         if strategy is None or not self.games:
             return self
         codec = self.codec
-        if codec.is_large or (isinstance(strategy, Policy) and not strategy.deterministic):
+        if isinstance(strategy, Policy):
+            is_short = self.games <= _FEW_GAMES and not (self.every_secret or executor or timed)
+            has_tree = strategy.deterministic and not codec.is_large
+            if is_short or not has_tree:
+                return self._replace(player=PolicyPlayer(strategy, self.seed, remembers=has_tree))
+            if self.rows:
+                strategy = replace(strategy, function=partial(_within_rows, strategy, self.rows))
+        elif codec.is_large:
             return self._replace(player=Player(strategy, self.seed))
-        is_short = self.games <= _FEW_GAMES and not self.every_secret and executor is None
-        if isinstance(strategy, Policy) and is_short and not timed:
-            return self._replace(player=RememberingPlayer(strategy, self.seed))
-        if isinstance(strategy, Policy) and self.rows:
-            strategy = replace(strategy, function=partial(_within_rows, strategy, self.rows))
         wanted = None
         if not self.every_secret and self.games < self.rules.size:
             wanted = _core.secrets_of(codec.core_board(), self._batch(range(self.games)))
@@ -97,14 +100,15 @@ class Series(NamedTuple):
         self, detail: int, most: int, workers: int | None, executor: Executor | None = None
     ) -> Iterator[Outcome]:
         """Play the games in order, in batches of about a second and of at `most` so many games."""
-        from ..support.tasks import Job, Pace, is_process_pool, task_threads  # slow to load
-
         threads = task_threads(executor, workers)
         # A tree counts games far more quickly if they are at least as many as the secrets.
         fewest = threads if self.nodes is None else self.rules.size
-        pace = Pace(seconds=1, first=1 if self.player else _FIRST_BATCH // self.rules.size)
+        # The core's speed is even, and on a large board each of its batches takes 10 ms to set up.
+        pace = Pace(1) if self.player else Pace(1, _FIRST_BATCH // self.rules.size, growth=100)
         shared, play, sent = self, partial(Series._play), 0
         if executor is not None:
+            from ..support.executors import is_process_pool  # slow to load
+
             rules = for_workers(self.rules, self.player.strategy if self.player else None)
             shared = _rebuild(rules, *self._parts())
             play = partial(Series._play_on_executor, pickles=is_process_pool(executor))
@@ -132,7 +136,7 @@ class Series(NamedTuple):
         return Record(*_core.play(board, self.nodes, self.opening, batch, detail, threads)), None
 
     def _play_on_executor(self, games: range, detail: int, threads: int, pickles: bool) -> Outcome:
-        from ..support.tasks import sendable
+        from ..support.executors import sendable
 
         record, error = self._play(games, detail, threads)
         return record, None if error is None else sendable(error, pickles)

@@ -97,6 +97,8 @@ class GameRandom(Random):
     It uses the core's generator, because seeding Python's would take a fifth of a quick game.
     """
 
+    __slots__ = ("_draws", "_randbelow", "gauss_next", "getrandbits", "random")
+
     def __init__(self, seed: int = 0, game: int = 0) -> None:
         self._draws = draws = _core.Draws(seed, game)
         self.random, self.getrandbits = draws.random, draws.getrandbits  # type: ignore[method-assign]

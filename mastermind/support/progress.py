@@ -57,6 +57,13 @@ def reporting_only_to(callback: Callback) -> Iterator[None]:
         PROGRESS.reset(token)
 
 
+def timed(task: Callable[[Any], Any], argument: object, callback: Callback) -> tuple[Any, float]:
+    """Run a task that reports only to `callback`. Return its result and its seconds."""
+    start = time.perf_counter()
+    with reporting_only_to(callback):
+        return task(argument), time.perf_counter() - start
+
+
 class Progress:
     """The progress of a job that is made of smaller ones. The job keeps `done` up to date.
 

@@ -16,7 +16,7 @@ import pytest
 
 from mastermind import Lookahead, Optimal, Policy, Rules, build_tree, review, simulate
 from mastermind.simulation import played
-from mastermind.support import tasks as jobs
+from mastermind.support import executors
 from mastermind.support.progress import reporting_to
 from mastermind.support.tasks import Job
 from mastermind.trees import search_tasks
@@ -162,7 +162,7 @@ def test_what_tasks_share_is_not_sent_with_each(executor):
 def test_a_worker_of_another_version(executor, monkeypatch):
     if isinstance(executor, ThreadPoolExecutor):
         pytest.skip("threads are of this version")
-    monkeypatch.setattr(jobs, "__version__", "0.9")
+    monkeypatch.setattr(executors, "__version__", "0.9")
     with pytest.raises(RuntimeError, match=r"needs mastermind-engine 0\.9.* a worker has version"):
         build_tree(Rules(), executor=executor)
 
