@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .rules.code import Code, Response
     from .rules.rules import Rules
     from .selfgame import SelfGame
+    from .simulation.comparison import compare_algorithms
     from .simulation.reviews import review
     from .simulation.simulation import Simulation, simulate
     from .solver.algorithms import ALGORITHMS, Algorithm, Lookahead, Optimal
@@ -63,6 +64,7 @@ __all__ = [
     "Simulation",
     "Tree",
     "build_tree",
+    "compare_algorithms",
     "main",
     "make_puzzle",
     "parse_clues",
@@ -85,6 +87,7 @@ _MODULES = {
     ".solver.position": ["Choice", "Position"],
     ".solver.grade": ["Grade"],
     ".solver.puzzle": ["Puzzle", "make_puzzle"],
+    ".simulation.comparison": ["compare_algorithms"],
     ".simulation.reviews": ["review"],
     ".simulation.simulation": ["Simulation", "simulate"],
     ".trees.building": ["build_tree"],

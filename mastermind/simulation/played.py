@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from .. import _core
+from ..solver.algorithms import Strategy
 from ..solver.policy import PolicyError
 from ..support.progress import Progress, reporting_only_to
 from .record import COUNTS, GAMES, MOVES, Record, joined
@@ -35,6 +36,7 @@ class PlayedGames:
         self._workers, self._executor = workers, executor
         self._kept: list[Record] | None = []  # None once they are dropped
         self._checksum = 0
+        self._lengths = b""  # of the first games, once they have been asked for
 
     def play(self, detail: int, most: int, take: Callable[[Record], None]) -> None:
         """Play and count the games. `take` gets each batch, of at `most` so many."""
@@ -53,9 +55,9 @@ class PlayedGames:
                 raise error
             take(record)
 
-    def count(self) -> None:
-        """Play the games, and keep no more of them than is needed."""
-        size = 0
+    def count(self, strategy: Strategy | None) -> None:
+        """Play the games by `strategy`, and keep no more of them than is needed."""
+        self.series, size = self.series.with_strategy(strategy, self._workers, self._executor), 0
 
         def drop_if_many(record: Record) -> None:
             nonlocal size
@@ -108,9 +110,11 @@ class PlayedGames:
 
     def lengths(self, games: int) -> list[int]:
         """Return the lengths of the first so many games. That of a lost game is `rows` + 1."""
-        lengths = b"".join(record.lengths for record in self._kept or self._replay(games, GAMES))
+        if len(self._lengths) < 2 * games:
+            records = self._kept or self._replay(games, GAMES)
+            self._lengths = b"".join(record.lengths for record in records)
         longest = (self.series.rows or _core.MAX_DEPTH) + 1
-        return [min(length, longest) for length in memoryview(lengths).cast("H")[:games]]
+        return [min(length, longest) for length in memoryview(self._lengths).cast("H")[:games]]
 
     def _replay(self, games: int, detail: int) -> Iterator[Record]:
         from ..support.executors import is_open  # it loads logging and pickle

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -223,18 +222,11 @@ def playing(algorithm: str, played: PlayedGames, progress_bar: bool) -> Iterator
 
 
 def pieces_of(runs: Sequence[Simulation], moves: bool) -> Iterator[pd.DataFrame]:
-    """Yield the rows of a file in pieces. A log names the algorithm only if there are several.
-
-    `review` tells the games of a log apart by that name, so a repeated name gets a number.
-    """
-    seen: Counter[str] = Counter()
+    """Yield the rows of a file in pieces. A log names the algorithm only if there are several."""
     for run in runs:
-        seen[name := run.algorithm] += 1
-        if moves and seen[name] > 1:
-            name = f"{name} ({seen[name]})"
         for frame in run._log_pieces() if moves else (each.reset_index() for each in run.frames()):
             if len(runs) > 1 or not moves:
-                frame.insert(0, "algorithm", name)
+                frame.insert(0, "algorithm", run.algorithm)
             yield frame
 
 
@@ -291,7 +283,20 @@ def simulate(
         >>> round(simulate(Rules(), "random", games=100_000, seed=1).mean, 1)
         4.6
     """
-    strategy, codec = algorithms.resolve(algorithm, as_rules(rules)), codec_of(rules)
+    strategy = algorithms.resolve(algorithm, as_rules(rules))
+    series = series_of(rules, games, opening, seed, rows, secrets)
+    worker_count(workers)
+    name, played = algorithms.name_of(strategy), PlayedGames(series, workers, executor)
+    with playing(name, played, progress_bar):
+        played.count(strategy)
+        return Simulation(name, played)
+
+
+def series_of(
+    rules: Rules, games: Any, opening: Any, seed: Any, rows: Any, secrets: Any = None
+) -> Series:
+    """Check these arguments of `simulate`, and return the games that they ask for."""
+    codec = codec_of(rules)
     ranks = [] if secrets is None else list(_ranks(codec, secrets))
     if every_secret := isinstance(games, str) and games == "all":
         count = codec.core_board("games=all").size
@@ -304,14 +309,8 @@ def simulate(
     if count > MAX_GAMES:
         raise ValueError(f"games is limited to {MAX_GAMES:,}")
     first = None if opening is None else codec.encode(opening)
-    worker_count(workers)
     rows = None if rows is None else min(at_least(1, rows, "rows"), MAX_GAMES)
-    series = Series(rules, first, seed_or_random(seed), count, every_secret, ranks, rows)
-    name, played = algorithms.name_of(strategy), PlayedGames(series, workers, executor)
-    with playing(name, played, progress_bar):
-        played.series = series.with_strategy(strategy, workers, executor)
-        played.count()
-        return Simulation(name, played)
+    return Series(rules, first, seed_or_random(seed), count, every_secret, ranks, rows)
 
 
 def _ranks(codec: Codec, secrets: Iterable[Iterable[Any]]) -> Iterator[int]:

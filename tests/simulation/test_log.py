@@ -12,7 +12,6 @@ from strategies import any_rules
 
 from mastermind import Code, Policy, Position, Rules, SelfGame, simulate
 from mastermind.simulation import played
-from mastermind.simulation.comparison import paired_difference
 from mastermind.support import machine
 
 
@@ -237,21 +236,6 @@ def test_a_log_too_large_for_memory_is_refused_and_can_be_saved(monkeypatch, tmp
             make()
     run.save(tmp_path / "log.parquet", moves=True)
     assert len(pd.read_parquet(tmp_path / "log.parquet")) == run.total
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_the_paired_difference(algorithm):
-    first, run = (simulate(Rules(), each, 500, seed=1) for each in ("minmax", algorithm))
-    differences = run.to_frame().guesses - first.to_frame().guesses
-    assert paired_difference(run, first) == pytest.approx((differences.mean(), differences.sem()))
-    assert paired_difference(run, run) == (0, 0)
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_a_lost_game_counts_as_one_more_than_the_rows_in_a_difference(algorithm):
-    first, run = (simulate(Rules(), each, 500, seed=1, rows=4) for each in ("entropy", algorithm))
-    differences = run.to_frame().guesses.fillna(5) - first.to_frame().guesses.fillna(5)
-    assert paired_difference(run, first) == pytest.approx((differences.mean(), differences.sem()))
 
 
 @pytest.mark.parametrize("rows", [None, 4, 9])

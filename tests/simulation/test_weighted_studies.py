@@ -8,8 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from mastermind import Policy, Position, Rules, Tree, build_tree, review, simulate
-from mastermind.simulation.comparison import paired_difference
+from mastermind import (
+    Policy,
+    Position,
+    Rules,
+    Tree,
+    build_tree,
+    compare_algorithms,
+    review,
+    simulate,
+)
 
 CODES = list(map("".join, product("abcd", repeat=4)))
 WEIGHTS = {code: 1 + place**2 % 23 * (place % 5) ** 3 for place, code in enumerate(CODES)}
@@ -86,8 +94,8 @@ def test_lost_games_are_left_out_of_a_mean_by_weight():
 
 def test_lost_games_count_by_weight_in_a_difference():
     rules = Rules.from_words({"a": 1, "b": 3, "c": 6})
-    first, best = (simulate(rules, each, "all", rows=1) for each in ("first", "optimal"))
-    assert paired_difference(first, best) == pytest.approx((1.9 - 1.4, 0))
+    row = compare_algorithms(rules, ["optimal", "first"], "all", rows=1).iloc[1]
+    assert (row.difference, row.difference_std_error) == pytest.approx((1.9 - 1.4, 0))
 
 
 def test_standard_errors_over_every_secret_are_by_weight():
@@ -95,10 +103,9 @@ def test_standard_errors_over_every_secret_are_by_weight():
     runs = [simulate(rules, Policy(last), "all") for rules in (equal, Rules(4, 4), WEIGHTED)]
     assert runs[0].std_error == pytest.approx(runs[1].std_error)
     assert runs[2].std_error > runs[0].std_error
-    random, exact = (simulate(WEIGHTED, each, "all", seed=1) for each in ("random", "entropy"))
-    difference, error = paired_difference(random, exact)
-    assert difference == random.mean - exact.mean
-    assert 0 < error < 0.2
+    exact, random = compare_algorithms(WEIGHTED, ["entropy", "random"], "all", seed=1).itertuples()
+    assert random.difference == random.mean - exact.mean
+    assert 0 < random.difference_std_error < 0.2
 
 
 @pytest.mark.parametrize("rules", [WEIGHTED, HARD, BOTH])

@@ -35,3 +35,11 @@ def test_a_name_loads_only_the_modules_that_it_needs():
         "import sys, mastermind; assert 'mastermind.rules' not in sys.modules; "
         "mastermind.Game(); assert 'mastermind.study' not in sys.modules"
     )
+
+
+def test_a_simulation_loads_no_slow_module_that_it_does_not_use():
+    run(
+        "import sys, mastermind.simulation.comparison; "
+        "mastermind.simulate(mastermind.Rules(), games=10); "
+        "assert not {'pandas', 'numpy', 'concurrent.futures', 'pickle'} & sys.modules.keys()"
+    )

@@ -15,18 +15,10 @@ import click
 
 from ...rules.code import Code
 from ...rules.rules import Rules, codec_of
+from ...simulation.comparison import Comparison
 from ...simulation.simulation import MAX_GAMES, Simulation, pieces_of
-from ...simulation.simulation import simulate as run_games
-from ...solver.algorithms import (
-    ALGORITHMS,
-    Algorithm,
-    Limit,
-    Lookahead,
-    Optimal,
-    is_deterministic,
-    resolve,
-)
-from ...support.arguments import at_least, seed_or_random
+from ...solver.algorithms import ALGORITHMS, Algorithm, Limit, Lookahead, Optimal, resolve
+from ...support.arguments import at_least
 from ...text.codes import parse_code
 from ...trees.building import build_tree, check_tree_size, tree_strategy
 from ..play.plugin_errors import explaining_plugin_errors
@@ -162,13 +154,11 @@ def simulate(
     """Play many games, and compare algorithms on the same secrets."""
     rules = flagged_rules(flags, Rules())
     algorithms = _algorithms(names, "random", flags, rules)
-    first, seed = _opening(flags["opening"], rules), seed_or_random(flags["seed"])
-    if games == "all":
-        with usage_errors():
+    first = _opening(flags["opening"], rules)
+    with usage_errors():
+        if games == "all":
             codec_of(rules).core_board("--games all")
-    if games == "all" and any(is_deterministic(resolve(each)) for each in algorithms):
-        with usage_errors():
-            check_tree_size(rules)
+        comparison = Comparison(rules, algorithms, games, first, flags["seed"], rows)
     write_games = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
     write_moves = outputs.prepare(flags["moves"], "--moves", outputs.TABLE_WRITERS)
     write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
@@ -181,7 +171,7 @@ def simulate(
         from . import report
 
         def show() -> None:
-            report.print_simulations(runs, rows, flags["as_json"])
+            report.print_simulations(runs, comparison.table, rows, flags["as_json"])
             if stopped:
                 note = "The run stopped early. These results are of the games that were finished."
                 click.echo(note, err=True)
@@ -195,13 +185,9 @@ def simulate(
         )
 
     with _job(flags["scheduler"]) as executor:
-        options = first, seed, flags["workers"], executor, sys.stderr.isatty()
         try:
-            for each in algorithms:
-                runs.append(run_games(rules, each, games, *options, rows=rows))
-        except BaseException as error:
-            if (stopped := getattr(error, "partial", None)) and stopped.games:
-                runs.append(stopped)
+            comparison.play(flags["workers"], executor, sys.stderr.isatty(), keep=runs.append)
+        except BaseException:
             if runs:
                 deliver(stopped=True)
             raise

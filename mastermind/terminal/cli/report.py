@@ -16,7 +16,7 @@ from rich.table import Table
 from ...rules.guesses import STANDARD_GUESSES
 from ...rules.rules import Rules
 from ...rules.scoring import STANDARD_SCORING
-from ...simulation.comparison import paired_difference
+from ...simulation.comparison import Row
 from ...simulation.simulation import Simulation
 from ...support.escaping import printable
 from ...text.writing import format_code
@@ -40,14 +40,16 @@ def _summary(result: Simulation | Tree) -> dict[str, Any]:
     }
     if result._weighted:
         fields["weight"] = result._weighted[1]
-    if isinstance(result, Tree):
-        return fields | {"opening": result.opening}
-    fields |= _json_numbers(mean=result.mean, std_error=result.std_error)
-    return fields | {"lost": result.lost, "seed": result.seed}
+    return fields
 
 
-def _json_numbers(**numbers: float) -> dict[str, float | None]:
-    return {name: None if math.isnan(n) else n for name, n in numbers.items()}  # JSON has no NaN.
+def _simulation_summary(run: Simulation, row: Row) -> dict[str, Any]:
+    fields = _summary(run) | row._asdict() | {"seed": run.seed}
+    # JSON has no NaN.
+    return {
+        name: None if isinstance(value, float) and math.isnan(value) else value
+        for name, value in fields.items()
+    }
 
 
 def lost(result: Simulation | Tree) -> int:
@@ -66,14 +68,15 @@ def rules_text(rules: Rules) -> str:
     return ", ".join(facts + ["weighted"] * board.weighted + ["hard"] * board.hard)
 
 
-def print_simulations(runs: Sequence[Simulation], rows: int | None, as_json: bool) -> None:
-    differences = [paired_difference(run, runs[0]) for run in runs[1:]]
+def print_simulations(
+    runs: Sequence[Simulation], table: Sequence[Row], rows: int | None, as_json: bool
+) -> None:
     if as_json:
-        summaries = list(map(_summary, runs))
-        for summary, (difference, error) in zip(summaries[1:], differences, strict=True):
-            summary |= _json_numbers(difference=difference, difference_std_error=error)
+        summaries = list(map(_simulation_summary, runs, table))
+        del summaries[0]["difference"], summaries[0]["difference_std_error"]
         click.echo(json.dumps(summaries))
         return
+    differences = [(row.difference, row.difference_std_error) for row in table[1 : len(runs)]]
     limit = "" if rows is None else f" Rows: {rows}."
     heading = f"Board: {rules_text(runs[0].rules)}.{limit} Seed: {runs[0].seed}"
     if rows and differences and any(run.lost for run in runs):
@@ -85,7 +88,7 @@ def print_simulations(runs: Sequence[Simulation], rows: int | None, as_json: boo
 
 def print_tree(tree: Tree, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps(_summary(tree)))
+        click.echo(json.dumps(_summary(tree) | {"opening": tree.opening}))
         return
     opening = printable(format_code(tree.opening, tree.rules))
     _print(f"Board: {rules_text(tree.rules)}. Opening: {opening}", [tree])

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from mastermind import Lookahead, Optimal, Rules, Tree, build_tree, simulate
+from mastermind import Lookahead, Optimal, Rules, Tree, build_tree, compare_algorithms, simulate
 
 ODD_COLORS = ["=1+1", '"];x', "[bold]", "\x1b[31m", "$^$"]
 ODD_BOARD = ("--slots", 1, "--colors", ",".join(ODD_COLORS))
@@ -324,3 +324,12 @@ def test_no_output_replaces_an_input(command, folder, monkeypatch, arguments, su
     status, _, errors = command(*arguments.format(given.name, output).split())
     assert status == 2 and "it needs a file of its own" in errors
     assert given.read_text() == "abcd,1\nface,2\n"
+
+
+def test_the_json_has_the_rows_of_compare_algorithms(command):
+    flags = ["--algorithm=random", "--algorithm=entropy", "--games=300", "--seed=2", "--rows=4"]
+    printed = pd.DataFrame(json.loads(command("simulate", *flags, "--json")[1]))
+    table = compare_algorithms(Rules(), ["random", "entropy"], 300, seed=2, rows=4)
+    assert (printed.seconds > 0).all()
+    table = table.drop(columns="seconds")
+    assert printed[table.columns].fillna(0).equals(table)

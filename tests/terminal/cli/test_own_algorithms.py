@@ -44,7 +44,7 @@ def test_policies_and_cost_functions_beside_the_others(command):
     flags = [f"--algorithm={name}" for name in names]
     runs = json.loads(command("simulate", *flags, "--games", "all", "--json")[1])
     assert [(run["algorithm"], run["total"]) for run in runs] == [
-        *[("last", 7471)] * 2,
+        *[("last", 7471), ("last (2)", 7471)],
         *[("worst", 5801), ("minmax", 5801)],
     ]
     assert json.loads(command("tree", "--algorithm", "mine:fixed", "--json")[1])["total"] == 7471
