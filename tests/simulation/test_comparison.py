@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mastermind import Lookahead, Policy, Rules, compare_algorithms, simulate
+from mastermind import Lookahead, Measure, Policy, Rules, compare_algorithms, simulate
 from mastermind.support.progress import reporting_to
 
 COLUMNS = [
@@ -97,6 +97,7 @@ def test_no_game_won():
     [
         ("entropy", ["entropy"]),
         (Policy(anything), ["anything"]),
+        (Measure("entropy", sample=9, name="quick"), ["quick"]),
         (iter([Lookahead(2), "first"]), ["Lookahead(width=2)", "first"]),
         ({"Knuth": "minmax", 2: Lookahead(2)}, ["Knuth", "2"]),
         (["first", Policy(anything, "first (2)"), "first"], ["first", "first (2)", "first (3)"]),
@@ -128,6 +129,11 @@ def test_the_names_of_rules():
             | {"algorithms": [Policy(never_asked), "minmax"]},
             ValueError,
             "a whole tree is limited",
+        ),
+        (
+            {"algorithms": [Policy(never_asked), Measure("entropy", factors=[1, 2])]},
+            ValueError,
+            "factors",
         ),
         ({"games": 0}, ValueError, "games must be at least 1"),
         ({"rows": 0}, ValueError, "rows must be at least 1"),
