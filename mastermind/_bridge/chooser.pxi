@@ -95,9 +95,10 @@ cdef class Chooser:
                 nodes.c = grow(position.c, deref(chooser), first, only, deref(job.c), job.workers)
             return nodes
         except RuntimeError:
-            if self.failure is None:
+            failure, self.failure = self.failure, None
+            if failure is None:
                 raise
-        raise self.failure
+        raise failure
 
     def costs(self, NativePosition position not None, bytes sizes not None):
         self.start(position, 1)

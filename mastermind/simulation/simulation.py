@@ -256,8 +256,8 @@ def simulate(
 
     Args:
         rules: The rules of the game.
-        algorithm: A name in `ALGORITHMS`, an `Optimal`, a `Lookahead`, a cost function or a
-            `Policy`.
+        algorithm: A name in `ALGORITHMS`, an `Optimal`, a `Lookahead`, a `Measure`, a cost
+            function or a `Policy`.
         games: The number of games, up to 10¹⁵, which may be written as `1e7`. Or `"all"` for one
             game against each secret. The default is 100,000, or the number of `secrets`.
         opening: The first guess of every game. With None, the algorithm chooses it.

@@ -25,8 +25,9 @@ class Measure:
     its parts, and an empty part costs nothing. A guess that splits nothing is never played, and
     ties are broken as usual. The name `"entropy"` means `Measure("entropy")`.
 
-    The costs in a position are rounded to about ten digits of the largest, and whole numbers are
-    kept exactly. A cost that is not convex in the size gives the right guess too, but more slowly.
+    The cost of each part is rounded to about ten digits of the largest cost in the position. Whole
+    numbers up to 10¹⁵ are kept exactly, so prefer them: fractions that should have the same sum may
+    no longer tie. A cost that is not convex in the size gives the right guess too, but more slowly.
 
     Args:
         cost: `"minmax"`, `"most_parts"`, `"expected_size"`, `"entropy"` or a function. The function
@@ -41,18 +42,20 @@ class Measure:
         possible_only: Choose among the possibilities, whatever the rules allow.
         sample: Judge the guesses on at most so many possibilities, which depend only on the clues.
             Where a board has more than 100,000 guesses, compare only some of them, by hill
-            climbing. A choice is `exact` only if every guess was judged on every possibility.
+            climbing. Where guesses must be possibilities, compare only the sample's own. A choice
+            is `exact` only if every guess was judged on every possibility.
         name: The name in tables, files and errors. By default it is made from the other arguments.
 
     Raises:
         TypeError: If an argument has the wrong type, or the function does not take two arguments.
         ValueError: If an argument is out of range. When the measure is used: if `factors` does not
-            fit the rules, or if a cost is NaN, of the wrong shape, or beyond about 10¹⁶.
+            fit the rules, or if a cost is NaN, of the wrong shape, or too large. Costs are never
+            too large while cost × factor × total stays within 10¹⁶.
 
     Examples:
         >>> from mastermind import Rules, build_tree
         >>> build_tree(Rules(4, 6), Measure(lambda sizes, total: sizes**1.5)).total
-        5709
+        5681
     """
 
     cost: str | Callable[[Any, int], ArrayLike]
@@ -81,9 +84,9 @@ class Measure:
         cost: Any = getattr(self.cost, "func", self.cost)  # past a `functools.partial`
         name = cost if isinstance(cost, str) else getattr(cost, "__name__", type(cost).__name__)
         options = [
-            self.factors and "factors",
-            self.possible_only and "possible only",
-            self.sample and f"sample {self.sample}",
+            "factors" if self.factors else "",
+            "possible only" if self.possible_only else "",
+            f"sample {self.sample}" if self.sample else "",
         ]
         return f"{name} ({', '.join(filter(None, options))})" if any(options) else name
 

@@ -116,6 +116,9 @@ int main() {
     std::vector<uint32_t> weights;
     for (const Pegs& word : words) weights.push_back(1 + 500 * word[0]);
     const Board weighted(4, 10, true, slots, Guesses::LISTED, words, words, weights, true);
+    const Board weighted_pegs(4, 10, true, pegs, Guesses::BOARD, words, {}, weights);
+    std::vector<double> factors(14, 1);
+    factors.back() = 2;
     const std::vector<Code> pool = classic.all_guesses();
 
     for (const std::string& measure : BuiltIn::names())
@@ -127,6 +130,9 @@ int main() {
     compare("long move", move(large, {large.pack({0, 0, 1, 1, 2, 2, 3}), 10}, one_step(large, {"entropy"})));
     compare("cost function", move(super, {super.pack({0, 0, 1, 1, 2}), 1}, one_step(super, {"", {jagged}, true})));
     compare("own measure", tree(classic, one_step(classic, {"jagged", {jagged}})));
+    compare("factors", tree(classic, one_step(classic, {"entropy", {}, false, factors})));
+    compare("sample", tree(classic, one_step(classic, {"entropy", {}, false, {}, false, 30})));
+    compare("weights under pegs", tree(weighted_pegs, one_step(weighted_pegs, {"entropy"})));
     compare("scores", scores(classic, 500'000));
 
     compare("optimal", deep_tree(classic, 0));

@@ -164,6 +164,33 @@ def test_possible_only_plays_as_rules_that_demand_it(scoring):
     assert (free.opening, free.distribution) == (bound.opening, bound.distribution)
 
 
+@pytest.mark.parametrize("scoring", reference.SCORES)
+def test_possible_only_opens_with_a_secret_where_only_guesses_may_repeat(scoring):
+    rules = Rules(4, 6, False, scoring=scoring, guesses="any")
+    assert Position(rules).best(Measure("entropy", possible_only=True)).guess == list("abcd")
+
+
+@pytest.mark.parametrize("scale", [0.25, 1e-30])
+def test_small_costs_of_a_few_sizes_decide_an_opening(scale):
+    few = Measure(lambda sizes, total: -scale * ((sizes > 1) & (sizes < 100)))
+    assert Position(Rules(5, 8)).best(few).guess == list("aaabb")
+
+
+def test_a_narrow_peak_is_not_too_large():
+    peak, position = Measure(lambda s, t: -np.exp(-((s - 50.0) ** 2) / 100)), Position(Rules(5, 8))
+    costs = {
+        "".join(guess): peak.cost(np.array([*position.part_sizes(guess).values()]), 0).sum()
+        for guess in position.rules.openings()
+    }
+    assert "".join(position.best(peak).guess) == min(costs, key=costs.get)
+
+
+def test_odd_costs_above_2_to_the_52_are_exact():
+    position = Position(Rules(2, 3, secrets=["aa", "ab", "ac", "bb"]))
+    offset = Measure(lambda sizes, total: (sizes == 1) + sizes * (2**51 + 1))
+    assert position.best(offset) == position.best(Measure(lambda sizes, total: 1 * (sizes == 1)))
+
+
 def test_large_whole_costs_are_exact():
     offset = Measure(lambda sizes, total: sizes**2 + 10**12 * sizes)  # the same for every guess
     assert build_tree(Rules(), offset) == build_tree(Rules(), "expected_size")

@@ -40,7 +40,7 @@ public:
         symmetry_->arrange(stock_, length, [&](const Pegs& pegs) {
             if (!position_.hints.empty() && (meter_.spend(20), !position_.hints.allow(pegs))) return;
             if (thorough_ && !is_first(pegs)) return;
-            if (!only_possible || (meter_.spend(50), position_.fits_clues(board_.pack(pegs)))) visit(pegs);
+            if (!only_possible || (meter_.spend(50), position_.contains(board_.pack(pegs)))) visit(pegs);
         });
     }
 

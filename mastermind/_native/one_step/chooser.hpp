@@ -1,7 +1,8 @@
 // A chooser is an algorithm as games and trees see it: an object that picks the guess for a position.
 //
-// A choice depends only on the possibilities, on the hints in hard mode, and on the guesses left under a limit. It
-// never depends on threads or on earlier choices. So a game, a tree and a tree built in pieces all agree.
+// A choice depends only on the possibilities, on the hints in hard mode, and on the turn where there are factors or a
+// limit on guesses. It never depends on threads or on earlier choices. So a game, a tree and a tree built in pieces all
+// agree.
 #pragma once
 
 #include <limits>
@@ -17,7 +18,7 @@ constexpr int UNLIMITED = std::numeric_limits<int>::max();
 
 struct Choice {
     Code guess;  // NO_CODE if the deadline came before any guess was known to meet the limit on guesses
-    bool exact;  // false if the deadline cut the search short
+    bool exact;  // false if the guesses were judged on a sample, or the deadline cut the search short
 };
 
 class Chooser {

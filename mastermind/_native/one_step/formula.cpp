@@ -14,9 +14,10 @@ constexpr int REACH_BITS = 59;  // a sum of shifted costs is at most twice the r
 constexpr size_t ALWAYS_TABULATED = 1 << 16, MOST_TABULATED = 1 << 23;  // entries
 constexpr size_t PAIRS_FOR_AN_ENTRY = 4;  // of guess and possibility, which a tournament scores in the same time
 constexpr size_t MOST_KEPT_EACH = 1 << 15, MOST_KEPT = 1 << 21;  // entries
-constexpr uint32_t PROBES = 256;  // sizes that stand for all, to find the scale of a position without a table
+constexpr uint32_t PROBES = 256;  // sizes that join each call, so that a position without a table has a steady scale
 
-Cost rounded(double cost) { return Cost(cost + std::copysign(0.5, cost)); }
+// Adding a full half would change odd numbers above 2^52. `std::llround` is right too, but is not inlined.
+Cost rounded(double cost) { return Cost(cost + std::copysign(0.49999999999999994, cost)); }
 
 double greatest_of(const double* first, size_t count) {
     return std::accumulate(first, first + count, 0.0,
@@ -85,22 +86,22 @@ std::vector<double> Formula::evaluate(const std::vector<uint32_t>& sizes, uint32
     return costs;
 }
 
-void Formula::refuse_too_large() const {
-    throw std::invalid_argument(name_ +
-                                " gave a cost that is too large; keep costs below about 1e16, "
-                                "for example by using sizes / total");
+void Formula::refuse_too_large(uint32_t whole) const {
+    const int digits = int(std::log10(std::ldexp(1.0, REACH_BITS - 1) / std::max(whole, 32u)));
+    throw std::invalid_argument(name_ + " gave a cost that is too large; in a position of " + std::to_string(whole) +
+                                ", keep each cost times its factor within 1e" + std::to_string(digits));
 }
 
 // The factors of a turn, times the scale. `greatest` is the greatest cost before any factor, and no sum of such costs
 // goes beyond `reach`.
-std::vector<double> Formula::scaled_factors(size_t turn, double greatest, double reach) const {
+std::vector<double> Formula::scaled_factors(size_t turn, uint32_t whole, double greatest, double reach) const {
     std::vector<double> factors = has_factors() ? factors_[turn] : std::vector<double>{1};
     const double factor = greatest_of(factors.data(), factors.size());
-    if (!std::isfinite(reach * factor)) refuse_too_large();
+    if (!std::isfinite(reach * factor)) refuse_too_large(whole);
     if (!std::isnormal(greatest * factor)) return factors;  // every cost rounds to zero
     const int wanted = std::max(PRECISION - 1 - std::ilogb(greatest * factor), 0);
     const int room = REACH_BITS - 1 - std::ilogb(reach * factor);
-    if (room < 0 && !built_in_) refuse_too_large();
+    if (room < 0 && !built_in_) refuse_too_large(whole);
     for (double& each : factors) each = std::ldexp(each, std::min(wanted, room));
     if (!std::isfinite(greatest_of(factors.data(), factors.size()))) factors.assign(factors.size(), 0);  // as above
     return factors;
@@ -112,8 +113,8 @@ Measure Formula::tabulate(size_t turn, uint32_t whole) const {
     const std::vector<double> costs = evaluate(sizes, whole);
     std::vector<double> steps(costs.size());
     std::adjacent_difference(costs.begin(), costs.end(), steps.begin());
-    const std::vector<double> factors =
-        scaled_factors(turn, greatest_of(costs.data(), costs.size()), greatest_of(steps.data(), steps.size()) * whole);
+    const std::vector<double> factors = scaled_factors(turn, whole, greatest_of(costs.data(), costs.size()),
+                                                       greatest_of(steps.data(), steps.size()) * whole);
     return Measure(board_, largest_, whole, factors.size(),
                    [&](size_t row, uint32_t size) { return rounded(costs[size - 1] * factors[row]); });
 }
@@ -129,8 +130,8 @@ std::vector<Cost> Formula::costs_of(const Position& position, const uint32_t* si
     std::copy_if(sizes, sizes + rows * responses, std::back_inserter(asked), has_cost);
 
     const std::vector<double> costs = evaluate(asked, whole);
-    const double greatest = greatest_of(costs.data(), probes);
-    const std::vector<double> factors = scaled_factors(turn_of(position), greatest, 32 * greatest);
+    const double greatest = greatest_of(costs.data(), costs.size());
+    const std::vector<double> factors = scaled_factors(turn_of(position), whole, greatest, 32 * greatest);
     const double* next = costs.data() + probes;
     std::vector<Cost> sums(rows);
     for (Cost& sum : sums) {
@@ -139,7 +140,7 @@ std::vector<Cost> Formula::costs_of(const Position& position, const uint32_t* si
             if (!has_cost(*sizes++)) continue;
             const double cost = *next++ * factors[has_factors() ? response : 0];
             reach += std::abs(cost);
-            if (reach >= double(Measure::UNSPLIT)) refuse_too_large();
+            if (reach >= double(Measure::UNSPLIT)) refuse_too_large(whole);
             sum = largest_ ? std::max(sum, rounded(cost)) : sum + rounded(cost);
         }
     }

@@ -1,9 +1,9 @@
 // A formula is a measure as a user states it: a built-in measure or a function, perhaps with factors. It gives the
 // `Measure` for each position, by tabulating the costs and rounding them to integers.
 //
-// A table has an entry for every size up to that of the position. With heavy weights, or on a very large board, filling
-// it would take longer than the search. Such a position has no `Measure`. Its guesses meet in a `Tournament`, and only
-// the sizes that occur there get a cost.
+// A table has an entry for every size up to that of the position. Filling it would take longer than the search where
+// weights are heavy, or where the position is not listed, as before most openings. Such a position has no `Measure`.
+// Its guesses meet in a `Tournament`, and only the sizes that occur there get a cost.
 #pragma once
 
 #include <map>
@@ -37,15 +37,15 @@ public:
     // Null if the position is not worth a table.
     std::shared_ptr<const Measure> measure_for(const Position& position) const;
 
-    // The cost of each row of part sizes, for a position that has no `Measure`.
+    // The cost of each row of part sizes, for a position that has no `Measure`. Costs compare only within one call.
     std::vector<Cost> costs_of(const Position& position, const uint32_t* sizes, size_t rows) const;
 
 private:
     size_t turn_of(const Position& position) const;
     std::vector<double> evaluate(const std::vector<uint32_t>& sizes, uint32_t whole) const;
-    std::vector<double> scaled_factors(size_t turn, double greatest, double reach) const;
+    std::vector<double> scaled_factors(size_t turn, uint32_t whole, double greatest, double reach) const;
     Measure tabulate(size_t turn, uint32_t whole) const;
-    [[noreturn]] void refuse_too_large() const;
+    [[noreturn]] void refuse_too_large(uint32_t whole) const;
 
     const Board& board_;
     const std::string name_;

@@ -8,6 +8,7 @@ namespace mm {
 namespace {
 
 constexpr uint32_t MOST_EVEN_SPLITS = 1024;  // in a table; the bound for a larger group is computed when it is needed
+constexpr uint32_t MOST_BOUNDED = 255;       // the size of a position; see `lower_bound`
 constexpr uint32_t MOST_FLOORED = 255;       // codes in a part; the filters count them in bytes
 
 // Lowers steps until they never fall, so that their running sum is at most the convex hull of the original one. A run
@@ -101,11 +102,12 @@ std::vector<Cost> Measure::least_costs(std::vector<Response> responses) const {
 Cost Measure::lower_bound(const Board& board, uint32_t size, bool may_win) const {
     // Under blacks and whites, one response never occurs.
     if (regular_) return even(size, std::max(board.responses - board.scores_pegs - !may_win, 1));
-    if (may_win || size > MOST_FLOORED) return 0;  // no guess would meet the bound
+    // The bound only serves to end a search early, so it is not worth computing where guesses hardly ever reach it.
+    if (may_win || size > MOST_BOUNDED) return 0;
     return bounds_->without_win.get([&] {
         std::vector<Response> responses(board.win());
         std::iota(responses.begin(), responses.end(), 0);
-        return least_costs(std::move(responses))[size];
+        return least_costs(std::move(responses))[whole_];
     });
 }
 

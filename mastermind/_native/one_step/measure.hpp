@@ -91,7 +91,8 @@ public:
     // cost above `limit`, the result may be any smaller number that is still above `limit`.
     Cost of(const uint32_t* sizes, int count, Cost limit = UNSPLIT, const Response* responses = nullptr) const;
 
-    // No guess costs less in a position of this size. `may_win` says whether the guess may be a possibility.
+    // No guess costs less in a position of this size, which for a table must be its own. `may_win` says whether the
+    // guess may be a possibility.
     Cost lower_bound(const Board& board, uint32_t size, bool may_win) const;
 
     // The same for a group of `size` codes that all get this total of blacks plus whites (see multiset_search.hpp).
