@@ -6,6 +6,7 @@ A release without `Measure` plays the same strategy as a cost function, or as a 
 from __future__ import annotations
 
 import itertools
+import math
 import random
 from collections.abc import Callable
 from importlib import import_module
@@ -15,8 +16,12 @@ from .probes import Result, timed
 from .runner import Bench, Rows, check_total, duration, probe, ratio
 
 
+# Serkan Gür's factors for 4×6 (GitHub, ObsessiveCompulsiveAudiophile/mastermind), in thousandths.
+_TUNED = [473, 446, 523, 410, 350, 534, 486, 423, 383, 406, 413, 458, 424, 800]
+
+
 def _loaded() -> tuple[Any, Any]:
-    """Import all that the probes need, so that it is not timed, and return the package and NumPy."""
+    """Import the package and NumPy, so that this is not timed, and return them."""
     return import_module("pymastermind"), import_module("numpy")
 
 
@@ -46,10 +51,12 @@ def own_tree(cost: str, has_factors: bool = False) -> Result:
     return {"seconds": seconds, "total": tree.total}
 
 
-def tuning(trees: int) -> Result:
+def new_factors(near_tuned: bool, trees: int = 30) -> Result:
     """Time 4×6 trees of entropy, each with new factors for each turn."""
     package, np = _loaded()
-    rules, tables = package.Rules(), np.random.default_rng(1).uniform(0.35, 0.55, (trees, 6, 14))
+    rules, tables = package.Rules(), np.random.default_rng(1).uniform(0.8, 1.2, (trees, 6, 14))
+    if near_tuned:
+        tables *= _TUNED
 
     def algorithm(table: Any) -> Any:
         if hasattr(package, "Measure"):
@@ -66,6 +73,24 @@ def tuning(trees: int) -> Result:
 
     seconds, total = timed(job)
     return {"seconds": seconds / trees, "total": total}
+
+
+def tune(board: list[int], steps: int) -> Result:
+    """The loop of docs/strategies.md."""
+    package, np = _loaded()
+    rules, rng = package.Rules(*board), np.random.default_rng(1)
+
+    def job() -> float:
+        best, least = np.ones((5, len(rules.responses))), math.inf
+        for _ in range(steps):
+            trial = best + rng.uniform(-0.3, 0.3, best.shape) * (rng.random(best.shape) < 0.1)
+            measure = package.Measure("entropy", factors=trial)
+            if (total := package.build_tree(rules, measure, workers=1).total) <= least:
+                best, least = trial, total
+        return least
+
+    seconds, total = timed(job)
+    return {"seconds": seconds, "total": total}
 
 
 def weighted_tree(heaviest: int) -> Result:
@@ -100,7 +125,8 @@ def measures(bench: Bench) -> Rows:
     for label, beside, *job in (
         ("5×8 tree with factors", "cost function", "measures.own_tree", "entropy", True),
         ("5×8 tree of a cost that is not convex", "cost function", "measures.own_tree", "steps"),
-        ("4×6 tree with new factors for each turn", "`Policy`", "measures.tuning", 30),
+        ("4×6 tree with new factors near Gür's", "`Policy`", "measures.new_factors", True),
+        ("the same, with factors near 1", "`Policy`", "measures.new_factors", False),
         ("5×8 `entropy` tree, weights up to 20", "tree", "measures.weighted_tree", 20),
         ("the same, weights up to 6,000", "tree", "measures.weighted_tree", 6000),
         ("16×2 `entropy` tree", "tree", "tree", [16, 2], "entropy", None, 1),
@@ -111,4 +137,11 @@ def measures(bench: Bench) -> Rows:
         yield row(label, ours, f"the release's {beside}", theirs)
 
 
-TABLES = (measures,)
+def tuning(bench: Bench) -> Rows:
+    yield ["tuned factors, one thread", "steps", "total", "time"]
+    for slots, colors, steps in (4, 6, 450_000), (5, 8, 6_000):
+        (found,) = bench.in_turn(probe("measures.tune", [slots, colors], steps), rounds=1)
+        yield [f"{slots}×{colors}", f"{steps:,}", f"{found['total']:,}", duration(found["seconds"])]
+
+
+TABLES = (measures, tuning)
