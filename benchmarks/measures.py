@@ -15,7 +15,6 @@ from typing import Any
 from .probes import Result, timed
 from .runner import Bench, Rows, check_total, duration, probe, ratio
 
-
 # Serkan Gür's factors for 4×6 (GitHub, ObsessiveCompulsiveAudiophile/mastermind), in thousandths.
 _TUNED = [473, 446, 523, 410, 350, 534, 486, 423, 383, 406, 413, 458, 424, 800]
 

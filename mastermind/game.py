@@ -13,6 +13,7 @@ from .rules.code import STANDARD_COMPARE, Clue, Code, Response
 from .rules.rules import Rules, as_rules, codec_of, from_spec, standard_rules
 from .solver.algorithms import ALGORITHMS, FIRST, MINMAX, Algorithm, Strategy, resolve, searches
 from .solver.contradiction import ContradictionError
+from .solver.measure import Measure
 from .solver.position import Position, check_guess, packed, position_of, possibilities_of
 from .support.arguments import at_least, seconds_or_none, seed_or_random
 from .support.caching import cached_property
@@ -355,7 +356,7 @@ class Game:
                 guess = self._choose(FIRST)
             elif strategy is None:
                 guess = self.random_new_guess()
-            elif algorithm == "minmax":
+            elif isinstance(strategy, Measure) and strategy == MINMAX:
                 guess = self.minmax_new_guess(progress_bar=progress_bar)
             else:
                 guess = self._choose(strategy, progress_bar)

@@ -83,7 +83,8 @@ def compare_algorithms(
             `Simulation`, so the last three cover only the games won. `difference` is how many
             more guesses a game takes than with the first algorithm. It covers every game, and a
             lost one counts as `rows` + 1 guesses. `difference_std_error` is its standard error,
-            from the pairs of games with the same secret. `seconds` is the time that the games took.
+            from up to 100,000 pairs of games with the same secret. `seconds` is the time that the
+            games took.
 
     Raises:
         ValueError: If a list is empty, an argument is out of range, or an algorithm is unknown or
@@ -144,8 +145,9 @@ class Comparison:
     ) -> None:
         """Play every run, and give `keep` each one that gets a row, as a stopped one may too."""
         worker_count(workers)
-        with Job(executor, self._strategies, 0, "an algorithm"):
-            pass  # one that cannot be sent to the workers is refused now, and not at its turn
+        for name, strategy in self._strategies.items():
+            with Job(executor, strategy, 0, f"the algorithm {printable(name)}"):
+                pass  # one that cannot be sent to the workers is refused now, and not at its turn
         runs = len(self._series) * len(self._strategies)
         with showing_progress(progress_bar, "Playing"):
             for text, series in self._series.items():
@@ -159,7 +161,8 @@ class Comparison:
                     finally:
                         if played.counts.games:
                             run = Simulation(name, played)
-                            self.table.append(row := _row(text, run, time.perf_counter() - began))
+                            row = _row(text, run, time.perf_counter() - began)
+                            self.table.append(row)
                             keep(run)
                     first = first or played
                     mean, error = _difference(played, first)
@@ -181,9 +184,17 @@ def _difference(played: PlayedGames, first: PlayedGames) -> tuple[float, float]:
     weights = series.weights or (1,) * min(series.games, _SAMPLE)
     if (size := len(weights)) < 2:
         return difference, math.nan
-    pairs = zip(weights, played.lengths(size), first.lengths(size), strict=True)
-    spread = math.fsum((weight * (a - b - difference)) ** 2 for weight, a, b in pairs)
+    pairs = zip(weights, _deviations(played, size), _deviations(first, size), strict=True)
+    spread = math.fsum((weight * (a - b)) ** 2 for weight, a, b in pairs)
     return difference, math.sqrt(spread / (size - 1) / series.games) * size / sum(weights)
+
+
+def _deviations(played: PlayedGames, games: int) -> list[float]:
+    """Return how far the first games are from the mean. A run that is exact adds no error."""
+    if played.series.is_exhaustive:
+        return [0] * games
+    mean = _mean(played)
+    return [length - mean for length in played.lengths(games)]
 
 
 def _mean(played: PlayedGames) -> float:
@@ -199,11 +210,11 @@ def _row(rules: str, run: Simulation, seconds: float) -> Row:
     return Row._make((*board, run.algorithm, *figures, math.nan, math.nan, seconds))
 
 
-def _by_name(given: Any, argument: str, name_of: Callable[[Any], str]) -> dict[str, Any]:
+def _by_name(given: Any, argument: str, naming: Callable[[Any], str]) -> dict[str, Any]:
     """Read a mapping, a list or a single item. A repeated name gets a number."""
     if isinstance(given, str) or not isinstance(given, Iterable):
         given = [given]
-    pairs = given.items() if isinstance(given, Mapping) else [(name_of(one), one) for one in given]
+    pairs = given.items() if isinstance(given, Mapping) else [(naming(one), one) for one in given]
     named: dict[str, Any] = {}
     for name, item in pairs:
         text, number = str(name), 1

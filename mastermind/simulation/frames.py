@@ -127,13 +127,14 @@ class TurnTable:
         """Yield for each turn the games with several possibilities, and their `_TURN_COLUMNS`."""
         times = np.frombuffer(record.nanoseconds, "timedelta64[ns]")
         remaining, lengths = np.frombuffer(record.remaining), _lengths(record)
-        counted = [np.frombuffer(record.counted, bool)] * self._codec.is_large
+        counted = np.frombuffer(record.counted, bool)
         games, moves = np.arange(len(lengths)), np.cumsum(lengths) - lengths
         after = np.full(len(lengths), float(self._codec.board.size))
         while len(unsolved := np.flatnonzero(after > 1)):
             games, moves, before = games[unsolved], moves[unsolved], after[unsolved]
             after = remaining[moves]
-            yield games, times[moves], before, after, *(each[moves] for each in counted)
+            columns = games, times[moves], before, after
+            yield (*columns, counted[moves]) if self._codec.is_large else columns
             moves += 1
 
     def frame(self, algorithm: str) -> pd.DataFrame:

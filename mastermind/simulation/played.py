@@ -57,7 +57,8 @@ class PlayedGames:
 
     def count(self, strategy: Strategy | None) -> None:
         """Play the games by `strategy`, and keep no more of them than is needed."""
-        self.series, size = self.series.with_strategy(strategy, self._workers, self._executor), 0
+        self.series = self.series.with_strategy(strategy, self._workers, self._executor)
+        size = 0
 
         def drop_if_many(record: Record) -> None:
             nonlocal size

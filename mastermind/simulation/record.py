@@ -29,9 +29,7 @@ class Record(NamedTuple):
     responses: bytes = b""  # uint16
     remaining: bytes = b""  # float64: the possibilities after the move
     nanoseconds: bytes = b""  # int64
-    counted: bytes = (
-        b""  # bool: on a board too large to count, false where `remaining` is an estimate
-    )
+    counted: bytes = b""  # bool, on a large board only: false where `remaining` is an estimate
 
     @property
     def games(self) -> int:

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 BUILT_IN = _core.measure_names()
 
 
+class _UsualName(str):
+    """A name that the user did not give. After `dataclasses.replace`, it is made again."""
+
+
 @dataclass(frozen=True)
 class Measure:
     """An algorithm that plays the guess whose parts cost the least, at the speed of the core.
@@ -25,15 +29,17 @@ class Measure:
     its parts, and an empty part costs nothing. A guess that splits nothing is never played, and
     ties are broken as usual. The name `"entropy"` means `Measure("entropy")`.
 
-    The cost of each part is rounded to about ten digits of the largest cost in the position. Whole
-    numbers up to 10¹⁵ are kept exactly, so prefer them: fractions that should have the same sum may
-    no longer tie. A cost that is not convex in the size gives the right guess too, but more slowly.
+    Whole costs are kept exactly, up to sums of 10¹⁵, so prefer them. Any other cost is rounded to
+    about ten digits, or seven if costs are very steep. Fractions with equal sums may then no longer
+    tie. A cost that is not convex in the size gives the right guess too, but more slowly.
 
     Args:
         cost: `"minmax"`, `"most_parts"`, `"expected_size"`, `"entropy"` or a function. The function
-            is called as `cost(sizes, total)`, with a NumPy array of part sizes and the size of the
-            whole position, and returns a cost for each size. The sizes are from 1 to `total - 1`.
-            With weights, they are sums of weights. The function may be called on any thread.
+            is called as `cost(sizes, total)`, with an `int64` array of part sizes and the size of
+            the whole position, and returns a cost for each size. Write a high power as
+            `sizes**5.0`, since NumPy's integers overflow silently. The sizes are from 1 to
+            `total - 1`. With weights they are sums of weights, and in a sample they count its
+            codes. The function may be called on any thread.
         factors: A number for each of `rules.responses`, which multiplies the cost of that
             response's part. Or a table with such a row for each turn: the first is for the opening,
             and the last for all later turns. With p = size / total, a part costs p log₂ p under
@@ -67,7 +73,7 @@ class Measure:
 
     def __post_init__(self) -> None:
         _check_cost(self.cost)
-        if not isinstance(self.possible_only, bool):
+        if self.possible_only not in (True, False):
             raise TypeError("possible_only must be True or False")
         if self.factors is not None:
             vars(self)["factors"] = _as_table(self.factors, may_be_negative=self.cost != "minmax")
@@ -75,8 +81,8 @@ class Measure:
             vars(self)["sample"] = count_of(self.sample, "sample", lowest=2)
             if self.sample > MAX_LIST_CODES:
                 raise ValueError(f"sample must be at most {MAX_LIST_CODES:,}")
-        if self.name is None:
-            vars(self)["name"] = self._usual_name()
+        if self.name is None or isinstance(self.name, _UsualName):
+            vars(self)["name"] = _UsualName(self._usual_name())
         if not isinstance(self.name, str):
             raise TypeError(f"name must be text, not {type(self.name).__name__}")
 
@@ -99,12 +105,15 @@ def _check_cost(cost: Any) -> None:
         return
     if not callable(cost):
         raise TypeError(f"{expected}, not {type(cost).__name__}")
+    two = "the cost of a measure must take two arguments: (sizes, total)"
+    if getattr(cost, "nin", 2) != 2:  # a NumPy function would take `total` for its output
+        raise TypeError(two)
     try:
         inspect.signature(cost, follow_wrapped=False).bind("sizes", "total")
     except ValueError:
         pass  # a compiled function need not have a signature
     except TypeError:
-        raise TypeError("the cost of a measure must take two arguments: (sizes, total)") from None
+        raise TypeError(two) from None
 
 
 def _as_table(factors: Any, may_be_negative: bool) -> tuple[tuple[float, ...], ...]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple, NoReturn, Self
@@ -20,6 +22,7 @@ from .possibilities import Possibilities, Suspects
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
+_DRAWN_AT_ONCE = 500  # codes, between two looks at the clock
 _SUSPECT_SAMPLE = 200  # the codes drawn to find the responses that would fit in a row
 _MOST_SUSPECTS = 500  # the rows that are tried
 
@@ -148,12 +151,13 @@ class SampledPossibilities(Possibilities):
             return self.at(0), True
         codec, codes = self.codec, self._known
         check_board(strategy, codec)
-        measure = strategy if isinstance(strategy, Measure) else MINMAX
-        if len(codes) <= (1 if measure.factors else 2):
+        measure = strategy if isinstance(strategy, Measure) else MINMAX  # which has no options
+        if len(codes) == 1 or (len(codes) == 2 and not measure.factors):
             return int.from_bytes(codes[0]), self.counted
-        if not self.counted and (more := (measure.sample or 0) - len(codes)) > 0:
-            drawn, _is_proven, _state = self._sampler().draw(more, MOST_COUNTED, FINDING_WORK, 0)
-            codes = sorted({*codes, *drawn})
+        if measure.sample and not self.counted:
+            deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+            codes = self._larger_sample(measure.sample, deadline)
+            seconds = seconds and max(deadline - time.monotonic(), 1e-3)
         # The core compares guesses on a board that has only these codes.
         spec = codec.spec._replace(secrets=b"".join(codes), guesses="possible", hard=False)
         listed = Codec(spec._replace(repeats=codec.guesses_repeat), codec.palette)
@@ -176,6 +180,21 @@ class SampledPossibilities(Possibilities):
                 indices = {codec.board.respond(clues[row][0], code) for code in codes}
                 suspects[row] = [codec.responses[index] for index in sorted(indices)]
         return suspects, clues[wrong[0] if wrong else max(suspects, default=-1)]
+
+    def _larger_sample(self, count: int, deadline: float) -> list[bytes]:
+        """Return the pegs of about `count` possibilities in order, or of all if they are so few."""
+        codes, sampler, state = {*self._known}, self._sampler(), 0
+        if count > MOST_COUNTED and self.size <= 2 * count:
+            listed, estimate = sampler.survey(count)
+            if estimate is None:
+                return listed
+        for missing in range(count - len(codes), 0, -_DRAWN_AT_ONCE):
+            wanted = min(missing, _DRAWN_AT_ONCE)
+            drawn, _is_proven, state = sampler.draw(wanted, MOST_COUNTED, FINDING_WORK, state)
+            codes.update(drawn)
+            if len(drawn) < wanted or time.monotonic() > deadline:
+                break
+        return sorted(codes)
 
     def _try_to_draw(self, count: int, work: int, state: int) -> tuple[list[int], bool, int]:
         """Return up to `count` codes, whether it is proven that none fits, and the next state."""

@@ -124,6 +124,7 @@ class _Store:
         if isinstance(strategy := grower.options.strategy, Policy):  # only it sees the colors
             self.stamp["function"] = fingerprint(strategy.function, grower.codec.colors)
         elif any(strategy == built_in for built_in in STRATEGIES.values()):
+            # A stamp shows that a user's function of the same name wrote these facts.
             if any("function" in fact for fact in self._facts.values()):
                 raise checkpoint.refusal("another algorithm of the same name")
         elif isinstance(strategy, Measure):

@@ -68,6 +68,11 @@ def test_every_secret_gives_exact_figures():
     assert not table[["std_error", "difference_std_error"]].any(axis=None)
 
 
+def test_an_exact_run_adds_no_error_to_the_difference():
+    row = compare_algorithms(Rules(), ["minmax", "random"], "all", seed=1).iloc[1]
+    assert row.difference_std_error == pytest.approx(row.std_error)
+
+
 def test_every_secret_counts_by_its_weight():
     table = compare_algorithms(WORDS, ["first", "optimal"], "all")
     games = [simulate(WORDS, each, "all").to_frame().guesses for each in ("first", "optimal")]

@@ -3,6 +3,7 @@
 import pickle
 import threading
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -185,6 +186,35 @@ def test_a_narrow_peak_is_not_too_large():
     assert "".join(position.best(peak).guess) == min(costs, key=costs.get)
 
 
+@pytest.mark.parametrize("power", [4, 8, 14, 40])
+@pytest.mark.parametrize("clues", [[], [("aaaaa", (0, 0, 0, 0, 0))]])
+def test_steep_costs_keep_the_digits_of_small_parts(power, clues):
+    position = Position(Rules(5, 6, scoring="slots"), clues)
+    steep = Measure(lambda sizes, total: (sizes / total) ** power)
+    assert position.best(steep) == position.best(lambda sizes: ((sizes / 50) ** power).sum(axis=1))
+
+
+def test_replace_makes_the_usual_name_again_and_keeps_a_given_one():
+    assert replace(Measure("entropy"), cost="minmax", sample=50).name == "minmax (sample 50)"
+    assert replace(Measure("entropy", name="mine"), sample=50).name == "mine"
+
+
+def test_the_measure_minmax_calls_the_same_overrides_as_its_name():
+    class Contrary(Game):
+        def minmax_get_score(self, guess):
+            return -super().minmax_get_score(guess)
+
+    assert Contrary(3, 3).choose(Measure("minmax")) == Contrary(3, 3).choose("minmax") == [*"aaa"]
+
+
+def test_a_large_board_lists_all_possibilities_that_fit_the_sample():
+    said = {"a": 7, "b": 1, "c": 1, "h": 0, "i": 0, "j": 0}
+    position = Position(Rules(10, 10), [(color * 10, (n, 0)) for color, n in said.items()])
+    totals = set()
+    position.best(Measure(lambda sizes, total: totals.add(total) or sizes**2, sample=2880))
+    assert totals == {2880}  # 10 × 9 × 8 places for b, c and one of the four other colors
+
+
 def test_odd_costs_above_2_to_the_52_are_exact():
     position = Position(Rules(2, 3, secrets=["aa", "ab", "ac", "bb"]))
     offset = Measure(lambda sizes, total: (sizes == 1) + sizes * (2**51 + 1))
@@ -289,6 +319,7 @@ def test_an_exception_on_another_thread_reaches_the_caller():
         ({"cost": "optimal"}, ValueError, "one of minmax, most_parts"),
         ({"cost": 3}, TypeError, "not int"),
         ({"cost": lambda sizes: sizes}, TypeError, "two arguments"),
+        ({"cost": np.sqrt}, TypeError, "two arguments"),
         ({"factors": []}, ValueError, "shape"),
         ({"factors": 2}, ValueError, "shape"),
         ({"factors": [[1, 2], [3]]}, TypeError, "a row for each turn"),

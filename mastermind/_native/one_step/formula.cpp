@@ -1,8 +1,12 @@
-// Costs are scaled by a power of two, which changes no digit, and are then rounded. The scale gives the greatest cost
-// of a position PRECISION bits. It is never below one for a user's function, so whole costs stay exact.
+// A user's costs are first rounded to PRECISION bits each, unless they are whole, which hides the last digits in which
+// machines differ. For a table, costs are then scaled by a power of two, which changes no digit, and are rounded to
+// integers. The scale gives the least cost PRECISION bits, if the sums leave room for that. It is never below one for a
+// user's function, so whole costs stay exact.
 #include "one_step/formula.hpp"
 
 #include <cmath>
+#include <cstring>
+#include <limits>
 #include <numeric>
 #include <stdexcept>
 
@@ -10,18 +14,43 @@ namespace mm {
 namespace {
 
 constexpr int PRECISION = 34;
-constexpr int REACH_BITS = 59;  // a sum of shifted costs is at most twice the reach, and must stay below UNSPLIT
+constexpr int FEWEST_BITS = 24;  // in a table, of the cost of any guess's largest part
+constexpr int REACH_BITS = 59;   // a sum of shifted costs is at most twice the reach, and must stay below UNSPLIT
 constexpr size_t ALWAYS_TABULATED = 1 << 16, MOST_TABULATED = 1 << 23;  // entries
 constexpr size_t PAIRS_FOR_AN_ENTRY = 4;  // of guess and possibility, which a tournament scores in the same time
 constexpr size_t MOST_KEPT_EACH = 1 << 15, MOST_KEPT = 1 << 21;  // entries
-constexpr uint32_t PROBES = 256;  // sizes that join each call, so that a position without a table has a steady scale
 
 // Adding a full half would change odd numbers above 2^52. `std::llround` is right too, but is not inlined.
 Cost rounded(double cost) { return Cost(cost + std::copysign(0.49999999999999994, cost)); }
 
-double greatest_of(const double* first, size_t count) {
-    return std::accumulate(first, first + count, 0.0,
-                           [](double most, double x) { return std::max(most, std::abs(x)); });
+uint64_t bits_of(double cost) {
+    uint64_t bits;
+    std::memcpy(&bits, &cost, sizeof bits);
+    return bits;
+}
+
+double with_fewer_digits(double cost) {
+    if (cost == std::trunc(cost)) return cost;
+    constexpr uint64_t UNIT = uint64_t(1) << (std::numeric_limits<double>::digits - PRECISION);
+    const uint64_t bits = (bits_of(cost) + UNIT / 2) / UNIT * UNIT;
+    std::memcpy(&cost, &bits, sizeof bits);
+    return cost;
+}
+
+// An integer that compares with others as the cost does.
+Cost in_order(double cost) { return cost < 0 ? -Cost(bits_of(-cost)) : Cost(bits_of(std::abs(cost))); }
+
+// The least magnitude other than zero, from an index on; infinite if there is none.
+double least_of(const std::vector<double>& costs, size_t from) {
+    double least = INFINITY;
+    for (size_t i = from; i < costs.size(); ++i) least = costs[i] ? std::min(least, std::abs(costs[i])) : least;
+    return least;
+}
+
+double greatest_of(const std::vector<double>& costs) {
+    double greatest = 0;
+    for (double cost : costs) greatest = std::max(greatest, std::abs(cost));
+    return greatest;
 }
 
 }  // namespace
@@ -63,7 +92,7 @@ std::shared_ptr<const Measure> Formula::measure_for(const Position& position) co
     std::unique_lock lock(mutex_);
     if (const auto known = kept_.find(key); known != kept_.end()) return known->second;
     lock.unlock();  // the user's function waits for Python's lock
-    auto made = std::make_shared<const Measure>(tabulate(key.first, key.second));
+    auto made = tabulate(key.first, key.second);
     lock.lock();
     if (entries <= MOST_KEPT_EACH && kept_entries_ <= MOST_KEPT && kept_.emplace(key, made).second)
         kept_entries_ += entries;
@@ -77,72 +106,68 @@ std::vector<double> Formula::evaluate(const std::vector<uint32_t>& sizes, uint32
         for (size_t i = 0; i < sizes.size(); ++i) costs[i] = double(built_in_->part(sizes[i]) - per_code * sizes[i]);
         return costs;
     }
-    const std::vector<double> costs = function_(sizes.data(), sizes.size(), whole, sizes.size());
+    std::vector<double> costs = function_(sizes.data(), sizes.size(), whole, sizes.size());
     for (size_t i = 0; i < sizes.size(); ++i)
         if (!std::isfinite(costs[i]))
             throw std::invalid_argument(name_ + " gave " + (std::isnan(costs[i]) ? "NaN" : "an infinite cost") +
                                         " for a part of " + std::to_string(sizes[i]) + " in a position of " +
                                         std::to_string(whole));
+    std::transform(costs.begin(), costs.end(), costs.begin(), with_fewer_digits);
     return costs;
 }
 
 void Formula::refuse_too_large(uint32_t whole) const {
-    const int digits = int(std::log10(std::ldexp(1.0, REACH_BITS - 1) / std::max(whole, 32u)));
+    const int digits = int(std::log10(std::ldexp(1.0, REACH_BITS - 1) / whole));
     throw std::invalid_argument(name_ + " gave a cost that is too large; in a position of " + std::to_string(whole) +
                                 ", keep each cost times its factor within 1e" + std::to_string(digits));
 }
 
-// The factors of a turn, times the scale. `greatest` is the greatest cost before any factor, and no sum of such costs
-// goes beyond `reach`.
-std::vector<double> Formula::scaled_factors(size_t turn, uint32_t whole, double greatest, double reach) const {
-    std::vector<double> factors = has_factors() ? factors_[turn] : std::vector<double>{1};
-    const double factor = greatest_of(factors.data(), factors.size());
-    if (!std::isfinite(reach * factor)) refuse_too_large(whole);
-    if (!std::isnormal(greatest * factor)) return factors;  // every cost rounds to zero
-    const int wanted = std::max(PRECISION - 1 - std::ilogb(greatest * factor), 0);
-    const int room = REACH_BITS - 1 - std::ilogb(reach * factor);
-    if (room < 0 && !built_in_) refuse_too_large(whole);
-    for (double& each : factors) each = std::ldexp(each, std::min(wanted, room));
-    if (!std::isfinite(greatest_of(factors.data(), factors.size()))) factors.assign(factors.size(), 0);  // as above
-    return factors;
-}
-
-Measure Formula::tabulate(size_t turn, uint32_t whole) const {
+std::shared_ptr<const Measure> Formula::tabulate(size_t turn, uint32_t whole) const {
     std::vector<uint32_t> sizes(whole - 1);
     std::iota(sizes.begin(), sizes.end(), 1);
     const std::vector<double> costs = evaluate(sizes, whole);
     std::vector<double> steps(costs.size());
     std::adjacent_difference(costs.begin(), costs.end(), steps.begin());
-    const std::vector<double> factors = scaled_factors(turn, whole, greatest_of(costs.data(), costs.size()),
-                                                       greatest_of(steps.data(), steps.size()) * whole);
-    return Measure(board_, largest_, whole, factors.size(),
-                   [&](size_t row, uint32_t size) { return rounded(costs[size - 1] * factors[row]); });
+
+    std::vector<double> factors = has_factors() ? factors_[turn] : std::vector<double>{1};
+    const double factor = greatest_of(factors);
+    const double reach = greatest_of(steps) * whole * factor;  // no sum of costs goes beyond this
+    if (!std::isfinite(reach) || (!built_in_ && reach >= std::ldexp(1.0, REACH_BITS))) refuse_too_large(whole);
+    if (reach) {
+        const int wanted = std::max(PRECISION - std::ilogb(least_of(costs, 0)) - std::ilogb(factor), 0);
+        const int scale = std::min(wanted, REACH_BITS - 1 - std::ilogb(reach));
+        for (double& each : factors) each = std::ldexp(each, scale);
+        // Every guess has a part of at least the mean size. A cost so steep that such a part would lose its digits gets
+        // no table.
+        const double least = least_of(costs, (whole - 1) / size_t(board_.responses)) * greatest_of(factors);
+        if (!std::isfinite(greatest_of(factors)) || (scale < wanted && least < std::ldexp(1.0, FEWEST_BITS)))
+            return nullptr;
+    }
+    auto cost_of = [&](size_t row, uint32_t size) { return rounded(costs[size - 1] * factors[row]); };
+    return std::make_shared<const Measure>(board_, largest_, whole, factors.size(), cost_of);
 }
 
+// A row's costs are added in ascending order, so that the same costs give the same sum for any responses.
 std::vector<Cost> Formula::costs_of(const Position& position, const uint32_t* sizes, size_t rows) const {
     const uint32_t whole = position.weight();
     const size_t responses = size_t(board_.responses);
     auto has_cost = [&](uint32_t size) { return size && size < whole; };
     std::vector<uint32_t> asked;
-    for (uint64_t probe = 0; whole > 1 && probe < PROBES; ++probe)
-        asked.push_back(uint32_t(1 + probe * (whole - 2) / (PROBES - 1)));
-    const size_t probes = asked.size();
     std::copy_if(sizes, sizes + rows * responses, std::back_inserter(asked), has_cost);
-
     const std::vector<double> costs = evaluate(asked, whole);
-    const double greatest = greatest_of(costs.data(), costs.size());
-    const std::vector<double> factors = scaled_factors(turn_of(position), whole, greatest, 32 * greatest);
-    const double* next = costs.data() + probes;
+
+    const double* next = costs.data();
+    const double too_large = built_in_ ? INFINITY : std::ldexp(1.0, REACH_BITS);
     std::vector<Cost> sums(rows);
+    std::vector<double> own;
     for (Cost& sum : sums) {
-        double reach = 0;
-        for (size_t response = 0; response < responses; ++response) {
-            if (!has_cost(*sizes++)) continue;
-            const double cost = *next++ * factors[has_factors() ? response : 0];
-            reach += std::abs(cost);
-            if (reach >= double(Measure::UNSPLIT)) refuse_too_large(whole);
-            sum = largest_ ? std::max(sum, rounded(cost)) : sum + rounded(cost);
-        }
+        own.assign(1, 0);
+        for (size_t response = 0; response < responses; ++response)
+            if (has_cost(*sizes++))
+                own.push_back(*next++ * (has_factors() ? factors_[turn_of(position)][response] : 1));
+        std::sort(own.begin(), own.end());
+        if (std::max(-own.front(), own.back()) >= too_large) refuse_too_large(whole);
+        sum = in_order(largest_ ? own.back() : std::accumulate(own.begin(), own.end(), 0.0));
     }
     return sums;
 }

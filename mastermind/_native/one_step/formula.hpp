@@ -2,8 +2,9 @@
 // `Measure` for each position, by tabulating the costs and rounding them to integers.
 //
 // A table has an entry for every size up to that of the position. Filling it would take longer than the search where
-// weights are heavy, or where the position is not listed, as before most openings. Such a position has no `Measure`.
-// Its guesses meet in a `Tournament`, and only the sizes that occur there get a cost.
+// weights are heavy, or where the position is not listed, as before most openings. Very steep costs do not fit its
+// integers. Such a position has no `Measure`. Its guesses meet in a `Tournament`, and only the sizes that occur there
+// get a cost.
 #pragma once
 
 #include <map>
@@ -37,14 +38,13 @@ public:
     // Null if the position is not worth a table.
     std::shared_ptr<const Measure> measure_for(const Position& position) const;
 
-    // The cost of each row of part sizes, for a position that has no `Measure`. Costs compare only within one call.
+    // Numbers in the order of the costs of some rows of part sizes, for a position that has no `Measure`.
     std::vector<Cost> costs_of(const Position& position, const uint32_t* sizes, size_t rows) const;
 
 private:
     size_t turn_of(const Position& position) const;
     std::vector<double> evaluate(const std::vector<uint32_t>& sizes, uint32_t whole) const;
-    std::vector<double> scaled_factors(size_t turn, uint32_t whole, double greatest, double reach) const;
-    Measure tabulate(size_t turn, uint32_t whole) const;
+    std::shared_ptr<const Measure> tabulate(size_t turn, uint32_t whole) const;
     [[noreturn]] void refuse_too_large(uint32_t whole) const;
 
     const Board& board_;

@@ -168,7 +168,7 @@ Pick OneStep::pick_for(const Position& position, std::shared_ptr<const Measure> 
     return [this, &position, measure](const uint32_t* sizes, size_t rows) {
         const int width = position.board->responses;
         const std::vector<Cost> costs = measure ? std::vector<Cost>() : costs_of(position, nullptr, sizes, rows);
-        Ranked best{Measure::UNSPLIT, NO_CODE};
+        Ranked best{std::numeric_limits<Cost>::max(), NO_CODE};
         for (size_t row = 0; row < rows; ++row, sizes += width)
             best = std::min(best, {measure ? measure->of(sizes, width, best.key) : costs[row], row, sizes[width - 1]});
         return size_t(best.code);

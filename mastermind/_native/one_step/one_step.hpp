@@ -32,7 +32,7 @@ public:
     bool wants_all_workers(const Position&) const override { return judge_.call; }  // to call it on one thread
     bool plays_first_of_two() const override { return formula_ && !formula_->has_factors() && !pool_; }
 
-    // The cost of each row of part sizes. Costs compare only within one call.
+    // The cost of each row of part sizes. Costs compare only within one position, and for a cost function one call.
     std::vector<Cost> costs_of(const Position& position, const uint32_t* sizes, size_t rows) const;
 
     // A good guess among all codes with the board's slots and colors, although the board lists only a few. This is for

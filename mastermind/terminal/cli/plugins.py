@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 import operator
 import os
 import sys
@@ -38,4 +39,8 @@ class AlgorithmName(click.types.StringParamType):
             self.fail(
                 f"{value} must be a Measure, a Policy or a function, not {type(found).__name__}"
             )
-        return Imported(value, Policy(found) if needs_two_arguments(found) else found)
+        if not needs_two_arguments(found):
+            return Imported(value, found)
+        if "sizes" in inspect.signature(found).parameters:
+            self.fail(f"{value} takes part sizes, so it is no policy; give Measure({name}) instead")
+        return Imported(value, Policy(found))

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 
-from mastermind import Rules, simulate
+from mastermind import Measure, Position, Rules, simulate
 
 MODULE = """\
-from mastermind import Optimal, Policy
+from mastermind import Measure, Optimal, Policy
 
 def last(position, rng):
     return position.possibility(-1)
@@ -21,6 +21,10 @@ def bug(position, rng):
 def worst(sizes):
     return sizes.max(axis=1)
 
+def power(sizes, total):
+    return sizes**1.5
+
+gentle, short = Measure(power), Measure("entropy", factors=[1, 2])
 fixed = Policy(last, deterministic=True)
 illegal = Policy(lambda position, rng: "zzzz", "illegal")
 odd = Policy(lambda position, rng: "aaaa", "=$^$\\x1b[31m")
@@ -50,6 +54,15 @@ def test_policies_and_cost_functions_beside_the_others(command):
     assert json.loads(command("tree", "--algorithm", "mine:fixed", "--json")[1])["total"] == 7471
 
 
+def test_a_measure_in_each_command(command):
+    flags = "--algorithm", "mine:gentle", "--json"
+    assert json.loads(command("tree", *flags)[1])["total"] == 5681
+    (run,) = json.loads(command("simulate", *flags, "--games", "all")[1])
+    assert (run["algorithm"], run["total"]) == ("power", 5681)
+    best = Position(Rules(), [("aabb", (1, 0))]).best(Measure(lambda sizes, total: sizes**1.5))
+    assert "".join(best.guess) in command("solve", *flags[:2], "aabb=1,0")[1].split("guess")[1]
+
+
 def test_a_policy_solves_and_plays(command):
     assert "ffff" in command("solve", "--algorithm", "mine:last", "aaaa=0,0")[1].split("guess")[1]
     status, output, _ = command("solve", "--algorithm", "mine:last", "--secret", "eeee", "--plain")
@@ -64,6 +77,8 @@ def test_a_policy_solves_and_plays(command):
         (["simulate", "--algorithm", "broken:last"], 2, "by zero (broken.py, line 2)"),
         (["simulate", "--algorithm", "a/b:last"], 2, "is not module:name"),
         (["simulate", "--algorithm", "mine:number"], 2, "a Policy or a function, not int"),
+        (["tree", "--algorithm", "mine:power"], 2, "give Measure(power)"),
+        (["tree", "--algorithm", "mine:short"], 2, "2 factors for a turn"),
         (["tree", "--algorithm", "mine:last"], 2, "deterministic=True"),
         (["tree", "--algorithm", "random"], 2, "no one tree"),
         (["simulate", "--algorithm", "mine:odd"], 1, "has not won in 2,000 guesses"),
