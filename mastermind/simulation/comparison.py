@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Iterable, Mapping
-from itertools import product
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ..rules.rules import Rules, as_rules
@@ -16,6 +15,7 @@ from ..support.progress import remark, showing_progress
 from ..support.tasks import Job
 from ..trees.building import check_tree_size
 from .played import PlayedGames
+from .series import Series
 from .simulation import Simulation, playing, series_of
 
 if TYPE_CHECKING:
@@ -129,12 +129,15 @@ class Comparison:
             text: series_of(as_rules(board), games, opening, self.seed, rows)
             for text, board in _by_name(rules, "rules", str).items()
         }
-        for series, algorithm in product(self._series.values(), named.values()):
+        for text, series in self._series.items():
             if not series.games:
                 raise ValueError("games must be at least 1")
-            needs_whole_tree = series.games >= series.rules.size and not series.codec.is_large
-            if is_deterministic(resolve(algorithm, series.rules)) and needs_whole_tree:
-                check_tree_size(series.rules)
+            try:
+                for algorithm in named.values():
+                    _check(algorithm, series)
+            except ValueError as error:
+                error.add_note(f"The rules are {printable(text)}.")
+                raise
 
     def play(
         self,
@@ -167,6 +170,12 @@ class Comparison:
                     first = first or played
                     mean, error = _difference(played, first)
                     self.table[-1] = row._replace(difference=mean, difference_std_error=error)
+
+
+def _check(algorithm: Algorithm, series: Series) -> None:
+    needs_whole_tree = series.games >= series.rules.size and not series.codec.is_large
+    if is_deterministic(resolve(algorithm, series.rules)) and needs_whole_tree:
+        check_tree_size(series.rules)
 
 
 def _difference(played: PlayedGames, first: PlayedGames) -> tuple[float, float]:

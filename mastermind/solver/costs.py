@@ -18,6 +18,11 @@ def part_costs(function: Callable[[Any, int], Any], who: str, batch: bytes, tota
 
     sizes = np.frombuffer(batch, np.uint32).astype(np.int64)
     costs = _checked_call(function, who, "size", sizes, total)
+    if costs.dtype.kind == "i" and (abs(costs) > 2**61).any():
+        raise ValueError(
+            f"{who} gave a cost that is too large for NumPy's integers; "
+            "use floats, as in sizes**5.0"
+        )
     try:
         return costs.astype(float)
     except OverflowError:
@@ -58,7 +63,7 @@ def _checked_call(function: Callable[..., Any], who: str, each: str, sizes: Any,
     try:
         returned = function(sizes, *more)
     except Exception as error:
-        error.add_note(f"Raised by {who}, given an array of {shape}.")
+        error.add_note(f"Raised by {who}, given a NumPy array of shape {shape}.")
         raise
     expected = f"{who} must return one number for each {each}: shape {shape[:1]}"
     try:

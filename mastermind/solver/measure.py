@@ -35,11 +35,13 @@ class Measure:
 
     Args:
         cost: `"minmax"`, `"most_parts"`, `"expected_size"`, `"entropy"` or a function. The function
-            is called as `cost(sizes, total)`, with an `int64` array of part sizes and the size of
-            the whole position, and returns a cost for each size. Write a high power as
-            `sizes**5.0`, since NumPy's integers overflow silently. The sizes are from 1 to
-            `total - 1`. With weights they are sums of weights, and in a sample they count its
-            codes. The function may be called on any thread.
+            is called as `cost(sizes, total)`, and returns a cost for each size. `total` is the size
+            of the whole position. `sizes` is an `int64` array of sizes that a part might have, from
+            1 to `total - 1`. They are not the parts of one guess, so a cost must depend only on its
+            own size and on `total`. Write a high power as `sizes**5.0`, since integers overflow.
+            With weights, sizes are sums of `rules.weights`, which are scaled to whole numbers, and
+            in a sample they count its codes. `sizes / total` means the same in each case. The
+            function may be called on any thread.
         factors: A number for each of `rules.responses`, which multiplies the cost of that
             response's part. Or a table with such a row for each turn: the first is for the opening,
             and the last for all later turns. With p = size / total, a part costs p log₂ p under
@@ -55,8 +57,7 @@ class Measure:
     Raises:
         TypeError: If an argument has the wrong type, or the function does not take two arguments.
         ValueError: If an argument is out of range. When the measure is used: if `factors` does not
-            fit the rules, or if a cost is NaN, of the wrong shape, or too large. Costs are never
-            too large while cost × factor × total stays within 10¹⁶.
+            fit the rules, or if a cost is NaN, of the wrong shape, or too large for its type.
 
     Examples:
         >>> from mastermind import Rules, build_tree

@@ -194,6 +194,12 @@ def test_steep_costs_keep_the_digits_of_small_parts(power, clues):
     assert position.best(steep) == position.best(lambda sizes: ((sizes / 50) ** power).sum(axis=1))
 
 
+def test_large_floats_are_scaled_down():
+    assert build_tree(Rules(5, 8), Measure(lambda sizes, total: sizes**5.0)).worst == 7
+    scaled = Measure(lambda sizes, total: sizes**2 * 2.0**900)
+    assert build_tree(Rules(), scaled) == build_tree(Rules(), "expected_size")
+
+
 def test_replace_makes_the_usual_name_again_and_keeps_a_given_one():
     assert replace(Measure("entropy"), cost="minmax", sample=50).name == "minmax (sample 50)"
     assert replace(Measure("entropy", name="mine"), sample=50).name == "mine"
@@ -289,8 +295,7 @@ def test_a_checkpoint_of_another_measure_is_refused(before, after, tmp_path):
         (lambda sizes, total: sizes.sum(), r"one number for each size: shape \(\d+,\), not int64"),
         (lambda sizes, total: sizes[1:], "not shape"),
         (lambda sizes, total: sizes * 1j, "real numbers"),
-        (lambda sizes, total: sizes * 1e30, "too large"),
-        (lambda sizes, total: sizes * 1e304, "too large"),
+        (lambda sizes, total: sizes * 0 + 1e308, "too large to add up"),
         (lambda sizes, total: sizes**9, "too large"),  # this wraps around in int64
         (lambda sizes, total: [10**400] * len(sizes), "too large"),
         (lambda sizes, total: int("x"), "Raised by"),

@@ -1,7 +1,7 @@
 // A user's costs are first rounded to PRECISION bits each, unless they are whole, which hides the last digits in which
 // machines differ. For a table, costs are then scaled by a power of two, which changes no digit, and are rounded to
-// integers. The scale gives the least cost PRECISION bits, if the sums leave room for that. It is never below one for a
-// user's function, so whole costs stay exact.
+// integers. The scale gives the least cost PRECISION bits, if the sums leave room for that. Where they do not, a
+// position may get no table, so that whole costs stay exact and small ones are not lost.
 #include "one_step/formula.hpp"
 
 #include <cmath>
@@ -14,8 +14,9 @@ namespace mm {
 namespace {
 
 constexpr int PRECISION = 34;
-constexpr int FEWEST_BITS = 24;  // in a table, of the cost of any guess's largest part
-constexpr int REACH_BITS = 59;   // a sum of shifted costs is at most twice the reach, and must stay below UNSPLIT
+constexpr double EXACT = 0x1p53;  // a float holds every whole number below this
+constexpr int FEWEST_BITS = 24;   // in a table, of the cost of any guess's largest part
+constexpr int REACH_BITS = 59;    // a sum of shifted costs is at most twice the reach, and must stay below UNSPLIT
 constexpr size_t ALWAYS_TABULATED = 1 << 16, MOST_TABULATED = 1 << 23;  // entries
 constexpr size_t PAIRS_FOR_AN_ENTRY = 4;  // of guess and possibility, which a tournament scores in the same time
 constexpr size_t MOST_KEPT_EACH = 1 << 15, MOST_KEPT = 1 << 21;  // entries
@@ -30,7 +31,7 @@ uint64_t bits_of(double cost) {
 }
 
 double with_fewer_digits(double cost) {
-    if (cost == std::trunc(cost)) return cost;
+    if (std::abs(cost) < EXACT && cost == std::trunc(cost)) return cost;
     constexpr uint64_t UNIT = uint64_t(1) << (std::numeric_limits<double>::digits - PRECISION);
     const uint64_t bits = (bits_of(cost) + UNIT / 2) / UNIT * UNIT;
     std::memcpy(&cost, &bits, sizeof bits);
@@ -116,10 +117,8 @@ std::vector<double> Formula::evaluate(const std::vector<uint32_t>& sizes, uint32
     return costs;
 }
 
-void Formula::refuse_too_large(uint32_t whole) const {
-    const int digits = int(std::log10(std::ldexp(1.0, REACH_BITS - 1) / whole));
-    throw std::invalid_argument(name_ + " gave a cost that is too large; in a position of " + std::to_string(whole) +
-                                ", keep each cost times its factor within 1e" + std::to_string(digits));
+void Formula::refuse_too_large() const {
+    throw std::invalid_argument(name_ + " gave costs that are too large to add up");
 }
 
 std::shared_ptr<const Measure> Formula::tabulate(size_t turn, uint32_t whole) const {
@@ -132,10 +131,11 @@ std::shared_ptr<const Measure> Formula::tabulate(size_t turn, uint32_t whole) co
     std::vector<double> factors = has_factors() ? factors_[turn] : std::vector<double>{1};
     const double factor = greatest_of(factors);
     const double reach = greatest_of(steps) * whole * factor;  // no sum of costs goes beyond this
-    if (!std::isfinite(reach) || (!built_in_ && reach >= std::ldexp(1.0, REACH_BITS))) refuse_too_large(whole);
+    if (!std::isfinite(reach)) refuse_too_large();
     if (reach) {
         const int wanted = std::max(PRECISION - std::ilogb(least_of(costs, 0)) - std::ilogb(factor), 0);
         const int scale = std::min(wanted, REACH_BITS - 1 - std::ilogb(reach));
+        if (scale < 0 && !built_in_ && greatest_of(costs) < EXACT) return nullptr;
         for (double& each : factors) each = std::ldexp(each, scale);
         // Every guess has a part of at least the mean size. A cost so steep that such a part would lose its digits gets
         // no table.
@@ -157,7 +157,6 @@ std::vector<Cost> Formula::costs_of(const Position& position, const uint32_t* si
     const std::vector<double> costs = evaluate(asked, whole);
 
     const double* next = costs.data();
-    const double too_large = built_in_ ? INFINITY : std::ldexp(1.0, REACH_BITS);
     std::vector<Cost> sums(rows);
     std::vector<double> own;
     for (Cost& sum : sums) {
@@ -166,8 +165,9 @@ std::vector<Cost> Formula::costs_of(const Position& position, const uint32_t* si
             if (has_cost(*sizes++))
                 own.push_back(*next++ * (has_factors() ? factors_[turn_of(position)][response] : 1));
         std::sort(own.begin(), own.end());
-        if (std::max(-own.front(), own.back()) >= too_large) refuse_too_large(whole);
-        sum = in_order(largest_ ? own.back() : std::accumulate(own.begin(), own.end(), 0.0));
+        const double cost = largest_ ? own.back() : std::accumulate(own.begin(), own.end(), 0.0);
+        if (!std::isfinite(cost)) refuse_too_large();
+        sum = in_order(cost);
     }
     return sums;
 }

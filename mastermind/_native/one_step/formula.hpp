@@ -45,7 +45,7 @@ private:
     size_t turn_of(const Position& position) const;
     std::vector<double> evaluate(const std::vector<uint32_t>& sizes, uint32_t whole) const;
     std::shared_ptr<const Measure> tabulate(size_t turn, uint32_t whole) const;
-    [[noreturn]] void refuse_too_large(uint32_t whole) const;
+    [[noreturn]] void refuse_too_large() const;
 
     const Board& board_;
     const std::string name_;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import importlib
 import inspect
 import operator
@@ -39,8 +40,10 @@ class AlgorithmName(click.types.StringParamType):
             self.fail(
                 f"{value} must be a Measure, a Policy or a function, not {type(found).__name__}"
             )
+        if isinstance(found, Measure) and found.name == "<lambda>":
+            found = dataclasses.replace(found, name=name)
         if not needs_two_arguments(found):
             return Imported(value, found)
         if "sizes" in inspect.signature(found).parameters:
-            self.fail(f"{value} takes part sizes, so it is no policy; give Measure({name}) instead")
+            self.fail(f"{value} is no policy; add mine = Measure({name}) and give {module}:mine")
         return Imported(value, Policy(found))

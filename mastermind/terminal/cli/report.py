@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import click
+from rich.cells import cell_len
 from rich.columns import Columns
 from rich.console import Console
 from rich.table import Table
@@ -148,9 +149,9 @@ def _difference(difference: float, error: float, sign: str) -> str:
 
 
 def _histogram(result: Simulation | Tree, longest: int, tallest: float, ascii_only: bool) -> Table:
-    table = Table(
-        title=printable(result.algorithm), title_justify="left", title_style="bold", box=None
-    )
+    name = printable(result.algorithm)
+    table = Table(title=name, title_justify="left", title_style="bold", box=None)
+    table.min_width = cell_len(name)  # a title that wraps would shift the rows
     table.show_header, table.pad_edge, table.padding = False, False, (0, 1, 0, 0)
     table.add_column(justify="right")
     table.add_column(width=_BAR_CELLS, style="cyan")

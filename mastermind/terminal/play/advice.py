@@ -29,11 +29,12 @@ class Advice:
     guess: Code
     parts: dict[Response, int]  # The number of possibilities that give each response.
     can_win: bool
-    exact: bool  # False if the time limit cut the search short.
+    exact: bool  # Whether every guess was compared, on every possibility.
     source: str | None  # The name of the algorithm, if one chose the guess.
     chance: float | None = None  # That it is the secret; None unless the secrets have weights.
     is_large: bool = False  # Whether the board is too large to compare every guess.
     last_rows: int | None = None  # The rows left, if the guess was chosen to win within them.
+    is_sampled: bool = False  # Whether the algorithm is a `Measure` with a `sample`.
 
     @property
     def worst(self) -> int:
@@ -68,7 +69,9 @@ def advise(
     parts = position.part_sizes(guess)
     can_win = position.rules.responses[-1] in parts
     chance, last_rows = chance_of(position, guess), _last_rows(settings, tree, rows_left)
-    return Advice(guess, parts, can_win, exact, source, chance, is_large(position.rules), last_rows)
+    large = is_large(position.rules)
+    sampled = source is not None and bool(getattr(resolve(source), "sample", None))
+    return Advice(guess, parts, can_win, exact, source, chance, large, last_rows, sampled)
 
 
 def chance_of(position: Position, guess: Code) -> float | None:

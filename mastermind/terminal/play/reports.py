@@ -177,9 +177,8 @@ def review_notes(match: Match, review: Review) -> list[str]:
         notes.append(_("A guess that contradicts an earlier row cannot win, but may tell much."))
     if is_large(match.rules):
         notes[1] = "~ " + _("This is an estimate.")
-        notes.append("* " + _("On a board this large, no guess is proven best."))
-    elif not all(row.advice.exact for row in review.rows):
-        notes.append("* " + _("Time ran out, so this guess is not proven best."))
+    if unproven := [row.advice for row in review.rows if not row.advice.exact]:
+        notes.append("* " + wording.why_not_proven(unproven[0]))
     return notes
 
 

@@ -218,7 +218,7 @@ def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
         message = _("Its chance to win now is {chance}.")
         lines.append(message.format(chance=chance_text(advice.chance)))
     if advice.is_large and not advice.exact:
-        lines.append(_("On a board this large, no guess is proven best."))
+        lines.append(why_not_proven(advice))
     return lines + caveats(advice, match_has_tree)
 
 
@@ -229,8 +229,16 @@ def caveats(advice: Advice, match_has_tree: bool) -> list[str]:
         message = _("The play has left the tree, so {algorithm} chose this guess.")
         lines.append(message.format(algorithm=advice.source))
     if not (advice.exact or advice.is_large):
-        lines.append(_("Time ran out, so this guess is not proven best."))
+        lines.append(why_not_proven(advice))
     return lines
+
+
+def why_not_proven(advice: Advice) -> str:
+    if advice.is_large:
+        return _("On a board this large, no guess is proven best.")
+    if advice.is_sampled:
+        return _("The algorithm works on a sample, so this guess is not proven best.")
+    return _("Time ran out, so this guess is not proven best.")
 
 
 def advice_lines(match: Match) -> list[str]:

@@ -1,6 +1,7 @@
 """`--algorithm module:name`, and `--rows` for `simulate`."""
 
 import json
+import re
 import sys
 from xml.etree import ElementTree
 
@@ -25,6 +26,7 @@ def power(sizes, total):
     return sizes**1.5
 
 gentle, short = Measure(power), Measure("entropy", factors=[1, 2])
+sampled = Measure("entropy", sample=20, name="a name that is wider than a histogram")
 fixed = Policy(last, deterministic=True)
 illegal = Policy(lambda position, rng: "zzzz", "illegal")
 odd = Policy(lambda position, rng: "aaaa", "=$^$\\x1b[31m")
@@ -63,6 +65,17 @@ def test_a_measure_in_each_command(command):
     assert "".join(best.guess) in command("solve", *flags[:2], "aabb=1,0")[1].split("guess")[1]
 
 
+def test_a_sample_is_not_taken_for_a_timeout(command):
+    output = command("solve", "--algorithm", "mine:sampled", "aabb=1,0")[1]
+    assert "works on a sample" in output and "Time ran out" not in output
+
+
+def test_a_long_name_keeps_the_histograms_in_line(command):
+    output = command("simulate", "--algorithm=mine:sampled", "--algorithm=first", "--games=all")[1]
+    rows = [re.findall(r"(\d) [█-▏]", line) for line in output.splitlines()]
+    assert ["1", "1"] in rows and ["2", "2"] in rows
+
+
 def test_a_policy_solves_and_plays(command):
     assert "ffff" in command("solve", "--algorithm", "mine:last", "aaaa=0,0")[1].split("guess")[1]
     status, output, _ = command("solve", "--algorithm", "mine:last", "--secret", "eeee", "--plain")
@@ -77,7 +90,7 @@ def test_a_policy_solves_and_plays(command):
         (["simulate", "--algorithm", "broken:last"], 2, "by zero (broken.py, line 2)"),
         (["simulate", "--algorithm", "a/b:last"], 2, "is not module:name"),
         (["simulate", "--algorithm", "mine:number"], 2, "a Policy or a function, not int"),
-        (["tree", "--algorithm", "mine:power"], 2, "give Measure(power)"),
+        (["tree", "--algorithm", "mine:power"], 2, "mine = Measure(power)"),
         (["tree", "--algorithm", "mine:short"], 2, "2 factors for a turn"),
         (["tree", "--algorithm", "mine:last"], 2, "deterministic=True"),
         (["tree", "--algorithm", "random"], 2, "no one tree"),
