@@ -38,10 +38,13 @@ struct Endings {
     std::vector<Plane> planes;
 };
 
+using ColorBits = uint64_t;  // a bit for each color; only for boards of at most 64 colors
+
 struct Multiset {
     Code first;       // the first of its arrangements, which is the sorted one
     uint64_t colors;  // its first eight different colors, a byte each
     uint32_t starts;  // a bit for each peg of `first` that is the first of its color, and one past the end
+    ColorBits color_bits;
 };
 
 // Every multiset that a guess may have, in order; or none, if there are too many to keep. They are in blocks of 32. A
@@ -173,8 +176,14 @@ public:
 
     Response score(Code guess, Code secret) const;
 
+    ColorBits color_bits(Code code) const {
+        ColorBits found = 0;
+        for (int slot = 0; slot < slots; ++slot) found |= ColorBits(1) << peg(code, slot) % 64;
+        return found;
+    }
+
     Multiset multiset(Code sorted) const {
-        Multiset made{sorted, 0, 1};
+        Multiset made{sorted, 0, 1, color_bits(sorted)};
         for (int slot = slots; slot--;) {
             const bool starts = !slot || peg(sorted, slot) != peg(sorted, slot - 1);
             made.colors = starts ? made.colors << 8 | peg(sorted, slot) : made.colors;

@@ -13,7 +13,8 @@
 
 namespace mm {
 
-// Defined in one_step/, play/ and sampling/. The table of loops only passes them on.
+// Defined in one_step/, deep/, play/ and sampling/. The table of loops only passes them on.
+struct MultisetRows;
 struct MultisetSearch;
 class Ranking;
 struct PartScreen;
@@ -96,6 +97,25 @@ struct Kernel {
     // Writes the excess (see simd/part_counter.hpp) of each guess in the blocks from `first` to `end`, and returns the
     // least. In place of an excess above `threshold`, it may give any smaller number that is still above `threshold`.
     int (*excess)(const ResponseRows&, size_t first, size_t end, int threshold, Plane* out);
+
+    // Writes the pegs that a code shares with each of the board's multisets. Also adds `copies` to each multiset's
+    // count of the codes that share so many: `sizes` is indexed by block and then by the pegs shared.
+    void (*share_pegs)(const Board&, Code, int copies, Plane* shared, Plane* sizes);
+
+    // Returns the set's rough bound, as an excess (see deep/multiset_table.hpp). Also writes the bound of each
+    // multiset, unless `out` is null.
+    int (*bound_multisets)(const MultisetRows&, Plane* out);
+
+    // Writes the excess of each arrangement of the multiset in `lane`, without overflow, and returns the least. It may
+    // stop at an excess of at most `enough`. `pegs` has a plane for each code and slot.
+    int (*bound_arrangements)(const MultisetRows&, const Plane* pegs, const Multiset&, size_t lane, int enough,
+                              Plane* out);
+
+    // Whether a guess with these responses reaches the budget by the rough bounds of its parts.
+    bool (*parts_reach)(const MultisetRows&, const Plane* responses, int win, int64_t budget);
+
+    // A bit for each lane that is at least `lowest` and at most `highest`.
+    uint32_t (*between)(const Plane&, int lowest, int highest);
 
     // Adds the part sizes of one block of guesses to `sizes`, which is indexed by response and then by lane. With
     // `weights`, one for each row, a size is their sum.

@@ -25,14 +25,14 @@ std::vector<Candidate> make_candidates(const Set& set, int left, const std::vect
     const Board& board = set.source->board;
     std::vector<Candidate> candidates;
     if (guesses.empty()) return candidates;
-    Partition partition(board, set.size), other(board, set.size);
+    Partition partition(set), other(set);
     std::vector<Cost> lower_bounds(set.size + 1);
     for (uint32_t size = 1; size <= set.size; ++size)
         lower_bounds[size] = lower_bound_by_size(size, set.source->branching, after_guess(left));
     WorkMeter meter(control);
     for (Guess guess : guesses) {
         meter.spend(2 * set.size + 50);
-        partition.count(guess, set);
+        partition.count(guess);
         const bool possible = partition.sizes[board.win()];
         if (partition.parts() == 1) continue;  // a wasted guess only adds to the total
         Candidate candidate{guess, possible ? board.weight_of(guess.code) : 0,
@@ -44,7 +44,7 @@ std::vector<Candidate> make_candidates(const Set& set, int left, const std::vect
             candidate.split = (candidate.split + size) * GOLDEN;
         }
         if (board.is_weighted() && candidate.lower_bound < IMPOSSIBLE)
-            candidate.lower_bound = partition.bound_by_weight(set).lower;
+            candidate.lower_bound = partition.bound_by_weight().lower;
         if (candidate.lower_bound < budget) candidates.push_back(candidate);
     }
     std::sort(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
@@ -56,10 +56,12 @@ std::vector<Candidate> make_candidates(const Set& set, int left, const std::vect
     // still leave different hints.
     std::vector<Response> partner(size_t(board.responses));
     auto alike = [&](const Candidate& a, const Candidate& b) {
-        if (board.hard) return a.guess.code == b.guess.code;
+        static const bool ND = getenv("ND");
+        if (board.hard || ND) return a.guess.code == b.guess.code;
         if (a.split != b.split || a.lower_bound != b.lower_bound || a.estimate != b.estimate) return false;
         meter.spend(4 * set.size + 50);
-        partition.count(a.guess, set), other.count(b.guess, set);
+        partition.count(a.guess);
+        other.count(b.guess);
         return same_parts(partition, other, partner);
     };
     candidates.erase(std::unique(candidates.begin(), candidates.end(), alike), candidates.end());

@@ -25,11 +25,6 @@ Cost GuessSource::lower_bound_by_weight(const Set& set, int left) const {
     return total;
 }
 
-void GuessSource::respond(Guess guess, const Set& set, Response* out) const {
-    Secrets secrets(board, codes_of(set).data(), set.size);
-    secrets.respond(guess.code, [&](auto* responses) { std::copy_n(responses, set.size, out); });
-}
-
 std::vector<Code> GuessSource::codes_of(const Set& set) const {
     std::vector<Code> chosen(set.size);
     for (uint32_t i = 0; i < set.size; ++i) chosen[i] = codes[set.items[i]];
@@ -44,7 +39,40 @@ Position GuessSource::position_of(const Set& set, const Path& path) const {
     return Position::part_of(path.root, more, std::move(chosen));
 }
 
-Bound Partition::bound_by_weight(const Set& set) {
+// A symmetry turns any strategy that opens with one guess into one that opens with its image.
+void GuessSource::drop_symmetric(const Set& set, const Path& path, std::vector<Guess>& guesses,
+                                 Control& control) const {
+    constexpr size_t WORTH_SYMMETRY = threshold(40, 2);
+    if (guesses.size() < WORTH_SYMMETRY || !board.has_symmetric_guesses()) return;
+    const Position position = position_of(set, path);
+    Symmetry symmetry = position.symmetry();
+    symmetry.find_relabelings();
+    WorkMeter meter(control);
+    auto is_repeated = [&](Guess guess) {
+        meter.spend(50);
+        return !symmetry.is_first(board.unpack(guess.code));
+    };
+    guesses.erase(std::remove_if(guesses.begin(), guesses.end(), is_repeated), guesses.end());
+}
+
+void Partition::count(Guess guess) {
+    if (guess.column != Guess::NO_COLUMN) {
+        set_.source->read_column(guess.column, set_, responses.data());
+    } else {
+        if (!secrets_) secrets_.emplace(set_.source->board, set_.source->codes_of(set_).data(), set_.size);
+        secrets_->respond(guess.code, [&](auto* each) { std::copy_n(each, set_.size, responses.data()); });
+    }
+    for (Response response : *this) sizes[response] = 0;
+    size_t parts = 0;
+    for (Response response : responses) {
+        seen_[parts] = response;
+        parts += !sizes[response]++;
+    }
+    parts_ = parts;
+}
+
+Bound Partition::bound_by_weight() {
+    const Set& set = set_;
     const GuessSource& source = *set.source;
     const Response win = source.board.win();
     for (Response response : *this) sizes[response] = 0;

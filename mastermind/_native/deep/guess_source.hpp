@@ -1,18 +1,21 @@
 // Where the deep search gets the guesses to try for a set, and a first lower bound on the set's total.
 //
-// A `GuessSource` holds one list of possibilities, and serves any subset of that list. There are two kinds: a table of
-// responses (table.hpp), and a walk over all guesses for where a table would not fit or not pay (walker.cpp). Both may
-// leave out only guesses that cannot be the choice, so the kind affects the time and never the result.
+// A `GuessSource` holds one list of possibilities, and serves any subset of that list. There are three kinds: a table
+// of responses (table.hpp), a smaller table for blacks and whites (multiset_source.cpp), and a walk over all guesses
+// for where no table would fit or pay (walker.cpp). Each may leave out only guesses that cannot be the choice, so the
+// kind affects the time and never the result.
 #pragma once
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "board/position.hpp"
 #include "deep/cache.hpp"
 #include "deep/table_memory.hpp"
 #include "one_step/chooser.hpp"
+#include "platform/compiler.hpp"
 
 namespace mm {
 
@@ -80,13 +83,17 @@ public:
     // `lower_bound_by_size`, with weights if there are any. It is exact for one or two codes.
     Cost lower_bound_by_weight(const Set& set, int left) const;
 
-    // Writes the response of each code of the set to `guess`.
-    virtual void respond(Guess guess, const Set& set, Response* out) const;
+    // Writes the response of each code of the set to a guess that has a `column`.
+    virtual void read_column(uint32_t, const Set&, Response*) const {}
+
+    // A lower bound on the set's total that takes less time than a look-up in the cache; zero if there is none.
+    virtual Cost rough_bound(const Set&) const { return 0; }
 
     // A lower bound on the set's total, from the best part sizes that any guess gives. It may be exact for a small set.
     virtual Bound quick_bound(const Set& set, const Path& path, Control& control) const = 0;
 
-    // The guesses to try. Some that cannot give a total below `budget` may be left out.
+    // The guesses to try. A guess may be left out if its total is not below `budget`, or if it has an earlier image. So
+    // a guess that is missing under one budget may come under a higher one, however low its bound by part sizes is.
     virtual std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const = 0;
 
     // A table for just this set, if building it is likely to pay; else null. `tries` is the number of guesses that are
@@ -95,11 +102,18 @@ public:
 
     std::vector<Code> codes_of(const Set& set) const;
     Position position_of(const Set& set, const Path& path) const;
+
+protected:
+    // Drops guesses that a symmetry turns into an earlier code, if there are enough for that to pay.
+    void drop_symmetric(const Set& set, const Path& path, std::vector<Guess>& guesses, Control& control) const;
 };
 
 // The source without a table. Its `specialize` builds tables that fit `memory`, for at most `table_size` codes.
 std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, TableMemory& memory,
                                          uint32_t table_size);
+
+// A source for just this set. Null if the rules do not suit it, or if it would take more than `bytes`.
+std::unique_ptr<GuessSource> make_multiset_source(const Set& set, size_t bytes);
 
 // The positions that `guess` leaves, by response, without the win.
 std::map<Response, Position> parts_of(const Position& position, Code guess, Control& control);
@@ -117,23 +131,13 @@ Best best_possible(const Board& board, const std::vector<Code>& codes, Control& 
 // number of responses.
 class Partition {
 public:
-    Partition(const Board& board, uint32_t size)
-        : responses(size), sizes(size_t(board.responses)), seen_(size_t(board.responses) + 1) {}
+    explicit Partition(const Set& set)
+        : responses(set.size), sizes(size_t(set.source->board.responses)), set_(set), seen_(sizes.size() + 1) {}
 
-    void count(Guess guess, const Set& set) {
-        set.source->respond(guess, set, responses.data());
-        count();
-    }
-
-    void count() {  // for `responses` that the caller has filled
-        for (Response response : *this) sizes[response] = 0;
-        size_t parts = 0;
-        for (Response response : responses) seen_[parts] = response, parts += !sizes[response]++;
-        parts_ = parts;
-    }
+    void count(Guess guess);
 
     // For a set with weights: the lower bound of the guess that was counted. It is exact if no part has three codes.
-    Bound bound_by_weight(const Set& set);
+    Bound bound_by_weight();
 
     // The responses that occur, in the order of their first codes.
     const Response* begin() const { return seen_.data(); }
@@ -144,6 +148,8 @@ public:
     std::vector<uint32_t> sizes;      // by response
 
 private:
+    const Set set_;
+    std::optional<Secrets> secrets_;  // once a guess has had no column
     std::vector<Response> seen_;
     size_t parts_ = 0;
 };

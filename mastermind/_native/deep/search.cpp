@@ -13,6 +13,7 @@ namespace {
 
 // Sizes of a set, in possibilities, at which the search changes its method.
 constexpr uint32_t WORTH_THREADS = 40, WORTH_SHARING = 24;
+constexpr uint32_t WORTH_ROUGH_BOUND = threshold(8, 3);
 constexpr uint32_t SMALL_SET = 64;
 constexpr uint32_t TIGHT_BOUNDS = 20;  // up to this size, the quick bound is usually the true total
 
@@ -80,7 +81,7 @@ struct Search::Part {
 class Search::Splitter {
 public:
     explicit Splitter(const Set& whole)
-        : set(whole), partition_(set.source->board, set.size), items_(set.size), places_(partition_.sizes.size()) {}
+        : set(whole), partition_(set), items_(set.size), places_(partition_.sizes.size()) {}
 
     const Set& set;
     const GuessSource* specialized = nullptr;  // if not null, a table of just this set, for its parts to use
@@ -90,7 +91,7 @@ public:
     // codes, whose totals are exact.
     MM_NOINLINE Bound split(Guess guess, int left) {
         const GuessSource* source = specialized ? specialized : set.source;
-        partition_.count(guess, set);
+        partition_.count(guess);
         parts.clear();
         Bound bound{set.size, 1};
         Item* place = items_.data();
@@ -271,13 +272,18 @@ void Search::search_guesses(const Set& set, const Path& path, int left, Cost low
     // A loose budget lets nearly every guess through. Where making them all candidates would take longer than the
     // search, the guesses with the least lower bound are tried first, to tighten the budget.
     const bool slow_to_list = set.size <= SMALL_SET || board_.guess_count > MANY_GUESSES;
-    Cost tried = 0;
+    std::vector<Code> tried;
     if (slow_to_list && set.size <= exact_size_ && incumbent.budget() > lower + 2) {
-        try_candidates(set, path, left, lower, candidates(set, path, left, tried = lower + 1), incumbent);
-        if (incumbent.budget() <= tried) return;
+        const std::vector<Candidate> first = candidates(set, path, left, lower + 1);
+        try_candidates(set, path, left, lower, first, incumbent);
+        if (incumbent.budget() <= lower + 1) return;
+        for (const Candidate& candidate : first) tried.push_back(candidate.guess.code);
+        std::sort(tried.begin(), tried.end());
     }
     std::vector<Candidate> rest = candidates(set, path, left, incumbent.budget());
-    auto is_done = [&](const Candidate& candidate) { return candidate.lower_bound < tried; };
+    auto is_done = [&](const Candidate& candidate) {
+        return std::binary_search(tried.begin(), tried.end(), candidate.guess.code);
+    };
     rest.erase(std::remove_if(rest.begin(), rest.end(), is_done), rest.end());
     try_candidates(set, path, left, lower, rest, incumbent);
 }
@@ -342,6 +348,9 @@ Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess gue
     };
     std::vector<Part>& parts = splitter.parts;
     budget = std::min(budget, IMPOSSIBLE);
+    for (Part& part : parts)
+        if (total < budget && !is_unbounded(budget) && part.set.size >= WORTH_ROUGH_BOUND)
+            learn(part, {part.set.source->rough_bound(part.set), 0});
     for (Part& part : parts) {
         if (total >= budget) return {std::min(total, IMPOSSIBLE), 0};
         part.key = key_of(part.set, path_to(part));

@@ -9,7 +9,6 @@ namespace mm {
 namespace {
 
 constexpr size_t SCAN_BLOCKS = 8;      // blocks scanned at a time
-constexpr size_t WORTH_SYMMETRY = 12;  // guesses found; fewer are not tested for symmetry
 constexpr size_t WORTH_A_TABLE = 30;   // the least guesses to try, and codes, for a new table
 constexpr size_t DEEPEST = 8;          // the bound of a large part counts at most this many guesses
 constexpr uint32_t FEW_PAIRS = 140;    // codes; with more, comparing all pairs is slower than counting
@@ -239,9 +238,8 @@ void Table::find_hits(Control& control) {
     hits_.emplace(std::move(rows), columns);
 }
 
-void Table::respond(Guess guess, const Set& set, Response* out) const {
-    if (guess.column == Guess::NO_COLUMN) return GuessSource::respond(guess, set, out);
-    const uint8_t* column = as_bytes(cells_.get()) + guess.column;
+void Table::read_column(uint32_t index, const Set& set, Response* out) const {
+    const uint8_t* column = as_bytes(cells_.get()) + index;
     const size_t step = stride_ * LANES;
     for (uint32_t i = 0; i < set.size; ++i) out[i] = column[set.items[i] * step];
     if (high_)
@@ -268,9 +266,9 @@ Bound Table::quick_bound(const Set& set, const Path& path, Control& control) con
 
 // `lower_bound` is the least of any guess, and is that of `best`.
 Bound Table::bound_by_weight(const Set& set, Guess best, Cost lower_bound, Control& control) const {
-    Partition partition(board, set.size);
-    partition.count(best, set);
-    if (const Bound bound = partition.bound_by_weight(set); bound.exact()) return bound;
+    Partition partition(set);
+    partition.count(best);
+    if (const Bound bound = partition.bound_by_weight(); bound.exact()) return bound;
     if (!hits_) return {lower_bound, 0};
     // The bound from hits holds for a share of each code's weight that is the same for all.
     const Cost lightest = weights[set.items[set.size - 1]];
@@ -283,15 +281,7 @@ std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget,
     auto take = [&](uint32_t column, Cost) { found.push_back({guesses_[column], column}); };
     scan.possibles(budget - 1, take);
     scan.others(played_colors(board, path), hints_of(board, path), budget - 1, take);
-    if (found.size() < WORTH_SYMMETRY || !board.has_symmetric_guesses()) return found;
-
-    // A symmetry turns any strategy that opens with one guess into one that opens with its image.
-    const Position position = position_of(set, path);
-    Symmetry symmetry = position.symmetry();
-    symmetry.find_relabelings();
-    WorkMeter meter(control);
-    auto repeated = [&](Guess guess) { return meter.spend(50), !symmetry.is_first(board.unpack(guess.code)); };
-    found.erase(std::remove_if(found.begin(), found.end(), repeated), found.end());
+    drop_symmetric(set, path, found, control);
     return found;
 }
 

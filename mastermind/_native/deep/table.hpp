@@ -27,7 +27,7 @@ public:
     // An estimate of the memory that a table with so many codes and other guesses takes.
     static double bytes(const Board& board, size_t codes, size_t others);
 
-    void respond(Guess guess, const Set& set, Response* out) const override;
+    void read_column(uint32_t column, const Set& set, Response* out) const override;
     Bound quick_bound(const Set& set, const Path& path, Control& control) const override;
     std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const override;
     std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,

@@ -39,6 +39,7 @@ public:
     std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
                                             Control& control) const override {
         if (set.size > table_size_) return nullptr;
+        if (auto source = make_multiset_source(set, memory_.table_bytes)) return source;
         if (tries < OPENINGS_WORTH_A_TABLE && set.size == board.size && board.can_swap_unplayed_colors())
             return nullptr;
         std::vector<Code> chosen = codes_of(set);
@@ -78,13 +79,13 @@ private:
     void bound_each_guess(const Set& set, const Position& position, Control& control, Take take) const {
         Secrets secrets(board, codes_of(set).data(), set.size);
         std::vector<uint32_t> sizes(size_t(board.responses));
-        Partition partition(board, board.is_weighted() ? set.size : 0);
+        Partition partition(set);
         WorkMeter meter(control);
         GuessWalk(position, true, control).each([&](Code guess) {
             meter.spend(position.size + sizes.size());
             if (board.is_weighted()) {
-                secrets.respond(guess, [&](auto* each) { std::copy_n(each, set.size, partition.responses.data()); });
-                return partition.count(), take(guess, partition.bound_by_weight(set).lower);
+                partition.count({guess});
+                return take(guess, partition.bound_by_weight().lower);
             }
             secrets.count_parts(guess, sizes.data());
             Cost lower_bound = position.size;

@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "board/code.hpp"
+#include "board/board.hpp"
 
 namespace mm {
 
@@ -30,6 +30,15 @@ struct Shape {
     // A span is SPAN arrangements, with a bit for each. Its first plane has the bits that are in use. Then comes a
     // plane for each slot and kind. The last kind of a slot stands for any other color, and is empty.
     static constexpr size_t plane_in_span(int slot, int kind) { return size_t(1 + slot * (KINDS + 1) + kind); }
+
+    // The arrangement with this index, in the colors of a multiset of this shape.
+    Code code_at(const Board& board, const Multiset& multiset, uint32_t index) const {
+        const Plane* const block = &planes[index / LANES * board.slots];
+        Code code = 0;
+        for (int slot = 0; slot < board.slots; ++slot)
+            code = code << board.bits | uint8_t(multiset.colors >> 8 * block[slot].lane[index % LANES]);
+        return code;
+    }
 
     uint32_t count;
     std::vector<Plane> planes;  // in blocks

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "board/kernel.hpp"
+#include "deep/multiset_table.hpp"
 #include "one_step/multiset_search.hpp"
 #include "one_step/part_screen.hpp"
 #include "one_step/small_sets.hpp"

@@ -14,6 +14,23 @@ MM_INLINE Vec bits_in_bytes(const Vec& bytes) {
     return add(lookup(table(BITS_IN_HALF), low_half(bytes)), lookup(table(BITS_IN_HALF), high_half(bytes)));
 }
 
+MM_INLINE int least_of(const Vec& bytes) {
+    Plane lanes;
+    store(lanes, bytes);
+    return least_lane(lanes);
+}
+
+// 255 in each lane from this one on, and zero in the others.
+MM_INLINE Vec lanes_from(uint32_t first) {
+    static constexpr Plane NUMBERS = {{0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                       16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31}};
+    return equal(sub_or_zero(splat(int(first)), load(NUMBERS)), splat(0));
+}
+
+uint32_t between(const Plane& bytes, int lowest, int highest) {
+    return highest < lowest ? 0 : at_most(sub(load(bytes), splat(lowest)), splat(highest - lowest));
+}
+
 // Adds each lane of `bytes`, shifted left, to its own 32-bit sum.
 MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums, int shift = 0) {
     const Plane own = bytes;  // a copy, so that the compiler knows that it does not overlap `sums`
@@ -34,6 +51,7 @@ MM_INLINE void add_lanes(const Plane& bytes, uint32_t* sums, int shift = 0) {
 #include "simd/arrangement_counter.hpp"
 #include "simd/multiset_worker.hpp"
 #include "simd/part_counter.hpp"
+#include "simd/multiset_bounds.hpp"
 #include "simd/small_set_scan.hpp"
 #include "simd/walk.hpp"
 // clang-format on
@@ -94,6 +112,11 @@ const Kernel KERNEL = {NAME,
                        any_multiset_fits,
                        scan_small_set,
                        excess,
+                       share_pegs,
+                       bound_multisets,
+                       bound_arrangements,
+                       parts_reach,
+                       between,
                        add_part_sizes,
                        weigh_followers,
                        random_turn,

@@ -115,24 +115,24 @@ bool weigh_followers(const ResponseRows& rows, size_t block, const uint32_t* wei
     return (rows.high ? weigh_followers_with<true> : weigh_followers_with<false>)(rows, block, weights, limit, sums);
 }
 
-// The sizes of the eight parts from response `base` on. Two counters share a byte, so they are emptied every 15 codes.
-MM_INLINE void eight_sizes(const ResponseRows& rows, size_t block, int base, Vec* sizes) {
+// Two counters can share a byte, if they are emptied every 15 codes. Pair i counts the numbers 2i and 2i + 1. This is
+// what a number below 16 adds to it.
+MM_INLINE Vec step_of_pair(int pair, const Vec& number) {
     static constexpr uint8_t STEPS[4][16] = {{1, 16}, {0, 0, 1, 16}, {0, 0, 0, 0, 1, 16}, {0, 0, 0, 0, 0, 0, 1, 16}};
+    if constexpr (HAS_VECTOR_INSTRUCTIONS) return lookup(table(STEPS[pair]), number);
+    // Compilers vectorize a comparison, but not a look-up.
+    return either(both(equal(number, splat(2 * pair)), splat(1)), both(equal(number, splat(2 * pair + 1)), splat(16)));
+}
+
+// The sizes of the eight parts from response `base` on.
+MM_INLINE void eight_sizes(const ResponseRows& rows, size_t block, int base, Vec* sizes) {
     const Vec zero = splat(0), first = splat(base), eight = splat(8);
-    Vec steps[4];
-    for (int i = 0; i < 4; ++i) steps[i] = table(STEPS[i]), sizes[2 * i] = sizes[2 * i + 1] = zero;
-    if constexpr (!HAS_VECTOR_INSTRUCTIONS) {  // compilers vectorize a comparison, but not a look-up
-        for (size_t code = 0; code < rows.count; ++code) {
-            const Vec response = sub(load(rows.of[code][block]), first);
-            for (int i = 0; i < 8; ++i) sizes[i] = sub(sizes[i], equal(response, splat(i)));
-        }
-        return;
-    }
+    std::fill_n(sizes, 8, zero);
     for (size_t start = 0; start < rows.count; start += 15) {
         Vec pairs[4] = {zero, zero, zero, zero};
         for (size_t code = start, end = start + 15 < rows.count ? start + 15 : rows.count; code < end; ++code) {
             const Vec index = lesser(sub(load(rows.of[code][block]), first), eight);
-            for (int i = 0; i < 4; ++i) pairs[i] = add(pairs[i], lookup(steps[i], index));
+            for (int i = 0; i < 4; ++i) pairs[i] = add(pairs[i], step_of_pair(i, index));
         }
         for (int i = 0; i < 4; ++i) {
             sizes[2 * i] = add(sizes[2 * i], low_half(pairs[i]));
@@ -197,9 +197,7 @@ int excess_with(const ResponseRows& rows, size_t first, size_t end, int threshol
         least = lesser(least, found);
     }
     if (!at_most(least, allowed)) return threshold + 1;
-    Plane lanes;
-    store(lanes, least);
-    return least_lane(lanes);
+    return least_of(least);
 }
 
 int excess(const ResponseRows& rows, size_t first, size_t end, int threshold, Plane* out) {

@@ -97,11 +97,7 @@ private:
     }
 
     MM_INLINE Cost limit_from(const Multiset& multiset, const Shape& shape, uint32_t arrangement) const {
-        const Plane* block = &shape.planes[arrangement / LANES * slots()];
-        Code code = 0;
-        for (int slot = 0; slot < slots(); ++slot)
-            code = code << search_.board.bits | uint8_t(multiset.colors >> 8 * block[slot].lane[arrangement % LANES]);
-        return ranking_.limit(code, false);
+        return ranking_.limit(shape.code_at(search_.board, multiset, arrangement), false);
     }
 
     MM_INLINE Vec pass(const Plane* span, const Vec& alive, Cost limit) {

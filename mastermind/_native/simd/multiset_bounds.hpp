@@ -1,0 +1,148 @@
+// The deep search's lower bounds under blacks and whites (see deep/multiset_table.hpp). Part of loops.hpp.
+
+void share_pegs(const Board& board, Code code, int copies, Plane* out, Plane* sizes) {
+    const Multisets& all = board.multisets();
+    int held[MultisetRows::MAX_SLOTS];
+    uint8_t earlier[64] = {};
+    const int slots = board.slots, occurrences = board.occurrences();
+    for (int slot = 0; slot < slots; ++slot)
+        held[slot] = board.occurrence(board.peg(code, slot), earlier[board.peg(code, slot)]++);
+    for (const Plane *holds = all.planes.data(), *end = holds + all.planes.size(); holds != end; holds += occurrences) {
+        Vec shared = splat(0);
+        for (int slot = 0; slot < slots; ++slot) shared = add(shared, load(holds[held[slot]]));
+        store(*out++, shared);
+        for (int pegs = 0; pegs <= slots; ++pegs, ++sizes)
+            store(*sizes, add_or_max(load(*sizes), both(equal(shared, splat(pegs)), splat(copies))));
+    }
+}
+
+// Counts the codes that share each number of pegs, in some blocks from `first` on. Those that share all are the rest.
+template <int MOST>
+MM_INLINE void count_groups(const MultisetRows& set, int slots, size_t first, Vec (*sizes)[MOST + 1]) {
+    constexpr int PAIRS = (MOST + 1) / 2, BLOCKS = MultisetRows::AT_ONCE;
+    for (int block = 0; block < BLOCKS; ++block)
+        for (Vec& size : sizes[block]) size = splat(0);
+    for (size_t start = 0; start < set.count; start += 15) {
+        Vec pairs[BLOCKS][PAIRS] = {};
+        for (size_t code = start, end = start + 15 < set.count ? start + 15 : set.count; code < end; ++code)
+            for (int block = 0; block < BLOCKS; ++block)
+                for (int i = 0; i < PAIRS; ++i)
+                    pairs[block][i] = add(pairs[block][i], step_of_pair(i, load(set.of[code][first + block])));
+        for (int block = 0; block < BLOCKS; ++block) {
+            for (int i = 0; i < PAIRS; ++i) {
+                sizes[block][2 * i] = add(sizes[block][2 * i], low_half(pairs[block][i]));
+                sizes[block][2 * i + 1] = add(sizes[block][2 * i + 1], high_half(pairs[block][i]));
+            }
+        }
+    }
+    for (int block = 0; block < BLOCKS; ++block) {
+        Vec rest = splat(int(set.count));
+        for (int shared = 0; shared < slots; ++shared) rest = sub(rest, sizes[block][shared]);
+        sizes[block][slots] = rest;
+    }
+}
+
+template <int SLOTS>
+int bound_multisets_with(const MultisetRows& set, Plane* out) {
+    constexpr int MOST = SLOTS ? SLOTS : MultisetRows::MAX_SLOTS;
+    const int slots = SLOTS ? SLOTS : set.layout.slots;
+    const Vec zero = splat(0);
+    Vec least = splat(255);
+    for (size_t first = 0; first < set.layout.blocks; first += MultisetRows::AT_ONCE) {
+        if (!out && at_most(least, splat(std::max(int(set.count) - set.layout.most_parts[first], 0)))) break;
+        Vec sizes[MultisetRows::AT_ONCE][MOST + 1];
+        count_groups<MOST>(set, slots, first, sizes);
+        for (const Vec* own : sizes) {
+            Vec excess = sub(zero, equal(own[slots], zero));  // one if no arrangement is a possibility
+            for (int shared = 0; shared <= slots; ++shared) {
+                const int parts = most_parts(shared, slots, true);
+                const Vec overflow = sub_or_zero(own[shared], splat(std::min(parts * (set.layout.branching + 1), 255)));
+                excess = add_or_max(add_or_max(excess, overflow), sub_or_zero(own[shared], splat(parts)));
+            }
+            if (out) store(*out++, excess);
+            least = lesser(least, excess);
+        }
+    }
+    return least_of(least);
+}
+
+int bound_multisets(const MultisetRows& set, Plane* out) {
+    if (set.layout.slots == 4) return bound_multisets_with<4>(set, out);
+    return set.layout.slots == 5 ? bound_multisets_with<5>(set, out) : bound_multisets_with<0>(set, out);
+}
+
+// Each code sets the bit of its blacks, in a byte for the pegs that it shares. With eight slots, the win takes the bit
+// of seven blacks and one white, which cannot occur.
+template <int SLOTS>
+int bound_arrangements_with(const MultisetRows& set, const Plane* pegs, const Multiset& multiset, size_t lane,
+                            int enough, Plane* out) {
+    static constexpr uint8_t BIT[16] = {1, 2, 4, 8, 16, 32, 64, 128, 128};
+    constexpr int MOST = SLOTS ? SLOTS : MultisetRows::MAX_SLOTS;
+    const int slots = SLOTS ? SLOTS : set.layout.slots;
+    const Shape& shape = Shape::get(multiset.starts);
+    const Vec zero = splat(0), win = splat(BIT[slots]);
+    const Plane* kinds = shape.planes.data();
+    Vec least = splat(255);
+    for (uint32_t start = 0; start < shape.count; start += LANES) {
+        Vec guesses[MOST];
+        for (int slot = 0; slot < slots; ++slot) guesses[slot] = lookup(table(multiset.colors), load(*kinds++));
+        Plane seen[MOST + 1];
+        for (int shared = 0; shared <= slots; ++shared) store(seen[shared], zero);
+        for (size_t code = 0; code < set.count; ++code) {
+            Vec blacks = zero;
+            for (int slot = 0; slot < slots; ++slot)
+                blacks = sub(blacks, equal(guesses[slot], load(pegs[code * slots + slot])));
+            Plane& own = seen[as_bytes(set.of[code])[lane]];
+            store(own, either(load(own), lookup(table(BIT), blacks)));
+        }
+        Vec excess = sub(splat(int(set.count)), equal(both(load(seen[slots]), win), zero));
+        for (int shared = 0; shared <= slots; ++shared) excess = sub(excess, bits_in_bytes(load(seen[shared])));
+        if (shape.count - start < LANES) excess = either(excess, lanes_from(shape.count - start));
+        store(*out++, excess);
+        least = lesser(least, excess);
+        if (enough >= 0 && at_most(least, splat(enough))) break;
+    }
+    return least_of(least);
+}
+
+int bound_arrangements(const MultisetRows& set, const Plane* pegs, const Multiset& multiset, size_t lane, int enough,
+                       Plane* out) {
+    if (set.layout.slots == 4) return bound_arrangements_with<4>(set, pegs, multiset, lane, enough, out);
+    if (set.layout.slots == 5) return bound_arrangements_with<5>(set, pegs, multiset, lane, enough, out);
+    return bound_arrangements_with<0>(set, pegs, multiset, lane, enough, out);
+}
+
+// The parts are taken largest first, since a large part adds the most to its bound by size.
+bool parts_reach(const MultisetRows& set, const Plane* responses, int win, Cost budget) {
+    constexpr size_t MOST_BLOCKS = blocks_for(MultisetRows::MAX_CODES);
+    constexpr int WORTH_BOUNDING = threshold(6, 2);  // codes
+    const size_t blocks = blocks_for(set.count);
+    uint32_t members[MAX_PEG_RESPONSES][MOST_BLOCKS];
+    int large[MAX_PEG_RESPONSES], count = 0;  // the size of a part times 256, plus its response
+    auto overflow = [&](int size) { return std::max(size - 1 - set.layout.branching, 0); };
+    Cost total = Cost(set.count);
+    for (int response = 0; response < win; ++response) {
+        int size = 0;
+        for (size_t block = 0; block < blocks; ++block) {
+            members[response][block] = at_most(differ(load(responses[block]), splat(response)), splat(0)) &
+                                       first_lanes(set.count - block * LANES);
+            size += int(count_bits(members[response][block]));
+        }
+        total += 2 * size - (size > 0) + overflow(size);
+        large[count] = size << 8 | response;
+        count += size >= WORTH_BOUNDING;
+    }
+    MultisetRows part;
+    part.layout = set.layout;
+    while (total < budget && count) {
+        int* const largest = std::max_element(large, large + count);
+        const int response = *largest & 255;
+        *largest = large[--count];
+        part.count = 0;
+        for (size_t block = 0; block < blocks; ++block)
+            for (uint32_t lanes = members[response][block]; lanes; lanes &= lanes - 1)
+                part.of[part.count++] = set.of[block * LANES + lowest_bit(lanes)];
+        total += std::max(bound_multisets(part, nullptr) - overflow(int(part.count)), 0);
+    }
+    return total >= budget;
+}
