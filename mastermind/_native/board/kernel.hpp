@@ -111,9 +111,6 @@ struct Kernel {
     int (*bound_arrangements)(const MultisetRows&, const Plane* pegs, const Multiset&, size_t lane, int enough,
                               Plane* out);
 
-    // Whether a guess with these responses reaches the budget by the rough bounds of its parts.
-    bool (*parts_reach)(const MultisetRows&, const Plane* responses, int win, int64_t budget);
-
     // A bit for each lane that is at least `lowest` and at most `highest`.
     uint32_t (*between)(const Plane&, int lowest, int highest);
 

@@ -20,6 +20,8 @@ constexpr double FEWEST_ARRANGEMENTS = threshold(8, 1);  // of an average multis
 constexpr uint32_t WORTH_OWN_LANES = threshold(40, 4);   // codes; a smaller set keeps the table of a larger one
 constexpr uint32_t MOST_SCORED = threshold(80, 9);  // codes; in a larger set overflow matters, which `Scan` ignores
 
+constexpr uint32_t WORTH_ROUGH_BOUND = threshold(6, 3);  // codes
+
 // The least total of any set of this size, from which an excess is counted.
 Cost base_of(const Set& set) { return 2 * Cost(set.size) - 1; }
 
@@ -97,6 +99,35 @@ private:
     ColorBits absent_ = ~ColorBits(0), unplayed_;
 };
 
+// Whether a guess with these responses reaches the budget by the rough bounds of its parts. The largest part goes
+// first, as its rough bound is the furthest above its bound by size.
+bool parts_reach(const MultisetRows& set, const PegResponse* responses, Response win, Cost budget) {
+    constexpr int RESPONSES = peg_response(MultisetRows::MAX_SLOTS, MultisetRows::MAX_SLOTS, 1);
+    uint16_t members[RESPONSES][MultisetRows::MAX_CODES + 9];
+    int sizes[RESPONSES] = {};
+    for (size_t code = 0, count = set.count; code < count; ++code)
+        members[responses[code]][sizes[responses[code]]++] = uint16_t(code);
+
+    auto overflow = [&](int size) { return std::max(size - 1 - set.layout.branching, 0); };
+    int total = int(set.count), large[RESPONSES], count = 0;
+    for (Response response = 0; response < win; ++response) {
+        const int size = sizes[response];
+        total += 2 * size - (size > 0) + overflow(size);
+        large[count] = size * RESPONSES + response;  // this sorts by size
+        count += size >= int(WORTH_ROUGH_BOUND);
+    }
+    MultisetRows part;
+    part.layout = set.layout;
+    while (total < budget && count) {
+        int* const largest = std::max_element(large, large + count);
+        const int response = std::exchange(*largest, large[--count]) % RESPONSES;
+        part.count = size_t(sizes[response]);
+        for (int i = 0; i < sizes[response]; ++i) part.of[i] = set.of[members[response][i]];
+        total += std::max(kernel().bound_multisets(part, nullptr) - overflow(sizes[response]), 0);
+    }
+    return total >= budget;
+}
+
 class MultisetSource : public GuessSource {
 public:
     MultisetSource(const Set& set, const std::vector<Code>& chosen, MultisetTable table)
@@ -109,7 +140,7 @@ public:
     }
 
     Cost rough_bound(const Set& set) const override {
-        if (set.size > MultisetRows::MAX_CODES) return 0;
+        if (set.size < WORTH_ROUGH_BOUND || set.size > MultisetRows::MAX_CODES) return 0;
         return base_of(set) + kernel().bound_multisets(table_.rows_of(set), nullptr);
     }
 
@@ -160,8 +191,7 @@ private:
         WorkMeter meter(control);
         auto is_refuted = [&](Guess guess) {
             meter.spend(set.size * rows.layout.blocks + 100);
-            const Plane* const responses = reinterpret_cast<const Plane*>(secrets.respond_by_pegs(guess.code));
-            return kernel().parts_reach(rows, responses, board.win(), budget);
+            return parts_reach(rows, secrets.respond_by_pegs(guess.code), board.win(), budget);
         };
         guesses.erase(std::remove_if(guesses.begin(), guesses.end(), is_refuted), guesses.end());
     }

@@ -13,7 +13,6 @@ namespace {
 
 // Sizes of a set, in possibilities, at which the search changes its method.
 constexpr uint32_t WORTH_THREADS = 40, WORTH_SHARING = 24;
-constexpr uint32_t WORTH_ROUGH_BOUND = threshold(8, 3);
 constexpr uint32_t SMALL_SET = 64;
 constexpr uint32_t TIGHT_BOUNDS = 20;  // up to this size, the quick bound is usually the true total
 
@@ -349,8 +348,7 @@ Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess gue
     std::vector<Part>& parts = splitter.parts;
     budget = std::min(budget, IMPOSSIBLE);
     for (Part& part : parts)
-        if (total < budget && !is_unbounded(budget) && part.set.size >= WORTH_ROUGH_BOUND)
-            learn(part, {part.set.source->rough_bound(part.set), 0});
+        if (total < budget && !is_unbounded(budget)) learn(part, {part.set.source->rough_bound(part.set), 0});
     for (Part& part : parts) {
         if (total >= budget) return {std::min(total, IMPOSSIBLE), 0};
         part.key = key_of(part.set, path_to(part));

@@ -39,6 +39,7 @@ private:
     // Makes this multiset the current one.
     MM_INLINE void enter(const Multiset& multiset, const Grouping<MOST>& grouping) {
         first_ = multiset.first, may_win_ = grouping.may_win, lower_bound_ = grouping.lower_bound;
+        has_family_ = grouping.sizes[slots()];
         limit_ = ranking_.limit(first_, may_win_);
         groups_.form(grouping);
         meter_.spend(20 + 5 * search_.families.list.size());
@@ -163,7 +164,8 @@ private:
             store(guesses[slot], low_half(colors)), store(guesses[slots() + slot], high_half(colors));
         }
         meter_.spend(std::min(size_, 1000u) + 20);
-        if (!is_weighted_ && (measure_.is_largest_size() ? groups_.begin()->size <= 255 : size_ <= SUMS_IN_BYTES))
+        const uint32_t most_summed = limit_ < 255 ? 255 : SUMS_IN_BYTES;  // costs within a byte are not rounded
+        if (!is_weighted_ && (measure_.is_largest_size() ? groups_.begin()->size <= 255 : size_ <= most_summed))
             alive = try_in_bytes(guesses, alive);
         if (alive) try_exactly(block, guesses, alive);
         return true;
@@ -211,7 +213,7 @@ private:
             const Code code = code_in(block, lane);
             const Cost cost = spent[lane] + shortfall(lane);
             if (cost > ranking_.limit(code, may_win_)) continue;
-            const bool possible = search_.position.contains(code);
+            const bool possible = has_family_ && search_.position.contains(code);
             ranking_.offer(
                 {Ranked::key_of(cost, possible), code, possible && is_weighted_ ? board_.weight_of(code) : 0});
             limit_ = ranking_.limit(first_, may_win_);
@@ -292,6 +294,7 @@ private:
     Stock stock_;
     Code first_ = 0;  // no arrangement that is still to be counted is earlier
     bool may_win_ = false, by_mean_ = false;
+    bool has_family_ = false;  // some possibility has this multiset
     Cost lower_bound_ = 0, limit_ = 0;
     uint8_t waiting_[MOST][2 * LANES] = {};
     int gathered_ = 0;

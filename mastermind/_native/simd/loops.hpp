@@ -115,7 +115,7 @@ const Kernel KERNEL = {NAME,
                        share_pegs,
                        bound_multisets,
                        bound_arrangements,
-                       parts_reach,
+
                        between,
                        add_part_sizes,
                        weigh_followers,

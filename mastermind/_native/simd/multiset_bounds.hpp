@@ -111,38 +111,3 @@ int bound_arrangements(const MultisetRows& set, const Plane* pegs, const Multise
     if (set.layout.slots == 5) return bound_arrangements_with<5>(set, pegs, multiset, lane, enough, out);
     return bound_arrangements_with<0>(set, pegs, multiset, lane, enough, out);
 }
-
-// The parts are taken largest first, since a large part adds the most to its bound by size.
-bool parts_reach(const MultisetRows& set, const Plane* responses, int win, Cost budget) {
-    constexpr size_t MOST_BLOCKS = blocks_for(MultisetRows::MAX_CODES);
-    constexpr int WORTH_BOUNDING = threshold(6, 2);  // codes
-    const size_t blocks = blocks_for(set.count);
-    uint32_t members[MAX_PEG_RESPONSES][MOST_BLOCKS];
-    int large[MAX_PEG_RESPONSES], count = 0;  // the size of a part times 256, plus its response
-    auto overflow = [&](int size) { return std::max(size - 1 - set.layout.branching, 0); };
-    Cost total = Cost(set.count);
-    for (int response = 0; response < win; ++response) {
-        int size = 0;
-        for (size_t block = 0; block < blocks; ++block) {
-            members[response][block] = at_most(differ(load(responses[block]), splat(response)), splat(0)) &
-                                       first_lanes(set.count - block * LANES);
-            size += int(count_bits(members[response][block]));
-        }
-        total += 2 * size - (size > 0) + overflow(size);
-        large[count] = size << 8 | response;
-        count += size >= WORTH_BOUNDING;
-    }
-    MultisetRows part;
-    part.layout = set.layout;
-    while (total < budget && count) {
-        int* const largest = std::max_element(large, large + count);
-        const int response = *largest & 255;
-        *largest = large[--count];
-        part.count = 0;
-        for (size_t block = 0; block < blocks; ++block)
-            for (uint32_t lanes = members[response][block]; lanes; lanes &= lanes - 1)
-                part.of[part.count++] = set.of[block * LANES + lowest_bit(lanes)];
-        total += std::max(bound_multisets(part, nullptr) - overflow(int(part.count)), 0);
-    }
-    return total >= budget;
-}
