@@ -85,6 +85,36 @@ def test_random_positions_against_brute_force(kernel, board, seed, left, as_list
         assert tuple(game.choose(algorithm)) == guess
 
 
+@given(
+    board=st.sampled_from([(4, 5), (4, 6), (5, 4), (6, 3), (8, 2), (4, 6, False), (5, 5, False)]),
+    seed=st.integers(0, 10**6),
+    most=st.sampled_from([12, 30, 60, 110]),
+    left=st.sampled_from([None, None, 3, 4]),
+    any_guess=st.booleans(),
+)
+@settings(max_examples=40)
+def test_bounds_by_multiset_agree_with_a_table(kernel, board, seed, most, left, any_guess):
+    """A list of guesses has no multisets and no symmetry, so it takes none of the same bounds."""
+    rules, rng = Rules(*board, guesses="any" if any_guess else "board"), random.Random(seed)
+    guesses = Rules(*board[:2]) if any_guess else rules
+    codes = [list(map(each.code_at, range(each.size))) for each in (rules, guesses)]
+    listed = Rules(*board[:2], secrets=codes[0], guesses=codes[1])
+    position, secret = Position(rules), rules.code_at(rng.randrange(rules.size))
+    while position.remaining > most:
+        guess = guesses.code_at(rng.randrange(guesses.size))
+        position = position.after(guess, rules.compare(guess, secret))
+
+    def outcome(rules):
+        try:
+            return Position(rules, position.clues).best(
+                Optimal(left and len(position.clues) + left)
+            )
+        except ValueError as error:
+            return str(error)
+
+    assert outcome(rules) == outcome(listed)
+
+
 @pytest.mark.parametrize("algorithm", ["optimal", Optimal(5), "lookahead", Lookahead(1)])
 def test_workers_and_games_agree_on_the_tree(algorithm):
     tree = build_tree(Rules(), algorithm, workers=1)

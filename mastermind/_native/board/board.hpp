@@ -10,6 +10,7 @@
 
 #include "board/code.hpp"
 #include "board/scoring.hpp"
+#include "platform/checked.hpp"
 #include "platform/lazy.hpp"
 #include "platform/random.hpp"
 
@@ -133,7 +134,7 @@ public:
 
     // Whether slots may be reordered, and colors renamed, in a manner that leaves every earlier guess as it is. That
     // too maps the possibilities onto themselves, provided that the responses also stay as they are. A response that
-    // tells slots apart is reordered with the slots, so such a scoring has this symmetry only while no response
+    // tells slots apart changes with their order, so such a scoring has this symmetry only while no response
     // matters, as before the first clue.
     bool can_reorder_slots(bool responses_matter) const {
         return can_swap_unplayed_colors() && !(responses_matter && scoring.tells == Tells::SLOTS);

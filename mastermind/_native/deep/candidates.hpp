@@ -1,7 +1,7 @@
 // The guesses of one set, in the order in which the deep search tries them.
 //
 // A good guess that is tried early lowers the budget for all the others. The order affects only the time, because every
-// guess whose lower bound is below the budget is still tried, or has the same parts as one that is.
+// guess whose lower bound is below the budget is still tried.
 #pragma once
 
 #include "deep/guess_source.hpp"
@@ -13,7 +13,6 @@ struct Candidate {
     Guess guess;
     uint32_t won;  // the weight of the guess if it is a possibility, and else zero
     Cost lower_bound, estimate;
-    uint64_t split;  // a hash of the part sizes, equal for guesses that make the same parts
 
     std::pair<uint32_t, Code> precedence() const { return {~won, guess.code}; }  // the lowest wins a tie
 };

@@ -10,7 +10,7 @@
 
 namespace mm {
 
-constexpr uint32_t WORTH_CANONICAL_FORM = 8;  // possibilities
+constexpr uint32_t WORTH_CANONICAL_FORM = threshold(8, 3);  // possibilities
 
 // Whether the rules allow this, and the board has few enough colors to sort.
 bool has_canonical_forms(const Board& board);

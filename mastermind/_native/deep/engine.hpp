@@ -39,14 +39,13 @@ Fingerprint fingerprint_of(const Position& position);
 class Engine {
 public:
     Engine(const Board& rules, int shortlist, bool totals, size_t bytes)
-        : board(rules), width(shortlist), minimizes_total(totals), memory(bytes), tables(bytes / 8),
+        : board(rules), width(shortlist), minimizes_total(totals), memory(bytes), table_bytes(bytes / 8),
           cache(bytes / 16 * 9) {}
 
     const Board& board;
     const int width;
     const bool minimizes_total;
-    const size_t memory;
-    TableMemory tables;
+    const size_t memory, table_bytes;
     BoundCache cache;
 
     // Choices that a `Plan` has proved, so that building the tree need not search again. `given` is the first guess if

@@ -95,7 +95,10 @@ Best best_possible(const Board& board, const std::vector<Code>& codes, Control& 
     Best best{NO_CODE, {}};
     Cost weight = 0;
     uint32_t heaviest = 0;
-    for (Code code : codes) weight += board.weight_of(code), heaviest = std::max(heaviest, board.weight_of(code));
+    for (Code code : codes) {
+        weight += board.weight_of(code);
+        heaviest = std::max(heaviest, board.weight_of(code));
+    }
     WorkMeter meter(control);
     for (Code guess : codes) {
         if (board.weight_of(guess) < heaviest) continue;

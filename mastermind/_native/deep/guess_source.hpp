@@ -13,15 +13,13 @@
 
 #include "board/position.hpp"
 #include "deep/cache.hpp"
-#include "deep/table_memory.hpp"
 #include "one_step/chooser.hpp"
-#include "platform/compiler.hpp"
 
 namespace mm {
 
 class GuessSource;
 
-constexpr uint32_t MANY_GUESSES = 1 << 20;  // with more guesses than this, they are not listed unless necessary
+constexpr uint32_t MANY_GUESSES = threshold(1 << 20, 200);  // with more, guesses are not listed unless necessary
 
 using Item = uint32_t;  // an index in the codes of a source
 
@@ -108,8 +106,9 @@ protected:
     void drop_symmetric(const Set& set, const Path& path, std::vector<Guess>& guesses, Control& control) const;
 };
 
-// The source without a table. Its `specialize` builds tables that fit `memory`, for at most `table_size` codes.
-std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, TableMemory& memory,
+// The source without a table. Its `specialize` builds tables of at most `table_bytes`, for at most `table_size`
+// codes. The ever smaller tables that are made from one take at most twice its bytes in all.
+std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, size_t table_bytes,
                                          uint32_t table_size);
 
 // A source for just this set. Null if the rules do not suit it, or if it would take more than `bytes`.

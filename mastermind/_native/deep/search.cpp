@@ -12,9 +12,9 @@ namespace mm {
 namespace {
 
 // Sizes of a set, in possibilities, at which the search changes its method.
-constexpr uint32_t WORTH_THREADS = 40, WORTH_SHARING = 24;
-constexpr uint32_t SMALL_SET = 64;
-constexpr uint32_t TIGHT_BOUNDS = 20;  // up to this size, the quick bound is usually the true total
+constexpr uint32_t WORTH_THREADS = threshold(40, 6), WORTH_SHARING = threshold(24, 6);
+constexpr uint32_t SMALL_SET = threshold(64, 12);
+constexpr uint32_t TIGHT_BOUNDS = threshold(20, 3);  // up to this size, the quick bound is usually the true total
 
 }  // namespace
 
@@ -49,11 +49,14 @@ public:
     }
 
     void offer(const Candidate& candidate, Bound bound) {
+        verify(!bound.exact() || bound.lower >= candidate.lower_bound, "a guess has a total below its bound");
         if (!bound.exact() && !record_) return;
         std::lock_guard<std::mutex> lock(mutex_);
         if (record_) (*record_)(candidate.guess.code, bound);
-        if (bound.exact() && bound.lower < total_ + wins_tie(candidate))
-            total_ = bound.lower, worst_ = bound.worst, candidate_ = candidate;
+        if (!bound.exact() || bound.lower >= total_ + wins_tie(candidate)) return;
+        total_ = bound.lower;
+        worst_ = bound.worst;
+        candidate_ = candidate;
     }
 
 private:
@@ -137,7 +140,7 @@ Search::Search(Engine& engine, const Position& position, Control& control, int w
     std::vector<Code> codes = position.first(position.size, control);
     if (position.from_list || board_.is_weighted())
         std::sort(codes.begin(), codes.end(), [&](Code a, Code b) { return board_.precedes(a, b); });
-    source_ = make_walker(board_, std::move(codes), engine.tables, has_few_guesses(board_) ? ~0u : exact_size_);
+    source_ = make_walker(board_, std::move(codes), engine.table_bytes, has_few_guesses(board_) ? ~0u : exact_size_);
 }
 
 // Changes to a table for the whole position, if one fits and pays.
@@ -198,7 +201,7 @@ void Search::evaluate_each(int left, const std::vector<Code>& guesses, Cost budg
                            const std::function<void(Code, Bound)>& record) {
     prepare();
     std::vector<Candidate> candidates;
-    for (Code guess : guesses) candidates.push_back({{guess}, 0, 0, 0, 0});
+    for (Code guess : guesses) candidates.push_back({{guess}, 0, 0, 0});
     Incumbent incumbent(budget, true, &record);
     try_candidates(whole(), start_, left, 0, candidates, incumbent);
 }
@@ -253,6 +256,7 @@ Bound Search::least_total(const Set& set, const Fingerprint& key, const Path& pa
     Incumbent incumbent(budget, false);
     const Set searched = specialized ? Set{specialized.get(), items_.data(), set.size} : set;
     search_guesses(searched, path, limited ? left : UNLIMITED, bound.lower, incumbent);
+    verify(incumbent.bound().lower >= bound.lower, "a set has a total below its bound");
     const Fingerprint own_key = limited ? under_limit(key, left) : key;
     engine_.cache.store(own_key, incumbent.bound());
     if (set.size >= WORTH_SHARING) engine_.share(own_key, incumbent.bound());
@@ -325,7 +329,10 @@ void Search::try_candidates(const Set& set, const Path& path, int left, Cost low
 // again, so a thread that is still busy can start a helper deeper in the search.
 void Search::run_on_idle_threads(size_t wanted, const std::function<void()>& work) {
     int helpers = idle_.exchange(0);
-    if (size_t(helpers) > wanted) idle_ += helpers - int(wanted), helpers = int(wanted);
+    if (size_t(helpers) > wanted) {
+        idle_ += helpers - int(wanted);
+        helpers = int(wanted);
+    }
     std::atomic<int> busy{helpers + 1};
     control_.parallel(helpers + 1, [&] {
         work();
@@ -341,6 +348,7 @@ Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess gue
     left = after_guess(left);
     auto [total, worst] = splitter.split(guess, left);
     auto learn = [&total = total](Part& part, Bound bound) {
+        verify(!bound.exact() || bound.lower >= part.bound.lower, "a part has a total below its bound");
         bound.lower = std::max(bound.lower, part.bound.lower);
         total += bound.lower - part.bound.lower;
         part.bound = bound;
@@ -348,7 +356,7 @@ Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess gue
     std::vector<Part>& parts = splitter.parts;
     budget = std::min(budget, IMPOSSIBLE);
     for (Part& part : parts)
-        if (total < budget && !is_unbounded(budget)) learn(part, {part.set.source->rough_bound(part.set), 0});
+        if (total < budget) learn(part, {part.set.source->rough_bound(part.set), 0});
     for (Part& part : parts) {
         if (total >= budget) return {std::min(total, IMPOSSIBLE), 0};
         part.key = key_of(part.set, path_to(part));

@@ -8,11 +8,11 @@
 namespace mm {
 namespace {
 
-constexpr size_t SCAN_BLOCKS = 8;      // blocks scanned at a time
-constexpr size_t WORTH_A_TABLE = 30;   // the least guesses to try, and codes, for a new table
-constexpr size_t DEEPEST = 8;          // the bound of a large part counts at most this many guesses
-constexpr uint32_t FEW_PAIRS = 140;    // codes; with more, comparing all pairs is slower than counting
-constexpr size_t CELLS_FOR_A_HIT = 8;  // at least, in a table that uses the bound of sparse.hpp
+constexpr size_t SCAN_BLOCKS = threshold(8, 2);      // blocks scanned at a time
+constexpr size_t WORTH_A_TABLE = threshold(30, 3);   // the least guesses to try, and codes, for a new table
+constexpr size_t DEEPEST = 8;                        // the bound of a large part counts at most this many guesses
+constexpr uint32_t FEW_PAIRS = threshold(140, 10);   // codes; with more, comparing all pairs is slower than counting
+constexpr size_t CELLS_FOR_A_HIT = threshold(8, 2);  // at least, in a table that uses the bound of sparse.hpp
 
 bool is_wide(const Board& board) { return board.responses > 256; }
 
@@ -26,10 +26,13 @@ public:
         : table_(table), set_(set), meter_(control) {
         const int responses = table.board.responses;
         by_kernel_ = set.size <= (responses <= ResponseRows::FEW_RESPONSES ? ResponseRows::MAX_CODES : FEW_PAIRS);
-        rows_.high = table.high_, rows_.responses = responses;
+        rows_.high = table.high_;
+        rows_.responses = responses;
         if (counts_overflow && table.board.is_weighted()) {
             for (uint32_t i = 0; i < set.size; ++i) weights_.push_back(table.weights[set.items[i]]);
-            by_kernel_ = false, rows_.capacity = table.branching + 1, base_ = 2 * table.weight(set);
+            by_kernel_ = false;
+            rows_.capacity = table.branching + 1;
+            base_ = 2 * table.weight(set);
             point_at(0);
             return;
         }
@@ -111,7 +114,10 @@ private:
     bool compute_bounds(size_t first, size_t end, Cost threshold) {
         meter_.spend((end - first) * set_.size * 16);
         if (!weights_.empty()) return weigh(first, end, threshold);
-        if (!by_kernel_) return add_up(first, end), true;
+        if (!by_kernel_) {
+            add_up(first, end);
+            return true;
+        }
         const int allowed = int(std::min<Cost>(threshold - base_, 255));
         return allowed >= 0 && kernel().excess(rows_, first, end, allowed, excesses_) <= allowed;
     }
@@ -123,7 +129,8 @@ private:
             Cost* const bounds = lower_bounds_ + (block - first) * LANES;
             int32_t sums[LANES];
             if (set_.size > ResponseRows::MAX_CODES) {
-                weigh_plainly(block, bounds), any = true;
+                weigh_plainly(block, bounds);
+                any = true;
             } else if (kernel().weigh_followers(rows_, block, weights_.data(), limit, sums)) {
                 for (size_t lane = 0; lane < LANES; ++lane) bounds[lane] = base_ + sums[lane];
                 any = true;
@@ -186,14 +193,14 @@ private:
 };
 
 Table::Table(const Board& rules, std::vector<Code> possibilities, int most_parts, const Columns& others,
-             TableMemory& memory, Control& control)
-    : GuessSource(rules, std::move(possibilities), most_parts), guesses_(codes), memory_(memory) {
+             Control& control)
+    : GuessSource(rules, std::move(possibilities), most_parts), guesses_(codes) {
     guesses_.resize(blocks_for(codes.size()) * LANES, NO_CODE);
     runs_ = others.lay_out(guesses_, parts_);
     const size_t blocks = guesses_.size() / LANES;
     high_ = is_wide(board) ? blocks : 0;
-    stride_ = (blocks + high_) | 1;  // odd, so that the rows do not compete for the same cache lines
-    cells_ = memory.take(codes.size() * stride_);
+    stride_ = (blocks + high_) | 1;                   // odd, so that the rows do not compete for the same cache lines
+    cells_.reset(new Plane[codes.size() * stride_]);  // `make_unique` would fill them
     fill(control);
     find_hits(control);
 }
@@ -250,7 +257,10 @@ Bound Table::quick_bound(const Set& set, const Path& path, Control& control) con
     Scan scan(*this, set, true, control);
     Cost threshold = IMPOSSIBLE;
     uint32_t best = 0;
-    auto take = [&](uint32_t column, Cost lower_bound) { best = column, threshold = lower_bound - 1; };
+    auto take = [&](uint32_t column, Cost lower_bound) {
+        best = column;
+        threshold = lower_bound - 1;
+    };
     scan.possibles(threshold, take);
     scan.others(played_colors(board, path), hints_of(board, path), threshold, take);
 
@@ -302,7 +312,7 @@ std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path,
         if (parts > most && !std::binary_search(chosen.begin(), chosen.end(), guesses_[column], precedes)) most = parts;
         others.add(guesses_[column], parts);
     });
-    return std::make_unique<Table>(board, std::move(chosen), std::min(most, branching), others, memory_, control);
+    return std::make_unique<Table>(board, std::move(chosen), std::min(most, branching), others, control);
 }
 
 }  // namespace mm

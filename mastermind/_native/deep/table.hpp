@@ -21,8 +21,7 @@ namespace mm {
 class Table : public GuessSource {
 public:
     // `others` holds all the guesses that need to be tried, whether or not they are possibilities.
-    Table(const Board& board, std::vector<Code> codes, int branching, const Columns& others, TableMemory& memory,
-          Control& control);
+    Table(const Board& board, std::vector<Code> codes, int branching, const Columns& others, Control& control);
 
     // An estimate of the memory that a table with so many codes and other guesses takes.
     static double bytes(const Board& board, size_t codes, size_t others);
@@ -45,8 +44,7 @@ private:
     std::vector<int> parts_;     // by block: the most parts that any of its guesses makes
     std::vector<Columns::Run> runs_;
     size_t high_, stride_;  // see `ResponseRows::high`; and the length of a row, in planes
-    TableMemory& memory_;
-    TableMemory::Cells cells_;
+    std::unique_ptr<Plane[]> cells_;
     std::optional<Hits> hits_;  // only if few guesses hit each code
 };
 

@@ -9,13 +9,15 @@
 namespace mm {
 namespace {
 
-constexpr uint32_t SMALL_PARTS = 4;  // codes for each response; up to this, the best guess seldom has overflow
+constexpr uint32_t SMALL_PARTS =
+    threshold(4, 1);  // codes for each response; up to this, the best guess seldom has overflow
 constexpr size_t OPENINGS_WORTH_A_TABLE = 16;  // scoring fewer is quicker than a table of the whole board
 
 class Walker : public GuessSource {
 public:
-    Walker(const Board& rules, std::vector<Code> possibilities, TableMemory& memory, uint32_t table_size)
-        : GuessSource(rules, std::move(possibilities), rules.branching()), memory_(memory), table_size_(table_size) {}
+    Walker(const Board& rules, std::vector<Code> possibilities, size_t table_bytes, uint32_t table_size)
+        : GuessSource(rules, std::move(possibilities), rules.branching()), table_bytes_(table_bytes),
+          table_size_(table_size) {}
 
     Bound quick_bound(const Set& set, const Path& path, Control& control) const override {
         const Position position = position_of(set, path);
@@ -39,12 +41,12 @@ public:
     std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
                                             Control& control) const override {
         if (set.size > table_size_) return nullptr;
-        if (auto source = make_multiset_source(set, memory_.table_bytes)) return source;
+        if (auto source = make_multiset_source(set, table_bytes_)) return source;
         if (tries < OPENINGS_WORTH_A_TABLE && set.size == board.size && board.can_swap_unplayed_colors())
             return nullptr;
         std::vector<Code> chosen = codes_of(set);
         Columns others(board, chosen, played_colors(board, path));
-        if (Table::bytes(board, set.size, others.most()) > double(memory_.table_bytes)) return nullptr;
+        if (Table::bytes(board, set.size, others.most()) > double(table_bytes_)) return nullptr;
         Position position = Position::of_list(board, chosen, 0);  // without clues, whose symmetries parts lack
         position.hints = hints_of(board, path);
         auto add = [&](Code guess) {
@@ -53,7 +55,7 @@ public:
         if (others.most() && board.guess_count <= MANY_GUESSES)
             for (Code guess : board.all_guesses()) add(guess);
         else if (others.most()) GuessWalk(position, true, control).each(add);
-        return std::make_unique<Table>(board, std::move(chosen), branching, others, memory_, control);
+        return std::make_unique<Table>(board, std::move(chosen), branching, others, control);
     }
 
 private:
@@ -95,16 +97,16 @@ private:
         });
     }
 
-    TableMemory& memory_;
+    const size_t table_bytes_;
     const uint32_t table_size_;
     const Measure& most_parts_ = Measure::named("most_parts");
 };
 
 }  // namespace
 
-std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, TableMemory& memory,
+std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> codes, size_t table_bytes,
                                          uint32_t table_size) {
-    return std::make_unique<Walker>(board, std::move(codes), memory, table_size);
+    return std::make_unique<Walker>(board, std::move(codes), table_bytes, table_size);
 }
 
 }  // namespace mm

@@ -10,11 +10,13 @@
 namespace mm {
 namespace {
 
-constexpr uint32_t ALL_POSSIBLES_UP_TO = 64;  // possibilities; past this, trying them all first does not pay
-constexpr uint32_t SAMPLED_POSSIBLES = 16;
-constexpr int FEW_SLOTS = 7;                    // with more, a multiset usually has thousands of arrangements
-constexpr uint32_t MEAN_FILTER_FROM = 17;       // possibilities
-constexpr uint32_t SKIP_SYMMETRIC_FROM = 250;   // possibilities; 7×6's second moves get 3 to 7 times quicker
+constexpr uint32_t ALL_POSSIBLES_UP_TO =
+    threshold(64, 10);  // possibilities; past this, trying them all first does not pay
+constexpr uint32_t SAMPLED_POSSIBLES = threshold(16, 3);
+constexpr int FEW_SLOTS = 7;                             // with more, a multiset usually has thousands of arrangements
+constexpr uint32_t MEAN_FILTER_FROM = threshold(17, 6);  // possibilities
+constexpr uint32_t SKIP_SYMMETRIC_FROM =
+    threshold(250, 12);                         // possibilities; 7×6's second moves get 3 to 7 times quicker
 constexpr uint64_t WORTH_THREADS = 50'000'000;  // pairs of guess and possibility
 
 // The mean filter pays where a multiset can have more than a block of arrangements.

@@ -41,17 +41,6 @@
 
 namespace mm {
 
-// A size at which a search changes its method. A checked build takes the `low` one, so that the small boards of the
-// tests reach every method. The choice must affect only the time.
-template <class Number>
-constexpr Number threshold([[maybe_unused]] Number usual, [[maybe_unused]] Number low) {
-#ifdef MM_CHECKED
-    return low;
-#else
-    return usual;
-#endif
-}
-
 // The index of the lowest set bit. `word` must not be zero.
 MM_INLINE int lowest_bit(uint64_t word) {
 #ifdef _MSC_VER

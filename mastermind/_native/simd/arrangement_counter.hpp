@@ -29,8 +29,9 @@ public:
     }
 
 private:
-    static constexpr uint32_t SUMS_IN_BYTES = 128;          // possibilities; past this, rounding lets too much pass
-    static constexpr uint32_t WORTH_EVERY_SYMMETRY = 2000;  // possibilities; with fewer, only equal slots are compared
+    static constexpr uint32_t SUMS_IN_BYTES = 128;  // possibilities; past this, rounding lets too much pass
+    static constexpr uint32_t WORTH_EVERY_SYMMETRY =
+        threshold(2000, 14);  // possibilities; with fewer, only equal slots are compared
 
     static constexpr int RESPONSES = (MOST + 1) * (MOST + 2) / 2;
 
