@@ -8,6 +8,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace mm {
 
@@ -36,6 +37,17 @@ inline uint8_t least_lane(const Plane& plane) {
     uint8_t least = 255;
     for (uint8_t lane : plane.lane) least = lane < least ? lane : least;
     return least;
+}
+
+// A bit for each lane of a plane of zeros and ones. The product gathers the low bits of eight bytes in its top byte.
+inline uint32_t bits_of(const Plane& plane) {
+    uint32_t bits = 0;
+    for (int lane = 0; lane < LANES; lane += 8) {
+        uint64_t bytes;
+        std::memcpy(&bytes, plane.lane + lane, sizeof bytes);
+        bits |= uint32_t(bytes * 0x0102040810204080 >> 56) << lane;
+    }
+    return bits;
 }
 
 constexpr size_t blocks_for(size_t codes) { return (codes + LANES - 1) / LANES; }

@@ -3,12 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform/compiler.hpp"
+
 namespace mm {
 
 std::vector<Code> GuessWalk::listed() const {
-    if (!position_.only_possible_guesses()) return board_.all_guesses();
-    std::vector<Code> codes = position_.codes;
-    if (position_.from_list) std::sort(codes.begin(), codes.end());
+    std::vector<Code> codes;
+    if (position_.only_possible_guesses()) {
+        codes = position_.codes;
+        if (position_.from_list) std::sort(codes.begin(), codes.end());
+        return codes;
+    }
+    if (position_.hints.empty()) return board_.all_guesses();
+    const Plane* block = board_.listed_guesses().data();
+    for (size_t first = 0; first < board_.guess_count; first += LANES, block += board_.slots) {
+        uint32_t lanes = position_.hints.allow(block) & first_lanes(board_.guess_count - first);
+        for (; lanes; lanes &= lanes - 1) codes.push_back(first + size_t(lowest_bit(lanes)));
+    }
     return codes;
 }
 

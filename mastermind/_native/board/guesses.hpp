@@ -23,7 +23,7 @@ public:
     void each(Visit visit) {
         if (generates_) return generate(board_.slots, [&](const Pegs& pegs) { visit(board_.pack(pegs)); });
         for (Code code : listed())
-            if (position_.obeys_hints(code) && (!thorough_ || is_first(board_.unpack(code)))) visit(code);
+            if (!thorough_ || is_first(board_.unpack(code))) visit(code);
     }
     std::vector<Code> list();
 

@@ -33,6 +33,19 @@ public:
         return true;
     }
 
+    // The same for a block of guesses, with a bit for each lane.
+    uint32_t allow(const Plane* block) const {
+        uint32_t lanes = ~0u;
+        for (const Hint* hint = begin(); lanes && hint != end(); ++hint) {
+            Plane held = {};
+            for (int slot = hint->first; slot < hint->first + hint->slots; ++slot)
+                for (int lane = 0; lane < LANES; ++lane) held.lane[lane] += block[slot].lane[lane] == hint->color;
+            for (uint8_t& lane : held.lane) lane = lane >= hint->times;
+            lanes &= bits_of(held);
+        }
+        return lanes;
+    }
+
     // Some neighboring slots must hold a color at least so many times. They are a single slot, or all.
     struct Hint {
         uint8_t color, first, slots, times;
