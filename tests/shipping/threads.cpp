@@ -117,6 +117,11 @@ int main() {
     for (const Pegs& word : words) weights.push_back(1 + 500 * word[0]);
     const Board weighted(4, 10, true, slots, Guesses::LISTED, words, words, weights, true);
     const Board weighted_pegs(4, 10, true, pegs, Guesses::BOARD, words, {}, weights);
+    std::vector<Pegs> rhymes;  // families of words that differ in their first letter
+    for (uint8_t first = 0; first < 10; ++first)
+        for (uint8_t ending = 0; ending < 6; ++ending)
+            rhymes.push_back({first, uint8_t(ending / 2), uint8_t(ending % 2), 0});
+    const Board families(4, 10, true, slots, Guesses::LISTED, rhymes, rhymes, {}, true);
     std::vector<double> factors(14, 1);
     factors.back() = 2;
     const std::vector<Code> pool = classic.all_guesses();
@@ -141,6 +146,7 @@ int main() {
     compare("optimal with small splits", deep_tree(sparse, 0));
     compare("lookahead", deep_tree(classic, 4));
     compare("shallowest", tree(five, std::make_shared<Deep>(five, 0, false, LEAST, USUAL_MEMORY)));
+    compare("knots", tree(families, std::make_shared<Deep>(families, 0, false, LEAST, USUAL_MEMORY)));
 
     compare("games by a tree", games(classic, 200'000, "minmax"));
     compare("random play by masks", games(classic, 50'000));

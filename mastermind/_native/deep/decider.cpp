@@ -1,5 +1,6 @@
-// The recursion: `solves` a set calls `find_guess`, which calls `solves_parts` for each guess, which calls `solves` for
-// each part. The guesses come from the one-step search for the smallest largest part.
+// The recursion: `solves` a set calls `search` and so `first_to_meet`, which calls `failing_part` for each guess, which
+// calls `solves` for each part. The guesses come from the one-step search for the smallest largest part, or are the few
+// that knots leave (see knots.hpp).
 #include "deep/decider.hpp"
 
 #include <tuple>
@@ -16,6 +17,13 @@ constexpr int SHALLOW = 3;  // with at most so many guesses left, a set is quick
 constexpr size_t FEW_CANDIDATES = 40;  // so few are not worth screening, or sharing among threads
 constexpr int SCREENED = 4;            // with more guesses left, the parts are too small for `PartScreen` to reject
 constexpr uint64_t PROGRESS_STEPS = 1'000'000;
+
+// Where knots are used.
+constexpr size_t FEW_VIABLE = 512;   // if knots leave at most so many guesses, only those are scored
+constexpr size_t WORTH_A_KNOT = 16;  // with no more guesses than this still to try, a failure is not shrunk to a knot
+constexpr uint32_t MAX_SHRUNK = 64;  // codes; a larger part is not shrunk
+constexpr uint32_t LOOSE = 3;        // nor is one, unless the capacity is this many times its size
+constexpr uint32_t SLOW_PACE = 3;    // codes for each guess left; up to this, `splits_enough` is asked at any depth
 
 struct Outrun {};  // thrown to end the search of a guess, once an earlier guess is known to meet the limit
 
@@ -39,7 +47,7 @@ bool Decider::suffices(const Position& position, int left, Code given) {
     const Task task{workers_, 0, reports_ * 1.};
     if (given == NO_CODE) return solves(set, left, task);
     Secrets secrets(board_, set.codes.data(), set.size);
-    return left > 0 && solves_parts(set, secrets, given, left, task);
+    return left > 0 && !failing_part(set, secrets, given, left, task);
 }
 
 // Limits are tried from above. Only the last is then refuted, and a limit with room to spare is quick to meet.
@@ -61,12 +69,14 @@ int Decider::start_of_least(const Position& position, Code given) {
 
 Code Decider::choose(const Position& position, int left) {
     if (position.size > capacity(left)) return NO_CODE;
-    return find_guess(plain(position), left, {workers_, 0, reports_ * 1.});
+    const Position set = plain(position);
+    return find_guess(set, left, {workers_, 0, reports_ * 1.}, viable_guesses(set, left));
 }
 
 std::vector<Code> Decider::candidates(const Position& position, int left) {
     if (position.size > capacity(left)) return {};
-    std::vector<Code> guesses = ordered_guesses(plain(position), left);
+    const Position set = plain(position);
+    std::vector<Code> guesses = in_order(set, left, allowed_guesses(set, left));
     const Code first = favorite(position);
     guesses.erase(std::remove(guesses.begin(), guesses.end(), first), guesses.end());
     guesses.insert(guesses.begin(), first);
@@ -127,8 +137,7 @@ std::vector<Code> Decider::allowed_guesses(const Position& position, int left) c
 // A guess fails by its hardest part, so guesses are ordered by the sum of their cubed part sizes, and then by the tie
 // rule. A guess is left out only if it fails, or if a symmetry turns it into an earlier code. So the first guess that
 // meets the limit is the same, whichever of them are left out.
-std::vector<Code> Decider::ordered_guesses(const Position& position, int left) const {
-    std::vector<Code> guesses = allowed_guesses(position, left);
+std::vector<Code> Decider::in_order(const Position& position, int left, std::vector<Code> guesses) const {
     std::optional<Symmetry> symmetry;
     std::optional<PartScreen> screen;
     if (guesses.size() > (left < SCREENED ? FEW_CANDIDATES : 1) && tries_every_guess(position, left)) {
@@ -164,7 +173,6 @@ std::vector<Code> Decider::ordered_guesses(const Position& position, int left) c
     return guesses;
 }
 
-// A cache entry holds what is known of a set's shortest worst case: it is at least `lower`, and at most `worst`.
 bool Decider::solves(const Position& position, int left, const Task& task) {
     if (!limit_matters(left, position.size)) return true;
     if (position.size > capacity(left)) return false;
@@ -175,69 +183,136 @@ bool Decider::solves(const Position& position, int left, const Task& task) {
                           ? canonical_fingerprint(board_, position.codes)
                           : fingerprint_of(position);
     key = for_decision(key, exact);
-    Bound known = engine_.cache.find(key).value_or(Bound{1, 0});
-    if (left < known.lower) return false;
-    if (known.worst && known.worst <= left) return true;
+    Depths known = engine_.find_depths(key);
+    if (left <= known.too_few) return false;
+    if (known.enough && *known.enough <= left) return true;
 
     control_.check();
-    bool found = true;
-    if (left <= SHALLOW) found = !guesses_within(position, capacity(left - 1), 1).empty();
-    if (found && left > 2) found = find_guess(position, left, task) != NO_CODE;
-    if (found) known.worst = left;
-    else known.lower = left + 1;
-    engine_.cache.store(key, known);
+    const bool found = search(position, left, task);
+    if (found) known.enough = left;
+    else known.too_few = left;
+    engine_.store_depths(key, known);
     return found;
 }
 
-// Whether `left` guesses are enough with `guess` first. The largest part is the likeliest to fail, so it goes first.
-bool Decider::solves_parts(const Position& position, Secrets& secrets, Code guess, int left, const Task& task) {
-    return secrets.respond(guess, [&](const auto* responses) {
+// Any guess that meets the limit will do here. So if knots leave few, the favorite is not worth a scan of all guesses.
+bool Decider::search(const Position& position, int left, const Task& task) {
+    const std::optional<GuessSet> viable = viable_guesses(position, left);
+    const bool are_few = viable && viable->is_reduced() && viable->size() <= FEW_VIABLE;
+    const bool tests_sizes = left <= SHALLOW ? !are_few : viable && position.size <= SLOW_PACE * uint32_t(left);
+    if (tests_sizes && !splits_enough(position, left)) return false;
+    if (left <= 2) return true;
+    if (!are_few) return find_guess(position, left, task, viable) != NO_CODE;
+    return first_to_meet(position, left, task, in_order(position, left, viable->list()), viable) != NO_CODE;
+}
+
+// Whether some guess has parts that are small enough. They must fit the capacity. Also, the guesses before the last
+// must set aside all codes but one, even if each gets the response of its largest part of this set. So some guess must
+// leave its share of them outside that part. With two guesses left, this test is exact.
+bool Decider::splits_enough(const Position& position, int left) const {
+    const uint32_t share = (position.size - 2) / uint32_t(left - 1) + 1;
+    return !guesses_within(position, std::min(capacity(left - 1), position.size - share), 1).empty();
+}
+
+// A part of `guess` for which the guesses after it are too few, if there is one. The largest part is the likeliest to
+// fail, so it goes first.
+std::optional<Position> Decider::failing_part(const Position& position, Secrets& secrets, Code guess, int left,
+                                              const Task& task) {
+    return secrets.respond(guess, [&](const auto* responses) -> std::optional<Position> {
         std::vector<uint32_t> sizes(size_t(board_.responses));
         for (uint32_t i = 0; i < position.size; ++i) ++sizes[responses[i]];
         sizes[board_.win()] = 0;
         for (;;) {
             const auto largest = std::max_element(sizes.begin(), sizes.end());
-            if (!limit_matters(left - 1, *largest)) return true;
+            if (!limit_matters(left - 1, *largest)) return {};
             const Response response = Response(largest - sizes.begin());
             std::vector<Code> codes(std::exchange(*largest, 0));
-            for (size_t i = 0, kept = 0; kept < codes.size(); ++i)
-                codes[kept] = position.codes[i], kept += responses[i] == response;
-            if (!solves(Position::part_of(position, Clue{guess, response}, std::move(codes)), left - 1, task))
-                return false;
+            for (size_t i = 0, kept = 0; kept < codes.size(); ++i) {
+                codes[kept] = position.codes[i];
+                kept += responses[i] == response;
+            }
+            Position part = Position::part_of(position, Clue{guess, response}, std::move(codes));
+            if (!solves(part, left - 1, task)) return part;
         }
     });
 }
 
-// Threads take the guesses in order, and the first that meets the limit is the result, whichever thread finds it.
-Code Decider::find_guess(const Position& position, int left, const Task& task) {
+// The favorite if it meets the limit, and else the first of the ordered guesses that does.
+Code Decider::find_guess(const Position& position, int left, const Task& task, const std::optional<GuessSet>& viable) {
     Secrets secrets(board_, position.codes.data(), position.size);
     Task first = task;
     first.span /= FEW_CANDIDATES;
-    if (const Code guess = favorite(position); solves_parts(position, secrets, guess, left, first)) return guess;
+    if (const Code guess = favorite(position); !failing_part(position, secrets, guess, left, first)) return guess;
 
-    const std::vector<Code> guesses = ordered_guesses(position, left);
+    std::vector<Code> guesses = allowed_guesses(position, left);
+    auto is_ruled_out = [&](Code guess) { return viable && !viable->has(guess); };
+    guesses.erase(std::remove_if(guesses.begin(), guesses.end(), is_ruled_out), guesses.end());
+    Task rest = task;
+    rest.from += first.span;
+    rest.span -= first.span;
+    return first_to_meet(position, left, rest, in_order(position, left, std::move(guesses)), viable);
+}
+
+// Threads take the guesses in order, and the first that meets the limit is the result, whichever thread finds it.
+Code Decider::first_to_meet(const Position& position, int left, const Task& task, const std::vector<Code>& guesses,
+                            const std::optional<GuessSet>& viable) {
     const bool is_shared = task.workers > 1 && guesses.size() > FEW_CANDIDATES && left > SHALLOW;
     std::atomic<size_t> next{0}, found{guesses.size()};
-    auto work = [&](Secrets& own) {
+    auto work = [&] {
+        Secrets secrets(board_, position.codes.data(), position.size);
+        std::optional<GuessSet> own = viable;  // less those that this thread's new knots rule out
         for (size_t index; (index = next++) < found;) {
+            if (own && !own->has(guesses[index])) continue;
             Task inner = is_shared ? Task{1, 0, 0, &found, index} : task;
-            const double step = (task.span - first.span) / double(guesses.size());
-            inner.from = task.from + first.span + step * double(index);
+            const double step = task.span / double(guesses.size());
+            inner.from = task.from + step * double(index);
             inner.span = guesses.size() > FEW_CANDIDATES ? 0 : step;
             if (task.span) control_.report(uint64_t(inner.from * PROGRESS_STEPS), PROGRESS_STEPS);
-            if (!solves_parts(position, own, guesses[index], left, inner)) continue;
-            for (size_t known = found; index < known && !found.compare_exchange_weak(known, index);) {}
+            const std::optional<Position> part = failing_part(position, secrets, guesses[index], left, inner);
+            if (!part) {
+                for (size_t known = found; index < known && !found.compare_exchange_weak(known, index);) {}
+            } else if (own && guesses.size() - index > WORTH_A_KNOT && is_worth_shrinking(*part, left - 1)) {
+                inner.span = 0;
+                const Position knot = knot_in(*part, left - 1, inner);
+                own->remove(engine_.knots.add(knot, left - 1, control_));
+            }
         }
     };
-    if (!is_shared) work(secrets);
+    if (!is_shared) work();
     else
         control_.parallel(task.workers, [&] {
-            Secrets own(board_, position.codes.data(), position.size);
             try {
-                work(own);
+                work();
             } catch (const Outrun&) {}
         });
     return found < guesses.size() ? guesses[found] : NO_CODE;
+}
+
+// Nothing where knots are not used. A failure of a shortlist proves no knot.
+std::optional<GuessSet> Decider::viable_guesses(const Position& position, int left) const {
+    if (left <= 2 || !Knots::suit(board_) || !tries_every_guess(position, left)) return {};
+    return engine_.knots.viable_guesses(position, left);
+}
+
+// Near the capacity, a set fails because of its size. Its subsets are then slow to decide, and make poor knots.
+bool Decider::is_worth_shrinking(const Position& position, int left) const {
+    return position.size <= MAX_SHRUNK && LOOSE * position.size <= capacity(left);
+}
+
+// A subset for which `left` guesses are too few, as they are for the position. The codes that are least alike are
+// dropped first: half of them at a time, then a quarter, and at last one by one.
+Position Decider::knot_in(const Position& position, int left, const Task& task) {
+    Position knot = Position::of_list(board_, most_alike_first(position), position.played);
+    knot.hints = position.hints;
+    for (uint32_t step = knot.size / 2; step > 0; step /= 2)
+        for (uint32_t end = knot.size; end >= step; end -= step) {
+            Position rest = knot;
+            rest.codes.erase(rest.codes.begin() + (end - step), rest.codes.begin() + end);
+            rest.size -= step;
+            if (!solves(rest, left, task)) knot = std::move(rest);
+            else if (step > 1) break;
+        }
+    return knot;
 }
 
 }  // namespace mm

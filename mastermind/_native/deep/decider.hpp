@@ -4,6 +4,8 @@
 // guess proves a yes, and one failing part rules out a guess. So no totals are added up, and no best guess is needed,
 // which makes this search far quicker than `Search` under a limit.
 //
+// Where the guesses come from a list, it also learns from each failure which other guesses must fail (see knots.hpp).
+//
 // For a lookahead it tries only a superset of the lookahead's own guesses. A no then holds for the lookahead, but a yes
 // may not.
 #pragma once
@@ -39,13 +41,21 @@ private:
     Position plain(const Position& position) const;
     bool tries_every_guess(const Position& position, int left) const;
     uint32_t capacity(int left) const;
+    bool splits_enough(const Position& position, int left) const;
     std::vector<Ranked> guesses_within(const Position& position, uint32_t largest_part, size_t most) const;
     std::vector<Code> allowed_guesses(const Position& position, int left) const;
-    std::vector<Code> ordered_guesses(const Position& position, int left) const;
+    std::vector<Code> in_order(const Position& position, int left, std::vector<Code> guesses) const;
 
     bool solves(const Position& position, int left, const Task& task);
-    bool solves_parts(const Position& position, Secrets& secrets, Code guess, int left, const Task& task);
-    Code find_guess(const Position& position, int left, const Task& task);
+    bool search(const Position& position, int left, const Task& task);
+    std::optional<Position> failing_part(const Position& position, Secrets& secrets, Code guess, int left,
+                                         const Task& task);
+    Code find_guess(const Position& position, int left, const Task& task, const std::optional<GuessSet>& viable);
+    Code first_to_meet(const Position& position, int left, const Task& task, const std::vector<Code>& guesses,
+                       const std::optional<GuessSet>& viable);
+    std::optional<GuessSet> viable_guesses(const Position& position, int left) const;
+    bool is_worth_shrinking(const Position& position, int left) const;
+    Position knot_in(const Position& position, int left, const Task& task);
 
     Engine& engine_;
     const Board& board_;  // the engine's board without weights, which have no effect on a worst case

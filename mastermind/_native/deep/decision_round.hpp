@@ -40,7 +40,7 @@ public:
 private:
     Decider decider() const { return Decider(deep_.engine(), control_, 1); }
 
-    // The counterpart of `Decider::solves_parts`.
+    // The counterpart of `Decider::failing_part`.
     const Status& decide_parts(PositionNode& node, Code guess) {
         Branch& branch = node.branches[guess];
         if (node.left < 1) branch.decide(false);

@@ -30,6 +30,20 @@ Fingerprint fingerprint_of(const Position& position) {
     return under_hints(key, position.hints);
 }
 
+// An entry of the cache has room for two numbers. It takes a lower bound of zero to mean that it is empty.
+Depths Engine::find_depths(const Fingerprint& key) {
+    Depths depths;
+    if (const std::optional<Bound> entry = cache.find(key)) {
+        depths.too_few = int(entry->lower) - 1;
+        if (entry->worst) depths.enough = entry->worst;
+    }
+    return depths;
+}
+
+void Engine::store_depths(const Fingerprint& key, const Depths& depths) {
+    cache.store(key, {depths.too_few + 1, depths.enough.value_or(0)});
+}
+
 void Engine::share(const Fingerprint& key, const Bound& bound) {
     if (!trades_) return;
     const SharedBound shared{key, bound.lower, bound.worst};

@@ -1,12 +1,13 @@
-// The state that all the searches of one algorithm on one board share: its settings, the cache of bounds, and the
-// choices that a `Plan` has made. All of it is keyed by the possibilities and hints, so it stays valid from one call to
-// the next.
+// The state that all the searches of one algorithm on one board share: its settings, the cache of bounds, the knots,
+// and the choices that a `Plan` has made. All of it is keyed by the possibilities and hints, so it stays valid from one
+// call to the next.
 #pragma once
 
 #include <map>
 #include <string>
 
 #include "deep/guess_source.hpp"
+#include "deep/knots.hpp"
 
 namespace mm {
 
@@ -34,13 +35,19 @@ inline bool limit_matters(int left, uint32_t size) { return left < int(size); }
 
 Fingerprint fingerprint_of(const Position& position);
 
+// What is known of the number of guesses that a set needs in the worst case.
+struct Depths {
+    int too_few = 0;
+    std::optional<int> enough;
+};
+
 // `width` is that of a lookahead (see shortlist.hpp). Zero tries every guess, and so is optimal. Without
 // `minimizes_total`, any strategy that meets the limit will do, as for `shallowest`.
 class Engine {
 public:
     Engine(const Board& rules, int shortlist, bool totals, size_t bytes)
         : board(rules), width(shortlist), minimizes_total(totals), memory(bytes), tables(bytes / 8),
-          cache(bytes / 16 * 9) {}
+          cache(bytes / 16 * 9), knots(rules, bytes / 32) {}
 
     const Board& board;
     const int width;
@@ -48,6 +55,11 @@ public:
     const size_t memory;
     TableMemory tables;
     BoundCache cache;
+    Knots knots;
+
+    // What `Decider` has proved. It is kept in `cache`, under keys from `for_decision`.
+    Depths find_depths(const Fingerprint& key);
+    void store_depths(const Fingerprint& key, const Depths& depths);
 
     // Choices that a `Plan` has proved, so that building the tree need not search again. `given` is the first guess if
     // that was prescribed.
