@@ -124,3 +124,14 @@ def test_one_family_needs_a_guess_for_each_word(hard):
     rules = Rules.from_words(words, words, hard=hard)
     assert Position(rules).best("shallowest", time_limit=20).exact
     assert build_tree(rules, "shallowest").worst == 40
+
+
+@pytest.mark.parametrize("hard", [False, True])
+@pytest.mark.parametrize("weights", [[1] * 40, range(40, 0, -1)], ids=["equal", "falling"])
+def test_one_family_is_guessed_heaviest_first(weights, hard):
+    words = [chr(0x4E00 + number) + "ills" for number in range(40)]
+    rules = Rules.from_words(dict(zip(words, weights, strict=True)), words, hard=hard)
+    assert Position(rules).best("optimal", time_limit=20).exact
+    tree = build_tree(rules, "optimal")
+    assert tree.total == sum(turn * weight for turn, weight in enumerate(weights, 1))
+    assert "".join(tree.opening) == words[0]
