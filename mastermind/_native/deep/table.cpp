@@ -13,7 +13,6 @@ constexpr size_t WORTH_SYMMETRY = 12;  // guesses found; fewer are not tested fo
 constexpr size_t WORTH_A_TABLE = 30;   // the least guesses to try, and codes, for a new table
 constexpr size_t DEEPEST = 8;          // the bound of a large part counts at most this many guesses
 constexpr uint32_t FEW_PAIRS = 140;    // codes; with more, comparing all pairs is slower than counting
-constexpr size_t CELLS_FOR_A_HIT = 8;  // at least, in a table that uses the bound of sparse.hpp
 
 bool is_wide(const Board& board) { return board.responses > 256; }
 
@@ -196,7 +195,6 @@ Table::Table(const Board& rules, std::vector<Code> possibilities, int most_parts
     stride_ = (blocks + high_) | 1;  // odd, so that the rows do not compete for the same cache lines
     cells_ = memory.take(codes.size() * stride_);
     fill(control);
-    find_hits(control);
 }
 
 double Table::bytes(const Board& board, size_t codes, size_t others) {
@@ -214,29 +212,6 @@ void Table::fill(Control& control) {
         score_guesses(board, codes[item], guessed.data(), blocks, row, high_ ? row + high_ : nullptr);
         meter.spend((board.scores_pegs ? 10 : 100) * blocks);
     }
-}
-
-// Most tables are full of hits, as the start of their first row shows.
-void Table::find_hits(Control& control) {
-    const uint8_t* first = as_bytes(row(0));
-    if (2 * size_t(std::count(first, first + codes.size(), 0)) < codes.size()) return;
-    const size_t columns = guesses_.size();
-    auto is_hit = [&](Item item, size_t column) {
-        const uint8_t* low = as_bytes(row(item));
-        return (low[column] | low[high_ * LANES + column]) && guesses_[column] != NO_CODE;
-    };
-    WorkMeter meter(control);
-    std::vector<Hits::Row> rows;
-    size_t count = 0;
-    for (Item item = 0; item < codes.size(); ++item, meter.spend(columns)) {
-        Hits::Row& hits = rows.emplace_back();
-        for (uint32_t column = 0; column < columns; ++column) {
-            if (!is_hit(item, column)) continue;
-            if (++count * CELLS_FOR_A_HIT > (item + 2) * columns) return;
-            hits.push_back(column);
-        }
-    }
-    hits_.emplace(std::move(rows), columns);
 }
 
 void Table::respond(Guess guess, const Set& set, Response* out) const {
@@ -262,8 +237,10 @@ Bound Table::quick_bound(const Set& set, const Path& path, Control& control) con
     const Cost lower_bound = threshold + 1, pairs = lower_bound - 2 * Cost(set.size) + (best < codes.size());
     if (pairs <= 1) return {lower_bound, 2 + int(pairs)};
     // The bound from hits seldom helps if some guess makes half as many parts as there are codes.
-    if (!hits_ || 2 * lower_bound <= 5 * Cost(set.size)) return {lower_bound, 0};
-    return {std::max(lower_bound, hits_->lower_bound(set, control)), 0};
+    if (2 * lower_bound <= 5 * Cost(set.size)) return {lower_bound, 0};
+    Partition partition(board, set.size);
+    partition.count({guesses_[best], best}, set);
+    return {std::max(lower_bound, lower_bound_by_hits(set, partition, cells(), control)), 0};
 }
 
 // `lower_bound` is the least of any guess, and is that of `best`.
@@ -271,10 +248,7 @@ Bound Table::bound_by_weight(const Set& set, Guess best, Cost lower_bound, Contr
     Partition partition(board, set.size);
     partition.count(best, set);
     if (const Bound bound = partition.bound_by_weight(set); bound.exact()) return bound;
-    if (!hits_) return {lower_bound, 0};
-    // The bound from hits holds for a share of each code's weight that is the same for all.
-    const Cost lightest = weights[set.items[set.size - 1]];
-    return {std::max(lower_bound, weight(set) + lightest * (hits_->lower_bound(set, control) - set.size)), 0};
+    return {std::max(lower_bound, lower_bound_by_hits(set, partition, cells(), control)), 0};
 }
 
 std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget, Control& control) const {

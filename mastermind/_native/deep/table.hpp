@@ -37,9 +37,9 @@ private:
     class Scan;
 
     const Plane* row(Item item) const { return &cells_[item * stride_]; }
+    ResponseCells cells() const { return {row(0), stride_, guesses_.size() / LANES, high_}; }
     Bound bound_by_weight(const Set& set, Guess best, Cost lower_bound, Control& control) const;
     void fill(Control& control);
-    void find_hits(Control& control);
 
     std::vector<Code> guesses_;  // by column
     std::vector<int> parts_;     // by block: the most parts that any of its guesses makes
@@ -47,7 +47,6 @@ private:
     size_t high_, stride_;  // see `ResponseRows::high`; and the length of a row, in planes
     TableMemory& memory_;
     TableMemory::Cells cells_;
-    std::optional<Hits> hits_;  // only if few guesses hit each code
 };
 
 }  // namespace mm
