@@ -10,8 +10,8 @@
 namespace mm {
 namespace {
 
-constexpr uint32_t ALL_POSSIBLES_UP_TO =
-    threshold(64, 10);  // possibilities; past this, trying them all first does not pay
+// Possibilities; past this, trying them all first does not pay. The small-set filter relies on their having been tried.
+constexpr uint32_t ALL_POSSIBLES_UP_TO = threshold(64, Families::FEW_CODES);
 constexpr uint32_t SAMPLED_POSSIBLES = threshold(16, 3);
 constexpr int FEW_SLOTS = 7;                             // with more, a multiset usually has thousands of arrangements
 constexpr uint32_t MEAN_FILTER_FROM = threshold(17, 6);  // possibilities

@@ -49,7 +49,7 @@ void Pool::search(const Position& position, const Measure& measure, Code& best, 
     Batches batches(position, table.width(), control, [&](const Batch& batch) {
         table.fill(batch);
         for (size_t guess = 0; guess < batch.count; ++guess) {
-            if (const Cost own = table.rank(guess, measure, key / 2).key; own < key) {
+            if (const Cost own = table.parts_of(guess).key(measure, key / 2); own < key) {
                 key = own;
                 best = batch.code(board, guess);
             }

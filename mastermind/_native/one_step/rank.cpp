@@ -3,6 +3,7 @@
 #include "one_step/rank.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <optional>
 
@@ -36,19 +37,29 @@ bool rank_on_whole_board(const Position& position, const Goal& goal, Control& co
     rank_by_multisets(twin, goal.measure, NO_CODE, of_all, control, workers);
     const Code best = board.pack(whole.unpack(of_all.threshold().code));
     if (best == NO_CODE || !position.allows(best)) return false;
-    return goal.ranking.offer({of_all.threshold().key, best}), true;
+    goal.ranking.offer({of_all.threshold().key, best});
+    return true;
 }
 
-// Offers the goal the guesses in some `lanes` of a block. The block starts at `first` in the batch, and at `column` in
+// Offers the goals the guesses in some `lanes` of a block. The block starts at `start` in the batch, and at `column` in
 // the table.
-void offer(ResponseTable& table, size_t column, const Batch& batch, size_t first, uint32_t lanes, const Board& board,
-           Goal& goal) {
-    for (; lanes; lanes &= lanes - 1) {
+void offer(ResponseTable& table, size_t column, const Batch& batch, size_t start, uint32_t lanes, const Board& board,
+           Goal* goals, const Goal* end) {
+    uint32_t within[BuiltIn::MOST], wanted = 0;  // lanes, by goal and for any goal
+    for (const Goal* goal = goals; goal != end; ++goal) {
+        within[goal - goals] = goal->is_open() ? table.may_be_within(column / LANES, goal->measure, goal->limit()) : 0;
+        wanted |= within[goal - goals];
+    }
+    for (lanes &= wanted; lanes; lanes &= lanes - 1) {
         const int lane = lowest_bit(lanes);
-        Ranked guess = table.rank(column + lane, goal.measure, goal.ranking.threshold().cost());
-        if (guess.key > goal.ranking.threshold().key || guess.cost() >= Measure::UNSPLIT) continue;
-        guess.code = batch.code(board, first + lane);
-        goal.offer(guess);
+        const ResponseTable::Parts parts = table.parts_of(column + lane);
+        for (Goal* goal = goals; goal != end && parts.count > 1; ++goal) {
+            if (!(within[goal - goals] >> lane & 1)) continue;
+            const Ranked& threshold = goal->ranking.threshold();
+            const Cost key = parts.key(goal->measure, threshold.cost());
+            if (key <= threshold.key)
+                goal->offer({key, batch.code(board, start + lane), board.is_weighted() ? parts.won : 0});
+        }
     }
 }
 
@@ -83,18 +94,14 @@ void rank_guesses(const Position& position, Goal* first, Goal* end, Code hint, C
     std::optional<SmallSet> small;
     if (SmallSet::suits(position, first, end)) small.emplace(position, first, end);
     ResponseTable table(position, control, workers, small.has_value());
-    auto is_open = [](const Goal& goal) { return goal.unseen < goal.ranking.threshold(); };
+    const auto is_open = std::mem_fn(&Goal::is_open);
     Batches batches(position, table.width(), control, [&](const Batch& batch) {
         if (small) small->read_limits();
         else table.fill(batch);
         for (size_t start = 0, block = 0; start < batch.count; start += LANES, ++block) {
             uint32_t lanes = first_lanes(batch.count - start);
             if (small && !(lanes &= table.fill_filtered(*small, batch.blocks + block * board.slots))) continue;
-            for (Goal* goal = first; goal != end; ++goal) {
-                if (!is_open(*goal)) continue;
-                const uint32_t within = table.may_be_within(block, goal->measure, goal->limit());
-                offer(table, small ? 0 : start, batch, start, lanes & within, board, *goal);
-            }
+            offer(table, small ? 0 : start, batch, start, lanes, board, first, end);
             if (small) small->read_limits();
         }
         for (Goal* goal = first; goal != end; ++goal)

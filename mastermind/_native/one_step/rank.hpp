@@ -26,7 +26,8 @@ struct Goal {
     Ranking& ranking;
     Ranked unseen{-1, 0};  // no guess that is still to come is better than this
 
-    bool in_order() const { return unseen.key >= 0; }  // whether the guesses now come in order of code
+    bool is_open() const { return unseen < ranking.threshold(); }  // whether a guess that is still to come may enter
+    bool in_order() const { return unseen.key >= 0; }              // whether the guesses now come in order of code
     Cost limit() const { return ranking.limit(unseen.code, !in_order() || unseen.possible()); }
     void offer(Ranked guess) {
         ranking.offer(guess);

@@ -121,7 +121,7 @@ void ResponseTable::count_unlisted() {
 
 // In the layout for small sets, a first pass counts the parts. A second takes each part at its first member, and resets
 // its counter.
-Ranked ResponseTable::rank(size_t guess, const Measure& measure, Cost limit) {
+ResponseTable::Parts ResponseTable::parts_of(size_t guess) {
     uint32_t* const parts = parts_.data();
     Response* const responses = part_responses_.data();
     int count = 0;
@@ -141,8 +141,7 @@ Ranked ResponseTable::rank(size_t guess, const Measure& measure, Cost limit) {
         won = sizes[responses_ - 1];
         each_response(guess, [&](size_t, Response response) { take(response, std::exchange(sizes[response], 0)); });
     }
-    const Cost cost = count > 1 ? measure.of(parts, count, limit, responses) : Measure::UNSPLIT;
-    return {Ranked::key_of(cost, won), NO_CODE, weights_.empty() ? 0 : won};
+    return {parts, responses, count, won};
 }
 
 uint32_t ResponseTable::may_be_within(size_t block, const Measure& measure, Cost limit) const {

@@ -31,11 +31,21 @@ public:
     // each guess that passes. The columns of those are complete.
     uint32_t fill_filtered(const SmallSet& filter, const Plane* guesses);
 
-    // Here and below, `guess` is an index in the batch. The code of the result is unset, and a guess that splits
-    // nothing has the cost UNSPLIT. For `limit`, see `Measure::of`.
-    Ranked rank(size_t guess, const Measure& measure, Cost limit);
+    // The parts of one guess that are not empty, and the size of the winning part. The next call overwrites them.
+    struct Parts {
+        const uint32_t* sizes;
+        const Response* responses;
+        int count;
+        uint32_t won;
 
-    // Returns a bit for each guess of a block that may cost `limit` or less. It takes far less time than `rank`.
+        // See `Ranked::key`, and for `limit`, `Measure::of`. A guess that splits nothing has the cost UNSPLIT.
+        Cost key(const Measure& measure, Cost limit) const {
+            return Ranked::key_of(count > 1 ? measure.of(sizes, count, limit, responses) : Measure::UNSPLIT, won);
+        }
+    };
+    Parts parts_of(size_t guess);  // here and below, `guess` is an index in the batch
+
+    // Returns a bit for each guess of a block that may cost `limit` or less. It takes far less time than `parts_of`.
     uint32_t may_be_within(size_t block, const Measure& measure, Cost limit) const;
 
     bool splits(size_t guess) const;  // whether the guess leaves more than one part
@@ -79,7 +89,7 @@ private:
     std::vector<Pegs> secrets_;
     std::vector<Plane> cells_;     // by block: `height_` rows of low bytes, and then as many of high bytes
     std::vector<uint32_t> sizes_;  // by block, response and lane; in the other layout, zeroed counters for one guess
-    std::vector<uint32_t> parts_;  // of the guess that is being ranked: the sizes that are not zero
+    std::vector<uint32_t> parts_;  // see `Parts`
     std::vector<Response> part_responses_;
     std::vector<uint64_t> digits_, hashes_;
     bool hashes_exactly_ = false;
