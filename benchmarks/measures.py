@@ -138,7 +138,7 @@ def measures(bench: Bench) -> Rows:
 
 def tuning(bench: Bench) -> Rows:
     yield ["tuned factors, one thread", "steps", "total", "time"]
-    for slots, colors, steps in (4, 6, 450_000), (5, 8, 6_000):
+    for slots, colors, steps in (4, 6, 450_000), (5, 8, 9_000):
         (found,) = bench.in_turn(probe("measures.tune", [slots, colors], steps), rounds=1)
         yield [f"{slots}×{colors}", f"{steps:,}", f"{found['total']:,}", duration(found["seconds"])]
 
