@@ -10,12 +10,12 @@ import click
 
 from mastermind.terminal.cli.options import Command
 
-from . import features, large, logs, measures, release, standard, workers
+from . import deep, features, large, logs, measures, release, standard, workers
 from .runner import Bench
 
 TABLES = {
     table.__name__.replace("_", "-"): table
-    for module in (standard, release, features, measures, logs, workers, large)
+    for module in (standard, release, deep, features, measures, logs, workers, large)
     for table in module.TABLES
 }
 
@@ -47,6 +47,7 @@ def _peer(flag: str, what: str) -> Callable[[Command], Command]:
     metavar="SECRETS GUESSES",
     help="Wordle's two lists of words.",
 )
+@click.option("--opening", "openings", multiple=True, help="For tables words and hard; repeatable.")
 @click.option("--rounds", type=click.IntRange(1), default=5, help="Runs of each short job.")
 @click.option("--secrets", type=click.IntRange(2), default=60, help="Games in table mastermind-ai.")
 def main(tables: tuple[str, ...], **options: Any) -> None:

@@ -32,21 +32,21 @@ def rules(bench: Bench) -> Rows:
 
 def words(bench: Bench) -> Rows:
     yield ["optimal tree from", "total", "time", "peak memory", "alex1770/wordle", "ratio"]
-    for opening in ("salet", "crane", "raise") if bench.words else ():
+    for opening in (bench.openings or ("salet", "crane", "raise")) if bench.words else ():
         job = probe("tree", [{"words": bench.words}], "optimal", opening, 1, True)
         yield _beside_wordle(bench, opening, job, bench.wordle_job(opening))
 
 
 def hard(bench: Bench) -> Rows:
     yield ["in hard mode, from", "total", "time", "peak memory", "alex1770/wordle", "ratio"]
-    for opening in ("salet", "crane") if bench.words else ():
+    for opening in (bench.openings or ("salet", "crane", "trape")) if bench.words else ():
         board = [{"words": bench.words, "hard": True}]
         job = probe("tree", board, ["Optimal", 6], opening, 1, True)
         yield _beside_wordle(bench, opening, job, bench.wordle_job(opening, hard=True))
 
 
 def _beside_wordle(bench: Bench, opening: str, job: Job, peer_job: Job | None) -> list[str]:
-    ours, theirs = bench.in_turn(job, peer_job, rounds=3)
+    ours, theirs = bench.in_turn(job, peer_job, rounds=min(bench.rounds, 3))
     check_total(opening, ours, theirs)
     own, peer = ours["seconds"], theirs.get("seconds")
     row = [f"`{opening}`", f"{ours['total']:,}", duration(own), memory(ours)]

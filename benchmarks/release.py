@@ -60,7 +60,7 @@ def boards(bench: Bench) -> Rows:
 
 def proofs(bench: Bench) -> Rows:
     yield ["`optimal`, one thread", "total", "time", *_COLUMNS]
-    for slots, colors in ((4, 6), (4, 7), (4, 8), (6, 4), (3, 15), (4, 9)):
+    for slots, colors in ((4, 6), (4, 7), (4, 8), (6, 4), (3, 15), (4, 9), (8, 3), (5, 6)):
         job = "tree", [slots, colors], "optimal", None, 1
         yield _row(bench, f"{slots}×{colors}", *job, rounds=None if colors**slots < 3000 else 1)
 

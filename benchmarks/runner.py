@@ -69,6 +69,7 @@ class Bench:
     wordle: str | None
     ortools: str | None
     words: tuple[str, str] | None
+    openings: tuple[str, ...]
     rounds: int
     secrets: int
 
