@@ -50,7 +50,8 @@ private:
             if (part->is_refuted()) branch.decide(false);
             return branch;
         }
-        return branch.decide(true), branch;
+        branch.decide(true);
+        return branch;
     }
 
     // The counterpart of `Decider::find_guess`. Open guesses are split, and the others are asked about in batches.

@@ -39,7 +39,11 @@ void Plan::learn(const Fact& fact, Control& control) {
     status.learn(bound);
     status.open |= finding == Finding::OPEN;
     status.enough |= finding == Finding::ENOUGH;
-    if (finding == Finding::BEST) node->learn(bound), node->enough = true, node->choice = guess;
+    if (finding == Finding::BEST) {
+        node->learn(bound);
+        node->enough = true;
+        node->choice = guess;
+    }
 }
 
 void Plan::release(const Question& question) {

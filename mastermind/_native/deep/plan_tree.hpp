@@ -21,7 +21,10 @@ struct Status {
     bool is_refuted() const { return bound.lower >= IMPOSSIBLE; }
     bool is_enough() const { return !is_refuted() && (enough || bound.exact()); }
     bool is_decided() const { return is_refuted() || is_enough(); }
-    void decide(bool suffices) { suffices ? void(enough = true) : learn({IMPOSSIBLE, 0}); }
+    void decide(bool suffices) {
+        if (suffices) enough = true;
+        else learn({IMPOSSIBLE, 0});
+    }
     void learn(Bound more) {
         if (!bound.exact() && (more.exact() || more.lower > bound.lower)) bound = more;
     }

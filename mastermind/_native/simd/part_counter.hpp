@@ -127,7 +127,7 @@ MM_INLINE Vec step_of_pair(int pair, const Vec& number) {
 // The sizes of the eight parts from response `base` on.
 MM_INLINE void eight_sizes(const ResponseRows& rows, size_t block, int base, Vec* sizes) {
     const Vec zero = splat(0), first = splat(base), eight = splat(8);
-    std::fill_n(sizes, 8, zero);
+    for (int i = 0; i < 8; ++i) sizes[i] = zero;
     for (size_t start = 0; start < rows.count; start += 15) {
         Vec pairs[4] = {zero, zero, zero, zero};
         for (size_t code = start, end = start + 15 < rows.count ? start + 15 : rows.count; code < end; ++code) {
