@@ -42,7 +42,7 @@ Position GuessSource::position_of(const Set& set, const Path& path) const {
 // A symmetry turns any strategy that opens with one guess into one that opens with its image.
 void GuessSource::drop_symmetric(const Set& set, const Path& path, std::vector<Guess>& guesses,
                                  Control& control) const {
-    constexpr size_t WORTH_SYMMETRY = threshold(40, 2);
+    constexpr size_t WORTH_SYMMETRY = threshold(12, 2);
     if (guesses.size() < WORTH_SYMMETRY || !board.has_symmetric_guesses()) return;
     const Position position = position_of(set, path);
     Symmetry symmetry = position.symmetry();
