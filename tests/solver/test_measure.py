@@ -194,6 +194,12 @@ def test_steep_costs_keep_the_digits_of_small_parts(power, clues):
     assert position.best(steep) == position.best(lambda sizes: ((sizes / 50) ** power).sum(axis=1))
 
 
+@pytest.mark.parametrize("penalty", [1e3, 1e15, 1e18, 1e100])
+def test_a_large_penalty_does_not_hide_the_other_costs(penalty):
+    measure = Measure(lambda sizes, total: np.where(sizes > total / 3, penalty, -1 * (sizes == 1)))
+    assert Position(Rules(), [("aabb", (1, 0))]).best(measure).guess == list("accd")
+
+
 def test_large_floats_are_scaled_down():
     assert build_tree(Rules(5, 8), Measure(lambda sizes, total: sizes**5.0)).worst == 7
     scaled = Measure(lambda sizes, total: sizes**2 * 2.0**900)

@@ -4,9 +4,8 @@
 // - A secret gives the last response to itself, and to no other guess.
 // - Renaming the colors in both guess and secret does not change the response.
 // - Reordering the slots of both does not change the response. Under `Tells::SLOTS` it may change more than the order
-// of
-//   the marks: `aab` against `cca` marks the first `a`, whichever `a` comes first. It is enough that secrets with equal
-//   responses still have equal responses afterwards, so that a guess keeps its parts.
+//   of the marks: `aab` against `cca` marks the first `a`, whichever `a` comes first. It is enough that secrets with
+//   equal responses still have equal responses afterwards, so that a guess keeps its parts.
 // - Replacing a peg of the guess whose color the secret lacks, by another such color, does not change the response.
 #pragma once
 

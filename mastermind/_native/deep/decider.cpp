@@ -20,13 +20,14 @@ constexpr uint64_t PROGRESS_STEPS = 1'000'000;
 
 // Where knots are used.
 constexpr size_t FEW_VIABLE = threshold(512, 40);  // if knots leave at most so many guesses, only those are scored
-constexpr size_t WORTH_A_KNOT =
-    threshold(16, 1);                // with no more guesses than this still to try, a failure is not shrunk to a knot
-constexpr uint32_t MAX_SHRUNK = 64;  // codes; a larger part is not shrunk
-constexpr uint32_t LOOSE = threshold(3, 1);  // nor is one, unless the capacity is this many times its size
+constexpr size_t WORTH_A_KNOT = threshold(16, 1);  // guesses still to try; with no more, a failure is not shrunk
+constexpr uint32_t MAX_SHRUNK = 64;                // codes; a larger part is not shrunk
+constexpr uint32_t LOOSE = threshold(3, 1);        // nor is one, unless the capacity is this many times its size
+constexpr int SHRINKING = 8;                       // searches that may go to shrinking, for each other search
 constexpr uint32_t SLOW_PACE = 3;  // codes for each guess left; up to this, `splits_enough` is asked at any depth
 
-struct Outrun {};  // thrown to end the search of a guess, once an earlier guess is known to meet the limit
+struct Exhausted {};  // thrown to end the shrinking of a knot, once it has no credit left
+struct Outrun {};     // thrown to end the search of a guess, once an earlier guess is known to meet the limit
 
 }  // namespace
 
@@ -36,6 +37,7 @@ struct Decider::Task {
     double from = 0, span = 0;                   // its share of the progress bar
     const std::atomic<size_t>* found = nullptr;  // among threads: the first guess that is known to meet the limit
     size_t index = 0;                            // and the guess that this thread is trying
+    bool is_shrinking = false;                   // the call is part of `knot_in`
 };
 
 Decider::Decider(Engine& engine, Control& control, int workers, bool reports)
@@ -189,6 +191,8 @@ bool Decider::solves(const Position& position, int left, const Task& task) {
     if (known.enough && *known.enough <= left) return true;
 
     control_.check();
+    if (task.is_shrinking && !engine_.knots.spend()) throw Exhausted();
+    if (!task.is_shrinking && Knots::suit(board_)) engine_.knots.earn(SHRINKING);
     const bool found = search(position, left, task);
     if (found) known.enough = left;
     else known.too_few = left;
@@ -198,11 +202,12 @@ bool Decider::solves(const Position& position, int left, const Task& task) {
 
 // Any guess that meets the limit will do here. So if knots leave few, the favorite is not worth a scan of all guesses.
 bool Decider::search(const Position& position, int left, const Task& task) {
+    if (left <= 2) return splits_enough(position, left);
     const std::optional<GuessSet> viable = viable_guesses(position, left);
     const bool are_few = viable && viable->is_reduced() && viable->size() <= FEW_VIABLE;
-    const bool tests_sizes = left <= SHALLOW ? !are_few : viable && position.size <= SLOW_PACE * uint32_t(left);
+    const bool is_slow = viable && position.size <= SLOW_PACE * uint32_t(left);
+    const bool tests_sizes = left <= SHALLOW ? !are_few : is_slow;
     if (tests_sizes && !splits_enough(position, left)) return false;
-    if (left <= 2) return true;
     if (!are_few) return find_guess(position, left, task, viable) != NO_CODE;
     return first_to_meet(position, left, task, in_order(position, left, viable->list()), viable) != NO_CODE;
 }
@@ -266,6 +271,7 @@ Code Decider::first_to_meet(const Position& position, int left, const Task& task
             if (own && !own->has(guesses[index])) continue;
             Task inner = is_shared ? Task{1, 0, 0, &found, index} : task;
             const double step = task.span / double(guesses.size());
+            inner.is_shrinking = task.is_shrinking;
             inner.from = task.from + step * double(index);
             inner.span = guesses.size() > FEW_CANDIDATES ? 0 : step;
             if (task.span) control_.report(uint64_t(inner.from * PROGRESS_STEPS), PROGRESS_STEPS);
@@ -274,6 +280,7 @@ Code Decider::first_to_meet(const Position& position, int left, const Task& task
                 for (size_t known = found; index < known && !found.compare_exchange_weak(known, index);) {}
             } else if (own && guesses.size() - index > WORTH_A_KNOT && is_worth_shrinking(*part, left - 1)) {
                 inner.span = 0;
+                inner.is_shrinking = true;
                 const Position knot = knot_in(*part, left - 1, inner);
                 own->remove(engine_.knots.add(knot, left - 1, control_));
             }
@@ -297,7 +304,7 @@ std::optional<GuessSet> Decider::viable_guesses(const Position& position, int le
 
 // Near the capacity, a set fails because of its size. Its subsets are then slow to decide, and make poor knots.
 bool Decider::is_worth_shrinking(const Position& position, int left) const {
-    return position.size <= MAX_SHRUNK && LOOSE * position.size <= capacity(left);
+    return position.size <= MAX_SHRUNK && LOOSE * position.size <= capacity(left) && engine_.knots.has_credit();
 }
 
 // A subset for which `left` guesses are too few, as they are for the position. The codes that are least alike are
@@ -305,14 +312,18 @@ bool Decider::is_worth_shrinking(const Position& position, int left) const {
 Position Decider::knot_in(const Position& position, int left, const Task& task) {
     Position knot = Position::of_list(board_, most_alike_first(position), position.played);
     knot.hints = position.hints;
-    for (uint32_t step = knot.size / 2; step > 0; step /= 2)
-        for (uint32_t end = knot.size; end >= step; end -= step) {
-            Position rest = knot;
-            rest.codes.erase(rest.codes.begin() + (end - step), rest.codes.begin() + end);
-            rest.size -= step;
-            if (!solves(rest, left, task)) knot = std::move(rest);
-            else if (step > 1) break;
-        }
+    try {
+        for (uint32_t step = knot.size / 2; step > 0; step /= 2)
+            for (uint32_t end = knot.size; end >= step; end -= step) {
+                Position rest = knot;
+                rest.codes.erase(rest.codes.begin() + (end - step), rest.codes.begin() + end);
+                rest.size -= step;
+                if (!solves(rest, left, task)) knot = std::move(rest);
+                else if (step > 1) break;
+            }
+    } catch (const Exhausted&) {
+        // Any subset that has failed is a knot.
+    }
     return knot;
 }
 

@@ -1,4 +1,4 @@
-// What both kinds of source share, and the exact answer for sets that one guess nearly solves.
+// What all kinds of source share, and the exact answer for sets that one guess nearly solves.
 #include "deep/guess_source.hpp"
 
 namespace mm {

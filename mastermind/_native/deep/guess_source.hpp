@@ -112,7 +112,7 @@ std::unique_ptr<GuessSource> make_walker(const Board& board, std::vector<Code> c
                                          uint32_t table_size);
 
 // A source for just this set. Null if the rules do not suit it, or if it would take more than `bytes`.
-std::unique_ptr<GuessSource> make_multiset_source(const Set& set, size_t bytes);
+std::unique_ptr<GuessSource> make_multiset_source(const Set& set, size_t bytes, Control& control);
 
 // The positions that `guess` leaves, by response, without the win.
 std::map<Response, Position> parts_of(const Position& position, Code guess, Control& control);

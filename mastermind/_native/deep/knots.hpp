@@ -15,6 +15,7 @@
 // this holds if only possibilities may be guessed, since a subset then allows fewer guesses.
 #pragma once
 
+#include <atomic>
 #include <shared_mutex>
 #include <unordered_map>
 
@@ -57,6 +58,12 @@ public:
     // The allowed guesses that no knot rules out, with `left` guesses for the position.
     GuessSet viable_guesses(const Position& position, int left) const;
 
+    // Shrinking a failure can take far longer than the knot saves. So each search of a set that is done for that
+    // purpose spends a credit, and only the other searches earn any. `spend` is false if none is left.
+    void earn(int64_t credits) { credits_ += credits; }
+    bool spend() { return has_credit() && credits_-- > 0; }
+    bool has_credit() const { return credits_ > 0; }
+
 private:
     struct Knot {
         std::vector<Code> codes;
@@ -66,6 +73,7 @@ private:
 
     mutable std::shared_mutex mutex_;
     std::unordered_map<Code, std::vector<Knot>> by_first_code_;
+    std::atomic<int64_t> credits_{0};
     size_t room_;  // for more knots
 };
 

@@ -16,9 +16,11 @@
 namespace mm {
 namespace {
 
-constexpr double FEWEST_ARRANGEMENTS = threshold(8, 1);  // of an average multiset; with fewer, a `Table` is quicker
-constexpr uint32_t WORTH_OWN_LANES = threshold(40, 4);   // codes; a smaller set keeps the table of a larger one
-constexpr uint32_t MOST_SCORED = threshold(80, 9);  // codes; in a larger set overflow matters, which `Scan` ignores
+// With more colors for each slot, many sets are split very little by any guess. A `Table` has better bounds for those.
+constexpr int MOST_COLORS_A_SLOT = 3;
+static_assert(MOST_COLORS_A_SLOT * MultisetRows::MAX_SLOTS <= std::numeric_limits<ColorBits>::digits);
+constexpr uint32_t WORTH_OWN_LANES = threshold(40, 4);  // codes; a smaller set keeps the table of a larger one
+constexpr uint32_t MOST_SCORED = threshold(80, 9);      // codes; in a larger set overflow matters, which `Scan` ignores
 
 constexpr uint32_t WORTH_ROUGH_BOUND = threshold(6, 3);  // codes
 
@@ -103,7 +105,7 @@ private:
 // first, as its rough bound is the furthest above its bound by size.
 bool parts_reach(const MultisetRows& set, const PegResponse* responses, Response win, Cost budget) {
     constexpr int RESPONSES = peg_response(MultisetRows::MAX_SLOTS, MultisetRows::MAX_SLOTS, 1);
-    uint16_t members[RESPONSES][MultisetRows::MAX_CODES + 9];
+    uint16_t members[RESPONSES][MultisetRows::MAX_CODES];
     int sizes[RESPONSES] = {};
     for (size_t code = 0, count = set.count; code < count; ++code)
         members[responses[code]][sizes[responses[code]]++] = uint16_t(code);
@@ -134,9 +136,9 @@ public:
         : GuessSource(set.source->board, chosen, std::min(set.source->branching, table.most_parts())),
           table_(std::move(table)) {}
 
-    static std::unique_ptr<GuessSource> of(const Set& set) {
+    static std::unique_ptr<GuessSource> of(const Set& set, Control& control) {
         const std::vector<Code> chosen = set.source->codes_of(set);
-        return std::make_unique<MultisetSource>(set, chosen, MultisetTable(set.source->board, chosen));
+        return std::make_unique<MultisetSource>(set, chosen, MultisetTable(set.source->board, chosen, control));
     }
 
     Cost rough_bound(const Set& set) const override {
@@ -147,8 +149,8 @@ public:
     Bound quick_bound(const Set& set, const Path& path, Control& control) const override {
         if (set.size > MOST_SCORED) return {bound_of(set, rank(set, path, Ranking(1), control)[0]), 0};
         const int excess = Scan(table_, set, path, control).least_excess();
-        // With an excess of one at most, the guess leaves only single codes and perhaps one pair, so the bound is
-        // exact.
+        // With an excess of one at most, the guess leaves only single codes and perhaps one pair. The bound is then
+        // exact, and no game takes more than three guesses.
         return {base_of(set) + excess, excess <= 1 ? 2 + excess : 0};
     }
 
@@ -166,8 +168,10 @@ public:
         return found;
     }
 
-    std::unique_ptr<GuessSource> specialize(const Set& set, const Path&, size_t tries, Control&) const override {
-        return !tries && set.size >= WORTH_OWN_LANES && set.size < codes.size() ? of(set) : nullptr;
+    std::unique_ptr<GuessSource> specialize(const Set& set, const Path&, size_t tries,
+                                            Control& control) const override {
+        if (tries || set.size < WORTH_OWN_LANES || 3 * size_t(set.size) > 2 * codes.size()) return nullptr;
+        return of(set, control);
     }
 
 private:
@@ -202,17 +206,16 @@ private:
 
 }  // namespace
 
-std::unique_ptr<GuessSource> make_multiset_source(const Set& set, size_t bytes) {
+std::unique_ptr<GuessSource> make_multiset_source(const Set& set, size_t bytes, Control& control) {
     const Board& board = set.source->board;
     if (!board.scores_pegs || !board.allows_every_arrangement() || board.is_weighted()) return nullptr;
     const bool has_shapes = board.slots <= Shape::most_pegs(std::min(board.slots, board.colors));
-    if (!has_shapes || board.slots > MultisetRows::MAX_SLOTS || board.colors > std::numeric_limits<ColorBits>::digits)
+    if (!has_shapes || board.slots > MultisetRows::MAX_SLOTS || board.colors > MOST_COLORS_A_SLOT * board.slots)
         return nullptr;
     const double multisets = count_multisets(board.colors, board.slots, board.guesses_repeat());
-    if (multisets > MultisetTable::MAX_BLOCKS * LANES || board.guess_count < FEWEST_ARRANGEMENTS * multisets)
-        return nullptr;
-    const double needed = 3 * std::min<double>(multisets, set.size) * multisets;  // while the table is being built
-    return needed <= double(bytes) && !board.multisets().list.empty() ? MultisetSource::of(set) : nullptr;
+    if (multisets > MultisetTable::MAX_BLOCKS * LANES) return nullptr;
+    const double needed = 3 * std::min<double>(multisets, set.size) * multisets;  // the unsorted rows grow by doubling
+    return needed <= double(bytes) && !board.multisets().list.empty() ? MultisetSource::of(set, control) : nullptr;
 }
 
 }  // namespace mm

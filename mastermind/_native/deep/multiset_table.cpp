@@ -8,7 +8,7 @@
 namespace mm {
 namespace {
 
-// The indices of the codes that have each multiset.
+// For each code, a number that identifies its multiset, and the code's index. The pairs are sorted.
 std::vector<std::pair<uint64_t, uint32_t>> sorted_by_multiset(const Board& board, const std::vector<Code>& codes) {
     std::vector<std::pair<uint64_t, uint32_t>> order(codes.size());
     for (uint32_t index = 0; index < codes.size(); ++index) {
@@ -21,16 +21,19 @@ std::vector<std::pair<uint64_t, uint32_t>> sorted_by_multiset(const Board& board
 
 }  // namespace
 
-MultisetTable::MultisetTable(const Board& board, const std::vector<Code>& codes) : starts_(codes.size()) {
+MultisetTable::MultisetTable(const Board& board, const std::vector<Code>& codes, Control& control)
+    : starts_(codes.size()) {
     const size_t all_blocks = blocks_for(board.multisets().list.size());
     std::vector<Plane> unsorted;
     std::vector<Plane> sizes(all_blocks * size_t(board.slots + 1));  // by block, and then by the pegs shared
     const auto order = sorted_by_multiset(board, codes);
+    WorkMeter meter(control);
     uint32_t rows = 0;
     ColorBits present = 0;
     for (size_t first = 0, end = 0; first < order.size(); first = end, ++rows) {
         for (; end < order.size() && order[end].first == order[first].first; ++end) starts_[order[end].second] = rows;
         const Code code = codes[order[first].second];
+        meter.spend(all_blocks * LANES);
         present |= board.color_bits(code);
         unsorted.resize(unsorted.size() + all_blocks);
         kernel().share_pegs(board, code, int(std::min<size_t>(end - first, 255)), &unsorted[rows * all_blocks],
@@ -41,6 +44,7 @@ MultisetTable::MultisetTable(const Board& board, const std::vector<Code>& codes)
     const size_t blocks = most_parts_.size();
     rows_.resize(rows * blocks);
     for (size_t row = 0; row < rows; ++row) {
+        meter.spend(lanes.size());
         const uint8_t* const from = as_bytes(&unsorted[row * all_blocks]);
         std::transform(lanes.begin(), lanes.end(), as_bytes(&rows_[row * blocks]),
                        [from](uint16_t lane) { return from[lane]; });

@@ -47,7 +47,7 @@ public:
     static constexpr size_t MAX_BLOCKS = 512;  // of multisets
 
     // Leaves out the multisets that have an earlier image because of colors that no code holds.
-    MultisetTable(const Board& board, const std::vector<Code>& codes);
+    MultisetTable(const Board& board, const std::vector<Code>& codes, Control& control);
 
     size_t lanes() const { return multisets_.size(); }
     const Multiset& multiset(size_t lane) const { return *multisets_[lane]; }

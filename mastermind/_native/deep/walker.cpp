@@ -41,7 +41,7 @@ public:
     std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
                                             Control& control) const override {
         if (set.size > table_size_) return nullptr;
-        if (auto source = make_multiset_source(set, table_bytes_)) return source;
+        if (auto source = make_multiset_source(set, table_bytes_, control)) return source;
         if (tries < OPENINGS_WORTH_A_TABLE && set.size == board.size && board.can_swap_unplayed_colors())
             return nullptr;
         std::vector<Code> chosen = codes_of(set);

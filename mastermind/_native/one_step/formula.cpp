@@ -1,7 +1,7 @@
-// A user's costs are first rounded to PRECISION bits each, unless they are whole, which hides the last digits in which
-// machines differ. For a table, costs are then scaled by a power of two, which changes no digit, and are rounded to
-// integers. The scale gives the least cost PRECISION bits, if the sums leave room for that. Where they do not, a
-// position may get no table, so that whole costs stay exact and small ones are not lost.
+// A user's costs are first rounded to PRECISION bits each, unless they are exactly whole, which hides the last digits
+// in which machines differ. For a table, costs are then scaled by a power of two, which changes no digit, and are
+// rounded to integers. The scale gives the least cost PRECISION bits, if the sums leave room for that. Where they do
+// not, a position may get no table, so that whole costs stay exact and small ones are not lost.
 #include "one_step/formula.hpp"
 
 #include <cmath>
@@ -24,7 +24,7 @@ constexpr size_t MOST_KEPT_EACH = 1 << 15, MOST_KEPT = 1 << 21;  // entries
 // Adding a full half would change odd numbers above 2^52. `std::llround` is right too, but is not inlined.
 Cost rounded(double cost) { return Cost(cost + std::copysign(0.49999999999999994, cost)); }
 
-uint64_t bits_of(double cost) {
+uint64_t bit_pattern(double cost) {
     uint64_t bits;
     std::memcpy(&bits, &cost, sizeof bits);
     return bits;
@@ -33,16 +33,16 @@ uint64_t bits_of(double cost) {
 double with_fewer_digits(double cost) {
     if (std::abs(cost) < EXACT && cost == std::trunc(cost)) return cost;
     constexpr uint64_t UNIT = uint64_t(1) << (std::numeric_limits<double>::digits - PRECISION);
-    const uint64_t bits = (bits_of(cost) + UNIT / 2) / UNIT * UNIT;
+    const uint64_t bits = (bit_pattern(cost) + UNIT / 2) / UNIT * UNIT;
     std::memcpy(&cost, &bits, sizeof bits);
     return cost;
 }
 
 // An integer that compares with others as the cost does.
-Cost in_order(double cost) { return cost < 0 ? -Cost(bits_of(-cost)) : Cost(bits_of(std::abs(cost))); }
+Cost in_order(double cost) { return cost < 0 ? -Cost(bit_pattern(-cost)) : Cost(bit_pattern(std::abs(cost))); }
 
 // The least magnitude other than zero, from an index on; infinite if there is none.
-double least_of(const std::vector<double>& costs, size_t from) {
+double least_cost(const std::vector<double>& costs, size_t from) {
     double least = INFINITY;
     for (size_t i = from; i < costs.size(); ++i) least = costs[i] ? std::min(least, std::abs(costs[i])) : least;
     return least;
@@ -133,13 +133,15 @@ std::shared_ptr<const Measure> Formula::tabulate(size_t turn, uint32_t whole) co
     const double reach = greatest_of(steps) * whole * factor;  // no sum of costs goes beyond this
     if (!std::isfinite(reach)) refuse_too_large();
     if (reach) {
-        const int wanted = std::max(PRECISION - std::ilogb(least_of(costs, 0)) - std::ilogb(factor), 0);
+        const int wanted = std::max(PRECISION - std::ilogb(least_cost(costs, 0)) - std::ilogb(factor), 0);
         const int scale = std::min(wanted, REACH_BITS - 1 - std::ilogb(reach));
         if (scale < 0 && !built_in_ && greatest_of(costs) < EXACT) return nullptr;
         for (double& each : factors) each = std::ldexp(each, scale);
-        // Every guess has a part of at least the mean size. A cost so steep that such a part would lose its digits gets
-        // no table.
-        const double least = least_of(costs, (whole - 1) / size_t(board_.responses)) * greatest_of(factors);
+        // Every guess has a part of at least the mean size, so smaller costs matter only if such a part may cost
+        // nothing. A position gets no table if a cost that matters would lose its digits.
+        const size_t mean = (whole - 1) / size_t(board_.responses);
+        const bool may_be_free = std::count(costs.begin() + std::ptrdiff_t(mean), costs.end(), 0.0);
+        const double least = least_cost(costs, may_be_free ? 0 : mean) * greatest_of(factors);
         if (!std::isfinite(greatest_of(factors)) || (scale < wanted && least < std::ldexp(1.0, FEWEST_BITS)))
             return nullptr;
     }
