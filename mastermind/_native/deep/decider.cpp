@@ -280,6 +280,7 @@ Code Decider::first_to_meet(const Position& position, int left, const Task& task
                 for (size_t known = found; index < known && !found.compare_exchange_weak(known, index);) {}
             } else if (own && guesses.size() - index > WORTH_A_KNOT && is_worth_shrinking(*part, left - 1)) {
                 inner.span = 0;
+                inner.workers = 1;  // `Exhausted` on a helper thread would stop the whole job
                 inner.is_shrinking = true;
                 const Position knot = knot_in(*part, left - 1, inner);
                 own->remove(engine_.knots.add(knot, left - 1, control_));
