@@ -58,10 +58,12 @@ class _Simulation:
                 outcome = task, answers, seconds
                 heapq.heappush(running, (self.now + seconds, id(worker), outcome, worker))
             elif running:
-                end, _, outcome, worker = heapq.heappop(running)
-                dealer.collect(*outcome)
-                self.now = max(self.now, end) + perf_counter() - start
-                idle.append(worker)
+                self.now = max(self.now, running[0][0])
+                while running and running[0][0] <= self.now:  # as `Job.results` does
+                    *_, outcome, worker = heapq.heappop(running)
+                    dealer.collect(*outcome)
+                    idle.append(worker)
+                self.now += perf_counter() - start
             else:
                 return plan.bounds[0]
 

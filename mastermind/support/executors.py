@@ -71,18 +71,21 @@ class Sender:
         future.add_done_callback(lambda done: self._arrivals.put((number, done)))
 
     def receive(self, pending: Mapping[int, _Task]) -> dict[int, Future[_Outcome]]:
-        """Wait a moment for one of the `pending` tasks. Return its future, if it has finished."""
+        """Wait a moment for one of the `pending` tasks. Return the futures of all that finished."""
         if isinstance(self._executor, Cluster):
             self._executor.check()
+        finished: dict[int, Future[_Outcome]] = {}
         with suppress(Empty):
-            number, future = self._arrivals.get(timeout=0.05)
-            self._unfinished.remove(future)
-            if future.cancelled():
-                raise CancelledError("the executor cancelled a task of this job")
-            if future.exception() is not None or future.result() is not None:
-                return {number: future}
-            self.send(number, pending[number], in_full=True)
-        return {}
+            while True:
+                number, future = self._arrivals.get(block=not finished, timeout=0.05)
+                self._unfinished.remove(future)
+                if future.cancelled():
+                    raise CancelledError("the executor cancelled a task of this job")
+                if future.exception() is not None or future.result() is not None:
+                    finished[number] = future
+                else:
+                    self.send(number, pending[number], in_full=True)
+        return finished
 
     def close(self) -> None:
         """Cancel the tasks that have not finished."""

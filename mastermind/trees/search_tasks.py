@@ -105,7 +105,7 @@ class Dealer:
         # Other workers may have to wait until a question is answered or split. So its time limit is
         # a small share of the time so far, and starts lower for more workers.
         at_start = max(0.5 / workers, 0.15)
-        return Task(self._ready.pop(0), min(max(elapsed / 20, at_start), 3), self._bounds)
+        return Task(self._ready.pop(0), min(max(elapsed / 10, at_start), 3), self._bounds)
 
     def collect(self, task: Task, answers: Answers, seconds: float) -> None:
         facts, bounds = answers

@@ -21,6 +21,8 @@ CASES = [
     (Rules(4, 5, guesses="possible"), Optimal(), None),
     (Rules(4, 3, scoring="blacks"), Optimal(), None),
     (Rules(3, 6, scoring="slots"), Optimal(), None),
+    (Rules(3, 6, scoring="slots", hard=True), Optimal(), None),
+    (Rules(3, 5, secrets={code: 1 + n % 7 for n, code in enumerate(THREES)}), Optimal(), None),
     (Rules(4, 5), Lookahead(3), None),
     (Rules(4, 5), Lookahead(2, "least"), "aabb"),
     (Rules(2, 2), Optimal(), None),
@@ -51,12 +53,12 @@ class Run:
         return self.chooser.total(self.start, self.opening, 1, None)[0]
 
 
-@pytest.mark.parametrize("too_long", [0, 0.3])
+@pytest.mark.parametrize(("workers", "too_long"), [(4, 0), (4, 0.3), (60, 0.2)])
 @pytest.mark.parametrize(("rules", "strategy", "opening"), CASES, ids=str)
-def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, too_long):
+def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, workers, too_long):
     rng, (plain, worker, run) = random.Random(1), (Run(rules, strategy, opening) for _ in "abc")
     total, out = plain.total(), []
-    while out := out + run.plan.ask(4 - len(out)):
+    while out := out + run.plan.ask(workers - len(out)):
         lower, upper = run.plan.bounds
         if getattr(strategy, "max_guesses", "least") != "least":
             assert lower <= total <= (upper or total)
@@ -66,7 +68,7 @@ def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, 
         else:
             facts = worker.chooser.answer(worker.start, question, 100, rng.randint(1, 2))
         run.plan.learn(facts, question)
-        if rng.random() < 0.05:
+        if rng.random() < 0.2 / workers:
             saved, run, out = json.dumps(run.plan.facts()), Run(rules, strategy, opening), []
             run.plan.learn(json.loads(saved))
     assert strategy == "shallowest" or run.plan.bounds == (total, total)
@@ -86,6 +88,22 @@ def test_a_search_ends_though_every_question_runs_out_of_time(strategy):
         run.plan.learn(facts, questions[0])
     assert "open" in kinds
     assert run.rows() == Run(Rules(4, 4), strategy).rows()
+
+
+def test_idle_workers_get_other_guesses_before_the_first_has_a_total():
+    run = Run(Rules(4, 6), Optimal())
+    first, more = run.plan.ask(100), run.plan.ask(100)
+    assert len({clues[0][0] for clues, *_ in first}) == 1
+    assert len({clues[0][0] for clues, *_ in first + more}) > 1
+
+
+def test_a_guess_that_runs_out_of_time_gives_true_bounds_for_its_parts():
+    run = Run(Rules(4, 6), Optimal())
+    first, *parts = run.chooser.answer(run.start, ((), None, (8,), None), 0, 1)
+    assert first[2:4] == (8, "open")
+    assert sum(run.start.narrow(clues).size for clues, *_ in parts) == 1295
+    for clues, _, _, _, bound, _ in parts:
+        assert 0 < bound <= run.chooser.total(run.start.narrow(clues), None, 1, None)[0]
 
 
 def test_a_worker_is_spared_the_bounds_that_another_has_proved():

@@ -28,9 +28,11 @@ public:
     bool choose(PositionNode& node, Code guess = NO_CODE) {
         if (guess == NO_CODE) {
             if (node.position.size < WORTH_A_QUESTION) return true;
-            if (node.choice == NO_CODE) node.open ? find_guess(node) : ask(node, Question::CHOICES);
+            if (node.choice == NO_CODE && node.open) find_guess(node);
+            else if (node.choice == NO_CODE) ask(node, Question::CHOICES);
             if (node.choice == NO_CODE) return node.is_refuted();
-            deep_.engine().store_choice(node.position, node.left, {guess = node.choice, {}});
+            guess = node.choice;
+            deep_.engine().store_choice(node.position, node.left, {guess, {}});
         }
         bool done = true;
         for (PositionNode* part : largest_first(node.split(guess, control_))) done &= choose(*part);
@@ -58,9 +60,10 @@ private:
     void find_guess(PositionNode& node) {
         if (node.guesses.empty()) node.guesses = decider().candidates(node.position, node.left);
         const bool splits_all = node.clues.empty() && node.guesses.size() <= FEW_OPENINGS;
-        std::vector<Code> wanted;
+        Wanted wanted;
         bool all_fail = true;  // so far
-        for (Code guess : node.guesses) {
+        for (size_t rank = 0; rank < node.guesses.size(); ++rank) {
+            const Code guess = node.guesses[rank];
             const Status* status = &node.status_of(guess);
             if (!status->asked && (splits_all || status->open)) status = &decide_parts(node, guess);
             if (status->is_enough()) {
@@ -71,10 +74,10 @@ private:
             }
             if (status->is_refuted()) continue;
             all_fail = false;
-            if (!status->asked && !status->open && !splits_all) wanted.push_back(guess);
+            if (!status->asked && !status->open && !splits_all) wanted.add(guess, rank);
         }
         if (all_fail) node.decide(false);
-        ask(node, wanted, node.guesses.size(), Question::DECISION);
+        ask(node, wanted, Question::DECISION);
     }
 };
 

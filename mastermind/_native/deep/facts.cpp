@@ -1,6 +1,7 @@
 // Answers a question with an ordinary `Search` or `Decider`. What was proved before a timeout is still returned.
 #include "deep/facts.hpp"
 
+#include <cmath>
 #include <stdexcept>
 
 namespace mm {
@@ -19,6 +20,17 @@ void add_choices(Engine& engine, const Position& position, const std::vector<Clu
         if (part.size >= WORTH_A_QUESTION)
             add_choices(engine, part, followed_by(clues, {best->guess, response}), after_guess(left), control, workers,
                         facts);
+}
+
+// Adds what is known so far about each part of the question's first guess, so that the plan can go on from there.
+void add_parts(Engine& engine, const Position& position, const Question& question, Control& control,
+               std::vector<Fact>& facts) {
+    const Code guess = question.guesses[0];
+    const int left = after_guess(question.left);
+    for (const auto& [response, part] : parts_of(position, guess, control)) {
+        const Bound bound = Search(engine, part, control, 1).initial_bound(left);
+        facts.push_back(fact_of(followed_by(question.clues, {guess, response}), left, NO_CODE, bound));
+    }
 }
 
 }  // namespace
@@ -49,7 +61,11 @@ std::vector<Fact> answer(Deep& deep, const Position& start, const Question& ques
             facts.push_back(fact_of(clues, left, NO_CODE, bound));
         }
     } catch (const TimeUp&) {
-        if (facts.empty()) facts.push_back({clues, left, guesses.empty() ? NO_CODE : guesses[0], Finding::OPEN, {}});
+        if (!facts.empty()) return facts;
+        facts.push_back({clues, left, guesses.empty() ? NO_CODE : guesses[0], Finding::OPEN, {}});
+        control.limit_time(INFINITY);
+        if (!guesses.empty() && budget != Question::DECISION)
+            add_parts(deep.engine(), position, question, control, facts);
     }
     return facts;
 }

@@ -33,7 +33,10 @@ inline Fact decision_of(const std::vector<Clue>& clues, int left, Code guess, bo
     return suffices ? Fact{clues, left, guess, Finding::ENOUGH, {}} : fact_of(clues, left, guess, {IMPOSSIBLE, 0});
 }
 
-inline std::vector<Clue> followed_by(std::vector<Clue> clues, Clue next) { return clues.push_back(next), clues; }
+inline std::vector<Clue> followed_by(std::vector<Clue> clues, Clue next) {
+    clues.push_back(next);
+    return clues;
+}
 
 // A question about the position after `clues`. With `guesses`, it asks for the total that each gives when played first.
 // Without, it asks for the position's least total or, if the budget is CHOICES, for the chosen guesses of its tree. A

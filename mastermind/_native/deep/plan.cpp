@@ -10,7 +10,8 @@
 namespace mm {
 
 Plan::Plan(Deep& deep, Position start, Code opening, Control& control)
-    : deep_(deep), start_(std::move(start)), opening_(opening) {
+    : deep_(deep), lookahead_(deep.engine().board, 1, true, deep.engine().memory / 8), start_(std::move(start)),
+      opening_(opening) {
     deep.check_size(start_, opening, control);
 }
 
@@ -18,7 +19,8 @@ Plan::~Plan() = default;
 
 PositionNode& Plan::root(int left) {
     std::unique_ptr<PositionNode>& node = roots_[left];
-    if (!node) node = std::make_unique<PositionNode>(start_, std::vector<Clue>(), left), node->open = true;
+    if (!node) node = std::make_unique<PositionNode>(start_, std::vector<Clue>(), left);
+    node->open = true;
     return *node;
 }
 
@@ -61,22 +63,26 @@ void Plan::release(const Question& question) {
 // waits for answers.
 bool Plan::find_limit(DecisionRound& round, Control& control) {
     if (const std::optional<int> known = deep_.known_left(start_, opening_)) {
-        if ((left_ = tested_ = *known) == UNLIMITED) return true;
+        left_ = tested_ = *known;
+        if (left_ == UNLIMITED) return true;
         const Status& status = round.decide(root(left_), opening_);
         if (status.is_refuted()) left_ = deep_.next_left(left_);
         return status.is_decided();
     }
     if (!left_) left_ = Decider(deep_.engine(), control, 1).start_of_least(start_, opening_);
-    for (; left_ > 1; --left_)
-        if (const Status& status = round.decide(root(tested_ = left_ - 1), opening_); !status.is_enough())
-            return status.is_refuted();
+    for (; left_ > 1; --left_) {
+        tested_ = left_ - 1;
+        const Status& status = round.decide(root(tested_), opening_);
+        if (!status.is_enough()) return status.is_refuted();
+    }
     return true;
 }
 
 std::vector<Question> Plan::ask(size_t count, Control& control) {
     std::vector<Question> questions;
     DecisionRound decisions(deep_, count, questions, control);
-    if (!has_limit_ && !(has_limit_ = find_limit(decisions, control))) return questions;
+    has_limit_ = has_limit_ || find_limit(decisions, control);
+    if (!has_limit_) return questions;
     if (!deep_.engine().minimizes_total) {
         tested_ = left_;
         if (decisions.choose(root(left_), opening_)) finish({});
@@ -85,10 +91,16 @@ std::vector<Question> Plan::ask(size_t count, Control& control) {
     TotalRound round(deep_, count, questions, control);
     for (tested_ = 0;; left_ = deep_.next_left(left_)) {
         PositionNode& node = root(left_);
-        const bool done = opening_ == NO_CODE ? round.choose(node) : round.choose_parts(node, opening_);
+        bool done = round.choose(node, opening_);
+        // A worker would be idle, so a second walk asks what would otherwise wait. A lookahead has no quicker estimate.
+        if (!done && questions.empty() && !deep_.engine().width) {
+            round.estimate_with(lookahead_);
+            done = round.choose(node, opening_);
+        }
         const Bound bound = opening_ == NO_CODE ? node.bound : node.branches[opening_].bound;
         if (bound.lower >= IMPOSSIBLE) continue;
-        lower_ = bound.lower, upper_ = bound.exact() ? bound.lower : IMPOSSIBLE;
+        lower_ = bound.lower;
+        upper_ = bound.exact() ? bound.lower : IMPOSSIBLE;
         for (const auto& [guess, branch] : node.branches)
             if (opening_ == NO_CODE && branch.bound.exact()) upper_ = std::min(upper_, branch.bound.lower);
         if (done) finish(bound);

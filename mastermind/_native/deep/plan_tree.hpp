@@ -44,8 +44,8 @@ struct PositionNode : Status {
     const int left;
     const Cost weight = position.weight();
     Code choice = NO_CODE;
-    bool has_initial_bound = false;
-    Cost wanted = 0;  // its budget: its lower bound plus its share of what its branch is missing
+    std::optional<Cost> estimate;  // see `TotalRound::estimate_of`
+    Cost wanted = 0;               // its budget: its lower bound plus its share of what its branch is missing
     std::optional<std::vector<Candidate>> candidates;  // for the least total
     std::vector<Code> guesses;                         // for a decision
     std::map<Code, Branch> branches;
@@ -100,14 +100,27 @@ protected:
         questions_.push_back({node.clues, node.left, {}, budget});
     }
 
-    // Asks about some of the position's `all` guesses, in batches.
-    void ask(PositionNode& node, const std::vector<Code>& guesses, size_t all, Cost budget) {
-        const size_t batch = std::clamp(all / BATCHES, MIN_BATCH, MAX_BATCH);
-        for (size_t first = 0; first < guesses.size() && !is_full(); first += batch) {
-            const auto begin = guesses.begin() + std::ptrdiff_t(first);
-            const auto end = begin + std::ptrdiff_t(std::min(batch, guesses.size() - first));
-            questions_.push_back({node.clues, node.left, {begin, end}, budget});
-            for (Code guess : questions_.back().guesses) node.branches[guess].asked = true;
+    // Some of a position's guesses, to be asked about with one budget.
+    struct Wanted {
+        size_t first_rank = 0;  // of the first of them, among all the position's guesses
+        std::vector<Code> guesses;
+
+        void add(Code guess, size_t rank) {
+            if (guesses.empty()) first_rank = rank;
+            guesses.push_back(guess);
+        }
+    };
+
+    // The guesses of low rank are the most promising, and so the slowest to rule out. So batches start small, and grow.
+    void ask(PositionNode& node, const Wanted& wanted, Cost budget) {
+        for (size_t next = 0; next < wanted.guesses.size() && !is_full();) {
+            const size_t batch = std::min(1 + (wanted.first_rank + next) / BATCH_GROWTH, MAX_BATCH);
+            Question question{node.clues, node.left, {}, budget};
+            for (; next < wanted.guesses.size() && question.guesses.size() < batch; ++next) {
+                question.guesses.push_back(wanted.guesses[next]);
+                node.branches[wanted.guesses[next]].asked = true;
+            }
+            questions_.push_back(std::move(question));
         }
     }
 
@@ -123,7 +136,7 @@ protected:
     Control& control_;
 
 private:
-    static constexpr size_t BATCHES = 12, MIN_BATCH = 8, MAX_BATCH = 512;  // guesses of one position in a question
+    static constexpr size_t BATCH_GROWTH = 4, MAX_BATCH = 512;  // see `ask`
 
     const size_t count_;
     std::vector<Question>& questions_;

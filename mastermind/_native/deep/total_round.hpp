@@ -10,9 +10,17 @@ class TotalRound : public Round {
 public:
     using Round::Round;
 
-    // Works towards the position's tree. True once all its guesses are chosen, or it is proved not to exist.
-    bool choose(PositionNode& node) {
-        if (node.position.size < WORTH_A_QUESTION) return refine(node, IMPOSSIBLE), true;
+    // From now on, guesses that have no total to beat do not wait for one. They get a budget from this lookahead.
+    void estimate_with(Engine& lookahead) { lookahead_ = &lookahead; }
+
+    // Works towards the position's tree, with `given` played first unless it is NO_CODE. True once all its guesses are
+    // chosen, or it is proved not to exist.
+    bool choose(PositionNode& node, Code given = NO_CODE) {
+        if (given != NO_CODE) return choose_parts(node, given);
+        if (node.position.size < WORTH_A_QUESTION) {
+            refine(node, IMPOSSIBLE);
+            return true;
+        }
         if (node.choice == NO_CODE && node.bound.lower < IMPOSSIBLE) {
             if (node.open) search_guesses(node, node.bound.exact() ? node.bound.lower + 1 : IMPOSSIBLE, true);
             else ask(node, Question::CHOICES);
@@ -22,7 +30,7 @@ public:
         return choose_parts(node, node.choice);
     }
 
-    // The same with `guess` played first.
+private:
     bool choose_parts(PositionNode& node, Code guess) {
         Branch& branch = split(node, guess);
         bool done = true;
@@ -36,15 +44,25 @@ public:
         return add_up(node, branch) >= IMPOSSIBLE || done;
     }
 
-private:
+    static constexpr Cost MARGIN = 200;  // a narrow lookahead tends to be about one part in so many above the optimum
+
     Search search(const PositionNode& node) const { return Search(deep_.engine(), node.position, control_, 1); }
+
+    // A guess at the position's least total, or IMPOSSIBLE if none is wanted. It errs on the low side, because what is
+    // proved under too low a budget has to be proved anyway. It decides only which questions are asked.
+    Cost estimate_of(PositionNode& node) const {
+        if (!lookahead_ || is_full()) return IMPOSSIBLE;
+        if (!node.estimate) {
+            const Cost total = Search(*lookahead_, node.position, control_, 1).least_total(node.left, IMPOSSIBLE).lower;
+            node.estimate = is_unbounded(total) ? IMPOSSIBLE : total - total / MARGIN;
+        }
+        return *node.estimate;
+    }
 
     Branch& split(PositionNode& node, Code guess) {
         Branch& branch = node.split(guess, control_);
-        for (auto& [response, part] : branch.parts) {
-            if (!part->has_initial_bound && !part->bound.exact()) part->learn(search(*part).initial_bound(part->left));
-            part->has_initial_bound = true;
-        }
+        for (auto& [response, part] : branch.parts)
+            if (!part->bound.lower) part->learn(search(*part).initial_bound(part->left));
         return branch;
     }
 
@@ -83,7 +101,8 @@ private:
                     if ((*part)->bound.exact()) continue;
                     const Cost own = difficulty_of((*part)->position.size), share = share_of(missing, own, all);
                     (*part)->wanted = is_unbounded(missing) ? IMPOSSIBLE : (*part)->bound.lower + share;
-                    missing -= is_unbounded(missing) ? 0 : share, all -= own;
+                    if (!is_unbounded(missing)) missing -= share;
+                    all -= own;
                 }
             }
             for (PositionNode* part : parts) {
@@ -91,8 +110,9 @@ private:
                     std::min(part->wanted, is_unbounded(budget) ? IMPOSSIBLE : part->bound.lower + budget - total);
                 refine(*part, part->wanted);
             }
-            if (std::any_of(parts.begin(), parts.end(), is_busy)) return void(add_up(node, branch));
+            if (std::any_of(parts.begin(), parts.end(), is_busy)) break;
         }
+        add_up(node, branch);
     }
 
     // The counterpart of `Search::search_guesses`. Open guesses are split, and the others are asked about in batches.
@@ -112,36 +132,45 @@ private:
             return Bound{std::max({bound.lower, candidate.lower_bound, node.bound.lower}), bound.worst};
         };
         auto offer = [&](const Candidate& candidate) {
-            if (Bound bound = bound_of(candidate); bound.exact() && bound.lower < budget_of(candidate))
-                incumbent = &candidate, best = bound;
+            const Bound bound = bound_of(candidate);
+            if (!bound.exact() || bound.lower >= budget_of(candidate)) return;
+            incumbent = &candidate;
+            best = bound;
         };
         for (const Candidate& candidate : candidates) offer(candidate);
 
-        std::map<Cost, std::vector<Code>> wanted;  // by budget
+        std::map<Cost, Wanted> wanted;  // by budget
         bool done = true;
-        for (const Candidate& candidate : candidates) {
+        Cost estimate = IMPOSSIBLE;  // set only once a guess is unfinished, so no guess is ruled out by it
+        for (size_t rank = 0; rank < candidates.size(); ++rank) {
+            const Candidate& candidate = candidates[rank];
             const Code guess = candidate.guess.code;
-            if (bound_of(candidate).is_enough_for(budget_of(candidate))) continue;
-            const bool first = best.lower >= IMPOSSIBLE;  // there is no total to beat yet
+            const Cost own_budget = std::min(budget_of(candidate), estimate);
+            if (bound_of(candidate).is_enough_for(own_budget)) continue;
+            const bool first = own_budget >= IMPOSSIBLE;  // there is no total to beat yet
             if (const Status& status = node.status_of(guess); !status.asked) {
                 if (first && breaks_ties) choose_parts(node, guess);
-                else if (splits_all || status.open) evaluate(node, guess, budget_of(candidate));
-                else wanted[budget_of(candidate)].push_back(guess);
+                else if (splits_all || status.open) evaluate(node, guess, own_budget);
+                else wanted[own_budget].add(guess, rank);
             }
             offer(candidate);
             if (bound_of(candidate).is_enough_for(budget_of(candidate))) continue;
             done = false;
-            // The other guesses wait for a total to beat. Under a limit none may ever come, so they wait only for the
-            // first guess.
-            if (first && (node.left == UNLIMITED || &candidate == &candidates[0])) break;
+            if (!first) continue;
+            // Without an estimate, the other guesses wait for a total to beat. Under a limit none may ever come, so
+            // they wait only for the first guess.
+            estimate = estimate_of(node);
+            if (estimate >= IMPOSSIBLE && (node.left == UNLIMITED || rank == 0)) break;
         }
-        for (const auto& [each_budget, guesses] : wanted) ask(node, guesses, candidates.size(), each_budget);
+        for (const auto& [each_budget, guesses] : wanted) ask(node, guesses, each_budget);
 
         Cost lower = IMPOSSIBLE;
         for (const Candidate& candidate : candidates) lower = std::min(lower, bound_of(candidate).lower);
         node.learn(done && incumbent ? best : Bound{lower, 0});
         if (done && incumbent && breaks_ties) node.choice = incumbent->guess.code;
     }
+
+    Engine* lookahead_ = nullptr;
 };
 
 }  // namespace mm
