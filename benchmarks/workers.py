@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from dataclasses import dataclass
-from time import perf_counter
+from time import thread_time
 from typing import Any
 
 from mastermind import Optimal, Rules, _core
@@ -33,7 +33,7 @@ class _Simulation:
     """A cluster on a simulated clock.
 
     Each task really runs, on this thread, with the cache of its simulated worker. Its answer is
-    then held back until the clock has advanced by the time that the task took. The calling
+    then held back until the clock has advanced by the task's CPU time. The calling
     process's own time advances the clock too, and sending a task takes no time.
     """
 
@@ -49,12 +49,12 @@ class _Simulation:
         dealer = Dealer(plan, alone=False)
         running: list[tuple[float, int, Any, Grower]] = []
         while True:
-            start = perf_counter()
+            start = thread_time()
             if idle and (task := dealer.next_task(self.workers, self.now)):
-                self.now += perf_counter() - start
-                start = perf_counter()
+                self.now += thread_time() - start
+                start = thread_time()
                 answers = task(worker := idle.pop())
-                self.work += (seconds := perf_counter() - start)
+                self.work += (seconds := thread_time() - start)
                 outcome = task, answers, seconds
                 heapq.heappush(running, (self.now + seconds, id(worker), outcome, worker))
             elif running:
@@ -63,15 +63,15 @@ class _Simulation:
                     *_, outcome, worker = heapq.heappop(running)
                     dealer.collect(*outcome)
                     idle.append(worker)
-                self.now += perf_counter() - start
+                self.now += thread_time() - start
             else:
                 return plan.bounds[0]
 
 
 def replay(bench: Bench) -> Rows:
     yield ["`optimal`, simulated", "workers", "time", "all the work", "gain"]
-    for slots, colors in ((4, 9), (4, 10)):
-        runs = [_Simulation(workers) for workers in (1, 2, 8, 64)]
+    for slots, colors, counts in ((4, 10, (1, 2, 8, 64)), (4, 12, (1, 64))):
+        runs = [_Simulation(workers) for workers in counts]
         totals = [{"total": run.run(Rules(slots, colors))} for run in runs]
         for run, total in zip(runs, totals, strict=True):
             check_total(f"{run.workers} workers", total, totals[0])

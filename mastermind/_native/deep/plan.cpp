@@ -94,7 +94,7 @@ std::vector<Question> Plan::ask(size_t count, Control& control) {
         bool done = round.choose(node, opening_);
         // A worker would be idle, so a second walk asks what would otherwise wait. A lookahead has no quicker estimate.
         if (!done && questions.empty() && !deep_.engine().width) {
-            round.estimate_with(lookahead_);
+            round.speculate(lookahead_);
             done = round.choose(node, opening_);
         }
         const Bound bound = opening_ == NO_CODE ? node.bound : node.branches[opening_].bound;

@@ -38,7 +38,7 @@ private:
     void finish(Bound bound);
 
     Deep& deep_;
-    Engine lookahead_;  // for `TotalRound::estimate_with`
+    Engine lookahead_;  // for `TotalRound::speculate`
     const Position start_;
     const Code opening_;
     int left_ = 0, tested_ = 0;

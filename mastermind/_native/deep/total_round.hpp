@@ -10,8 +10,9 @@ class TotalRound : public Round {
 public:
     using Round::Round;
 
-    // From now on, guesses that have no total to beat do not wait for one. They get a budget from this lookahead.
-    void estimate_with(Engine& lookahead) { lookahead_ = &lookahead; }
+    // From now on, the round also asks what may turn out to be needless. Guesses that have no total to beat get a
+    // budget from `lookahead`, and the tree of the best guess so far is chosen before its rivals are ruled out.
+    void speculate(Engine& lookahead) { lookahead_ = &lookahead; }
 
     // Works towards the position's tree, with `given` played first unless it is NO_CODE. True once all its guesses are
     // chosen, or it is proved not to exist.
@@ -163,6 +164,7 @@ private:
             if (estimate >= IMPOSSIBLE && (node.left == UNLIMITED || rank == 0)) break;
         }
         for (const auto& [each_budget, guesses] : wanted) ask(node, guesses, each_budget);
+        if (lookahead_ && breaks_ties && incumbent) choose_parts(node, incumbent->guess.code);
 
         Cost lower = IMPOSSIBLE;
         for (const Candidate& candidate : candidates) lower = std::min(lower, bound_of(candidate).lower);
