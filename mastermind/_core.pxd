@@ -75,6 +75,7 @@ cdef extern from "platform/control.hpp" namespace "mm" nogil:
     cdef cppclass Control:
         Control(Callback callback, void* context) except +
         void limit_time(double seconds)
+        void limit_work(uint64_t work)
 
 
 cdef extern from "board/kernel.hpp" namespace "mm" nogil:

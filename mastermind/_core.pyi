@@ -228,10 +228,11 @@ class Chooser:
         guess: int | None,
         workers: int,
         time_limit: float | None,
+        work: int = 0,
     ) -> tuple[int, int] | None:
         """A deep search's total and its first guess, which is `guess` unless that is None.
 
-        The result is None if time runs out.
+        The result is None if time runs out, or `work`. That is counted on one thread, unless 0.
         """
 
     def answer(

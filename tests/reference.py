@@ -280,6 +280,7 @@ class Model:
                 "best_guess": "".join(map(str, self.colors(best))),
                 "skill": (least - own) / weight,
                 "exact": True,
+                "possible": all(self.score(self.numbers(c), guess) == said for c, said in clues),
             }
             clues.append((self.colors(guess), response := self.score(guess, secret)))
             left = self.split(guess, left)[response]

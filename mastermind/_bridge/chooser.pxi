@@ -113,8 +113,10 @@ cdef class Chooser:
             pegs = ranker.climb_off_list(position.c, deref(job.c))
         return as_bytes(pegs.data(), self.board.c.slots)
 
-    def total(self, NativePosition position not None, guess, int workers, time_limit):
-        cdef Job job = self.start(position, workers, time_limit)
+    def total(self, NativePosition position not None, guess, int workers, time_limit,
+              uint64_t work=0):
+        cdef Job job = self.start(position, 1 if work else workers, time_limit)
+        job.c.limit_work(work)
         cdef Deep* deep = self.deep()
         cdef Code first = self.board.opening(guess)
         cdef optional[Best] best

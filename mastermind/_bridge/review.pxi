@@ -22,14 +22,15 @@ cdef extern from "deep/review.hpp" namespace "mm" nogil:
 NO_GUESS = NO_CODE
 
 
-cdef vector[LogRow] read_rows(Board board, bytes data, bint may_end_open) except *:
+cdef vector[LogRow] read_rows(Board board, bytes data) except *:
     cdef const LogRow* start = <const LogRow*>PyBytes_AsString(data)
     cdef vector[LogRow] rows
     cdef size_t index
     rows.assign(start, start + len(data) // sizeof(LogRow))
     for index in range(rows.size()):
-        is_last = index + 1 == rows.size() or not rows[index + 1].turn
-        if not (may_end_open and is_last and rows[index].guess == NO_CODE):
+        if rows[index].turn and (not index or rows[index].turn != rows[index - 1].turn + 1):
+            raise ValueError("the turns of a game must count from 0")
+        if rows[index].guess != NO_CODE:
             board.guess(rows[index].guess)
         if rows[index].response >= <uint32_t>board.c.responses:
             raise ValueError("not a response of this board")
@@ -38,7 +39,7 @@ cdef vector[LogRow] read_rows(Board board, bytes data, bint may_end_open) except
 
 def replay_log(Board board not None, bytes data not None, result):
     cdef Job job = Job()
-    cdef vector[LogRow] rows = read_rows(board, data, False)
+    cdef vector[LogRow] rows = read_rows(board, data)
     cdef Buffer out = sized(result, rows.size() * sizeof(Replayed))
     with nogil:
         c_replay_log(deref(board.c), rows, <Replayed*>out.c.buf, deref(job.c))
@@ -48,7 +49,7 @@ def prove_log(Chooser chooser not None, bytes data not None, wanted, result, dou
               int workers):
     cdef Job job = Job(workers)
     cdef Deep* deep = chooser.deep()
-    cdef vector[LogRow] rows = read_rows(chooser.board, data, True)
+    cdef vector[LogRow] rows = read_rows(chooser.board, data)
     cdef Buffer flags = sized(wanted, rows.size()), out = sized(result, rows.size() * sizeof(Proof))
     with nogil:
         c_prove_log(deref(deep), rows, <uint8_t*>flags.c.buf, seconds, <Proof*>out.c.buf,

@@ -1,7 +1,7 @@
 """Grading every row of a log, in batches of games on threads or an executor.
 
-All batches in a process share one `Grader`. The core proves most rows of a batch in one call: those
-for which the grader would go straight to `optimal`. The grader takes the others one by one.
+All batches in a process share one `Grader`. If it has proved the start of the game, the core proves
+a batch's rows in one call. The grader takes any other row by itself.
 """
 
 from __future__ import annotations
@@ -10,23 +10,27 @@ import math
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import numpy as np
 
 from .. import _core
 from ..rules.codec import Codec
 from ..rules.rules import from_spec
-from ..solver.grader import OPTIMAL, Grader, skill_and_luck
-from ..solver.position import before_any_clue
+from ..solver.grader import OPTIMAL, Grader, Verdict
+from ..solver.likeliest import verdict_by_chance
+from ..solver.position import before_any_clue, position_of
 from ..support.arguments import worker_count
 from ..support.progress import Progress, reporting_only_to
 from ..support.tasks import Job, Pace, task_threads
-from .log_reading import ROW, Array, Log
+from .log_reading import ROW, Array, Log, position_before
+
+ADDED = ("bits", "par", "best_guess", "skill", "luck", "exact", "possible")
 
 _PROOF = np.dtype([("least", "i8"), ("own", "i8"), ("best", "u8")])  # in `_native/deep/review.hpp`
 _VERDICT = np.dtype([("par", "f8"), ("expected", "f8"), ("best_guess", "u8"), ("exact", "?")])
+# For each row: whether it needs a verdict, and whether the core can give that; the weight of the
+# possibilities before it; and the rows that are left, if only the chance to win within them counts.
+_NEEDS = np.dtype([("graded", "?"), ("provable", "?"), ("weight", "u4"), ("last_rows", "u1")])
 _NO_VERDICT = (math.nan, math.nan, _core.NO_GUESS, False)
 
 _PROOF_SHARE = 0.1  # of the time limit; the grader continues a proof that takes longer
@@ -38,35 +42,42 @@ class _Batch:
 
     places: Array  # among all the rows
     rows: Array
-    weights: Array  # of the possibilities before the row
-    provable: Array
+    needs: Array
     threads: int
 
     def __call__(self, grader: Grader) -> Array:
-        seconds = math.inf if grader.seconds is None else _PROOF_SHARE * grader.seconds
-        proofs, search = np.zeros(len(self.rows), _PROOF), grader.chooser(OPTIMAL)
-        _core.prove_log(search, self.rows.tobytes(), self.provable, proofs, seconds, self.threads)
-        par, expected = proofs["least"] / self.weights, proofs["own"] / self.weights
+        proofs, needs = np.zeros(len(self.rows), _PROOF), self.needs
+        if grader.is_start_proved:
+            seconds = math.inf if grader.seconds is None else _PROOF_SHARE * grader.seconds
+            search, wanted = grader.chooser(OPTIMAL), needs["provable"].copy()
+            _core.prove_log(search, self.rows.tobytes(), wanted, proofs, seconds, self.threads)
+        par, expected = proofs["least"] / needs["weight"], proofs["own"] / needs["weight"]
         verdicts = np.rec.fromarrays([par, expected, proofs["best"], par > 0], _VERDICT)
         progress = Progress(0)
-
-        @cache
-        def grade(guess: int, *earlier: tuple[int, int, int]) -> tuple[Any, ...]:
+        for row in np.flatnonzero((par == 0) & needs["graded"]).tolist():
             progress.report()  # a quick search ends before the core would let it be stopped
-            left = before_any_clue(grader.rules)
-            for code, response, _turn in earlier:
-                left = left.after(code, response)
-            played = None if guess == _core.NO_GUESS else guess
-            return grader.verdict(left, played, self.threads) or _NO_VERDICT
-
-        for row in np.flatnonzero(par == 0).tolist():
-            guess, _response, turn = self.rows[row].tolist()
-            verdicts[row] = tuple(grade(guess, *self.rows[row - turn : row].tolist()))
+            verdicts[row] = tuple(self._verdict(grader, row) or _NO_VERDICT)
         return verdicts
+
+    def _verdict(self, grader: Grader, row: int) -> Verdict | None:
+        left, guess = position_before(grader.rules, self.rows, row), int(self.rows["guess"][row])
+        if guess == _core.NO_GUESS:
+            return grader.verdict(left, None, self.threads)
+        if not (rows_left := int(self.needs["last_rows"][row])):
+            return grader.verdict(left, guess, self.threads)
+        usual, code = grader.verdict(left, None, self.threads), grader.codec.decode(guess)
+        return usual and verdict_by_chance(
+            usual, position_of(left), code, rows_left, grader.seconds
+        )
 
 
 def grade_log(
-    codec: Codec, log: Log, seconds: float | None, workers: int | None, executor: Executor | None
+    codec: Codec,
+    log: Log,
+    limit: int | None,
+    seconds: float | None,
+    workers: int | None,
+    executor: Executor | None,
 ) -> dict[str, Array]:
     """Return the columns that `review` adds, in the order of `log.rows`.
 
@@ -77,32 +88,32 @@ def grade_log(
     extra = np.zeros(len(ends), ROW)
     extra["guess"], extra["turn"] = _core.NO_GUESS, log.rows["turn"][ends] + 1
     rows = np.insert(log.rows, ends + 1, extra)
-    after = np.insert(log.replayed, ends + 1, np.array((0, 0, 0, True), log.replayed.dtype))
-    before, is_later = np.roll(after, 1), rows["turn"] > 0
+    logged = np.insert(np.ones(len(log.rows), bool), ends + 1, False)
+
+    needs = np.zeros(len(rows), _NEEDS)
+    needs["graded"] = np.insert(~log.wasted, ends + 1, True)
+    weights = np.roll(np.insert(log.replayed["weight"], ends + 1, 0), 1)
+    needs["weight"] = np.where(rows["turn"] > 0, weights, codec.board.weight)
+    for rows_left in (1, 2) if limit else ():
+        needs["last_rows"][logged & (rows["turn"] + rows_left == limit)] = rows_left
+    allowed = np.insert(log.replayed["allowed"], ends + 1, True)
+    needs["provable"] = needs["graded"] & allowed & (needs["last_rows"] == 0)
 
     grader = Grader(from_spec(codec.spec), seconds)  # the user's own colors may not pickle
-    sizes, choices = np.unique(before["remaining"][is_later], return_inverse=True)
-    bits = np.array([grader.bits_for_quick_proof(size) for size in sizes.tolist()])
-    provable = is_later & (after["allowed"] > 0)
-    provable[is_later] &= after["bits"][is_later] >= bits[choices]
-    weights = np.where(is_later, before["weight"], codec.board.weight)
-    verdicts = _grade_rows(grader, rows, weights, provable, workers, executor)
+    verdicts = _grade_rows(grader, rows, needs, workers, executor)
+    graded = np.flatnonzero(needs["graded"])  # a wasted turn has the position of the next of these
+    verdicts = verdicts[graded[graded.searchsorted(np.arange(len(rows)))]]
 
-    played = rows["guess"] != _core.NO_GUESS
-    next_par = np.where(log.won, 0, np.roll(verdicts["par"], -1)[played])
-    par, expected, best_guess, exact = (verdicts[name][played] for name in _VERDICT.names or ())
-    skill, luck = skill_and_luck(par, expected - par, next_par)
-    columns = {"bits": log.replayed["bits"], "par": par, "best_guess": best_guess}
-    return {**columns, "skill": skill, "luck": luck, "exact": exact}
+    next_par = np.where(log.won, 0, np.roll(verdicts["par"], -1)[logged])
+    par, expected, best_guess, exact = (verdicts[name][logged] for name in _VERDICT.names or ())
+    skill = np.where(log.wasted, -1, par - expected)
+    luck = np.where(log.wasted, 0, par - 1 - next_par - skill)
+    figures = log.replayed["bits"], par, best_guess, skill, luck, exact, log.replayed["possible"]
+    return dict(zip(ADDED, figures, strict=True))
 
 
 def _grade_rows(
-    grader: Grader,
-    rows: Array,
-    weights: Array,
-    provable: Array,
-    workers: int | None,
-    executor: Executor | None,
+    grader: Grader, rows: Array, needs: Array, workers: int | None, executor: Executor | None
 ) -> Array:
     verdicts, threads = np.empty(len(rows), _VERDICT), worker_count(workers)
     places, ends = _similar_games_together(rows)
@@ -114,15 +125,15 @@ def _grade_rows(
             return None
         end = ends[ends.searchsorted(min(sent + pace.size(job.share), len(rows)))]
         at, sent = places[sent:end], end
-        return _Batch(at, rows[at], weights[at], provable[at], each)
+        return _Batch(at, rows[at], needs[at], each)
 
     with ExitStack() as stack:
         if executor is None and 1 < threads <= len(ends):
             each, executor = 1, stack.enter_context(ThreadPoolExecutor(threads, "review"))
+        if len(rows):  # Every batch needs the first position, so it is solved beforehand.
+            with reporting_only_to(Progress(len(rows)).report):
+                grader.verdict(before_any_clue(grader.rules), None, threads)
         job = stack.enter_context(Job(executor, grader, len(rows)))
-        if len(rows):  # Every batch needs the first position, so all threads solve it beforehand.
-            with reporting_only_to(job.report):
-                grader.verdict(before_any_clue(grader.rules), int(rows["guess"][0]), threads)
         for batch, found, seconds in job.results(next_batch, ahead=2):
             verdicts[batch.places] = found
             pace.record(len(found), seconds)

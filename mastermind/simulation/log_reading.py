@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import reduce
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -15,93 +16,138 @@ from .. import _core
 from ..rules.rules import Rules, codec_of
 from ..solver.contradiction import ContradictionError, contradiction
 from ..solver.position import before_any_clue
+from ..solver.possibilities import Possibilities
 from ..support.escaping import printable
-from ..text.logs import COLUMNS, cell_code, response_reader
+from ..text.logs import COLUMNS, GAME_KEYS, cell_code, response_reader, usual_names
 from .frames import code_column, response_columns
 
 Array = NDArray[Any]
+Problem = Callable[[int], str | ValueError]  # says what is wrong with a row
 
 # The structs of `_native/deep/review.hpp`.
 ROW = np.dtype([("guess", "u8"), ("response", "u4"), ("turn", "u4")])
 _REPLAYED = np.dtype(
-    [("bits", "f8"), ("remaining", "u4"), ("weight", "u4"), ("allowed", "u4")], align=True
+    [("bits", "f8"), ("remaining", "u4"), ("weight", "u4"), ("allowed", "?"), ("possible", "?")],
+    align=True,
 )
 
 _EMPTY = _core.NO_GUESS  # stands for an empty cell, and is above every code
 _LISTS = (list, np.ndarray)
-_GAME_KEYS = ("game", "algorithm")  # the columns that tell games apart
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _CURE = "check the rules, or correct or drop the column"
+_MOST_LISTED = 20  # bad games in one error
 
 
 class Log:
     """The games of a frame, checked against the rules and replayed.
 
     The arrays have an item for each row. A game's rows are adjacent there, and in order of play.
-    Each check marks all the rows at fault, and `_refuse` names the first one's game and turn.
+    Each check marks all the rows at fault. A game is blamed for the first check that it fails,
+    since one fault may cause others. A wasted turn or an unreadable row has the guess `NO_GUESS`.
 
     Attributes:
         order: The place of each row in the frame.
         rows: The guess, the response and the turn from 0, as the core takes them.
         is_last: Whether the row is the last of its game.
+        wasted: Whether the row has no guess.
         won: Whether the response is the win.
         replayed: The `bits` that the guess tells on average; the number and the weight of the
-            possibilities after it; and whether it is `allowed` to an algorithm.
+            possibilities after it; whether it is `allowed` to an algorithm, and `possible`.
     """
 
-    def __init__(self, rules: Rules, frame: pd.DataFrame) -> None:
+    def __init__(self, rules: Rules, frame: pd.DataFrame, limit: int | None = None) -> None:
         self._rules, self._codec = rules, codec_of(rules)
         frame = _usual_columns(frame, list(self._codec.scoring.counts))
-        self._keys = [key for key in _GAME_KEYS if key in frame]
+        self._keys = [key for key in GAME_KEYS if key in frame]
         games = frame.groupby(self._keys, sort=False, observed=True, dropna=False).ngroup()
         turns = _numbers(frame["turn"]) if "turn" in frame else frame.index
         self.order = np.lexsort((turns, games))
         self._frame, games = frame.iloc[self.order], games.iloc[self.order]
+        self._games = games.to_numpy()
+        self._faults: dict[int, tuple[int, ValueError]] = {}  # a row and its error, by game
 
         self.rows = rows = np.empty(len(frame), ROW)
         rows["turn"] = games.groupby(games).cumcount()
         self.is_last = np.roll(rows["turn"] == 0, -1)
-        self._first_turn = 0 if "turn" in frame and 0 in turns else 1
+        counts_from_0 = "turn" in frame and 2 * np.sum(turns == 0) > self.is_last.sum()
+        self._first_turn = 0 if counts_from_0 else 1
+        self._check_names()
         self._check_turns()
-        rows["guess"] = self._read("guess", self._guess)
-        rows["response"] = self._read("response", self._response_reader())
-        self.won = rows["response"] == self._codec.indices[self._codec.win]
+        self._read_clues()
+        self.wasted = rows["guess"] == _EMPTY
+        self.won = (rows["response"] == self._codec.indices[self._codec.win]) & ~self.wasted
 
         self.replayed = np.zeros(len(rows), _REPLAYED)
         _core.replay_log(self._codec.core_board(), rows.tobytes(), self.replayed)
-        self._check_play()
-        self._check_secrets()
+        self._check_play(limit)
         counts = response_columns(self._codec, rows["response"])
         for name in self._codec.scoring.counts:
-            self._check_count(name, counts[name])
-        self._check_count("remaining", self.replayed["remaining"])
+            self._check_count(name, counts[name], ~self.wasted)
+        self._check_count("remaining", self.replayed["remaining"], True)
+
+    def refuse_bad_games(self) -> None:
+        """Raise one error that lists the bad games, if there are any. It has the first's type."""
+        if not (faults := sorted(self._faults.values(), key=itemgetter(0))):
+            return
+        lines = [f"game {self._name(row)}, {error}" for row, error in faults[:_MOST_LISTED]]
+        if more := len(faults) - len(lines):
+            lines.append(f"and {more:,} more")
+        if len(faults) < self.is_last.sum():
+            lines.append("To review the other games, pass skip_bad=True or --skip-bad.")
+        error = faults[0][1]
+        error.args = ("\n".join(map(printable, lines)),)
+        raise error
+
+    def skip_bad_games(self) -> list[tuple[Any, str]]:
+        """Leave out the bad games, and return each one's `game` with the reason."""
+        skipped = []
+        for row, error in sorted(self._faults.values(), key=itemgetter(0)):
+            game, *players = (_plain(self._frame[key].iloc[row]) for key in self._keys)
+            skipped.append((game, printable(", ".join(map(str, [*players, error])))))
+        sound = ~np.isin(self._games, list(self._faults))
+        self.order, self.rows, self._games = self.order[sound], self.rows[sound], self._games[sound]
+        self.is_last, self.won, self.wasted = (
+            self.is_last[sound],
+            self.won[sound],
+            self.wasted[sound],
+        )
+        self.replayed, self._frame = self.replayed[sound], self._frame[sound]
+        return skipped
 
     def to_frame(self) -> pd.DataFrame:
         """Return the games with all the usual columns. Only a game that was won has a secret."""
         codec, rows = self._codec, self.rows
         secrets = self._least_of_game(np.where(self.won, rows["guess"], np.uint64(_EMPTY)))
+        responses = pd.DataFrame(response_columns(codec, rows["response"]))
+        if self.wasted.any():
+            responses = responses.convert_dtypes()[~self.wasted]  # the counts may then be missing
         columns = {
             "game": self._frame["game"].array,
             "turn": rows["turn"].astype(np.int64) + 1,
             "secret": code_column(codec, secrets),
             "guess": code_column(codec, rows["guess"]),
-            **response_columns(codec, rows["response"]),
+            **dict(responses.reindex(range(len(rows))).items()),
             "remaining": self.replayed["remaining"].astype(np.int64),
         }
         return pd.DataFrame(columns)
 
-    def _read(self, name: str, read: Callable[[Any], int], needed: bool = True) -> Array:
-        """Return the integer for each cell of a column. Each distinct cell is read once."""
+    def _read(self, name: str, read: Callable[[Any], int], checked: Array | bool = True) -> Array:
+        """Return the integer for each cell of a column. Each distinct cell is read once.
+
+        A cell that cannot be read counts as empty, and is a fault in the rows that are `checked`.
+        """
+        if name not in self._frame:
+            return np.full(len(self.rows), _EMPTY, np.uint64)
         choices, cells = _distinct(self._frame[name])
         values = np.full(len(cells) + 1, _EMPTY, np.uint64)  # the last is for NaN
         problems = {}
         for index, cell in enumerate(cells):
             try:
-                if not isinstance(cell, str) or cell:
+                if not isinstance(cell, str) or cell.strip():
                     values[index] = read(cell)
             except (TypeError, ValueError) as error:
                 problems[index] = f"the {name} {_shown(cell)}: {error}"
-        faults = values[choices] == _EMPTY if needed else np.isin(choices, list(problems))
-        self._refuse(faults, lambda row: problems.get(choices[row], f"the {name} is missing"))
+        self._blame(np.isin(choices, list(problems)) & checked, lambda row: problems[choices[row]])
         return values[choices]
 
     def _guess(self, cell: Any) -> int:
@@ -120,11 +166,27 @@ class Log:
 
         return index
 
+    def _check_names(self) -> None:
+        """Find the rows without a game. Only a gap in its turns would show which game lacks one."""
+        names = self._frame["game"]
+        errors = [name for name in names.unique() if _SPREADSHEET_ERROR.fullmatch(str(name))]
+        nameless = _is_empty(names) | names.isin(errors).to_numpy()
+
+        def problem(row: int) -> str:
+            cell = _shown(names.iloc[row])
+            return f"row {self.order[row] + 1} of the log has no game: its cell is {cell}"
+
+        if nameless.any() and "turn" not in self._frame:
+            raise ValueError(problem(int(nameless.argmax())))
+        self._blame(nameless, lambda row: ValueError(problem(row)))
+
     def _check_turns(self) -> None:
-        """Refuse a turn that is missing or repeated. A log may count from 0 or from 1."""
+        """Find a turn that is missing or repeated. A log may count from 0 or from 1."""
         if "turn" in self._frame:
             given, due = self._read("turn", _count), self.rows["turn"] + self._first_turn
-            self._refuse(
+            self._blame(given == _EMPTY, lambda row: "the turn is missing")
+            self._blame(given < self._first_turn, lambda row: "most games have no turn 0")
+            self._blame(
                 given != due,
                 lambda row: (
                     "the log has no row for this turn"
@@ -133,82 +195,103 @@ class Log:
                 ),
             )
 
-    def _check_play(self) -> None:
-        """Refuse a row after a win, a forbidden guess, and a response that leaves nothing."""
-        late = np.roll(self.won & ~self.is_last, 1)
-        self._refuse(late, lambda row: "the game was won in the turn before")
-        doubtful = (self.replayed["allowed"] == 0) | (self.replayed["remaining"] == 0)
-        for row in np.flatnonzero(doubtful).tolist():
-            self._check_clue(row)
+    def _read_clues(self) -> None:
+        """Fill in the guesses and the responses. A secret gives those that the log lacks."""
+        guesses = self._read("guess", self._guess, ~_is_empty(self._frame["response"]))
+        played = guesses != _EMPTY
+        logged = self._read("response", self._response_reader(), played)
+        responses = self._responses_of_secrets(guesses, logged)
+        self._blame(played & (responses == _EMPTY), lambda row: "the response is missing")
+        played &= responses != _EMPTY
+        self.rows["guess"] = np.where(played, guesses, np.uint64(_EMPTY))
+        self.rows["response"] = np.where(played, responses, 0)
 
-    def _check_clue(self, row: int) -> None:
-        """Play a row again, to say what is wrong. A player may play more than an algorithm may."""
-        codec, played = self._codec, self.rows[row - int(self.rows["turn"][row]) : row + 1].tolist()
-        *earlier, (guess, response) = ((code, codec.responses[at]) for code, at, _turn in played)
-        before, text = before_any_clue(self._rules).narrow(earlier), codec.text(guess)
-        try:
-            before.check_allowed(guess)
-        except ValueError as error:
-            raise ValueError(self._located(row, f"the guess {text!r}: {error}")) from None
-        if not self.replayed["remaining"][row]:
-            found = contradiction(before, [(guess, response)])
-            reason = codec.objection(response, guess) or "no secret fits it and the turns before"
-            if found.unlisted:
-                reason += "; the secret may be missing from the list"
-            problem = f"the response {codec.scoring.write(response)} to {text} is impossible"
-            message = self._located(row, f"{problem}: {reason}")
-            raise ContradictionError(message, found.suspects, found.all_unlisted)
-
-    def _check_secrets(self) -> None:
-        """Refuse a secret that does not give the responses. One row may name it for its game."""
-        if "secret" not in self._frame:
-            return
-        codec, guesses, logged = self._codec, self.rows["guess"], self.rows["response"]
-        given = self._read("secret", self._secret, needed=False)
+    def _responses_of_secrets(self, guesses: Array, logged: Array) -> Array:
+        """Return the secret's responses, or else those logged. One row may name a game's secret."""
+        codec, given = self._codec, self._read("secret", self._secret)
         secrets = self._least_of_game(given)
 
         def text(codes: Array, row: int) -> str:
             return codec.text(int(codes[row]))
 
-        self._refuse(
+        self._blame(
             (given != secrets) & (given != _EMPTY),
             lambda row: f"the game has two secrets, {text(secrets, row)} and {text(given, row)}",
         )
-        known, right = secrets != _EMPTY, logged.copy()
+        known, right = (secrets != _EMPTY) & (guesses != _EMPTY), logged.copy()
         right[known] = [*map(codec.board.respond, guesses[known].tolist(), secrets[known].tolist())]
-        self._refuse(
-            right != logged,
+        self._blame(
+            (right != logged) & (logged != _EMPTY),
             lambda row: (
                 f"the secret {text(secrets, row)} responds to {text(guesses, row)} with "
                 f"{codec.response_text(right[row])}, not {codec.response_text(logged[row])}; "
                 f"{_CURE} 'secret'"
             ),
         )
+        return right
 
-    def _check_count(self, name: str, right: Array) -> None:
-        if name in self._frame:
-            given = self._read(name, _count, needed=False)
-            self._refuse(
-                (given != right) & (given != _EMPTY),
-                lambda row: (
-                    f"{name} is {right[row]}, and the log says {given[row]}; {_CURE} {name!r}"
-                ),
-            )
+    def _check_play(self, limit: int | None) -> None:
+        """Find a row after the end, a forbidden guess, and a response that leaves nothing."""
+        late = np.roll(self.won & ~self.is_last, 1)
+        self._blame(late, lambda row: "the game was won in the turn before")
+        if limit is not None:
+            self._blame(self.rows["turn"] >= limit, lambda row: f"the limit on rows is {limit}")
+        doubtful = ~self.replayed["allowed"] | (self.replayed["remaining"] == 0)
+        for row in np.flatnonzero(doubtful).tolist():
+            if self._games[row] not in self._faults and (error := self._clue_error(row)):
+                self._faults[self._games[row]] = row, error
+
+    def _clue_error(self, row: int) -> ValueError | None:
+        """Play a row again, to say what is wrong. A player may play more than an algorithm may."""
+        codec, (guess, index, _turn) = self._codec, self.rows[row].tolist()
+        before, response = position_before(self._rules, self.rows, row), codec.responses[index]
+        try:
+            before.check_allowed(guess)
+        except ValueError as error:
+            return ValueError(self._located(row, f"the guess {codec.text(guess)!r}: {error}"))
+        if self.replayed["remaining"][row]:
+            return None
+        found = contradiction(before, [(guess, response)])
+        reason = codec.objection(response, guess) or "no secret fits it and the turns before"
+        if found.unlisted:
+            reason += "; the secret may be missing from the list"
+        clue = f"the response {codec.scoring.write(response)} to {codec.text(guess)}"
+        message = self._located(row, f"{clue} is impossible: {reason}")
+        return ContradictionError(message, found.suspects, found.all_unlisted)
+
+    def _check_count(self, name: str, right: Array, checked: Array | bool) -> None:
+        given = self._read(name, _count, checked)
+        self._blame(
+            (given != right) & (given != _EMPTY) & checked,
+            lambda row: f"{name} is {right[row]}, and the log says {given[row]}; {_CURE} {name!r}",
+        )
 
     def _least_of_game(self, values: Array) -> Array:
         """Return for each row the least of the values that its game has."""
-        games = np.cumsum(self.rows["turn"] == 0)
-        return pd.Series(values).groupby(games).transform("min").to_numpy()
+        return pd.Series(values).groupby(self._games).transform("min").to_numpy()
 
-    def _refuse(self, faults: Array, problem: Callable[[int], str]) -> None:
-        if faults.any():
-            row = int(faults.argmax())
-            raise ValueError(self._located(row, problem(row)))
+    def _blame(self, faults: Array, problem: Problem) -> None:
+        for row in np.flatnonzero(faults).tolist():
+            if self._games[row] not in self._faults:
+                found = problem(row)
+                error = ValueError(self._located(row, found)) if isinstance(found, str) else found
+                self._faults[self._games[row]] = row, error
 
     def _located(self, row: int, problem: str) -> str:
-        game = " of ".join(str(self._frame[key].iloc[row])[:60] for key in self._keys)
-        turn = self.rows["turn"][row] + self._first_turn
-        return printable(f"game {game}, turn {turn}: {problem}")
+        return f"turn {self.rows['turn'][row] + self._first_turn}: {problem}"
+
+    def _name(self, row: int) -> str:
+        return " of ".join(str(self._frame[key].iloc[row])[:60] for key in self._keys)
+
+
+def position_before(rules: Rules, rows: Array, row: int) -> Possibilities:
+    """Return the possibilities that the earlier rows of a row's game leave."""
+    earlier, responses = (
+        rows[row - int(rows["turn"][row]) : row].tolist(),
+        codec_of(rules).responses,
+    )
+    clues = [(guess, responses[index]) for guess, index, _turn in earlier if guess != _EMPTY]
+    return before_any_clue(rules).narrow(clues)
 
 
 def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
@@ -247,26 +330,38 @@ def _usual_columns(frame: pd.DataFrame, counts: list[str]) -> pd.DataFrame:
     if frame.columns.nlevels > 1:
         raise ValueError("a log has one level of columns; SelfGame.play gives one with moves=True")
     frame = with_index_as_columns(frame)
-    usual = frame.loc[:, frame.columns.isin(COLUMNS)].reset_index(drop=True)
-    if twice := list(usual.columns[usual.columns.duplicated()]):
-        raise ValueError(f"the log has two columns named {twice[0]!r}")
+    names = pd.Index(usual_names(list(frame.columns)), dtype=object, tupleize_cols=False)
+    usual = frame.set_axis(names, axis=1).loc[:, names.isin(COLUMNS)].reset_index(drop=True)
     if "response" not in usual and counts and set(counts) <= set(usual):
-        texts = (usual[name].astype(str) for name in counts)
-        usual["response"] = reduce(lambda blacks, whites: blacks + " " + whites, texts)
+        usual["response"] = [*map(_counts_text, *(usual[name].tolist() for name in counts))]
+    if "response" not in usual and "secret" in usual:
+        usual["response"] = ""
     if missing := [name for name in ("game", "guess", "response") if name not in usual]:
         has = ", ".join(map(_shown, frame.columns[:10])) or "none"
-        needs = "it needs game, guess, and response or else blacks and whites"
-        raise ValueError(f"the log has no column {missing[0]!r}: {needs}, and has {has}")
-    if (nameless := usual["game"].isna() | usual["game"].isin([""])).any():
-        raise ValueError(f"row {nameless.argmax() + 1} of the log has no game")
+        needs = "it needs game, guess, and one of: response; blacks and whites; secret"
+        raise ValueError(f"the log has no column {missing[0]!r}: {needs}. It has {has}")
     return usual
+
+
+def _counts_text(*counts: Any) -> str:
+    """Join counts into a response. pandas holds them as floats if a cell of theirs is empty."""
+    texts = ["?" if pd.isna(count) or count == "" else str(count) for count in counts]
+    return "" if set(texts) == {"?"} else " ".join(text.removesuffix(".0") for text in texts)
+
+
+def _is_empty(column: pd.Series[Any]) -> Array:
+    choices, cells = _distinct(column)
+    is_blank = [isinstance(cell, str) and not cell.strip() for cell in cells]
+    return np.array([*is_blank, True])[choices]  # the last is for NaN
 
 
 def _distinct(column: pd.Series[Any]) -> tuple[Array, list[Any]]:
     """Return each cell's index among the distinct cells, or -1 if it is NaN; and those cells."""
-    cells = (tuple(cell) if isinstance(cell, _LISTS) else cell for cell in column.tolist())
+    if column.dtype == object:
+        cells = (tuple(cell) if isinstance(cell, _LISTS) else cell for cell in column.tolist())
+        column = pd.Series(np.fromiter(cells, object), dtype=object)
     try:
-        choices, distinct = pd.factorize(np.fromiter(cells, object))
+        choices, distinct = pd.factorize(column)
     except TypeError:  # the colors themselves cannot be hashed
         return np.arange(len(column)), column.tolist()
     return choices, list(distinct)
@@ -285,4 +380,8 @@ def _count(cell: Any) -> int:
 
 
 def _shown(cell: Any) -> str:
-    return printable(repr(cell.item() if isinstance(cell, np.generic) else cell)[:60])
+    return printable(repr(_plain(cell))[:60])
+
+
+def _plain(cell: Any) -> Any:
+    return cell.item() if isinstance(cell, np.generic) else cell

@@ -20,9 +20,9 @@ class Grade:
     and `exact` come from one search, which takes the longest. With weights, every mean counts each
     secret by its chance.
 
-    An estimate comes from a weaker strategy than the best. So `expected_guesses` errs on the high
-    side, and `guesses_lost`, a difference of two estimates, may err on either. If no estimate was
-    possible, for lack of time or because the position is too large, both are NaN.
+    An estimate comes from weaker strategies than the best. So `expected_guesses` is never below the
+    position's true optimum, and `guesses_lost` may err on either side. If no estimate was possible,
+    for lack of time or because the position is too large, both are NaN.
     """
 
     def __init__(self, left: Possibilities, guess: int, seconds: float | None) -> None:

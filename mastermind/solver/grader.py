@@ -1,16 +1,22 @@
-"""Par, skill and luck: the search behind grades, the coach and reviews.
+"""Par: the search behind grades, the coach and reviews.
 
-Every mean here is that of games that a real strategy plays against all the possibilities. So it is
-never below the true optimum. The strategy is `optimal` where that is quick, else `lookahead`, else
-`entropy`. If even that takes too long, there is no estimate.
+Par is the mean of the games that a real strategy plays against all the possibilities. So it is
+never below the true optimum. The strategy is `optimal` if that finishes, else `lookahead`, else
+`entropy`. If even that would take too long, there is no estimate.
+
+The work of a search depends on its threads and on what its cache holds. So a search whose work is
+counted runs on one thread with an empty cache, and whether it finishes depends only on its clues.
+Once the start of the game is proved, no later position is much harder. Their work is then not
+counted, and they share one cache, which is what makes a large log of a small board quick.
 """
 
 from __future__ import annotations
 
 import math
 import time
+from collections import Counter
 from collections.abc import Collection
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import Any, NamedTuple
 
 from .. import _core
@@ -21,27 +27,23 @@ from ..support.arguments import worker_count
 from ..support.progress import reporting_to
 from .algorithms import Lookahead, Optimal, Strategy, make_chooser
 from .measure import Measure
-from .possibilities import Possibilities
+from .possibilities import ExactPossibilities, Possibilities
 
-# The size of a job is counted in pairs: its possibilities times its allowed guesses.
-_QUICK_PAIRS = 2 * 10**6  # `entropy` takes milliseconds up to here, so the time limit is waived
-_OPTIMAL_PAIRS = 26 * 10**6
-_LOOKAHEAD_PAIRS = 2 * 10**9
+# In the units of the core's `WorkMeter`, of which a second has about two billion.
+_WORK, _OPENING_WORK = 2 * 10**8, 10**9  # all games share the opening, so it gets more
+_OPTIMAL_CODES, _LOOKAHEAD_CODES = 500, 4000  # `_WORK` is seldom enough for more possibilities
+_COUNTED_MEMORY = 4 * 10**8  # the same on every machine, since it decides which tables are built
+
+# Larger jobs are not begun. They are counted in pairs: possibilities times allowed guesses.
+_OPTIMAL_PAIRS, _LOOKAHEAD_PAIRS = 26 * 10**6, 2 * 10**9
+_FEW = 100  # possibilities, for which both are tried on any board
 _ENTROPY_PAIRS, _STANDARD_ENTROPY_PAIRS = 2 * 10**10, 10**12  # these two only without a time limit
 _ENTROPY_POSSIBILITIES = 10**7  # this bounds the memory of its tree
 
-# A deep search's time grows exponentially with the length of the game.
-_FEW = 20  # possibilities, for which the length does not matter
-_OPTIMAL_WORST, _LOOKAHEAD_WORST = 8, 12  # the longest game that `entropy` may have
-_OPTIMAL_DEPTH = 4.5  # guesses, if each gave as many bits as the best one here
-
-# Weights make the deep searches many times slower. These limits keep them to seconds.
-_WEIGHTED_LOOKAHEAD_PAIRS = 4 * 10**7
-_WEIGHTED_OPTIMAL_WORK = 5 * 10**8  # pairs × 10^depth, which fits measured times on many boards
-
+_QUICK_PAIRS = 2 * 10**6  # `entropy` takes milliseconds up to here, so the time limit is waived
 _SHARE = 0.6  # of the time left that one step may use, so that the next has some too
 
-ENTROPY, LOOKAHEAD, OPTIMAL = Measure("entropy"), Lookahead(), Optimal()
+ENTROPY, OPTIMAL = Measure("entropy"), Optimal()
 
 
 class Verdict(NamedTuple):
@@ -57,14 +59,8 @@ class Verdict(NamedTuple):
         return self.expected - self.par
 
 
-def skill_and_luck(par: Any, loss: Any, next_par: Any, one_guess: int = 1) -> tuple[Any, Any]:
-    """Split the guesses that a turn saved against par. It takes numbers or arrays, in any unit."""
-    skill = 0 - loss  # not `-loss`, which would be -0.0 for a best guess
-    return skill, par - one_guess - next_par - skill
-
-
 class OutOfTime(Exception):
-    pass
+    """A search has used up its time or its work."""
 
 
 class _Play(NamedTuple):
@@ -72,177 +68,159 @@ class _Play(NamedTuple):
 
     total: int  # of weight × guesses
     opening: int
-    worst: int = 0  # known only for `entropy`
 
 
 class Grader:
-    """Grades guesses under one set of rules, and keeps what it learns for the next grade.
+    """Grades guesses under one set of rules, and keeps each result for the next grade.
 
-    Each deep search keeps its cache, in which symmetric positions share an entry. The results for
-    larger positions are also remembered by their clues, so a grader must not get two positions
-    that have the same clues and different possibilities. Threads may share a grader.
+    Threads may share a grader.
 
     Args:
         rules: The rules of every position: this very object, and not an equal one.
-        seconds: The time limit of one grade, or None.
+        seconds: The time limit of one grade, or None to count work instead.
+        counts_work: Whether to count work under a time limit too.
     """
 
-    def __init__(self, rules: Rules, seconds: float | None) -> None:
+    def __init__(self, rules: Rules, seconds: float | None, counts_work: bool = False) -> None:
         self.rules, self.seconds = rules, seconds
+        self.counts_work = counts_work or seconds is None
+        self.is_start_proved = False  # as far as that has been tried
+        self.known: dict[tuple[Any, ...], _Play | None] = {}
         self._searches: dict[Strategy, _core.Chooser] = {}
-        self.known: dict[tuple[Any, ...], dict[Any, Any]] = {}  # what was found after some clues
 
     @property
     def codec(self) -> Codec:
         return codec_of(self.rules)
 
     def __getstate__(self) -> dict[str, Any]:
-        known = {clues: found.copy() for clues, found in self.known.copy().items()}
-        return {**vars(self), "_searches": {}, "known": known}
+        return {**vars(self), "_searches": {}, "known": self.known.copy()}
 
     def verdict(
         self, left: Possibilities, guess: int | None, workers: int | None = None
     ) -> Verdict | None:
         """Grade `guess`, or the best guess if that is None. Return None if there is no estimate."""
-        if self.codec.is_large:
+        if self.codec.is_large or not self._may_estimate(left):
             return None
-        return _Grading(self, left, guess, worker_count(workers)).verdict()
+        return _Grading(self, left, worker_count(workers)).verdict(guess)
+
+    def proves_start(self) -> bool:
+        """Try `optimal` on the start of the game, unless that was done."""
+        return _Grading(self, ExactPossibilities(self.rules), 1).is_proved()
 
     def chooser(self, strategy: Strategy) -> _core.Chooser:
+        """Return the search that all positions share."""
         if strategy not in self._searches:
             self._searches.setdefault(strategy, make_chooser(strategy, self.codec))
         return self._searches[strategy]
 
-    def bits_for_quick_proof(self, size: int) -> float:
-        """Return the bits that a guess must give for `optimal` to be tried before any estimate.
-
-        Only under other rules can a small position, or one with many bits, have long games.
-        """
-        is_short = size <= _FEW or self.codec.is_standard
-        return self.bits_for_proof(size) if is_short and self.may_search(size) else math.inf
-
-    def bits_for_proof(self, size: int) -> float:
-        if size <= _FEW or size <= len(self.rules.responses):
-            return 0
-        if (pairs := self.pairs(size)) > _OPTIMAL_PAIRS:
-            return math.inf
-        depth = _OPTIMAL_DEPTH
-        if self.codec.weighted:
-            if size == self.rules.size:  # symmetric weights leave only a few openings to try
-                pairs = size * len(_core.distinct_openings(self.codec.core_board()))
-            depth = min(depth, math.log10(_WEIGHTED_OPTIMAL_WORK / pairs))
-        return math.log2(size) / depth
-
-    def may_search(self, size: int) -> bool:
-        is_slow = size > _FEW and self.codec.weighted
-        limit = _WEIGHTED_LOOKAHEAD_PAIRS if is_slow else _LOOKAHEAD_PAIRS
-        return size <= 3 or self.pairs(size) <= limit
-
-    def may_estimate(self, left: Possibilities) -> bool:
+    def _may_estimate(self, left: Possibilities) -> bool:
         codec, size = self.codec, left.size
         limit = _STANDARD_ENTROPY_PAIRS if codec.is_standard else _ENTROPY_PAIRS
         if codec.hard and codec.guesses.spans_board:  # a kept peg leaves its slot no choice
             kept = {slot for _, marks in left.clues for slot, m in enumerate(marks) if m == RIGHT}
             limit *= len(codec.colors) ** len(kept)
-        is_bounded = self.seconds is not None or self.pairs(size) <= limit
+        is_bounded = self.seconds is not None or size * codec.guess_count(size) <= limit
         return size <= _ENTROPY_POSSIBILITIES and is_bounded
-
-    def pairs(self, size: int) -> int:
-        return size * self.codec.guess_count(size)
 
 
 class _Grading:
     """The work on one grade, whose clock starts when it is made."""
 
-    def __init__(
-        self, grader: Grader, left: Possibilities, guess: int | None, workers: int
-    ) -> None:
-        self._grader, self._left, self._guess, self._workers = grader, left, guess, workers
-        self._size, self._deadline = left.size, deadline_after(grader.seconds)
-        self._known = grader.known.setdefault(left.clues, {}) if left.size > _FEW else {}
+    def __init__(self, grader: Grader, left: Possibilities, workers: int) -> None:
+        self._grader, self._left, self._workers = grader, left, workers
+        self._key = left.clues, left.size  # a user may have replaced the possibilities
+        self._is_start = self._key == ((), grader.rules.size)
+        self._pairs = left.size * left.codec.guess_count(left.size)
+        self._deadline = deadline_after(grader.seconds)
 
-    def verdict(self) -> Verdict | None:
-        grader = self._grader
-        if self._best_gives(grader.bits_for_quick_proof(self._size)):
-            return self._search_deeply(worst=0) or self._estimate()
-        # `entropy` comes first, as it shows how long the games are. With a time limit it also
-        # grades the guess first, to have an estimate to fall back on.
-        if not grader.may_estimate(self._left):
+    def verdict(self, guess: int | None) -> Verdict | None:
+        is_timed = self._grader.seconds is not None and self._pairs > _QUICK_PAIRS
+        if is_timed and not self._compare(guess, ENTROPY, ENTROPY):  # to have one to fall back on
             return None
-        games = self._play(ENTROPY, None, self._estimate_deadline())
-        if games is None or (grader.seconds is not None and self._estimate() is None):
-            return None
-        return self._search_deeply(games.worst) or self._estimate()
+        middle = (Lookahead(1), ENTROPY) if self._grader.counts_work else (Lookahead(), Lookahead())
+        choices = (OPTIMAL, OPTIMAL), middle, (ENTROPY, ENTROPY)
+        return next(filter(None, (self._compare(guess, *choice) for choice in choices)), None)
 
-    def _search_deeply(self, worst: int) -> Verdict | None:
-        """Try the deep searches that should end soon, given `entropy`'s longest game."""
-        grader = self._grader
-        if worst > _LOOKAHEAD_WORST or not grader.may_search(self._size):
+    def is_proved(self) -> bool:
+        return self._play(OPTIMAL, None) is not None
+
+    def _compare(self, guess: int | None, strategy: Strategy, follower: Strategy) -> Verdict | None:
+        """Take par and the best guess from `strategy`, and play `follower` after both guesses.
+
+        A weak follower wastes about as much after one as after the other, so the loss is close.
+        """
+        if not (best := self._play(strategy, None)):
             return None
-        may_prove = worst <= _OPTIMAL_WORST and self._best_gives(grader.bits_for_proof(self._size))
-        for strategy in (OPTIMAL, LOOKAHEAD) if may_prove else (LOOKAHEAD,):
-            now = time.monotonic()
-            if verdict := self._compare(strategy, now + _SHARE * (self._deadline - now)):
-                return verdict
+        par, best_guess, loss = *best, 0
+        if guess is not None and (opening := self._first_symmetric(guess)) != best_guess:
+            rival = best if follower == strategy else self._play(follower, best_guess)
+            if not (rival and (own := self._play(follower, opening))):
+                return None
+            loss = max(own.total - rival.total, 0)
+            if own.total < rival.total:  # the strategy overlooked this guess, or may not play it
+                par, best_guess = min(par, own.total), guess
+        weight = self._left.weight
+        return Verdict(par / weight, (par + loss) / weight, best_guess, strategy is OPTIMAL)
+
+    def _first_symmetric(self, guess: int) -> int:
+        """Turn an opening such as `dbcb` into `aabc`, so that all such are played only once."""
+        codec = self._left.codec
+        if not (self._is_start and codec.is_standard):
+            return guess
+        counts = sorted(Counter(codec.numbers(guess)).values(), reverse=True)
+        pegs = [codec.colors[color] for color, count in enumerate(counts) for _ in range(count)]
+        return codec.encode(pegs, may_repeat=True)
+
+    def _play(self, strategy: Strategy, opening: int | None) -> _Play | None:
+        """Return None if the search does not finish. That is remembered too."""
+        grader, key = self._grader, (self._key, strategy, opening)
+        if key not in grader.known:
+            grader.known[key] = self._attempt(strategy, opening)
+        if self._is_start and strategy is OPTIMAL and opening is None:
+            grader.is_start_proved = grader.known[key] is not None
+        return grader.known[key]
+
+    def _attempt(self, strategy: Strategy, opening: int | None) -> _Play | None:
+        grader, left = self._grader, self._left
+        most_pairs = _OPTIMAL_PAIRS if strategy is OPTIMAL else _LOOKAHEAD_PAIRS
+        if strategy is not ENTROPY and left.size > _FEW and self._pairs > most_pairs:
+            return None
+        if strategy is not ENTROPY and grader.counts_work and not grader.is_start_proved:
+            most_codes = _OPTIMAL_CODES if strategy is OPTIMAL else _LOOKAHEAD_CODES
+            with suppress(OutOfTime):
+                if self._is_start:
+                    return self._solve(strategy, left, opening, _OPENING_WORK)
+                if left.size <= most_codes:
+                    return self._solve(strategy, left, opening, _WORK)
+            # One grade tries the start only now, and so gets the result that it has in a review.
+            if self._is_start or not (strategy is OPTIMAL and grader.proves_start()):
+                return None
+        with suppress(OutOfTime):
+            return self._solve(strategy, left, opening, work=0)
         return None
 
-    def _estimate(self) -> Verdict | None:
-        if not self._grader.may_estimate(self._left):
-            return None
-        return self._compare(ENTROPY, self._estimate_deadline())
-
-    def _estimate_deadline(self) -> float:
-        return self._deadline if self._grader.pairs(self._size) > _QUICK_PAIRS else math.inf
-
-    def _best_gives(self, bits: float) -> bool:
-        """Whether some allowed guess gives so many bits."""
-        if bits in (0, math.inf):
-            return not bits
-        if "bits" not in self._known:  # without weights, as a search must solve rare secrets too
-            guess, _exact = self._grader.chooser(ENTROPY).choose(
-                self._left.core(), self._workers, None
-            )
-            self._known["bits"] = bits_of(self._left.parts(guess).values())
-        return bool(self._known["bits"] >= bits)
-
-    def _compare(self, strategy: Strategy, deadline: float) -> Verdict | None:
-        """Play from the strategy's own opening, and from the graded guess."""
-        own = best = self._play(strategy, None, deadline)
-        if best and self._guess not in (None, best.opening):
-            own = self._play(strategy, self._guess, deadline)
-        if not (own and best):
-            return None
-        if own.total < best.total:  # the strategy overlooked this guess, or may not play it
-            best = own
-        weight = self._left.weight
-        return Verdict(best.total / weight, own.total / weight, best.opening, strategy is OPTIMAL)
-
-    def _play(self, strategy: Strategy, opening: int | None, deadline: float) -> _Play | None:
-        """Return None if time runs out. That is remembered too, so that it is not tried again."""
-        if (key := (strategy, opening)) not in self._known:
-            try:
-                self._known[key] = self._solve(strategy, self._left, opening, deadline)
-            except OutOfTime:
-                self._known[key] = None
-        return self._known[key]  # type: ignore[no-any-return]
-
     def _solve(
-        self, strategy: Strategy, left: Possibilities, opening: int | None, deadline: float
+        self, strategy: Strategy, left: Possibilities, opening: int | None, work: int
     ) -> _Play:
+        """Play all the games, or raise `OutOfTime`. A `work` of zero is no limit."""
         if opening is not None and left.codec.is_players_own(opening):
             # No search takes this guess, so each part is solved by itself.
             parts = (left.narrow([(opening, response)]) for response in left.parts(opening))
-            total = sum(self._solve(strategy, part, None, deadline).total for part in parts)
+            total = sum(self._solve(strategy, part, None, work).total for part in parts)
             return _Play(left.weight + total, opening)
-        chooser = self._grader.chooser(strategy)
         if strategy is ENTROPY:
-            with stopping_at(deadline):
+            with stopping_at(self._deadline if self._pairs > _QUICK_PAIRS else math.inf):
+                chooser = self._grader.chooser(strategy)
                 nodes = chooser.grow(left.core(), opening, None, self._workers)
             played = nodes.row(0)[0]
-            total = nodes.total() - played * left.weight
-            return _Play(total, nodes.guess(0), max(nodes.distribution()) - played)
-        seconds = None if deadline == math.inf else deadline - time.monotonic()
-        if found := chooser.total(left.core(), opening, self._workers, seconds):
+            return _Play(nodes.total() - played * left.weight, nodes.guess(0))
+        if work:
+            chooser = make_chooser(strategy, left.codec, memory=_COUNTED_MEMORY)
+        else:
+            chooser = self._grader.chooser(strategy)
+        is_timed = self._grader.seconds is not None
+        seconds = _SHARE * (self._deadline - time.monotonic()) if is_timed else None
+        if found := chooser.total(left.core(), opening, self._workers, seconds, work):
             return _Play(*found)
         raise OutOfTime
 

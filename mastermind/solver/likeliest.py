@@ -9,6 +9,7 @@ from .. import _core
 from ..rules.code import Code
 from ..rules.rules import codec_of
 from ..support.arguments import worker_count
+from .grader import Verdict
 from .position import Choice, Position, position_of, possibilities_of
 
 _MOST_LISTED = 200_000  # possibilities, which take about a fifth of a second to go through
@@ -82,3 +83,19 @@ def chances(position: Position, guess: Code, rows_left: int = 1) -> Chances:
     elif rows_left == 2:
         won = len(parts)
     return Chances(won / left.weight, now / left.weight)
+
+
+def verdict_by_chance(
+    usual: Verdict, position: Position, guess: Code, rows_left: int, seconds: float | None
+) -> Verdict:
+    """Grade a guess in the last two rows, where a lost game counts as one guess more.
+
+    Its loss is the chance to win in time that it gives up, or else the chance to win at once.
+    Par stays that of the `usual` verdict on the position.
+    """
+    best, exact = best_chance(position, rows_left, seconds)
+    own = chances(position, guess, rows_left)
+    most = max(own, chances(position, best, rows_left))
+    loss = (most.in_time - own.in_time) or (most.now - own.now)
+    code = codec_of(position.rules).encode(best)
+    return Verdict(usual.par, usual.par + loss, code, usual.exact and exact)

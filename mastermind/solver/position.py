@@ -252,7 +252,8 @@ class Position:
             guess: The code to grade.
             time_limit: Seconds. The limit applies separately to `bits`, to `best_bits`, and to the
                 search behind the other members. A grade that runs out of time is an estimate, or
-                says that it has none.
+                says that it has none. With None, that search stops after a fixed amount of work,
+                and with `math.inf` it does not stop.
 
         Raises:
             ValueError: If the rules forbid the guess, or the board is too large to count.

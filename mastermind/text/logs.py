@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from numbers import Real
 from typing import Any
@@ -11,36 +11,45 @@ from ..rules.code import Response
 from ..rules.codec import peg_gap
 from ..rules.rules import Rules, codec_of
 from ..support.i18n import _
+from . import notations
 from .codes import color_names
 from .decoding import Report
 from .responses import read_response, readings, style_of
 from .strings import LONGEST_TEXT, located
-from .table import Table
+from .table import Table, named_columns
 
-# The columns that a review reads. Other names, such as `score` or `round`, are the user's own.
-COLUMNS = (
-    "guess",
-    "game",
-    "turn",
-    "algorithm",
-    "secret",
-    "response",
-    "blacks",
-    "whites",
-    "remaining",
-)
+GAME_KEYS = ("game", "algorithm", "player")  # the columns that tell games apart
+COLUMNS = ("guess", *GAME_KEYS, "turn", "secret", "response", "blacks", "whites", "remaining")
+
+_OWN_NAMES = {name: name for name in COLUMNS}
+_NEEDED = {"guess": notations.GUESS, "game": "game(?: id| no| number)?"}
+_RESPONSE = {"response": notations.RESPONSE}
+_COUNTS = {"blacks": notations.BLACK_NAME, "whites": notations.WHITE_NAME}
 
 
 def read_log(text: str, report: Report) -> tuple[list[str], list[tuple[str, ...]]]:
     """Return the names of the columns, and the rows. `COLUMNS` get their usual names."""
     # As a sign, "#" starts a comment only at the start of a line. A cell of the user's may hold it.
-    table = Table(text, {name: name for name in COLUMNS}, lambda line: False, "#", report)
+    table = Table(text, _OWN_NAMES | _NEEDED | _RESPONSE | _COUNTS, lambda line: False, "#", report)
     if not table.header:
         raise ValueError(_("the log has no header such as game,guess,response"))
     with located(table):
-        usual = {at: name for name, at in table.columns().items()}
-        rows = [tuple(map(sys.intern, cells)) for cells in table.rows()]  # most cells repeat
-    return [usual.get(at, name) for at, name in enumerate(table.header)], rows
+        names = usual_names(table.header)
+        return names, [tuple(map(sys.intern, cells)) for cells in table.rows()]  # most cells repeat
+
+
+def usual_names(header: Sequence[Any]) -> list[Any]:
+    """Give each of `COLUMNS` its usual name, and keep the other names.
+
+    A name such as `score` or `hits` is the user's own, unless the log has no responses without it.
+    """
+    texts = [*map(str, header)]
+    found = named_columns(texts, _OWN_NAMES | _NEEDED)
+    if not ({"response", "secret"} & set(found) or {"blacks", "whites"} <= set(found)):
+        counts = named_columns(texts, _COUNTS)
+        found |= counts if len(counts) == 2 else named_columns(texts, _RESPONSE) or counts
+    usual = {at: name for name, at in found.items()}
+    return [usual.get(at, name) for at, name in enumerate(header)]
 
 
 def cell_code(cell: Any, rules: Rules) -> Any:

@@ -8,7 +8,7 @@ or an object of numbers. Empty rows and comments may stand anywhere, and titles 
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
@@ -78,21 +78,8 @@ class Table:
         return _("line {line}").format(line=self.number)
 
     def columns(self) -> dict[str, int]:
-        """Return the index of each column that the header names.
-
-        If several cells match one column, the cell with the column's own name is taken.
-        """
-        names, columns = [*map(_column_name, self.header)], {}
-        for column, pattern in self._columns.items():
-            found = [at for at, name in enumerate(names) if name == column]
-            found = found or [at for at, name in enumerate(names) if re.fullmatch(pattern, name)]
-            if found[1:] and column != "row":
-                message = _("the {column} may be {text} or {other}; name only one column {column}")
-                one, other = (self.header[at] for at in found[:2])
-                raise refusal(message, one, other=quote(other), column=column)
-            if found:
-                columns[column] = found[0]
-        return columns
+        """Return the index of each column that the header names."""
+        return named_columns(self.header, self._columns)
 
     def lines(self) -> Iterator[str]:
         """Yield every line that is not empty, comments too."""
@@ -159,6 +146,24 @@ class Table:
         while cells and not cells[-1]:
             cells.pop()
         return cells
+
+
+def named_columns(header: Sequence[str], patterns: Mapping[str, str]) -> dict[str, int]:
+    """Return the index of each column whose pattern matches a cell of the header.
+
+    If several cells match one column, the cell with the column's own name is taken.
+    """
+    names, columns = [*map(_column_name, header)], {}
+    for column, pattern in patterns.items():
+        found = [at for at, name in enumerate(names) if name == column]
+        found = found or [at for at, name in enumerate(names) if re.fullmatch(pattern, name)]
+        if found[1:] and column != "row":
+            message = _("the {column} may be {text} or {other}; name only one column {column}")
+            one, other = (header[at] for at in found[:2])
+            raise refusal(message, one, other=quote(other), column=column)
+        if found:
+            columns[column] = found[0]
+    return columns
 
 
 def _separator(line: str) -> str:

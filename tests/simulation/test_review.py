@@ -2,6 +2,8 @@
 
 import io
 import itertools
+import math
+import random
 import threading
 
 import pandas as pd
@@ -11,10 +13,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import any_rules
 
-from mastermind import ContradictionError, Position, Rules, SelfGame, review, simulate
+from mastermind import ContradictionError, Position, Rules, SelfGame, _core, review, simulate
+from mastermind.solver import grader
 from mastermind.support.progress import reporting_to
 
-ADDED = ["bits", "par", "best_guess", "skill", "luck", "exact"]
+ADDED = ["bits", "par", "best_guess", "skill", "luck", "exact", "possible"]
 GAME = [("aabb", (0, 0)), ("cdef", (1, 1)), ("ccce", (4, 0))]
 
 
@@ -130,6 +133,161 @@ def test_a_secret_need_not_be_in_every_row():
     assert review(Rules(), log)[ADDED].equals(review(Rules(), log.drop(columns="secret"))[ADDED])
 
 
+def test_a_log_needs_only_one_source_of_responses():
+    log = simulate(Rules(), games=10, seed=1, rows=4).moves()
+    expected = review(Rules(), log)[ADDED]
+    for names in ["secret"], ["response"], ["blacks", "whites"]:
+        assert review(Rules(), log[["game", "guess", *names]])[ADDED].equals(expected)
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Game GUESS Blacks WhitePegs", "game_id word bulls cows", "game guess black n_whites"],
+)
+def test_columns_have_the_names_of_any_other_table(header):
+    log = log_of(f"{header} score / 1 aabb 0 0 9 / 1 cdef 1 1 9 / 1 ccce 4 0 9")
+    reviewed = review(Rules(), log)
+    assert reviewed[ADDED].equals(review(Rules(), [GAME])[ADDED])
+    assert reviewed.drop(columns=ADDED).equals(log)
+
+
+def test_each_player_has_games_of_their_own():
+    log = log_of("game player guess secret / 1 ann aabb ccce / 1 bob aabb aabb / 1 ann ccce ccce")
+    assert list(review(Rules(), log).par.round(2)) == [4.34, 4.34, 3.54]
+
+
+@pytest.mark.parametrize("dropped", [[], ["possible"]])
+def test_a_reviewed_log_can_be_reviewed_again(dropped):
+    reviewed = review(Rules(), [GAME])
+    assert review(Rules(), reviewed.drop(columns=dropped).assign(luck=0.0)).equals(reviewed)
+
+
+@given(any_rules(most_codes=27, most_secrets=10), st.data())
+@settings(max_examples=40)
+def test_a_wasted_turn_costs_one_guess_and_changes_no_other_row(rules, data):
+    read = rules._codec.palette.read_text
+    log = simulate(rules, games=1, seed=data.draw(st.integers(0, 99)), rows=3).moves()
+    clues = [
+        (read(m.guess), rules.compare(read(m.guess), read(m.secret))) for m in log.itertuples()
+    ]
+    place = data.draw(st.integers(0, len(clues) - 1))
+    wasted = data.draw(st.sampled_from([(None, None), ("", clues[0][1]), ("I give up!", None)]))
+    plain, reviewed = (
+        review(rules, [[*clues[:place], *w, *clues[place:]]]) for w in ([], [wasted])
+    )
+    assert reviewed.drop(index=place)[ADDED].to_dict("list") == plain[ADDED].to_dict("list")
+    row = reviewed.iloc[place]
+    assert (row.skill, row.luck, row.bits, row.possible) == (-1, 0, 0, False)
+    assert (row.par, row.best_guess) == (plain.par[place], plain.best_guess[place])
+    assert pd.isna(row.guess) and pd.isna(row.response)
+
+
+@pytest.mark.parametrize("names", [["secret"], ["blacks", "whites"], ["response", "remaining"]])
+def test_wasted_turns_in_a_file(names):
+    text = "game,guess,secret,blacks,whites,response,remaining\n"
+    text += "1,,ccce,,,,1296\n1,aabb,ccce,0,0,0 0,256\n1,no idea,ccce,,,,256\n2, ,ccce,,,,\n"
+    reviewed = review(Rules(), pd.read_csv(io.StringIO(text))[["game", "guess", *names]])
+    assert list(reviewed.skill) == pytest.approx([-1, -77 / 1296, -1, -1])
+    assert list(reviewed.par.round(2)) == [4.34, 4.34, 3.54, 4.34]
+
+
+def test_a_word_that_is_no_secret_may_still_fit_the_clues():
+    rules = Rules.from_words(["cat", "cot", "cut"], ["cit", "dog"])
+    log = log_of("game guess secret / 1 cat cut / 1 cit cut / 1 dog cut / 1 cut cut")
+    assert list(review(rules, log).possible) == [True, True, False, True]
+
+
+BAD = "game guess response / a aaaa 0,0 / b aabb 0,0 / a aaaa 1,0 / c aab 0,0 / b ccce 4,0"
+
+
+def test_one_error_lists_the_bad_games():
+    with pytest.raises(ContradictionError, match="^game a, turn 2.*\ngame c, turn 1.*\n.*skip_bad"):
+        review(Rules(), log_of(BAD))
+    with pytest.raises(ValueError, match="game 19, turn 1[^\n]*\nand 5 more$"):
+        review(Rules(), [[("aab", (0, 0))]] * 25)
+
+
+def test_bad_games_can_be_skipped():
+    log = log_of(BAD)
+    reviewed = review(Rules(), log, skip_bad=True)
+    assert reviewed.equals(review(Rules(), log.query("game == 'b'")))
+    assert [(game, why[:7]) for game, why in reviewed.attrs["skipped"]] == [
+        ("a", "turn 2:"),
+        ("c", "turn 1:"),
+    ]
+    assert review(Rules(), [GAME], skip_bad=True).attrs == {"skipped": []}
+    listed = review(Rules(), [[("aab", (0, 0))], GAME], skip_bad=True)
+    assert list(listed.game) == [1, 1, 1] and listed.attrs["skipped"][0][0] == 0
+    assert review(Rules(), [[("aab", (0, 0))]], skip_bad=True).empty
+
+
+def test_the_turn_that_disagrees_with_the_secret_is_blamed():
+    log = log_of("game guess response secret / 1 cat 200 cot / 1 cut 202 cot / 1 cot 222 cot")
+    with pytest.raises(ValueError, match="game 1, turn 1: the secret cot responds"):
+        review(Rules.from_words(["cat", "cot", "cut", "cog"]), log)
+
+
+def test_the_last_two_rows_are_graded_by_the_chance_to_win():
+    rules = Rules.from_words({"bat": 1, "cat": 2, "hat": 96, "mat": 1}, ["chm"])
+    log = log_of("game guess secret / 1 chm bat / 1 bat bat / 2 hat bat / 2 mat bat")
+    free, limited = review(rules, log), review(rules, log, rows=2)
+    assert (free.best_guess[0], limited.best_guess[0]) == ("hat", "chm")
+    assert list(limited.skill) == pytest.approx([0, 0, -0.02, -0.25])
+    assert list(limited.skill + limited.luck) == pytest.approx(list(free.skill + free.luck))
+    assert review(rules, log, rows=4).equals(free)
+    with pytest.raises(ValueError, match="game 1, turn 2: the limit on rows is 1"):
+        review(rules, log, rows=1)
+
+
+def rare_words():
+    """Words with few letters in common, for which a proof takes very long."""
+    rng, letters = random.Random(1), [chr(0x4E00 + number) for number in range(100)]
+    return Rules.from_words("".join(rng.choices(letters, k=4)) for _ in range(90))
+
+
+@pytest.mark.parametrize("rules", [Rules(4, 5, scoring="blacks"), Rules(4, 7), rare_words()])
+def test_counted_work_gives_the_same_review_however_it_is_run(rules, monkeypatch):
+    monkeypatch.setattr(grader, "_OPENING_WORK", 10**7)
+    monkeypatch.setattr(grader, "_WORK", 10**6)
+    log, usual = simulate(rules, games=6, seed=1).moves(), _core.kernel_name()
+    expected = review(rules, log, workers=1)
+    assert 0 < expected.exact.mean() < 1 and expected.skill.notna().all()
+    assert review(rules, log, workers=3).equals(expected)
+    alone = pd.concat(review(rules, game)[ADDED].astype(object) for _, game in log.groupby("game"))
+    assert alone.equals(expected[ADDED].astype(object))
+    try:
+        for kernel in _core.kernel_names():
+            _core.use_kernel(kernel)
+            assert review(rules, log).equals(expected)
+    finally:
+        _core.use_kernel(usual)
+
+
+def test_estimates_are_close_to_the_figures_of_an_unbounded_search(monkeypatch):
+    monkeypatch.setattr(grader, "_OPENING_WORK", 10**7)
+    monkeypatch.setattr(grader, "_WORK", 10**6)
+    log = simulate(Rules(4, 7), games=40, seed=1).moves()
+    bounded, proven = review(Rules(4, 7), log), review(Rules(4, 7), log, time_limit=math.inf)
+    assert proven.exact.all() and bounded.exact.mean() < 0.8
+    assert (bounded.par >= proven.par).all()
+    assert ((bounded.skill - proven.skill).abs() <= 0.05).mean() >= 0.95
+
+
+def test_a_position_is_searched_once_for_all_its_games(monkeypatch):
+    def make_chooser(strategy, *more, **options):
+        made.append(strategy)
+        return real(strategy, *more, **options)
+
+    made, real, counts = [], grader.make_chooser, []
+    monkeypatch.setattr(grader, "make_chooser", make_chooser)
+    game = [("aabbc", (3, 0)), ("aadbd", (5, 0))]
+    for games in 1, 30:
+        review(Rules(5, 8), [game] * games, workers=1)
+        counts.append(len(made))
+        made.clear()
+    assert counts[0] == counts[1]
+
+
 def test_no_games():
     log = simulate(Rules(), games=0).moves()
     for games in log, [], [[]]:
@@ -182,7 +340,14 @@ def test_the_progress_bar(capsys):
     [
         ("game guess / 7 aabb", "no column 'response'"),
         ("game guess response / 7 aabb 0,0 / 7 ccz 0,0", "game 7, turn 2: the guess 'ccz'"),
-        ("game guess response / 7 aabb 0,0 / 7 NA 0,0", "game 7, turn 2: the guess is missing"),
+        ("game guess blacks whites / 7 aabb 1 NA", "game 7, turn 1: the response '1 [?]'"),
+        ("game guess secret / 7 aabb NA", "game 7, turn 1: the response is missing"),
+        ("game guess response luck / 7 aabb 0,0 good", "overwrite the log's column 'luck'"),
+        ("game guess response / 7 aabb 0,0 / #REF! cccc 0,0", "row 2 .* no game.*'#REF!'"),
+        ("game turn guess response / #DIV/0! 1 aabb 0,0 / 7 2 cccc 0,0", "row 1 .*'#DIV/0!'"),
+        ("game turn guess response / 7 1 aabb 0,0 / 7 x cccc 0,0 / 7 3 dddd 0,0", "the turn 'x'"),
+        ("game turn guess response / 1 1 aabb 0,0 / 2 0 aabb 0,0", "^game 2, .*no turn 0\n.*skip"),
+        ("player game guess response / me 7 aab 0,0", "game 7 of me, turn 1"),
         ("game guess response / 7 aabb", "game 7, turn 1: the response is missing"),
         ("game guess response / 7 aabb maybe", "game 7, turn 1: the response 'maybe'"),
         ("game guess response / 7 aabb 3,1", "game 7, turn 1: .*3,1.*cannot be white"),
@@ -234,11 +399,10 @@ def test_a_forbidden_guess(guesses, message):
         (SelfGame().play(1, seed=1), "gives one with moves=True"),
         ([5], "game 0: a game is a list of clues"),
         (GAME, "game 0, turn 1: .*a single game goes in a list of its own"),
-        ([[(None, (0, 0))]], "game 0, turn 1: the guess is missing$"),
-        ([[("", (0, 0))]], "game 0, turn 1: the guess is missing$"),
+        ([[("aabb", None)]], "game 0, turn 1: the response is missing$"),
         ([[("aabb", (0, 0, 0))]], "game 0, turn 1: .*two whole numbers"),
         ([[("aabb", 1)]], "game 0, turn 1: the response 1"),
-        (pd.DataFrame(columns=["game", "guess", "guess", "response"]), "two columns named 'guess'"),
+        (pd.DataFrame(columns=["game", "guess", "guess", "response"]), "only one column guess"),
     ],
 )
 def test_games_of_the_wrong_form(games, message):

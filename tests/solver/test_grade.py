@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from reference import bits
 from strategies import any_position, any_rules
 
-from mastermind import Game, Optimal, Position, Rules, build_tree
+from mastermind import Game, Lookahead, Position, Rules, build_tree
 from mastermind.solver import grader
 from mastermind.solver.algorithms import make_chooser
 
@@ -73,12 +73,33 @@ def test_an_estimate_is_within_5_percent_and_never_below_the_optimum(rules, gues
     assert grade.expected_guesses <= 1.05 * truth
 
 
-@pytest.mark.parametrize(
-    ("rules", "guess"), [(Rules(6, 7), "aabbcc"), (rare_words(70), rare_words(70).code_at(0))]
-)
-def test_an_estimate_is_the_mean_of_real_games(rules, guess):
-    grade, tree = Position(rules).grade(guess), build_tree(rules, "entropy", guess)
+def test_an_estimate_is_the_mean_of_real_games():
+    grade, tree = (
+        Position(Rules(6, 7)).grade("aabbcc"),
+        build_tree(Rules(6, 7), "entropy", "aabbcc"),
+    )
     assert (grade.expected_guesses, grade.exact) == (tree.mean, False)
+
+
+def test_par_is_that_of_a_lookahead_and_the_loss_that_of_entropy():
+    rules = rare_words(70)
+    grade, best = Position(rules).grade(rules.code_at(0)), build_tree(rules, Lookahead(1))
+    own, rival = (build_tree(rules, "entropy", g).mean for g in (rules.code_at(0), best.opening))
+    assert (grade.best_guess, grade.exact) == (best.opening, False)
+    assert grade.guesses_lost == pytest.approx(own - rival)
+    assert grade.expected_guesses == pytest.approx(best.mean + own - rival)
+
+
+def test_symmetric_openings_get_the_same_estimate():
+    grades = [Position(Rules(5, 8)).grade(guess) for guess in ("aaabc", "hdfdd")]
+    assert grades[0].guesses_lost == grades[1].guesses_lost > 0
+
+
+def test_every_position_is_proved_if_the_start_is(monkeypatch):
+    monkeypatch.setattr(grader, "_WORK", 1)
+    assert Position(Rules(), [("aaaa", (0, 0))]).grade("bbcc").exact
+    monkeypatch.setattr(grader, "_OPENING_WORK", 1)
+    assert not Position(Rules(), [("aaaa", (0, 0))]).grade("bbcc").exact
 
 
 def test_the_weakest_estimate_for_5x8(monkeypatch):
@@ -97,12 +118,7 @@ def test_the_estimate_for_words(length):
     assert truth <= estimate.expected_guesses <= 1.05 * truth
 
 
-def test_no_proof_is_tried_for_a_long_game(monkeypatch):
-    def refuse_optimal(strategy, rules):
-        assert not isinstance(strategy, Optimal)
-        return make_chooser(strategy, rules)
-
-    monkeypatch.setattr(grader, "make_chooser", refuse_optimal)
+def test_a_proof_that_would_take_long_is_given_up():
     rules = rare_words(90, 100)
     assert not Position(rules).grade(rules.code_at(0)).exact
 
@@ -154,20 +170,20 @@ def test_an_edited_list_decides_what_is_possible():
     assert [game.position.grade(guess).possible for guess in ("ab", "aa")] == [True, False]
 
 
-def test_a_slow_grade_holds_up_no_other():
+def test_a_slow_grade_holds_up_no_other(monkeypatch):
     entered, finish = threading.Event(), threading.Event()
 
-    class Slow(Rules):
-        @property
-        def responses(self):
+    def make_slowly(strategy, codec, **options):
+        if len(codec.colors) == 5:
             entered.set()
             finish.wait(60)
-            return super().responses
+        return make_chooser(strategy, codec, **options)
 
+    monkeypatch.setattr(grader, "make_chooser", make_slowly)
     position = Position(Rules(2, 3))
     with ThreadPoolExecutor(2) as pool:
         try:
-            slow = pool.submit(lambda: Position(Slow(2, 5)).grade("ab").exact)
+            slow = pool.submit(lambda: Position(Rules(2, 5)).grade("ab").exact)
             assert entered.wait(60)
             assert pool.submit(lambda: position.grade("ab").exact).result(30)
         finally:

@@ -96,7 +96,8 @@ def test_a_grade_is_the_mean_of_the_best_tree(rules):
 
 def test_an_estimate_is_by_weight(monkeypatch):
     position, tree = Position(BOTH, [("aaa", (0, 0, 0))]), build_tree(BOTH, "entropy", "aaa")
-    monkeypatch.setattr(grader, "_WEIGHTED_LOOKAHEAD_PAIRS", 0)  # which leaves only `entropy`
+    monkeypatch.setattr(grader, "_WORK", 1)  # these two leave only `entropy`
+    monkeypatch.setattr(grader, "_OPENING_WORK", 1)
     codes = list(map("".join, position.possibilities()))
     total = sum(WEIGHTS[code] * (len(tree.guesses(code)) - 1) for code in codes)
     grade = position.grade(position.best("entropy").guess)
@@ -136,12 +137,14 @@ def test_openings_keep_the_symmetries_of_hard_mode_but_not_of_weights():
     assert {build_tree(WEIGHTED, "optimal", code).total for code in WEIGHTED.openings()} == totals
 
 
-def test_a_grade_tries_no_proof_that_weights_would_make_slow():
+def test_a_grade_gives_up_a_proof_that_weights_make_slow():
     codes = list(map("".join, product("abcdef", repeat=4)))
     rules = Rules(secrets={code: 1 + place**2 % 23 for place, code in enumerate(codes)})
     grade = Position(rules).grade("aabb")
     assert not grade.exact
-    assert grade.expected_guesses == build_tree(rules, "lookahead", "aabb").mean
+    assert grade.expected_guesses == pytest.approx(
+        build_tree(rules, "optimal", "aabb").mean, abs=0.05
+    )
     assert Position(rules, [("aabb", (0, 0))]).grade("ccde").exact
     symmetric = Rules(secrets={code: len(set(code)) for code in codes})
     assert Position(symmetric).grade("aabb").exact

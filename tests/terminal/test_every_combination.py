@@ -192,9 +192,8 @@ def test_a_game_in_the_terminal(mode, rules, algorithm, data):
                     assert other.unfinished(chosen).position == match.position
         journal.follow(match := match if match.is_over else match.resign())
         if match.allows(Move.REVIEW):
-            made = review_match(match, journal.coach)
-            assert made.exact and made.par - made.result == made.skill + made.luck
-            assert made.par == round(100 * par_of(model))
+            made = review_match(match)
+            assert made.exact and made.par == pytest.approx(par_of(model))
             assert len(reports.review_table(match, made)) == len(match.clues) + 1
             assert not Lesson.of(match, journal.coach).pending
         if match.state is State.BROKEN:

@@ -86,7 +86,7 @@ def test_a_likely_secret_is_passed_over_for_a_sure_win():
     match = played("bat", rules=rules, rows=2)
     assert match.hinted().advice.guess == list("chm")
     assert lesson(match.play(Code("chm"))).losses == ["✓"]
-    assert review(match.play(Code("chm")).play(Code("bat")), COACH).skill == 0
+    assert review(match.play(Code("chm")).play(Code("bat"))).skill == 0
 
 
 def test_a_weighted_search_without_time_gives_the_best_of_the_likeliest():

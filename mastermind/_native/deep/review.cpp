@@ -50,7 +50,9 @@ void walk(const Board& board, const std::vector<LogRow>& rows, Control& control,
         for (size_t turn = 0; turn < game.length(); ++turn, meter.spend(2000)) {
             if (turn == positions.size()) {
                 const LogRow& last = game.first[turn - 1];
-                positions.push_back(positions.back().narrow({{last.guess, Response(last.response)}}, control));
+                const Clue clue{last.guess, Response(last.response)};
+                const Position& before = positions.back();
+                positions.push_back(last.guess == NO_CODE ? before : before.narrow({clue}, control));
                 twins.push_back(NO_ROW);
                 if (turn > shared + 1) positions[turn - 1] = Position();  // or a long game would fill the memory
             }
@@ -74,18 +76,25 @@ void replay_log(const Board& board, const std::vector<LogRow>& rows, Replayed* o
     walk(board, rows, control, [&](size_t row, const Position& position, size_t twin) {
         control.advance(1);
         const LogRow& played = rows[row];
+        if (played.guess == NO_CODE) {
+            out[row] = {0, position.size, position.weight(), true, false};
+            return;
+        }
         const bool same_guess = twin != NO_ROW && rows[twin].guess == played.guess;
         if (same_guess && rows[twin].response == played.response) return void(out[row] = out[twin]);
-        Split& split = position.played ? later : opening;
-        if (position.played || !same_guess) {
+        Split& split = played.turn ? later : opening;
+        if (played.turn || !same_guess) {
             split.sizes = position.count_parts({played.guess}, control, 1);
             split.weights = board.is_weighted() ? position.weigh_parts({played.guess}, control, 1) : split.sizes;
         }
         const double whole = std::accumulate(split.weights.begin(), split.weights.end(), 0.0);
         double sum = 0;
         for (uint32_t weight : split.weights) sum += weight ? weight * std::log2(whole / weight) : 0;
+        auto fits = [&](const LogRow& clue) {
+            return clue.guess == NO_CODE || board.score(clue.guess, played.guess) == clue.response;
+        };
         out[row] = {sum / whole, split.sizes[played.response], split.weights[played.response],
-                    position.allows(played.guess)};
+                    position.allows(played.guess), std::all_of(&played - played.turn, &played, fits)};
     });
 }
 

@@ -9,7 +9,7 @@
 
 namespace mm {
 
-// A game's rows are adjacent and in order. Its last row may have the guess NO_CODE, which asks only about the position.
+// A game's rows are adjacent and in order. A row with the guess NO_CODE leaves the position as it is.
 struct LogRow {
     Code guess;
     uint32_t response;
@@ -20,7 +20,8 @@ struct Replayed {
     double bits;         // what the guess tells on average
     uint32_t remaining;  // after the response; zero from a contradiction on
     uint32_t weight;     // of those possibilities
-    uint32_t allowed;    // whether an algorithm may play the guess in its position
+    bool allowed;        // whether an algorithm may play the guess in its position
+    bool possible;       // whether the guess fits the clues before it
 };
 
 struct Proof {

@@ -109,7 +109,9 @@ public:
             place += size;
         }
         for (uint32_t i = 0; i < set.size; ++i) *places_[partition_.responses[i]]++ = specialized ? i : set.items[i];
-        std::sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) { return a.set.size > b.set.size; });
+        std::sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) {  // one order, so one count of work
+            return a.set.size != b.set.size ? a.set.size > b.set.size : a.response < b.response;
+        });
         if (source->board.is_weighted() && bound.lower < IMPOSSIBLE) bound.lower = weigh(*source, left);
         return bound;
     }
@@ -346,6 +348,7 @@ void Search::run_on_idle_threads(size_t wanted, const std::function<void()>& wor
 Bound Search::evaluate(Splitter& splitter, const Path& path, int left, Guess guess, Cost budget) {
     auto path_to = [&](const Part& part) { return Path{path.root, &path, {guess.code, part.response}}; };
     left = after_guess(left);
+    control_.count_work(20 * size_t(splitter.set.size));
     auto [total, worst] = splitter.split(guess, left);
     auto learn = [&total = total](Part& part, Bound bound) {
         verify(!bound.exact() || bound.lower >= part.bound.lower, "a part has a total below its bound");

@@ -11,13 +11,14 @@
 #include <exception>
 #include <functional>
 #include <thread>
+#include <utility>
 
 namespace mm {
 
 using Clock = std::chrono::steady_clock;
 
 struct Stopped : std::exception {};  // the progress callback asked to stop, or another thread failed
-struct TimeUp : std::exception {};
+struct TimeUp : std::exception {};   // the deadline has passed, or the work is used up
 
 // Runs `call`, which calls into Python. An interpreter that is shutting down ends its daemon threads by unwinding their
 // stacks from inside such a call. C++ exception handlers cannot survive that, so the thread sleeps here instead.
@@ -48,6 +49,13 @@ public:
     bool has_deadline() const { return deadline_ != Clock::time_point::max(); }
     double seconds_left() const { return std::chrono::duration<double>(deadline_ - Clock::now()).count(); }
 
+    // A limit on the work that the `WorkMeter`s state, for a job with one thread. Unlike a deadline, it ends the job at
+    // the same step on every machine.
+    void limit_work(uint64_t work) { most_work_ = work; }
+    void count_work(size_t work) {
+        if (most_work_) work_ += work;
+    }
+
     // A single search states its progress with `report`. A job made of many searches calls `count_to` once and then
     // `advance`, and from then on `report` is ignored. A total of zero means that the total is unknown.
     void report(uint64_t done, uint64_t total);
@@ -67,6 +75,7 @@ private:
     Clock::time_point next_poll_, deadline_ = Clock::time_point::max();
     std::atomic<bool> stopped_{false};
     bool counting_ = false;
+    uint64_t work_ = 0, most_work_ = 0;  // zero is no limit
     alignas(64) std::atomic<uint64_t> done_{0}, total_{0};
 };
 
@@ -75,10 +84,11 @@ private:
 class WorkMeter {
 public:
     explicit WorkMeter(Control& control) : control_(control) {}
+    ~WorkMeter() { control_.count_work(spent_); }
 
     void spend(size_t work) {
         if ((spent_ += work) < 200'000) return;
-        spent_ = 0;
+        control_.count_work(std::exchange(spent_, 0));
         control_.check();
     }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from dataclasses import replace
 from typing import Any, BinaryIO
@@ -10,15 +11,11 @@ import click
 
 from ...rules.rules import codec_of
 from ...solver.contradiction import ContradictionError
-from ...solver.grader import Grader, Verdict
-from ...solver.position import possibilities_of
 from ...support.i18n import _
-from ...support.progress import Progress, reporting_only_to, showing_progress
 from ...text.codes import parse_code
 from ..console import printing
 from ..play import wording
 from ..play.match import Match, Mode, checked_secret
-from ..play.review import review_from
 from ..play.settings import Settings
 from .clue_input import Sheet, read_sheet, scored_sheet
 from .options import board_flags, failures, usage_errors
@@ -33,9 +30,18 @@ from .plugins import AlgorithmName
 @click.option(
     "--games",
     type=click.Path(exists=True, dir_okay=False),
-    help="Review a log: a .csv or .parquet file with the columns game, guess and response.",
+    help="Review a log: a .csv or .parquet file with game, guess, and response or secret.",
 )
 @click.option("--output", metavar="FILE", help="Write the reviewed log, as .csv or .parquet.")
+@click.option(
+    "--skip-bad", is_flag=True, help="List the bad games of a log, and review the others."
+)
+@click.option(
+    "--rows",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The number of guesses that a game may take.  [default: no limit]",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option(
     "--algorithm",
@@ -47,7 +53,8 @@ from .plugins import AlgorithmName
     "--time-limit",
     type=float,
     metavar="SECONDS",
-    help="The longest that the grade of one guess may take.  [default: 0, no limit]",
+    help="The longest that the grade of one guess may take; 0 is no limit."
+    "  [default: a fixed amount of work]",
 )
 @click.option(
     "--workers",
@@ -62,6 +69,7 @@ def review(
     file: BinaryIO | None,
     secret: str | None,
     games: str | None,
+    rows: int | None,
     **flags: Any,
 ) -> None:
     """Grade each guess of a game, for skill and for luck.
@@ -75,22 +83,23 @@ def review(
     """
     if games and (clues or file or secret is not None or flags["algorithm"]):
         raise click.UsageError("--games does not go with clues, --file, --secret or --algorithm")
-    if flags["output"] is not None and not games:
-        raise click.UsageError("--output goes with --games")
+    if not games and (flags["output"] is not None or flags["skip_bad"]):
+        raise click.UsageError("--output and --skip-bad go with --games")
     if secret is not None and file:
         raise click.UsageError("--secret takes its guesses as arguments; leave out --file")
     if not (games or clues or file):
         if secret is not None or sys.stdin.isatty():
             raise click.UsageError("give the clues, or --secret and the guesses, or --games")
         file = sys.stdin.buffer
-    settings, seconds = flagged_settings(flags, None), flags["time_limit"] or None
+    settings, seconds = flagged_settings(flags, None), flags["time_limit"]
     with usage_errors():
         codec_of(settings.rules).core_board("review")
     if settings.rules.weights and not (seconds or flags["algorithm"]):
         # The grades know where a complete search would take too long, but the algorithm does not.
         settings = replace(settings, time_limit=Settings.time_limit)
     options = {
-        "time_limit": seconds,
+        "rows": rows,
+        "time_limit": math.inf if seconds == 0 else seconds,
         "workers": flags["workers"],
         "progress_bar": sys.stderr.isatty(),
     }
@@ -107,14 +116,14 @@ def review(
     if secret is None:
         sheet.show(settings)
     match = _match(sheet, settings, secret)
+    if rows and len(match.clues) > rows:
+        raise click.UsageError(f"the game has {len(match.clues)} guesses, and --rows is {rows}")
     if flags["as_json"]:
         from .review_log import print_game_as_json
 
         print_game_as_json(match.rules, match.clues, options)
     else:
-        with showing_progress(options["progress_bar"], "Reviewing"):
-            verdicts = _verdicts(match, Grader(match.rules, seconds), flags["workers"])
-        printing.review_report(match, review_from(match, verdicts))
+        printing.review(match, **options)
 
 
 def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
@@ -134,17 +143,3 @@ def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
             lines = wording.contradiction_lines(error.suspects, error.all_unlisted, settings)
             raise click.ClickException("\n".join(lines)) from None
     return replace(Match.start(Mode.ASSIST, settings).with_clues(sheet.clues), secret=code)
-
-
-def _verdicts(match: Match, grader: Grader, workers: int | None) -> list[Verdict | None]:
-    """Grade each guess, and also the last position if the game was not won."""
-    guesses = [
-        codec_of(match.rules).encode(guess, may_repeat=True) for guess, _given in match.clues
-    ]
-    asked = zip(match.positions, guesses if match.position.solved else [*guesses, None])  # noqa: B905
-    verdicts, progress = [], Progress(len(match.positions) - match.position.solved)
-    with reporting_only_to(progress.report):
-        for position, guess in asked:
-            verdicts.append(grader.verdict(possibilities_of(position), guess, workers))
-            progress.done += 1
-    return verdicts

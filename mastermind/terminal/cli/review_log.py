@@ -11,15 +11,16 @@ from typing import Any
 
 import click
 import pandas as pd
+from pandas.core.groupby import DataFrameGroupBy
 
 from ...rules.code import Clue
 from ...rules.rules import Rules, codec_of
-from ...simulation.log_reading import with_index_as_columns
+from ...simulation.log_reading import Log, with_index_as_columns
 from ...simulation.reviews import review
 from ...simulation.saving import FORMULA
 from ...text.codes import parse_played
 from ...text.decoding import decode
-from ...text.logs import COLUMNS, read_log
+from ...text.logs import GAME_KEYS, read_log, usual_names
 from ...text.responses import read_response
 from ..console.prompts import say, say_table, warn
 from . import outputs
@@ -37,19 +38,24 @@ def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str
     write = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
     with failures(f"{path}: "):
         log = _read(path, flags["encoding"])
-        reviewed = review(_with_played_words(rules, log, flags), log, **options)
+        rules = _with_played_words(rules, log, flags)
+        reviewed = review(rules, log, skip_bad=flags["skip_bad"], **options)
+        for game, reason in reviewed.attrs.pop("skipped", []):
+            warn(f"{path}: skipped game {game}, {reason}")
         if reviewed.empty:
-            raise ValueError("the log has no games")
+            raise ValueError("the log has no games" if log.empty else "every game was skipped")
+        summary = _summary(rules, reviewed, options["rows"])
     with failures(f"{flags['output']}: "):
         outputs.deliver(
-            lambda: _print_summary(rules, reviewed, flags["as_json"]), lambda: write([reviewed])
+            lambda: _print_summary(rules, summary, flags["as_json"]), lambda: write([reviewed])
         )
 
 
 def print_game_as_json(rules: Rules, clues: Sequence[Clue], options: dict[str, Any]) -> None:
     """Print the review of one game. Codes and responses are lists, as `solve` gives them."""
     moves = review(rules, [clues], **options)
-    game = _games(moves).assign(par=moves["par"][0], solved=bool(moves["secret"].count()))
+    game = _games(moves.assign(solved=moves["secret"].notna()))
+    game = game.drop(columns="possible").assign(par=moves["par"][0])
     moves["guess"], moves["response"] = (pd.Series(each) for each in zip(*clues, strict=True))
     moves["best_guess"] = moves["best_guess"].map(
         codec_of(rules).palette.read_text, na_action="ignore"
@@ -73,12 +79,8 @@ def _read(path: str, encoding: str | None) -> pd.DataFrame:
         log = pd.read_parquet(io.BytesIO(data))
     except OSError as error:  # how pyarrow reports some damage
         raise ValueError(error) from None
-    return with_index_as_columns(log).reset_index(drop=True).rename(columns=_usual_name)
-
-
-def _usual_name(name: Any) -> Any:
-    usual = str(name).strip().lower()
-    return usual if usual in COLUMNS else name
+    log = with_index_as_columns(log).reset_index(drop=True)
+    return log.set_axis(usual_names(list(log.columns)), axis=1)
 
 
 def _with_played_words(rules: Rules, log: pd.DataFrame, flags: dict[str, Any]) -> Rules:
@@ -93,7 +95,7 @@ def _with_played_words(rules: Rules, log: pd.DataFrame, flags: dict[str, Any]) -
     for guess, secret, response in cells.drop_duplicates().itertuples(index=False):
         with suppress(ValueError):
             guesses.append(parse_played(guess, typing_rules))
-            is_won = read_response(response, rules) == codec_of(rules).win
+            is_won = response and read_response(response, rules) == codec_of(rules).win
             secrets.append(guesses[-1] if is_won else parse_played(secret, typing_rules))
     return rules if typing_rules is rules else with_words(rules, guesses, secrets)
 
@@ -110,25 +112,48 @@ def _typed(column: pd.Series[Any]) -> pd.Series[Any]:
 
 
 def _games(reviewed: pd.DataFrame) -> pd.DataFrame:
-    """Sum up each game. Its skill and luck are missing if any of its figures is."""
-    keys = [key for key in ("algorithm", "game") if key in reviewed]
-    moves = reviewed.groupby(keys, sort=False, observed=True, dropna=False)
+    """Sum up each game, given a column `solved`. A sum is missing if any of its figures is."""
+    moves = _grouped(reviewed, [key for key in GAME_KEYS if key in reviewed])
     sums = moves[["skill", "luck"]].sum().mask(moves["luck"].count() < moves.size(), axis=0)
-    return sums.assign(guesses=moves.size(), exact=moves["exact"].all())
+    totals = {"guesses": moves.size(), "possible": moves["possible"].sum()}
+    return sums.assign(**totals, exact=moves["exact"].all(), solved=moves["solved"].any())
 
 
-def _print_summary(rules: Rules, reviewed: pd.DataFrame, as_json: bool) -> None:
-    """Print the means for a game: of each algorithm, if the log names them."""
-    games, is_comparison = _games(reviewed), "algorithm" in reviewed
-    keys: Any = "algorithm" if is_comparison else [0] * len(games)
-    groups = games.groupby(keys, sort=False, observed=True, dropna=False)
-    means = groups[["guesses", "skill", "luck"]].mean()
-    summary = pd.concat([groups.size().rename("games"), means, groups["exact"].all()], axis=1)
-    rows = _records(summary.reset_index(drop=not is_comparison))
+def _summary(rules: Rules, reviewed: pd.DataFrame, limit: int | None) -> pd.DataFrame:
+    """Sum up the games of each player, or all games if the log names no players."""
+    log = Log(rules, reviewed)
+    games = _games(reviewed.assign(solved=log.won[log.order.argsort()]))
+    won = games["solved"]
+    lost = ~won & (games["guesses"] == limit)
+    games = games.assign(lost=lost, unfinished=~won & ~lost)
+    players = [key for key in GAME_KEYS[1:] if key in reviewed]
+    groups = _grouped(games.assign(length=games["guesses"].where(won)), players or [0] * len(games))
+    summary = groups.agg(
+        games=("solved", "size"),
+        wins=("solved", "sum"),
+        lost=("lost", "sum"),
+        unfinished=("unfinished", "sum"),
+        guesses=("length", "mean"),
+        possible=("possible", "sum"),
+        skill=("skill", "mean"),
+        luck=("luck", "mean"),
+        exact=("exact", "all"),
+    )
+    summary["possible"] /= groups["guesses"].sum()
+    return summary.drop(columns=[] if limit else ["lost"]).reset_index(drop=not players)
+
+
+def _grouped(frame: pd.DataFrame, keys: list[Any]) -> DataFrameGroupBy[Any, Any]:
+    return frame.groupby(keys, sort=False, observed=True, dropna=False)
+
+
+def _print_summary(rules: Rules, summary: pd.DataFrame, as_json: bool) -> None:
+    rows = _records(summary)
     if as_json:
         click.echo(json.dumps(rows, default=str))
         return
-    say(f"Board: {rules_text(rules)}. Guesses, skill and luck are means for a game.", "")
+    say(f"Board: {rules_text(rules)}. Guesses is the mean of the wins.")
+    say("Possible is a share of the guesses. Skill and luck are means for a game.", "")
     say_table([list(rows[0]), *(list(map(_cell, row.values())) for row in rows)])
 
 

@@ -52,7 +52,7 @@ class Dialogue:
             Move.CROSS: (self._cross, "COLORS"),
             Move.CORRECT: (self._correct, "ROW RESPONSE"),
             Move.CHECK: (self._check, "CODE"),
-            Move.REVIEW: (lambda: printing.review(self.match, journal.coach), ""),
+            Move.REVIEW: (lambda: printing.review(self.match), ""),
         }
         self._commands = {}
         for move, entry in MOVES.items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from concurrent.futures import wait
+from typing import Any
 
 from ...rules.code import Code
 from ...rules.rules import codec_of
@@ -15,7 +16,6 @@ from ..play.journal import Journal
 from ..play.lesson import Lesson
 from ..play.match import Match, Mode
 from ..play.outline import Outline, outline_of, scoring_of
-from ..play.review import Review
 from ..play.review import review as make_review
 from .prompts import can_write, has_input_waiting, say, say_table
 
@@ -114,11 +114,8 @@ def daily_result(match: Match) -> None:
     say(_("Your result, to paste anywhere:"), "", *sharing.daily_result(match, signs))
 
 
-def review(match: Match, coach: Coach) -> None:
-    review_report(match, make_review(match, coach))
-
-
-def review_report(match: Match, made: Review) -> None:
+def review(match: Match, **options: Any) -> None:
+    made = make_review(match, **options)
     say_table(reports.review_table(match, made))
     say("", *reports.review_summary(match, made), *reports.review_notes(match, made))
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from ...rules.code import Code
 from ...rules.rules import codec_of
 from ...solver.grader import Grader, Verdict
-from ...solver.likeliest import best_chance, chances, starting_with
+from ...solver.likeliest import starting_with, verdict_by_chance
 from ...solver.position import Position, possibilities_of
-from ...support.progress import progress_callback, reporting_to
+from ...support.progress import reporting_to
 from .deductions import Deductions, deduce
 from .match import Match
 
@@ -77,7 +77,7 @@ class Coach:
         grader, rules = self._grader, position.rules
         # Rules that are merely equal have another board in the core, which its searches refuse.
         if grader is None or grader.rules is not rules or grader.seconds != seconds:
-            grader = self._grader = Grader(rules, seconds)
+            grader = self._grader = Grader(rules, seconds, counts_work=True)
         code = None if guess is None else codec_of(position.rules).encode(guess, may_repeat=True)
         try:
             return grader.verdict(possibilities_of(position), code)
@@ -93,32 +93,13 @@ class Coach:
         rows_left: int,
         revealed: tuple[Any, ...],
     ) -> Verdict | None:
-        """Grade a guess in the last two rows, where a lost game counts as one guess more.
-
-        Its cost is the chance to win in time that it gives up, or else the chance to win at once.
-        """
+        """Grade a guess in the last two rows. A match does not record when a peg was revealed."""
         if (usual := self._grade(position, None, seconds)) is None:
             return None
-        verdicts = []
-        for count in range(len(revealed) + 1):  # A match does not record when each peg was shown.
-            seen = starting_with(position, revealed[:count])
-            best, exact = best_chance(seen, rows_left, seconds)
-            own = chances(seen, Code(guess), rows_left)
-            most = max(own, chances(seen, best, rows_left))
-            loss = (most.in_time - own.in_time) or (most.now - own.now)
-            code = codec_of(position.rules).encode(best)
-            verdicts.append(Verdict(usual.par, usual.par + loss, code, usual.exact and exact))
-        return min(verdicts)._replace(best_guess=code)  # a guess that fits every revealed peg
+        views = (starting_with(position, revealed[:count]) for count in range(len(revealed) + 1))
+        verdicts = [verdict_by_chance(usual, v, Code(guess), rows_left, seconds) for v in views]
+        return min(verdicts)._replace(best_guess=verdicts[-1].best_guess)  # it fits every peg
 
     def _stop_if_closed(self, _done: int, _total: int) -> None:
         if self._closed:
             raise CancelledError
-
-
-def wait_for(future: Future[T]) -> T:
-    """Return the future's result. Meanwhile call the progress callback, which may stop the wait."""
-    while not future.done():
-        wait([future], 0.05)
-        if callback := progress_callback():
-            callback(0, 0)
-    return future.result()

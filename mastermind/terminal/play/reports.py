@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from ...rules.rules import codec_of
@@ -125,8 +126,7 @@ def _review_cells(match: Match, row: ReviewRow) -> list[str]:
         code_text(row.advice.guess, match.settings) + ("" if row.advice.exact else "*"),
         f"<={count_text(row.advice.worst)}" if known is None else count_text(known),
         _ranges(row.contradicts),
-        "" if row.skill is None else _saved(row.skill).rjust(5),
-        "" if row.luck is None else _saved(row.luck).rjust(5),
+        *("" if math.isnan(each) else _saved(each).rjust(5) for each in (row.skill, row.luck)),
     ]
 
 
@@ -139,28 +139,27 @@ def _ranges(rows: list[int]) -> str:
     return ",".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
 
 
-def _saved(hundredths: int) -> str:
-    """Write a number of guesses saved, given in hundredths, with its sign."""
-    return f"{hundredths / 100:+.2f}" if hundredths else "0.00"
+def _saved(guesses: float) -> str:
+    return f"{guesses:+.2f}" if abs(guesses) >= 0.005 else "0.00"
 
 
 def review_summary(match: Match, review: Review) -> list[str]:
     """Compare the result with par, and split the difference into skill and luck."""
     if is_large(match.rules):
         return [_("This board is too large to grade guesses.")]
-    if review.par is None:
+    if math.isnan(review.result):
         return [_("Par is unknown: some rows have too many possibilities for an estimate.")]
     if match.position.solved:
         message = _("Par is {par} guesses, and this game took {result}.")
     else:
         message = _("Par is {par} guesses, and this game was on course for {result}.")
     split = _("Guesses saved against par: {total} = skill {skill}, luck {luck}.").format(
-        total=_saved(review.par - review.result),
+        total=_saved(review.skill + review.luck),
         skill=_saved(review.skill),
         luck=_saved(review.luck),
     )
     lines = [
-        message.format(par=f"{review.par / 100:.2f}", result=f"{review.result / 100:g}"),
+        message.format(par=f"{review.par:.2f}", result=f"{round(review.result, 2):g}"),
         split,
     ]
     return lines if review.exact else [*lines, _("Par, skill and luck are estimates.")]

@@ -12,7 +12,6 @@ from ...support.i18n import _
 from ...text.codes import parse_code
 from ...text.responses import parse_response
 from ..play import moves, sharing, wording
-from ..play.coach import Coach
 from ..play.match import Match, Mode, Move, State, checked_secret
 from ..play.outline import is_standard, outline_of, scoring_of
 from ..play.review import Review, review
@@ -26,8 +25,6 @@ _MOST_WAITING = 200  # Input beyond this many queued steps is dropped.
 
 class Host(Protocol):
     """What the controller needs from the screen. Tests supply their own."""
-
-    coach: Coach
 
     def follow(self, match: Match) -> None:
         """Receive each new state of the game."""
@@ -172,7 +169,7 @@ class Controller:
         elif move is Move.UNDO:
             self._change_rows(move)
         elif move is Move.REVIEW:
-            job = partial(review, match, self._host.coach)
+            job = partial(review, match)
             self._search(job, partial(self._host.show_review, match))
         elif move is Move.COPY:
             self._copy((self._copied_row - 1) % len(match.clues))

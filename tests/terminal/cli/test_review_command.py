@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from mastermind import Rules, review, simulate
+from mastermind.solver import grader
 from mastermind.support.progress import reporting_to
 
 CLUES = ["aabb=0,0", "cdef=1,1", "ccce=4,0"]
@@ -73,18 +74,69 @@ def test_a_log(command, given, written):
     texts = dict.fromkeys(["secret", "guess", "best_guess"], str)
     found = pd.read_csv(written, dtype=texts) if "csv" in written else pd.read_parquet(written)
     pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_categorical=False)
-    means = {"guesses": len(expected), "skill": expected.skill.sum(), "luck": expected.luck.sum()}
-    means = {name: total / 20 for name, total in means.items()}
-    assert summary == pytest.approx({"games": 20, **means, "exact": True})
+    lengths = expected.query("guess.astype('str') == secret.astype('str')").turn
+    counts = {"games": 20, "wins": len(lengths), "unfinished": 20 - len(lengths)}
+    means = {"guesses": lengths.mean(), "possible": 1, **expected[["skill", "luck"]].sum() / 20}
+    assert 0 < len(lengths) < 20 and summary == pytest.approx({**counts, **means, "exact": True})
+
+
+def test_the_summary_has_a_row_for_each_player(command, tmp_path):
+    (tmp_path / "log.csv").write_text(
+        "Game,Player,Guess,Secret\n1,ann,aabb,ccce\n1,bob,aabb,ccce\n1,ann,ccce,ccce\n"
+        "1,bob,pass,ccce\n2,ann,abcd,ffff\n1,bob,aaaa,ccce\n"
+    )
+    found = json.loads(command("review", "--games=log.csv", "--rows=3", "--json")[1])
+    names = "player", "games", "wins", "lost", "unfinished", "guesses", "possible"
+    rows = [[row[name] for name in names] for row in found]
+    assert rows == [["ann", 2, 1, 0, 1, 2, 1], ["bob", 1, 0, 1, 0, None, 1 / 3]]
+
+
+def test_bad_games_are_listed_and_can_be_skipped(command, tmp_path):
+    (tmp_path / "clean.csv").write_text(LOG)
+    (tmp_path / "log.csv").write_text(f"{LOG}2,aab,0 0\n\x1b[2J,aabb,3 1\n")
+    status, _, errors = command("review", "--games=log.csv")
+    assert status == 1 and "--skip-bad" in errors
+    skipped = command("review", "--games=log.csv", "--skip-bad", "--output=out.parquet")
+    assert skipped[:2] == command("review", "--games=clean.csv")[:2]
+    for text in errors, skipped[2]:
+        assert "game 2, turn 1: the guess" in text and "game \\x1b[2J, turn 1: the response" in text
+    assert len(pd.read_parquet("out.parquet")) == 3
+
+
+def test_a_log_of_secrets_may_have_words_that_the_list_lacks(command, tmp_path):
+    (tmp_path / "words.txt").write_text("cat\ncot\ncut\n")
+    (tmp_path / "log.csv").write_text("game,guess,secret\n1,dog,cog\n1,cog,cog\n")
+    status, output, errors = command("review", "--games=log.csv", "--words=words.txt", "--json")
+    assert (status, json.loads(output)[0]["wins"]) == (0, 1) and "dog cog" in errors
+
+
+@pytest.mark.parametrize("rows", [3, 4, 10])
+def test_every_review_shows_the_same_figures(command, rows):
+    guesses, limit = ["aabb", "cdef", "ccce"], f"--rows={rows}"
+    expected = review(Rules(), [GAME], rows=rows)[["skill", "luck"]]
+    moves = json.loads(command("review", *CLUES, limit, "--json")[1])["moves"]
+    assert pd.DataFrame(moves)[["skill", "luck"]].equals(expected)
+    output = command("review", *CLUES, limit)[1]
+    printed = [list(map(float, line.split()[-2:])) for line in output.splitlines()[1:4]]
+    assert printed == expected.round(2).to_numpy().tolist()
+    typed = "\n".join([*guesses, "review", "quit", ""])
+    assert output in command("play", "--plain", "--secret=ccce", limit, stdin=typed)[1]
+
+
+def test_a_time_limit_of_zero_lifts_the_bound_on_work(command, monkeypatch):
+    monkeypatch.setattr(grader, "_OPENING_WORK", 1)
+    for flags, exact in ([], False), (["--time-limit=0"], True):
+        assert json.loads(command("review", *CLUES, "--json", *flags)[1])["exact"] == exact
 
 
 def test_the_log_of_a_comparison_is_summed_up_by_algorithm(command):
     flags = ["--algorithm=optimal", "--algorithm=minmax", "--games=all", "--moves=log.parquet"]
     command("simulate", *flags)
     lines = [line.split() for line in command("review", "--games", "log.parquet")[1].splitlines()]
-    assert lines[-2:] == [
-        ["optimal", "1,296", "4.3403", "0.0000", "0.0000", "yes"],
-        ["minmax", "1,296", "4.4761", "-0.1358", "0.0000", "yes"],
+    assert lines[-3:] == [
+        "algorithm games wins unfinished guesses possible skill luck exact".split(),
+        ["optimal", "1,296", "1,296", "0", "4.3403", lines[-2][5], "0.0000", "0.0000", "yes"],
+        ["minmax", "1,296", "1,296", "0", "4.4761", lines[-1][5], "-0.1358", "0.0000", "yes"],
     ]
 
 
@@ -117,6 +169,10 @@ def test_a_parquet_log_with_an_index(command, drop):
         b',game,turn,guess,response\n0,1,2,ccce,"4,0"\n1,1,0,aabb,"0,0"\n2,1,1,cdef,"1,1"\n',
         LOG.replace(",", ", ").encode(),
         f"# note\n{LOG}# another, longer, note\n".encode(),
+        b"game,guess,secret\n1,aabb,ccce\n1,cdef,ccce\n1,ccce,ccce\n",
+        b"Game ID;Code;Feedback\n1;aabb;0,0\n1;cdef;1,1\n1;ccce;4,0\n",
+        b'{"game": 1, "guess": "aabb", "secret": "ccce"}\n{"game": 1, "guess": "cdef"}\n'
+        b'{"game": 1, "guess": "ccce"}\n',
         b"Game,Guess,Blacks,Whites\n1,aabb,0,0\n1,cdef,1,1\n1,ccce,4,0\n",
         b'[{"game": 1, "guess": "aabb", "response": [0, 0]},\n'
         b'{"game": 1, "guess": "cdef", "response": "1,1"},\n'
@@ -168,6 +224,9 @@ def test_other_columns_keep_their_values_and_text_stays_text(command, tmp_path):
         (b"title\n```\ngame;guess;response\n1;aabb;1;0\n```", "line 4: the row has more cells"),
         (b"game,guess,response\n1,aabb,0 0\n1,aaaa,1 0\n", "game 1, turn 2"),
         (b"game,guess,response,x,x\n1,aabb,0 0,1,2\n", "out.parquet: Duplicate column names"),
+        (b"game,guess,response,par\n1,aabb,0 0,4\n", "overwrite the log's column 'par'"),
+        (b"game,turn,guess,response\n1,1,aabb,0 0\n#DIV/0!,2,cccc,0 0\n", "'#DIV/0!'"),
+        (b'{"games": [{"game": 1, "guess": "aabb"}]}', "JSON"),
         (b"PAR1 and no more", "Parquet"),
         (b"PK\x03\x04", "zip"),
     ],
@@ -193,7 +252,9 @@ def test_a_bad_log_is_named_and_changes_no_file(command, tmp_path, data, cause):
         ("--secret abcd aabb aabz", 2, "guess 2"),
         ("--secret abcd --file log.csv", 2, "leave out --file"),
         ("aabb=0,0 --time-limit -1", 2, "--time-limit"),
-        ("aabb=0,0 --output out.csv", 2, "--output goes with --games"),
+        ("aabb=0,0 --output out.csv", 2, "go with --games"),
+        ("aabb=0,0 --skip-bad", 2, "go with --games"),
+        ("aabb=0,0 cdef=1,1 --rows 1", 2, "--rows is 1"),
         ("aabb=0,0 --games log.csv", 2, "--games does not go with clues"),
         ("--games missing.csv", 2, "missing.csv"),
         ("--games log.csv --output out.xls", 2, ".csv or .parquet"),

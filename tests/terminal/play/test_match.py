@@ -8,7 +8,6 @@ from strategies import any_rules
 
 from mastermind import Code, Rules
 from mastermind.solver.puzzle import LEVELS
-from mastermind.terminal.play.coach import Coach
 from mastermind.terminal.play.match import Match, Mode, Move, State
 from mastermind.terminal.play.review import review
 from mastermind.terminal.play.settings import Settings
@@ -81,7 +80,7 @@ def test_a_row_corrected_to_a_win_ends_the_game_there():
 
 
 def test_the_review_sets_each_guess_beside_the_algorithms():
-    rows = review(breaking("cfcb", "aabb", "aaaa", "cfcb"), Coach()).rows
+    rows = review(breaking("cfcb", "aabb", "aaaa", "cfcb")).rows
     assert [(row.before, row.after) for row in rows] == [(1296, 256), (256, 128), (128, 1)]
     assert [row.contradicts for row in rows] == [[], [0], []]
     assert (rows[1].advice.guess, rows[1].advice_after) == (list("acdd"), 44)

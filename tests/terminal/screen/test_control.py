@@ -6,7 +6,6 @@ from functools import partial
 import pytest
 
 from mastermind import Rules
-from mastermind.terminal.play.coach import Coach
 from mastermind.terminal.play.match import Match, Mode, Move, State
 from mastermind.terminal.play.settings import Settings
 from mastermind.terminal.screen import drawing
@@ -23,8 +22,6 @@ BOARDS += [
 
 
 class Host:
-    coach = Coach()
-
     def __init__(self):
         self.job = None
         self.paused = []
@@ -43,7 +40,7 @@ class Host:
 
     def show_review(self, match, review):
         assert [row.clue for row in review.rows] == list(match.clues[: len(review.rows)])
-        assert review.skill + review.luck == review.par - review.result
+        assert len(review.rows) == len(match.clues)
 
     def ring(self):
         pass
