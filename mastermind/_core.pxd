@@ -76,6 +76,7 @@ cdef extern from "platform/control.hpp" namespace "mm" nogil:
         Control(Callback callback, void* context) except +
         void limit_time(double seconds)
         void limit_work(uint64_t work)
+        cbool is_overworked()
 
 
 cdef extern from "board/kernel.hpp" namespace "mm" nogil:

@@ -122,7 +122,9 @@ cdef class Chooser:
         cdef optional[Best] best
         with nogil:
             best = deep.solve_in_time(position.c, first, deref(job.c), job.workers)
-        return (best.value().bound.lower, best.value().guess) if best.has_value() else None
+        if job.c.is_overworked() or not best.has_value():
+            return None
+        return best.value().bound.lower, best.value().guess
 
     def answer(self, NativePosition position not None, question, double seconds,
                int workers):

@@ -201,9 +201,11 @@ BAD = "game guess response / a aaaa 0,0 / b aabb 0,0 / a aaaa 1,0 / c aab 0,0 / 
 
 
 def test_one_error_lists_the_bad_games():
-    with pytest.raises(ContradictionError, match="^game a, turn 2.*\ngame c, turn 1.*\n.*skip_bad"):
+    with pytest.raises(
+        ContradictionError, match=r"^game a, turn 2.*\ngame c, turn 1.*\n.*skip_bad"
+    ):
         review(Rules(), log_of(BAD))
-    with pytest.raises(ValueError, match="game 19, turn 1[^\n]*\nand 5 more$"):
+    with pytest.raises(ValueError, match=r"game 19, turn 1[^\n]*\nand 5 more$"):
         review(Rules(), [[("aab", (0, 0))]] * 25)
 
 
@@ -245,7 +247,9 @@ def rare_words():
     return Rules.from_words("".join(rng.choices(letters, k=4)) for _ in range(90))
 
 
-@pytest.mark.parametrize("rules", [Rules(4, 5, scoring="blacks"), Rules(4, 7), rare_words()])
+@pytest.mark.parametrize(
+    "rules", [Rules(4, 5, scoring="blacks"), Rules(4, 7), Rules(7, 3), rare_words()]
+)
 def test_counted_work_gives_the_same_review_however_it_is_run(rules, monkeypatch):
     monkeypatch.setattr(grader, "_OPENING_WORK", 10**7)
     monkeypatch.setattr(grader, "_WORK", 10**6)

@@ -2,6 +2,7 @@
 // thread fills its own ranking, and merging them gives the same result in any order.
 #include "one_step/multiset_search.hpp"
 
+#include <cmath>
 #include <mutex>
 
 #include "board/kernel.hpp"
@@ -134,6 +135,8 @@ void rank_by_multisets(const Position& position, const Measure& measure, Code hi
     const Ranked unseen = all_possibles ? best_conceivable(position, weights, measure, false) : perfect;
     if (ranking.threshold().key < unseen.key) return;
 
+    // Kernels take different steps, so a fit to measured times is counted in place of their work.
+    control.count_work(2 * (size + size_t(20)) * size_t(std::sqrt(board.guess_count)) + board.guess_count / 16);
     MultisetSearch search(position, weights, measure, all_possibles, unseen.cost(), control);
     search.shared = uint64_t(size) * board.guess_count >= WORTH_THREADS;
     if (workers <= 1 || !search.shared) return kernel().search_multisets(search, ranking);

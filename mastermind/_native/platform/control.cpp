@@ -68,7 +68,7 @@ void Control::check() {
     auto now = Clock::now();
     poll(now);
     if (stopped_) throw Stopped();
-    if (now >= deadline_ || work_ > most_work_) throw TimeUp();
+    if (now >= deadline_ || is_overworked()) throw TimeUp();
 }
 
 void Control::limit_time(double seconds) {

@@ -11,7 +11,6 @@
 #include <exception>
 #include <functional>
 #include <thread>
-#include <utility>
 
 namespace mm {
 
@@ -49,9 +48,10 @@ public:
     bool has_deadline() const { return deadline_ != Clock::time_point::max(); }
     double seconds_left() const { return std::chrono::duration<double>(deadline_ - Clock::now()).count(); }
 
-    // A limit on the work that the `WorkMeter`s state, for a job with one thread. Unlike a deadline, it ends the job at
-    // the same step on every machine.
+    // A limit on the work that the `WorkMeter`s state, for a job with one thread. Unlike a deadline, it is met or missed
+    // alike on every machine, if the caller asks `is_overworked` at the end: the job may pass it after its last check.
     void limit_work(uint64_t work) { most_work_ = work; }
+    bool is_overworked() const { return work_ > most_work_; }
     void count_work(size_t work) {
         if (most_work_) work_ += work;
     }
@@ -81,19 +81,26 @@ private:
 
 // Lets a hot loop call `Control::check` without reading the clock on every pass. The loop states how much work it has
 // done, in units of about a nanosecond, and the meter checks once every 0.2 ms. Each thread needs its own.
+// Work that differs between machines, such as that of a kernel, must not be counted towards `Control::limit_work`.
 class WorkMeter {
 public:
-    explicit WorkMeter(Control& control) : control_(control) {}
-    ~WorkMeter() { control_.count_work(spent_); }
+    explicit WorkMeter(Control& control, bool is_counted = true) : control_(control), is_counted_(is_counted) {}
+    ~WorkMeter() { count(); }
 
     void spend(size_t work) {
         if ((spent_ += work) < 200'000) return;
-        control_.count_work(std::exchange(spent_, 0));
+        count();
         control_.check();
     }
 
 private:
+    void count() {
+        if (is_counted_) control_.count_work(spent_);
+        spent_ = 0;
+    }
+
     Control& control_;
+    bool is_counted_;
     size_t spent_ = 0;
 };
 

@@ -7,7 +7,7 @@ template <int SLOTS>
 class MultisetWorker {
 public:
     MultisetWorker(MultisetSearch& search, Ranking& ranking)
-        : search_(search), ranking_(ranking), meter_(search.control), filter_(search),
+        : search_(search), ranking_(ranking), meter_(search.control, false), filter_(search),
           counter_(search, ranking, meter_) {
         for (int total = 0; total <= slots(); ++total)
             lower_bounds_[total] = search.measure.group_bounds(total, slots(), false);

@@ -94,9 +94,11 @@ def test_the_summary_has_a_row_for_each_player(command, tmp_path):
 def test_bad_games_are_listed_and_can_be_skipped(command, tmp_path):
     (tmp_path / "clean.csv").write_text(LOG)
     (tmp_path / "log.csv").write_text(f"{LOG}2,aab,0 0\n\x1b[2J,aabb,3 1\n")
-    status, _, errors = command("review", "--games=log.csv")
+    status, _, errors = command("review", "--games=log.csv", "--encoding=utf-8")
     assert status == 1 and "--skip-bad" in errors
-    skipped = command("review", "--games=log.csv", "--skip-bad", "--output=out.parquet")
+    skipped = command(
+        "review", "--games=log.csv", "--skip-bad", "--output=out.parquet", "--encoding=utf-8"
+    )
     assert skipped[:2] == command("review", "--games=clean.csv")[:2]
     for text in errors, skipped[2]:
         assert "game 2, turn 1: the guess" in text and "game \\x1b[2J, turn 1: the response" in text
@@ -134,7 +136,17 @@ def test_the_log_of_a_comparison_is_summed_up_by_algorithm(command):
     command("simulate", *flags)
     lines = [line.split() for line in command("review", "--games", "log.parquet")[1].splitlines()]
     assert lines[-3:] == [
-        "algorithm games wins unfinished guesses possible skill luck exact".split(),
+        [
+            "algorithm",
+            "games",
+            "wins",
+            "unfinished",
+            "guesses",
+            "possible",
+            "skill",
+            "luck",
+            "exact",
+        ],
         ["optimal", "1,296", "1,296", "0", "4.3403", lines[-2][5], "0.0000", "0.0000", "yes"],
         ["minmax", "1,296", "1,296", "0", "4.4761", lines[-1][5], "-0.1358", "0.0000", "yes"],
     ]
