@@ -44,7 +44,11 @@ def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str
             warn(f"{path}: skipped game {game}, {reason}")
         if reviewed.empty:
             raise ValueError("the log has no games" if log.empty else "every game was skipped")
-        summary = _summary(rules, reviewed, options["rows"])
+        played = Log(rules, reviewed)
+        if wasted := played.wasted.sum():
+            warn(f"{path}: wasted turns, which have no valid guess: {wasted:,}")
+        solved = played.won[played.order.argsort()]
+        summary = _summary(reviewed.assign(solved=solved), options["rows"])
     with failures(f"{flags['output']}: "):
         outputs.deliver(
             lambda: _print_summary(rules, summary, flags["as_json"]), lambda: write([reviewed])
@@ -119,10 +123,9 @@ def _games(reviewed: pd.DataFrame) -> pd.DataFrame:
     return sums.assign(**totals, exact=moves["exact"].all(), solved=moves["solved"].any())
 
 
-def _summary(rules: Rules, reviewed: pd.DataFrame, limit: int | None) -> pd.DataFrame:
+def _summary(reviewed: pd.DataFrame, limit: int | None) -> pd.DataFrame:
     """Sum up the games of each player, or all games if the log names no players."""
-    log = Log(rules, reviewed)
-    games = _games(reviewed.assign(solved=log.won[log.order.argsort()]))
+    games = _games(reviewed)
     won = games["solved"]
     lost = ~won & (games["guesses"] == limit)
     games = games.assign(lost=lost, unfinished=~won & ~lost)

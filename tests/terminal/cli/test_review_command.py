@@ -85,7 +85,9 @@ def test_the_summary_has_a_row_for_each_player(command, tmp_path):
         "Game,Player,Guess,Secret\n1,ann,aabb,ccce\n1,bob,aabb,ccce\n1,ann,ccce,ccce\n"
         "1,bob,pass,ccce\n2,ann,abcd,ffff\n1,bob,aaaa,ccce\n"
     )
-    found = json.loads(command("review", "--games=log.csv", "--rows=3", "--json")[1])
+    _, output, errors = command("review", "--games=log.csv", "--rows=3", "--json")
+    assert "wasted turns, which have no valid guess: 1" in errors
+    found = json.loads(output)
     names = "player", "games", "wins", "lost", "unfinished", "guesses", "possible"
     rows = [[row[name] for name in names] for row in found]
     assert rows == [["ann", 2, 1, 0, 1, 2, 1], ["bob", 1, 0, 1, 0, None, 1 / 3]]
