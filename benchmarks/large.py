@@ -1,13 +1,15 @@
-"""The table on boards too large to count, with its probes. It measures CPU time."""
+"""The tables on boards too large to count, with their probes. Most measure CPU time."""
 
 from __future__ import annotations
 
+import itertools
 import random
+import signal
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
-from time import process_time
+from time import perf_counter, process_time
 from typing import Any
 
 from .probes import Result
@@ -22,6 +24,10 @@ _EULER_185 = (
     "1841236454324589=3 2659862637316867=2"
 )
 _CLUES = [(list(map(int, clue[:16])), int(clue[17:])) for clue in _EULER_185.split()]
+_SIMILAR_BOARDS = (12, 14, "pegs"), (15, 20, "pegs"), (20, 20, "pegs"), (16, 10, "blacks")
+_SIMILAR_GAMES, _SIMILAR_ROWS = 200, 60
+_MOST_CHECKED = 200_000  # possibilities
+_RELEASE_SECONDS = 100  # for its games of similar guesses, which would take hours
 
 
 def _timed(job: Callable[[], Any]) -> tuple[float, Any]:
@@ -30,11 +36,88 @@ def _timed(job: Callable[[], Any]) -> tuple[float, Any]:
     return process_time() - start, value
 
 
-def games(slots: int, colors: int, algorithm: str, count: int) -> Result:
+def games(slots: int, colors: int, algorithm: str, count: int, workers: int = 1) -> Result:
     from mastermind import Rules, simulate
 
-    seconds, run = _timed(lambda: simulate(Rules(slots, colors), algorithm, count, seed=1))
+    rules, start = Rules(slots, colors), perf_counter()
+    seconds, run = _timed(lambda: simulate(rules, algorithm, count, seed=1, workers=workers))
+    if workers > 1:
+        seconds = perf_counter() - start
     return {"seconds": seconds / count, "guesses": f"{run.mean:.2f} ± {run.std_error:.2f}"}
+
+
+def _similar_clues(game: int) -> tuple[Any, list[Any]]:
+    """Return rules, and clues whose guesses each change one peg of an earlier one, or swap two.
+
+    In most games the player goes on from the best guess so far, and in the others from the last.
+    """
+    from mastermind import Rules
+
+    rng, (slots, colors, scoring) = random.Random(game), _SIMILAR_BOARDS[game % 4]
+    rules = Rules(slots, range(colors), scoring=scoring)
+    secret, guess = (rng.choices(range(colors), k=slots) for _code in range(2))
+    swaps, wanders = rng.choice([0.1, 0.3, 0.6]), rng.random() < 0.2
+    clues, best, best_score = [], guess, -1
+    while len(clues) < _SIMILAR_ROWS and guess != secret:
+        blacks, whites = response = rules.compare(guess, secret)
+        clues.append((guess, response))
+        if wanders or 2 * blacks + whites >= best_score:
+            best, best_score = guess, 2 * blacks + whites
+        while any(guess == played for played, _response in clues):
+            guess, (slot, other) = [*best], rng.sample(range(slots), 2)
+            if rng.random() < swaps:
+                guess[slot], guess[other] = guess[other], guess[slot]
+            else:
+                guess[slot] = rng.randrange(colors)
+    return rules, clues
+
+
+def similar_moves(count: int, seconds_in_all: float) -> Result:
+    """Time each move of such games: adding the clue, and counting. Stop when the time is up."""
+    from mastermind import Position
+
+    def stop(_signal: int, _frame: object) -> None:
+        raise TimeoutError
+
+    signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, seconds_in_all)
+    slowest, refused, game, start = 0.0, 0, 0, process_time()
+    try:
+        for game in range(count):
+            rules, clues = _similar_clues(game)
+            for rows in range(1, len(clues) + 1):
+                start = process_time()
+                try:
+                    _size = Position(rules, clues[:rows]).remaining
+                except ValueError:
+                    refused += 1
+                slowest = max(slowest, process_time() - start)
+        game = count
+    except TimeoutError:
+        slowest = max(slowest, process_time() - start)
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    return {"seconds": slowest, "refused": refused, "games": game}
+
+
+def similar_estimates(count: int) -> Result:
+    """Compare estimates with counts, in every third position that a longer search can list."""
+    from mastermind import Position
+    from mastermind.solver import sampled
+
+    def size(rules: Any, clues: list[Any], most: int) -> int | None:
+        sampled.MOST_COUNTED = most
+        position = Position(rules, clues)
+        return position.remaining if position.counted or not most else None
+
+    def errors(rules: Any, clues: list[Any]) -> Iterator[float]:
+        for rows in range(len(clues), 0, -3):
+            if (estimate := size(rules, clues[:rows], 0) or 0) > _MOST_CHECKED:
+                return
+            if true := size(rules, clues[:rows], _MOST_CHECKED):
+                yield max(estimate / true, true / estimate)
+
+    found = [*itertools.chain(*(errors(*_similar_clues(game)) for game in range(count)))]
+    return {"checked": len(found), "close": sum(error <= 2 for error in found)}
 
 
 def slowest_hint(slots: int, colors: int, count: int) -> Result:
@@ -158,4 +241,27 @@ def large(bench: Bench) -> Rows:
     yield row("Project Euler 185, with the proof that one code fits", ours, theirs)
 
 
-TABLES = (large,)
+def large_release(bench: Bench) -> Rows:
+    yield ["job", "now", "release", "ratio"]
+
+    def row(label: str, ours: Result, theirs: Result) -> list[str]:
+        own, other = ours["seconds"], theirs.get("seconds")
+        return [label, duration(own), duration(other), ratio(other, own)]
+
+    ours = probe("large.similar_moves", _SIMILAR_GAMES, 3600)()
+    theirs: Result = {}
+    if bench.release:
+        theirs = probe(
+            "large.similar_moves", _SIMILAR_GAMES, _RELEASE_SECONDS, python=bench.release
+        )()
+    yield row("similar guesses: the slowest move", ours, theirs)
+    for label, key in ("games finished", "games"), ("true clues refused", "refused"):
+        yield [f"similar guesses: {label}", str(ours[key]), str(theirs.get(key, "-")), "-"]
+    share = "{close} of {checked}".format(**probe("large.similar_estimates", _SIMILAR_GAMES)())
+    yield ["similar guesses: estimates within a factor of two", share, "-", "-"]
+    for workers, threads in (1, "one thread"), (2, "two threads"):
+        results = bench.beside_release("large.games", 15, 20, "random", 1000, workers)
+        yield row(f"a random game of 15×20, {threads}", *results)
+
+
+TABLES = (large, large_release)

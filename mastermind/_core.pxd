@@ -257,6 +257,7 @@ cdef extern from "sampling/sampler.hpp" namespace "mm::sampling" nogil:
         Equations(int slots, int colors, cbool repeats, const Scoring& scoring,
                   const vector[WideClue]& clues) except +
         int slots
+        void fix(int slot, int color) except +
 
     cdef cppclass Found:
         vector[Pegs] codes
@@ -266,4 +267,4 @@ cdef extern from "sampling/sampler.hpp" namespace "mm::sampling" nogil:
     Found draw_codes(const Equations&, size_t count, size_t most, int64_t work, Stream& stream,
                      Control& control) except +
     Found survey(const Equations&, size_t most, Control& control) except +
-    vector[pair[uint32_t, uint32_t]] loose_color_usage(const Equations&) except +
+    vector[pair[uint32_t, uint32_t]] loose_color_usage(const Equations&, Control&) except +

@@ -138,7 +138,10 @@ class Sampler:
     A code is the bytes of its color numbers. `most` limits the codes that a complete search lists.
     """
 
-    def __init__(self, board: Board, clues: Iterable[tuple[bytes, int]]) -> None: ...
+    def __init__(
+        self, board: Board, clues: Iterable[tuple[bytes, int]], start: bytes = b""
+    ) -> None:
+        """Only codes whose first pegs are `start` fit."""
     def draw(self, count: int, most: int, work: int, state: int) -> tuple[list[bytes], bool, int]:
         """Up to `count` codes, whether it is proven that none fits, and the stream's next state."""
     def survey(self, most: int) -> tuple[list[bytes], float | None]:

@@ -6,7 +6,7 @@
 cdef class Sampler:
     cdef unique_ptr[Equations] c
 
-    def __cinit__(self, Board board not None, clues):
+    def __cinit__(self, Board board not None, clues, bytes start not None=b""):
         cdef vector[WideClue] checked
         cdef WideClue clue
         for guess, response in clues:
@@ -17,6 +17,10 @@ cdef class Sampler:
         self.c.reset(
             new Equations(board.c.slots, board.c.colors, board.c.repeats, board.c.scoring, checked)
         )
+        cdef Pegs fixed = board.pegs(start.ljust(board.c.slots, b"\0"))
+        cdef int slot
+        for slot in range(len(start)):
+            deref(self.c).fix(slot, fixed.data()[slot])
 
     def draw(self, size_t count, size_t most, int64_t work, uint64_t state):
         cdef Job job = Job()
@@ -35,7 +39,8 @@ cdef class Sampler:
         return self.codes(found), None if found.proven else found.estimate
 
     def color_usage(self):
-        return loose_color_usage(deref(self.c))
+        cdef Job job = Job()
+        return loose_color_usage(deref(self.c), deref(job.c))
 
     cdef list codes(self, Found& found):
         return [as_bytes(pegs.data(), deref(self.c).slots) for pegs in found.codes]

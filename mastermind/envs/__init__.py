@@ -14,7 +14,7 @@ Both take these keywords:
   in place of `rules`, so that a JSON config can hold them.
 - `words`: a list of secret words, in place of `rules`. It goes to `Rules.from_words`, together with
   `guesses`, `scoring` and `hard`. A mapping gives weights, by which the secrets are drawn.
-- `rows`: the guesses allowed, 10 by default.
+- `rows`: the guesses allowed: 10 by default, and more on a board too large to count.
 - `max_episode_steps`: truncate a game after so many guesses.
 - `remaining`: if true, `info["remaining"]` holds the number of possibilities. On a board of more
   than 10⁹ codes it is a float, and `info["counted"]` is false while it is an estimate.
@@ -51,7 +51,7 @@ from gymnasium.spaces import Box, Discrete, MultiDiscrete
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..rules.rules import Rules, as_rules
+from ..rules.rules import Rules, as_rules, default_rows
 from ..support.arguments import at_least
 from .games import EMPTY, Array, Games
 
@@ -68,7 +68,7 @@ class _EnvBase:
         self,
         count: int,
         rules: Rules | None = None,
-        rows: int = 10,
+        rows: int | None = None,
         *,
         remaining: bool = False,
         mask: bool = False,
@@ -81,7 +81,8 @@ class _EnvBase:
         self.render_mode = render_mode
         self._remaining, self._mask, self._discrete = remaining, mask, discrete
         rules = _rules(rules, rule_keywords)
-        self._games = games = Games(count, rules, at_least(1, rows, "rows"))
+        rows = default_rows(rules) if rows is None else at_least(1, rows, "rows")
+        self._games = games = Games(count, rules, rows)
         if mask:
             games.codec.core_board("mask")
         self._choices = len(games.guesses if discrete else rules.colors)

@@ -372,6 +372,19 @@ class Rules:
         return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
+def default_rows(rules: Rules) -> int:
+    """Return ten, or on a board too large to count, enough rows to win with some to spare."""
+    codec = codec_of(rules)
+    if not codec.is_large:
+        return 10
+    responses = len(codec.responses)
+    # A response tells about 40% of the bits that it could. Besides, every color has to be tried:
+    # in some slot, or in each slot if the responses are too few to count more than the blacks.
+    learning = 2.5 * math.log(rules.size, responses)
+    trying = len(codec.colors) * max(1.5 / codec.slots, codec.slots / responses)
+    return min(5 * math.ceil((learning + trying) / 5), 100)
+
+
 def codec_of(rules: Rules) -> Codec:
     """Return the object through which the rest of the package works with some rules."""
     return rules._codec

@@ -67,8 +67,8 @@ def compare_algorithms(
         rules: One `Rules`, a list of them, or a mapping from names of your own to them.
         algorithms: A list of algorithms, as `simulate` takes them, or a mapping from names to
             algorithms. The others are compared with the first.
-        games: The number of games for each row, 100,000 by default. Or `"all"` for one game
-            against each secret, which is exact for an algorithm that uses no chance.
+        games: The number of games for each row, by default as for `simulate`. Or `"all"` for one
+            game against each secret, which is exact for an algorithm that uses no chance.
         seed: The same seed gives the same games. With None, one is drawn from `random`. The
             frame's `attrs["seed"]` repeats the run.
         rows: A game that is not won in so many guesses is lost. With None there is no limit.

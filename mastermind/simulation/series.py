@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -13,6 +14,7 @@ from .. import _core
 from ..rules.codec import Codec
 from ..rules.rules import Rules, codec_of
 from ..solver.algorithms import Strategy
+from ..solver.measure import Measure
 from ..solver.policy import Policy
 from ..solver.position import Position, before_any_clue
 from ..solver.sampled import random_below
@@ -121,11 +123,25 @@ class Series(NamedTuple):
             return partial(play, games=games, detail=detail, threads=threads) if games else None
 
         name = self.player.name if self.player else "the algorithm"
-        with Job(executor, shared, self.games, name) as job:
+        pool = self._own_pool(threads) if executor is None else nullcontext(executor)
+        with pool as runner, Job(runner, shared, self.games, name) as job:
             for _task, (record, error), seconds in job.results(next_task, ahead=4, ordered=True):
                 pace.record(record.games, seconds)
                 job.done += record.games
                 yield record, error
+
+    def _own_pool(self, threads: int) -> AbstractContextManager[Executor | None]:
+        """Return threads for a large board, whose moves release the GIL, or else nothing.
+
+        A policy, a cost function or a subclass may have a state, so it stays on the calling thread.
+        """
+        player = self.player
+        is_shared = not player or (not player.advance and isinstance(player.strategy, Measure))
+        if not (self.codec.is_large and is_shared) or min(threads, self.games) < 2:
+            return nullcontext()
+        from concurrent.futures import ThreadPoolExecutor  # slow to load
+
+        return ThreadPoolExecutor(min(threads, self.games))
 
     def _play(self, games: range, detail: int, threads: int) -> Outcome:
         codec = self.codec

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 MAX_GAMES = 10**15
 _USUAL_GAMES = 100_000
+_LARGE_BOARD_GAMES = 100  # where each game needs searches of its own
 
 
 class Simulation(Lengths):
@@ -259,7 +260,8 @@ def simulate(
         algorithm: A name in `ALGORITHMS`, an `Optimal`, a `Lookahead`, a `Measure`, a cost
             function or a `Policy`.
         games: The number of games, up to 10¹⁵, which may be written as `1e7`. Or `"all"` for one
-            game against each secret. The default is 100,000, or the number of `secrets`.
+            game against each secret. The default is the number of `secrets`, or else 100,000, or
+            100 on a board that is too large to count.
         opening: The first guess of every game. With None, the algorithm chooses it.
         seed: A seed gives the same games whatever the `workers` and the `executor`, and gives
             every algorithm the same secrets. With None, it is drawn from `random`.
@@ -300,8 +302,10 @@ def series_of(
     ranks = [] if secrets is None else list(_ranks(codec, secrets))
     if every_secret := isinstance(games, str) and games == "all":
         count = codec.core_board("games=all").size
+    elif games is None and secrets is None:
+        count = _LARGE_BOARD_GAMES if codec.is_large else _USUAL_GAMES
     elif games is None:
-        count = _USUAL_GAMES if secrets is None else len(ranks)
+        count = len(ranks)
     else:
         count = count_of(games, "games")
     if secrets is not None and (every_secret or count != len(ranks)):

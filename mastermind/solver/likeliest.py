@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from ..rules.rules import codec_of
 from ..support.arguments import worker_count
 from .grader import Verdict
 from .position import Choice, Position, position_of, possibilities_of
+from .sampled import SampledPossibilities
 
 _MOST_LISTED = 200_000  # possibilities, which take about a fifth of a second to go through
 
@@ -42,20 +44,15 @@ def starting_with(position: Position, pegs: Sequence[Any]) -> Position:
 
 
 def one_starting_with(position: Position, pegs: Sequence[Any]) -> Code | None:
-    """Return a possibility that starts with `pegs`, or None if a sample has none."""
+    """Return a possibility that starts with `pegs`, or None if none is found."""
     left = possibilities_of(position)
     start = [left.codec.colors.index(peg) for peg in pegs]
-    if left.counted:  # they are in order
-        low, high = 0, left.size - 1  # `bisect` cannot take a number this large
-        while low < high:
-            middle = (low + high) // 2
-            is_before = left.codec.numbers(left.at(middle)) < start
-            low, high = (middle + 1, high) if is_before else (low, middle)
-        codes = [left.at(low)]
-    else:
-        codes = left.likeliest(_MOST_LISTED)
-    fitting = (code for code in codes if left.codec.numbers(code)[: len(start)] == start)
-    return next(map(left.codec.decode, fitting), None)
+    if isinstance(left, SampledPossibilities):
+        code = left.one_starting_with(bytes(start))
+        return None if code is None else left.codec.decode(code)
+    place = bisect_left(range(left.size - 1), start, key=lambda k: left.codec.numbers(left.at(k)))
+    code = left.at(place)  # the possibilities are in order
+    return left.codec.decode(code) if left.codec.numbers(code)[: len(start)] == start else None
 
 
 def best_chance(position: Position, rows_left: int, seconds: float | None) -> Choice:

@@ -119,6 +119,11 @@ class SampledPossibilities(Possibilities):
         draws = _core.Draws(state, 0)
         return [self.at(random_below(self.size, draws)) for _draw in range(count)]
 
+    def one_starting_with(self, start: bytes) -> int | None:
+        """Search for a possibility whose first color numbers are `start`."""
+        codes, _is_proven, _state = self._sampler(start).draw(1, MOST_COUNTED, FINDING_WORK, 0)
+        return int.from_bytes(codes[0]) if codes else None
+
     def parts(self, guess: int, weighed: bool = False) -> dict[Response, int]:
         """Unless all possibilities are known, scale up the sample's parts, which may lack some."""
         codec, pegs, known = self.codec, guess.to_bytes(self.codec.slots), self._known
@@ -226,10 +231,10 @@ class SampledPossibilities(Possibilities):
         codes, estimate = self._sampler().survey(MOST_COUNTED)
         return _Survey(codes, len(codes) if estimate is None else _estimate(estimate))
 
-    def _sampler(self) -> _core.Sampler:
+    def _sampler(self, start: bytes = b"") -> _core.Sampler:
         slots, indices = self.codec.slots, self.codec.indices
         clues = [(guess.to_bytes(slots), indices[said]) for guess, said in self._distinct]
-        return _core.Sampler(self.codec.shape, clues)
+        return _core.Sampler(self.codec.shape, clues, start)
 
 
 def not_counted() -> ValueError:

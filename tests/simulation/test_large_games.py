@@ -1,6 +1,7 @@
 """Games, simulations and refusals on boards too large to count."""
 
 import copy
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import gymnasium as gym
@@ -17,10 +18,12 @@ from mastermind import (
     Rules,
     SelfGame,
     build_tree,
+    compare_algorithms,
     make_puzzle,
     review,
     simulate,
 )
+from mastermind.support.progress import reporting_to
 
 RULES = Rules(10, 12)
 POSITION = Position(RULES, [("aabbccddee", (1, 2))])
@@ -95,6 +98,52 @@ def test_a_seed_gives_the_same_games_however_they_are_split():
         split = simulate(RULES, games=40, seed=1, executor=pool).to_frame()
     assert split.equals(simulate(RULES, games=40, seed=1).to_frame())
     assert 9.5 < split.guesses.mean() < 11 and split.secret.is_unique
+
+
+@pytest.mark.parametrize(("algorithm", "games"), [("random", 40), ("entropy", 3)])
+def test_threads_share_the_games_and_change_nothing(algorithm, games):
+    threads = []
+    with reporting_to(lambda _done, _total: threads.append(threading.active_count())):
+        shared = simulate(RULES, algorithm, games, seed=1, workers=3).to_frame()
+    assert max(threads) > threading.active_count()
+    assert shared.equals(simulate(RULES, algorithm, games, seed=1, workers=1).to_frame())
+
+
+def test_a_policy_stays_on_the_calling_thread():
+    threads = set()
+
+    def guess(position, _rng):
+        threads.add(threading.current_thread())
+        return position.sample(1, seed=1)[0]
+
+    simulate(RULES, Policy(guess), 3, seed=1, rows=2, workers=3)
+    assert threads == {threading.current_thread()}
+
+
+def test_a_stopped_run_keeps_its_games_and_ends_its_threads():
+    def interrupt(done, _total):
+        if done:
+            raise KeyboardInterrupt
+
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt) as raised, reporting_to(interrupt):
+        simulate(RULES, games=10**6, seed=1, workers=2)
+    kept = raised.value.partial
+    assert kept.to_frame().equals(simulate(RULES, games=kept.games, seed=1).to_frame())
+    assert kept.games and threading.active_count() == before
+
+
+def test_the_default_number_of_games_follows_the_board():
+    assert compare_algorithms([Rules(), RULES], "random").games.tolist() == [100_000, 100]
+
+
+@pytest.mark.parametrize(
+    "rules", [*VARIANTS, Rules(12, 14), Rules(6, 40), Rules(6, 40, scoring="blacks")], ids=str
+)
+def test_the_default_rows_are_enough_and_not_far_too_many(rules):
+    rows = len(gym.make(ENV, rules=rules).reset(seed=1)[0])
+    run = simulate(rules, games=20, seed=1, rows=rows)
+    assert not run.lost and rows < 3 * run.mean
 
 
 def test_a_policy_plays_given_secrets_within_its_rows():

@@ -11,6 +11,7 @@ import reference
 from mastermind import ContradictionError, Policy, Position, Rules, _core, parse_clues
 from mastermind.rules import codec
 from mastermind.solver import sampled
+from mastermind.solver.likeliest import one_starting_with
 from mastermind.solver.position import possibilities_of
 from mastermind.support.progress import reporting_to
 
@@ -166,6 +167,43 @@ def test_the_answer_to_a_puzzle_is_proven():
     assert position.best() == (list("78778932879217"), True)
     assert (fewer.counted, fewer.remaining) == (True, 2)
     assert all(fits(code, fewer) for code in fewer.possibilities())
+
+
+def chi_square(drawn, position):
+    """Return the statistic for each degree of freedom, which is about 1 for uniform draws."""
+    counts = Counter(map(tuple, drawn))
+    mean = counts.total() / position.remaining
+    squares = sum((counts[tuple(code)] - mean) ** 2 for code in position.possibilities())
+    return squares / mean / (position.remaining - 1)
+
+
+def counted_positions(least, most):
+    every = (each for seed in range(6) for each in positions(Rules(10, 12), seed))
+    return [each for each in every if each.counted and least <= each.remaining <= most][:3]
+
+
+def test_a_random_guess_is_uniform_once_the_possibilities_are_counted():
+    for position in counted_positions(20, 200):
+        drawn = (position.best("random", seed=seed).guess for seed in range(6000))
+        assert chi_square(drawn, position) < 2
+
+
+def test_the_random_moves_of_a_game_are_uniform_among_few_possibilities():
+    for position in counted_positions(3, 16):
+        left = possibilities_of(position)
+        drawn = (left.codec.decode(left.pick(_core.random_state(n))[0]) for n in range(1500))
+        assert chi_square(drawn, position) < 4
+
+
+@pytest.mark.parametrize("board", BOARDS, ids=str)
+def test_a_code_with_given_first_pegs_is_found_if_there_is_one(twins, board):
+    counted, large = twins(*board)
+    for truth in positions(counted, 1):
+        position = Position(large, truth.clues)
+        for pegs in (code[:2] for code in Position(counted).sample(6, seed=2)):
+            code = one_starting_with(position, pegs)
+            assert (code is None) == (one_starting_with(truth, pegs) is None)
+            assert code is None or (code[:2] == pegs and fits(code, position))
 
 
 def test_a_search_that_gives_up_claims_no_contradiction(monkeypatch):

@@ -57,8 +57,22 @@ def test_the_console_plays_with_hints_a_coach_and_a_review(command, mode):
 
 
 def test_the_computer_breaks_a_code(command):
-    flags = "--plain", "--rows", 20, "--secret", "abcdefghijnn"
+    flags = "--plain", "--secret", "abcdefghijnn"
     assert "I broke your code" in command("solve", *BOARD, *flags)[1]
+
+
+def test_the_defaults_follow_the_board(command):
+    assert "Guess 1/20" in command("play", "--plain", *BOARD, stdin="")[1]
+    assert "Guess 1/10" in command("play", "--plain", "--rows", 10, *BOARD, stdin="")[1]
+    assert '"games": 100,' in command("simulate", "--json", *BOARD)[1]
+
+
+def test_rows_that_were_chosen_stay_when_the_board_changes(settings_path):
+    large = Settings().updated(rules=Rules(12, 14))
+    assert (large.rows, large.updated(rules=Rules()).rows) == (20, 10)
+    assert Settings(rows=12).updated(rules=Rules(12, 14)).rows == 12
+    assert not SettingsFile().remember(large, large.updated(rules=Rules(12, 15)))
+    assert SettingsFile().settings.rows == 20
 
 
 def test_the_board_marks_an_estimate():

@@ -1,4 +1,4 @@
-// The cooling schedules. The walk itself is in simd/walk.hpp.
+// The cooling schedule. The walk itself is in simd/walk.hpp.
 #include "sampling/annealing.hpp"
 
 #include <algorithm>
@@ -9,33 +9,19 @@
 namespace mm::sampling {
 namespace {
 
-constexpr int STEP_WORK = 8;         // about the nanoseconds of a pair of steps, for each plane of a row
+constexpr int STEP_WORK = 10;        // about the nanoseconds of a pair of steps, for each plane of a row
 constexpr int MOST_STEPS = 1 << 14;  // between two looks at the meter
+constexpr int FACT_WEIGHT = 2;       // many codes break a fact, such as "no repeats", so the walk needs a stronger push
 
-// One walker cools slowly at first, since that is where it finds the right region, and then quickly. Boards differ in
-// the heat that suits them, so each start takes one of several.
-constexpr int STAGES = 16, SLOW_STAGES = 12;
-constexpr double FIRST_HEATS[] = {0.15, 0.2, 0.3}, SLOW_FACTOR = 0.96, QUICK_FACTOR = 0.6;
-constexpr int DETOURS = 8, DETOUR_STEPS = 80;
-
-constexpr double LAST_HEAT = 0.003, LEAST_FACTOR = 0.7;  // of a population
+// Walkers find the right region between two heats. There they cool slowly, and elsewhere a search for one code hurries.
+constexpr double HOT = 0.25, COLD = 0.08, LAST_HEAT = 0.003;
+constexpr double SLOW_FACTOR = 0.9, QUICK_FACTOR = 0.7;  // the most that the heat falls at once
+constexpr int HURRY = 32;                                // times fewer steps
 constexpr double PACE = 0.5;  // how much a standard deviation of the distance changes the logarithm of a weight
 constexpr int FINAL_WALKS = 4;
+constexpr int DETOURS = 8, DETOUR_STEPS = 80;
 
-void walk(const Landscape& landscape, const Heat& heat, int64_t steps, bool until_fit, Walker& walker, Stream& stream,
-          WorkMeter& meter) {
-    do {
-        const int now = int(std::min<int64_t>(steps, MOST_STEPS));
-        kernel().walk(landscape, heat, now, until_fit, walker, stream);
-        meter.spend((now + landscape.equations.slots) * STEP_WORK * landscape.width);
-    } while ((steps -= MOST_STEPS) > 0 && (walker.distance || !until_fit));
-}
-
-double power(double base, int exponent) {
-    double result = 1;
-    for (; exponent; exponent /= 2, base *= base) result *= exponent % 2 ? base : 1;
-    return result;
-}
+bool is_decisive(double heat) { return COLD < heat && heat < HOT; }
 
 // Lowers the heat by as much as the spread of the distances allows, and draws the walkers again by their weights.
 // Returns the mean weight.
@@ -44,11 +30,12 @@ double cool(std::vector<Walker>& walkers, double& heat, Stream& stream) {
     int64_t sum = 0, squares = 0;
     int least = walkers[0].distance;
     for (const Walker& walker : walkers) {
-        sum += walker.distance, squares += int64_t(walker.distance) * walker.distance;
+        sum += walker.distance;
+        squares += int64_t(walker.distance) * walker.distance;
         least = std::min(least, walker.distance);
     }
     const double spread = std::sqrt(double(squares * count - sum * sum)) / double(count);
-    const double factor = std::max(spread / (spread + PACE), LEAST_FACTOR);
+    const double factor = std::max(spread / (spread + PACE), is_decisive(heat) ? SLOW_FACTOR : QUICK_FACTOR);
     heat *= factor;
 
     constexpr double UNIT = 1 << 20;  // the weight of the nearest walker
@@ -68,6 +55,15 @@ double cool(std::vector<Walker>& walkers, double& heat, Stream& stream) {
 
 }  // namespace
 
+double power(double base, int exponent) {
+    double result = 1;
+    for (; exponent; exponent /= 2) {
+        result *= exponent % 2 ? base : 1;
+        base *= base;
+    }
+    return result;
+}
+
 Landscape::Landscape(const Equations& all, const CompleteSearch& known)
     : equations(all), allowed(all.occurrence(0, 0)) {
     for (int slot = 0; slot < all.slots; ++slot) {
@@ -78,19 +74,22 @@ Landscape::Landscape(const Equations& all, const CompleteSearch& known)
     }
     first_peg.push_back(uint32_t(pegs.size()));
 
-    // An equation whose pegs are all decided holds throughout the walk, and needs no lane.
-    auto can_vary = [&](int feature) {
-        return !all.is_peg(feature) || (allowed[feature] && known.may_be(feature, false));
+    // The walk cannot break a fact about a peg. Those about occurrences share the lane after the last equation.
+    width = blocks_for(all.list.size() + 1);
+    rows.resize(all.features() * width);
+    start.resize(width);
+    uint8_t* const misses = as_bytes(start.data());
+    std::fill_n(misses, width * LANES, MET);
+    auto add = [&](size_t lane, int each, int weight) {
+        as_bytes(&rows[each / 2 * width])[lane] = uint8_t(each % 2 ? -weight : weight);
+        misses[lane] += uint8_t(each % 2 * weight);
     };
-    std::vector<const Equation*> open;
-    for (const Equation& equation : all.list)
-        if (std::any_of(equation.features.begin(), equation.features.end(), can_vary)) open.push_back(&equation);
-    width = std::max<size_t>(blocks_for(open.size()), 1);
-    rows.resize(all.features() * width), targets.resize(width);
-    for (size_t lane = 0; lane < open.size(); ++lane) {
-        as_bytes(targets.data())[lane] = uint8_t(open[lane]->sum * open[lane]->weight);
-        for (int feature : open[lane]->features) as_bytes(&rows[feature * width])[lane] = uint8_t(open[lane]->weight);
+    for (size_t lane = 0; lane < all.list.size(); ++lane) {
+        misses[lane] -= uint8_t(all.list[lane].sum);
+        for (int each : all.list[lane].literals) add(lane, each, 1);
     }
+    for (int fact : known.facts())
+        if (!all.is_peg(fact / 2)) add(all.list.size(), fact ^ 1, FACT_WEIGHT);
 }
 
 Pegs Landscape::any_code(Stream& stream) const {
@@ -106,51 +105,57 @@ double Landscape::codes() const {
     return count;
 }
 
-Heat::Heat(double heat) : chance{} {
-    double next = 1 << BITS;
-    for (int growth = 0; growth <= MOST_GROWTH && next >= 1; ++growth, next *= heat) chance[growth] = uint32_t(next);
-}
-
-// The first code to be met is more often one that is easy to reach. So the walker then makes some detours, and moves on
-// with each that ends on a code that fits. That about halves the spread of the chances of the codes.
-std::optional<Pegs> anneal(const Landscape& landscape, int64_t work, Stream& stream, WorkMeter& meter) {
-    Walker walker{landscape.any_code(stream)};
-    const int64_t steps = work / STAGES / STEP_WORK / int64_t(landscape.width) + 1;
-    double heat = FIRST_HEATS[stream.below(uint32_t(std::size(FIRST_HEATS)))];
-    for (int stage = 0; stage < STAGES; heat *= stage++ < SLOW_STAGES ? SLOW_FACTOR : QUICK_FACTOR) {
-        const Heat chances(heat);
-        walk(landscape, chances, steps, true, walker, stream, meter);
-        if (walker.distance) continue;
-        for (int detour = 0; detour < DETOURS; ++detour) {
-            Walker away = walker;
-            walk(landscape, chances, DETOUR_STEPS, false, away, stream, meter);
-            if (!away.distance) walker = away;
-        }
-        return walker.code;
+Heat::Heat(double heat) {
+    double chance = DRAWS;
+    for (int growth = 1, end = DRAWS; end; ++growth) {
+        chance *= heat;
+        const int taken = growth < UINT8_MAX ? (int(2 * chance) + 1) / 2 : 0;  // of the draws, rounded
+        std::fill(refused_growth + taken, refused_growth + end, uint8_t(growth));
+        end = taken;
     }
-    return std::nullopt;
 }
 
-Population cool_population(const Landscape& landscape, size_t count, int steps, Stream& stream, Control& control) {
+Annealed anneal(const Landscape& landscape, Goal goal, size_t count, int steps, Stream& stream, WorkMeter& meter) {
     std::vector<Walker> walkers(count);
     for (Walker& walker : walkers) walker.code = landscape.any_code(stream);
-    Population found{{}, landscape.codes()};
-    WorkMeter meter(control);
-    double heat = 1;
-    auto walk_all = [&](int each) {  // returns the number of walkers that fit
-        const Heat chances(heat);
+    Annealed found{{}, landscape.codes()};
+    const bool wants_one = goal == Goal::ONE_CODE;
+    auto walk = [&](Walker& walker, const Heat& heat, int left, bool until_fit) {
+        do {
+            const int now = std::min(left, MOST_STEPS);
+            kernel().walk(landscape, heat, now, until_fit, walker, stream);
+            const size_t work = (now + landscape.equations.slots) * STEP_WORK * landscape.width;
+            found.work += int64_t(work);
+            meter.spend(work);
+        } while ((left -= MOST_STEPS) > 0 && (walker.distance || !until_fit));
+    };
+    auto walk_all = [&](const Heat& heat, int each) {  // returns the number of walkers that fit
         const size_t before = found.codes.size();
         for (Walker& walker : walkers) {
-            walk(landscape, chances, each, false, walker, stream, meter);
-            if (!walker.distance) found.codes.push_back(walker.code);
+            walk(walker, heat, each, wants_one);
+            if (walker.distance) continue;
+            // The first code to be met is more often one that is easy to reach. So the walker makes some detours, and
+            // moves on with each that ends on a code that fits. That about halves the spread of the codes' chances.
+            for (int detour = 0; wants_one && detour < DETOURS; ++detour) {
+                Walker away = walker;
+                walk(away, heat, DETOUR_STEPS, false);
+                if (!away.distance) walker = away;
+            }
+            found.codes.push_back(walker.code);
+            if (wants_one) return count;
         }
         return found.codes.size() - before;
     };
+
     // Once a quarter of the walkers fit, their share stands for the rest of the cooling.
-    size_t fitting = walk_all(0);
-    for (; 4 * fitting < count && heat > LAST_HEAT; fitting = walk_all(steps))
+    double heat = 1;
+    size_t fitting = walk_all(Heat(heat), 0);
+    while (4 * fitting < count && heat > LAST_HEAT) {
         found.estimate *= cool(walkers, heat, stream);
-    for (int done = 1; done < FINAL_WALKS; ++done) fitting += walk_all(steps);
+        fitting = walk_all(Heat(heat), wants_one && !is_decisive(heat) ? steps / HURRY : steps);
+    }
+    if (wants_one) return found;
+    for (int done = 1; done < FINAL_WALKS; ++done) fitting += walk_all(Heat(heat), steps);
     found.estimate *= double(fitting) / double(count * FINAL_WALKS);
     std::sort(found.codes.begin(), found.codes.end());
     found.codes.erase(std::unique(found.codes.begin(), found.codes.end()), found.codes.end());

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "platform/compiler.hpp"
+
 namespace mm::sampling {
 namespace {
 
@@ -21,118 +23,154 @@ struct CompleteSearch::Run {
 };
 
 CompleteSearch::CompleteSearch(const Equations& equations)
-    : equations_(&equations), first_constraint_(equations.features() + 1), is_true_(2 * equations.features()) {
+    : features_(equations), clues_(int(equations.list.size())), first_use_(equations.features() + 1),
+      is_true_(2 * equations.features()) {
     const int slots = equations.slots, colors = equations.colors;
+    literals_.reserve(2 * equations.features() + clues_ * slots);
     for (const Equation& equation : equations.list) {
-        for (int feature : equation.features) literals_.push_back(literal(feature, true));
-        close_constraint(equation.sum, equation.sum);
+        literals_.insert(literals_.end(), equation.literals.begin(), equation.literals.end());
+        close_constraint(equation.sum);
     }
     for (int slot = 0; slot < slots; ++slot) {
-        for (int color = 0; color < colors; ++color) literals_.push_back(literal(equations.peg(slot, color), true));
-        close_constraint(1, 1);
+        for (int color = 0; color < colors; ++color) literals_.push_back(literal(equations.peg(slot, color)));
+        close_constraint(1);
     }
     for (int feature = equations.occurrence(0, 0); feature < equations.features(); ++feature)
-        literals_.push_back(literal(feature, true));
-    close_constraint(slots, slots);
+        literals_.push_back(literal(feature));
+    close_constraint(slots);
     for (int color = 0; color < colors; ++color) {
-        for (int k = 0; k < slots; ++k) {  // as many pegs as occurrences
-            literals_.push_back(literal(equations.peg(k, color), true));
+        for (int k = 0; k < slots; ++k) {
+            literals_.push_back(literal(equations.peg(k, color)));
             literals_.push_back(literal(equations.occurrence(color, k), false));
         }
-        close_constraint(slots, slots);
-        for (int k = 1; k < slots; ++k) {  // an occurrence needs the one before it
-            literals_.push_back(literal(equations.occurrence(color, k), true));
-            literals_.push_back(literal(equations.occurrence(color, k - 1), false));
-            close_constraint(0, 1);
-        }
+        close_constraint(slots);
     }
 
-    for (int each : literals_) ++first_constraint_[each / 2];
-    std::partial_sum(first_constraint_.begin(), first_constraint_.end(), first_constraint_.begin());
-    constraints_.resize(literals_.size());
-    for (int constraint = int(room_.size()); constraint--;)
-        for (int at = first_literal_[constraint]; at < first_literal_[constraint + 1]; ++at)
-            constraints_[--first_constraint_[literals_[at] / 2]] = 2 * constraint + literals_[at] % 2;
+    for (int each : literals_) ++first_use_[each / 2];
+    std::partial_sum(first_use_.begin(), first_use_.end(), first_use_.begin());
+    uses_.resize(literals_.size());
+    for (int constraint = int(constraints_.size()); constraint--;) {
+        const int first = first_literal_[constraint];
+        for (int at = first; at < first_literal_[constraint + 1]; ++at) {
+            const uint32_t bit = constraint < clues_ ? 1u << (at - first) : 0;
+            uses_[--first_use_[literals_[at] / 2]] = {constraint, literals_[at] % 2, bit};
+            constraints_[constraint].open |= bit;
+        }
+    }
+    for (int fact : equations.facts) {
+        conflict_ |= holds(fact ^ 1);
+        if (is_open(fact)) set(fact);
+    }
     propagate();
 }
 
 // Makes a constraint of the literals that were added since the last one.
-void CompleteSearch::close_constraint(int least, int most) {
-    const Room room{most, int(literals_.size()) - first_literal_.back() - least};
-    if (!room.trues || !room.falses) full_.push_back(int(room_.size()));
-    room_.push_back(room);
+void CompleteSearch::close_constraint(int trues) {
+    const int falses = int(literals_.size()) - first_literal_.back() - trues;
+    conflict_ |= trues < 0 || falses < 0;
+    if (!trues || !falses) full_.push_back(int(constraints_.size()));
+    constraints_.push_back({{trues, falses}, 0});
     first_literal_.push_back(int(literals_.size()));
 }
 
+// A color's true occurrences are always its first ones, and its false ones the last. So the literal that this one
+// implies cannot be false already.
 void CompleteSearch::set(int each) {
+    const int feature = each / 2, is_false = each % 2;
     is_true_[each] = true;
     trail_.push_back(each);
-    const int first = first_constraint_[each / 2], end = first_constraint_[each / 2 + 1];
+    const int first = first_use_[feature], end = first_use_[feature + 1];
     for (int at = first; at < end; ++at) {
-        Room& room = room_[constraints_[at] / 2];
-        const int left = (constraints_[at] ^ each) % 2 ? --room.falses : --room.trues;
+        const Use use = uses_[at];
+        Constraint& constraint = constraints_[use.constraint];
+        constraint.open ^= use.bit;
+        const int left = --constraint.room[use.is_negated ^ is_false];
         conflict_ |= left < 0;
-        if (!left && room.trues + room.falses) full_.push_back(constraints_[at] / 2);
+        if (!left && constraint.room[0] + constraint.room[1]) full_.push_back(use.constraint);
     }
     work_ += 4 * (end - first);
+    if (features_.is_peg(feature) || feature % features_.slots == (is_false ? features_.slots - 1 : 0)) return;
+    if (const int implied = is_false ? each + 2 : each - 2; !holds(implied)) set(implied);
 }
 
 void CompleteSearch::propagate() {
     for (size_t next = 0; next < full_.size() && !conflict_; ++next) {
-        const int constraint = full_[next], negate = !room_[constraint].trues;
-        for (int at = first_literal_[constraint]; at < first_literal_[constraint + 1] && !conflict_; ++at)
-            if (!is_true_[literals_[at]] && !is_true_[literals_[at] ^ 1]) set(literals_[at] ^ negate);
-        work_ += first_literal_[constraint + 1] - first_literal_[constraint];
+        const int constraint = full_[next], negate = !constraints_[constraint].room[0];
+        const int* const room = constraints_[constraint].room;
+        const int first = first_literal_[constraint];
+        int at = first;
+        for (; room[negate] && !conflict_; ++at)
+            if (is_open(literals_[at])) set(literals_[at] ^ negate);
+        work_ += at - first;
     }
     full_.clear();
 }
 
-void CompleteSearch::undo(size_t decided) {
-    for (conflict_ = false; trail_.size() > decided; trail_.pop_back()) {
-        const int each = trail_.back();
-        is_true_[each] = false;
-        for (int at = first_constraint_[each / 2]; at < first_constraint_[each / 2 + 1]; ++at) {
-            Room& room = room_[constraints_[at] / 2];
-            ++((constraints_[at] ^ each) % 2 ? room.falses : room.trues);
-        }
-    }
+// Sets a literal, draws the conclusions, calls `visit`, and takes all of that back.
+template <class Visit>
+void CompleteSearch::suppose(int each, Visit visit) {
+    const size_t decided = trail_.size(), saved = saved_.size();
+    saved_.insert(saved_.end(), constraints_.begin(), constraints_.end());
+    set(each);
+    propagate();
+    visit();
+    std::copy(saved_.begin() + saved, saved_.end(), constraints_.begin());
+    saved_.resize(saved);
+    for (; trail_.size() > decided; trail_.pop_back()) is_true_[trail_.back()] = false;
+    conflict_ = false;
+    work_ += int64_t(constraints_.size());
 }
 
-// Returns a peg or an occurrence to decide next, or -1 if every slot has its color. A feature pulls towards a conflict
-// in each equation that has little room for its value. The best feature does so with both values.
+void CompleteSearch::probe(int each) {
+    bool fails = false;
+    if (!conflict_ && is_open(each)) suppose(each, [&] { fails = conflict_; });
+    if (!fails) return;
+    set(each ^ 1);
+    propagate();
+}
+
+// Returns a literal to decide next, or -1 if every slot has its color. A literal pulls towards a conflict in each
+// equation that has little room for it. The best feature does so with both values.
 int CompleteSearch::branch() {
-    const size_t equations = equations_->list.size();
-    for (size_t constraint = 0; constraint < equations + equations_->slots; ++constraint) {
-        const Room room = room_[constraint];
-        if (!room.trues) continue;
-        const int first = first_literal_[constraint], end = first_literal_[constraint + 1];
-        const int weight = constraint >= equations                    ? SLOT_PULL
-                           : equations_->is_peg(literals_[first] / 2) ? BLACKS_PULL
-                                                                      : TOTAL_PULL;
-        const Room pull{weight / room.trues, weight / room.falses + 1};
-        for (int at = first; at < end; ++at) {
-            const int each = literals_[at];
-            if (is_true_[each] || is_true_[each ^ 1]) continue;
-            Room& sum = pulls_[each / 2];
-            if (!sum.falses) pulled_.push_back(each / 2);
-            sum.trues += pull.trues, sum.falses += pull.falses;
+    for (int clue = 0; clue < clues_; ++clue) {
+        const auto [room, open] = constraints_[clue];
+        if (!open) continue;
+        const int* const literals = &literals_[first_literal_[clue]];
+        const int weight = features_.is_peg(literals[0] / 2) ? BLACKS_PULL : TOTAL_PULL;
+        const int if_true = weight / room[0], if_false = weight / room[1];
+        for (uint32_t rest = open; rest; rest &= rest - 1) {
+            const int each = literals[lowest_bit(rest)];
+            if (!pulls_[each]) pulled_.push_back(each / 2);
+            pulls_[each] += if_true;
+            pulls_[each ^ 1] += if_false;
         }
-        work_ += 3 * (end - first);
+        work_ += 6 * (room[0] + room[1]);
     }
     int best = -1;
     int64_t strongest = -1;
     for (int feature : pulled_) {
-        const Room sum = std::exchange(pulls_[feature], {});
-        if (const int64_t pull = int64_t(sum.trues) * sum.falses; pull > strongest)
-            strongest = pull, best = literal(feature, true);
+        int64_t if_true = std::exchange(pulls_[literal(feature)], 0);
+        int64_t if_false = std::exchange(pulls_[literal(feature, false)], 0);
+        if (features_.is_peg(feature)) {
+            if_true += SLOT_PULL;
+            if_false += SLOT_PULL / constraints_[clues_ + feature % features_.slots].room[1];
+        }
+        if (if_true * if_false <= strongest) continue;
+        strongest = if_true * if_false;
+        best = literal(feature);
     }
     pulled_.clear();
-    work_ += int64_t(equations);
+    work_ += clues_;
+    for (int slot = clues_; best < 0 && slot < clues_ + features_.slots; ++slot) {  // every clue is met already
+        if (!constraints_[slot].room[0]) continue;
+        const int* each = &literals_[first_literal_[slot]];
+        while (!is_open(*each)) ++each;
+        best = *each;
+    }
     return best;
 }
 
 void CompleteSearch::descend(Run& run) {
-    const Equations& equations = *equations_;
     // The second branch goes on in this loop, so that the depth of the recursion is the number of true features.
     for (; !conflict_ && run.found.complete; propagate()) {
         const int chosen = branch();
@@ -140,17 +178,13 @@ void CompleteSearch::descend(Run& run) {
             run.found.complete = false;
         } else if (chosen < 0) {
             Pegs& code = run.found.codes.emplace_back();
-            for (int each : trail_)
-                if (each % 2 == 0 && equations.is_peg(each / 2))
-                    code[each / 2 % equations.slots] = uint8_t(each / 2 / equations.slots);
-            work_ += int64_t(trail_.size());
+            for (int slot = 0; slot < features_.slots; ++slot)
+                while (!holds(literal(features_.peg(slot, code[slot])))) ++code[slot];
+            work_ += int64_t(trail_.size() / 4);
             return;
         } else {
-            const size_t decided = trail_.size();
-            set(chosen), propagate();
             run.meter.spend(size_t(work_ - std::exchange(run.metered, work_)));
-            descend(run);
-            undo(decided);
+            suppose(chosen, [&] { descend(run); });
             set(chosen ^ 1);
         }
     }
@@ -159,7 +193,7 @@ void CompleteSearch::descend(Run& run) {
 Listing CompleteSearch::list(size_t most, int64_t work, Control& control) const {
     Run run{most, work_ + work, work_, WorkMeter(control)};
     CompleteSearch copy(*this);
-    copy.pulls_.resize(equations_->features());
+    copy.pulls_.resize(is_true_.size());
     copy.descend(run);
     run.found.complete &= run.found.codes.size() <= most;
     std::sort(run.found.codes.begin(), run.found.codes.end());

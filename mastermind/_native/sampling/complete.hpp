@@ -1,9 +1,10 @@
 // The complete search: it lists every code that fits the equations, and so can prove that there is none, or only one.
 //
-// It decides one feature at a time, true and then false. A literal is a feature or its negation, and every constraint
-// limits how many of its literals may be true and how many false. When a constraint has used up either allowance, its
-// other literals are decided too. Besides the equations, constraints say that a slot has one color, and that a color's
-// occurrences count its pegs. So deciding all features without a conflict gives a code that fits, and each code once.
+// It decides one feature at a time, true and then false. Every constraint is an equation, and so limits how many of its
+// literals may be true and how many false. When it has used up either allowance, its other literals are decided too.
+// Besides the clues, constraints say that a slot has one color, and that a color has as many occurrences as pegs. An
+// occurrence implies the one before it. So deciding all features without a conflict gives a code that fits, and each
+// code once.
 #pragma once
 
 #include "platform/control.hpp"
@@ -22,36 +23,49 @@ public:
     explicit CompleteSearch(const Equations& equations);
 
     bool is_contradictory() const { return conflict_; }
-    bool may_be(int feature, bool value) const { return !is_true_[literal(feature, !value)]; }
+    bool holds(int literal) const { return is_true_[literal]; }
+    bool may_be(int feature, bool value) const { return !holds(literal(feature, !value)); }
+    const std::vector<int>& facts() const { return trail_; }
+
+    // If the conclusions from a literal contradict each other, makes its negation a fact.
+    void probe(int literal);
 
     // Searches a copy of this state. It gives up with more than `most` codes, or after about `work` nanoseconds.
     Listing list(size_t most, int64_t work, Control& control) const;
 
 private:
     struct Run;
-    struct Room {
-        int trues, falses;  // how many more literals of a constraint may have each value
+    struct Constraint {
+        int room[2];    // how many more of its literals may be true, and how many false
+        uint32_t open;  // for a clue's equation: a bit for each literal that is not decided
+    };
+    struct Use {  // of a feature in a constraint
+        int constraint, is_negated;
+        uint32_t bit;
     };
 
-    static int literal(int feature, bool value) { return 2 * feature + !value; }
-
-    void close_constraint(int least, int most);
+    bool is_open(int each) const { return !(is_true_[each] | is_true_[each ^ 1]); }
+    void close_constraint(int sum);
     void set(int literal);
     void propagate();
-    void undo(size_t decided);
+    template <class Visit>
+    void suppose(int literal, Visit visit);
     int branch();
     void descend(Run& run);
 
-    const Equations* equations_;
-    std::vector<int> literals_, first_literal_{0};     // of each constraint
-    std::vector<int> constraints_, first_constraint_;  // of each feature; doubled, plus one where it is negated
-    std::vector<Room> room_;
-    std::vector<char> is_true_;  // by literal
-    std::vector<int> trail_;     // the true literals, in the order in which they were set
-    std::vector<int> full_;      // constraints that have used up an allowance, and wait to be propagated
+    Features features_;
+    int clues_;  // the constraints that come from clues, which are first. Those of the slots follow.
+    std::vector<Constraint> constraints_;
+    std::vector<Constraint> saved_;                 // as they were before each literal that is being supposed
+    std::vector<int> literals_, first_literal_{0};  // by constraint
+    std::vector<Use> uses_;
+    std::vector<int> first_use_;    // by feature
+    std::vector<uint8_t> is_true_;  // by literal
+    std::vector<int> trail_;        // the true literals, in the order in which they were set
+    std::vector<int> full_;         // constraints that have used up an allowance, and wait to be propagated
     bool conflict_ = false;
     int64_t work_ = 0;
-    std::vector<Room> pulls_;  // for `branch`: by feature
+    std::vector<int> pulls_;   // for `branch`: by literal
     std::vector<int> pulled_;  // the features whose pulls are not zero
 };
 

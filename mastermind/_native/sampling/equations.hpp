@@ -19,23 +19,32 @@ struct WideClue {
     Response response;
 };
 
+// A literal says that a feature has a value. Flipping its lowest bit negates it.
+inline int literal(int feature, bool value = true) { return 2 * feature + !value; }
+
 struct Equation {
-    std::vector<int> features;  // all pegs, or all occurrences
-    int sum;
-    int weight = 1;  // how much a miss by one counts in annealing
+    std::vector<int> literals;  // of different features: all pegs, or all occurrences
+    int sum;                    // how many of them hold
 };
 
-struct Equations {
-    // Throws std::invalid_argument for a scoring that has no such equations.
-    Equations(int slots, int colors, bool repeats, const Scoring& scoring, const std::vector<WideClue>& clues);
-
+// The numbers of a board's features.
+struct Features {
     int peg(int slot, int color) const { return color * slots + slot; }
     int occurrence(int color, int more_than) const { return (colors + color) * slots + more_than; }
     int features() const { return occurrence(colors, 0); }
     bool is_peg(int feature) const { return feature < occurrence(0, 0); }
 
-    const int slots, colors;
+    int slots, colors;
+};
+
+struct Equations : Features {
+    // Throws std::invalid_argument for a scoring that has no such equations.
+    Equations(int slots, int colors, bool repeats, const Scoring& scoring, const std::vector<WideClue>& clues);
+
+    void fix(int slot, int color) { facts.push_back(literal(peg(slot, color))); }
+
     std::vector<Equation> list;
+    std::vector<int> facts;  // literals that are known to hold
 
 private:
     void add_counts(const Pegs& guess, int blacks, int total);

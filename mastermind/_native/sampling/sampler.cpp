@@ -2,12 +2,25 @@
 #include "sampling/sampler.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "sampling/annealing.hpp"
+#include "sampling/simplify.hpp"
 
 namespace mm::sampling {
 namespace {
 
-constexpr int64_t FIRST_ANNEALING = 8'000, FIRST_SEARCH = 50'000;
-constexpr int ANNEALING_SHARE = 2;  // the complete search gets its turn when annealing has had so many times its work
+constexpr int FIRST_STEPS = 384;
+constexpr double STEPS_GROWTH = 1.3, WALKERS_GROWTH = 1.1;  // with each failure
+constexpr int MOST_FAILURES = 50;                           // that count, so that the steps fit an int
+constexpr int64_t FIRST_SEARCH = 50'000;
+constexpr int ANNEALING_SHARE = 5;  // the complete search gets its turn when annealing has had so many times its work
+
+// Annealing favors some codes, most of all where few fit. So if its rough estimate is low, a search tries to list them.
+constexpr size_t FEW_CODES = 16;
+constexpr double MAY_BE_FEW = 100;
+constexpr int64_t FEW_SEARCH = 5'000'000;
+
 constexpr int64_t QUICK_SEARCH = 1'000'000, LISTING_SEARCH = 50'000'000, PROVING_SEARCH = 1'000'000'000;
 constexpr double WORTH_PROVING = 10;  // codes, by the estimate
 
@@ -17,47 +30,53 @@ constexpr int COOLINGS = 3;
 
 }  // namespace
 
-// Annealing starts again and again, a little more slowly each time. The complete search gets a share of the work.
-Found draw_codes(const Equations& equations, size_t count, size_t most, int64_t work, Stream& stream,
-                 Control& control) {
-    const CompleteSearch search(equations);
+// Annealing starts with one quick walker. After each failure, more walkers cool more slowly. The complete search gets a
+// share of the work.
+Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, Stream& stream, Control& control) {
+    const CompleteSearch search = simplify(equations, control);
     if (search.is_contradictory()) return {{}, true};
     const Landscape landscape(equations, search);
     WorkMeter meter(control);
     Found found;
     Listing listing;
-    int64_t annealing = FIRST_ANNEALING, searching = FIRST_SEARCH, spent = 0;
+    int64_t searching = FIRST_SEARCH, spent = 0;
+    int failures = 0;
+    size_t few = std::min(FEW_CODES, most);  // zero once they have been searched for
     while (found.codes.size() < count) {
-        std::optional<Pegs> code;
         if (listing.complete || spent > work) {
             if (listing.codes.empty()) return {found.codes, listing.complete};
-            code = listing.codes[stream.below(uint32_t(listing.codes.size()))];
+            found.codes.push_back(listing.codes[stream.below(uint32_t(listing.codes.size()))]);
             meter.spend(100);
         } else if (spent > ANNEALING_SHARE * searching && listing.codes.size() <= most) {
             listing = search.list(most, searching, control);
             searching *= 3;
         } else {
-            code = anneal(landscape, annealing, stream, meter);
-            spent += annealing;
-            annealing = code ? std::max(annealing / 2, FIRST_ANNEALING) : annealing + annealing / 3;
+            const Annealed annealed = anneal(landscape, Goal::ONE_CODE, size_t(power(WALKERS_GROWTH, failures)),
+                                             int(FIRST_STEPS * power(STEPS_GROWTH, failures)), stream, meter);
+            spent += annealed.work;
+            failures = std::clamp(annealed.codes.empty() ? failures + 1 : failures - 2, 0, MOST_FAILURES);
+            if (annealed.codes.empty()) continue;
+            if (few && listing.codes.size() <= few && annealed.estimate <= MAY_BE_FEW)
+                listing = search.list(std::exchange(few, 0), FEW_SEARCH, control);
+            if (!listing.complete) found.codes.push_back(annealed.codes[0]);
         }
-        if (code) found.codes.push_back(*code);
     }
     return found;
 }
 
-Found survey(const Equations& equations, size_t most, Control& control) {
-    const CompleteSearch search(equations);
+Found survey(Equations equations, size_t most, Control& control) {
+    const CompleteSearch search = simplify(equations, control);
     Listing listing = search.list(most, QUICK_SEARCH * int64_t(equations.list.size() / LANES + 1), control);
     if (listing.complete) return {std::move(listing.codes), true};
 
     const Landscape landscape(equations, search);
+    WorkMeter meter(control);
     Stream stream{0};
-    Population population;
+    Annealed population;
     int steps = std::clamp(int(landscape.pegs.size()) / 4, 50, 500);
     int64_t searched = 0;
     for (int cooling = 0; cooling < COOLINGS && population.codes.size() < ENOUGH_CODES; ++cooling, steps *= 4) {
-        Population next = cool_population(landscape, WALKERS, steps, stream, control);
+        Annealed next = anneal(landscape, Goal::ESTIMATE, WALKERS, steps, stream, meter);
         if (!next.codes.empty()) population = std::move(next);
         // A population that is too quick can miss all codes, so only the last one justifies a long search.
         const bool is_last = cooling + 1 == COOLINGS;
@@ -72,8 +91,8 @@ Found survey(const Equations& equations, size_t most, Control& control) {
             std::max(population.estimate, double(known))};
 }
 
-std::vector<std::pair<uint32_t, uint32_t>> loose_color_usage(const Equations& equations) {
-    const CompleteSearch known(equations);
+std::vector<std::pair<uint32_t, uint32_t>> loose_color_usage(Equations equations, Control& control) {
+    const CompleteSearch known = simplify(equations, control);
     std::vector<std::pair<uint32_t, uint32_t>> usage(equations.colors);
     for (int color = 0; color < equations.colors; ++color) {
         auto& [places, times] = usage[color];

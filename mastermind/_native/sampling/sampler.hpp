@@ -1,11 +1,13 @@
 // The possibilities of a board that is too large to count: drawing them, and counting or estimating them.
 //
 // Annealing finds codes quickly while many fit, but proves nothing. The complete search is quick when the clues leave
-// few. Each job here combines the two. Its work is bounded by counts and never by the clock, so its result depends
-// only on its arguments. See docs/large-boards.md.
+// few. Each job here simplifies the equations and then combines the two. Its work is bounded by counts and never by the
+// clock, so its result depends only on its arguments. See docs/large-boards.md.
 #pragma once
 
-#include "sampling/annealing.hpp"
+#include "platform/control.hpp"
+#include "platform/random.hpp"
+#include "sampling/equations.hpp"
 
 namespace mm::sampling {
 
@@ -17,13 +19,13 @@ struct Found {
 
 // Draws `count` codes that fit, nearly uniformly. After about `work` nanoseconds of annealing, it may stop short.
 // `proven` means that no code fits. A complete search may list up to `most` codes to draw from.
-Found draw_codes(const Equations& equations, size_t count, size_t most, int64_t work, Stream& stream, Control& control);
+Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, Stream& stream, Control& control);
 
 // If `proven`, the codes are all that fit, and there are at most `most`. Otherwise they are a sample of some hundreds,
 // or fewer if they are hard to find, and `estimate` is for the number of all. Either way they are sorted and distinct.
-Found survey(const Equations& equations, size_t most, Control& control);
+Found survey(Equations equations, size_t most, Control& control);
 
 // As `Position::color_usage`, but with only the conclusions that need no search. So it may have too many bits set.
-std::vector<std::pair<uint32_t, uint32_t>> loose_color_usage(const Equations& equations);
+std::vector<std::pair<uint32_t, uint32_t>> loose_color_usage(Equations equations, Control& control);
 
 }  // namespace mm::sampling

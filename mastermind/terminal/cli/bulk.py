@@ -114,7 +114,9 @@ def _exiting_on_signals() -> Iterator[None]:
         handle_all(signal.SIG_DFL)
 
 
-def _read_games(_context: click.Context, _option: object, text: str) -> int | Literal["all"]:
+def _read_games(_context: object, _option: object, text: str | None) -> int | Literal["all"] | None:
+    if text is None:
+        return None
     text = text.strip().lower()
     if text == "all":
         return "all"
@@ -136,11 +138,10 @@ def _read_games(_context: click.Context, _option: object, text: str) -> int | Li
 )
 @click.option(
     "--games",
-    default="100000",
-    show_default=True,
     metavar="N|all",
     callback=_read_games,
-    help="The number of games against random secrets, or 'all' for one against each secret.",
+    help="The number of games against random secrets, or 'all' for one against each secret."
+    "  [default: 100000; 100 on a board too large to count]",
 )
 @click.option("--rows", type=_POSITIVE, metavar="N", help="A game that needs more guesses is lost.")
 @click.option("--seed", type=int, metavar="N", help="The same seed gives the same games.")
@@ -149,7 +150,7 @@ def _read_games(_context: click.Context, _option: object, text: str) -> int | Li
 @_shared_options
 @_exiting_on_signals()
 def simulate(
-    names: tuple[str, ...], games: int | Literal["all"], rows: int | None, **flags: Any
+    names: tuple[str, ...], games: int | Literal["all"] | None, rows: int | None, **flags: Any
 ) -> None:
     """Play many games, and compare algorithms on the same secrets."""
     rules = flagged_rules(flags, Rules())

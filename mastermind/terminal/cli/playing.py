@@ -43,7 +43,8 @@ game_flags = stacked(
         "--rows",
         type=click.IntRange(1, MOST_ROWS),
         metavar="N",
-        help="The number of guesses that a game may take.  [default: 10]",
+        help="The number of guesses that a game may take."
+        "  [default: 10; more on a board too large to count]",
     ),
     click.option(
         "--algorithm",

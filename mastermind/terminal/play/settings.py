@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 
 from ..._core import MAX_OPTIMAL_CODES
-from ...rules.rules import Rules
+from ...rules.rules import Rules, default_rows
 from ...rules.serialization import one_of, rules_from_json, rules_to_json
 from ...solver.algorithms import resolve
 from ...solver.puzzle import LEVELS
@@ -58,12 +58,18 @@ class Settings:
         """Whether the algorithm is the player's choice."""
         return self.keep_algorithm or self.algorithm != default_algorithm(self.rules)
 
+    def changed(self, **changes: Any) -> Settings:
+        """Apply `changes`. Rows that are the board's default become the default of a new board."""
+        if "rules" in changes and self.rows == default_rows(self.rules):
+            changes.setdefault("rows", default_rows(changes["rules"]))
+        return replace(self, **changes)
+
     def updated(self, **changes: Any) -> Settings:
-        """Apply `changes`. If the current algorithm cannot play the new rules, use the default."""
+        """As `changed`, but use the default algorithm if this one cannot play the new rules."""
         try:
-            return replace(self, **changes)
+            return self.changed(**changes)
         except ValueError:
-            return replace(self, **{"algorithm": DEFAULT_ALGORITHM, **changes})
+            return self.changed(**{"algorithm": DEFAULT_ALGORITHM, **changes})
 
 
 # What the file holds besides the rules.
@@ -99,6 +105,8 @@ class SettingsFile:
         changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
         if not changes:
             return ""
+        if after.rows != before.updated(rules=after.rules).rows:  # They did not follow the board.
+            changes["rows"] = after.rows
         if "algorithm" in changes:  # Only the default needs a mark to show that it was chosen.
             changes["keep_algorithm"] = (
                 bool(after.rules.weights) and after.algorithm == DEFAULT_ALGORITHM
@@ -113,7 +121,7 @@ class SettingsFile:
         with suppress(ValueError):  # Another process may have changed the file.
             self.settings = self._file.read(_from_json) or self.settings
         try:
-            self.settings = replace(self.settings, **changes)
+            self.settings = self.settings.changed(**changes)
         except ValueError:  # The stored rules and algorithm do not go with the changes.
             both = {"rules": after.rules, "algorithm": after.algorithm}
             self.settings = self.settings.updated(**{**changes, **both})

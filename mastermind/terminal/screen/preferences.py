@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from rich.cells import cell_len, set_cell_size
@@ -182,4 +182,6 @@ class SettingsDialog(Dialog[Settings]):
 
     def _settings(self) -> Settings:
         preferences = {name: self._values[name] for name in _PREFERENCES}
-        return replace(self._original, rules=self._rules(), **preferences)
+        if preferences["rows"] == self._original.rows:
+            del preferences["rows"]  # so that they may follow the board
+        return self._original.changed(rules=self._rules(), **preferences)
