@@ -24,7 +24,12 @@ _EULER_185 = (
     "1841236454324589=3 2659862637316867=2"
 )
 _CLUES = [(list(map(int, clue[:16])), int(clue[17:])) for clue in _EULER_185.split()]
-_SIMILAR_BOARDS = (12, 14, "pegs"), (15, 20, "pegs"), (20, 20, "pegs"), (16, 10, "blacks")
+_SIMILAR_BOARDS: list[Any] = [
+    (12, 14, "pegs"),
+    (15, 20, "pegs"),
+    (20, 20, "pegs"),
+    (16, 10, "blacks"),
+]
 _SIMILAR_GAMES, _SIMILAR_ROWS = 200, 60
 _MOST_CHECKED = 200_000  # possibilities
 _RELEASE_SECONDS = 100  # for its games of similar guesses, which would take hours
@@ -57,7 +62,8 @@ def _similar_clues(game: int) -> tuple[Any, list[Any]]:
     rules = Rules(slots, range(colors), scoring=scoring)
     secret, guess = (rng.choices(range(colors), k=slots) for _code in range(2))
     swaps, wanders = rng.choice([0.1, 0.3, 0.6]), rng.random() < 0.2
-    clues, best, best_score = [], guess, -1
+    clues: list[Any] = []
+    best, best_score = guess, -1
     while len(clues) < _SIMILAR_ROWS and guess != secret:
         blacks, whites = response = rules.compare(guess, secret)
         clues.append((guess, response))
