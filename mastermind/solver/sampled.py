@@ -188,7 +188,8 @@ class SampledPossibilities(Possibilities):
 
     def _larger_sample(self, count: int, deadline: float) -> list[bytes]:
         """Return the pegs of about `count` possibilities in order, or of all if they are so few."""
-        codes, sampler, state = {*self._known}, self._sampler(), 0
+        codes, sampler = {*self._known}, self._sampler()
+        state = 1  # the survey started from 0, and the same random numbers could repeat its codes
         if count > MOST_COUNTED and self.size <= 2 * count:
             listed, estimate = sampler.survey(count)
             if estimate is None:

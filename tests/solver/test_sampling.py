@@ -241,7 +241,7 @@ def test_a_policy_is_not_asked_after_the_win():
 def test_results_are_the_same_on_every_kernel_and_machine(kernel):
     position = Position(Rules(12, 14), [("aabbccddeeff", (1, 3)), ("gghhiijjkkab", (2, 4))])
     found = position.remaining, "".join(position.sample(1, 1)[0]), "".join(position.best().guess)
-    assert found == (310000000000, "nahdejhmkckm", "gdjgnajdkand")
+    assert found == (260000000000, "jfleikfmkbgf", "ahcfibnlnkhl")
 
 
 def test_results_do_not_depend_on_the_way_to_a_position():

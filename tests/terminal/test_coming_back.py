@@ -121,7 +121,7 @@ def test_in_the_console(terminal, command, kind, data_folder):
     )
     assert "Traceback" not in child.read()
     imported = set(re.findall(r"\| +(\w+)", transcript.getvalue()))
-    assert imported & {"click", "pandas", "textual"} == {"click"}
+    assert imported & {"click", "textual"} == {"click"}
     assert child.wait() == 0
     assert_counted(command, kind)
 

@@ -121,6 +121,9 @@ Pegs Symmetry::first_image(Pegs pegs) const {
 }
 
 bool Symmetry::is_first(const Pegs& pegs) const {
+    // With many slots, most relabelings only exchange equal slots, and too few of them are found to show this.
+    for (int slot = 0; slot < board_.slots; ++slot)
+        if (equal_slot_[slot] >= 0 && pegs[slot] < pegs[equal_slot_[slot]]) return false;
     if (image_is_earlier(pegs, nullptr)) return false;
     if (opening_) {
         // All slots and colors are alike: the first code has its colors in runs, longest first.

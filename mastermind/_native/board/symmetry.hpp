@@ -41,6 +41,7 @@ public:
 
     // Searches for relabelings, which takes some microseconds. `is_first` uses those that were found.
     void find_relabelings();
+    size_t relabeling_count() const { return relabelings_.size(); }
     bool moves_slots() const { return opening_ || !relabelings_.empty(); }
 
     // The first code of a class introduces exchangeable colors in their order. This is the color that must appear

@@ -53,6 +53,7 @@ void GuessSource::drop_symmetric(const Set& set, const Path& path, std::vector<G
         return !symmetry.is_first(board.unpack(guess.code));
     };
     guesses.erase(std::remove_if(guesses.begin(), guesses.end(), is_repeated), guesses.end());
+    meter.spend(symmetry.relabeling_count() * (500 + 20 * guesses.size()));  // to find each, and to try it on these
 }
 
 void Partition::count(Guess guess) {

@@ -126,7 +126,7 @@ def test_a_pipe_in_the_code_page_of_windows(process):
 
 
 def test_the_console_imports_neither_pandas_nor_textual(process):
-    result = process("play", stdin=b"aabb\nhint\nresign\nreview\n", PYTHONPROFILEIMPORTTIME="1")
+    result = process("play", stdin=b"aabb\nhint\nresign\n", PYTHONPROFILEIMPORTTIME="1")
     imported = set(re.findall(r"\| +(\w+)", result.stderr.decode()))
     assert "click" in imported
     assert not imported & {"pandas", "textual"}

@@ -13,8 +13,9 @@ from mastermind.terminal.screen.control import Controller
 from mastermind.terminal.screen.draft import Draft
 from mastermind.terminal.screen.rows import Rows
 
-BOARDS = [Rules(2, 2), Rules(1, 1), Rules(3, 4, repeats=False), Rules(2, 30), Rules(10, 2)]
+BOARDS = [Rules(2, 2), Rules(1, 1), Rules(3, 4, repeats=False), Rules(2, 30)]
 BOARDS += [
+    Rules(10, 2, secrets=[f"{n:010b}".translate({48: "a", 49: "b"}) for n in range(0, 1024, 31)]),
     Rules(2, 3, scoring="blacks", guesses="possible"),
     Rules(2, 3, repeats=False, scoring="slots", guesses="any"),
     Rules.from_words(["ab", "ba", "ca", "cc"], ["aa", "bc"]),
