@@ -4,7 +4,7 @@ from mastermind import *  # noqa: F403
 from mastermind import __all__ as __all__
 
 if __name__ == "__main__":
-    from mastermind.terminal.cli.streams import prepare_streams
+    from mastermind.terminal.commands.streams import prepare_streams
 
     prepare_streams()
     main()  # noqa: F405

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from mastermind.terminal.cli.options import Command
+from mastermind.terminal.commands.options import Command
 
 from . import deep, features, large, logs, measures, release, standard, workers
 from .runner import Bench

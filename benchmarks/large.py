@@ -129,8 +129,8 @@ def similar_estimates(count: int) -> Result:
 def slowest_hint(slots: int, colors: int, count: int) -> Result:
     """Play games by the terminal's hints, and time each with the clue and the count before it."""
     from mastermind import Position, Rules
-    from mastermind.terminal.play.advice import advise
-    from mastermind.terminal.play.settings import Settings
+    from mastermind.terminal.model.advice import advise
+    from mastermind.terminal.model.settings import Settings
 
     rules, slowest = Rules(slots, colors), 0.0
     for secret in Position(rules).sample(count, seed=1):

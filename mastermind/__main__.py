@@ -1,6 +1,6 @@
 """`python -m mastermind` is the `mastermind` command."""
 
-from .terminal.cli.main import main
+from .terminal.commands.main import main
 
 if __name__ == "__main__":
     main()

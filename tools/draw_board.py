@@ -9,10 +9,10 @@ import tempfile
 from pathlib import Path
 
 from mastermind import Code
-from mastermind.terminal.play.journal import Journal
-from mastermind.terminal.play.match import Match, Mode
-from mastermind.terminal.play.settings import Settings, SettingsFile
-from mastermind.terminal.screen.app import BoardApp
+from mastermind.terminal.board.app import BoardApp
+from mastermind.terminal.model.journal import Journal
+from mastermind.terminal.model.match import Match, Mode
+from mastermind.terminal.model.settings import Settings, SettingsFile
 
 PICTURE = Path(__file__).parent.parent / "docs" / "board.svg"
 

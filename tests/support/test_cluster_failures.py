@@ -116,7 +116,7 @@ def test_a_scheduler_that_stays_frozen_is_given_up(python, cluster):
 
 def test_a_port_that_accepts_and_stays_silent(python):
     script = """if True:
-        from mastermind.terminal.cli import main, scheduler
+        from mastermind.terminal.commands import main, scheduler
         scheduler.CONNECT_SECONDS = 0.2
         main.main()"""
     with socket.create_server(("127.0.0.1", 0)) as server:

@@ -7,8 +7,8 @@ import pytest
 
 from mastermind import Rules
 from mastermind.support import i18n
-from mastermind.terminal.cli import main as cli
-from mastermind.terminal.play import settings, stored
+from mastermind.terminal.commands import main as cli
+from mastermind.terminal.model import settings, stored
 
 COMMAND = [sys.executable, "-m", "mastermind"]
 

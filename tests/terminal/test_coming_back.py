@@ -7,8 +7,8 @@ import signal
 from contextlib import suppress
 from datetime import date
 
-from mastermind.terminal.play.match import Match, Mode
-from mastermind.terminal.play.settings import Settings
+from mastermind.terminal.model.match import Match, Mode
+from mastermind.terminal.model.settings import Settings
 
 ESCAPE = "\x1b[27u"
 

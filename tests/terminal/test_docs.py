@@ -11,7 +11,7 @@ import matplotlib
 import pytest
 
 from mastermind import Rules, Tree
-from mastermind.terminal.play.settings import Settings, SettingsFile
+from mastermind.terminal.model.settings import Settings, SettingsFile
 from mastermind.text.clues import parse_clues
 
 ROOT = Path(__file__).parents[2]

@@ -31,12 +31,12 @@ from mastermind import (
     review,
     simulate,
 )
-from mastermind.terminal.play import reports, sharing, wording
-from mastermind.terminal.play.journal import Journal
-from mastermind.terminal.play.lesson import Lesson
-from mastermind.terminal.play.match import Match, Mode, Move, State
-from mastermind.terminal.play.review import review as review_match
-from mastermind.terminal.play.settings import Settings
+from mastermind.terminal.model import reports, sharing, wording
+from mastermind.terminal.model.journal import Journal
+from mastermind.terminal.model.lesson import Lesson
+from mastermind.terminal.model.match import Match, Mode, Move, State
+from mastermind.terminal.model.review import review as review_match
+from mastermind.terminal.model.settings import Settings
 from mastermind.text.writing import format_clue
 
 SMALL = any_rules(most_codes=27, most_secrets=10)

@@ -10,12 +10,12 @@ from strategies import any_position, any_rules
 
 from mastermind import Code, Position, Rules, build_tree
 from mastermind.terminal.console import printing
-from mastermind.terminal.play.advice import advise
-from mastermind.terminal.play.coach import Coach
-from mastermind.terminal.play.lesson import Lesson
-from mastermind.terminal.play.match import Match, Mode
-from mastermind.terminal.play.review import review
-from mastermind.terminal.play.settings import Settings, default_algorithm
+from mastermind.terminal.model.advice import advise
+from mastermind.terminal.model.coach import Coach
+from mastermind.terminal.model.lesson import Lesson
+from mastermind.terminal.model.match import Match, Mode
+from mastermind.terminal.model.review import review
+from mastermind.terminal.model.settings import Settings, default_algorithm
 
 COACH = Coach()
 CLUES = ("aabb=1,0", "acdd=0,1")  # 44 possibilities, where minmax does not have the most parts

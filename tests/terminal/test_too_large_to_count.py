@@ -6,12 +6,12 @@ import pytest
 
 from mastermind import Rules
 from mastermind.solver import sampled
-from mastermind.terminal.play import wording
-from mastermind.terminal.play.advice import Advice
-from mastermind.terminal.play.match import Match, Mode
-from mastermind.terminal.play.settings import Settings, SettingsFile
-from mastermind.terminal.screen.control import Controller
-from mastermind.terminal.screen.rows import Rows
+from mastermind.terminal.board.control import Controller
+from mastermind.terminal.board.rows import Rows
+from mastermind.terminal.model import wording
+from mastermind.terminal.model.advice import Advice
+from mastermind.terminal.model.match import Match, Mode
+from mastermind.terminal.model.settings import Settings, SettingsFile
 
 BOARD = "--slots", 12, "--colors", 14
 CLUE = "aabbccddeeff=1,3"

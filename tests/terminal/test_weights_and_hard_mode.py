@@ -16,15 +16,15 @@ import pytest
 
 from mastermind import Code, Position, Rules
 from mastermind.solver.position import Choice
-from mastermind.terminal.cli.options import BOARD_FLAGS, flagged_rules
-from mastermind.terminal.cli.playing import flagged_settings
-from mastermind.terminal.play import sharing
-from mastermind.terminal.play.advice import advise
-from mastermind.terminal.play.history import History, Record
-from mastermind.terminal.play.journal import Journal
-from mastermind.terminal.play.match import Match, Mode
-from mastermind.terminal.play.outline import outline_of
-from mastermind.terminal.play.settings import Settings, SettingsFile, default_algorithm
+from mastermind.terminal.commands.options import BOARD_FLAGS, flagged_rules
+from mastermind.terminal.commands.playing import flagged_settings
+from mastermind.terminal.model import sharing
+from mastermind.terminal.model.advice import advise
+from mastermind.terminal.model.history import History, Record
+from mastermind.terminal.model.journal import Journal
+from mastermind.terminal.model.match import Match, Mode
+from mastermind.terminal.model.outline import outline_of
+from mastermind.terminal.model.settings import Settings, SettingsFile, default_algorithm
 
 SAMPLES = Path(__file__).with_name("play")
 WORDS = {"bat": 1, "cat": 2, "hat": 16, "mat": 1}

@@ -12,12 +12,12 @@ from ...support.i18n import _
 from ...text.clues import parse_clue
 from ...text.codes import parse_code
 from ...text.responses import parse_response
-from ..play import wording
-from ..play.journal import Journal
-from ..play.lesson import has_lesson
-from ..play.match import Match, Mode, Move, State, checked_secret
-from ..play.moves import MOVES, perform
-from ..play.outline import outline_of
+from ..model import wording
+from ..model.journal import Journal
+from ..model.lesson import has_lesson
+from ..model.match import Match, Mode, Move, State, checked_secret
+from ..model.moves import MOVES, perform
+from ..model.outline import outline_of
 from . import printing
 from .prompts import confirm, number_between, read_algorithm, read_line, say, say_table, warn
 from .template import Template, read_colors

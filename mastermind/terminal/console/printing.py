@@ -10,13 +10,13 @@ from ...rules.code import Code
 from ...rules.rules import codec_of
 from ...support.i18n import _
 from ...text.writing import format_response
-from ..play import reports, sharing, wording
-from ..play.coach import Coach
-from ..play.journal import Journal
-from ..play.lesson import Lesson
-from ..play.match import Match, Mode
-from ..play.outline import Outline, outline_of, scoring_of
-from ..play.review import review as make_review
+from ..model import reports, sharing, wording
+from ..model.coach import Coach
+from ..model.journal import Journal
+from ..model.lesson import Lesson
+from ..model.match import Match, Mode
+from ..model.outline import Outline, outline_of, scoring_of
+from ..model.review import review as make_review
 from .prompts import can_write, has_input_waiting, say, say_table
 
 _INDENT = " " * 5

@@ -11,8 +11,8 @@ from typing import TypeVar
 from ...solver.algorithms import ALGORITHMS
 from ...support.escaping import printable
 from ...support.i18n import _
-from ..play.reports import table_lines
-from ..play.wording import sentence
+from ..model.reports import table_lines
+from ..model.wording import sentence
 
 T = TypeVar("T")
 

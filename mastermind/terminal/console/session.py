@@ -14,13 +14,13 @@ from ...solver.algorithms import ALGORITHMS
 from ...solver.puzzle import LEVELS
 from ...support.i18n import _, grouped, ngettext, translating
 from ...text.codes import parse_colors
-from ..play import reports, wording
-from ..play.journal import Journal
-from ..play.languages import load_catalog
-from ..play.match import Match, Mode
-from ..play.outline import is_standard, outline_of
-from ..play.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings
-from ..play.stored import data_folder
+from ..model import reports, wording
+from ..model.journal import Journal
+from ..model.languages import load_catalog
+from ..model.match import Match, Mode
+from ..model.outline import is_standard, outline_of
+from ..model.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings
+from ..model.stored import data_folder
 from . import printing
 from .dialogue import Dialogue
 from .prompts import (

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...rules.code import Code
 from ...rules.rules import Rules
 from ...text.codes import color_names, parse_code
-from ..play import wording
-from ..play.match import Match
+from ..model import wording
+from ..model.match import Match
 
 SAME = "_"  # Shown for a gap. Typed in a guess, it keeps the earlier peg.
 

@@ -1,0 +1,253 @@
+"""The flags that choose the rules, and helpers that turn errors into click's."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from ...rules.codec import Palette
+from ...rules.guesses import GUESSES, STANDARD_GUESSES, AllowedGuesses
+from ...rules.rules import PRESETS, Rules
+from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
+from ...support.i18n import _
+from ...support.progress import showing_progress
+from ...text.codes import parse_colors
+from ...text.decoding import decode
+from ...text.lists import read_codes, read_words
+from ...text.strings import without_case
+from ..console.prompts import warn
+from ..model.outline import changed_rules
+
+Command = Callable[..., Any]
+T = TypeVar("T")
+_List = tuple[list[T], list[float] | None]  # the entries of a file, and their weights
+_ListReader = Callable[..., _List[T]]
+
+_LIST_FLAGS = ("secrets", "guesses", "words")
+BOARD_FLAGS = ("slots", "colors", "repeats", "preset", "scoring", "hard", "weighted", *_LIST_FLAGS)
+_NOT_WITH_WORDS = ("colors", "repeats", "preset", "secrets")
+_LARGEST_LIST_FILE, _LONG_LIST_FILE = 100_000_000, 1_000_000
+
+
+def stacked(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    """Join click options into one decorator."""
+    return lambda command: functools.reduce(lambda c, add: add(c), reversed(options), command)
+
+
+def _titled(choices: Mapping[str, Scoring | AllowedGuesses]) -> str:
+    """List the values of a flag for its help, each with its meaning."""
+    return ", ".join(f"{name} ({choice.title()})" for name, choice in choices.items())
+
+
+def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    try:
+        if name is not None:
+            "".encode(name)
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(f"{name!r} is not a text encoding, such as windows-1250") from None
+    return name
+
+
+board_flags = stacked(
+    click.option(
+        "--slots",
+        type=int,
+        metavar="N",
+        help="The number of pegs in a code. With --words, take only the words of this length."
+        "  [default: 4]",
+    ),
+    click.option(
+        "--colors",
+        metavar="N|A-Z|A,B,...",
+        help="A number of colors, a range such as 0-9, or their names.  [default: 6]",
+    ),
+    click.option(
+        "--repeats/--no-repeats",
+        default=None,
+        help="Whether a code may repeat a color.  [default: repeats]",
+    ),
+    click.option(
+        "--preset",
+        type=click.Choice(list(PRESETS), case_sensitive=False),
+        help="A well-known board: classic is 4x6, super is 5x8, and bulls-and-cows is four "
+        "different digits. Other flags can change it.",
+    ),
+    click.option(
+        "--scoring",
+        type=click.Choice(list(SCORINGS), case_sensitive=False),
+        help=f"How a guess is scored: {_titled(SCORINGS)}.  [default: {STANDARD_SCORING}; with "
+        f"--words, {WORD_SCORING}]",
+    ),
+    click.option("--secrets", metavar="FILE", help="A file of the codes that may be the secret."),
+    click.option(
+        "--guesses",
+        metavar="KIND|FILE",
+        help=f"Which guesses are allowed: {_titled(GUESSES)}. Or a file of allowed guesses; the "
+        "secrets are always allowed too."
+        f"  [default: {STANDARD_GUESSES}; with --words, the secrets]",
+    ),
+    click.option(
+        "--words",
+        metavar="FILE",
+        help="Play a word game, with the words in this file as its secrets. The words set the "
+        "slots and the colors.",
+    ),
+    click.option(
+        "--weighted",
+        is_flag=True,
+        default=None,
+        help="Take the number beside each entry of --words or --secrets as its weight: how likely "
+        "it is to be the secret.",
+    ),
+    click.option(
+        "--hard/--no-hard",
+        default=None,
+        help="Wordle's hard mode: a guess must keep each right letter in its slot, and use each "
+        f"letter that belongs elsewhere. It needs --words or --scoring {WORD_SCORING}.",
+    ),
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        callback=_encoding,
+        help="The encoding of the lists, clue files and logs, such as windows-1250."
+        "  [default: detected]",
+    ),
+)
+
+
+@contextmanager
+def usage_errors(flag: str | None = None) -> Iterator[None]:
+    """Report a `ValueError` as wrong usage (exit status 2), naming `flag` if it is given."""
+    try:
+        yield
+    except ValueError as error:
+        if flag:
+            raise click.BadParameter(str(error), param_hint=flag) from None
+        raise click.UsageError(str(error)) from None
+
+
+@contextmanager
+def failures(prefix: str = "", suffix: str = "") -> Iterator[None]:
+    """Report a `ValueError` as a failure of the command (exit status 1), between two texts."""
+    try:
+        yield
+    except ValueError as error:
+        raise click.ClickException(f"{prefix}{error}{suffix}") from None
+
+
+def written_count(text: str) -> int:
+    """Read a count such as 5000, 5,000 or 5e3. Return 0 for any other text."""
+    match = re.fullmatch(r"(\d{1,20}|\d{1,3}(?:[,_]\d{3}){1,6})(?:e(\d\d?))?", text.strip().lower())
+    return int(int(match[1].replace(",", "")) * 10 ** int(match[2] or 0)) if match else 0
+
+
+def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
+    """Return the rules that the flags ask for. What they leave open comes from `base`.
+
+    --preset replaces `base`, and --words keeps only its hard mode.
+    """
+    if flags["weighted"] and flags["words"] is None and flags["secrets"] is None:
+        raise click.UsageError("--weighted takes its numbers from --words FILE or --secrets FILE")
+    if flags["words"] is not None:
+        return _word_rules(flags, base)
+    if all(flags[name] is None for name in BOARD_FLAGS):
+        return base
+    base = PRESETS[flags["preset"]] if flags["preset"] else base
+    shape = _shape(flags, base)
+    has_lists = base.secrets is not None or not isinstance(base.guesses, str)
+    if has_lists and shape != (base.slots, base.colors, base.repeats):
+        return flagged_rules(flags, Rules())  # The lists of `base` do not fit another board.
+
+    slots, colors, repeats = shape
+    read = functools.partial(read_codes, palette=Palette(slots, colors), repeats=repeats)
+    scoring = flags["scoring"] or base.scoring
+    changes: dict[str, Any] = {"scoring": scoring, "hard": _is_hard(flags, base, scoring)}
+    if flags["secrets"] is not None:
+        codes, weights = _listed(flags, "secrets", read)
+        changes["secrets"] = _summed(map(tuple, codes), weights) if weights else codes
+    if flags["guesses"] is not None:
+        changes["guesses"] = _guesses(flags, read)
+    with usage_errors():
+        return changed_rules(base, slots=slots, colors=colors, repeats=repeats, **changes)
+
+
+def _is_hard(flags: dict[str, Any], base: Rules, scoring: str) -> bool:
+    """Without a flag, keep the hard mode of `base` if the scoring allows it."""
+    if flags["hard"] is None:
+        return base.hard and SCORINGS[scoring].marks_slots
+    return bool(flags["hard"])
+
+
+def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bool]:
+    """Return the slots, the colors and whether colors repeat."""
+    slots, colors, repeats = flags["slots"], flags["colors"], flags["repeats"]
+    with usage_errors("--colors"):
+        colors = base.colors if colors is None else Rules(1, parse_colors(colors)).colors
+    with usage_errors():
+        slots = base.slots if slots is None else Rules(slots, 1).slots
+    return slots, colors, base.repeats if repeats is None else repeats
+
+
+def _word_rules(flags: dict[str, Any], base: Rules) -> Rules:
+    if given := [f"--{name}" for name in _NOT_WITH_WORDS if flags[name] is not None]:
+        raise click.UsageError(
+            f"--words sets the board and the secrets; leave out {', '.join(given)}"
+        )
+    with usage_errors():
+        slots = None if flags["slots"] is None else Rules(flags["slots"], 1).slots
+    read = functools.partial(read_words, length=slots, select=slots is not None)
+    words, weights = _listed(flags, "words", read)
+    read = functools.partial(read, length=len(words[0]))
+    guesses = None if flags["guesses"] is None else _guesses(flags, read)
+    if isinstance(guesses, list):
+        words, guesses = without_case(words, guesses)
+    else:
+        (words,) = without_case(words)
+    secrets = _summed(words, weights) if weights else words
+    scoring = flags["scoring"] or WORD_SCORING
+    with usage_errors():
+        hard = _is_hard(flags, base, scoring)
+        return Rules.from_words(secrets, guesses, scoring=scoring, hard=hard)
+
+
+def _summed(entries: Iterable[T], weights: Iterable[float]) -> dict[T, float]:
+    """Map each entry to its weight. An entry that is given several times gets their sum."""
+    sums: dict[T, float] = {}
+    for entry, weight in zip(entries, weights, strict=True):
+        sums[entry] = sums.get(entry, 0) + weight
+    return sums
+
+
+def _guesses(flags: dict[str, Any], read: _ListReader[T]) -> str | list[T]:
+    """Read --guesses, which is the name of a kind of guesses or else a file."""
+    given: str = flags["guesses"]
+    if given.lower() in GUESSES:
+        return given.lower()
+    if not os.path.exists(given):
+        message = f"{given!r} is neither {', '.join(GUESSES)} nor a file"
+        raise click.BadParameter(message, param_hint="--guesses")
+    return _listed(flags, "guesses", read)[0]
+
+
+def _listed(flags: dict[str, Any], name: str, read: _ListReader[T]) -> _List[T]:
+    """Read the file that a flag names, and report on standard error what was left out of it."""
+
+    def report(note: str) -> None:
+        warn(f"{flags[name]}: {note}")
+
+    with open(flags[name], "rb") as file:
+        data = file.read(_LARGEST_LIST_FILE + 1)
+    with failures(f"{flags[name]}: "):
+        if len(data) > _LARGEST_LIST_FILE:
+            raise ValueError("a list may hold at most 100 megabytes")
+        text = decode(data, flags["encoding"], report)
+        is_long = len(data) > _LONG_LIST_FILE and sys.stderr.isatty()
+        with showing_progress(is_long, _("Reading {file}").format(file=flags[name])):
+            return read(text, weighted=bool(flags["weighted"]) and name != "guesses", report=report)

@@ -1,0 +1,145 @@
+"""`mastermind review`: the review of one game that was played elsewhere, or of a log of games."""
+
+from __future__ import annotations
+
+import math
+import sys
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import click
+
+from ...rules.rules import codec_of
+from ...solver.contradiction import ContradictionError
+from ...support.i18n import _
+from ...text.codes import parse_code
+from ..console import printing
+from ..model import wording
+from ..model.match import Match, Mode, checked_secret
+from ..model.settings import Settings
+from .clue_input import Sheet, read_sheet, scored_sheet
+from .options import board_flags, failures, usage_errors
+from .playing import flagged_settings, language_flag
+from .plugins import AlgorithmName
+
+
+@click.command()
+@click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
+@click.option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
+@click.option("--secret", metavar="CODE", help="The secret. The arguments are then only guesses.")
+@click.option(
+    "--games",
+    type=click.Path(exists=True, dir_okay=False),
+    help="Review a log: a .csv or .parquet file with game, guess, and response or secret.",
+)
+@click.option("--output", metavar="FILE", help="Write the reviewed log, as .csv or .parquet.")
+@click.option(
+    "--skip-bad", is_flag=True, help="List the bad games of a log, and review the others."
+)
+@click.option(
+    "--rows",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The number of guesses that a game may take.  [default: no limit]",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option(
+    "--algorithm",
+    type=AlgorithmName(),
+    help="The algorithm whose guesses are shown beside those of one game."
+    "  [default: minmax; with --weighted, a deep search]",
+)
+@click.option(
+    "--time-limit",
+    type=float,
+    metavar="SECONDS",
+    help="The longest that the grade of one guess may take; 0 is no limit."
+    "  [default: a fixed amount of work]",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The number of threads.  [default: all cores]",
+)
+@board_flags
+@language_flag
+def review(
+    clues: tuple[str, ...],
+    file: BinaryIO | None,
+    secret: str | None,
+    games: str | None,
+    rows: int | None,
+    **flags: Any,
+) -> None:
+    """Grade each guess of a game, for skill and for luck.
+
+    Give the clues as for 'solve', or the secret and the guesses, or a log of many games:
+
+    \b
+        mastermind review aabb=0,0 cdef=1,1 ccce=4,0
+        mastermind review --secret ccce aabb cdef ccce
+        mastermind review --games log.csv --output reviewed.csv
+    """
+    if games and (clues or file or secret is not None or flags["algorithm"]):
+        raise click.UsageError("--games does not go with clues, --file, --secret or --algorithm")
+    if not games and (flags["output"] is not None or flags["skip_bad"]):
+        raise click.UsageError("--output and --skip-bad go with --games")
+    if secret is not None and file:
+        raise click.UsageError("--secret takes its guesses as arguments; leave out --file")
+    if not (games or clues or file):
+        if secret is not None or sys.stdin.isatty():
+            raise click.UsageError("give the clues, or --secret and the guesses, or --games")
+        file = sys.stdin.buffer
+    settings, seconds = flagged_settings(flags, None), flags["time_limit"]
+    with usage_errors():
+        codec_of(settings.rules).core_board("review")
+    if settings.rules.weights and not (seconds or flags["algorithm"]):
+        # The grades know where a complete search would take too long, but the algorithm does not.
+        settings = replace(settings, time_limit=Settings.time_limit)
+    options = {
+        "rows": rows,
+        "time_limit": math.inf if seconds == 0 else seconds,
+        "workers": flags["workers"],
+        "progress_bar": sys.stderr.isatty(),
+    }
+    if games:
+        from .review_log import review_log  # it loads pandas
+
+        review_log(settings.rules, games, flags, options)
+        return
+    if secret is None:
+        sheet = read_sheet(file, clues, settings.rules, flags)
+    else:
+        sheet = scored_sheet(secret, clues, settings.rules, flags)
+    settings = replace(settings, rules=sheet.rules)
+    if secret is None:
+        sheet.show(settings)
+    match = _match(sheet, settings, secret)
+    if rows and len(match.clues) > rows:
+        raise click.UsageError(f"the game has {len(match.clues)} guesses, and --rows is {rows}")
+    if flags["as_json"]:
+        from .review_log import print_game_as_json
+
+        print_game_as_json(match.rules, match.clues, options)
+    else:
+        printing.review(match, **options)
+
+
+def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
+    """Return the game that these clues make, or fail if there is none."""
+    rules = sheet.rules
+    with usage_errors("--secret"):
+        code = None if secret is None else checked_secret(parse_code(secret, rules), rules)
+    if not sheet.clues:
+        raise click.ClickException(_("there is no guess to review"))
+    for (_guess, response), place in zip(sheet.clues, sheet.places[1:], strict=False):
+        if response == codec_of(rules).win:
+            raise click.ClickException(f"{place}: " + _("the game was won in the turn before"))
+    with failures():
+        try:
+            sheet.position()
+        except ContradictionError as error:
+            lines = wording.contradiction_lines(error.suspects, error.all_unlisted, settings)
+            raise click.ClickException("\n".join(lines)) from None
+    return replace(Match.start(Mode.ASSIST, settings).with_clues(sheet.clues), secret=code)
