@@ -486,11 +486,12 @@ def _check_board(spec: Spec) -> None:
     if not 1 <= slots <= MAX_SLOTS:
         raise ValueError(_("a board has from 1 to {limit} slots").format(limit=MAX_SLOTS))
     if slots > (limit := _core.max_slots(spec.scoring)):
-        message = _("the scoring {scoring} takes up to {limit} slots, not {slots}")
-        raise ValueError(message.format(scoring=repr(spec.scoring), limit=limit, slots=slots))
+        message = _("with {scoring}, a board has up to {limit} slots, not {slots}")
+        title = SCORINGS[spec.scoring].title()
+        raise ValueError(message.format(scoring=title, limit=limit, slots=slots))
     if spec.hard and not SCORINGS[spec.scoring].marks_slots:
-        message = _("hard mode needs the scoring {needed}, not {scoring}")
-        raise ValueError(message.format(needed=repr(WORD_SCORING), scoring=repr(spec.scoring)))
+        message = _("hard mode needs a mark for each slot, which is the scoring {needed}")
+        raise ValueError(message.format(needed=repr(WORD_SCORING)))
     if not spec.repeats and slots > colors:
         message = _("without repeats, there cannot be more slots ({slots}) than colors ({colors})")
         raise ValueError(message.format(slots=slots, colors=colors))

@@ -34,24 +34,6 @@ class Scoring:
         """Return every response in the order of the core's indices, impossible ones included."""
         return ((b, w) for b in range(slots + 1) for w in range(slots + 1 - b))
 
-    def fields(self, slots: int) -> int:
-        """Return how many numbers a player enters for one response."""
-        return 2
-
-    def highest(self, slots: int) -> int:
-        """Return the largest number that a field can hold. The smallest is 0."""
-        return slots
-
-    def from_fields(self, numbers: Sequence[int | None]) -> Response:
-        """Return the response that a player entered, where None is a field left empty.
-
-        An empty count is read as 0. Raises a ValueError if too little was entered.
-        """
-        blacks, whites = numbers
-        if blacks is None and whites is None:
-            raise ValueError(_("give the number of blacks, then of whites"))
-        return blacks or 0, whites or 0
-
     def read(self, response: Any, slots: int) -> Response:
         """Return `response` as a tuple of the right length, whether or not it can occur."""
         message = _("a response is two whole numbers, (blacks, whites), not {response}")
@@ -103,9 +85,9 @@ class Scoring:
     def legend(self) -> dict[int, str]:
         """Return the meaning of each of the `symbols` that needs one, in the order to show them.
 
-        Unless the scoring `marks_slots`, there must be one entry for each of its `fields`.
+        Unless the scoring `marks_slots`, there must be one entry for each of its `counts`.
         """
-        return {2: _("black: right color and slot"), 1: _("white: right color only")}
+        return {2: _("right color, right slot"), 1: _("right color, wrong slot")}
 
     def explanation(self) -> list[str]:
         """Return the lines of the game's help that explain this scoring."""
@@ -114,12 +96,11 @@ class Scoring:
             "  " + _("a black for each peg of the right color in the right slot;"),
             "  " + _("a white for each other peg whose color belongs in another slot."),
             _("Each peg counts once, and key pegs do not tell which peg they are for."),
-            _("If the secret is abcd, the guess aabb gets 1 black and 1 white."),
         ]
 
     def instruction(self) -> str:
         """Tell a player how to enter a response."""
-        return _("Give the blacks (right color and slot), then the whites (right color only).")
+        return _("Type the number of blacks, then of whites, such as 1 2.")
 
     def unreadable(self) -> str:
         """Return the error message for a `text` that no notation can read, to be filled in."""
@@ -127,8 +108,7 @@ class Scoring:
 
     def introduction(self, player_responds: bool) -> list[str]:
         """Return the console's opening lines on how to type responses, or else how to read them."""
-        typing = _("Type each response as blacks, then whites, such as 1 2.")
-        return [typing] if player_responds else []
+        return [self.instruction()] if player_responds else []
 
 
 class BlacksOnly(Scoring):
@@ -140,14 +120,6 @@ class BlacksOnly(Scoring):
 
     def responses(self, slots: int) -> Iterable[Response]:
         return ((blacks, 0) for blacks in range(slots + 1))
-
-    def fields(self, slots: int) -> int:
-        return 1
-
-    def from_fields(self, numbers: Sequence[int | None]) -> Response:
-        if numbers[0] is None:
-            raise ValueError(_("give the number of blacks"))
-        return numbers[0], 0
 
     def objection(self, response: Response, slots: int, colors: int, repeats: bool) -> str | None:
         if response[1]:
@@ -167,7 +139,6 @@ class BlacksOnly(Scoring):
         return [
             _("Each guess gets a black key peg for each right color in the right slot."),
             _("There are no whites, and key pegs do not tell which peg they are for."),
-            _("If the secret is abcd, the guess aabb gets 1 black."),
         ]
 
     def instruction(self) -> str:
@@ -175,9 +146,6 @@ class BlacksOnly(Scoring):
 
     def unreadable(self) -> str:
         return _("{text} is not a response; give the number of blacks")
-
-    def introduction(self, player_responds: bool) -> list[str]:
-        return [self.instruction()] if player_responds else []
 
 
 class SlotMarks(Scoring):
@@ -190,17 +158,6 @@ class SlotMarks(Scoring):
 
     def responses(self, slots: int) -> Iterable[Response]:
         return product(range(3), repeat=slots)
-
-    def fields(self, slots: int) -> int:
-        return slots
-
-    def highest(self, slots: int) -> int:
-        return 2
-
-    def from_fields(self, numbers: Sequence[int | None]) -> Response:
-        if None in numbers:
-            raise ValueError(_("give a mark for each slot"))
-        return tuple(mark or 0 for mark in numbers)
 
     def read(self, response: Any, slots: int) -> Response:
         message = _("a response is {slots} marks, each 0, 1 or 2, not {response}")
@@ -230,13 +187,12 @@ class SlotMarks(Scoring):
 
     def explanation(self) -> list[str]:
         return [
-            _("Each slot gets a mark: [a] or 2 is right, (a) or 1 elsewhere, a or 0 absent."),
+            _("Each slot gets a mark: green (2) is right, yellow (1) elsewhere, gray (0) absent."),
             _("Each peg counts once: the right ones first, then the rest from the left."),
-            _("If the secret is abca, the guess aaab gets [a](a) a (b), or 2101."),
         ]
 
     def instruction(self) -> str:
-        return _("Mark each slot: 2 right, 1 elsewhere, 0 absent.")
+        return _("Type a mark for each slot: g or 2 for green, y or 1 for yellow, b or 0 for gray.")
 
     def unreadable(self) -> str:
         return _("{text} is not a response; give {slots} marks: 2 right, 1 elsewhere, 0 absent")

@@ -17,6 +17,11 @@ def _(message: str) -> str:
     return message if _catalog is None else _catalog.gettext(message)
 
 
+def N_(message: str) -> str:
+    """Mark a message for the catalogs. It is translated later, when it is shown."""
+    return message
+
+
 def ngettext(singular: str, plural: str, count: int) -> str:
     """Return the form of a message that the active language uses for `count`."""
     if _catalog is None:

@@ -9,23 +9,24 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
 
-from ...solver.puzzle import LEVELS
 from ...support.caching import cached_property
 from ...support.escaping import printable
-from ...support.i18n import activate
+from ...support.i18n import _, activate
+from ..model import wording
 from ..model.journal import Journal
 from ..model.languages import load_catalog
 from ..model.match import Match, Mode
 from ..model.settings import Settings, SettingsFile
-from .dialogs import MenuDialog, ResumeDialog, help_page, statistics_page
+from .dialogs import Choice, Menu
 from .driver import hardened
 
 if TYPE_CHECKING:  # The menu appears sooner if the other screens are loaded on first use.
-    from .game_screen import BoardScreen
+    from .game_screen import GameScreen
 
 _WARNING_SECONDS = 12
 
@@ -57,85 +58,114 @@ class BoardApp(App[None]):
         self._seed = seed  # For the first game from the menu.
 
     @cached_property
-    def board(self) -> BoardScreen:
-        from .game_screen import BoardScreen
+    def board(self) -> GameScreen:
+        from .game_screen import GameScreen
 
         match = self._asked or Match.start(Mode.BREAK, self.settings, seed=self._seed)
-        return BoardScreen(match, self._journal)
+        return GameScreen(match, self._journal, self._play_again)
 
     def get_driver_class(self) -> type[Driver]:
         return hardened(super().get_driver_class())
 
-    async def on_mount(self) -> None:
+    def get_key_display(self, binding: Binding) -> str:
+        return (
+            binding.key_display
+            or binding.key.replace("ctrl+", "^").replace("escape", "esc").title()
+        )
+
+    def on_mount(self) -> None:
         if not self.is_headless:
             for number in (signal.SIGINT, signal.SIGTERM):
                 with suppress(NotImplementedError):  # Windows has no such handlers.
                     stop = partial(self.call_later, self.action_stop, number)
                     asyncio.get_running_loop().add_signal_handler(number, stop)
         if self._unfinished:
-            await self.push_screen(ResumeDialog(self._unfinished), self._begin)
+            answers = {True: (_("Continue"), ""), False: (_("New game"), self._stake())}
+            note = "\n".join(wording.resume_lines(self._unfinished))
+            self.push_screen(Choice(_("Unfinished game"), answers, note), self._begin)
         else:
-            await self._begin()
+            self._begin(False)
         self._warn(self._store.warning)
-        self.set_interval(0.2, self._warn_for_journal)
+        self.set_interval(0.2, lambda: self._warn(*self._journal.warnings()))
+
+    def on_key(self, event: events.Key) -> None:
+        """Type here, where bound keys arrive too, so that all keys keep their order."""
+        if event.is_printable and event.character != "?" and self._is_at_board:
+            self.board.action_edit("type", event.character)
 
     def action_stop(self, signal_number: int) -> None:
         self.exit(return_code=128 + signal_number)
 
     def action_menu(self) -> None:
-        if self.screen is self.board:
-            menu = MenuDialog(self.board.control.match.mode, self.settings)
-            self.push_screen(menu, self._new_game)
+        note = [wording.sentence(wording.board_text(self.settings.rules)), self._stake()]
+        modes = wording.modes()
+        name, about = modes[Mode.ASSIST]
+        if self.settings.rules.secrets is None:
+            about += "\n   " + _("For Wordle, start with: mastermind solve --words FILE")
+        first = list(Mode).index(self.board.control.match.mode) if self._is_at_board else 0
+        menu = Menu("Mastermind", modes | {Mode.ASSIST: (name, about)}, " ".join(note), first)
+        self.push_screen(menu, self._new_game)
 
     def action_help(self) -> None:
-        if isinstance(self.screen, MenuDialog):
-            self.push_screen(help_page(self.settings, self.screen.mode))
-        elif self.screen is self.board:
-            self.push_screen(help_page(self.settings, self.board.control.match.mode))
+        from .pages import help_page
+
+        match = self.board.control.match
+        page = help_page(
+            *(match.settings, match.mode) if self._is_at_board else (self.settings, Mode.BREAK)
+        )
+        self.push_screen(page, lambda key: self.simulate_key(key) if key else None)
 
     def action_statistics(self) -> None:
-        if isinstance(self.screen, MenuDialog) or self.screen is self.board:
-            self.push_screen(statistics_page(self._journal.statistics()))
+        from .pages import statistics_page
 
-    def action_level(self, step: int) -> None:
-        place = LEVELS.index(self.settings.level or "medium")
-        self._change_settings(replace(self.settings, level=LEVELS[(place + step) % len(LEVELS)]))
+        self.push_screen(statistics_page(self._journal.statistics()))
 
     def action_settings(self) -> None:
         from .preferences import SettingsDialog
 
-        if isinstance(self.screen, MenuDialog) or self.screen is self.board:
-            self.push_screen(SettingsDialog(self.settings), self._change_settings)
+        self.push_screen(SettingsDialog(self.settings), self._change_settings)
 
-    async def _begin(self, resumes: bool | None = False) -> None:
-        match = self._unfinished if resumes else self._asked
-        if match is None:  # Only the menu is built here, so the first screen appears sooner.
-            await self.push_screen(MenuDialog(Mode.BREAK, self.settings), self._open_board)
-        else:
+    @property
+    def _is_at_board(self) -> bool:
+        return "board" in vars(self) and self.screen is self.board
+
+    def _stake(self) -> str:
+        return _("A new game counts the unfinished one as lost.") * self._journal.is_at_stake()
+
+    def _begin(self, resumes: bool | None) -> None:
+        if resumes is None:  # Esc must not cost the game.
+            resumes = True
+        if match := self._unfinished if resumes else self._asked:
             self.settings = match.settings
-            await self.push_screen(self.board)
-            self.board.start(match)
+            self._start(match)
+        else:
+            self.action_menu()
 
-    async def _open_board(self, mode: Mode | None) -> None:
-        await self.push_screen(self.board)
-        self._new_game(mode or Mode.BREAK, self._seed)
+    def _start(self, match: Match) -> None:
+        if self.board not in self.screen_stack:
+            self.push_screen(self.board)
+        self.board.control.start(self._journal.begin(match))
 
-    def _new_game(self, mode: Mode | None, seed: int | None = None) -> None:
+    def _new_game(self, mode: Mode | None) -> None:
         if mode is None:
+            if self.board not in self.screen_stack:  # There is no game to go back to.
+                self.action_menu()
             return
         tree = self.board.control.match.tree
         tree = tree if tree and tree.rules == self.settings.rules else None
+        seed, self._seed = None if self._asked else self._seed, None
         start = partial(Match.start, settings=self.settings, seed=seed, tree=tree)
         # An ordinary game is shown while the puzzle is made, and stays if that fails.
+        self._start(start(Mode.BREAK if mode is Mode.PUZZLE else mode))
         if mode is Mode.PUZZLE:
-            self.board.start(start(Mode.BREAK))
             self.board.control.prepare(partial(start, mode))
-        else:
-            self.board.start(start(mode))
+
+    def _play_again(self) -> None:
+        mode = self.board.control.match.mode
+        self._new_game(Mode.BREAK if mode is Mode.DAILY else mode)
 
     def _change_settings(self, settings: Settings | None) -> None:
-        if settings is None:
-            return
+        assert settings is not None
         before = self.settings
         if settings.language != before.language:
             try:
@@ -145,22 +175,23 @@ class BoardApp(App[None]):
                 settings = replace(settings, language=before.language)
         self.settings = settings
         self._warn(self._store.remember(before, settings))
-        for screen in self.screen_stack:
-            if isinstance(screen, MenuDialog):
-                screen.settings = settings
-                screen.redraw()
-        if self.board not in self.screen_stack:
-            return
-        if settings.rules == before.rules:
+        was_at_menu = isinstance(self.screen, Menu)
+        if was_at_menu:
+            self.pop_screen()  # It is opened again, with the new board and language.
+        if self.board in self.screen_stack:
+            match = self.board.control.match
+            if settings.rules != before.rules and not (
+                was_at_menu or (match.has_begun and not match.is_over)
+            ):
+                self._new_game(match.mode)
+                return
+            if settings.rules != match.rules:  # The game in progress keeps its board.
+                settings = settings.updated(rules=match.rules, rows=match.rows)
             self.board.handle(partial(self.board.control.apply, settings), urgent=True)
-        else:
-            self._new_game(self.board.control.match.mode)
+        if was_at_menu or self.settings.rules != before.rules:
+            self.action_menu()
 
-    def _warn_for_journal(self) -> None:
-        for warning in self._journal.warnings():
-            self._warn(warning)
-
-    def _warn(self, warning: str) -> None:
-        if warning:
+    def _warn(self, *warnings: str) -> None:
+        for warning in filter(None, warnings):
             text = printable(warning)
             self.notify(text, severity="warning", timeout=_WARNING_SECONDS, markup=False)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
@@ -10,10 +9,9 @@ from typing import Protocol, TypeVar
 from ...rules.code import Code
 from ...support.i18n import _
 from ...text.codes import parse_code
-from ...text.responses import parse_response
 from ..model import moves, sharing, wording
 from ..model.match import Match, Mode, Move, State, checked_secret
-from ..model.outline import is_standard, outline_of, scoring_of
+from ..model.outline import has_tiles, outline_of, scoring_of
 from ..model.review import Review, review
 from ..model.settings import Settings
 from .draft import Draft
@@ -38,7 +36,8 @@ class Host(Protocol):
 
     def cancel_job(self) -> None: ...
     def after_pause(self, step: Step) -> None: ...
-    def show_review(self, match: Match, review: Review) -> None: ...
+    def show_review(self, review: Review) -> None: ...
+    def play_again(self) -> None: ...
     def ring(self) -> None: ...
 
 
@@ -56,20 +55,37 @@ class Controller:
         self.message: list[str] = []
         self.error = ""
         self.checked: Code | None = None  # The secret that the responses were checked against.
-        # Receives the input while the player crosses out colors.
-        self.crossing: Draft | None = None
+        self.is_crossing = False  # Whether keys and clicks cross out colors.
         self.searching = False
         self._moving = False
         self._copied_row = 0
         self._host = host
-        self._waiting: deque[Step] = deque()
+        self._waiting: list[Step] = []
 
     @property
-    def is_off_next_row(self) -> bool:
-        """Whether the player is correcting an earlier row, or checking the secret."""
-        if self.draft is None or self.match.state is State.NEEDS_SECRET:
-            return self.checked is not None
-        return self.draft.row != len(self.match.clues)
+    def is_checking(self) -> bool:
+        """Whether the secret's row is being filled in, or has been compared with the responses."""
+        return self.draft.row is None if self.draft else self.checked is not None
+
+    @property
+    def prompt(self) -> str:
+        """What the player is to do next."""
+        match, draft = self.match, self.draft
+        if self.is_crossing:
+            return _("Type or click colors to cross them out or bring them back, then press Enter.")
+        if draft is None:
+            return "" if self.checked is None else _("Press Enter to correct them and go on.")
+        if draft.row is None and match.mode.hides_secret:
+            return _("Let your friend type the secret, and press Enter.")
+        if draft.row is None:
+            return _("Type the secret, and press Enter.")
+        if draft.is_responding:
+            return scoring_of(match.rules).instruction()
+        if draft.takes_response:
+            return _("Press Enter if you played this guess, or type the one that you played.")
+        if outline_of(match.rules).words:
+            return _("Type a word, and press Enter.")
+        return _("Type or click the colors of a guess, and press Enter.")
 
     def start(self, match: Match) -> None:
         self._waiting.clear()
@@ -99,107 +115,100 @@ class Controller:
             self._refuse(str(outcome) or _("out of memory; try a smaller board"))
         else:
             outcome()
-        waiting, self._waiting = self._waiting, deque()
+        waiting, self._waiting = self._waiting, []
         for step in waiting:
             step()
 
-    def edit(self, change: Callable[[Draft], None]) -> None:
-        """Apply `change` to the draft or, while colors are being crossed out, to that choice."""
-        if self.crossing:
-            change(self.crossing)
-            if self.crossing.just_completed and (color := self.crossing.values[0]) is not None:
-                self._set_match(moves.perform(self.match, Move.CROSS, {color}).match)
-                self.crossing = Draft.of_one_color(self.match.settings)
+    def edit(self, name: str, *arguments: int | str) -> None:
+        """Call a method of the draft. While colors are being crossed out, take only a color."""
+        if not (draft := self.draft):
             return
-        if self.draft is None:
+        if self.is_crossing:
+            colors = {"put": arguments, "type": draft.read("".join(map(str, arguments)))}
+            self._set_match(self.match.cross(set(map(int, colors.get(name, ())))))
             return
-        self.draft.just_completed = False
-        change(self.draft)
-        if self.draft.just_completed and self.match.settings.auto_submit:
+        was_complete = draft.is_complete
+        getattr(draft, name)(*arguments)
+        if self.match.settings.auto_submit and draft.is_complete and not was_complete:
             self.submit()
 
     def paste(self, text: str) -> None:
-        rules, draft = self.match.rules, self.draft
-        if draft and draft.takes_code:
-            draft.fill(code=parse_code(text, rules))
-            draft.go_to(rules.slots)
-        elif draft:
-            draft.fill(response=parse_response(text, rules))
+        if self.draft and self.draft.is_responding:
+            self.draft.said = text.strip()
+        elif self.draft:
+            self.draft.fill(parse_code(text, self.match.typing_rules))
+            self.draft.go_to(self.match.rules.slots)
 
     def submit(self) -> None:
         """Handle Enter, which confirms whatever the player is entering."""
         match, draft = self.match, self.draft
-        if self.crossing:
-            self.crossing = None
+        if self.is_crossing:
+            self.is_crossing = False
         elif draft is None:
             if self.checked is not None:
-                self._change_rows(Move.CHECK, self.checked)
-            elif match.allows(Move.REVIEW):
-                self.perform(Move.REVIEW)
+                self._move(partial(match.rescored, self.checked))
+            elif match.is_over:
+                self._host.play_again()
         elif draft.row is None and match.state is State.NEEDS_SECRET:
             self._show(match.with_secret(draft.code()))
         elif draft.row is None:
             self._check(checked_secret(draft.code(), match.rules))
+        elif draft.takes_response and not draft.said:
+            draft.code()
+            draft.go_to(match.rules.slots)
         elif draft.row < len(match.clues):
-            self._change_rows(Move.CORRECT, {draft.row: (draft.code(), draft.response())})
+            self._move(partial(match.correct, {draft.row: (draft.code(), draft.response())}))
         else:
             response = draft.response() if draft.takes_response else None
             self._move(partial(match.play, draft.code(), response))
 
     def cancel(self) -> None:
         """Handle Esc: stop a hint or a review, leave an earlier row, or clear the current row."""
-        if self.crossing:
-            self.crossing = None
+        if self.is_crossing:
+            self.is_crossing = False
+        elif self.draft and self.match.allows(Move.HOLD):
+            self._set_match(self.match)
+            self.draft.clear()
         elif not self._awaits_guess:
-            draft = self.draft
             self._show(self.match, quietly=True)
-            if draft and self.draft and draft.held:
-                self.draft.keep_held(draft)
 
     def perform(self, move: Move) -> None:
         """Make a move or, if it needs an argument, start to collect that."""
-        match = self.match
+        match, draft = self.match, self.draft
         match.require(move)
-        was_crossing, self.crossing = self.crossing, None
+        self.is_crossing = move is Move.CROSS and not self.is_crossing
         make_move = partial(moves.perform, match, move)
-        if move is Move.HINT:
-            self._search(make_move, self._show_hint)
-        elif move is Move.REVEAL:
-            self._show_beside_draft(make_move())
+        if move in (Move.HINT, Move.REVEAL):
+            self._search(make_move, partial(self._show_aid, move))
         elif move is Move.UNDO:
-            self._change_rows(move)
+            self._move(match.undo)
         elif move is Move.REVIEW:
-            job = partial(review, match)
-            self._search(job, partial(self._host.show_review, match))
+            self._search(partial(review, match), self._host.show_review)
         elif move is Move.COPY:
-            self._copy((self._copied_row - 1) % len(match.clues))
-        elif move is Move.HOLD:
-            self._hold()
-        elif move is Move.CROSS:
-            self.crossing = None if was_crossing else Draft.of_one_color(match.settings)
+            self.pick_row((self._copied_row - 1) % len(match.clues))
+        elif move is Move.HOLD and draft:
+            self._set_match(match.hold({min(draft.cursor, match.rules.slots - 1)}))
+            draft.hold(self.match.held)
         elif move is Move.CORRECT:
             self.pick_row(self._next_to_correct())
         elif move is Move.CHECK:
-            self._switch_draft(Draft(match.settings, None, code=True, response=False))
-            self.message = [_("Enter the secret, to see which response was wrong.")]
-        else:
+            self._switch_draft(None, [])
+        elif move is not Move.CROSS:
             changed, lines = make_move()
             self._show(changed, notes=lines)
 
     def pick_row(self, row: int) -> None:
         """Copy an earlier row or, where the player gives the responses, open it for correction."""
-        if row >= len(self.match.clues):
+        match = self.match
+        if row >= len(match.clues):
             return  # The click was queued behind a move that removed the row.
-        if self.match.allows(Move.COPY):
-            self._copy(row)
-        if not self.match.allows(Move.CORRECT):
-            return
-        draft = Draft(self.match.settings, row, code=self.match.mode is Mode.ASSIST, response=True)
-        draft.fill(*self.match.clues[row])
-        self._switch_draft(draft)
-        self.message = [_("Correct row {row}.").format(row=row + 1)]
-        if self.match.state is State.CONTRADICTION:
-            self.message += _contradiction(self.match)[1:]
+        if match.allows(Move.CORRECT):
+            advice = _contradiction(match)[1:] if match.state is State.CONTRADICTION else []
+            self._switch_draft(row, [_("Correct row {row}.").format(row=row + 1), *advice])
+        if self.draft and match.state is not State.NEEDS_SECRET:
+            self._copied_row = row
+            self.draft.fill(match.clues[row][0])
+            self.draft.go_to(match.rules.slots * self.draft.takes_response)
 
     def apply(self, settings: Settings) -> None:
         """Continue with other settings for the same rules, keeping a half-typed guess."""
@@ -216,18 +225,10 @@ class Controller:
         self.error = wording.sentence(error)
         self._host.ring()
 
-    def _stop(self) -> None:
-        self._host.cancel_job()
-        self._moving = self.searching = False
-
     def _move(self, job: Callable[[], Match]) -> None:
+        """Change the rows in a job, since counting the possibilities again can be slow."""
         self._moving, self.searching = True, False
         self._host.run_job(job, self._show)
-
-    def _change_rows(self, move: Move, *arguments: object) -> None:
-        """Make a move as a job, since counting the possibilities again can be slow."""
-        match = self.match
-        self._move(lambda: moves.perform(match, move, *arguments).match)
 
     def _search(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
         self.searching = True
@@ -235,27 +236,16 @@ class Controller:
 
     def _set_match(self, match: Match) -> None:
         """Stop any job and replace the match, but keep the row being filled in."""
-        self._stop()
+        self._host.cancel_job()
+        self._moving = self.searching = False
         self.match = match
         self._host.follow(match)
 
-    def _copy(self, row: int) -> None:
-        assert self.draft is not None
-        self._copied_row = row
-        self.draft.fill(self.match.clues[row][0])
-        self.draft.go_past_held(0)
-
-    def _hold(self) -> None:
-        assert self.draft is not None
-        slot = min(self.draft.cursor, self.match.rules.slots - 1)
-        self._set_match(moves.perform(self.match, Move.HOLD, {slot}).match)
-        self.draft.hold(self.match.held, self.match.last_guess)
-
-    def _switch_draft(self, draft: Draft) -> None:
-        """Stop any job, drop the queued input, and edit `draft` instead of the next row."""
-        self._stop()
+    def _switch_draft(self, row: int | None, message: list[str]) -> None:
+        """Stop any job, drop the queued input, and edit another row than the next."""
+        self._set_match(self.match)
         self._waiting.clear()
-        self.draft, self.checked = draft, None
+        self.draft, self.checked, self.message = Draft(self.match, row), None, message
 
     def _next_to_correct(self) -> int:
         """Cycle through the rows played: the suspects first, then the others, latest first."""
@@ -273,15 +263,11 @@ class Controller:
         else:
             self._show(self.match, quietly=True, notes=lines)
 
-    def _show_beside_draft(self, result: moves.MoveResult) -> None:
+    def _show_aid(self, move: Move, result: moves.MoveResult) -> None:
         self._set_match(result.match)
         self.message = result.lines
-
-    def _show_hint(self, result: moves.MoveResult) -> None:
-        assert result.match.advice is not None and self.draft is not None
-        self._show_beside_draft(result)
-        self.draft.fill(result.match.advice.guess)
-        self.draft.go_to(0)
+        if move is Move.HINT and self.draft and result.match.advice:
+            self.draft.fill(result.match.advice.guess, is_offer=True)
 
     def _show(self, match: Match, quietly: bool = False, notes: list[str] | None = None) -> None:
         """Put `match` on the board, and set up the draft or the job that it is waiting for.
@@ -289,25 +275,24 @@ class Controller:
         `notes` go before the usual message. `quietly` keeps the bell from ringing at a game's end.
         """
         self._set_match(match)
-        self.draft = self.checked = self.crossing = None
-        self.error, self._copied_row = "", 0
+        self.draft = self.checked = None
+        self.error, self._copied_row, self.is_crossing = "", 0, False
         self.message = [*(notes or []), *_message(match)]
-        settings, mode, row = match.settings, match.mode, len(match.clues)
         if match.state is State.NEEDS_SECRET:
-            self.draft = Draft(settings, None, code=True, response=False)
+            self.draft = Draft(match, None)
         elif match.state is not State.PLAYING:
             if not quietly:
                 self._host.ring()
-        elif mode.hides_secret:
-            self.draft = Draft(settings, row, code=True, response=False)
-            self.draft.hold(match.held, match.last_guess)
+        elif match.mode.hides_secret:
+            self.draft = Draft(match, len(match.clues))
+            self.draft.hold(match.held)
         elif match.advice is None:
             self._search(match.advised, partial(self._show, notes=notes))
-        elif mode is Mode.WATCH:
+        elif match.mode is Mode.WATCH:
             self._host.after_pause(partial(self._play_own_guess, match))
         else:
-            self.draft = Draft(settings, row, code=mode is Mode.ASSIST, response=True)
-            self.draft.fill(match.advice.guess)
+            self.draft = Draft(match, len(match.clues))
+            self.draft.fill(match.advice.guess, is_offer=True)
 
     def _play_own_guess(self, match: Match) -> None:
         if self.match is match and match.advice is not None:
@@ -315,40 +300,19 @@ class Controller:
 
 
 def _message(match: Match) -> list[str]:
-    """Return the side panel's message for the state that `match` is in."""
+    """Return the panel's message for the state that `match` is in."""
     if match.is_over:
-        result = ["", *sharing.daily_result(match)] if match.mode is Mode.DAILY else []
-        return [*wording.outcome_lines(match), *sharing.share_lines(match), *result]
-    if match.state is State.NEEDS_SECRET:
-        hidden = match.mode.hides_secret
-        return [_("Let your friend enter the secret.") if hidden else _("Enter your secret.")]
+        has_result = match.day or (has_tiles(match.rules) and Move.HINT in match.mode.moves)
+        return sharing.result_lines(match) if has_result else sharing.share_lines(match)[1:]
     if match.state is State.CONTRADICTION:
         advice = _("Click a row or press ^E to correct it, or ^K to give the secret.")
         return [*_contradiction(match), advice]
     if match.wrong_answers:
         return wording.wrong_answer_lines(match)
-    if match.mode.hides_secret:
-        return [] if match.last_guess else _welcome(match)
-    if match.advice is None:
-        return []
-    lines = wording.advice_lines(match)
-    if match.mode is Mode.SOLVE and not match.clues:
-        lines.insert(0, _("Think of a secret code."))
-    if match.mode.takes_responses and not match.clues:
-        lines.append(scoring_of(match.rules).instruction())
-    if match.mode is Mode.ASSIST:
-        lines.append(_("You may play another guess."))
-    return lines
-
-
-def _welcome(match: Match) -> list[str]:
-    words = outline_of(match.rules).words
-    lines = [wording.mode_help(match.mode)]
-    if match.mode is not Mode.PUZZLE:
-        lines.append(_("Type a word.") if words else _("Type or click the colors of a guess."))
-    if not is_standard(match.rules):
-        lines.append(wording.sentence(wording.board_text(match.rules)))
-    return list(filter(None, lines))
+    if match.advice and not match.mode.hides_secret:
+        return wording.advice_lines(match)
+    is_special = match.mode in (Mode.DAILY, Mode.ADVERSARY, Mode.PUZZLE)
+    return [wording.modes()[match.mode][1]] if is_special and not match.last_guess else []
 
 
 def _contradiction(match: Match) -> list[str]:

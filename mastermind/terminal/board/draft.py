@@ -1,173 +1,176 @@
-"""The row being filled in: its fields, its cursor, and what keys and clicks do to them."""
+"""The row being filled in: its pegs, its cursor and its response, and what keys do to them."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from ...rules.code import Code, Response
 from ...support.i18n import _
+from ...text.responses import read_response
 from ...text.strings import is_turkish, lowered
+from ..model.match import Match
 from ..model.outline import outline_of, scoring_of
-from ..model.settings import Settings
-from .pegs import pegs
+from .pegs import pegs, spellings
+
+_LONGEST_RESPONSE = 60  # characters
 
 
 class Draft:
-    """A row of fields: one for each slot, and then one for each number of the response.
+    """The number of a color for each slot, or None, and the response as it was typed.
 
-    A field holds the number of a color, a count of key pegs or a mark; None means empty. `code` and
-    `response` say which fields are `editable`. The cursor may also stand just past the last of
-    them.
+    Once the cursor is past the last slot, keys go to the response, if the row takes one.
     """
 
-    def __init__(self, settings: Settings, row: int | None, *, code: bool, response: bool) -> None:
+    def __init__(self, match: Match, row: int | None) -> None:
         self.row = row  # None is the secret's row.
-        self.takes_code, self.takes_response = code, response
-        self._rules = rules = settings.rules
-        self._slots = slots = rules.slots
-        self._scoring = scoring = scoring_of(rules)
-        fields = slots + scoring.fields(slots)
-        self._colors = [peg.spellings for peg in pegs(settings)]
-        self._turkish = is_turkish("".join(map(str, rules.colors)))
-        self._counts = [(str(count),) for count in range(scoring.highest(slots) + 1)]
-        self.response_fields = range(slots, fields)
-        self.editable = range(0 if code else slots, fields if response else slots)
-        self.values: list[int | None] = [None] * fields
+        self.takes_response = match.mode.takes_responses and row is not None
+        self._match, self._slots = match, match.rules.slots
+        self.values: list[int | None] = [None] * self._slots
+        self.said = ""
+        self.cursor = 0
         self.held: frozenset[int] = frozenset()  # Typing passes over these slots.
-        self.cursor = slots if response else 0
-        self.just_completed = False  # Whether the last edit completed the row, for auto-submit.
-        self._typed = ""  # The characters typed so far of a longer label.
+        self._is_offer = False  # Whether the pegs are a suggestion, which typing replaces.
+        # The characters since the last space or move, and the row before them. They are read again
+        # at each key, because "gr" is green and red, while "gre" is the beginning of green.
+        self._word, self._before_word = "", (self.values, 0)
 
-    @classmethod
-    def of_one_color(cls, settings: Settings) -> Draft:
-        """Return a draft of a single field, in which to pick a color to cross out."""
-        draft = cls(settings, None, code=True, response=False)
-        draft.editable = range(1)
-        return draft
+    @property
+    def is_responding(self) -> bool:
+        return self.takes_response and self.cursor == self._slots
 
-    def fill(self, code: Code | None = None, response: Response | None = None) -> None:
-        if code is not None:
-            self.values[: self._slots] = [self._rules.colors.index(peg) for peg in code]
-        if response is not None:
-            self.values[self._slots :] = response[: len(self.response_fields)]
-
-    def hold(self, slots: frozenset[int], earlier: Code | None) -> None:
-        """Hold `slots`, fill the empty ones from `earlier`, and go to the first empty field."""
-        self.held = slots
-        for slot in slots:
-            if earlier and self.values[slot] is None:
-                self.values[slot] = self._rules.colors.index(earlier[slot])
-        self.go_to(self.values.index(None))
-
-    def keep_held(self, other: Draft) -> None:
-        """Take the held pegs from `other`, and empty every other field."""
-        self.values = [value if f in self.held else None for f, value in enumerate(other.values)]
-        self.go_to(self.values.index(None))
+    @property
+    def is_complete(self) -> bool:
+        """Whether the row is full, and no further key could change what it means."""
+        if not self.takes_response:
+            is_short = all(len(peg.label) == 1 for peg in pegs(self._match.settings))
+            return is_short and None not in self.values
+        scoring = scoring_of(self._match.rules)
+        is_plain = scoring.marks_slots or (self.said.isdecimal() and self._slots < 10)
+        return is_plain and len(self.said) == (len(scoring.counts) or self._slots)
 
     def code(self) -> Code:
-        indexes = [index for index in self.values[: self._slots] if index is not None]
-        if len(indexes) < self._slots:
+        rules = self._match.rules
+        colors = [rules.colors[index] for index in self.values if index is not None]
+        if len(colors) < self._slots:
             raise ValueError(_("fill every slot first"))
-        return self._rules.check_code([self._rules.colors[index] for index in indexes])
+        return self._match.typing_rules.check_code(colors)
 
     def response(self) -> Response:
-        return self._rules.check_response(self._scoring.from_fields(self.values[self._slots :]))
+        rules = self._match.rules
+        return rules.check_response(read_response(self.said, rules))
 
-    def go_to(self, field: int) -> None:
-        self.cursor = max(self.editable.start, min(field, self.editable.stop))
-        self._typed = ""
+    def preview(self) -> Sequence[int]:
+        """Return as much of the response as can be read so far."""
+        for length in range(len(self.said), self._slots + 1) or [0]:
+            with suppress(ValueError):
+                if not scoring_of(self._match.rules).marks_slots:
+                    return read_response(self.said, self._match.rules)
+                filled = self.said + self.said[-1:] * (length - len(self.said))
+                return read_response(filled, self._match.rules)[: len(self.said)]
+        return ()
 
-    def go_past_held(self, field: int, step: int = 1) -> None:
-        """Go to `field`, and then move by `step` past any slots that are held and filled."""
-        while field in self.held and self.values[field] is not None:
-            field += step
-        self.go_to(field)
+    def fill(self, code: Code, is_offer: bool = False) -> None:
+        self.values = [self._match.typing_rules.colors.index(peg) for peg in code]
+        self.go_to(0)
+        self._is_offer = is_offer
 
-    def put_mark(self, mark: int) -> None:
-        """Set the mark at the cursor, or the first mark if the cursor is not on one."""
-        self.put(self.cursor if self.cursor in self.response_fields else self._slots, mark)
+    def hold(self, slots: frozenset[int]) -> None:
+        """Hold `slots`, fill the empty ones from the last guess, and go to the first empty slot."""
+        self.held = slots
+        for slot in slots:
+            if (earlier := self._match.last_guess) and self.values[slot] is None:
+                self.values[slot] = self._match.rules.colors.index(earlier[slot])
+        self.go_to([*self.values, None].index(None))
 
-    def put_color(self, index: int) -> None:
-        """Set the slot at the cursor. If the cursor is in the response, set the first slot."""
-        if self.takes_response and self.cursor >= self._slots:
-            self.go_to(0)
-        if self.cursor < self._slots:
-            self.put(self.cursor, index)
+    def clear(self) -> None:
+        """Empty every slot that is not held."""
+        self.values = [v if slot in self.held else None for slot, v in enumerate(self.values)]
+        self.hold(self.held)
 
-    def put(self, field: int, value: int) -> None:
-        was_empty, self.values[field] = self.values[field] is None, value
-        self.go_past_held(field + 1)
-        ends_row = was_empty or self.cursor == self.editable.stop
-        self.just_completed = ends_row and all(self.values[f] is not None for f in self.editable)
+    def go_to(self, slot: int) -> None:
+        self.cursor, self._word, self._is_offer = max(0, min(slot, self._slots)), "", False
+
+    def step(self, slots: int) -> None:
+        self.go_to(self.cursor + slots)
 
     def cycle(self, step: int) -> None:
-        """Change the field at the cursor to its next or previous value."""
-        self.go_to(min(self.cursor, self.editable.stop - 1))
+        """Change the peg at the cursor to the next or previous color."""
+        self.go_to(min(self.cursor, self._slots - 1))
         value = self.values[self.cursor]
         start = min(step, 0) if value is None else value + step
-        self.values[self.cursor] = start % len(self._options())
+        self.values[self.cursor] = start % len(self._match.rules.colors)
+
+    def put(self, color: int) -> None:
+        if self._is_offer:
+            self.clear()
+        self._place([color])
+        self.go_to(self.cursor)
+
+    def set_count(self, place: int, count: int) -> None:
+        """Set the number of blacks, which is at place 0, or of whites."""
+        numbers = [*(self.preview() or (0, 0))]
+        numbers[place] = count
+        self.said = scoring_of(self._match.rules).write(tuple(numbers))
+        self.go_to(self._slots)
+
+    def add_mark(self, mark: int) -> None:
+        self.said = self.said * (len(self.said) < self._slots) + str(mark)
+        self.go_to(self._slots)
 
     def erase(self) -> None:
-        """Empty the field at the cursor or, if it is empty, the one before it."""
-        if self.cursor not in self.editable or self.values[self.cursor] is None:
-            if self.held >= set(range(self.cursor)):
-                return
-            self.go_past_held(self.cursor - 1, -1)
-        self.values[self.cursor] = None
-        self._typed = ""
+        """Take back a character of the response, or the peg at the cursor, or the one before."""
+        if self.is_responding and self.said:
+            self.said = self.said[:-1]
+            return
+        slots = [slot for slot in range(self.cursor) if slot not in self.held][-1:]
+        if self.cursor < self._slots and self.values[self.cursor] is not None:
+            slots = [self.cursor]
+        for slot in slots:
+            self.values[slot] = None
+            self.go_to(slot)
 
     def type(self, character: str) -> None:
-        """Take one typed character, or raise a ValueError if it fits no value.
+        """Take one typed character, or raise a ValueError if it fits nothing."""
+        character = str(int(character)) if character.isdecimal() else character
+        if self._word and not self.said:
+            colors = self.read(self._word + character)
+            if colors and len(colors) <= self._slots - self._before_word[1]:
+                self._word += character
+                self.values, self.cursor = list(self._before_word[0]), self._before_word[1]
+                self._place(colors)
+                return
+        colors, self._word = self.read(character), ""
+        is_count = self.takes_response and character.isdecimal() and not colors
+        if self.is_responding or (is_count and None not in self.values):
+            self.go_to(self._slots)
+            self.said = (self.said + character).lstrip()[:_LONGEST_RESPONSE]
+        elif colors:
+            if self._is_offer:
+                self.clear()
+            self._word, self._before_word = character, (list(self.values), self.cursor)
+            self._place(colors)
+        elif character not in " ,":
+            words = outline_of(self._match.rules).words
+            message = _("no word has {key}") if words else _("{key} is not a color")
+            raise ValueError(message.format(key=repr(character)))
 
-        If it could begin a longer label, as 1 begins 12, the cursor stays for the next character.
-        """
-        if character.isdecimal():
-            character = str(int(character))
-        if self._typed and self._take(self._typed + character):
-            return
-        if self._typed and (value := self.values[self.cursor]) is not None:
-            self.put(self.cursor, value)
-        if character in " ,":
-            return
-        starts_guess = self.takes_code and self.takes_response and not character.isdecimal()
-        if starts_guess and self.cursor >= self._slots and self._begun(self._colors, character):
-            self.go_to(0)
-        if self.cursor not in self.editable or self._take(character):
-            return
-        if self.cursor >= self._slots:
-            message = _("give a number from {least} to {most}")
-            raise ValueError(message.format(least=0, most=len(self._counts) - 1))
-        words = outline_of(self._rules).words
-        message = _("no word has {key}") if words else _("{key} is not a color")
-        raise ValueError(message.format(key=repr(character)))
-
-    def _options(self) -> Sequence[tuple[str, ...]]:
-        return self._colors if self.cursor < self._slots else self._counts
-
-    def _take(self, typed: str) -> bool:
-        """Set the field at the cursor to the value that `typed` begins. Return whether one does."""
-        options = self._options()
-        begun = self._begun(options, typed)
-        if not begun:
-            return False
-        spelled = [i for i in begun if self._fold(typed) in map(self._fold, options[i])]
-        if len(begun) == 1 and spelled:
-            self.put(self.cursor, begun[0])
-        else:
-            self.values[self.cursor], self._typed = (spelled or begun)[0], typed
-        return True
-
-    def _begun(self, options: Sequence[tuple[str, ...]], typed: str) -> list[int]:
-        """Return the indices of the options that have a spelling that begins with `typed`.
-
-        Letter case is ignored only if nothing matches otherwise.
-        """
-        for fold in (str, self._fold):
-            fits = [any(fold(s).startswith(fold(typed)) for s in each) for each in options]
-            if any(fits):
-                return [index for index, fit in enumerate(fits) if fit]
+    def read(self, word: str) -> list[int]:
+        """Return the colors that `word` spells. Case is ignored if nothing matches otherwise."""
+        # `casefold` would turn a Turkish I into i, and ß into two letters.
+        turkish = is_turkish("".join(map(str, self._match.rules.colors)))
+        for table in spellings(self._match.settings, numbers=not self.takes_response):
+            pattern = "|".join(map(re.escape, sorted(table, key=len, reverse=True)))
+            for text in word, lowered(word, turkish).replace("ς", "σ"), word.upper():
+                if "".join(pieces := re.findall(pattern, text)) == text:
+                    return [table[piece] for piece in pieces]
         return []
 
-    def _fold(self, text: str) -> str:
-        """Remove letter case. `casefold` would turn a Turkish I into i, and ß into two letters."""
-        return lowered(text, self._turkish).replace("ς", "σ")
+    def _place(self, colors: Iterable[int]) -> None:
+        for color in colors:
+            if self.cursor < self._slots:
+                self.values[self.cursor] = color
+                self.cursor += 1
+            while self.cursor in self.held and self.values[self.cursor] is not None:
+                self.cursor += 1

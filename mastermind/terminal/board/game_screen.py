@@ -7,50 +7,38 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container, Vertical
+from textual.containers import Container, VerticalGroup, VerticalScroll
 from textual.geometry import Region
 from textual.message import Message
-from textual.screen import Screen
+from textual.widgets import Footer
 from textual.worker import Worker, get_current_worker
 
-from ...support.i18n import _
+from ...support.i18n import N_, _
 from ...support.progress import reporting_to
-from ..model import sharing
+from ..model import reports, sharing, wording
+from ..model.history import Record
 from ..model.journal import Journal
 from ..model.lesson import Lesson
-from ..model.match import Match, Mode, Move
+from ..model.match import Match, Move, State
 from ..model.moves import MOVES
 from ..model.review import Review
-from . import drawing
+from . import panel
 from .control import Controller, Step
-from .dialogs import review_page
-from .draft import Draft
+from .dialogs import COMMON_KEYS, Choice, Pane, Translated
 from .rows import Rows
-from .widgets import Pane, Scroller
+from .tiles import ACCENT, MEDIUM, SMALL
 
 T = TypeVar("T")
 PAUSE = 0.6  # Seconds for which the computer's own guess is shown before it is scored.
 _PROGRESS_DELAY = 0.15  # Seconds that a search runs before "Thinking" is shown.
-_EDITS: dict[str, Callable[[Draft], None]] = {
-    "left": lambda draft: draft.go_to(draft.cursor - 1),
-    "right": lambda draft: draft.go_to(draft.cursor + 1),
-    "shift+tab": lambda draft: draft.go_to(draft.cursor - 1),
-    "tab": lambda draft: draft.go_to(draft.cursor + 1),
-    "home": lambda draft: draft.go_to(0),
-    "end": lambda draft: draft.go_to(draft.editable.stop - 1),
-    "up": lambda draft: draft.cycle(1),
-    "down": lambda draft: draft.cycle(-1),
-    "backspace": Draft.erase,
-    "delete": Draft.erase,
-}
-_PANEL = ("status", "palette", "keypad", "message", "legend")
-_MOVE_KEYS = {f"ctrl+{entry.key}": move for move, entry in MOVES.items()}
+_NARROWEST_PANEL, _WIDEST_PANEL, _PANEL_GAP = 31, 44, 2
+_IN_FOOTER = (Move.HINT, Move.UNDO, Move.CORRECT, Move.REVIEW, Move.REPLAY)  # The help has all.
 
 
 @dataclass
@@ -61,27 +49,33 @@ class JobEnded(Message):
     outcome: Step | Exception
 
 
-class BoardScreen(Screen[None]):
+class GameScreen(Translated[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+n", "app.menu"),
-        Binding("ctrl+s", "app.settings"),
-        Binding("f1,question_mark", "app.help"),
-        Binding("f2", "app.statistics"),
-        Binding("ctrl+y", "copy_result"),
+        Binding("enter", "submit", N_("Submit")),
+        COMMON_KEYS[0],  # The help comes early, since a narrow window cuts off the footer.
+        *(Binding(f"ctrl+{e.key}", f"move('{m.name}')", e.label) for m, e in MOVES.items()),
+        Binding("ctrl+y", "copy_result", N_("Share")),
+        Binding("ctrl+n", "app.menu", N_("Menu")),
+        *COMMON_KEYS[1:],
+        Binding("escape", "cancel"),
+        Binding("backspace,delete", "edit('erase')", N_("Erase"), key_display="⌫"),
+        Binding("left,shift+tab", "edit('step', -1)"),
+        Binding("right,tab", "edit('step', 1)"),
+        Binding("home", "edit('go_to', 0)"),
+        Binding("end", "edit('go_to', 99)"),
+        Binding("up", "edit('cycle', 1)"),
+        Binding("down", "edit('cycle', -1)"),
         Binding("pageup", "page(-1)"),
         Binding("pagedown", "page(1)"),
     ]
 
-    def __init__(self, match: Match, journal: Journal) -> None:
+    def __init__(self, match: Match, journal: Journal, play_again: Step) -> None:
         super().__init__()
-        self.control = Controller(match, self)
-        self.coach = journal.coach
-        self.daily: Match | None = None  # The finished daily game, whose result is printed on exit.
+        self.control, self.play_again = Controller(match, self), play_again
         self._journal = journal
-        self._lesson = Lesson()
+        self._lesson, self._streak = Lesson(), ""
         self._job: Worker[None] | None = None
-        self._job_started = 0.0
-        self._progress = 0.0
+        self._job_started = self._progress = 0.0
         self._redraw_is_due = False
 
     @property
@@ -92,68 +86,38 @@ class BoardScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Pane(id="title")
         with Container(id="table"):
-            with Vertical(id="board"):
-                with Scroller(id="secret-view"):
-                    yield Pane(id="secret")
-                with Scroller(id="rows-view"):
-                    yield Pane(id="rows")
-            with Vertical(id="side"):
-                yield Pane(id="status")
-                with Scroller(id="palette-view"):
-                    yield Pane(id="palette")
-                yield Pane(id="keypad")
-                with Scroller(id="message-view"):
-                    yield Pane(id="message")
-                yield Pane(id="legend")
-        yield Pane(id="commands")
+            with VerticalGroup(id="board"):
+                yield Pane(id="head")
+                yield VerticalScroll(Pane(id="rows"), id="rows-view", can_focus=False)
+            parts = (Pane(id=name) for name in ("ending", "keys", "messages", "status"))
+            yield VerticalScroll(*parts, id="panel", can_focus=False)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._draw_progress)
-        secret = self.query_one("#secret-view")
-        self.watch(self.query_one("#rows-view"), "scroll_x", partial(setattr, secret, "scroll_x"))
         self._draw()
 
     def on_resize(self) -> None:
         self.redraw()
 
-    def start(self, match: Match) -> None:
-        self.control.start(match)
-        self.redraw()
+    def key_text(self, binding: Binding) -> str:
+        match = self.control.match
+        for move, entry in MOVES.items():
+            if binding.key == f"ctrl+{entry.key}":
+                return entry.label * (move in _IN_FOOTER and match.allows(move))
+        if binding.key == "enter" and match.is_over and not self.control.draft:
+            return N_("New game")
+        is_hidden = {"ctrl+y": not self._has_result, "f2": True, "backspace": match.is_over}
+        is_hidden |= {"delete": True, "ctrl+s": match.is_over}
+        return "" if is_hidden.get(binding.key) else super().key_text(binding)
 
-    # Input
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key in _EDITS:
-            self._edit(_EDITS[event.key])
-        elif event.key in _MOVE_KEYS:
-            self.action_move(_MOVE_KEYS[event.key].name)
-        elif event.key == "enter":
-            self.action_submit()
-        elif event.key == "escape":
-            self.action_cancel()
-        elif event.is_printable and event.character and event.character != "?":
-            self._edit(partial(Draft.type, character=event.character))
+    # Input. The application passes on the keys that are not bound.
 
     def on_paste(self, event: events.Paste) -> None:
         self.handle(partial(self.control.paste, event.text))
 
-    def action_color(self, index: int) -> None:
-        self._edit(lambda draft: draft.put_color(index) if draft.takes_code else None)
-
-    def action_count(self, field: int, count: int) -> None:
-        self._edit(lambda draft: draft.put(field, count) if draft.takes_response else None)
-
-    def action_mark(self, mark: int) -> None:
-        self._edit(lambda draft: draft.put_mark(mark) if draft.takes_response else None)
-
-    def action_field(self, field: int) -> None:
-        self._edit(lambda draft: draft.go_to(field))
-
-    def action_cycle(self, step: int) -> None:
-        self._edit(lambda draft: draft.cycle(step))
-
-    def action_erase(self) -> None:
-        self._edit(Draft.erase)
+    def action_edit(self, *call: Any) -> None:
+        self.handle(partial(self.control.edit, *call))
 
     def action_submit(self) -> None:
         self.handle(self.control.submit)
@@ -165,31 +129,44 @@ class BoardScreen(Screen[None]):
         self.handle(partial(self.control.pick_row, row), urgent=True)
 
     def action_move(self, name: str) -> None:
-        self.handle(partial(self.control.perform, Move[name]), urgent=True)
+        def perform(is_wanted: bool | None = True) -> None:
+            if is_wanted:
+                self.handle(partial(self.control.perform, Move[name]), urgent=True)
+
+        if name == Move.RESIGN.name and not self.control.match.is_over:
+            answers = {False: (_("Go on playing"), ""), True: (_("Resign"), "")}
+            self.app.push_screen(Choice(_("Give up this game?"), answers), perform)
+        else:
+            perform()
 
     def action_copy_result(self) -> None:
-        match = self.control.match
-        if match.mode is Mode.DAILY and match.is_over:
-            self.app.copy_to_clipboard("\n".join(sharing.daily_result(match)) + "\n")
-            self.notify(_("Copied, if the terminal allows it. It is also printed when you quit."))
+        if self._has_result:
+            self.app.copy_to_clipboard("\n".join(sharing.result_lines(self.control.match)) + "\n")
+            self.notify(_("Copied, if the terminal allows it."))
 
     def action_page(self, direction: int) -> None:
-        for view in self.query("#rows-view, #message-view"):
+        for view in self.query(VerticalScroll):
             view.scroll_relative(y=direction * max(1, view.size.height - 2), animate=False)
 
     def handle(self, step: Step, *, urgent: bool = False) -> None:
         self.control.handle(step, urgent=urgent)
         self.redraw()
 
-    def _edit(self, change: Callable[[Draft], None]) -> None:
-        self.handle(partial(self.control.edit, change))
+    @property
+    def _has_result(self) -> bool:
+        return self.control.match.is_over and Move.HINT in self.control.match.mode.moves
 
-    # The methods of `control.Host`
+    # The methods of `control.Host`, besides `play_again`
 
     def follow(self, match: Match) -> None:
         self._journal.follow(match)
-        if match.mode is Mode.DAILY and match.is_over and not (self.daily and match.aided):
-            self.daily = match
+        self._streak = ""
+        if match.state is State.BROKEN and match.mode.hides_secret:
+            for stats in self._journal.statistics():
+                if stats.group == Record.of(match).group:
+                    self._streak = reports.streak_text(stats)
+        self.refresh_bindings()
+        self.redraw()
 
     def run_job(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
         def work() -> None:
@@ -223,8 +200,10 @@ class BoardScreen(Screen[None]):
     def after_pause(self, step: Step) -> None:
         self.set_timer(PAUSE, partial(self.handle, step))
 
-    def show_review(self, match: Match, review: Review) -> None:
-        self.app.push_screen(review_page(match, review))
+    def show_review(self, review: Review) -> None:
+        from .pages import review_page
+
+        self.app.push_screen(review_page(self.control.match, review))
 
     def ring(self) -> None:
         if self.control.match.settings.sound:
@@ -240,54 +219,58 @@ class BoardScreen(Screen[None]):
 
     def _draw(self) -> None:
         self._redraw_is_due = False
-        control, match, width = self.control, self.control.match, self.app.size.width
-        self._lesson = Lesson.of(match, self.coach)
-        beside_panel = width - 2 - drawing.PANEL_WIDTH
-        narrow = Rows(control, beside_panel).width > beside_panel
-        self.set_class(narrow, "narrow")  # The panel then goes under the rows.
-        rows = Rows(control, width - 2 if narrow else beside_panel, self._lesson.losses)
-        side = (width if narrow else drawing.PANEL_WIDTH) - 3
+        control, match, has_color = self.control, self.control.match, not self.app.no_color
+        width, height = self.app.size.width - 1, self.app.size.height - 2
+        self._lesson = Lesson.of(match, self._journal.coach)
+        rows = Rows(control, self._lesson.losses, has_color)
+        beside_panel = width - _NARROWEST_PANEL - _PANEL_GAP
+        is_narrow = rows.width(SMALL) > beside_panel  # The panel then goes under the rows.
+        self.set_class(is_narrow, "narrow")
+        self.set_class(match.state is State.BROKEN, "won")
+        if is_narrow:
+            height -= max(min(height // 2, 7), height // 4)
+        rows.fit(width if is_narrow else beside_panel, height)
+        board_width = rows.width(rows.size) + 1  # One column is for the scroll bar.
+        panel_width = min(_WIDEST_PANEL, width + 1 - board_width - _PANEL_GAP)
+        panel_width = min(width, 78) if is_narrow else panel_width
+        key_size = MEDIUM if rows.size.caps and not is_narrow else SMALL
+        slow = control.searching and time.monotonic() - self._job_started > _PROGRESS_DELAY
         texts = {
-            "title": drawing.title(match, width - 2),
-            "secret": rows.secret(),
-            "rows": rows.guesses(),
-            "status": drawing.status(match, side),
-            "palette": drawing.palette(control, side),
-            "keypad": drawing.keypad(control, side),
-            "legend": drawing.legend(match, side),
-            "message": self._message(),
-            "commands": drawing.command_bar(match, width - 2),
+            "title": panel.title(match),
+            "head": rows.head(),
+            "rows": rows.body(),
+            "ending": self._ending() if match.is_over and not control.draft else Text(),
+            "keys": panel.keys(control, panel_width - 1, key_size, has_color),
+            "messages": panel.messages(control, self._progress if slow else None, self._lesson),
+            "status": panel.status(match),
         }
         for name, text in texts.items():
-            self.query_one(f"#{name}", Pane).update(text)
-        heights = {name: len(text.split(allow_blank=True)) for name, text in texts.items()}
-        heights["message"] = len(texts["message"].wrap(self.app.console, max(side, 1)))
-        room = self.app.size.height - heights["title"] - heights["commands"]
-        # When space is short, hide the legend and shrink the margins of the secret's row.
-        crowded = sum(heights[name] + 1 for name in _PANEL) >= room
-        self.query_one("#legend").display = not (narrow or crowded or match.mode.takes_responses)
-        self.query_one("#secret-view").styles.height = 3 if room - heights["rows"] > 2 else 2
-        self.call_after_refresh(self._scroll_to_cursor, rows)
+            pane = self.query_one(f"#{name}", Pane)
+            pane.update(text)
+            pane.display = bool(text)
+        lines = max(1, height - len(texts["head"].split(allow_blank=True)))
+        self.query_one("#board").styles.width = board_width
+        self.query_one("#rows-view").styles.max_height = lines
+        self.query_one("#panel").styles.width = panel_width
+        self.call_after_refresh(self._scroll_to_cursor, rows.size.height)
+
+    def _ending(self) -> Text:
+        headline, *lines = wording.outcome_lines(self.control.match)
+        lines = [*lines, *filter(None, (self._lesson.par, self._streak))]
+        prompt = _("Press Enter for a new game.")
+        return Text.assemble(
+            (headline, "bold"), *(f"\n{line}" for line in lines), "\n", (prompt, ACCENT)
+        )
 
     def _draw_progress(self) -> None:
         """On a timer, show the grades that have arrived and the progress of a search."""
-        if any(future.done() for future in self._lesson.pending):
+        if self.control.searching or any(future.done() for future in self._lesson.pending):
             self.redraw()
-        elif self.control.searching:
-            self.query_one("#message", Pane).update(self._message())
 
-    def _message(self) -> Text:
-        slow = self.control.searching and time.monotonic() - self._job_started > _PROGRESS_DELAY
-        lesson = [] if self.control.match.is_over else self._lesson.lines
-        return drawing.message(self.control, self._progress if slow else None, lesson)
-
-    def _scroll_to_cursor(self, rows: Rows) -> None:
+    def _scroll_to_cursor(self, row_height: int) -> None:
         draft, match = self.control.draft, self.control.match
-        row = min(len(match.clues), match.rows - 1)
-        if draft and draft.row is not None:
-            row = draft.row
-        column = rows.column(draft.cursor) if draft else 0
-        # Keep the previous row in view too, since it holds the latest response.
-        top = max(0, row - 1) * rows.row_height
-        region = Region(max(0, column - 8), top, 14, row * rows.row_height - top + 2)
-        self.query_one("#rows-view").scroll_to_region(region, animate=False, immediate=True)
+        row = draft.row if draft and draft.row is not None else len(match.clues) - match.is_over
+        view = self.query_one("#rows-view")
+        for top in row - 1, row:  # The row before holds the latest response, so show it too.
+            region = Region(0, max(top, 0) * row_height, 1, row_height)
+            view.scroll_to_region(region, animate=False, immediate=True)

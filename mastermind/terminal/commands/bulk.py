@@ -23,8 +23,17 @@ from ...text.codes import parse_code
 from ...trees.building import build_tree, check_tree_size, tree_strategy
 from ..model.plugin_errors import explaining_plugin_errors
 from . import outputs
-from .options import board_flags, failures, flagged_rules, stacked, usage_errors, written_count
-from .plugins import AlgorithmName
+from .options import (
+    GroupedHelp,
+    board_flags,
+    failures,
+    flag,
+    flagged_rules,
+    stacked,
+    usage_errors,
+    written_count,
+)
+from .plugins import ALGORITHM_HELP, AlgorithmName
 from .scheduler import dask_client
 
 _POSITIVE = click.IntRange(min=1)
@@ -51,35 +60,23 @@ def _read_bytes(_context: click.Context, _option: object, text: str | None) -> i
 
 
 _shared_options = stacked(
-    click.option(
-        "--opening", metavar="CODE", help="The first guess.  [default: the algorithm's choice]"
-    ),
-    click.option(
+    flag("--opening", "CODE", "The first guess. Default: the algorithm's choice."),
+    flag(
         "--max-guesses",
-        metavar="N|least",
+        "N|least",
+        "The most guesses in a game, for optimal or lookahead. Alone it selects optimal.",
         callback=_read_limit,
-        help="The most guesses that a game may take, or 'least' for the lowest limit that can be "
-        "met. It needs optimal or lookahead. Alone it selects optimal.",
     ),
-    click.option(
+    flag(
         "--width",
+        "N",
+        f"How many guesses lookahead tries in a position; more is slower and usually better. "
+        f"Default: {Lookahead().width}.",
         type=_POSITIVE,
-        metavar="N",
-        help=f"How many guesses lookahead tries in a position; more is slower and usually better."
-        f"  [default: {Lookahead().width}]",
     ),
-    click.option(
-        "--workers",
-        type=_POSITIVE,
-        metavar="N",
-        help="The number of threads.  [default: all cores]",
-    ),
-    click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address."),
-    click.option(
-        "--plot",
-        metavar="FILE",
-        help="Plot the game lengths and the possibilities by turn, as .png or .svg.",
-    ),
+    flag("--workers", "N", "The number of threads. Default: all cores.", type=_POSITIVE),
+    flag("--scheduler", "ADDRESS", "Run on the Dask cluster at this address."),
+    flag("--plot", "FILE", "Plot the game lengths and the possibilities by turn, as .png or .svg."),
     click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
     board_flags,
 )
@@ -127,34 +124,32 @@ def _read_games(_context: object, _option: object, text: str | None) -> int | Li
     )
 
 
-@click.command()
+@click.command(cls=GroupedHelp)
 @click.option(
     "--algorithm",
-    "names",
     type=AlgorithmName(),
     multiple=True,
-    help=f"{', '.join(ALGORITHMS)}, or your own as module:name. Repeat the flag to compare several."
-    "  [default: random]",
+    help=f"{ALGORITHM_HELP} Repeat the flag to compare several. Default: random.",
 )
-@click.option(
+@flag(
     "--games",
-    metavar="N|all",
+    "N|all",
+    "The number of games against random secrets, or 'all' for one against each secret. "
+    "Default: 100000; 100 on a board too large to count.",
     callback=_read_games,
-    help="The number of games against random secrets, or 'all' for one against each secret."
-    "  [default: 100000; 100 on a board too large to count]",
 )
-@click.option("--rows", type=_POSITIVE, metavar="N", help="A game that needs more guesses is lost.")
-@click.option("--seed", type=int, metavar="N", help="The same seed gives the same games.")
-@click.option("--output", metavar="FILE", help="Write a row for each game, as .csv or .parquet.")
-@click.option("--moves", metavar="FILE", help="Write a row for each guess, as .csv or .parquet.")
+@flag("--rows", "N", "A game that needs more guesses is lost.", type=_POSITIVE)
+@flag("--seed", "N", "The same seed gives the same games.", type=int)
+@flag("--output", "FILE", "Write a row for each game, as .csv or .parquet.")
+@flag("--moves", "FILE", "Write a row for each guess, as .csv or .parquet.")
 @_shared_options
 @_exiting_on_signals()
 def simulate(
-    names: tuple[str, ...], games: int | Literal["all"] | None, rows: int | None, **flags: Any
+    algorithm: tuple[str, ...], games: int | Literal["all"] | None, rows: int | None, **flags: Any
 ) -> None:
     """Play many games, and compare algorithms on the same secrets."""
     rules = flagged_rules(flags, Rules())
-    algorithms = _algorithms(names, "random", flags, rules)
+    algorithms = _algorithms(algorithm, "random", flags, rules)
     first = _opening(flags["opening"], rules)
     with usage_errors():
         if games == "all":
@@ -196,31 +191,27 @@ def simulate(
         deliver(stopped=False)
 
 
-@click.command()
+@click.command(cls=GroupedHelp)
 @click.option(
     "--algorithm",
-    "name",
     type=AlgorithmName(),
-    help=f"{', '.join(ALGORITHMS[1:])}, or your own as module:name.  [default: minmax]",
+    help=f"{', '.join(ALGORITHMS[1:])}, or your own as module:name. Default: minmax.",
 )
-@click.option("--output", metavar="FILE", help="Save the tree, as .json or Graphviz's .dot.")
-@click.option(
-    "--depth",
-    type=_POSITIVE,
-    metavar="N",
-    help="Draw only the first N guesses of each game in the .dot file.",
+@flag("--output", "FILE", "Save the tree, as .json or Graphviz's .dot.")
+@flag(
+    "--depth", "N", "Draw only the first N guesses of each game in the .dot file.", type=_POSITIVE
 )
-@click.option(
+@flag(
     "--checkpoint",
-    metavar="FILE",
-    help="Save the work in this file as it goes, and resume from the file if it exists.",
+    "FILE",
+    "Save the work in this file as it goes, and resume from the file if it exists.",
 )
-@click.option(
+@flag(
     "--memory",
-    metavar="SIZE",
+    "SIZE",
+    "The memory that optimal, lookahead or shallowest may use, such as 4G. "
+    "Default: 2 GB, or half of the available memory.",
     callback=_read_bytes,
-    help="The memory that optimal, lookahead or shallowest may use, such as 4G."
-    "  [default: 2 GB, or half of the available memory]",
 )
 @_shared_options
 @_exiting_on_signals()
@@ -230,7 +221,9 @@ def tree(output: str | None, depth: int | None, checkpoint: str | None, **flags:
     first = _opening(flags["opening"], rules)
     # With an opening or more memory, `optimal` may manage a board that it would otherwise refuse.
     limiting = None if first or memory else rules
-    [algorithm] = _algorithms([flags["name"]] if flags["name"] else [], "minmax", flags, limiting)
+    [algorithm] = _algorithms(
+        [flags["algorithm"]] if flags["algorithm"] else [], "minmax", flags, limiting
+    )
     with usage_errors("--algorithm"):
         tree_strategy(algorithm)
     with usage_errors():

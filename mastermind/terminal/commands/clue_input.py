@@ -27,8 +27,8 @@ from ...text.strings import located
 from ..console.prompts import warn
 from ..model import wording
 from ..model.settings import Settings
+from ..model.unlisted import open_to_words, with_words
 from .options import failures, usage_errors
-from .unlisted import open_to_words, with_words
 
 _LARGEST_CLUE_FILE = 1_000_000
 _PIPE_SECONDS = 0.05  # the wait for piped input beside arguments, which a script may leave idle
@@ -87,7 +87,7 @@ def read_sheet(
         )
         raise click.UsageError(message)
     name, text = (f"{file.name}: ", _file_text(file, flags["encoding"])) if file else ("", "")
-    typing_rules = open_to_words(rules, flags, [text, *typed])
+    typing_rules = typing_rules_of(rules, flags, [text, *typed])
     with usage_errors():
         given = typed_entries(typed, typing_rules)
     with failures(name, f"\n{_stdin_notice()}" * (file is sys.stdin.buffer)):
@@ -97,13 +97,13 @@ def read_sheet(
         clues += decide(given, listed + given, typing_rules)
         if typing_rules is not rules:
             won = [guess for guess, response in clues if response == codec_of(rules).win]
-            rules = with_words(rules, [guess for guess, _response in clues], won)
+            rules = with_words(rules, [guess for guess, _response in clues], won, warn)
     return Sheet(rules, clues, [entry.place for entry in listed + given])
 
 
 def scored_sheet(secret: str, typed: Sequence[str], rules: Rules, flags: dict[str, Any]) -> Sheet:
     """Return the clues that some guesses get from the secret."""
-    typing_rules = open_to_words(rules, flags, [secret, *typed])
+    typing_rules = typing_rules_of(rules, flags, [secret, *typed])
     places = [_("guess {number}").format(number=row + 1) for row in range(len(typed))]
     with usage_errors("--secret"):
         code = parse_played(secret, typing_rules)
@@ -113,8 +113,14 @@ def scored_sheet(secret: str, typed: Sequence[str], rules: Rules, flags: dict[st
             with located(place):
                 guesses.append(parse_played(text, typing_rules))
         if typing_rules is not rules:
-            rules = with_words(rules, guesses, [code])
+            rules = with_words(rules, guesses, [code], warn)
     return Sheet(rules, [(guess, rules.compare(guess, code)) for guess in guesses], places)
+
+
+def typing_rules_of(rules: Rules, flags: dict[str, Any], texts: list[str]) -> Rules:
+    """Allow any word, unless `--guesses` or a tree says which words the real game accepts."""
+    is_open = flags["words"] is not None and flags["guesses"] is None and not flags.get("tree_path")
+    return open_to_words(rules, texts) if is_open else rules
 
 
 def _stdin_notice() -> str:

@@ -20,19 +20,14 @@ from ..model.outline import outline_of
 from ..model.stored import data_folder
 from .answer import answer
 from .clue_input import read_sheet
-from .options import BOARD_FLAGS, board_flags, failures, usage_errors
+from .options import BOARD_FLAGS, GroupedHelp, board_flags, failures, flag, switch, usage_errors
 from .playing import flagged_settings, game_flags, in_browser, language_flag, open_store, run
 
 
-@click.command()
-@click.option("--secret", metavar="CODE", help="Break this code instead of a random one.")
-@click.option("--daily", is_flag=True, help="Break today's code, which is the same for everyone.")
-@click.option(
-    "--adversary",
-    is_flag=True,
-    help="The computer holds no secret, and always gives the response that leaves the most "
-    "possibilities.",
-)
+@click.command(cls=GroupedHelp)
+@flag("--secret", "CODE", "Break this code instead of a random one.")
+@switch("--daily", "Break today's code, the same for everyone.")
+@switch("--adversary", "Play an opponent who has no fixed secret.")
 @game_flags
 def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None:
     """Break the computer's code."""
@@ -48,18 +43,16 @@ def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None
     run(flags, settings, store, Match.start(mode, settings, secret=code, seed=flags["seed"]))
 
 
-@click.command()
+@click.command(cls=GroupedHelp)
 @click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
-@click.option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
-@click.option("--json", "as_json", is_flag=True, help="Print the answer to the clues as JSON.")
-@click.option(
-    "--secret", metavar="CODE", help="Your code. The computer then scores its own guesses."
-)
+@click.option("--file", type=click.File("rb"), help="Read clues from a file, or - for stdin.")
+@click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+@flag("--secret", "CODE", "Watch the computer break this code.")
 @click.option(
     "--tree",
     "tree_path",
     type=click.Path(exists=True, dir_okay=False),
-    help="Follow a strategy that 'mastermind tree' saved. The file also sets the rules.",
+    help="Follow a saved tree, under its rules.",
 )
 @game_flags
 def solve(
@@ -69,11 +62,11 @@ def solve(
     secret: str | None,
     **flags: Any,
 ) -> None:
-    """Have the computer break your code, or find the best next guess.
+    """Get help with a game that you play elsewhere, such as Wordle.
 
-    Without clues, this starts a game in which the computer guesses. With clues, it prints the
-    codes that are still possible and the best next guess. A response is blacks, then whites; or
-    with --words, a mark for each letter (2 right, 1 elsewhere, 0 absent):
+    Without clues, this suggests a guess for each row, and you enter what you played. With clues, it
+    prints the codes that remain and the next guess. A response is blacks, whites; or a mark for
+    each letter (2 right, 1 elsewhere, 0 absent):
 
     \b
         mastermind solve aabb=1,0 acdd=0,2
@@ -87,7 +80,7 @@ def solve(
     tree = _tree(flags["tree_path"], flags)
     settings = flagged_settings(flags, store, tree)
     if not scripted:
-        mode = Mode.SOLVE if secret is None else Mode.WATCH
+        mode = Mode.ASSIST if secret is None else Mode.WATCH
         code = _secret(secret, settings.rules)
         match = Match.start(mode, settings, secret=code, seed=flags["seed"], tree=tree)
         run(flags, settings, store, match)
@@ -99,7 +92,7 @@ def solve(
         click.get_current_context().exit(1)
 
 
-@click.command()
+@click.command(cls=GroupedHelp)
 @board_flags
 @language_flag
 def stats(**flags: Any) -> None:

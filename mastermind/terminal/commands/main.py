@@ -17,6 +17,7 @@ from ...solver.policy import PolicyError
 from ...support.escaping import printable
 from ..model.plugin_errors import explaining_plugin_errors
 from .conflicts import check_conflicts
+from .options import GroupedHelp
 from .playing import flagged_settings, game_flags, open_store, run
 from .streams import drop_unwritable_output, prepare_streams
 
@@ -42,7 +43,14 @@ class _Commands(UserDict[str, Any]):
         return getattr(import_module(self.data[name], __package__), name)
 
 
-class _Group(click.Group):
+class _Group(GroupedHelp, click.Group):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        super().format_options(ctx, formatter)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["arguments"] = tuple(args)  # as typed, for `check_conflicts`
         return super().parse_args(ctx, args)
@@ -67,7 +75,7 @@ def _print_version(context: click.Context, _option: click.Parameter, wanted: boo
     is_eager=True,
     expose_value=False,
     callback=_print_version,
-    help="Show the version, and the kernel (instruction set) that the solver uses.",
+    help="Show the version and the instruction set.",
 )
 @click.pass_context
 def cli(context: click.Context, /, **flags: Any) -> None:

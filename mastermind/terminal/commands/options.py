@@ -6,16 +6,16 @@ import functools
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import click
 
 from ...rules.codec import Palette
-from ...rules.guesses import GUESSES, STANDARD_GUESSES, AllowedGuesses
+from ...rules.guesses import GUESSES
 from ...rules.rules import PRESETS, Rules
-from ...rules.scoring import SCORINGS, STANDARD_SCORING, WORD_SCORING, Scoring
+from ...rules.scoring import SCORINGS, WORD_SCORING
 from ...support.i18n import _
 from ...support.progress import showing_progress
 from ...text.codes import parse_colors
@@ -32,6 +32,12 @@ _ListReader = Callable[..., _List[T]]
 
 _LIST_FLAGS = ("secrets", "guesses", "words")
 BOARD_FLAGS = ("slots", "colors", "repeats", "preset", "scoring", "hard", "weighted", *_LIST_FLAGS)
+_HEADINGS = {
+    "Board": (*BOARD_FLAGS, "encoding"),
+    "Computer": ("algorithm", "opening", "max_guesses", "width", "time_limit"),
+    "Resources": ("workers", "scheduler", "memory", "checkpoint"),
+    "Output": ("output", "moves", "plot", "depth", "as_json"),
+}
 _NOT_WITH_WORDS = ("colors", "repeats", "preset", "secrets")
 _LARGEST_LIST_FILE, _LONG_LIST_FILE = 100_000_000, 1_000_000
 
@@ -41,9 +47,13 @@ def stacked(*options: Callable[[Command], Command]) -> Callable[[Command], Comma
     return lambda command: functools.reduce(lambda c, add: add(c), reversed(options), command)
 
 
-def _titled(choices: Mapping[str, Scoring | AllowedGuesses]) -> str:
-    """List the values of a flag for its help, each with its meaning."""
-    return ", ".join(f"{name} ({choice.title()})" for name, choice in choices.items())
+def flag(name: str, metavar: str, about: str, **details: Any) -> Callable[[Command], Command]:
+    return click.option(name, metavar=metavar, help=about, **details)
+
+
+def switch(names: str, about: str) -> Callable[[Command], Command]:
+    """Declare a flag without a value. It is None unless it is given."""
+    return click.option(names, is_flag=True, default=None, help=about)
 
 
 def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
@@ -56,70 +66,47 @@ def _encoding(_context: click.Context, _option: click.Parameter, name: str | Non
 
 
 board_flags = stacked(
-    click.option(
-        "--slots",
-        type=int,
-        metavar="N",
-        help="The number of pegs in a code. With --words, take only the words of this length."
-        "  [default: 4]",
-    ),
-    click.option(
-        "--colors",
-        metavar="N|A-Z|A,B,...",
-        help="A number of colors, a range such as 0-9, or their names.  [default: 6]",
-    ),
-    click.option(
-        "--repeats/--no-repeats",
-        default=None,
-        help="Whether a code may repeat a color.  [default: repeats]",
-    ),
-    click.option(
+    flag(
         "--preset",
+        "NAME",
+        "classic (4x6), super (5x8) or bulls-and-cows.",
         type=click.Choice(list(PRESETS), case_sensitive=False),
-        help="A well-known board: classic is 4x6, super is 5x8, and bulls-and-cows is four "
-        "different digits. Other flags can change it.",
     ),
-    click.option(
+    flag("--slots", "N", "The pegs in a code, or the letters in a word.", type=int),
+    flag("--colors", "N|A-Z|A,B,...", "A number of colors, a range, or their names."),
+    switch("--repeats/--no-repeats", "Whether a code may repeat a color."),
+    flag(
         "--scoring",
+        "NAME",
+        "pegs (blacks and whites), blacks (blacks only), or slots (a mark for each slot).",
         type=click.Choice(list(SCORINGS), case_sensitive=False),
-        help=f"How a guess is scored: {_titled(SCORINGS)}.  [default: {STANDARD_SCORING}; with "
-        f"--words, {WORD_SCORING}]",
     ),
-    click.option("--secrets", metavar="FILE", help="A file of the codes that may be the secret."),
-    click.option(
+    flag("--words", "FILE", "Play a word game, with these secrets."),
+    flag("--secrets", "FILE", "The codes that may be the secret."),
+    flag(
         "--guesses",
-        metavar="KIND|FILE",
-        help=f"Which guesses are allowed: {_titled(GUESSES)}. Or a file of allowed guesses; the "
-        "secrets are always allowed too."
-        f"  [default: {STANDARD_GUESSES}; with --words, the secrets]",
+        "KIND|FILE",
+        "The allowed guesses: board (the default), any (they may repeat colors), possible, or "
+        "those in a file besides the secrets.",
     ),
-    click.option(
-        "--words",
-        metavar="FILE",
-        help="Play a word game, with the words in this file as its secrets. The words set the "
-        "slots and the colors.",
-    ),
-    click.option(
-        "--weighted",
-        is_flag=True,
-        default=None,
-        help="Take the number beside each entry of --words or --secrets as its weight: how likely "
-        "it is to be the secret.",
-    ),
-    click.option(
-        "--hard/--no-hard",
-        default=None,
-        help="Wordle's hard mode: a guess must keep each right letter in its slot, and use each "
-        f"letter that belongs elsewhere. It needs --words or --scoring {WORD_SCORING}.",
-    ),
-    click.option(
-        "--encoding",
-        metavar="NAME",
-        callback=_encoding,
-        help="The encoding of the lists, clue files and logs, such as windows-1250."
-        "  [default: detected]",
-    ),
+    switch("--weighted", "A number beside each secret says how likely it is."),
+    switch("--hard/--no-hard", "Wordle's hard mode: use the marks so far."),
+    flag("--encoding", "NAME", "That of the files, if it is not detected.", callback=_encoding),
 )
+
+
+class GroupedHelp(click.Command):
+    """A command whose help lists its flags under headings."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for option in self.get_params(ctx):
+            heading = next((h for h, names in _HEADINGS.items() if option.name in names), "Options")
+            if record := option.get_help_record(ctx):
+                sections.setdefault(heading, []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records, col_max=24)
 
 
 @contextmanager

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ...solver.algorithms import ALGORITHMS
 from ...support.i18n import translating
 from ..console.prompts import warn
 from ..model.journal import Journal
@@ -21,8 +20,8 @@ from ..model.match import Match, Mode
 from ..model.saved import StoredGame
 from ..model.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings, SettingsFile, default_algorithm
 from ..model.stored import data_folder
-from .options import BOARD_FLAGS, board_flags, flagged_rules, stacked, usage_errors
-from .plugins import AlgorithmName
+from .options import BOARD_FLAGS, board_flags, flag, flagged_rules, stacked, switch, usage_errors
+from .plugins import ALGORITHM_HELP, AlgorithmName
 
 if TYPE_CHECKING:
     from ...trees.tree import Tree
@@ -30,46 +29,17 @@ if TYPE_CHECKING:
 _PREFERENCES = ("rows", "algorithm", "digits", "language", "time_limit", "coach", "level")
 _SAVED_FLAGS = ("rows", "algorithm", "coach", "seed")
 
-language_flag = click.option(
-    "--language",
-    metavar="CODE|FILE",
-    help=f"The language: {', '.join(LANGUAGES)}, or a translator's .po file."
-    "  [default: from the locale]",
-)
+language_flag = flag("--language", "CODE|FILE", f"{', '.join(LANGUAGES)}, or a .po file.")
 game_flags = stacked(
-    click.option("--plain", is_flag=True, help="Use the line console, not the full-screen board."),
-    board_flags,
-    click.option(
-        "--rows",
-        type=click.IntRange(1, MOST_ROWS),
-        metavar="N",
-        help="The number of guesses that a game may take."
-        "  [default: 10; more on a board too large to count]",
-    ),
-    click.option(
-        "--algorithm",
-        type=AlgorithmName(),
-        help=f"The algorithm for the computer's guesses and hints: {', '.join(ALGORITHMS)}, "
-        "or your own as module:name.  [default: minmax; with --weighted, a deep search]",
-    ),
-    click.option(
-        "--time-limit",
-        type=float,
-        metavar="SECONDS",
-        help="The longest that the computer may search for one guess; 0 means no limit."
-        "  [default: 1]",
-    ),
-    click.option(
-        "--seed",
-        type=click.IntRange(0, 2**64 - 1),
-        metavar="N",
-        help="The same seed and board give the same game.",
-    ),
-    click.option("--digits/--letters", default=None, help="Show colors as digits or letters."),
-    click.option(
-        "--coach/--no-coach", default=None, help="Grade each guess, and say what can be deduced."
-    ),
+    switch("--plain", "Use lines of text, not the full screen."),
+    flag("--rows", "N", "The guesses that a game may take.", type=click.IntRange(1, MOST_ROWS)),
+    switch("--coach/--no-coach", "Grade each guess, and say what is certain."),
+    switch("--digits/--letters", "Show colors as digits or letters."),
+    flag("--seed", "N", "The same seed gives the same game.", type=click.IntRange(0, 2**64 - 1)),
+    flag("--algorithm", "NAME", f"{ALGORITHM_HELP} Default: minmax.", type=AlgorithmName()),
+    flag("--time-limit", "SECONDS", "For one search; 0 is no limit. Default: 1.", type=float),
     language_flag,
+    board_flags,
 )
 
 
@@ -139,10 +109,10 @@ def run(
             app = BoardApp(settings, store, journal, match, flags["seed"], unfinished)
             app.run()
             status = app.return_code
-            if app.board.daily:
+            if journal.daily:
                 from ..console import printing
 
-                printing.daily_result(app.board.daily)
+                printing.daily_result(journal.daily)
     warn(*journal.warnings())
     click.get_current_context().exit(status or 0)
 
@@ -159,6 +129,8 @@ def _fits(
         return True
     if asked.mode is Mode.BREAK:  # `play` without a mode flag accepts any game of codebreaking.
         return saved.mode.hides_secret
+    if asked.mode is Mode.DAILY:  # The journal finds today's game by itself.
+        return False
     if asked.request and saved.request:
         return all(flags[name] in (None, value) for name, value in saved.request._asdict().items())
     return not asked.tree and (asked.mode, asked.secret) == (saved.mode, saved.secret)

@@ -13,7 +13,8 @@ from ...rules.rules import codec_of
 from ...simulation.simulation import Simulation
 from ...support.escaping import printable
 from ...trees.tree import Tree
-from .report import lost, rules_text
+from ..model.wording import board_text
+from .report import lost
 
 Results = Sequence[Simulation | Tree]
 
@@ -29,7 +30,7 @@ def draw(results: Results) -> Figure:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", alpha=0.3)
         axes.set_axisbelow(True)
-    figure.suptitle(f"{results[0].games:,} games ({rules_text(results[0].rules)})")
+    figure.suptitle(f"{results[0].games:,} games ({board_text(results[0].rules)})")
     keys = [Patch(color=f"C{place}") for place in range(len(results))]
     labels = [_label(result) for result in results]
     legend = figure.legend(keys, labels, loc="outside lower center", ncols=2, frameon=False)

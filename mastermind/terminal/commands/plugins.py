@@ -12,10 +12,12 @@ from typing import Any
 
 import click
 
-from ...solver.algorithms import Imported, Lookahead, Optimal, needs_two_arguments
+from ...solver.algorithms import ALGORITHMS, Imported, Lookahead, Optimal, needs_two_arguments
 from ...solver.measure import Measure
 from ...solver.policy import Policy
 from ..model.plugin_errors import describe_error
+
+ALGORITHM_HELP = f"{', '.join(ALGORITHMS)}, or your own as module:name."
 
 
 class AlgorithmName(click.types.StringParamType):

@@ -18,7 +18,7 @@ from ...text.writing import format_clue, format_code
 from ..console.prompts import say
 from ..model.match import Match, Mode, PuzzleRequest
 from ..model.saved import clues_to_json
-from .options import failures, written_count
+from .options import GroupedHelp, failures, flag, written_count
 from .playing import flagged_settings, game_flags, in_browser, open_store, run
 
 _SLOW_BOARD = 10**6  # On a board with more codes than this, making a puzzle shows a progress bar.
@@ -30,14 +30,14 @@ def _read_count(_context: click.Context, _option: object, text: str | None) -> i
     return None if text is None else written_count(text)
 
 
-@click.command()
+@click.command(cls=GroupedHelp)
 @click.option(
     "--level",
     type=click.Choice(LEVELS, case_sensitive=False),
-    help="How hard the puzzle is.  [default: medium; with --seed or when printing, any level]",
+    help="How hard the puzzle is. Default: medium; with --seed or when printing, any level.",
 )
-@click.option("--clues", type=click.IntRange(0), metavar="N", help="Give exactly N clues.")
-@click.option("--count", metavar="N", callback=_read_count, help="Print N puzzles.")
+@flag("--clues", "N", "Give exactly N clues.", type=click.IntRange(0))
+@flag("--count", "N", "Print N puzzles.", callback=_read_count)
 @click.option("--json", "as_json", is_flag=True, help="Print each puzzle as a line of JSON.")
 @game_flags
 def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:

@@ -9,23 +9,19 @@ from collections.abc import Sequence
 from typing import Any
 
 import click
-from rich.cells import cell_len
 from rich.columns import Columns
 from rich.console import Console
 from rich.table import Table
 
-from ...rules.guesses import STANDARD_GUESSES
-from ...rules.rules import Rules
-from ...rules.scoring import STANDARD_SCORING
 from ...simulation.comparison import Row
 from ...simulation.simulation import Simulation
 from ...support.escaping import printable
 from ...text.writing import format_code
 from ...trees.tree import Tree
-from ..model.outline import outline_of
+from ..model.reports import histogram, table_lines
+from ..model.wording import board_text
 
 _BAR_CELLS = 10
-_EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 class _Console(Console):
@@ -57,18 +53,6 @@ def lost(result: Simulation | Tree) -> int:
     return result.lost if isinstance(result, Simulation) else 0
 
 
-def rules_text(rules: Rules) -> str:
-    """Describe rules in English, with the names of their flags."""
-    board = outline_of(rules)
-    facts = [f"slots {board.slots}", f"colors {board.colors}"]
-    facts += ["no repeats"] * (not board.repeats)
-    facts += [f"scoring {board.scoring}"] * (board.scoring != STANDARD_SCORING)
-    facts += [f"secrets {board.secrets:,}"] * bool(board.secrets)
-    guesses = f"{board.guesses:,}" if isinstance(board.guesses, int) else board.guesses
-    facts += [f"guesses {guesses}"] * (board.guesses != STANDARD_GUESSES)
-    return ", ".join(facts + ["weighted"] * board.weighted + ["hard"] * board.hard)
-
-
 def print_simulations(
     runs: Sequence[Simulation], table: Sequence[Row], rows: int | None, as_json: bool
 ) -> None:
@@ -79,7 +63,7 @@ def print_simulations(
         return
     differences = [(row.difference, row.difference_std_error) for row in table[1 : len(runs)]]
     limit = "" if rows is None else f" Rows: {rows}."
-    heading = f"Board: {rules_text(runs[0].rules)}.{limit} Seed: {runs[0].seed}"
+    heading = f"Board: {board_text(runs[0].rules)}.{limit} Seed: {runs[0].seed}"
     if rows and differences and any(run.lost for run in runs):
         heading += (
             f"\nA lost game is left out of the mean, and counts as {rows + 1} in the difference."
@@ -92,7 +76,7 @@ def print_tree(tree: Tree, as_json: bool) -> None:
         click.echo(json.dumps(_summary(tree) | {"opening": tree.opening}))
         return
     opening = printable(format_code(tree.opening, tree.rules))
-    _print(f"Board: {rules_text(tree.rules)}. Opening: {opening}", [tree])
+    _print(f"Board: {board_text(tree.rules)}. Opening: {opening}", [tree])
 
 
 def _print(
@@ -148,19 +132,8 @@ def _difference(difference: float, error: float, sign: str) -> str:
     return f"{difference:+.4f}" + f" {sign} {error:.4f}" * (error > 0)
 
 
-def _histogram(result: Simulation | Tree, longest: int, tallest: float, ascii_only: bool) -> Table:
-    name = printable(result.algorithm)
-    table = Table(title=name, title_justify="left", title_style="bold", box=None)
-    table.min_width = cell_len(name)  # a title that wraps would shift the rows
-    table.show_header, table.pad_edge, table.padding = False, False, (0, 1, 0, 0)
-    table.add_column(justify="right")
-    table.add_column(width=_BAR_CELLS, style="cyan")
-    table.add_column(justify="right")
-    distribution = result.distribution
-    counts = [(str(length), distribution.get(length, 0)) for length in range(1, longest + 1)]
-    for label, games in counts + [("lost", lost(result))] * bool(lost(result)):
-        cells = games / result.games / tallest * _BAR_CELLS
-        whole, eighths = divmod(math.ceil(cells * 8), 8)
-        bar = "#" * round(cells) if ascii_only else "█" * whole + _EIGHTHS[eighths].strip()
-        table.add_row(label, bar, f"{games:,}" if games else "")
-    return table
+def _histogram(result: Simulation | Tree, longest: int, tallest: float, ascii_only: bool) -> str:
+    counts: dict[object, int] = dict.fromkeys(range(1, longest + 1), 0)
+    counts |= result.distribution | ({"lost": lost(result)} if lost(result) else {})
+    rows = histogram(counts, "#" if ascii_only else "█", _BAR_CELLS / (tallest * result.games))
+    return "\n".join([printable(result.algorithm), *table_lines(rows)])

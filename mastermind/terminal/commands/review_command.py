@@ -18,50 +18,43 @@ from ..model import wording
 from ..model.match import Match, Mode, checked_secret
 from ..model.settings import Settings
 from .clue_input import Sheet, read_sheet, scored_sheet
-from .options import board_flags, failures, usage_errors
+from .options import GroupedHelp, board_flags, failures, flag, switch, usage_errors
 from .playing import flagged_settings, language_flag
 from .plugins import AlgorithmName
 
 
-@click.command()
+@click.command(cls=GroupedHelp)
 @click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
 @click.option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
-@click.option("--secret", metavar="CODE", help="The secret. The arguments are then only guesses.")
+@flag("--secret", "CODE", "The secret. The arguments are then only guesses.")
 @click.option(
     "--games",
     type=click.Path(exists=True, dir_okay=False),
     help="Review a log: a .csv or .parquet file with game, guess, and response or secret.",
 )
-@click.option("--output", metavar="FILE", help="Write the reviewed log, as .csv or .parquet.")
-@click.option(
-    "--skip-bad", is_flag=True, help="List the bad games of a log, and review the others."
-)
-@click.option(
+@flag("--output", "FILE", "Write the reviewed log, as .csv or .parquet.")
+@switch("--skip-bad", "List the bad games of a log, and review the others.")
+@flag(
     "--rows",
+    "N",
+    "The number of guesses that a game may take. Default: no limit.",
     type=click.IntRange(min=1),
-    metavar="N",
-    help="The number of guesses that a game may take.  [default: no limit]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option(
     "--algorithm",
     type=AlgorithmName(),
-    help="The algorithm whose guesses are shown beside those of one game."
-    "  [default: minmax; with --weighted, a deep search]",
+    help="The algorithm whose guesses are shown beside those of one game. "
+    "Default: minmax; with --weighted, a deep search.",
 )
-@click.option(
+@flag(
     "--time-limit",
+    "SECONDS",
+    "The longest that the grade of one guess may take; 0 is no limit. "
+    "Default: a fixed amount of work.",
     type=float,
-    metavar="SECONDS",
-    help="The longest that the grade of one guess may take; 0 is no limit."
-    "  [default: a fixed amount of work]",
 )
-@click.option(
-    "--workers",
-    type=click.IntRange(min=1),
-    metavar="N",
-    help="The number of threads.  [default: all cores]",
-)
+@flag("--workers", "N", "The number of threads. Default: all cores.", type=click.IntRange(min=1))
 @board_flags
 @language_flag
 def review(

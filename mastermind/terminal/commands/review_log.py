@@ -23,10 +23,11 @@ from ...text.decoding import decode
 from ...text.logs import GAME_KEYS, read_log, usual_names
 from ...text.responses import read_response
 from ..console.prompts import say, say_table, warn
+from ..model.unlisted import with_words
+from ..model.wording import board_text
 from . import outputs
+from .clue_input import typing_rules_of
 from .options import failures
-from .report import rules_text
-from .unlisted import open_to_words, with_words
 
 _CODES = ("secret", "guess", "response", "best_guess")  # text, even if they look like numbers
 _INTEGER = r"0|-?[1-9][0-9]{0,14}"
@@ -39,7 +40,7 @@ def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str
     with failures(f"{path}: "):
         log = _read(path, flags["encoding"])
         rules = _with_played_words(rules, log, flags)
-        reviewed = review(rules, log, skip_bad=flags["skip_bad"], **options)
+        reviewed = review(rules, log, skip_bad=bool(flags["skip_bad"]), **options)
         for game, reason in reviewed.attrs.pop("skipped", []):
             warn(f"{path}: skipped game {game}, {reason}")
         if reviewed.empty:
@@ -94,14 +95,14 @@ def _with_played_words(rules: Rules, log: pd.DataFrame, flags: dict[str, Any]) -
     cells = (
         log.reindex(columns=["guess", "secret", "response"]).astype(object).fillna("").astype(str)
     )
-    typing_rules = open_to_words(rules, flags, [*cells["guess"], *cells["secret"]])
+    typing_rules = typing_rules_of(rules, flags, [*cells["guess"], *cells["secret"]])
     guesses, secrets = [], []
     for guess, secret, response in cells.drop_duplicates().itertuples(index=False):
         with suppress(ValueError):
             guesses.append(parse_played(guess, typing_rules))
             is_won = response and read_response(response, rules) == codec_of(rules).win
             secrets.append(guesses[-1] if is_won else parse_played(secret, typing_rules))
-    return rules if typing_rules is rules else with_words(rules, guesses, secrets)
+    return rules if typing_rules is rules else with_words(rules, guesses, secrets, warn)
 
 
 def _typed(column: pd.Series[Any]) -> pd.Series[Any]:
@@ -155,7 +156,7 @@ def _print_summary(rules: Rules, summary: pd.DataFrame, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(rows, default=str))
         return
-    say(f"Board: {rules_text(rules)}. Guesses is the mean of the wins.")
+    say(f"Board: {board_text(rules)}. Guesses is the mean of the wins.")
     say("Possible is a share of the guesses. Skill and luck are means for a game.", "")
     say_table([list(rows[0]), *(list(map(_cell, row.values())) for row in rows)])
 

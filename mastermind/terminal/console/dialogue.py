@@ -8,18 +8,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ...rules.code import Clue, Code, Response
+from ...solver.algorithms import ALGORITHMS
 from ...support.i18n import _
 from ...text.clues import parse_clue
 from ...text.codes import parse_code
 from ...text.responses import parse_response
 from ..model import wording
+from ..model.fields import edited
 from ..model.journal import Journal
 from ..model.lesson import has_lesson
 from ..model.match import Match, Mode, Move, State, checked_secret
 from ..model.moves import MOVES, perform
 from ..model.outline import outline_of
 from . import printing
-from .prompts import confirm, number_between, read_algorithm, read_line, say, say_table, warn
+from .prompts import confirm, number_between, one_of, read_line, say, say_table, warn
 from .template import Template, read_colors
 
 _ALIASES = {"?": "help", "rules": "help", "back": "undo", "q": "quit", "exit": "quit"}
@@ -39,9 +41,9 @@ class Dialogue:
     """Reads rows and commands until the player quits or asks for a new game."""
 
     def __init__(self, match: Match, journal: Journal) -> None:
-        self.match = match
+        self.match = journal.begin(match)
         self._journal = journal
-        self._rules = match.rules
+        self._rules = match.typing_rules
         self._again: bool | None = None  # The result of `play`, once the player has decided.
         self._copied: Code | None = None  # The row that the next guess starts from.
         self._lessons: list[Match] = []  # The match after each row whose lesson is not printed yet.
@@ -68,7 +70,7 @@ class Dialogue:
             "quit": _Command(lambda: self._leave(False), _("leave")),
         }
         # If a command such as "hint" could be read as a guess, it has to be written "/hint".
-        clash = outline_of(self._rules).words or any(map(self._is_code, self._commands))
+        clash = outline_of(match.rules).words or any(map(self._is_code, self._commands))
         self._slash = "/" if clash else ""
 
     def play(self) -> bool:
@@ -154,23 +156,19 @@ class Dialogue:
             self._play_row(template.filled(line))
 
     def _read_clue(self, text: str, guess: Code) -> Clue:
-        """Read a response to `guess`, or a whole clue. At a real board, its guess may differ."""
+        """Read a response to `guess`, or another guess and its response."""
         try:
             return guess, parse_response(text, self._rules)
         except ValueError as error:
-            if self.match.mode is Mode.ASSIST and self._is_code(text):
-                response = parse_response(read_line(_("Response:")), self._rules)
-                return parse_code(text, self._rules), response
+            if self._is_code(text):
+                code = parse_code(text, self._rules)
+                return code, parse_response(read_line(_("Response:")), self._rules)
             try:
-                clue = parse_clue(text, self._rules)
+                return parse_clue(text, self._rules)
             except ValueError:
                 if "=" in text:
                     raise
                 raise error from None
-        if clue[0] != guess and not self.match.mode.takes_guesses:
-            message = _("my guess is {guess}; give the response to that")
-            raise ValueError(message.format(guess=wording.code_text(guess, self.match.settings)))
-        return clue
 
     def _advised_guess(self) -> Code:
         assert self.match.advice is not None
@@ -192,7 +190,7 @@ class Dialogue:
     def _is_code(self, text: str) -> bool:
         """Whether `text` is meant as a guess. In a word game, any word of the right length is."""
         template = Template(self.match, self._copied)
-        if outline_of(self._rules).words and text.isalpha():
+        if outline_of(self.match.rules).words and text.isalpha():
             return len(text) in (self._rules.slots, len(template.gaps))
         try:
             template.filled(text)
@@ -224,7 +222,7 @@ class Dialogue:
         say_table([["", f"{self._slash}{name} {c.argument}", c.help] for name, c in commands])
 
     def _help(self) -> None:
-        say(*wording.rules_help(self._rules), "")
+        say(*wording.rules_help(self.match.settings), "")
         moves = (None, *self.match.mode.moves)
         self._list_commands([name for name, c in self._commands.items() if c.move in moves])
         if self.match.mode.hides_secret:
@@ -269,20 +267,18 @@ class Dialogue:
 
     def _check(self, argument: str) -> None:
         secret = parse_code(argument or read_line(_("Secret:")), self._rules)
-        say(*wording.mistake_lines(self.match, checked_secret(secret, self._rules)))
-        if self.match.mistakes(secret) and confirm(_("Correct and go on"), True):
+        say(*wording.mistake_lines(self.match, checked_secret(secret, self.match.rules)))
+        if self.match.mistakes(secret) and confirm(_("Correct and go on")):
             self._perform(Move.CHECK, secret)
 
     def _switch_coach(self) -> None:
         settings = replace(self.match.settings, coach=not self.match.settings.coach)
         self._update(self.match.with_settings(settings))
-        say(wording.coach_text(settings))
+        say(_("Coach") + ": " + (_("yes") if settings.coach else _("no")))
         self._lessons += [self.match] if has_lesson(self.match) else []
 
     def _algorithm(self, argument: str) -> None:
-        settings = self.match.settings
-        name = read_algorithm(argument, settings.algorithm)
-        settings = replace(settings, algorithm=name, keep_algorithm=True)
+        settings = edited(self.match.settings, "algorithm", one_of(argument, ALGORITHMS))
         self._update(self.match.with_settings(settings))
         say(_("Algorithm") + f": {settings.algorithm}")
 

@@ -6,8 +6,6 @@ import textwrap
 from concurrent.futures import wait
 from typing import Any
 
-from ...rules.code import Code
-from ...rules.rules import codec_of
 from ...support.i18n import _
 from ...text.writing import format_response
 from ..model import reports, sharing, wording
@@ -29,13 +27,10 @@ def introduction(match: Match, help_command: str) -> None:
     say(f"{wording.match_name(match)} ({wording.board_text(rules)})")
     if not outline_of(rules).words:
         say(_("Colors: {colors}").format(colors=" ".join(wording.color_names(match.settings))))
-    if special := wording.mode_help(mode):
-        say(special)
-    example = _example(match)
+    say(wording.modes()[mode][1])
+    example = wording.code_text(wording.example_guess(rules), match.settings)
     if mode.hides_secret:
         say(_("Type a guess, such as {guess}.").format(guess=example))
-    if mode is Mode.SOLVE:
-        say(_("Think of a secret code."))
     say(*scoring_of(rules).introduction(mode.takes_responses))
     if mode is Mode.ASSIST:
         response = format_response(rules.responses[len(rules.responses) // 3], rules)
@@ -48,14 +43,6 @@ def introduction(match: Match, help_command: str) -> None:
     say(*(wording.revealed_text(match, slot + 1) for slot in range(match.revealed)))
     if match.crossed:
         notes(match)
-
-
-def _example(match: Match) -> str:
-    """Return an allowed guess, to show how one is typed."""
-    codec = codec_of(match.rules)
-    opening = codec.decode(codec.usual_opening)
-    is_listed = outline_of(match.rules).digest
-    return wording.code_text(opening if is_listed else Code(reversed(opening)), match.settings)
 
 
 def row(match: Match, index: int) -> None:
@@ -104,14 +91,12 @@ def lesson(match: Match, coach: Coach, latest: Match) -> bool:
 def outcome(match: Match) -> None:
     say(*wording.outcome_lines(match), *sharing.share_lines(match))
     if match.mode is Mode.DAILY:
-        say("")
         daily_result(match)
-        say("")
 
 
 def daily_result(match: Match) -> None:
-    signs = sharing.SIGNS if can_write(sharing.SIGNS) else ".-+"
-    say(_("Your result, to paste anywhere:"), "", *sharing.daily_result(match, signs))
+    lines = sharing.result_lines(match, not can_write(sharing.SIGNS + sharing.TILES))
+    say("", _("Your result, to paste anywhere:"), "", *lines, "")
 
 
 def review(match: Match, **options: Any) -> None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import getpass
 import select
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import TypeVar
 
-from ...solver.algorithms import ALGORITHMS
 from ...support.escaping import printable
 from ...support.i18n import _
 from ..model.reports import table_lines
@@ -56,6 +57,9 @@ def read_line(prompt: str, hidden: bool = False) -> str:
     """Return the next line of input. Raises `EOFError` at its end."""
     prompt = _writable(prompt + " ")
     typed = is_interactive()
+    if typed:
+        with suppress(ImportError):  # It gives `input` line editing, which Windows has anyway.
+            import readline  # noqa: F401
     sys.stdout.flush()
     line = getpass.getpass(prompt) if hidden and typed else input(prompt)
     if not typed:
@@ -78,8 +82,8 @@ def ask(question: str, read: Callable[[str], T], default: str = "") -> T:
             say(sentence(error))
 
 
-def confirm(question: str, default: bool) -> bool:
-    return ask(question, _yes_or_no, _("yes") if default else _("no"))
+def confirm(question: str) -> bool:
+    return ask(question, partial(one_of, choices=(_("yes"), _("no"))), _("yes")) == _("yes")
 
 
 def number_between(text: str, least: int, most: int) -> int:
@@ -89,26 +93,15 @@ def number_between(text: str, least: int, most: int) -> int:
     return int(digits)
 
 
-def one_of(text: str, choices: Sequence[str]) -> str:
+def one_of(text: str, choices: Collection[str]) -> str:
     """Return the choice that equals `text`, or else the only choice that begins with it."""
-    found = [choice for choice in choices if choice.startswith(text.casefold())]
-    if text.casefold() in found:
-        return text.casefold()
+    if text in choices:
+        return text
+    found = [choice for choice in choices if choice.casefold().startswith(text.casefold())]
     if len(found) != 1:
-        raise ValueError(_("choose one of: {choices}").format(choices=", ".join(choices)))
+        listed = ", ".join(filter(None, choices))
+        raise ValueError(_("choose one of: {choices}").format(choices=listed))
     return found[0]
-
-
-def read_algorithm(text: str, current: str) -> str:
-    """Return the built-in algorithm that `text` names, or `current`, which may be imported."""
-    return current if text == current else one_of(text, ALGORITHMS)
-
-
-def _yes_or_no(text: str) -> bool:
-    for answer, words in ((True, (_("yes"), "yes")), (False, (_("no"), "no"))):
-        if any(word.startswith(text.casefold()) for word in words):
-            return answer
-    raise ValueError(_("choose one of: {choices}").format(choices=_("yes") + ", " + _("no")))
 
 
 def _writable(text: str) -> str:

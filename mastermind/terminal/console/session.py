@@ -1,44 +1,23 @@
-"""The line console: its set-up questions, self-play, and the loop from game to game."""
+"""The line console: its menu and settings, self-play, and the loop from game to game."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from ...rules.guesses import GUESSES, STANDARD_GUESSES
-from ...rules.rules import MAX_SLOTS, PRESETS, Rules
-from ...rules.scoring import SCORINGS, STANDARD_SCORING
 from ...simulation.simulation import simulate
-from ...solver.algorithms import ALGORITHMS
-from ...solver.puzzle import LEVELS
 from ...support.i18n import _, grouped, ngettext, translating
-from ...text.codes import parse_colors
 from ..model import reports, wording
+from ..model.fields import BOARD_ONLY, Field, edited, fields
 from ..model.journal import Journal
 from ..model.languages import load_catalog
 from ..model.match import Match, Mode
-from ..model.outline import is_standard, outline_of
-from ..model.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings
+from ..model.settings import DEFAULT_ALGORITHM, Settings
 from ..model.stored import data_folder
 from . import printing
 from .dialogue import Dialogue
-from .prompts import (
-    ask,
-    confirm,
-    is_interactive,
-    number_between,
-    one_of,
-    read_algorithm,
-    say,
-    say_table,
-    warn,
-)
-
-_CUSTOM, _VARIANT = "custom", "variant"
-_STATISTICS = "s"
-# None is self-play. It must stay entry 6, because scripts choose it by that number.
-_MENU = (*list(Mode)[:5], None, *list(Mode)[5:])
+from .prompts import ask, confirm, is_interactive, number_between, one_of, say, say_table, warn
 
 
 def main() -> None:
@@ -67,7 +46,7 @@ def run(
     seed: int | None = None,
     unfinished: Match | None = None,
 ) -> None:
-    """Play `match`, or a game set up by questions, and then as many more as the player likes.
+    """Play `match`, or a game from the menu, and then as many more as the player likes.
 
     An `unfinished` game is offered first. `seed` applies to the first game only.
     """
@@ -75,8 +54,8 @@ def run(
         warn(*journal.warnings())
         if unfinished and _wants_to_resume(unfinished):
             match = unfinished
-        while match := match or _set_up(settings, journal, seed):
-            dialogue = Dialogue(match, journal)
+        while True:
+            dialogue = Dialogue(match or _set_up(settings, journal, seed), journal)
             if not dialogue.play():
                 return
             settings, match, seed = dialogue.match.settings, None, None
@@ -87,110 +66,67 @@ def run(
 
 def _wants_to_resume(match: Match) -> bool:
     say(_("Unfinished game"), *(f"  {line}" for line in wording.resume_lines(match)))
-    wanted = confirm(_("Continue"), True)
+    wanted = confirm(_("Continue"))
     say("")
     return wanted
 
 
-def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match | None:
-    """Ask what to play, and return that game. For self-play, run it here and return None."""
+def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match:
+    """Show the menu until a game is chosen, and return that game."""
+    entries = {str(number): texts for number, texts in enumerate(wording.modes().values(), 1)}
+    entries["m"] = _("The computer plays itself"), _("Many games, and how long they took.")
+    entries |= {"c": (_("Settings"), ""), "s": (_("Your statistics"), ""), "q": (_("Quit"), "")}
     while True:
-        mode = _ask_mode(journal)
-        settings = settings.updated(rules=_ask_board(settings.rules))
-        if mode is None:
-            if settings.rules.weights and not settings.keep_algorithm:
-                # Self-play has no time limit, so the deep default for weights might never end.
-                settings = replace(settings, algorithm=DEFAULT_ALGORITHM)
-            _self_play(_ask_algorithm(settings), seed)
-            return None
-        if mode is Mode.PUZZLE:
-            level = _ask_one(_("Level"), LEVELS, settings.level or LEVELS[1])
-            settings = replace(settings, level=level)
-        else:
-            rows = ask(
-                _("Rows"), lambda text: number_between(text, 1, MOST_ROWS), str(settings.rows)
-            )
-            settings = replace(settings, rows=rows)
-        if not mode.hides_secret:
-            settings = _ask_algorithm(settings)
+        say(f"Mastermind ({wording.board_text(settings.rules)})")
+        say(*(f"  {key}  {name}. {about}".rstrip(". ") for key, (name, about) in entries.items()))
+        choice = ask(_("Way to play"), lambda text: one_of(text, entries), "1")
         say("")
         try:
-            return Match.start(mode, settings, seed=seed)
-        except ValueError as error:
-            say(wording.sentence(error), "")
-
-
-def _ask_mode(journal: Journal) -> Mode | None:
-    """Show the menu, and return the mode chosen. None is self-play."""
-    self_play = _("The computer plays itself: statistics")
-    entries = {
-        str(n): wording.mode_name(mode) if mode else self_play for n, mode in enumerate(_MENU, 1)
-    }
-    entries |= {_STATISTICS: _("Your statistics"), "q": _("Quit")}
-
-    def read(text: str) -> int | None:
-        is_statistics = text.casefold() in (_STATISTICS, "stats")
-        return None if is_statistics else number_between(text, 1, len(_MENU))
-
-    say("Mastermind", *(f"  {key}  {name}" for key, name in entries.items()))
-    while (choice := ask(_("Way to play"), read, "1")) is None:
-        printing.statistics(journal)
-        warn(*journal.warnings())
-    return _MENU[choice - 1]
-
-
-def _ask_board(rules: Rules) -> Rules:
-    if outline_of(rules).digest:
-        return rules  # Lists of codes come from files, which only flags can name.
-    choices = [*PRESETS, _CUSTOM, _VARIANT]
-    present = wording.preset_name(rules) or (_CUSTOM if is_standard(rules) else _VARIANT)
-    name = _ask_one(_("Board"), choices, present)
-    if name in PRESETS:
-        return PRESETS[name]
-    named = ",".join(map(str, rules.colors))
-    default = str(len(rules.colors)) if wording.has_default_colors(rules) else named
-
-    def read_colors(text: str) -> tuple[object, ...]:
-        return rules.colors if text == default else Rules(1, parse_colors(text)).colors
-
-    while True:
-        slots = ask(_("Slots"), lambda text: number_between(text, 1, MAX_SLOTS), str(rules.slots))
-        colors = ask(_("Colors (a number, or names with commas)"), read_colors, default)
-        repeats = confirm(_("Colors may repeat"), rules.repeats)
-        scoring, guesses = STANDARD_SCORING, STANDARD_GUESSES
-        if name == _VARIANT:
-            scoring = SCORINGS[_ask_one(_("Scoring"), list(SCORINGS), rules.scoring)].name
-            guesses = _ask_one(_("Allowed guesses"), list(GUESSES), str(rules.guesses))
-        # Only after --hard, because scripts rely on the order of the other questions.
-        hard = rules.hard and SCORINGS[scoring].marks_slots and confirm(_("Hard mode"), True)
-        try:
-            return Rules(slots, colors, repeats, scoring=scoring, guesses=guesses, hard=hard)
+            if choice == "c":
+                settings = _ask_settings(settings)
+            elif choice == "s":
+                printing.statistics(journal)
+                warn(*journal.warnings())
+            elif choice == "m":
+                _self_play(settings, seed)
+            else:
+                return Match.start(list(Mode)[int(choice) - 1], settings, seed=seed)
         except ValueError as error:
             say(wording.sentence(error))
+        say("")
 
 
-def _ask_one(question: str, choices: Sequence[str], default: str) -> str:
-    return ask(f"{question} ({', '.join(choices)})", lambda text: one_of(text, choices), default)
+def _ask_settings(settings: Settings) -> Settings:
+    while True:
+        offered = [field for field in fields(settings) if field.name not in BOARD_ONLY]
+        numbered = {str(number): field for number, field in enumerate(offered, 1)}
+        say(*(f"  {n}  {each.label}: {each.choices[each.value]}" for n, each in numbered.items()))
+        number = ask(_("Setting to change, or Enter"), partial(one_of, choices=["", *numbered]))
+        if not number:
+            return settings
+        settings = _ask_setting(settings, numbered[number])
 
 
-def _ask_algorithm(settings: Settings) -> Settings:
-    say(_("Algorithms: {choices}").format(choices=", ".join(ALGORITHMS)))
-    return ask(
-        _("Algorithm"),
-        lambda text: replace(settings, algorithm=read_algorithm(text, settings.algorithm)),
-        settings.algorithm,
-    )
+def _ask_setting(settings: Settings, field: Field) -> Settings:
+    values = {text: value for value, text in field.choices.items()}
+
+    def read(text: str) -> Settings:
+        if type(field.value) is int:
+            return edited(settings, field.name, number_between(text, 1, len(values)))
+        value = values[one_of(text, values)]
+        return settings if value == field.value else edited(settings, field.name, value)
+
+    say(field.help)
+    question = field.label if type(field.value) is int else f"{field.label} ({', '.join(values)})"
+    return ask(question, read, field.choices[field.value])
 
 
 def _self_play(settings: Settings, seed: int | None) -> None:
+    if settings.rules.weights and not settings.keep_algorithm:
+        # Self-play has no time limit, so the deep default for weights might never end.
+        settings = replace(settings, algorithm=DEFAULT_ALGORITHM)
     games = ask(_("Number of games"), lambda text: number_between(text, 1, 10**12), "1000")
-    try:
-        result = simulate(
-            settings.rules, settings.algorithm, games=games, seed=seed, progress_bar=True
-        )
-    except ValueError as error:
-        say(wording.sentence(error))
-        return
+    result = simulate(settings.rules, settings.algorithm, games, seed=seed, progress_bar=True)
     played = ngettext(
         "{algorithm} played {count} game.", "{algorithm} played {count} games.", games
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...rules.code import Code, Response
 from ...solver.algorithms import DeepSearch, resolve
-from ...solver.grader import bits_of
+from ...solver.grader import Grader, bits_of
 from ...solver.likeliest import best_chance, chances, likeliest
 from ...solver.policy import PolicyError
 from ...solver.position import Choice, Position, possibilities_of
@@ -19,6 +19,7 @@ from .settings import Settings
 if TYPE_CHECKING:
     from ...trees.tree import Tree
 
+GRADE_SECONDS = 10.0  # The time limit of a grade, if the settings have no time limit.
 _RIVALS = 20  # So many likely secrets are compared with the guess of an unfinished search.
 
 
@@ -54,6 +55,10 @@ def next_guess(
         return best_chance(position, last_rows, settings.time_limit or None), None
     if tree is not None and (guess := tree.guess_after(position.clues)) is not None:
         return Choice(guess, True), None
+    if settings.coach and not settings.names_algorithm:  # The coach must agree with a hint.
+        grader = Grader(position.rules, settings.time_limit or GRADE_SECONDS, counts_work=True)
+        if verdict := grader.verdict(possibilities_of(position), None):
+            return Choice(grader.codec.decode(verdict.best_guess), verdict.exact), None
     return _algorithms_guess(position, settings, seed), settings.algorithm
 
 

@@ -12,11 +12,11 @@ from ...solver.grader import Grader, Verdict
 from ...solver.likeliest import starting_with, verdict_by_chance
 from ...solver.position import Position, possibilities_of
 from ...support.progress import reporting_to
+from .advice import GRADE_SECONDS
 from .deductions import Deductions, deduce
 from .match import Match
 
 T = TypeVar("T")
-_GRADE_SECONDS = 10.0  # The time limit of a grade, if the settings have no time limit.
 _CACHE_SIZE = 250
 
 
@@ -36,7 +36,7 @@ class Coach:
         """
         position = match.positions[row]
         guess = tuple(match.clues[row][0]) if row < len(match.clues) else None
-        seconds = match.settings.time_limit or _GRADE_SECONDS
+        seconds = match.settings.time_limit or GRADE_SECONDS
         if guess is None or (rows_left := match.rows - row) > 2:
             return self._cached(self._grade, position, guess, seconds)
         pegs = match.revealed_pegs

@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 import datetime
+import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
 from ...solver.puzzle import LEVELS
 from .match import Match, Mode, State
 from .outline import Outline, outline_of
 from .settings import Level
-from .stored import StoredFile, unreadable_warning, unsaved_warning
+from .stored import StoredFile, lock, unreadable_warning
 
-FORMAT_VERSION = 2
 _LOCK_SECONDS = 5  # How long to wait for another process to finish writing.
+
+
+class Group(NamedTuple):
+    """Games that can be compared with each other."""
+
+    board: Outline
+    mode: Mode  # BREAK for every game against a fixed secret.
+    level: str | None
+    aided: bool
 
 
 class Record(msgspec.Struct, frozen=True, rename={"mode": "way"}):
@@ -35,41 +43,21 @@ class Record(msgspec.Struct, frozen=True, rename={"mode": "way"}):
     guesses: int  # For a puzzle, the number of answers given.
     aided: bool
     loss: float | None = None  # The sum of the guesses' losses; None if not graded.
+    version: int = 3
 
     @classmethod
-    def of(cls, match: Match) -> Record:
+    def of(cls, match: Match, loss: float | None = None) -> Record:
         won = match.state is State.BROKEN
         guesses = len(match.wrong_answers) + won if match.mode is Mode.PUZZLE else len(match.clues)
         date = str(match.day or datetime.date.today())
         level = match.request.level if match.request else None
         board = outline_of(match.rules)
-        return cls(match.id, date, match.mode, board, level, won, guesses, match.aided)
+        return cls(match.id, date, match.mode, board, level, won, guesses, match.aided, loss)
 
     @property
-    def key(self) -> tuple[str, Outline]:
-        """What two records of the same game have in common."""
-        return self.id, self.board
-
-    def repeats(self, other: Record) -> bool:
-        """Whether both games were daily games with the same code."""
-        same_day = self.mode is other.mode is Mode.DAILY and self.date == other.date
-        return same_day and replace(self.board, hard=other.board.hard) == other.board
-
-
-_Records = dict[tuple[str, Outline], Record]  # By `Record.key`.
-
-
-class _StoredHistory(msgspec.Struct):
-    games: list[Record]
-
-
-class Group(NamedTuple):
-    """Games that can be compared with each other."""
-
-    board: Outline
-    mode: Mode  # BREAK for every game against a fixed secret.
-    level: str | None
-    aided: bool
+    def group(self) -> Group:
+        mode = self.mode if self.mode in (Mode.ADVERSARY, Mode.PUZZLE) else Mode.BREAK
+        return Group(self.board, mode, self.level, self.aided)
 
 
 class GroupStats(NamedTuple):
@@ -85,57 +73,60 @@ class GroupStats(NamedTuple):
 
 
 class History:
-    """The file of finished games. A problem with it is returned as a warning, never raised.
+    """The file of finished games: a line of JSON for each, which is only ever appended to.
 
-    Release 1.2 kept the games with weights or hard mode in a second file. That file is read too,
-    and is deleted once `add` has stored its games with the others.
+    A game may have several lines, since its loss is known later than its result. A line that a
+    crash or a full disk has torn is passed over. Versions 1 and 2 were whole JSON documents, whose
+    games `add` moves into the file.
     """
 
-    def __init__(self, folder: Path) -> None:
-        self._file = StoredFile(folder / "history.json", FORMAT_VERSION)
-        self._second_file = StoredFile(folder / "history-2.json", FORMAT_VERSION)
-        self.unsaved: dict[str, Record] = {}  # By id: the records that `add` has failed to store.
+    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
+        self.path, self._warn = folder / "history.jsonl", warn
+        self._documents = [StoredFile(folder / f"history{end}.json", 2) for end in ("-2", "")]
 
-    def read(self) -> tuple[list[Record], str]:
-        """Return the records, the oldest first, and any warning."""
-        records: _Records = {}
-        warning = ""
-        for file in self._second_file, self._file:
-            try:
-                records |= file.read(_from_json) or {}
-            except (OSError, ValueError) as error:
-                warning = unreadable_warning(file.path, error)
-        return list(records.values()), warning
-
-    def add(self, *new: Record) -> str:
-        """Store records, and any that are still `unsaved`. Return a warning, or "".
-
-        A record replaces one of the same game. A second attempt at a daily code is stored as aided,
-        since the player has seen the secret.
-        """
-        self.unsaved |= {record.id: record for record in new}
+    def read(self) -> list[Record]:
+        """Return the records, the oldest first. A file that cannot be read gives a warning."""
+        records = [record for file in self._documents for record in self._games_in(file) or ()]
+        decoder = msgspec.json.Decoder(Record)
         try:
-            with self._file.lock(_LOCK_SECONDS):
-                moved = _readable_records(self._second_file)
-                records = moved | _readable_records(self._file)
-                for record in self.unsaved.values():
-                    if record.key in records:
-                        record = replace(record, aided=records[record.key].aided)
-                    elif any(map(record.repeats, records.values())):
-                        record = replace(record, aided=True)
-                    records[record.key] = record
-                notice = self._file.write({"games": list(records.values())})
-                with suppress(OSError):  # If the file stays, its games still count only once.
-                    if moved:
-                        self._second_file.path.unlink()
-                    elif self._second_file.is_damaged:
-                        notice = self._second_file.move_aside()
+            for line in self.path.read_bytes().splitlines() if self.path.exists() else ():
+                with suppress(ValueError):
+                    records.append(decoder.decode(line))
         except OSError as error:
-            return unsaved_warning(self._file.path, error)
-        except ValueError as error:  # The file is of a newer version, so a retry cannot help.
-            notice = unsaved_warning(self._file.path, error)
-        self.unsaved = {}
-        return notice
+            self._warn(unreadable_warning(self.path, error))
+        games: dict[tuple[str, Outline], Record] = {}
+        for record in records:
+            if record.loss is not None or (record.id, record.board) not in games:
+                games[record.id, record.board] = record
+        return list(games.values())
+
+    def add(self, record: Record) -> None:
+        """Store a record, or raise an OSError."""
+        with lock(self.path, _LOCK_SECONDS):
+            for file in self._documents:
+                if (games := self._games_in(file)) is not None:
+                    self._append(games)
+                    with suppress(OSError):  # If the file stays, its games still count only once.
+                        file.path.unlink()
+                elif file.is_damaged:
+                    self._warn(file.move_aside())
+            self._append([record])
+
+    def _append(self, records: list[Record]) -> None:
+        with self.path.open("ab") as file:
+            file.write(b"\n" + b"\n".join(map(msgspec.json.encode, records)))  # ends a torn line
+            file.flush()
+            os.fsync(file.fileno())
+
+    def _games_in(self, file: StoredFile) -> list[Record] | None:
+        def games(stored: dict[str, Any]) -> list[Record]:
+            return msgspec.convert(stored.get("games"), list[Record])
+
+        try:
+            return file.read(games)
+        except (OSError, ValueError) as error:
+            self._warn(unreadable_warning(file.path, error))
+            return None
 
 
 def group_stats(records: Iterable[Record]) -> list[GroupStats]:
@@ -143,8 +134,7 @@ def group_stats(records: Iterable[Record]) -> list[GroupStats]:
     groups: dict[Group, list[Record]] = {}
     latest = {}
     for number, record in enumerate(records):
-        mode = record.mode if record.mode in (Mode.ADVERSARY, Mode.PUZZLE) else Mode.BREAK
-        groups.setdefault(Group(record.board, mode, record.level, record.aided), []).append(record)
+        groups.setdefault(record.group, []).append(record)
         latest[record.board] = number
 
     def place(group: Group) -> tuple[int, ...]:
@@ -156,21 +146,9 @@ def group_stats(records: Iterable[Record]) -> list[GroupStats]:
 
 def _stats_of(group: Group, records: list[Record]) -> GroupStats:
     streaks = [len(list(run)) * won for won, run in groupby(record.won for record in records)]
-    histogram = Counter(record.guesses for record in records if record.won)
+    histogram = Counter(sorted(record.guesses for record in records if record.won))
     losses = [record.loss for record in records if record.loss is not None]
     mean_loss = sum(losses) / len(losses) if losses else None
     return GroupStats(
         group, len(records), sum(streaks), streaks[-1], max(streaks), histogram, mean_loss
     )
-
-
-def _readable_records(file: StoredFile) -> _Records:
-    """Return no records for a damaged or newer file, which `StoredFile.write` keeps safe."""
-    try:
-        return file.read(_from_json) or {}
-    except ValueError:
-        return {}
-
-
-def _from_json(stored: dict[str, Any]) -> _Records:
-    return {record.key: record for record in msgspec.convert(stored, _StoredHistory).games}

@@ -10,7 +10,7 @@ from ...solver.grader import Verdict
 from ...support.i18n import _
 from . import reports, wording
 from .coach import Coach
-from .match import Match
+from .match import Match, Mode, State
 
 T = TypeVar("T")
 
@@ -30,12 +30,17 @@ class Lesson:
 
     lines: list[str] = field(default_factory=list)  # The remarks on the last row.
     losses: list[str] | None = None  # A short grade for each row; None without a coach.
+    par: str = ""  # How a game that was won compares with the best play.
     pending: list[Future[Any]] = field(default_factory=list)
 
     @classmethod
     def of(cls, match: Match, coach: Coach, latest: Match | None = None) -> Lesson:
         """`latest` is the game as it is now, if the player has typed ahead of the lesson."""
         lesson = cls()
+        has_par = match.mode.takes_guesses and match.mode is not Mode.ADVERSARY
+        if has_par and match.state is State.BROKEN:
+            verdict = lesson._result(coach.verdict(match, 0))
+            lesson.par = reports.par_text(match, verdict) if verdict else ""
         if not match.is_coached:
             return lesson
         futures = coach.verdicts(match)
@@ -63,5 +68,5 @@ class Lesson:
 def _loss_cell(verdict: Verdict | None) -> str:
     if verdict is None:
         return ""
-    text = f"-{max(verdict.loss, 0.01):.2f}" if verdict.loss else "✓"
+    text = f"{max(verdict.loss, 0.01):.2f}" if verdict.loss else "✓"
     return text if verdict.exact else f"≈{text}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import hashlib
 import os
 import random
 from bisect import bisect_right
@@ -26,6 +27,7 @@ from ...support.i18n import _
 from .advice import Advice, advise
 from .outline import is_large, outline_of, with_numbered_colors
 from .settings import Settings
+from .unlisted import open_to_words, with_words
 
 if TYPE_CHECKING:
     from ...trees.tree import Tree
@@ -35,18 +37,17 @@ class Mode(StrEnum):
     """Who holds the secret, who guesses and who scores. Stored files use these names."""
 
     BREAK = auto()  # The player breaks a random code.
-    FRIEND = auto()  # The player breaks a code that someone typed hidden.
-    SOLVE = auto()  # The computer guesses and the player responds.
-    WATCH = auto()  # The computer guesses, and scores itself against the player's secret.
-    ASSIST = auto()  # The computer suggests; the player reports guess and response.
     DAILY = auto()  # The player breaks the code of the day.
     ADVERSARY = auto()  # The computer holds no secret, and gives the least helpful response.
     PUZZLE = auto()  # The clues are given, and the player names the one code that fits.
+    FRIEND = auto()  # The player breaks a code that someone typed hidden.
+    ASSIST = auto()  # The computer suggests; the player reports guess and response.
+    WATCH = auto()  # The computer guesses, and scores itself against the player's secret.
 
     @property
     def hides_secret(self) -> bool:
         """Whether the player is the one who has to find the secret."""
-        return self not in (Mode.SOLVE, Mode.WATCH, Mode.ASSIST)
+        return self not in (Mode.WATCH, Mode.ASSIST)
 
     @property
     def takes_secret(self) -> bool:
@@ -56,12 +57,12 @@ class Mode(StrEnum):
     @property
     def takes_responses(self) -> bool:
         """Whether the player enters the responses."""
-        return self in (Mode.SOLVE, Mode.ASSIST)
+        return self is Mode.ASSIST
 
     @property
     def takes_guesses(self) -> bool:
         """Whether the guesses are the player's choice, which a coach can grade."""
-        return self not in (Mode.SOLVE, Mode.WATCH, Mode.PUZZLE)
+        return self not in (Mode.WATCH, Mode.PUZZLE)
 
     @property
     def moves(self) -> list[Move]:
@@ -142,7 +143,7 @@ class Match:
     aided: bool = False  # Whether the player had help: a hint, a revealed peg, an undo or a replay.
     held: frozenset[int] = frozenset()  # The slots whose pegs are carried over to the next guess.
     crossed: frozenset[int] = frozenset()  # The numbers of the colors noted as absent.
-    id: str = field(default_factory=lambda: os.urandom(8).hex())
+    id: str = field(default_factory=lambda: os.urandom(8).hex())  # One for each daily code.
 
     @classmethod
     def start(
@@ -164,8 +165,11 @@ class Match:
         if mode is Mode.BREAK:
             secret = _drawn_secret(rules, f"secret {seed}")
         elif mode is Mode.DAILY:
-            match = replace(match, day=day or datetime.date.today())
-            secret = _drawn_secret(rules, f"daily {match.day} {outline_of(rules).key}")
+            day = day or datetime.date.today()
+            key = f"daily {day} {outline_of(rules).key}"
+            secret = _drawn_secret(rules, key)
+            digest = hashlib.sha256(key.encode()).hexdigest()[:16]
+            match = replace(match, day=day, id=f"daily-{day}-{digest}")
         elif mode is Mode.PUZZLE:
             assert seed is not None
             request = request or PuzzleRequest(settings.level)
@@ -225,6 +229,26 @@ class Match:
     @property
     def is_over(self) -> bool:
         return self.state in (State.BROKEN, State.OUT_OF_ROWS, State.RESIGNED)
+
+    @property
+    def has_begun(self) -> bool:
+        return self.aided or self.last_guess is not None
+
+    @property
+    def is_todays(self) -> bool:
+        """Whether this is the first try at today's code."""
+        return self.id.startswith(f"daily-{datetime.date.today()}")
+
+    @property
+    def takes_any_word(self) -> bool:
+        """Whether a word that the list lacks may be played, because another game accepted it."""
+        board = outline_of(self.rules)
+        return self.mode is Mode.ASSIST and board.words and isinstance(board.guesses, int)
+
+    @cached_property
+    def typing_rules(self) -> Rules:
+        """The rules under which to read a guess."""
+        return open_to_words(self.rules) if self.takes_any_word else self.rules
 
     @property
     def is_coached(self) -> bool:
@@ -321,8 +345,9 @@ class Match:
                 # This raises: the answer fits every clue, so it must be missing from the secrets.
                 checked_secret(guess, self.rules)
             return replace(self, wrong_answers=(*self.wrong_answers, guess))
-        self._check_guess(guess)
-        return self.with_clues([*self.clues, (guess, response or self._response_to(guess))])
+        match = self._allowing([guess])
+        match._check_guess(guess)
+        return match.with_clues([*self.clues, (guess, response or self._response_to(guess))])
 
     def undo(self) -> Match:
         """Take back the last row or, after resigning, only the resignation."""
@@ -332,7 +357,8 @@ class Match:
     def correct(self, changes: dict[int, Clue]) -> Match:
         """Replace some rows, counted from 0, and keep the others, which must stay allowed."""
         self.require(Move.CORRECT)
-        return self.with_clues([changes.get(row, clue) for row, clue in enumerate(self.clues)])
+        match = self._allowing([guess for guess, _response in changes.values()])
+        return match.with_clues([changes.get(row, clue) for row, clue in enumerate(self.clues)])
 
     def rescored(self, secret: Code) -> Match:
         """Correct every response that `secret` would not give."""
@@ -351,6 +377,9 @@ class Match:
     def replay(self) -> Match:
         """Begin another game with the same secret."""
         self.require(Move.REPLAY)
+        return self.replayed()
+
+    def replayed(self) -> Match:
         start = self.positions[:1]
         return Match(
             self.mode, self.settings, start, self.secret, self.seed, day=self.day, aided=True
@@ -390,6 +419,14 @@ class Match:
             positions, clues = positions[: won + 2], clues[: won + 1]
         match = replace(self, positions=tuple(positions), clues=tuple(clues), suspects=suspects)
         return replace(match, unlisted=unlisted, advice=None, resigned=False)
+
+    def _allowing(self, guesses: list[Code]) -> Match:
+        """Add any unlisted words to the rules, if the mode takes them."""
+        rules = with_words(self.rules, guesses, []) if self.takes_any_word else self.rules
+        if rules is self.rules:
+            return self
+        start = replace(self, settings=replace(self.settings, rules=rules))
+        return replace(start, positions=(Position(rules),)).with_clues(self.clues)
 
     def _check_guess(self, guess: Code) -> None:
         """Raise a ValueError for a forbidden guess, naming the colors as the player sees them."""

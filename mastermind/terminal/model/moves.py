@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ...support.i18n import _
+from ...support.i18n import N_, _
 from . import wording
 from .match import Match, Move
 
@@ -27,14 +27,9 @@ class MoveResult(NamedTuple):
     lines: list[str]  # What to tell the player.
 
 
-def N_(message: str) -> str:
-    """Mark a message for the catalogs. It is translated later, when it is shown."""
-    return message
-
-
 # In the order of the help pages.
 MOVES = {
-    Move.HINT: MoveEntry("hint", "t", N_("Hint"), N_("show the best guess, and why")),
+    Move.HINT: MoveEntry("hint", "t", N_("Hint"), N_("suggest a guess, and say why")),
     Move.REVEAL: MoveEntry("reveal", "p", N_("Reveal"), N_("show one peg of the secret")),
     Move.UNDO: MoveEntry("undo", "z", N_("Undo"), N_("take back the last row")),
     Move.COPY: MoveEntry("copy", "u", N_("Copy"), N_("start the guess from an earlier row")),

@@ -87,6 +87,11 @@ def scoring_of(rules: Rules) -> Scoring:
     return codec_of(rules).scoring
 
 
+def has_tiles(rules: Rules) -> bool:
+    """Whether the pegs are letters that take the color of their marks, as in Wordle."""
+    return outline_of(rules).words and scoring_of(rules).marks_slots
+
+
 def is_standard(rules: Rules) -> bool:
     """Whether the rules differ from the defaults in nothing but slots, colors and repeats."""
     return codec_of(rules).is_standard

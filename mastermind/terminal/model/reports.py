@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from ...rules.rules import codec_of
 from ...solver.grader import Verdict
 from ...solver.position import possibilities_of
-from ...support.i18n import _, grouped, ngettext
+from ...support.i18n import _, ngettext
 from ...text.writing import format_response
 from . import wording
 from .deductions import Count, Deductions
@@ -110,10 +111,11 @@ def _count_message(count: Count) -> str:
 
 
 def review_table(match: Match, review: Review) -> list[list[str]]:
-    """Return the cells of a review: a header, and then a list for each row of the game."""
-    header = ["", _("Guess"), _("Response"), _("Before"), _("After")]
-    header += [wording.strategy_name(match), _("After"), _("Contradicts"), _("Skill"), _("Luck")]
-    return [header, *([str(n), *_review_cells(match, row)] for n, row in enumerate(review.rows, 1))]
+    """Return the cells of a review: the headings, and then a list for each row of the game."""
+    header = ["", _("Guess"), _("Response"), _("Left"), _("Could win"), _("Hint"), _("Would leave")]
+    table = [[*header, _("Skill"), _("Luck")]]
+    table += ([str(n), *_review_cells(match, row)] for n, row in enumerate(review.rows, 1))
+    return [cells[: len(header)] for cells in table] if is_large(match.rules) else table
 
 
 def _review_cells(match: Match, row: ReviewRow) -> list[str]:
@@ -121,22 +123,12 @@ def _review_cells(match: Match, row: ReviewRow) -> list[str]:
     return [
         code_text(guess, match.settings),
         format_response(response, match.rules).replace(",", " "),
-        count_text(row.before),
         count_text(row.after),
+        f"{_('no')}: {wording.rows_text(row.contradicts[:1])}" if row.contradicts else _("yes"),
         code_text(row.advice.guess, match.settings) + ("" if row.advice.exact else "*"),
         f"<={count_text(row.advice.worst)}" if known is None else count_text(known),
-        _ranges(row.contradicts),
         *("" if math.isnan(each) else _saved(each).rjust(5) for each in (row.skill, row.luck)),
     ]
-
-
-def _ranges(rows: list[int]) -> str:
-    """Name rows briefly, as `1-3,5`, so that the columns after them stay in view."""
-    if len(rows) <= 2:
-        return wording.rows_text(rows) if rows else ""
-    firsts = [row + 1 for row in rows if row - 1 not in rows]
-    lasts = [row + 1 for row in rows if row + 1 not in rows]
-    return ",".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
 
 
 def _saved(guesses: float) -> str:
@@ -165,15 +157,27 @@ def review_summary(match: Match, review: Review) -> list[str]:
     return lines if review.exact else [*lines, _("Par, skill and luck are estimates.")]
 
 
+def par_text(match: Match, verdict: Verdict) -> str:
+    """Compare a game that was won with the mean of the best play."""
+    saved = verdict.par - len(match.clues)
+    message = _("That is {by} under par.") if saved >= 0 else _("That is {by} over par.")
+    about = _("The best play takes {par} guesses on average.").format(par=f"{verdict.par:.2f}")
+    return f"{message.format(by=f'{abs(saved):.2f}')} {about}"
+
+
+def streak_text(stats: GroupStats) -> str:
+    return _("Streak {count} (best {best})").format(count=stats.streak, best=stats.best_streak)
+
+
 def review_notes(match: Match, review: Review) -> list[str]:
     notes = [
-        _("Before and After count the possibilities."),
+        _("Left counts the codes that still fit. The hint is from {algorithm}.").format(
+            algorithm=_("Tree") if match.tree else match.settings.algorithm
+        ),
         _("Skill is what the choice of guess did; luck is what the response did."),
     ]
     if match.rules.weights:
         notes.append(_("In par, skill and luck, a likelier secret counts for more."))
-    if any(row.contradicts for row in review.rows):
-        notes.append(_("A guess that contradicts an earlier row cannot win, but may tell much."))
     if is_large(match.rules):
         notes[1] = "~ " + _("This is an estimate.")
     if unproven := [row.advice for row in review.rows if not row.advice.exact]:
@@ -213,27 +217,21 @@ def _stats_lines(stats: GroupStats, bar: str) -> list[str]:
     figures = [
         _("Games {count}").format(count=stats.games),
         _("Wins {count}").format(count=stats.wins) + f" ({stats.wins / stats.games:.0%})",
-        _("Streak {count} (best {best})").format(count=stats.streak, best=stats.best_streak),
+        streak_text(stats),
     ]
     if stats.mean_loss is not None:
         figures.append(_("Mean loss {loss}").format(loss=loss_text(stats.mean_loss)))
-    bars = [
-        [_length_text(int(length), stats.group.mode), f"{drawn} {count}"]
-        for length, count, drawn in histogram(stats.histogram, bar)
-    ]
+    heading = _("Answers") if stats.group.mode is Mode.PUZZLE else _("Guesses")
+    bars = [[heading, _("Wins"), ""], *histogram(stats.histogram, bar)] if stats.wins else []
     return ["   ".join(figures), *table_lines(bars)]
 
 
-def _length_text(count: int, mode: Mode) -> str:
-    if mode is Mode.PUZZLE:
-        return ngettext("{count} answer", "{count} answers", count).format(count=f"{count:2}")
-    return ngettext("{count} guess", "{count} guesses", count).format(count=f"{count:2}")
+def histogram(
+    counts: Mapping[Any, int], bar: str = "#", scale: float | None = None
+) -> list[list[str]]:
+    """Return a table row for each game length: the length, its count of games, and a bar.
 
-
-def histogram(counts: Mapping[int, int], bar: str = "#") -> list[list[str]]:
-    """Return a table row for each game length: the length, its count of games, and a bar."""
-    scale = _BAR_WIDTH / max([10, *counts.values()])
-    return [
-        [str(length), grouped(count), bar * round(scale * count)]
-        for length, count in sorted(counts.items())
-    ]
+    `scale` is the length of the bar for one game.
+    """
+    scale = scale or _BAR_WIDTH / max([10, *counts.values()])
+    return [[str(key), f"{n:,}", bar * math.ceil(scale * n)] for key, n in counts.items()]

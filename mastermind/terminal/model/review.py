@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...rules.code import Clue
@@ -22,12 +22,11 @@ class ReviewRow:
     """
 
     clue: Clue
-    before: int  # The number of possibilities before this row.
-    after: int
+    after: int  # The number of possibilities after this row.
     advice: Advice
     # What the advised guess would have left; None if the secret or that number is unknown.
     advice_after: int | None
-    contradicts: list[int]  # The earlier rows that had ruled this guess out as the secret.
+    contradicts: list[int]  # The earlier rows that had ruled out this guess as the secret.
     skill: float  # How much the choice of guess shortened the expected game.
     luck: float  # How much the response then shortened it.
 
@@ -64,8 +63,7 @@ def review(match: Match, **options: Any) -> Review:
 
 def _row(match: Match, row: int, skill: float, luck: float) -> ReviewRow:
     before, secret = match.positions[row], match.known_secret
-    advice = advise(before, match.settings, match.tree, match.seed)
+    advice = advise(before, replace(match.settings, coach=False), match.tree, match.seed)
     advice_after = advice.parts.get(match.rules.compare(advice.guess, secret)) if secret else None
-    counts = before.remaining, match.remaining_after(row + 1)
-    contradicts = match.contradicted(row)
-    return ReviewRow(match.clues[row], *counts, advice, advice_after, contradicts, skill, luck)
+    after, contradicts = match.remaining_after(row + 1), match.contradicted(row)
+    return ReviewRow(match.clues[row], after, advice, advice_after, contradicts, skill, luck)

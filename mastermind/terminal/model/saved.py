@@ -1,10 +1,11 @@
-"""An unfinished game in a file of its own, which is locked while someone plays it."""
+"""A game in a file of its own, which is locked while someone plays it."""
 
 from __future__ import annotations
 
 import datetime
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,9 @@ from ...solver.position import Position
 from ...support.i18n import _
 from .match import Match, Mode, PuzzleRequest, State
 from .settings import Level, Settings
-from .stored import StoredFile
+from .stored import StoredFile, lock
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # Cached, as the game is saved after every move and a long list of codes is slow to convert.
 _rules_to_json = lru_cache(maxsize=1)(rules_to_json)
@@ -51,13 +52,15 @@ class StoredGame(msgspec.Struct, rename={"mode": "way"}):
     aided: bool
     held: list[int]
     crossed: list[int]
+    over: bool = False
 
     @property
     def request(self) -> PuzzleRequest | None:
         return PuzzleRequest(self.level, self.clues_asked) if self.mode is Mode.PUZZLE else None
 
     def has_rules(self, rules: Rules) -> bool:
-        return self.rules == _rules_to_json(rules)
+        ignored = {"guesses": None} if self.mode is Mode.ASSIST else {}  # It adds the words played.
+        return self.rules | ignored == _rules_to_json(rules) | ignored
 
 
 Fits = Callable[[StoredGame], bool]
@@ -71,8 +74,8 @@ class SavedGame:
 
     def __init__(self, path: Path) -> None:
         self.file = StoredFile(path, FORMAT_VERSION)
-        self._holding = ExitStack()
-        self._holding.enter_context(self.file.lock(0))
+        self._lock = lock(path, 0)
+        self._lock.acquire()
 
     def read(self, settings: Settings, fits: Fits) -> Match | None:
         """Return the game if `fits` accepts it. `settings` supplies what is not stored."""
@@ -83,15 +86,14 @@ class SavedGame:
 
     def release(self) -> None:
         """Unlock the game. If its file is gone, delete the lock file too."""
-        self._holding.close()
+        self._lock.release()
         if not self.file.path.exists():
             with suppress(OSError):
                 self.file.path.with_suffix(".lock").unlink()
 
-    def remove(self) -> None:
+    def delete(self) -> None:
         with suppress(OSError):
             self.file.path.unlink()
-        self.release()
 
 
 def clues_to_json(clues: Iterable[Clue]) -> list[dict[str, Any]]:
@@ -118,10 +120,13 @@ def _to_json(match: Match) -> dict[str, Any]:
         "aided": match.aided,
         "held": sorted(match.held),
         "crossed": sorted(match.crossed),
+        "over": match.is_over,
     }
 
 
 def _from_json(name: str, settings: Settings, fits: Fits, stored: dict[str, Any]) -> Match | None:
+    if stored.get("way") == "solve":  # In versions 1 and 2, this was ASSIST with no other guesses.
+        stored["way"] = Mode.ASSIST
     game = msgspec.convert(stored, StoredGame)
     game.coach |= settings.coach
     # Reading a file must never import a module. So a `module:name` algorithm is not restored from
@@ -148,20 +153,22 @@ def _from_json(name: str, settings: Settings, fits: Fits, stored: dict[str, Any]
     if game.secret is not None and game.mode.hides_secret:
         match = match.with_secret(Code(game.secret))
     match = match.with_clues([(Code(clue.guess), clue.response) for clue in game.clues])
-    _check_unfinished(match)
+    match = replace(match, resigned=game.over and not match.is_over)
+    _check(match, game.over)
     return match
 
 
-def _check_unfinished(match: Match) -> None:
-    """Raise a ValueError unless the fields of a game agree, and the game can go on."""
+def _check(match: Match, is_over: bool) -> None:
+    """Raise a ValueError unless the fields of a game agree."""
     mode, secret = match.mode, match.secret
-    is_open = match.state is State.PLAYING or (mode.takes_responses and not match.is_over)
     is_right = {
         "secret": secret is not None or mode is Mode.ADVERSARY or mode.takes_responses,
         "day": match.day is not None or mode is not Mode.DAILY,
         "revealed": 0 <= match.revealed < match.rules.slots,
         "wrong_answers": all(map(match.mistakes, match.wrong_answers)),
-        "clues": is_open and match.rows_left >= 0 and not (secret and match.mistakes(secret)),
+        "clues": match.rows_left >= 0 and not (secret and match.mistakes(secret)),
+        "way": match.state is not State.CONTRADICTION or mode.takes_responses,
+        "over": match.is_over == is_over,
     }
     for name in is_right:
         if not is_right[name]:

@@ -16,7 +16,7 @@ from ...solver.algorithms import resolve
 from ...solver.puzzle import LEVELS
 from ...support.i18n import _
 from .languages import LANGUAGES
-from .outline import outline_of
+from .outline import has_tiles, outline_of
 from .stored import StoredFile, reason
 
 FORMAT_VERSION = 3
@@ -60,8 +60,8 @@ class Settings:
 
     def changed(self, **changes: Any) -> Settings:
         """Apply `changes`. Rows that are the board's default become the default of a new board."""
-        if "rules" in changes and self.rows == default_rows(self.rules):
-            changes.setdefault("rows", default_rows(changes["rules"]))
+        if "rules" in changes and self.rows == usual_rows(self.rules):
+            changes.setdefault("rows", usual_rows(changes["rules"]))
         return replace(self, **changes)
 
     def updated(self, **changes: Any) -> Settings:
@@ -74,6 +74,11 @@ class Settings:
 
 # What the file holds besides the rules.
 _PREFERENCES = [each.name for each in fields(Settings) if each.name not in ("rules", "time_limit")]
+
+
+def usual_rows(rules: Rules) -> int:
+    """Words of five letters get six rows, as in Wordle."""
+    return 6 if has_tiles(rules) and rules.slots == 5 else default_rows(rules)
 
 
 def default_algorithm(rules: Rules) -> str:
@@ -101,31 +106,23 @@ class SettingsFile:
 
         Only the differences are stored, so that a flag given for one run does not become permanent.
         """
-        names = [setting.name for setting in fields(Settings)]
-        changes = {n: getattr(after, n) for n in names if getattr(after, n) != getattr(before, n)}
+        changes = {name: new for name, new in vars(after).items() if new != getattr(before, name)}
         if not changes:
             return ""
-        if after.rows != before.updated(rules=after.rules).rows:  # They did not follow the board.
+        if after.rows == before.updated(rules=after.rules).rows:  # They only followed the board.
+            changes.pop("rows", None)
+        else:
             changes["rows"] = after.rows
-        if "algorithm" in changes:  # Only the default needs a mark to show that it was chosen.
-            changes["keep_algorithm"] = (
-                bool(after.rules.weights) and after.algorithm == DEFAULT_ALGORITHM
-            )
         try:
-            return self._store(changes, after)
+            with suppress(ValueError):  # Another process may have changed the file.
+                self.settings = self._file.read(_from_json) or self.settings
+            if outline_of(after.rules).digest not in ("", outline_of(self.settings.rules).digest):
+                changes.pop("rules", None)  # Only a flag can have given these lists.
+            self.settings = self.settings.updated(**changes)
+            return self._file.write(_to_json(self.settings))
         except (OSError, ValueError) as error:
             message = _("The settings are not saved in {path}: {reason}")
             return message.format(path=self._file.path, reason=reason(error))
-
-    def _store(self, changes: dict[str, Any], after: Settings) -> str:
-        with suppress(ValueError):  # Another process may have changed the file.
-            self.settings = self._file.read(_from_json) or self.settings
-        try:
-            self.settings = self.settings.changed(**changes)
-        except ValueError:  # The stored rules and algorithm do not go with the changes.
-            both = {"rules": after.rules, "algorithm": after.algorithm}
-            self.settings = self.settings.updated(**{**changes, **both})
-        return self._file.write(_to_json(self.settings))
 
 
 def default_path() -> Path:

@@ -11,15 +11,18 @@ from ...support.escaping import printable
 from ...support.i18n import _
 from . import wording
 from .match import Match, Mode, State
-from .outline import outline_of, scoring_of
+from .outline import has_tiles, outline_of, scoring_of
+from .settings import usual_rows
 
 SIGNS = "·○●"  # For the symbols 0, 1 and 2 of `Scoring.symbols`.
+TILES = "⬛🟨🟩"  # The same in a word game.
 
 
 def share_lines(match: Match) -> list[str]:
     """Return lines with the command that starts the same game, if a seed determines this game."""
     if match.mode is Mode.BREAK:
         command = ["play", *_board_flags(match.rules)]
+        command += [] if match.rows == usual_rows(match.rules) else ["--rows", str(match.rows)]
     elif match.request:
         command = ["puzzle", *_board_flags(match.rules)]
         for name, value in match.request._asdict().items():
@@ -30,10 +33,13 @@ def share_lines(match: Match) -> list[str]:
     return ["", _("To share this game:"), printable(text)]
 
 
-def daily_result(match: Match, signs: str = SIGNS) -> list[str]:
-    """Summarize a daily game by its responses alone, so that no color is given away."""
+def result_lines(match: Match, ascii_only: bool = False) -> list[str]:
+    """Summarize a game by its responses alone, so that no color is given away."""
     score = len(match.clues) if match.state is State.BROKEN else "X"
-    headline = f"Mastermind {match.day} {score}/{match.rows}"
+    headline = " ".join(
+        ["Mastermind", *[str(match.day)] * bool(match.day), f"{score}/{match.rows}"]
+    )
+    signs = ".-+" if ascii_only else TILES if has_tiles(match.rules) else SIGNS
     scoring, slots = scoring_of(match.rules), match.rules.slots
     rows = (scoring.symbols(response, slots) for _guess, response in match.clues)
     return [

@@ -51,14 +51,14 @@ class StoredFile:
             self.is_damaged = not self._is_newer
             raise ValueError(error) from None
 
-    def write(self, fields: object) -> str:
-        """Replace the file with a dict or a Struct. Return a notice if a damaged one is renamed."""
+    def write(self, fields: dict[str, Any]) -> str:
+        """Replace the file. Return a notice if a damaged one is renamed, and otherwise ""."""
         self._refuse_newer()
         self.path.parent.mkdir(parents=True, exist_ok=True)
         remove_old_drafts(self.path.parent)
         notice = self.move_aside() if self.is_damaged and self.path.is_file() else ""
         document = {"version": self._version, **msgspec.to_builtins(fields)}
-        lines = (f"  {json.dumps(name)}: {_dumps(value)}" for name, value in document.items())
+        lines = (f"  {json.dumps(name)}: {json.dumps(value)}" for name, value in document.items())
         with atomic_write(self.path) as file:
             file.write("{\n" + ",\n".join(lines) + "\n}\n")
         return notice
@@ -70,13 +70,6 @@ class StoredFile:
         self.is_damaged = False
         return _("The damaged file is kept as {path}.").format(path=kept)
 
-    def lock(self, seconds: float) -> BaseFileLock:
-        """Return a lock against other processes. It raises TimeoutError after `seconds`."""
-        from filelock import FileLock
-
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        return FileLock(self.path.with_suffix(".lock"), timeout=seconds, thread_local=False)
-
     def _document(self) -> dict[str, Any]:
         stored: Any = None
         status = self.path.stat()
@@ -84,8 +77,7 @@ class StoredFile:
             raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
         if stat.S_ISREG(status.st_mode):
             # msgspec's own parser refuses the lone surrogates that a color's name can have.
-            # Calling a Python hook lets other threads run while a long file is parsed.
-            stored = json.loads(retrying(self.path.read_bytes), object_hook=lambda fields: fields)
+            stored = json.loads(retrying(self.path.read_bytes))
         if not isinstance(stored, dict) or type(stored.get("version")) is not int:
             raise ValueError(_("it is not a file of this game"))
         self._is_newer = stored["version"] > self._version
@@ -97,9 +89,12 @@ class StoredFile:
             raise ValueError(_("it comes from a newer version of the game"))
 
 
-def _dumps(value: Any) -> str:
-    """Return `json.dumps(value)`, letting other threads run between the items of a list."""
-    return f"[{', '.join(map(json.dumps, value))}]" if type(value) is list else json.dumps(value)
+def lock(path: Path, seconds: float) -> BaseFileLock:
+    """Return a lock on a file against other processes. It raises TimeoutError after `seconds`."""
+    from filelock import FileLock
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(path.with_suffix(".lock"), timeout=seconds, thread_local=False)
 
 
 def reason(error: Exception) -> object:
@@ -111,7 +106,7 @@ def unreadable_warning(path: Path, error: Exception) -> str:
     return _("{path} cannot be read: {reason}").format(path=path, reason=reason(error))
 
 
-def unsaved_warning(path: Path | None, error: Exception) -> str:
+def unsaved_warning(path: Path, error: Exception) -> str:
     return _("The game is not saved in {path}: {reason}").format(path=path, reason=reason(error))
 
 

@@ -8,9 +8,10 @@ from ...rules.code import Clue, Code, Response
 from ...rules.codec import MAX_CODES, peg_gap
 from ...rules.guesses import allowed_guesses
 from ...rules.large import Estimate
-from ...rules.rules import PRESETS, Rules
+from ...rules.rules import PRESETS, Rules, codec_of
 from ...rules.scoring import SCORINGS
 from ...solver.contradiction import Unlisted
+from ...solver.likeliest import likeliest
 from ...solver.possibilities import Suspects
 from ...support.escaping import printable
 from ...support.i18n import _, grouped, ngettext
@@ -20,30 +21,31 @@ from .outline import Outline, is_large, outline_of, scoring_of
 from .settings import Settings
 
 MARK_SIGNS = ((" ", " "), ("(", ")"), ("[", "]"))  # Around a peg marked 0, 1 or 2.
-_MOST_RESPONSES_SHOWN = 15  # With a mark for each slot, hundreds of responses may fit.
+_MOST_RESPONSES_SHOWN = 4  # With a mark for each slot, hundreds of responses may fit.
+_FEW = 12  # So few possibilities are listed with a suggestion.
 _MOST_CODES_IN_PANEL = 5
 
 
-def mode_name(mode: Mode) -> str:
+def modes() -> dict[Mode, tuple[str, str]]:
+    """Return the name of each mode, and a line that explains it."""
     return {
-        Mode.BREAK: _("Break the computer's code"),
-        Mode.FRIEND: _("Break a friend's code"),
-        Mode.SOLVE: _("The computer breaks your code: you respond"),
-        Mode.WATCH: _("The computer breaks your code: it scores itself"),
-        Mode.ASSIST: _("Get help at a real board"),
-        Mode.DAILY: _("Break today's code"),
-        Mode.ADVERSARY: _("Beat the adversary"),
-        Mode.PUZZLE: _("Solve a puzzle"),
-    }[mode]
-
-
-def mode_help(mode: Mode) -> str:
-    """Say what is special about a mode, or return ""."""
-    return {
-        Mode.DAILY: _("Everyone gets the same code today."),
-        Mode.ADVERSARY: _("I hold no secret: I give the response that leaves the most."),
-        Mode.PUZZLE: _("Exactly one code fits all these clues. Which?"),
-    }.get(mode, "")
+        Mode.BREAK: (
+            _("Break the computer's code"),
+            _("The classic game. Each response shows how close your guess is."),
+        ),
+        Mode.DAILY: (_("Break today's code"), _("Everyone gets the same code today.")),
+        Mode.ADVERSARY: (
+            _("Beat the adversary"),
+            _("I hold no secret: I give the response that leaves the most."),
+        ),
+        Mode.PUZZLE: (_("Solve a puzzle"), _("Exactly one code fits all the clues. Which?")),
+        Mode.FRIEND: (_("Play with a friend"), _("One types a secret, and the other breaks it.")),
+        Mode.ASSIST: (
+            _("Get help with another game"),
+            _("I suggest guesses for a real board, or for a code in your head."),
+        ),
+        Mode.WATCH: (_("Watch the computer"), _("Type a secret, and see how I break it.")),
+    }
 
 
 def level_name(level: str | None) -> str:
@@ -54,16 +56,7 @@ def level_name(level: str | None) -> str:
 def match_name(match: Match) -> str:
     level = match.request and match.request.level
     detail = level_name(level) if level else match.day
-    return mode_name(match.mode) + (f": {detail}" if detail else "")
-
-
-def strategy_name(match: Match) -> str:
-    """Name the source of the computer's guesses."""
-    return _("Tree") if match.tree else match.settings.algorithm
-
-
-def coach_text(settings: Settings) -> str:
-    return _("Coach") + ": " + yes_or_no(settings.coach)
+    return modes()[match.mode][0] + (f": {detail}" if detail else "")
 
 
 def preset_name(rules: Rules) -> str | None:
@@ -97,10 +90,6 @@ def rows_text(rows: Iterable[int]) -> str:
     """Name rows for the player, who counts from 1. `rows` are counted from 0."""
     listed = [str(row + 1) for row in rows]
     return (_("row {row}") if len(listed) == 1 else _("rows {row}")).format(row=", ".join(listed))
-
-
-def yes_or_no(value: bool) -> str:
-    return _("yes") if value else _("no")
 
 
 def sentence(error: object) -> str:
@@ -175,9 +164,20 @@ def outline_text(board: Outline) -> str:
     return ", ".join(parts)
 
 
-def rules_help(rules: Rules) -> list[str]:
+def example_guess(rules: Rules) -> Code:
+    """Return an allowed guess, to show how one is typed."""
+    return codec_of(rules).decode(codec_of(rules).usual_opening)
+
+
+def rules_help(settings: Settings) -> list[str]:
     """Return the lines of the help page that explain the rules."""
-    board = outline_of(rules)
+    rules, board = settings.rules, outline_of(settings.rules)
+    guess, secret = example_guess(rules), rules.code_at(rules.size // 25)
+    example = _("If the secret is {secret}, the guess {guess} gets {response}.").format(
+        secret=code_text(secret, settings),
+        guess=code_text(guess, settings),
+        response=response_text(rules.compare(guess, secret), rules),
+    )
     if board.words:
         aim = [_("Find the secret word before the rows run out.")]
     else:
@@ -189,7 +189,7 @@ def rules_help(rules: Rules) -> list[str]:
     if board.hard:
         limits.append(_("Hard mode: a guess must keep the right pegs and use the misplaced ones."))
     paragraphs = [" ".join(sentences) for sentences in (aim, limits) if sentences]
-    return paragraphs + scoring_of(rules).explanation()
+    return paragraphs + scoring_of(rules).explanation() + [example]
 
 
 def reasons(advice: Advice, match_has_tree: bool = False) -> list[str]:
@@ -245,10 +245,14 @@ def advice_lines(match: Match) -> list[str]:
     """Present a hint, a suggestion or the computer's own guess."""
     assert match.advice is not None
     guess, has_tree = code_text(match.advice.guess, match.settings), match.tree is not None
-    if match.mode in (Mode.SOLVE, Mode.WATCH):
+    if match.mode is Mode.WATCH:
         return [_("My guess: {guess}").format(guess=guess), *caveats(match.advice, has_tree)]
     opening = _("Hint: {guess}") if match.mode.hides_secret else _("Suggestion: {guess}")
-    return [opening.format(guess=guess), *reasons(match.advice, has_tree)]
+    lines = [opening.format(guess=guess), *reasons(match.advice, has_tree)]
+    if match.mode is Mode.ASSIST and 1 < match.remaining <= _FEW and match.position.counted:
+        codes = (code_text(code, match.settings) for code, _p in likeliest(match.position, _FEW))
+        lines.append(_("Still possible: {codes}").format(codes=", ".join(codes)))
+    return lines
 
 
 def revealed_text(match: Match, slot: int) -> str:
@@ -363,7 +367,7 @@ def resume_lines(match: Match) -> list[str]:
 
 def outcome_lines(match: Match) -> list[str]:
     """Say how a finished game ended."""
-    count, computer = len(match.clues), match.mode in (Mode.SOLVE, Mode.WATCH)
+    count, computer = len(match.clues), match.mode is Mode.WATCH
     if match.state is State.BROKEN and match.mode is Mode.PUZZLE:
         count = len(match.wrong_answers) + 1
         line = ngettext(

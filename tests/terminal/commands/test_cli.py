@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from mastermind.terminal.commands import commands
+from mastermind.terminal.commands import games as commands
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,12 @@
 """Words that were played elsewhere, but that the list of `--words` lacks.
 
-Without `--guesses`, nothing says which other words the real game accepts. A word that was played
-there is evidently one of them, so it is added to the rules.
+A word that the real game accepted is evidently allowed, so it is added to the rules.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from string import ascii_lowercase
 from typing import Any
 
@@ -15,13 +14,10 @@ from ...rules.code import Code
 from ...rules.rules import MAX_COLORS, Rules
 from ...support.i18n import _
 from ...text.strings import is_turkish, lowered, plain
-from ..console.prompts import warn
 
 
-def open_to_words(rules: Rules, flags: dict[str, Any], texts: Iterable[str]) -> Rules:
-    """Return rules under which to parse `texts`: with no lists, if the flags allow any word."""
-    if flags["words"] is None or flags["guesses"] is not None or flags.get("tree_path"):
-        return rules
+def open_to_words(rules: Rules, texts: Iterable[str] = ()) -> Rules:
+    """Return rules with no lists, under which to parse any word in `texts`."""
     letters = "".join(rules.colors)
     text = lowered(plain(" ".join(texts)), is_turkish(letters)).replace("ς", "σ")
     if any(map(str.isalpha, letters)):
@@ -29,7 +25,12 @@ def open_to_words(rules: Rules, flags: dict[str, Any], texts: Iterable[str]) -> 
     return Rules(rules.slots, [*dict.fromkeys(letters)][:MAX_COLORS], scoring=rules.scoring)
 
 
-def with_words(rules: Rules, guesses: Iterable[Code], secrets: Iterable[Code]) -> Rules:
+def with_words(
+    rules: Rules,
+    guesses: Iterable[Code],
+    secrets: Iterable[Code],
+    warn: Callable[[str], object] = str,
+) -> Rules:
     """Return word rules that also allow these guesses and secrets, and name the new ones."""
     new_guesses, new_secrets = _unlisted(rules, guesses), _unlisted(rules, secrets)
     if not (new := [*dict.fromkeys(new_guesses + new_secrets)]):

@@ -1,0 +1,64 @@
+"""The dialogs that only show something: the help, the review and the statistics."""
+
+from __future__ import annotations
+
+from rich.table import Table
+from rich.text import Text
+from textual.containers import VerticalScroll
+from textual.widgets import DataTable, Static
+
+from ...support.i18n import _
+from ..model import reports, wording
+from ..model.history import GroupStats
+from ..model.match import Match, Mode
+from ..model.moves import MOVES
+from ..model.review import Review
+from ..model.settings import Settings
+from .dialogs import Dialog, Pane
+from .tiles import ACCENT, COACH, FAINT, clickable
+
+_BAR = "■"
+
+
+def help_page(settings: Settings, mode: Mode) -> Dialog[str]:
+    """A click on a key closes the page with that key, which a browser may keep for itself."""
+    keys = Table.grid(padding=(0, 2))
+    keys.add_column(style=ACCENT, no_wrap=True)
+    keys.add_row("← → ↑ ↓", _("move within the row, and change a peg"))
+    entries = {f"ctrl+{MOVES[move].key}": _(MOVES[move].help) for move in mode.moves}
+    entries |= {"ctrl+n": _("start a new game"), "ctrl+s": _("change the settings")}
+    for key, text in (entries | {"f2": _("show your statistics"), "ctrl+q": _("leave")}).items():
+        keys.add_row(key.title(), clickable(Text(text), f"finish('{key}')"))
+    lines = [*wording.rules_help(settings), ""]
+    lines += [
+        _("Left counts the codes that still fit."),
+        _("^ means Ctrl. You can also click what is shown."),
+        "",
+    ]
+    if settings.coach:
+        lines.insert(-2, _("Cost is how many guesses longer a guess makes the game, on average."))
+    return Dialog(_("Help"), VerticalScroll(Static(Text("\n".join(lines))), Pane(keys)))
+
+
+def review_page(match: Match, review: Review) -> Dialog[str]:
+    table: DataTable[Text] = DataTable(show_cursor=False, cell_padding=1)
+    headings, *rows = (list(map(Text, cells)) for cells in reports.review_table(match, review))
+    table.add_columns(*headings)
+    table.add_rows(rows)
+    summary, notes = reports.review_summary(match, review), reports.review_notes(match, review)
+    note = Text.assemble(("\n".join(summary), "bold"), "\n", ("\n".join(notes), FAINT))
+    page: Dialog[str] = Dialog(
+        _("Review"), VerticalScroll(table, Static(note, classes="note"), can_focus=False)
+    )
+    page.add_class("wide")
+    return page
+
+
+def statistics_page(all_stats: list[GroupStats]) -> Dialog[str]:
+    body = Text("\n\n").join(
+        Text("\n").join([Text(heading, ACCENT), *map(Text, lines)])
+        for heading, *lines in reports.statistics_sections(all_stats, _BAR)
+    )
+    body.highlight_regex(f"{_BAR}+", COACH)
+    note = Text("\n".join(reports.statistics_notes(all_stats)), FAINT)
+    return Dialog(_("Your statistics"), VerticalScroll(Static(body), Static(note, classes="note")))
