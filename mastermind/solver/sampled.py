@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, NoReturn, Self
 
 from .. import _core
@@ -25,6 +26,7 @@ _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is
 _DRAWN_AT_ONCE = 500  # codes, between two looks at the clock
 _SUSPECT_SAMPLE = 200  # the codes drawn to find the responses that would fit in a row
 _MOST_SUSPECTS = 500  # the rows that are tried
+_FEW_ROWS = 24  # more are first ruled out by halves, since each try simplifies all the clues
 
 
 class NotFoundError(ValueError):
@@ -179,9 +181,23 @@ class SampledPossibilities(Possibilities):
         codec, clues, suspects = self.codec, [*self.clues, *more], {}
         wrong = [row for row, (guess, said) in enumerate(clues) if codec.objection(said, guess)]
         work = FINDING_WORK // 10 // len(clues)
-        for row in wrong[:1] or range(min(len(clues), _MOST_SUSPECTS)):
-            others = SampledPossibilities(self.rules).narrow(clues[:row] + clues[row + 1 :])
-            if len(wrong) <= 1 and (codes := others._try_to_draw(_SUSPECT_SAMPLE, work, 0)[0]):
+
+        def without(rows: range, count: int) -> tuple[list[int], bool]:
+            others = [*clues[: rows.start], *clues[rows.stop :]]
+            return SampledPossibilities(self.rules).narrow(others)._try_to_draw(count, work, 0)[:2]
+
+        def doubtful(rows: range) -> Iterator[int]:
+            """Leave out each half without which the other clues still contradict each other."""
+            if len(rows) <= _FEW_ROWS:
+                yield from rows
+                return
+            for half in rows[: len(rows) // 2], rows[len(rows) // 2 :]:
+                _codes, is_contradictory = without(half, 1)
+                if not is_contradictory:
+                    yield from doubtful(half)
+
+        for row in wrong[:1] or islice(doubtful(range(len(clues))), _MOST_SUSPECTS):
+            if len(wrong) <= 1 and (codes := without(range(row, row + 1), _SUSPECT_SAMPLE)[0]):
                 indices = {codec.board.respond(clues[row][0], code) for code in codes}
                 suspects[row] = [codec.responses[index] for index in sorted(indices)]
         return suspects, clues[wrong[0] if wrong else max(suspects, default=-1)]

@@ -5,7 +5,7 @@ import random
 import pytest
 import reference
 
-from mastermind import ContradictionError, Position, Rules, parse_clues
+from mastermind import ContradictionError, Position, Rules, _core, parse_clues
 from mastermind.rules import codec
 from mastermind.solver import sampled
 
@@ -92,6 +92,18 @@ def test_similar_clues_that_disagree_are_a_proven_contradiction(little_work, sec
     with pytest.raises(ContradictionError) as raised:
         Position(rules, parse_clues(f"abcdefghijklmnopqrst=2,10\n{second}", rules))
     assert (2, 10) in raised.value.suspects[1]
+
+
+def test_the_one_false_clue_among_hundreds_is_found_in_few_searches(monkeypatch):
+    rules, searches, sampler = Rules(20, 40), [], _core.Sampler
+    monkeypatch.setattr(_core, "Sampler", lambda *given: searches.append(1) or sampler(*given))
+    clues = similar_clues(rules, seed=1, count=600)
+    guess, (blacks, whites) = clues[550]
+    clues[550] = guess, (blacks + 3, whites)
+    with pytest.raises(ContradictionError) as raised:
+        Position(rules, clues)
+    assert raised.value.suspects == {550: [(blacks, whites)]}
+    assert len(searches) < 50
 
 
 @pytest.mark.parametrize("board", SMALL, ids=str)
