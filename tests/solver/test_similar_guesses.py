@@ -1,5 +1,6 @@
 """Boards too large to count, with guesses that resemble one another, as a person's do."""
 
+import math
 import random
 
 import pytest
@@ -92,6 +93,18 @@ def test_similar_clues_that_disagree_are_a_proven_contradiction(little_work, sec
     with pytest.raises(ContradictionError) as raised:
         Position(rules, parse_clues(f"abcdefghijklmnopqrst=2,10\n{second}", rules))
     assert (2, 10) in raised.value.suspects[1]
+
+
+@pytest.mark.parametrize("scoring", ["pegs", "blacks"])
+def test_guesses_of_one_color_give_the_count_of_each(little_work, scoring):
+    rules = Rules(16, 10, scoring=scoring)
+    counts = dict(zip("abcdefghij", [2, 1, 3, 0, 2, 2, 1, 2, 1, 2], strict=True))
+    clues = [(color * 16, (count, 0)) for color, count in counts.items()]
+    orders = math.factorial(16) // math.prod(map(math.factorial, counts.values()))
+    assert orders / 1.5 < Position(rules, clues).remaining < orders * 1.5
+    for miscount in 1, 3:
+        with pytest.raises(ContradictionError):
+            Position(rules, [*clues[:-1], ("j" * 16, (miscount, 0))])
 
 
 def test_the_one_false_clue_among_hundreds_is_found_in_few_searches(monkeypatch):

@@ -9,8 +9,6 @@
 // added to anything in floating point, which a compiler could fuse into one operation.
 #pragma once
 
-#include <optional>
-
 #include "platform/random.hpp"
 #include "sampling/complete.hpp"
 

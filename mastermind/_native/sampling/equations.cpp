@@ -1,6 +1,7 @@
 // Turns the clues of each scoring into equations.
 #include "sampling/equations.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace mm::sampling {
@@ -15,7 +16,9 @@ Equations::Equations(int slot_count, int color_count, bool repeats, const Scorin
             while (peg_response(slots, blacks, 0) > response) --blacks;
             add_counts(guess, blacks, blacks + response - peg_response(slots, blacks, 0));
         } else if (scoring.fast_path == FastPath::BLACKS_ONLY) {
-            add_counts(guess, response, UNKNOWN_TOTAL);
+            // A guess of one color would get no whites. Its total shows at once if the colors do not add up.
+            const bool has_one_color = std::count(guess.begin(), guess.begin() + slots, guess[0]) == slots;
+            add_counts(guess, response, has_one_color ? int(response) : UNKNOWN_TOTAL);
         } else if (scoring.fast_path == FastPath::WORDLE_MARKS) {
             add_marks(guess, response);
         } else {
