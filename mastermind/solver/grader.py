@@ -2,7 +2,8 @@
 
 Par is the mean of the games that a real strategy plays against all the possibilities. So it is
 never below the true optimum. The strategy is `optimal` if that finishes, else `lookahead`, else
-`entropy`. If even that would take too long, there is no estimate.
+`entropy`, which on a large position sees only a sample. If even that would take too long, there is
+no estimate.
 
 The work of a search depends on its threads and on what its cache holds. So a search whose work is
 counted runs on one thread with an empty cache, and whether it finishes depends only on its clues.
@@ -15,7 +16,7 @@ from __future__ import annotations
 import math
 import time
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, suppress
 from typing import Any, NamedTuple
 
@@ -37,13 +38,18 @@ _COUNTED_MEMORY = 4 * 10**8  # the same on every machine, since it decides which
 # Larger jobs are not begun. They are counted in pairs: possibilities times allowed guesses.
 _OPTIMAL_PAIRS, _LOOKAHEAD_PAIRS = 26 * 10**6, 2 * 10**9
 _FEW = 100  # possibilities, for which both are tried on any board
-_ENTROPY_PAIRS, _STANDARD_ENTROPY_PAIRS = 2 * 10**10, 10**12  # these two only without a time limit
 _ENTROPY_POSSIBILITIES = 10**7  # this bounds the memory of its tree
+
+# The work of `entropy` is not counted. Without a time limit, these keep it to about a second.
+_ENTROPY_PAIRS, _STANDARD_ENTROPY_PAIRS = 2 * 10**10, 10**11
+_FEW_SLOTS = 7  # with more, the time for a pair grows with about the fifth power of the slots
+_SAMPLED_SIZE = 12 * 10**6  # possibilities times slots or colors, since either lengthens a game
 
 _QUICK_PAIRS = 2 * 10**6  # `entropy` takes milliseconds up to here, so the time limit is waived
 _SHARE = 0.6  # of the time left that one step may use, so that the next has some too
 
 ENTROPY, OPTIMAL = Measure("entropy"), Optimal()
+_SAMPLED = Measure("entropy", possible_only=True, sample=200)  # whose time ignores the guesses
 
 
 class Verdict(NamedTuple):
@@ -99,7 +105,7 @@ class Grader:
         self, left: Possibilities, guess: int | None, workers: int | None = None
     ) -> Verdict | None:
         """Grade `guess`, or the best guess if that is None. Return None if there is no estimate."""
-        if self.codec.is_large or not self._may_estimate(left):
+        if self.codec.is_large or left.size > _ENTROPY_POSSIBILITIES:
             return None
         return _Grading(self, left, worker_count(workers)).verdict(guess)
 
@@ -113,15 +119,6 @@ class Grader:
             self._searches.setdefault(strategy, make_chooser(strategy, self.codec))
         return self._searches[strategy]
 
-    def _may_estimate(self, left: Possibilities) -> bool:
-        codec, size = self.codec, left.size
-        limit = _STANDARD_ENTROPY_PAIRS if codec.is_standard else _ENTROPY_PAIRS
-        if codec.hard and codec.guesses.spans_board:  # a kept peg leaves its slot no choice
-            kept = {slot for _, marks in left.clues for slot, m in enumerate(marks) if m == RIGHT}
-            limit *= len(codec.colors) ** len(kept)
-        is_bounded = self.seconds is not None or size * codec.guess_count(size) <= limit
-        return size <= _ENTROPY_POSSIBILITIES and is_bounded
-
 
 class _Grading:
     """The work on one grade, whose clock starts when it is made."""
@@ -131,18 +128,35 @@ class _Grading:
         self._key = left.clues, left.size  # a user may have replaced the possibilities
         self._is_start = self._key == ((), grader.rules.size)
         self._pairs = left.size * left.codec.guess_count(left.size)
+        self._slowness = max(left.codec.slots / _FEW_SLOTS, 1) ** 5
         self._deadline = deadline_after(grader.seconds)
 
     def verdict(self, guess: int | None) -> Verdict | None:
         is_timed = self._grader.seconds is not None and self._pairs > _QUICK_PAIRS
         if is_timed and not self._compare(guess, ENTROPY, ENTROPY):  # to have one to fall back on
             return None
-        middle = (Lookahead(1), ENTROPY) if self._grader.counts_work else (Lookahead(), Lookahead())
-        choices = (OPTIMAL, OPTIMAL), middle, (ENTROPY, ENTROPY)
-        return next(filter(None, (self._compare(guess, *choice) for choice in choices)), None)
+        return next(filter(None, (self._compare(guess, *pair) for pair in self._choices())), None)
 
     def is_proved(self) -> bool:
         return self._play(OPTIMAL, None) is not None
+
+    def _choices(self) -> Iterator[tuple[Strategy, Strategy]]:
+        """Yield the strategies that are worth trying, each with its follower. The best is first."""
+        grader, codec = self._grader, self._left.codec
+        yield OPTIMAL, OPTIMAL
+        if grader.seconds is not None or self._pairs * self._slowness <= self._entropy_pairs():
+            yield (Lookahead(1), ENTROPY) if grader.counts_work else (Lookahead(), Lookahead())
+            yield ENTROPY, ENTROPY
+        elif self._left.size * max(codec.slots, len(codec.colors)) <= _SAMPLED_SIZE:
+            yield _SAMPLED, _SAMPLED
+
+    def _entropy_pairs(self) -> int:
+        codec, clues = self._left.codec, self._left.clues
+        if codec.hard and codec.guesses.spans_board:  # a kept peg leaves its slot no choice
+            kept = {slot for _, marks in clues for slot, mark in enumerate(marks) if mark == RIGHT}
+            return int(_ENTROPY_PAIRS * len(codec.colors) ** len(kept))
+        is_quick = codec.is_standard and codec.slots <= _FEW_SLOTS
+        return _STANDARD_ENTROPY_PAIRS if is_quick else _ENTROPY_PAIRS
 
     def _compare(self, guess: int | None, strategy: Strategy, follower: Strategy) -> Verdict | None:
         """Take par and the best guess from `strategy`, and play `follower` after both guesses.
@@ -183,10 +197,13 @@ class _Grading:
     def _attempt(self, strategy: Strategy, opening: int | None) -> _Play | None:
         grader, left = self._grader, self._left
         most_pairs = _OPTIMAL_PAIRS if strategy is OPTIMAL else _LOOKAHEAD_PAIRS
-        if strategy is not ENTROPY and left.size > _FEW and self._pairs > most_pairs:
+        is_deep = not isinstance(strategy, Measure)
+        if is_deep and left.size > _FEW and self._pairs > most_pairs:
             return None
-        if strategy is not ENTROPY and grader.counts_work and not grader.is_start_proved:
-            most_codes = _OPTIMAL_CODES if strategy is OPTIMAL else _LOOKAHEAD_CODES
+        if is_deep and grader.counts_work and not grader.is_start_proved:
+            most_codes = (
+                _OPTIMAL_CODES if strategy is OPTIMAL else _LOOKAHEAD_CODES / self._slowness
+            )
             with suppress(OutOfTime):
                 if self._is_start:
                     return self._solve(strategy, left, opening, _OPENING_WORK)
@@ -208,7 +225,7 @@ class _Grading:
             parts = (left.narrow([(opening, response)]) for response in left.parts(opening))
             total = sum(self._solve(strategy, part, None, work).total for part in parts)
             return _Play(left.weight + total, opening)
-        if strategy is ENTROPY:
+        if isinstance(strategy, Measure):
             with stopping_at(self._deadline if self._pairs > _QUICK_PAIRS else math.inf):
                 chooser = self._grader.chooser(strategy)
                 nodes = chooser.grow(left.core(), opening, None, self._workers)

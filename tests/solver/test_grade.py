@@ -4,6 +4,7 @@ import math
 import pickle
 import random
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 from reference import bits
 from strategies import any_position, any_rules
 
-from mastermind import Game, Lookahead, Position, Rules, build_tree
+from mastermind import Game, Lookahead, Measure, Position, Rules, build_tree, review
 from mastermind.solver import grader
 from mastermind.solver.algorithms import make_chooser
 
@@ -79,6 +80,31 @@ def test_an_estimate_is_the_mean_of_real_games():
         build_tree(Rules(6, 7), "entropy", "aabbcc"),
     )
     assert (grade.expected_guesses, grade.exact) == (tree.mean, False)
+
+
+@pytest.mark.parametrize(
+    ("rules", "clues", "guess"),
+    [
+        (Rules(17, 2, scoring="blacks"), [], "a" * 17),
+        (Rules(20, 2), [("a" * 10 + "b" * 10, (10, 8))], "ab" * 10),
+        (Rules(12, 3), [("aaaabbbbcccc", (6, 4))], "a" * 12),
+    ],
+    ids=["17x2", "20x2", "12x3"],
+)
+def test_a_grade_with_many_slots_does_not_stall(rules, clues, guess):
+    start = time.process_time()
+    grade = Position(rules, clues).grade(guess)
+    assert 4 < grade.expected_guesses < 12 and not grade.exact
+    assert time.process_time() - start < 10  # it takes under a second, and a full search minutes
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_sampled_estimate_is_the_mean_of_real_games(monkeypatch, workers):
+    monkeypatch.setattr(grader, "_STANDARD_ENTROPY_PAIRS", 0)
+    rules, sampled = Rules(5, 8), Measure("entropy", possible_only=True, sample=200)
+    (row,) = review(rules, [[("aaaaa", (5, 0))]], workers=workers).itertuples()
+    assert row.par == build_tree(rules, sampled).mean < 1.05 * 178_335 / 8**5
+    assert row.par - row.skill == pytest.approx(build_tree(rules, sampled, "aaaaa").mean)
 
 
 def test_par_is_that_of_a_lookahead_and_the_loss_that_of_entropy():
