@@ -109,6 +109,7 @@ def review(
     added = {name: values[places] for name, values in columns.items()}
     added["best_guess"] = code_column(codec, added["best_guess"])
     result = (frame.iloc[log.order[places]] if frame is games else log.to_frame()).assign(**added)
+    result.attrs.pop("skipped", None)  # of an earlier review
     if skip_bad:
         result.attrs["skipped"] = skipped
     return result

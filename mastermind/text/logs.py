@@ -29,8 +29,17 @@ _COUNTS = {"blacks": notations.BLACK_NAME, "whites": notations.WHITE_NAME}
 
 def read_log(text: str, report: Report) -> tuple[list[str], list[tuple[str, ...]]]:
     """Return the names of the columns, and the rows. `COLUMNS` get their usual names."""
+
+    def note(message: str) -> None:
+        if table.number != table.start:  # the header is no row that was lost
+            report(message)
+
     # As a sign, "#" starts a comment only at the start of a line. A cell of the user's may hold it.
-    table = Table(text, _OWN_NAMES | _NEEDED | _RESPONSE | _COUNTS, lambda line: False, "#", report)
+    columns = _OWN_NAMES | _NEEDED | _RESPONSE | _COUNTS
+    table = Table(text, columns, lambda line: False, "#", note, may_nest=True)
+    if not table.header and (table.is_json or text.lstrip().startswith(("{", "[{"))):
+        problem = "is no log" if table.is_json else "is damaged or cut off"
+        raise ValueError(f"this JSON {problem}; give an object with game and guess for each turn")
     if not table.header:
         raise ValueError(_("the log has no header such as game,guess,response"))
     with located(table):
@@ -44,6 +53,8 @@ def usual_names(header: Sequence[Any]) -> list[Any]:
     A name such as `score` or `hits` is the user's own, unless the log has no responses without it.
     """
     texts = [*map(str, header)]
+    if "best_guess" in texts:  # in a reviewed log, `exact` is not a name for the blacks
+        texts = ["" if text == "exact" else text for text in texts]
     found = named_columns(texts, _OWN_NAMES | _NEEDED)
     if not ({"response", "secret"} & set(found) or {"blacks", "whites"} <= set(found)):
         counts = named_columns(texts, _COUNTS)

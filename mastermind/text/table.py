@@ -10,7 +10,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import Any
 
 from ..support.i18n import _
@@ -39,6 +39,7 @@ class Table:
         is_row: Whether a line may hold data, and so is not surely a title.
         signs: The characters of the colors. They start a comment only before a space.
         report: Gets a note on each line that is skipped.
+        may_nest: Whether a JSON object may have nested values, whose cells then hold their JSON.
 
     Attributes:
         header: The cells of the header, or [] if the file has none.
@@ -55,9 +56,10 @@ class Table:
         is_row: Callable[[str], object],
         signs: str = "",
         report: Report = id,
+        may_nest: bool = False,
     ) -> None:
         text = text.strip("\ufeff\x1a")
-        json_lines = _json_lines(text)
+        json_lines = _json_lines(text, may_nest)
         self.is_json = bool(json_lines)
         self._lines = json_lines or re.split(r"\r\r?\n|[\r\n]", text)
         self._columns, self._signs, self._report = columns, signs, report
@@ -83,18 +85,12 @@ class Table:
 
     def lines(self) -> Iterator[str]:
         """Yield every line that is not empty, comments too."""
-        progress = Progress(len(self._lines))
-        for self.number, line in enumerate(self._lines, 1):  # noqa: B020
-            if line.strip().strip(EDGE):
-                yield line.strip("\ufeff ")
-            if not self.number % 4096:
-                progress.done = self.number
-                progress.report()
+        return _filled(self._all_lines())
 
     def rows(self) -> Iterator[list[str]]:
         """Yield the cells of each row: one for each cell of the header, if there is one."""
-        lines, width = self.lines(), len(self.header)
-        for line in lines:
+        lines, width = self._all_lines(), len(self.header)
+        for line in _filled(lines):
             if self.number <= self.start or self.is_comment(line):
                 self.skip(line)
                 continue
@@ -111,6 +107,14 @@ class Table:
     def skip(self, line: str) -> None:
         self.skipped[self.number] = line
         self._report(f"{self}: " + _("skipped: {text}").format(text=quote(line.strip())))
+
+    def _all_lines(self) -> Iterator[str]:
+        progress = Progress(len(self._lines))
+        for self.number, line in enumerate(self._lines, 1):  # noqa: B020
+            yield line
+            if not self.number % 4096:
+                progress.done = self.number
+                progress.report()
 
     def _take_header(self, line: str, is_below_row: bool) -> bool:
         cells = []
@@ -133,13 +137,7 @@ class Table:
         if not self.header:
             self.separator = _separator(line)
         if '"' in line:
-            lines = (re.sub(r'" +(?=[,;|\t])', '"', each) + "\n" for each in chain([line], more))
-            try:
-                cells = next(
-                    csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
-                )
-            except csv.Error:
-                raise ValueError(_("a quote here or above is not closed")) from None
+            cells = _quoted_cells(chain([line], more), self.separator)
         else:
             cells = line.split(self.separator.strip(" ") or None)  # as `csv` would, but faster
         cells = list(map(str.strip, cells))
@@ -166,6 +164,20 @@ def named_columns(header: Sequence[str], patterns: Mapping[str, str]) -> dict[st
     return columns
 
 
+def _filled(lines: Iterable[str]) -> Iterator[str]:
+    return (line.strip("\ufeff ") for line in lines if line.strip().strip(EDGE))
+
+
+def _quoted_cells(lines: Iterable[str], separator: str) -> list[str]:
+    """Read a row of CSV. If that fails, try again without the spaces that follow a quote."""
+    given, again = tee(line + "\n" for line in lines)
+    for attempt in given, (re.sub(r'" +(?=[,;|\t\n])', '"', line) for line in again):
+        with suppress(csv.Error):
+            rows = csv.reader(attempt, delimiter=separator, skipinitialspace=True, strict=True)
+            return next(rows)
+    raise ValueError(_("a quote here or above is not closed"))
+
+
 def _separator(line: str) -> str:
     for sign in "\t;|│, ":
         # In "crane 1,234" the comma belongs to the number.
@@ -181,19 +193,20 @@ def _column_name(cell: str) -> str:
     return " ".join(re.sub(filler, "", words).split()) or cell
 
 
-def _json_lines(text: str) -> list[str] | None:
+def _json_lines(text: str, may_nest: bool) -> list[str] | None:
     """Return the rows of JSON or JSON Lines as lines with tabs, or None for any other text."""
     if not re.match(r"\s*[\[{]", text):
         return None
-    for document in (text, f"[{','.join(filter(str.strip, text.splitlines()))}]"):
+    lines = filter(str.strip, re.split(r"[\r\n]", text))  # a string may hold other line breaks
+    for document in (text, f"[{','.join(lines)}]"):
         with suppress(json.JSONDecodeError, RecursionError):
             # An object becomes a tuple of pairs, which keeps a key that is given twice.
-            rows = _json_rows(json.loads(document, object_pairs_hook=tuple))
+            rows = _json_rows(json.loads(document, object_pairs_hook=tuple), may_nest)
             return ["\t".join(map(_json_cell, row)) for row in rows] or [""]
     return None
 
 
-def _json_rows(found: Any) -> Iterable[Iterable[Any]]:
+def _json_rows(found: Any, may_nest: bool) -> Iterable[Iterable[Any]]:
     if isinstance(found, tuple):
         if not any(isinstance(value, str | list) for _key, value in found):
             return found
@@ -201,12 +214,28 @@ def _json_rows(found: Any) -> Iterable[Iterable[Any]]:
     if not all(isinstance(item, tuple) for item in found):
         return (item if isinstance(item, list) else [item] for item in found)
     names = dict.fromkeys(name for item in found for name, _value in item)
-    return [names, *(map(dict(item).get, names) for item in found)]
+    rows = (map(dict(item).get, names) for item in found)
+    return [names, *(map(_flattened, row) if may_nest else row for row in rows)]
 
 
 def _json_cell(value: Any) -> str:
-    parts = value if isinstance(value, list) else [value]
-    if any(isinstance(part, list | tuple) for part in parts):
+    if _is_nested(value):
         raise ValueError(_("this JSON is nested too deeply for a table; give an array of rows"))
+    parts = value if isinstance(value, list) else [value]
     text = " ".join(str(part) for part in parts if part is not None)
     return '"' + text.replace('"', '""') + '"'
+
+
+def _is_nested(value: Any) -> bool:
+    parts = value if isinstance(value, list) else [value]
+    return any(isinstance(part, list | tuple) for part in parts)
+
+
+def _flattened(value: Any) -> Any:
+    return json.dumps(_with_dicts(value), ensure_ascii=False) if _is_nested(value) else value
+
+
+def _with_dicts(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return {key: _with_dicts(item) for key, item in value}
+    return [*map(_with_dicts, value)] if isinstance(value, list) else value

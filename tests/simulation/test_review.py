@@ -412,3 +412,11 @@ def test_a_forbidden_guess(guesses, message):
 def test_games_of_the_wrong_form(games, message):
     with pytest.raises((TypeError, ValueError), match=message):
         review(Rules(), games)
+
+
+def test_a_log_with_other_names_and_skipped_games_can_be_reviewed_again():
+    log = log_of("game word bulls cows / 1 aabb 4 0 / 2 aabb 3 1")
+    first = review(Rules(), log, skip_bad=True)
+    again = review(Rules(), first)
+    assert again.equals(first) and len(again) == 1
+    assert (len(first.attrs["skipped"]), again.attrs) == (1, {})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 import io
 import json
 from collections.abc import Sequence
@@ -75,6 +76,7 @@ def _read(path: str, encoding: str | None) -> pd.DataFrame:
 
     data = Path(path).read_bytes()
     if not data.startswith(b"PAR1"):
+        csv.field_size_limit(2**31 - 1)  # a player's reply may be long
         names, rows = read_log(decode(data, encoding, report), report)
         cells = pd.DataFrame(rows, columns=names, dtype=object)
         # An empty column without a name is the edge of a Markdown table, or the like.
@@ -109,7 +111,8 @@ def _typed(column: pd.Series[Any]) -> pd.Series[Any]:
     """Turn a column into numbers if that loses nothing. Otherwise undo the marking of formulas."""
     choices, distinct = pd.factorize(column)
     name, cells = column.name, pd.Series(distinct, dtype=str)
-    if name not in _CODES and cells.str.fullmatch(_INTEGER if name == "game" else _NUMBER).all():
+    number = _INTEGER if name in GAME_KEYS else _NUMBER  # the players 4.1 and 4.10 are two
+    if name not in _CODES and cells.str.fullmatch(number).all():
         cells = pd.to_numeric(cells)
     else:
         cells = cells.mask(cells.str.match(f"'(?:{FORMULA})"), cells.str[1:])

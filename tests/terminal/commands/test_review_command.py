@@ -295,3 +295,44 @@ def test_the_progress_of_one_game_never_runs_backwards(command):
         flags = "--slots", "5", "--colors", "7", "--algorithm", "first", "--time-limit", "0.4"
         assert command("review", *flags, "aaaaa=0,0", "bbbbb=0,0")[0] == 0
     assert shares == sorted(shares) and shares[-1] > 0
+
+
+@pytest.mark.parametrize("given", ["log.csv", "log.jsonl"])
+def test_the_replies_of_a_player_are_kept(command, given):
+    replies = ['# Plan\n\n    "aabb" , so\n,,,\nbye', "a\u2028b\x85c", "hm, " * 50_000 + "ccce"]
+    log = pd.DataFrame({"game": 1, "guess": ["aabb", "cdef", "ccce"], "secret": "ccce"})
+    log["reply"] = replies
+    log.to_csv("log.csv", index=False)
+    log.to_json("log.jsonl", orient="records", lines=True, force_ascii=False)
+    status, _, errors = command("review", "--games", given, "--output=out.parquet")
+    assert (status, errors) == (0, "")
+    assert pd.read_parquet("out.parquet")["reply"].tolist() == replies
+
+
+def test_a_row_of_json_may_have_nested_values(command, tmp_path):
+    usage = {"tokens": 7, "messages": [{"role": "user"}]}
+    row = {"game": 1, "guess": list("aabb"), "response": [4, 0], "usage": usage}
+    (tmp_path / "log.jsonl").write_text(json.dumps(row))
+    assert command("review", "--games=log.jsonl", "--output=out.parquet")[0] == 0
+    (found,) = pd.read_parquet("out.parquet").itertuples()
+    assert (json.loads(found.usage), found.skill) == (usage, pytest.approx(-77 / 1296))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"games": [{"game": 1, "guess": "aabb", "secret": "aabb"}]}', "this JSON is no log"),
+        ('{"game": {"0": 1}, "guess": {"0": "aabb"}}', "this JSON is nested"),
+        ('{"game": 1, "guess": "aabb", "secret": "aabb"}\n{"game": 2, "gu', "cut off"),
+    ],
+)
+def test_other_json_is_named_as_such(command, tmp_path, text, message):
+    (tmp_path / "log.json").write_text(text)
+    status, _, errors = command("review", "--games=log.json")
+    assert status == 1 and message in errors
+
+
+def test_players_that_look_like_one_number_stay_apart(command, tmp_path):
+    (tmp_path / "log.csv").write_text("game,player,guess,secret\n1,4.1,aabb,abcd\n1,4.10,abcd,abcd")
+    found = json.loads(command("review", "--games=log.csv", "--json")[1])
+    assert [(row["player"], row["wins"]) for row in found] == [("4.1", 0), ("4.10", 1)]
