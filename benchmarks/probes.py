@@ -287,7 +287,7 @@ def first_screen() -> Result:
     pexpect, start = import_module("pexpect"), perf_counter()
     environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "HOME": os.getcwd()}
     child = pexpect.spawn(sys.executable, ["-m", "mastermind"], env=environment)
-    child.expect_exact("Get help at a real board")
+    child.expect_exact("Get help ")
     seconds = perf_counter() - start
     child.close(force=True)
     return {"seconds": seconds}

@@ -61,29 +61,33 @@ def test_on_the_board(terminal, command, kind, data_folder):
         child,
         ("2 rows played", "\r"),
         (f"{kind.second} cost", "\x18a\r"),  # Cross out.
-        ("-a-", "\x15\x15\x1b[F\x0c" + ESCAPE),  # Copy the first row, and hold its last peg.
-        ("▔▔▔", f"{kind.secret[:3]}\r"),
-        ("in 3 guesses!", "\r"),
+        (
+            "-A-" if kind.flags else "-a-",
+            "\x15\x15\x1b[F\x0c" + ESCAPE,
+        ),  # Copy the first row, and hold its last peg.
+        ("=T=" if kind.flags else "=b=", f"{kind.secret[:3]}\r"),
+        ("You broke the code", "\x12"),
         ("this game took 3.", ESCAPE),
         ("Replay", f"\x01{kind.secret}\r"),
-        ("in 1 guess!", "\x0e"),
-        ("Beat the adversary", f"7{kind.secret}\r\x07"),
+        ("code in 1", "\x0e"),
+        ("Beat the adversary", f"3{kind.secret}\r\x07"),
+        ("Give up this game?", "2"),
         ("fits every response", "\x0e"),
-        ("Break today's code", f"6{daily_code(kind)}\r"),
+        ("Break today's code", f"2{daily_code(kind)}\r"),
         (f"Mastermind {date.today()} 1/10", "\x0e"),
-        ("Solve a puzzle", "8"),
-        ("Exactly one code", ""),
+        ("Solve a puzzle", "4"),
+        ("0 wrong answers", ""),
     )
     wrong, right = saved_puzzle(data_folder)
     child.send(f"{wrong}\r")
     exchange(
         child,
         ("In clue 1,", f"{right}\r"),
-        ("with 2 answers!", "\x1bOQ"),
+        ("solved it with 2", "\x1bOQ"),
         ("Streak 2", "\x11"),
         ("Your result, to paste anywhere:", ""),
     )
-    assert "●●●●" in child.read()
+    assert ("🟩🟩🟩🟩" if kind.flags else "●●●●") in child.read()
     assert child.wait() == 0
     assert_counted(command, kind)
 
@@ -93,12 +97,12 @@ def test_in_the_console(terminal, command, kind, data_folder):
     exchange(child, ("Guess 1/10:", f"{kind.first}\n{kind.second}\n"), ("contradicts row 1", ""))
     crash(child)
 
-    board = "" if kind.flags else "\n"  # A board with lists is not asked for again.
     child = terminal("--plain", PYTHONPROFILEIMPORTTIME="1")
     child.logfile_read = transcript = io.StringIO()
     exchange(
         child,
-        ("2 rows played\r\nContinue [yes]:", "\n"),
+        ("2 rows played", ""),
+        ("Continue [yes]:", "\n"),
         ("Guess 3/10:", "/cross a\n"),
         ("(crossed out: a)", "/copy 1\n"),
         (f"[{' '.join(kind.first)}]", "\n"),
@@ -106,9 +110,9 @@ def test_in_the_console(terminal, command, kind, data_folder):
         (f"[_ _ _ {kind.first[3]}]", f"{kind.secret[:3]}\n"),
         ("in 4 guesses!", "review\n"),
         ("this game took 4.", f"replay\n{kind.secret}\n"),
-        ("in 1 guess!", f"new\n8\n{board}\n{kind.secret}\n/resign\n"),
-        ("fits every response", f"new\n7\n{board}\n{daily_code(kind)}\n"),
-        (f"Mastermind {date.today()} 1/10", f"new\n9\n{board}\n"),
+        ("in 1 guess!", f"new\n3\n{kind.secret}\n/resign\n"),
+        ("fits every response", f"new\n2\n{daily_code(kind)}\n"),
+        (f"Mastermind {date.today()} 1/10", "new\n4\n"),
         ("Answer:", ""),
     )
     wrong, right = saved_puzzle(data_folder)

@@ -91,7 +91,7 @@ class BoardApp(App[None]):
     def on_key(self, event: events.Key) -> None:
         """Type here, where bound keys arrive too, so that all keys keep their order."""
         if event.is_printable and event.character != "?" and self._is_at_board:
-            self.board.action_edit("type", event.character)
+            self.board.action_edit("type", [event.character or ""])
 
     def action_stop(self, signal_number: int) -> None:
         self.exit(return_code=128 + signal_number)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -59,12 +59,12 @@ class GameScreen(Translated[None]):
         *COMMON_KEYS[1:],
         Binding("escape", "cancel"),
         Binding("backspace,delete", "edit('erase')", N_("Erase"), key_display="⌫"),
-        Binding("left,shift+tab", "edit('step', -1)"),
-        Binding("right,tab", "edit('step', 1)"),
-        Binding("home", "edit('go_to', 0)"),
-        Binding("end", "edit('go_to', 99)"),
-        Binding("up", "edit('cycle', 1)"),
-        Binding("down", "edit('cycle', -1)"),
+        Binding("left,shift+tab", "edit('step', [-1])"),
+        Binding("right,tab", "edit('step', [1])"),
+        Binding("home", "edit('go_to', [0])"),
+        Binding("end", "edit('go_to', [99])"),
+        Binding("up", "edit('cycle', [1])"),
+        Binding("down", "edit('cycle', [-1])"),
         Binding("pageup", "page(-1)"),
         Binding("pagedown", "page(1)"),
     ]
@@ -116,8 +116,8 @@ class GameScreen(Translated[None]):
     def on_paste(self, event: events.Paste) -> None:
         self.handle(partial(self.control.paste, event.text))
 
-    def action_edit(self, *call: Any) -> None:
-        self.handle(partial(self.control.edit, *call))
+    def action_edit(self, name: str, arguments: Sequence[int | str] = ()) -> None:
+        self.handle(partial(self.control.edit, name, *arguments))
 
     def action_submit(self) -> None:
         self.handle(self.control.submit)

@@ -111,7 +111,7 @@ def _palette(match: Match, width: int, size: Size, has_color: bool) -> Block:
         longest = max(cell_len(peg.label) + has_names * (cell_len(peg.name) + 1) for peg in looks)
         text.align("center", min(longest, max(width - 2 * size.padding, 1)))
         block = tile(text, paint, SMALL if has_names else size, signs, words)
-        blocks[name] = [clickable(line, f"edit('put', {color})") for line in block]
+        blocks[name] = [clickable(line, f"edit('put', [{color}])") for line in block]
     gap, lines = int(width >= 39 or not words), []
     if words and sum(map(blocks.__contains__, "".join(_QWERTY))) > 20:
         for indent, row in enumerate(_QWERTY):
@@ -127,11 +127,11 @@ def _response_keys(match: Match, width: int) -> Block:
     for place, (symbol, meaning) in enumerate(scoring.legend().items()):
         key = _key(match, symbol)
         if scoring.marks_slots:
-            lines.append(clickable(key + f" {meaning}", f"edit('add_mark', {symbol})"))
+            lines.append(clickable(key + f" {meaning}", f"edit('add_mark', [{symbol}])"))
             continue
         counts = []
         for count in range(match.rules.slots + 1):
             [button] = tile(Text(f"{count:{len(str(match.rules.slots))}}"), EMPTY, SMALL)
-            counts.append([clickable(button, f"edit('set_count', {place}, {count})")])
+            counts.append([clickable(button, f"edit('set_count', [{place}, {count}])")])
         lines += [key + " " + line for line in flow(counts, width - 4)]
     return lines

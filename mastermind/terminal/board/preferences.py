@@ -22,8 +22,8 @@ from .tiles import ALERT, FAINT
 
 class SettingsDialog(Dialog[Settings]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "app.focus_next", N_("Move"), key_display="↑↓", priority=True),
-        Binding("up", "app.focus_previous", priority=True),
+        Binding("down", "step(True)", N_("Move"), key_display="↑↓", priority=True),
+        Binding("up", "step(False)", priority=True),
         Binding("escape", "done", N_("Save and close")),
     ]
 
@@ -51,6 +51,10 @@ class SettingsDialog(Dialog[Settings]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Leave the arrows to a list that is open."""
         return not any(select.expanded for select in self.query(Select))
+
+    def action_step(self, is_down: bool) -> None:
+        move = self.focus_next if is_down else self.focus_previous
+        move()
 
     def action_done(self) -> None:
         self.action_finish(self._settings)

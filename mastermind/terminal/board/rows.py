@@ -155,7 +155,7 @@ class Rows:
                 cell = self._cell("_" if color is None else "*", EMPTY, signs, style)
             else:
                 cell = self._peg(color, marks[slot : slot + 1], signs, style)
-            cells.append([clickable(line, f"edit('go_to', {slot})") for line in cell])
+            cells.append([clickable(line, f"edit('go_to', [{slot}])") for line in cell])
         return cells
 
     def _tray(self, response: Sequence[int]) -> Text:

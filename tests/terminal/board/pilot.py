@@ -32,7 +32,9 @@ class Player:
 
     def shows(self, text):
         """Whether `text` is on the screen, though the side panel may have wrapped it."""
-        views = (self.lines, [line[-36:] for line in self.lines])
+        views = [lines := self.lines]
+        for panel in self.app.screen.query("#panel"):
+            views.append([line[panel.region.x :].replace("│", "") for line in lines])
         return any(text in " ".join(" ".join(lines).split()) for lines in views)
 
     async def see(self, *texts):
@@ -58,20 +60,37 @@ class Player:
                 return await self.pilot.click(offset=(found.start(found.lastindex or 0), y))
         pytest.fail("\n".join([f"{pattern} not on the screen:", *self.lines]))
 
+    async def choose(self, changes):
+        """In the settings, open each named list and press some keys in it, or turn a switch."""
+        if not self.app.screen.query("Select"):
+            await self.press("ctrl+s")
+        for label, keys in changes.items():
+            await self.see("Language")
+            while str(self.app.focused.query_ancestor(".field").children[0].content) != label:
+                await self.pilot.press("down")
+            for key in ["enter", *keys, *["enter"] * bool(keys)]:
+                await self.pilot.press(*(key[1:-1] if key.startswith("<") else [key]))
+            await self.pilot.pause(0.1)
+
     async def click_code(self, code):
         for color in code:
-            await self.click("a   b   c   d   e   f".replace(color, f"({color})"))
+            await self.see()
+            keys = self.app.screen.query_one("#keys").region
+            for y in keys.line_range:
+                if (x := self.lines[y].find(f" {color} ", keys.x)) >= 0:
+                    await self.pilot.click(offset=(x + 1, y))
 
     async def click_response(self, blacks, whites):
-        await self.click(f"●   0.*?(?<= )({blacks})" if blacks else "●   (0)")
-        await self.click(f"○   0.*?(?<= )({whites})" if whites else "○   (0)")
+        await self.click("Submit")  # the guess
+        await self.click(f"●  (?: +\\d)*? +({blacks})")
+        await self.click(f"○  (?: +\\d)*? +({whites})")
         await self.click("Submit")
 
 
 @asynccontextmanager
 async def playing(mode=None, secret=None, size=(80, 24), folder=None, day=None, **changes):
     """Games are kept in `folder`, if one is given, and an unfinished one there is offered."""
-    settings = Settings(**changes)
+    settings = Settings().changed(**changes)
     match = mode and Match.start(mode, settings, secret=secret and Code(secret), seed=1, day=day)
     with Journal(folder) as journal:
         unfinished = journal.unfinished(settings)

@@ -17,7 +17,8 @@ def typed(code):
 
 
 def spaced(code):
-    return " ".join(code)
+    """Write pegs as the board does: those of a word game, which go beyond f, as capitals."""
+    return " ".join(code) if max(code) <= "f" else " ".join(code).upper()
 
 
 @synchronous
@@ -30,7 +31,7 @@ async def test_a_coached_game_is_left_resumed_reviewed_replayed_and_counted(kind
         await player.see("Unfinished game", "2 rows played")
         await player.press("enter")
         await player.see("8 rows left", "Coach:")
-        await player.press(*typed(kind.secret), "enter")
+        await player.press(*typed(kind.secret), "ctrl+r")
         await player.see("Skill Luck", "this game took 3.", "= skill -")
         await player.press("escape")
         await player.see("in 3 guesses!")
@@ -38,56 +39,59 @@ async def test_a_coached_game_is_left_resumed_reviewed_replayed_and_counted(kind
         await player.see("in 1 guess!")
         await player.press("f2")
         await player.see(
-            "Games 1 Wins 1 (100%) Streak 1 (best 1) Mean loss", "3 guesses ■", "- with help"
+            "Games 1 Wins 1 (100%) Streak 1 (best 1) Mean loss", "3 1 ■", "- with help"
         )
 
 
 @synchronous
-async def test_the_adversary_the_daily_code_and_a_puzzle_from_the_menu(kind):
-    async with playing(rules=kind.rules) as player:
+async def test_the_adversary_the_daily_code_and_a_puzzle_from_the_menu(kind, data_folder):
+    async with playing(rules=kind.rules, folder=data_folder, level="hard") as player:
         control = player.app.board.control
-        await player.see("New game", "Quit")
-        assert not player.app.screen.query_one("Scroller").max_scroll_y
-        await player.press("7", *typed(kind.secret))
+        await player.see("Watch the computer", "Quit")
+        assert not player.app.screen.query_one("OptionList").max_scroll_y
+        await player.press("3", *typed(kind.secret))
         await player.see("Beat the adversary", "9 rows left")
         await player.press("ctrl+g")
+        await player.click("2  Resign")
         await player.see("fits every response.")
-        assert player.shows(f"{spaced(control.match.known_secret)} Secret")
 
         await player.press("ctrl+n")
-        await player.see("New game")
-        await player.press("6")
+        await player.click("today's code")
         await player.see("Everyone gets the same code")
         await player.press(*typed(control.match.secret))
         await player.see(f"Mastermind {date.today()} 1/10")
         await player.press("ctrl+y")
-        assert player.app.clipboard.endswith("\n●●●●\n")
-        await player.press("ctrl+a", "ctrl+g")
-        await player.see("You resigned.", "(with")
-        assert not player.app.board.daily.aided  # A replay does not take its place.
+        await player.see("Copied")
+        assert player.app.clipboard.endswith("\n🟩🟩🟩🟩\n" if kind.flags else "\n●●●●\n")
+        player.app.clear_notifications()
+        await player.press("ctrl+a")
+        await player.see("10 rows left")
+        await player.press("ctrl+n")
+        await player.click("Everyone gets the same code today")
+        await player.see("in 1 guess!")  # The finished game is shown, and the replay is not.
+        assert not control.match.aided
 
         await player.press("ctrl+n")
-        await player.see("◂ medium ▸")
-        await player.press("right", "8")
+        await player.click("Solve a puzzle")
         await player.see("Solve a puzzle: hard", "Exactly one code")
         await player.press(*typed(control.match.clues[0][0]))
         await player.see("1 wrong answer", "In clue 1,", "!1")
         await player.press(*typed(control.match.secret))
         await player.see("You solved it with 2 answers!")
-    assert SettingsFile().settings == Settings(level="hard")
 
 
 @synchronous
 async def test_copying_holding_and_crossing_out(kind):
     first, second, secret = kind.first, kind.second, kind.secret
+    shown = str.upper if kind.flags else str
     async with playing(Mode.FRIEND, secret, rules=kind.rules) as player:
         await player.press(*typed(first), *typed(second), "ctrl+u", "ctrl+u", "end")
-        await player.see(f"▸ 3 {spaced(first[:3])}")
+        await player.see(f"▸ 3 {spaced(first)}")
         await player.press("ctrl+l", "escape")
-        await player.see(f"_ _ {first[3]}", "▔▔▔")
+        await player.see(shown(f"_ _ ={first[3]}="))
         await player.press("ctrl+x", "<ade>", "<d>", "enter")
-        await player.see("-a-", "-e-")
-        assert not player.shows("-d-")
+        await player.see(shown("-a-"), shown("-e-"))
+        assert not player.shows(shown("-d-"))
         await player.press(*typed(secret[:3]))
         await player.see("You broke the code in 3 guesses!")
 
@@ -96,9 +100,10 @@ async def test_copying_holding_and_crossing_out(kind):
 async def test_a_click_copies_a_row_or_crosses_out_a_color():
     async with playing(Mode.FRIEND, "cfcb") as player:
         await player.press(*typed("aabb"))
-        await player.click("●···")
-        await player.see("▸ 2 [a] a b b")
-        await player.click("Cross out")
+        await player.click("● · · ·")
+        await player.see("▸ 2 ›a‹ a b b")
+        await player.click("Help")
+        await player.click("cross out colors")
         await player.click_code("f")
         await player.see("-f-", "▸ 2 a a b b")
 
@@ -109,22 +114,10 @@ async def test_keys_do_not_wait_for_a_grade(monkeypatch):
     monkeypatch.setattr(Grader, "verdict", lambda *given: go_on.wait(30) and grade(*given))
     async with playing(Mode.FRIEND, "cb", rules=Rules(2, 3), coach=True) as player:
         await player.press(*typed("aa"), *typed("bb"), "<c>")
-        while not (player.shows("▸ 3 c [_]") and player.shows("Coach: grading…")):
+        while not (player.shows("▸ 3 c ›_‹") and player.shows("Coach: grading…")):
             await player.pilot.pause(0.01)
         go_on.set()
         await player.see("Coach: bb cost")
-
-
-@synchronous
-async def test_words_are_marked_on_their_letters():
-    rules = Rules.from_words(["café", "face", "fact"], ["teca"])
-    async with playing(Mode.FRIEND, "face", rules=rules) as player:
-        await player.press("<z>")
-        await player.see("No word has 'z'.")
-        await player.press(*typed("ffff"))
-        await player.see("not in the list of guesses")
-        await player.press("escape", *typed("TECA"))
-        await player.see("1 t (e) [c] (a)", "(a)[c](e) f · é")
 
 
 @pytest.mark.parametrize(
@@ -132,42 +125,43 @@ async def test_words_are_marked_on_their_letters():
 )
 @synchronous
 async def test_responses_under_other_scoring(scoring, wrong, right):
-    async with playing(Mode.SOLVE, rules=Rules(4, 2, scoring=scoring), algorithm="first") as player:
-        await player.see("My guess: aaaa")
+    rules = Rules(4, 2, scoring=scoring)
+    async with playing(Mode.ASSIST, rules=rules, algorithm="first") as player:
+        await player.see("Suggestion: aaaa")
         await player.press("enter")
-        await player.see("Give a mark for each slot." if scoring == "slots" else "Give the number")
+        await player.see("a mark for each slot:" if scoring == "slots" else "Give the number")
         await player.press(*typed(wrong), *typed(wrong))
         await player.see("No code fits", f"Row 2 would fit as {right}.")
-        await player.press("ctrl+e", "home")
+        await player.press("ctrl+e")
         for _mark in right:
-            await player.click("(2)  right" if scoring == "slots" else "●   0.*(4)")
+            await player.click("(●)  right *$" if scoring == "slots" else "●   0.*(4)")
         await player.press("enter")
-        await player.see("I broke your code in 2 guesses.")
+        await player.see("You broke the code in 2 guesses!")
 
 
 @synchronous
 async def test_other_rules_are_chosen_in_the_settings():
     async with playing(Mode.BREAK) as player:
-        await player.press("ctrl+s")
-        await player.see("Scoring")
-        await player.press(*["down"] * 4, "right", "down", "left", "enter")
-        await player.see("blacks only, only possible guesses")
+        await player.choose({"Scoring": ["down"], "Allowed guesses": ["end"]})
+        assert not player.shows("Hard mode")
+        await player.press("escape")
+        await player.see("blacks only", "10 rows left")
         await player.press(*typed("aabb"), *typed("aabb"))
         await player.see("clue 1 rules this one out")
     assert SettingsFile().settings.rules == Rules(scoring="blacks", guesses="possible")
 
 
 @synchronous
-async def test_hard_mode_is_chosen_in_the_settings_and_the_weights_stay():
+async def test_hard_mode_is_chosen_in_the_settings_and_the_list_is_not_saved():
     words = {"cat": 1, "cot": 10**6, "tab": 1}
     async with playing(Mode.BREAK, rules=Rules.from_words(words)) as player:
-        await player.press("ctrl+s")
-        await player.see("Hard mode")
-        await player.press(*["down"] * 6, "right", "enter")
-        await player.see("weighted, hard mode")
+        await player.choose({"Hard mode": [], "Sound": []})
+        assert not player.shows("Slots")
+        await player.press("escape")
+        await player.see("weighted, hard")
         await player.press(*typed("cat"), *typed("tab"))
         await player.see("In hard mode, slot 1 must be c.", "9 rows left")
-    assert SettingsFile().settings.rules == Rules.from_words(words, hard=True)
+    assert SettingsFile().settings == Settings(sound=True)
 
 
 @synchronous

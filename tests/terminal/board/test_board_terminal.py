@@ -26,7 +26,7 @@ def assert_restored(child, status):
 @pytest.mark.parametrize(("key", "status"), [("q", 0), ("d", 0), ("c", 130)])
 def test_leaving_restores_the_terminal(terminal, key, status):
     child = terminal()
-    child.expect_exact("Get help at a real board")
+    child.expect_exact("Get help with another game")
     child.sendcontrol(key)
     assert_restored(child, status)
 
@@ -34,7 +34,7 @@ def test_leaving_restores_the_terminal(terminal, key, status):
 @pytest.mark.parametrize(("arguments", "keys"), [([], ""), ([], "1"), (["play"], "")])
 def test_leaving_while_the_screen_is_being_built(terminal, arguments, keys):
     child = terminal(*arguments)
-    child.expect_exact("Get help at a real board" if keys else "\x1b[?1049h")
+    child.expect_exact("Get help with another game" if keys else "\x1b[?1049h")
     child.send(keys + "\x11")
     assert_restored(child, 0)
 
@@ -66,10 +66,10 @@ def test_a_pasted_megabyte_is_refused_and_keys_typed_ahead_are_kept(terminal):
     assert_restored(child, 0)
 
 
-@pytest.mark.parametrize("choice", ["2", "\x1b[B\r"], ids=["number", "arrow"])
+@pytest.mark.parametrize("choice", ["5", "\x1b[B" * 4 + "\r"], ids=["number", "arrow"])
 def test_keys_typed_ahead_of_the_menu_reach_the_board(terminal, choice):
     child = terminal()
-    child.expect_exact("Get help at a real board")
+    child.expect_exact("Get help with another game")
     child.send(choice + "cfcb\rcfcb\r")
     child.expect_exact("in 1 guess!")
 

@@ -6,10 +6,10 @@ from functools import partial
 import pytest
 
 from mastermind import Rules
-from mastermind.terminal.board import drawing
+from mastermind.terminal.board import panel
 from mastermind.terminal.board.control import Controller
-from mastermind.terminal.board.draft import Draft
 from mastermind.terminal.board.rows import Rows
+from mastermind.terminal.board.tiles import SMALL
 from mastermind.terminal.model.match import Match, Mode, Move, State
 from mastermind.terminal.model.settings import Settings
 
@@ -39,9 +39,11 @@ class Host:
     def after_pause(self, step):
         self.paused.append(step)
 
-    def show_review(self, match, review):
-        assert [row.clue for row in review.rows] == list(match.clues[: len(review.rows)])
-        assert len(review.rows) == len(match.clues)
+    def show_review(self, review):
+        assert [row.clue for row in review.rows] == list(self.followed.clues)
+
+    def play_again(self):
+        assert self.followed.is_over
 
     def ring(self):
         pass
@@ -70,8 +72,8 @@ def test_no_order_of_input_breaks_the_game(mode, rules):
         flags["time_limit"] = 0.01
         return Settings(rules, chance.randint(1, 5), chance.choice(["minmax", "first"]), **flags)
 
-    def edit(change, *arguments):
-        control.handle(partial(control.edit, lambda draft: change(draft, *arguments)))
+    def edit(*call):
+        control.handle(partial(control.edit, *call))
 
     def urgently(step, *arguments):
         control.handle(partial(step, *arguments), urgent=True)
@@ -80,10 +82,11 @@ def test_no_order_of_input_breaks_the_game(mode, rules):
     control = Controller(Match.start(mode, settings(), seed=1), host)
     control.start(control.match)
     inputs = {
-        lambda: edit(Draft.type, chance.choice("aabbc00112 z")): 30,
-        lambda: edit(Draft.cycle, chance.choice([-1, 1])): 3,
-        lambda: edit(Draft.go_to, chance.randint(-1, 13)): 2,
-        lambda: edit(Draft.erase): 2,
+        lambda: edit("type", chance.choice("aabbc00112 z")): 30,
+        lambda: edit("cycle", chance.choice([-1, 1])): 3,
+        lambda: edit("go_to", chance.randint(-1, 13)): 2,
+        lambda: edit("erase"): 2,
+        lambda: edit("put", chance.randrange(len(rules.colors))): 2,
         lambda: control.handle(control.submit): 12,
         lambda: control.handle(partial(control.paste, chance.choice(["ab", "1 0", ""]))): 1,
         lambda: urgently(control.perform, chance.choice(list(Move))): 6,
@@ -103,7 +106,7 @@ def test_no_order_of_input_breaks_the_game(mode, rules):
         if match.secret is not None:
             assert not match.mistakes(match.secret)
         if step % 25 == 0:
-            rows = Rows(control, 42)
-            assert max(line.cell_len for line in rows.guesses().split()) <= rows.width
-            for draw in (drawing.palette, drawing.keypad):
-                draw(control, 33)
+            rows = Rows(control, None, has_color=False)
+            rows.fit(42, 20)
+            assert max(line.cell_len for line in rows.body().split()) <= 42
+            panel.keys(control, 30, SMALL, has_color=False)
