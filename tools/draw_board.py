@@ -24,11 +24,11 @@ async def draw(store: SettingsFile) -> str:
         match = match.play(Code(guess))
     with Journal() as journal:
         app = BoardApp(settings, store, journal, match)
-        async with app.run_test(size=(80, 24)) as pilot:
+        async with app.run_test(size=(96, 36)) as pilot:
             await pilot.press("c", "f")
             while app.board.is_busy:
                 await pilot.pause(0.05)
-            await pilot.pause()
+            await pilot.pause(0.2)
             return app.export_screenshot()
 
 
