@@ -114,7 +114,9 @@ def test_guesses_have_no_weights():
 
 def test_hard_mode_needs_a_mark_for_each_slot():
     assert (Rules().hard, Rules.from_words(["ab"], hard=True).hard) == (False, True)
-    with pytest.raises(ValueError, match="hard mode needs the scoring 'slots', not 'pegs'"):
+    with pytest.raises(
+        ValueError, match="needs a mark for each slot, which is the scoring 'slots'"
+    ):
         Rules(hard=True)
     with pytest.raises(TypeError, match="hard must be True or False"):
         Rules(scoring="slots", hard="no")

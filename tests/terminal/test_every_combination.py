@@ -179,6 +179,12 @@ def test_a_game_in_the_terminal(mode, rules, algorithm, data):
             guess = data.draw(any_pegs(rules)) if mode.takes_guesses else advised
             code = Code(model.colors(guess))
             response = model.score(guess, model.numbers(secret)) if mode.takes_responses else None
+            is_unlisted = match.takes_any_word and guess not in model.guesses
+            if is_unlisted and reference.obeys(guess, model.hints(match.clues) or ()):
+                assert match.play(code, response).remaining == sum(
+                    model.score(guess, each) == response for each in possibilities()
+                )
+                continue
             if not player_may_play(model, guess, possibilities(), match.clues):
                 refused(match.play, code, response)
                 continue
@@ -198,7 +204,7 @@ def test_a_game_in_the_terminal(mode, rules, algorithm, data):
             assert not Lesson.of(match, journal.coach).pending
         if match.state is State.BROKEN:
             assert possibilities() == [model.numbers(match.known_secret)]
-        assert wording.rules_help(rules)
+        assert wording.rules_help(chosen)
         assert mode is not Mode.BREAK or sharing.share_lines(match)
         assert sum(stats.games for stats in journal.statistics()) == mode.hides_secret
         assert journal.warnings() == []

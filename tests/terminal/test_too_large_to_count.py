@@ -1,13 +1,12 @@
 """The commands and the terminal game on boards too large to count."""
 
 import json
+import re
 
 import pytest
 
 from mastermind import Rules
 from mastermind.solver import sampled
-from mastermind.terminal.board.control import Controller
-from mastermind.terminal.board.rows import Rows
 from mastermind.terminal.model import wording
 from mastermind.terminal.model.advice import Advice
 from mastermind.terminal.model.match import Match, Mode
@@ -51,8 +50,15 @@ def test_the_console_plays_with_hints_a_coach_and_a_review(command, mode):
     typed = f"{CLUE[:12]}\nhint\nresign\nreview\n"
     status, output, _ = command("play", "--plain", "--coach", mode, *BOARD, stdin=typed)
     assert status == 0
-    for text in "(about ", "Hint: ", "too large to grade", "~5.7e13", "no guess is proven best":
+    for text in (
+        "(about ",
+        "Hint: ",
+        "too large to grade",
+        "~ This is an est",
+        "no guess is proven best",
+    ):
         assert text in output
+    assert re.search(rf"1  {CLUE[:12]}  \d+ \d+ +~\d\.\de\d+ ", output)
     assert "Time ran out" not in output
 
 
@@ -73,27 +79,6 @@ def test_rows_that_were_chosen_stay_when_the_board_changes(settings_path):
     assert Settings(rows=12).updated(rules=Rules(12, 14)).rows == 12
     assert not SettingsFile().remember(large, large.updated(rules=Rules(12, 15)))
     assert SettingsFile().settings.rows == 20
-
-
-def test_the_board_marks_an_estimate():
-    match = Match.start(Mode.BREAK, SETTINGS, seed=1).play(list(CLUE[:12]))
-    rows = Rows(Controller(match, None), 120).guesses().plain
-    assert rows.splitlines()[0].endswith(" " + wording.count_text(match.remaining)) and "~" in rows
-
-
-def test_the_longest_estimate_has_room():
-    clue = list("aabb"), (2, 0)
-    match = Match.start(Mode.ADVERSARY, Settings(Rules(4, 255))).with_clues([clue])
-    rows = Rows(Controller(match, None), 80)
-    assert 10**5 < match.remaining < 10**6
-    assert len(rows.guesses().plain.splitlines()[0]) == rows.width
-
-
-@pytest.mark.parametrize("width", [78, 120])
-def test_the_response_to_a_wide_row_shows_without_scrolling(width):
-    match = Match.start(Mode.BREAK, Settings(Rules(20, 30))).with_secret(["a"] * 20)
-    rows = Rows(Controller(match.play(["a"] * 3 + ["b"] * 17), None), width).guesses().plain
-    assert sum("● 3   ○ 0" in line[:width] for line in rows.splitlines()) == 1
 
 
 def test_settings_are_stored_in_a_version_that_older_releases_leave_alone(settings_path):

@@ -1,6 +1,5 @@
 """`--weighted` and `--hard`: the flags, the answers, the games and their files."""
 
-import datetime
 import errno
 import json
 import os
@@ -20,13 +19,14 @@ from mastermind.terminal.commands.options import BOARD_FLAGS, flagged_rules
 from mastermind.terminal.commands.playing import flagged_settings
 from mastermind.terminal.model import sharing
 from mastermind.terminal.model.advice import advise
+from mastermind.terminal.model.fields import edited
 from mastermind.terminal.model.history import History, Record
 from mastermind.terminal.model.journal import Journal
 from mastermind.terminal.model.match import Match, Mode
 from mastermind.terminal.model.outline import outline_of
 from mastermind.terminal.model.settings import Settings, SettingsFile, default_algorithm
 
-SAMPLES = Path(__file__).with_name("play")
+SAMPLES = Path(__file__).with_name("model")
 WORDS = {"bat": 1, "cat": 2, "hat": 16, "mat": 1}
 RULES = Rules.from_words(WORDS, ["chm"], hard=True)
 FLAGS = ("--words", "words.txt", "--guesses", "guesses.txt", "--weighted")
@@ -80,7 +80,7 @@ def test_a_list_too_long_for_optimal_gets_lookahead():
     ("arguments", "status", "cause"),
     [
         ("solve --weighted", 2, "--words FILE or --secrets FILE"),
-        ("tree --hard", 2, "hard mode needs the scoring 'slots'"),
+        ("tree --hard", 2, "hard mode needs a mark for each slot"),
         ("stats --words guesses.txt --weighted", 1, "guesses.txt: line 1: 'chm' has no weight"),
         (f"solve {' '.join(FLAGS)} --hard bat=022 chm=010", 1, "clue 2: in hard mode, slot 2"),
         (f"review {' '.join(FLAGS)} --hard --secret hat bat chm", 1, "guess 2: in hard mode"),
@@ -128,9 +128,9 @@ def test_a_hint_names_the_color_as_the_player_sees_it():
 
 @pytest.mark.parametrize(("answer", "is_hard"), [("", True), ("no", False)])
 def test_the_menu_of_the_console_keeps_hard_mode(command, answer, is_hard):
-    answers = "\n" * 7 + answer + "\n\n"
+    answers = f"c\n8\n{answer}\n\n1\n"
     output = command("--plain", "--scoring=slots", "--hard", stdin=answers)[1]
-    assert "Guess 1/10" in output and ("hard mode)" in output) == is_hard
+    assert "Guess 1/10" in output and ("hard mode)" in output.split("Way to play")[-1]) == is_hard
 
 
 def test_the_codemaker_draws_by_weight():
@@ -144,21 +144,19 @@ def test_a_shared_command_gives_the_same_rules():
     assert flags[2:] == shlex.split("--words FILE --guesses FILE --weighted --hard --seed 1")
 
 
-def test_the_daily_code_depends_on_the_weights_but_not_on_hard_mode(data_folder):
+def test_the_daily_code_depends_on_the_weights_but_not_on_hard_mode():
     plain, easy = Rules.from_words(list(WORDS), ["chm"]), Rules.from_words(WORDS, ["chm"])
     assert outline_of(plain).key == "3 6 True slots 4 5 51e76e1967e4fa84"
     assert outline_of(plain).key != outline_of(easy).key == outline_of(RULES).key
-    for rules in easy, RULES:
-        with Journal(data_folder) as journal:
-            day = datetime.date(2026, 1, 1)
-            journal.follow(Match.start(Mode.DAILY, Settings(rules), day=day).resign())
-    assert [record.aided for record in History(data_folder).read()[0]] == [False, True]
 
 
 def test_version_3_of_the_settings(settings_path):
     sample = SAMPLES / "settings-v3.json"
     assert SettingsFile(sample).settings == Settings(RULES)
-    assert SettingsFile().remember(Settings(), Settings(RULES)) == ""
+    settings_path.parent.mkdir()
+    shutil.copy(sample, settings_path)
+    assert SettingsFile().remember(Settings(RULES), Settings(RULES, coach=True)) == ""
+    assert SettingsFile().settings == Settings(RULES, coach=True)
     assert json.loads(settings_path.read_text()).items() >= json.loads(sample.read_text()).items()
 
 
@@ -170,7 +168,8 @@ def test_version_2_of_a_saved_game(data_folder):
         assert (match.rules, match.remaining) == (RULES, 3)
         path.unlink()
         journal.follow(replace(match))
-    assert path.read_text() == sample.read_text()
+    added = {"version": 3, "over": False}
+    assert json.loads(path.read_text()) == json.loads(sample.read_text()) | added
 
 
 @pytest.fixture
@@ -189,45 +188,47 @@ def resigned():
 def test_the_two_released_histories_become_one(data_folder, released_games, command):
     assert "weighted, hard mode\n  Games 1 " in command("stats", *FLAGS, "--hard")[1]
     assert "No game" in command("stats", *FLAGS)[1]
-    history = History(data_folder)
-    earlier, _warning = history.read()
+    history = History(data_folder, pytest.fail)
+    earlier = history.read()
     assert len(earlier) == len(released_games)
-    assert history.add(new := resigned()) == ""
-    stored = json.loads((data_folder / "history.json").read_text())
-    assert (stored["version"], stored["games"][:-1]) == (2, released_games)
-    assert not (data_folder / "history-2.json").exists()
-    assert history.read() == ([*earlier, new], "")
+    history.add(new := resigned())
+    *stored, _new = map(json.loads, (data_folder / "history.jsonl").read_text().splitlines())
+    assert stored == [game | {"version": 3} for game in released_games]
+    assert not list(data_folder.glob("*.json"))
+    assert history.read() == [*earlier, new]
 
     # A kill just before the second file is deleted leaves its games in both files.
     shutil.copy(SAMPLES / "history-v2.json", data_folder / "history-2.json")
-    assert history.read() == ([*earlier, new], "")
+    assert history.read() == [*earlier, new]
 
 
 def test_the_second_history_stays_until_its_games_are_stored(data_folder, released_games):
-    with mock.patch.object(os, "fsync", side_effect=OSError(errno.ENOSPC, "Full")):
-        assert "not saved" in History(data_folder).add(resigned())
-    assert len(History(data_folder).read()[0]) == len(released_games)
+    history, full = History(data_folder, pytest.fail), OSError(errno.ENOSPC, "Full")
+    with mock.patch.object(os, "fsync", side_effect=full), pytest.raises(OSError, match="Full"):
+        history.add(resigned())
+    assert len(list(data_folder.glob("*.json"))) == 2
+    assert len(history.read()) == len(released_games)
 
 
 @pytest.mark.parametrize(("name", "left"), [("history", 2), ("history-2", 8)])
 def test_one_damaged_history_does_not_harm_the_other(data_folder, released_games, name, left):
     (data_folder / f"{name}.json").write_text("{")
-    assert f"{name}.damaged-1.json" in History(data_folder).add(resigned())
+    History(data_folder, (warnings := []).append).add(resigned())
+    assert f"{name}.damaged-1.json" in warnings[-1]
     assert (data_folder / f"{name}.damaged-1.json").read_text() == "{"
-    records, warning = History(data_folder).read()
-    assert (len(records), warning) == (left + 1, "")
+    assert len(History(data_folder, pytest.fail).read()) == left + 1
 
 
-def test_a_daily_code_seen_in_hard_mode_counts_as_help_in_the_usual_game(data_folder):
-    history, day = History(data_folder), datetime.date(2026, 1, 1)
-    for hard in True, False:
-        settings = Settings(Rules(scoring="slots", hard=hard))
-        history.add(Record.of(Match.start(Mode.DAILY, settings, day=day).resign()))
-    aided = {record.board.hard: record.aided for record in history.read()[0]}
-    assert aided == {True: False, False: True}
+def test_a_daily_code_seen_in_hard_mode_is_not_played_again_in_the_usual_game(data_folder):
+    hard, usual = (Settings(Rules(scoring="slots", hard=each)) for each in (True, False))
+    with Journal(data_folder) as journal:
+        journal.follow(end := journal.begin(Match.start(Mode.DAILY, hard)).resign())
+    with Journal(data_folder) as journal:
+        assert journal.begin(Match.start(Mode.DAILY, usual)) == end
+        assert [stats.games for stats in journal.statistics()] == [1]
 
 
-def test_minmax_chosen_with_weights_is_remembered(settings_path):
+def test_minmax_chosen_with_weights_is_remembered():
     def next_run():
         names = [*BOARD_FLAGS, "encoding"]
         flags = dict.fromkeys(names) | {"words": "words.txt", "weighted": True}
@@ -237,14 +238,13 @@ def test_minmax_chosen_with_weights_is_remembered(settings_path):
     SettingsFile().remember(first := next_run(), replace(first, rows=6))
     assert next_run().algorithm == "optimal"
     for name in "minmax", "entropy":
-        SettingsFile().remember(before := next_run(), replace(before, algorithm=name))
+        SettingsFile().remember(before := next_run(), edited(before, "algorithm", name))
         assert next_run().algorithm == name
-    assert not json.loads(settings_path.read_text())["keep_algorithm"]
 
 
 @pytest.mark.parametrize(("flags", "name"), [((), "minmax"), (("--algorithm=optimal",), "optimal")])
 def test_self_play_searches_deeply_only_if_asked_to(command, flags, name):
-    output = command("--plain", *FLAGS, *flags, stdin="6\n\n5\n")[1]
+    output = command("--plain", *FLAGS, *flags, stdin="m\n5\n")[1]
     assert f"{name} played 5 games." in output
 
 

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NamedTuple
 import click
 
 from ...rules.code import Clue
-from ...rules.rules import Rules, codec_of
+from ...rules.rules import Rules
 from ...solver.contradiction import ContradictionError
 from ...solver.position import Position, before_any_clue, packed
 from ...solver.sampled import NotFoundError
@@ -27,7 +27,7 @@ from ...text.strings import located
 from ..console.prompts import warn
 from ..model import wording
 from ..model.settings import Settings
-from ..model.unlisted import open_to_words, with_words
+from ..model.unlisted import open_to_words, with_clue_words, with_words
 from .options import failures, usage_errors
 
 _LARGEST_CLUE_FILE = 1_000_000
@@ -96,8 +96,7 @@ def read_sheet(
     with usage_errors():
         clues += decide(given, listed + given, typing_rules)
         if typing_rules is not rules:
-            won = [guess for guess, response in clues if response == codec_of(rules).win]
-            rules = with_words(rules, [guess for guess, _response in clues], won, warn)
+            rules = with_clue_words(rules, clues, warn)
     return Sheet(rules, clues, [entry.place for entry in listed + given])
 
 

@@ -99,14 +99,15 @@ class GroupedHelp(click.Command):
     """A command whose help lists its flags under headings."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {}
+        sections: dict[str, list[tuple[str, str]]] = {name: [] for name in ("Options", *_HEADINGS)}
         for option in self.get_params(ctx):
             heading = next((h for h, names in _HEADINGS.items() if option.name in names), "Options")
-            if record := option.get_help_record(ctx):
-                sections.setdefault(heading, []).append(record)
+            if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
+                sections[heading].append(record)
         for heading, records in sections.items():
-            with formatter.section(heading):
-                formatter.write_dl(records, col_max=24)
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl(records, col_max=24)
 
 
 @contextmanager

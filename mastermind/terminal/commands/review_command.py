@@ -30,7 +30,7 @@ from .plugins import AlgorithmName
 @click.option(
     "--games",
     type=click.Path(exists=True, dir_okay=False),
-    help="Review a log: a .csv or .parquet file with game, guess, and response or secret.",
+    help="Review a log: a CSV, TSV, JSON or Parquet file with game, guess, and response or secret.",
 )
 @flag("--output", "FILE", "Write the reviewed log, as .csv or .parquet.")
 @switch("--skip-bad", "List the bad games of a log, and review the others.")

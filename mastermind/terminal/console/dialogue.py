@@ -8,13 +8,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ...rules.code import Clue, Code, Response
-from ...solver.algorithms import ALGORITHMS
 from ...support.i18n import _
 from ...text.clues import parse_clue
 from ...text.codes import parse_code
 from ...text.responses import parse_response
 from ..model import wording
-from ..model.fields import edited
+from ..model.fields import edited, fields
 from ..model.journal import Journal
 from ..model.lesson import has_lesson
 from ..model.match import Match, Mode, Move, State, checked_secret
@@ -43,7 +42,7 @@ class Dialogue:
     def __init__(self, match: Match, journal: Journal) -> None:
         self.match = journal.begin(match)
         self._journal = journal
-        self._rules = match.typing_rules
+        self._rules = self.match.typing_rules
         self._again: bool | None = None  # The result of `play`, once the player has decided.
         self._copied: Code | None = None  # The row that the next guess starts from.
         self._lessons: list[Match] = []  # The match after each row whose lesson is not printed yet.
@@ -278,7 +277,8 @@ class Dialogue:
         self._lessons += [self.match] if has_lesson(self.match) else []
 
     def _algorithm(self, argument: str) -> None:
-        settings = edited(self.match.settings, "algorithm", one_of(argument, ALGORITHMS))
+        [field] = [each for each in fields(self.match.settings) if each.name == "algorithm"]
+        settings = edited(self.match.settings, field.name, one_of(argument, field.choices))
         self._update(self.match.with_settings(settings))
         say(_("Algorithm") + f": {settings.algorithm}")
 

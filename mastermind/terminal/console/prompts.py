@@ -7,7 +7,6 @@ import select
 import sys
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
 from ...support.escaping import printable
@@ -83,7 +82,15 @@ def ask(question: str, read: Callable[[str], T], default: str = "") -> T:
 
 
 def confirm(question: str) -> bool:
-    return ask(question, partial(one_of, choices=(_("yes"), _("no"))), _("yes")) == _("yes")
+    """Ask for yes or no. The English words work in every language."""
+
+    def read(text: str) -> bool:
+        english = {"y": True, "yes": True, "n": False, "no": False}
+        if text.casefold() in english:
+            return english[text.casefold()]
+        return one_of(text, (_("yes"), _("no"))) == _("yes")
+
+    return ask(question, read, _("yes"))
 
 
 def number_between(text: str, least: int, most: int) -> int:
@@ -95,9 +102,8 @@ def number_between(text: str, least: int, most: int) -> int:
 
 def one_of(text: str, choices: Collection[str]) -> str:
     """Return the choice that equals `text`, or else the only choice that begins with it."""
-    if text in choices:
-        return text
-    found = [choice for choice in choices if choice.casefold().startswith(text.casefold())]
+    found = [choice for choice in choices if choice == text]
+    found = found or [each for each in choices if each.casefold().startswith(text.casefold())]
     if len(found) != 1:
         listed = ", ".join(filter(None, choices))
         raise ValueError(_("choose one of: {choices}").format(choices=listed))

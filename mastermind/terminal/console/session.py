@@ -52,23 +52,32 @@ def run(
     """
     try:
         warn(*journal.warnings())
-        if unfinished and _wants_to_resume(unfinished):
+        if unfinished and _wants_to_resume(unfinished, journal):
             match = unfinished
         while True:
-            dialogue = Dialogue(match or _set_up(settings, journal, seed), journal)
+            match = match or _set_up(settings, journal, seed)
+            dialogue = Dialogue(match, journal)
             if not dialogue.play():
                 return
-            settings, match, seed = dialogue.match.settings, None, None
+            # Added words, and the board of a resumed daily game, do not carry over.
+            settings = dialogue.match.settings.updated(rules=match.rules, rows=match.settings.rows)
+            match = seed = None
             say("")
     except EOFError:
         say("")
 
 
-def _wants_to_resume(match: Match) -> bool:
+def _wants_to_resume(match: Match, journal: Journal) -> bool:
     say(_("Unfinished game"), *(f"  {line}" for line in wording.resume_lines(match)))
+    _say_stake(journal)
     wanted = confirm(_("Continue"))
     say("")
     return wanted
+
+
+def _say_stake(journal: Journal) -> None:
+    if journal.is_at_stake():
+        say(_("A new game counts the unfinished one as lost."))
 
 
 def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match:
@@ -79,6 +88,7 @@ def _set_up(settings: Settings, journal: Journal, seed: int | None) -> Match:
     while True:
         say(f"Mastermind ({wording.board_text(settings.rules)})")
         say(*(f"  {key}  {name}. {about}".rstrip(". ") for key, (name, about) in entries.items()))
+        _say_stake(journal)
         choice = ask(_("Way to play"), lambda text: one_of(text, entries), "1")
         say("")
         try:

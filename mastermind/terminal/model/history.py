@@ -31,7 +31,7 @@ class Group(NamedTuple):
     aided: bool
 
 
-class Record(msgspec.Struct, frozen=True, rename={"mode": "way"}):
+class Record(msgspec.Struct, rename={"mode": "way"}):
     """One finished game, as the history stores it."""
 
     id: str
@@ -95,9 +95,10 @@ class History:
         except OSError as error:
             self._warn(unreadable_warning(self.path, error))
         games: dict[tuple[str, Outline], Record] = {}
-        for record in records:
-            if record.loss is not None or (record.id, record.board) not in games:
-                games[record.id, record.board] = record
+        for record in records:  # A game's first result stands. A later line can only add its loss.
+            first = games.setdefault((record.id, record.board), record)
+            if first.loss is None and (first.won, first.guesses) == (record.won, record.guesses):
+                first.loss = record.loss
         return list(games.values())
 
     def add(self, record: Record) -> None:
@@ -113,8 +114,11 @@ class History:
             self._append([record])
 
     def _append(self, records: list[Record]) -> None:
-        with self.path.open("ab") as file:
-            file.write(b"\n" + b"\n".join(map(msgspec.json.encode, records)))  # ends a torn line
+        with self.path.open("a+b") as file:
+            file.seek(max(file.tell() - 1, 0))
+            if file.read() not in (b"", b"\n"):  # The last line is torn.
+                file.write(b"\n")
+            file.write(msgspec.json.Encoder().encode_lines(records))
             file.flush()
             os.fsync(file.fileno())
 

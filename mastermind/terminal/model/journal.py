@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import datetime
+import os
 from collections import deque
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -13,8 +13,8 @@ from ...solver.grader import Verdict
 from ...support.files import remove_old_drafts
 from .coach import Coach
 from .history import GroupStats, History, Record, group_stats
-from .match import Match, Mode
-from .saved import Fits, SavedGame, StoredGame
+from .match import Match, Mode, is_todays_id
+from .saved import Fits, SavedGame
 from .settings import Settings
 from .stored import unreadable_warning, unsaved_warning
 
@@ -28,8 +28,8 @@ class Journal:
     with a file never raises an error: it is collected for `warnings`.
 
     A game's own file is written first, and is deleted only once its result is in the history. So a
-    result that a kill or a full disk kept out of the history is added at the next start. The file
-    of today's daily game is kept all day, so that the game is played only once.
+    result that a kill or a full disk kept out of the history is added at the next start, if not
+    sooner. The file of today's daily game is kept all day, so that the game is played only once.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -39,7 +39,7 @@ class Journal:
         self._history = folder and History(folder, self._warn)
         self._followed: Match | None = None
         self._saved: SavedGame | None = None  # The file of the followed game.
-        self._is_recorded = True  # False after a failure to record the followed game.
+        self._unrecorded: list[Match] = []  # Finished games that the history has refused so far.
         self._grading: list[Future[None]] = []
         self._warnings: deque[str] = deque()
         self._warned: set[str] = set()
@@ -52,6 +52,7 @@ class Journal:
             wait(self._grading, 0 if error_type else _EXIT_WAIT_SECONDS)
         finally:
             self.coach.close()
+            self._finish()
             self._release()
 
     def warnings(self) -> list[str]:
@@ -62,19 +63,21 @@ class Journal:
         return group_stats(self._history.read()) if self._history else []
 
     def unfinished(self, settings: Settings, fits: Fits = bool) -> Match | None:
-        """Return the latest saved game that `fits` accepts and no other process is playing."""
+        """Return the latest saved game that `fits` accepts and no other process is playing.
 
-        def is_wanted(game: StoredGame) -> bool:
-            return game.day != datetime.date.today() if game.over else fits(game)
-
-        for path in _saved_paths(self._games) if self._games else ():
-            with suppress(TimeoutError):
-                if match := self._open(path, settings, is_wanted):
-                    if not match.is_over:
-                        return match
-                    self._finish(match)
+        First record the finished games that still have a file, the oldest first.
+        """
+        paths = _saved_paths(self._games) if self._games else []
+        for path in paths:
+            if not is_todays_id(path.stem):
+                self._open(path, settings, lambda game: game.over)
                 self._release()
-        return None
+        for path in reversed(paths):
+            self._open(path, settings, lambda game: not game.over and fits(game))
+            if self._followed:
+                break
+            self._release()
+        return self._followed
 
     def is_at_stake(self) -> bool:
         """Whether beginning another game would record the followed one as lost."""
@@ -88,19 +91,19 @@ class Journal:
         if self._followed and self._followed.id == match.id:
             return self._followed
         self._leave()
-        if self._games and match.is_todays:
-            try:
-                return self._open(self._games / f"{match.id}.json", match.settings, bool) or match
-            except TimeoutError:  # It is being played in another terminal.
-                return match.replayed()
-        return match
+        path = self._games and self._games / f"{match.id}.json"
+        if path and match.is_todays and not self._open(path, match.settings, bool):
+            self._release()
+            if os.path.exists(path) or os.path.exists(path.with_suffix(".lock")):
+                return match.replayed()  # The first try is unreadable, or in another terminal.
+        return self._followed or match
 
     def follow(self, match: Match) -> None:
         """Start grading `match`, and save it. If it has just ended, record it in the history."""
         if self._followed and self._followed.id != match.id:
             self._leave()
         before, self._followed = self._followed, match
-        if match.is_todays and match.is_over:
+        if match.is_daily and match.is_over:
             self.daily = match
         is_recorded = self._history and match.mode.hides_secret
         is_graded = match.mode.takes_guesses and (match.settings.coach or is_recorded)
@@ -114,19 +117,22 @@ class Journal:
             if verdicts and is_recorded:
                 self._grading = [self.coach.submit(self._record_loss, match, verdicts)]
 
-    def _open(self, path: Path, settings: Settings, fits: Fits) -> Match | None:
-        """Lock a game's file, or raise a TimeoutError. Follow its game if `fits` accepts that."""
+    def _open(self, path: Path, settings: Settings, fits: Fits) -> bool:
+        """Lock a game's file, and follow its game if `fits` accepts that. False is a failure."""
         try:
             self._saved = SavedGame(path)
             self._followed = self._saved.read(settings, fits)
         except TimeoutError:
-            raise
+            return False
         except (OSError, ValueError) as error:
             self._warn(unreadable_warning(path, error))
             if self._saved and self._saved.file.is_damaged:
                 with suppress(OSError):
                     self._warn(self._saved.file.move_aside())
-        return self._followed
+            return False
+        if self._followed and self._followed.is_over:
+            self._finish(self._followed)
+        return True
 
     def _save(self, match: Match) -> None:
         if self._games:
@@ -136,10 +142,18 @@ class Journal:
             except (OSError, ValueError) as error:
                 self._warn(unsaved_warning(self._games, error))
 
-    def _finish(self, match: Match) -> None:
-        self._is_recorded = self._record(match)
-        if self._is_recorded and self._saved and not match.is_todays:
-            self._saved.delete()
+    def _finish(self, *matches: Match) -> None:
+        """Record finished games, after any that were refused before, and delete their files."""
+        self._unrecorded += matches
+        while self._unrecorded and self._record(self._unrecorded[0]):
+            match = self._unrecorded.pop(0)
+            if not match.is_todays:
+                self._delete(match)
+
+    def _delete(self, match: Match) -> None:
+        if self._games:
+            with suppress(OSError):
+                (self._games / f"{match.id}.json").unlink()
 
     def _record(self, match: Match, loss: float | None = None) -> bool:
         if self._history and match.mode.hides_secret:
@@ -160,17 +174,14 @@ class Journal:
         if (match := self._followed) and not (match.is_over or match.is_todays):
             if self.is_at_stake():
                 self.follow(match.resign())
-            elif self._saved:
-                self._saved.delete()
+            else:
+                self._delete(match)
         self._release()
 
     def _release(self) -> None:
-        """Stop following the game, after one more try at a result that could not be recorded."""
-        if self._followed and not self._is_recorded:
-            self._finish(self._followed)
         if self._saved:
             self._saved.release()
-        self._followed, self._saved, self._is_recorded = None, None, True
+        self._followed = self._saved = None
 
     def _warn(self, warning: str) -> None:
         if warning not in self._warned:
@@ -179,9 +190,9 @@ class Journal:
 
 
 def _saved_paths(folder: Path) -> list[Path]:
-    """List the files of saved games, the newest first.
+    """List the files of saved games, the oldest first.
 
-    A kill during a game's first save leaves only its lock file. Such a game is listed last, since
+    A kill during a game's first save leaves only its lock file. Such a game is listed too, since
     opening and releasing it deletes that file.
     """
     remove_old_drafts(folder)
@@ -193,4 +204,4 @@ def _saved_paths(folder: Path) -> list[Path]:
                     times[path] = path.stat().st_mtime_ns
                 elif path.suffixes == [".lock"]:
                     times.setdefault(path.with_suffix(".json"), 0)
-    return sorted(times, key=times.__getitem__, reverse=True)
+    return sorted(times, key=times.__getitem__)

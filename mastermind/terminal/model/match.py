@@ -27,7 +27,7 @@ from ...support.i18n import _
 from .advice import Advice, advise
 from .outline import is_large, outline_of, with_numbered_colors
 from .settings import Settings
-from .unlisted import open_to_words, with_words
+from .unlisted import open_to_words, with_clue_words
 
 if TYPE_CHECKING:
     from ...trees.tree import Tree
@@ -235,9 +235,13 @@ class Match:
         return self.aided or self.last_guess is not None
 
     @property
+    def is_daily(self) -> bool:
+        """Whether this is the first try at the code of some day."""
+        return self.id.startswith("daily-")
+
+    @property
     def is_todays(self) -> bool:
-        """Whether this is the first try at today's code."""
-        return self.id.startswith(f"daily-{datetime.date.today()}")
+        return is_todays_id(self.id)
 
     @property
     def takes_any_word(self) -> bool:
@@ -345,7 +349,7 @@ class Match:
                 # This raises: the answer fits every clue, so it must be missing from the secrets.
                 checked_secret(guess, self.rules)
             return replace(self, wrong_answers=(*self.wrong_answers, guess))
-        match = self._allowing([guess])
+        match = self._allowing([(guess, response or ())])
         match._check_guess(guess)
         return match.with_clues([*self.clues, (guess, response or self._response_to(guess))])
 
@@ -357,7 +361,7 @@ class Match:
     def correct(self, changes: dict[int, Clue]) -> Match:
         """Replace some rows, counted from 0, and keep the others, which must stay allowed."""
         self.require(Move.CORRECT)
-        match = self._allowing([guess for guess, _response in changes.values()])
+        match = self._allowing(list(changes.values()))
         return match.with_clues([changes.get(row, clue) for row, clue in enumerate(self.clues)])
 
     def rescored(self, secret: Code) -> Match:
@@ -420,9 +424,9 @@ class Match:
         match = replace(self, positions=tuple(positions), clues=tuple(clues), suspects=suspects)
         return replace(match, unlisted=unlisted, advice=None, resigned=False)
 
-    def _allowing(self, guesses: list[Code]) -> Match:
+    def _allowing(self, clues: list[Clue]) -> Match:
         """Add any unlisted words to the rules, if the mode takes them."""
-        rules = with_words(self.rules, guesses, []) if self.takes_any_word else self.rules
+        rules = with_clue_words(self.rules, clues) if self.takes_any_word else self.rules
         if rules is self.rules:
             return self
         start = replace(self, settings=replace(self.settings, rules=rules))
@@ -461,6 +465,11 @@ class Match:
         # The first of equal parts is taken. The win sorts last, so it is avoided if possible.
         parts = self.position.part_sizes(guess)
         return max(sorted(parts), key=parts.__getitem__)
+
+
+def is_todays_id(game_id: str) -> bool:
+    """Whether this is the id of the first try at today's code."""
+    return game_id.startswith(f"daily-{datetime.date.today()}")
 
 
 def checked_secret(code: Code, rules: Rules) -> Code:

@@ -19,6 +19,7 @@ from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
 from ...support.i18n import _
 from .match import Match, Mode, PuzzleRequest, State
+from .outline import outline_of
 from .settings import Level, Settings
 from .stored import StoredFile, lock
 
@@ -59,7 +60,8 @@ class StoredGame(msgspec.Struct, rename={"mode": "way"}):
         return PuzzleRequest(self.level, self.clues_asked) if self.mode is Mode.PUZZLE else None
 
     def has_rules(self, rules: Rules) -> bool:
-        ignored = {"guesses": None} if self.mode is Mode.ASSIST else {}  # It adds the words played.
+        adds_words = self.mode is Mode.ASSIST and outline_of(rules).words
+        ignored = dict.fromkeys(("guesses", "colors") if adds_words else ())
         return self.rules | ignored == _rules_to_json(rules) | ignored
 
 
@@ -90,10 +92,6 @@ class SavedGame:
         if not self.file.path.exists():
             with suppress(OSError):
                 self.file.path.with_suffix(".lock").unlink()
-
-    def delete(self) -> None:
-        with suppress(OSError):
-            self.file.path.unlink()
 
 
 def clues_to_json(clues: Iterable[Clue]) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from string import ascii_lowercase
 from typing import Any
 
-from ...rules.code import Code
+from ...rules.code import Clue, Code
 from ...rules.rules import MAX_COLORS, Rules
 from ...support.i18n import _
 from ...text.strings import is_turkish, lowered, plain
@@ -26,10 +26,7 @@ def open_to_words(rules: Rules, texts: Iterable[str] = ()) -> Rules:
 
 
 def with_words(
-    rules: Rules,
-    guesses: Iterable[Code],
-    secrets: Iterable[Code],
-    warn: Callable[[str], object] = str,
+    rules: Rules, guesses: Iterable[Code], secrets: Iterable[Code], warn: Callable[[str], object]
 ) -> Rules:
     """Return word rules that also allow these guesses and secrets, and name the new ones."""
     new_guesses, new_secrets = _unlisted(rules, guesses), _unlisted(rules, secrets)
@@ -43,6 +40,12 @@ def with_words(
         hidden |= zip(listed, rules.weights, strict=True)
     allowed = [*map("".join, rules.guesses), *new]
     return Rules.from_words(hidden, allowed, scoring=rules.scoring, hard=rules.hard)
+
+
+def with_clue_words(rules: Rules, clues: list[Clue], warn: Callable[[str], object] = str) -> Rules:
+    """Allow each word that was played. One that won is a secret too."""
+    won = [guess for guess, response in clues if response == rules.responses[-1]]
+    return with_words(rules, [guess for guess, _response in clues], won, warn)
 
 
 def _unlisted(rules: Rules, codes: Iterable[Code]) -> list[str]:

@@ -30,7 +30,7 @@ def test_algorithms_side_by_side(command):
     lines = [line.split() for line in output.splitlines()]
     assert ["minmax", "1,296", "5,801", "4.4761", "5"] in lines
     assert ["entropy", "1,296", "5,722", "4.4151", "6", "-0.0610"] in lines
-    assert ["5", "█" * 10, "694"] in [line[:3] for line in lines]
+    assert ["5", "694", "█" * 10] in [line[:3] for line in lines]
 
 
 def test_json(command):

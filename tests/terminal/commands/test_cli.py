@@ -141,3 +141,15 @@ def test_textual_serve_gets_the_board_through_pipes(process, arguments):
     result = process(*arguments, stdin=packet, TEXTUAL_DRIVER=driver)
     assert (result.returncode, result.stderr) == (0, b"")
     assert result.stdout.startswith(b"__GANGLION__\n")  # The greeting that the server waits for.
+
+
+@pytest.mark.parametrize(
+    "name", ["", "play", "solve", "review", "puzzle", "stats", "simulate", "tree"]
+)
+def test_the_help_is_short_and_grouped(command, monkeypatch, name):
+    monkeypatch.setenv("COLUMNS", "80")
+    lines = command(*name.split(), "--help")[1].splitlines()
+    assert len(lines) <= 60 and max(map(len, lines)) <= 80
+    headings = [line for line in lines if re.fullmatch(r"\w+:", line)]
+    assert headings[0] == ("Options:" if name else "Commands:") and "Board:" in headings
+    assert lines[lines.index("Options:") + 1].startswith("  -")

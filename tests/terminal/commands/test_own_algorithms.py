@@ -72,7 +72,7 @@ def test_a_sample_is_not_taken_for_a_timeout(command):
 
 def test_a_long_name_keeps_the_histograms_in_line(command):
     output = command("simulate", "--algorithm=mine:sampled", "--algorithm=first", "--games=all")[1]
-    rows = [re.findall(r"(\d) [█-▏]", line) for line in output.splitlines()]
+    rows = [re.findall(r"(\d) +[\d,]+ +█", line) for line in output.splitlines()]
     assert ["1", "1"] in rows and ["2", "2"] in rows
 
 
@@ -113,7 +113,7 @@ def test_rows(command):
     flags = ("--algorithm", "minmax", "--games", "all", "--rows", 4)
     lines = [line.split() for line in command("simulate", *flags)[1].splitlines()]
     assert ["minmax", "1,296", "694", f"{run.total:,}", f"{run.mean:.4f}", "4"] in lines
-    assert ["lost", "█" * 10, "694"] in lines
+    assert ["lost", "694", "█" * 10] in lines
     assert json.loads(command("simulate", *flags, "--json")[1])[0]["lost"] == 694
 
 
@@ -137,11 +137,11 @@ def test_the_plot_shows_possibilities_by_turn():
 
 @pytest.mark.parametrize("typed", ["", "mine:last"])
 def test_the_console_accepts_the_algorithm_that_it_offers(command, typed):
-    stdin = f"3\n\n\n{typed}\nalgorithm mine:last\n"
+    stdin = f"c\n11\n{typed}\n\n6\nalgorithm mine:last\n"
     status, output, _ = command("--plain", "--algorithm", "mine:last", stdin=stdin)
     assert status == 0 and "Choose one of" not in output
-    assert "Algorithm [mine:last]:" in output and "My guess: ffff" in output
-    stdin = f"6\n\n{typed}\n3\n"
+    assert "mine:last) [mine:last]:" in output and "Suggestion: ffff" in output
+    stdin = f"c\n11\n{typed}\n\nm\n3\n"
     assert "mine:last played 3 games" in command("--algorithm", "mine:last", stdin=stdin)[1]
 
 

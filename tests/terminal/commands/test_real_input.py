@@ -241,7 +241,7 @@ def test_a_missing_secret_among_all_the_codes_of_a_board(solve):
 
 def test_the_console_names_a_missing_secret(solve, command):
     solve(words=SECRETS, guesses=GUESSES)
-    typed = "\n".join(["5", "", "", "", *MISTAKEN.split(), "undo", "quit\n"])
+    typed = "\n".join(["6", *MISTAKEN.split(), "undo", "quit\n"])
     output = command("--plain", "--words=words.txt", "--guesses=guesses.txt", stdin=typed)[1]
     assert output.count("missing from the list") == 1
     assert output.index("2 allowed guesses fit: octas tacos") < output.index("Row 3 would fit")

@@ -39,13 +39,13 @@ def test_breaking_with_every_aid(terminal):
         ("Guess 3/10:", "help"),
         ("Each peg counts once", "cfcb"),
         ("You broke the code in 3 guesses!", "review"),
-        ("2  aaaa   0 0       256     128    acdd    44     row 1", "quit"),
+        ("2  aaaa   0 0       128   no: row 1  acdd  44", "quit"),
     )
 
 
 def test_a_friends_secret_is_typed_hidden_and_lost_on_the_last_row(terminal):
-    child = terminal("--plain")
-    for prompt, answer in [("[1]:", "2"), ("[classic]:", ""), ("[10]:", "1"), ("hidden):", "fade")]:
+    child = terminal("--plain", "--rows", "1")
+    for prompt, answer in [("[1]:", "5"), ("hidden):", "fade")]:
         child.expect_exact(prompt)
         child.sendline(answer)
     child.expect_exact("Guess 1/1:")
@@ -66,10 +66,10 @@ def test_resigning_shows_how_to_share_the_game(terminal):
 def test_the_computer_wins_by_responses(terminal):
     converse(
         terminal("solve", "--plain"),
-        ("My guess: aabb", "2"),
+        ("Suggestion: aabb", "2"),
         ("2 black or 2 white?", None),
         *responding(RESPONSES),
-        ("I broke your code in 5 guesses.\r\nThe secret was cfcb.", ""),
+        ("You broke the code in 5 guesses!\r\nThe secret was cfcb.", ""),
     )
 
 
@@ -82,19 +82,20 @@ def test_the_computer_loses_resigns_and_is_corrected(terminal):
     converse(
         terminal("solve", "--plain", "--rows", "4", "--algorithm", "minmax"),
         *responding(RESPONSES[:4]),
-        ("I ran out of rows. You win!", "undo"),
+        ("You ran out of rows.", "undo"),
         ("Response 4/4:", "resign"),
         ("You resigned.", "undo"),
         ("Response 4/4:", "0 0"),
         ("No code fits all the responses.", "secret defb"),
         ("Row 4: cfcb scores 1 black, 1 white, not 0 black, 0 white.", ""),
-        ("I ran out of rows.", ""),
+        ("You ran out of rows.", ""),
     )
 
 
 def assisting(terminal, rows):
     child = terminal("--plain")
-    for prompt, answer in [("[1]:", "5"), ("[classic]:", ""), ("[10]:", rows), ("[minmax]:", "")]:
+    exchanges = [("[1]:", "c"), ("Enter:", "8"), ("[10]:", rows), ("Enter:", ""), ("[1]:", "6")]
+    for prompt, answer in exchanges:
         child.expect_exact(prompt)
         child.sendline(answer)
     return child
@@ -118,7 +119,7 @@ def test_help_at_a_real_board_resigned_and_lost(terminal):
         assisting(terminal, "1"),
         ("Response 1/1:", "resign"),
         ("You resigned.", "new"),
-        *[("[1]:", "5"), ("[classic]:", ""), ("[1]:", ""), ("[minmax]:", "")],
+        ("[1]:", "6"),
         ("Response 1/1:", "abcd=1,1"),
         ("You ran out of rows.", ""),
     )
@@ -127,7 +128,7 @@ def test_help_at_a_real_board_resigned_and_lost(terminal):
 @pytest.mark.parametrize(("key", "status"), [("c", 130), ("d", 0)])
 def test_control_keys_at_the_hidden_prompt_leave_echo_on(terminal, key, status):
     child = terminal("--plain")
-    child.send("2\n\n\n")
+    child.send("5\n")
     child.expect_exact("hidden):")
     child.sendcontrol(key)
     assert "Traceback" not in child.read()
@@ -150,8 +151,8 @@ def answer_with(monkeypatch, answers, ending=EOFError):
 
 @pytest.mark.parametrize("ending", [EOFError, KeyboardInterrupt])
 def test_main_returns_from_every_prompt(monkeypatch, ending):
-    answers = ["5", "custom", "4", "6", "yes", "", "", "0 0", "abab", "1 0", "", "1", "0 0"]
-    answers += ["secret", "cfcb", "no", "new", "2", "", "", "cfcb", "cfcb", "new", "6", "", ""]
+    answers = ["c", "2", "4", "5", "yes", "", "s", "6", "0 0", "abab", "1 0", "", "1", "0 0"]
+    answers += ["secret", "cfcb", "no", "new", "5", "cfcb", "cfcb", "new", "m", ""]
     for count in range(len(answers) + 1):
         pending = answer_with(monkeypatch, answers[:count], ending)
         assert mastermind.main() is None
@@ -160,7 +161,7 @@ def test_main_returns_from_every_prompt(monkeypatch, ending):
 
 def test_main_ignores_arguments_and_takes_defaults(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["notebook", "--slots", "0"])
-    answer_with(monkeypatch, ["", "", "", "quit"])
+    answer_with(monkeypatch, ["", "quit"])
     mastermind.main()
     assert "Guess 1/10:" in capsys.readouterr().out
 
@@ -174,17 +175,19 @@ def test_main_speaks_the_locales_language_only_while_it_runs(monkeypatch, capsys
 
 
 def test_self_play_counts_the_winning_guess(command):
-    output = command(stdin="6\ncustom\n1\n1\n\n\n50\n")[1]
+    output = command("--slots", 1, "--colors", 1, stdin="m\n50\n")[1]
     assert "minmax played 50 games." in output
     assert "mean 1.000, worst 1." in output
 
 
-def test_bad_set_up_answers_are_asked_again(command):
-    answers = ["0", "3", "big", "custom", "0", "4", "a,a", "3", "maybe", "no"]
-    answers += ["2", "red,blue", "", "", "best", "ent"]
+def test_bad_answers_in_the_menu_are_asked_again(command):
+    answers = ["0", "c", "99", "1", "big", "super", "2", "0", "2", "3", "2", "4", "color", "5"]
+    answers += ["maybe", "no", "3", "1", "2", "11", "best", "ent", "", "7"]
     output = command(stdin="\n".join(answers) + "\n")[1]
-    assert "Give a number from 1 to 9." in output
-    assert "(2 slots, 2 colors)\nColors: red blue" in output
+    for error in "one of: 1, 2", "one of: classic", "from 1 to 20.", "one of: yes", "more slots":
+        assert error in output
+    assert "Algorithm: entropy" in output
+    assert "(2 slots, 2 colors, no repeats)\nColors: red green" in output
 
 
 def test_a_command_that_is_also_a_code_needs_a_slash(command):
@@ -196,7 +199,7 @@ def test_a_command_that_is_also_a_code_needs_a_slash(command):
 
 def test_digits_and_a_change_of_algorithm(command):
     output = command("solve", "--plain", "--digits", stdin="1 0\nalgorithm first\n")[1]
-    assert [line[-4:] for line in output.splitlines() if "My guess" in line] == [
+    assert [line[-4:] for line in output.splitlines() if "Suggestion" in line] == [
         "1122",
         "1344",
         "1333",
@@ -204,7 +207,7 @@ def test_digits_and_a_change_of_algorithm(command):
 
 
 @pytest.mark.parametrize("word", ["q", "quit", "Q"])
-@pytest.mark.parametrize("before", ["", "1\n"])
+@pytest.mark.parametrize("before", ["", "m\n"])
 def test_q_leaves_the_menu(command, before, word):
     status, output, _errors = command(stdin=f"{before}{word}\n1\n\n\n")
     assert (status, output.count("]:")) == (0, 1 + len(before.split()))
@@ -221,8 +224,9 @@ def test_a_word_fires_no_command(command, tmp_path):
     assert "You broke the code in 2 guesses!" in output
 
 
-def test_other_rules_are_set_up_by_questions(command):
-    answers = ["5", "variant", "3", "3", "no", "blacks", "any", "", "", "aab=1", "abc", "3"]
+def test_other_rules_are_set_up_in_the_menu(command):
+    answers = ["c", "2", "3", "3", "3", "5", "no", "6", "blacks only", "7", "guesses", ""]
+    answers += ["6", "aab=1", "abc", "3"]
     output = command(stdin="\n".join(answers) + "\n")[1]
     assert "(3 slots, 3 colors, no repeats, blacks only, guesses may repeat)" in output
     assert "  1  aab  1 black  (" in output
@@ -272,12 +276,57 @@ def test_the_next_line_does_not_wait_for_a_grade(terminal):
 @pytest.mark.parametrize(
     "lines", ["cfcb=4,0", "1 0\ncorrect 1 cfcb=4,0", "1 0\ncorrect 1\ncfcb 4 0"]
 )
-def test_the_player_cannot_replace_the_computers_guess(command, lines):
+def test_the_player_may_replace_the_suggested_guess(command, lines):
     output = command("solve", "--plain", stdin=f"{lines}\nquit\n")[1]
-    assert "My guess is aabb; give the response to that." in output
-    assert "I broke" not in output
+    assert "You broke the code in 1 guess!\nThe secret was cfcb." in output
 
 
 def test_the_computers_guess_may_be_typed_with_its_response(command):
     output = command("solve", "--plain", stdin="aabb=1,0\nacdd=4,0\nquit\n")[1]
-    assert "I broke your code in 2 guesses." in output
+    assert "You broke the code in 2 guesses!" in output
+
+
+@pytest.mark.parametrize("flags", [["--words", "words.txt"], ["--tree", "tree.json"]])
+def test_an_unlisted_word_is_taken_for_one_game(command, tmp_path, monkeypatch, flags):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "words.txt").write_text("crane\ncrate\nslate\n")
+    command("tree", "--words", "words.txt", "--output", "tree.json")
+    output = command("solve", "--plain", *flags, stdin="crazy\ngggbb\nnew\n")[1]
+    assert "Still possible: crane, crate" in output and "Response 2/6:" in output
+    assert "Mastermind (5 letters, 3 words)\n" in output
+
+
+def test_a_new_game_says_that_it_costs_the_unfinished_one(terminal, command):
+    warning = "A new game counts the unfinished one as lost."
+    converse(terminal("play", "--plain", "--seed", "1"), ("1/10:", "aabb"), ("2/10:", "quit"))
+    converse(
+        terminal("--plain"),
+        *[(warning, None), ("Continue [yes]:", "no"), (warning, None), ("[1]:", "1")],
+        ("Guess 1/10:", "quit"),
+    )
+    assert "Games 1   Wins 0" in command("stats")[1]
+
+
+def test_the_daily_game_is_played_once(terminal):
+    play = "play", "--plain", "--daily", "--preset", "bulls-and-cows", "--guesses", "any"
+    converse(terminal(*play), ("Guess 1/10:", "0000"), ("Guess 2/10:", "quit"))
+    converse(terminal(*play), ("Guess 2/10:", "resign"), ("X/10", "quit"))
+    converse(terminal(*play), ("You resigned.", None), ("X/10", "quit"))
+
+
+def test_a_line_can_be_edited_and_recalled(terminal):
+    pytest.importorskip("readline")
+    converse(
+        terminal("play", "--plain", "--secret", "cfcb"),
+        ("Guess 1/10:", "abb\x01a"),  # Ctrl+A goes to the start.
+        ("1  aabb", None),
+        ("Guess 2/10:", "\x10\x7fc"),  # Ctrl+P recalls the line before.
+        ("2  aabc", "quit"),
+    )
+
+
+@pytest.mark.parametrize(("answer", "corrects"), [("y", True), ("ano", True), ("No", False)])
+def test_yes_and_no_work_in_english_too(command, answer, corrects):
+    typed = f"0 0\nsecret aabb\n{answer}\n"
+    output = command("solve", "--plain", "--language", "cs", stdin=typed)[1]
+    assert (output.count("[ano]:"), "2/10" not in output.splitlines()[-1]) == (1, corrects)

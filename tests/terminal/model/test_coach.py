@@ -125,5 +125,25 @@ def test_a_lost_game_is_charged_the_guesses_still_needed():
 def test_the_review_of_a_careless_game_fits_the_screen():
     match = played("cfcb", "aaaa", "aaad", "aade", "ffff", "eeee", "ffad", "aaaf", "cfcb")
     table = reports.review_table(match, review(match))
-    assert table[7][7] == "1-3,6"
+    assert table[7][4] == "no: row 1"
     assert sum(max(map(len, column)) + 2 for column in zip(*table, strict=True)) <= 78
+
+
+def test_the_review_has_plain_headings():
+    match = played("cfcb", "aabb", "aaaa", "cfcb")
+    headings, _first, second, _last = reports.review_table(match, review(match))
+    assert headings[1:7] == ["Guess", "Response", "Left", "Could win", "Hint", "Would leave"]
+    assert second[:7] == ["2", "aaaa", "0 0", "128", "no: row 1", "acdd", "44"]
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(4, 5, scoring="blacks")])
+def test_the_coach_finds_no_better_guess_than_a_hint(rules):
+    match = played("cecb", rules=rules, coach=True, time_limit=1)
+    while not match.is_over:
+        match = match.play(match.hinted().advice.guess)
+    assert {future.result().loss for future in COACH.verdicts(match)} == {0}
+
+
+def test_without_the_coach_a_hint_is_the_algorithms():
+    assert played("cfcb").hinted().advice.guess == list("aabb")
+    assert played("cfcb", coach=True).hinted().advice.guess == list("aabc")

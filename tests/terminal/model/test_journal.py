@@ -1,15 +1,19 @@
 """The history and the unfinished games."""
 
+import datetime
 import errno
 import itertools
 import json
 import os
 import shutil
-import threading
+import subprocess
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -19,10 +23,11 @@ from strategies import any_rules
 
 from mastermind import Code, Rules
 from mastermind.support import files
+from mastermind.terminal.model import match as match_module
 from mastermind.terminal.model import saved, stored
 from mastermind.terminal.model.history import History, Record
 from mastermind.terminal.model.journal import Journal
-from mastermind.terminal.model.match import Match, Mode
+from mastermind.terminal.model.match import Match, Mode, State
 from mastermind.terminal.model.settings import Settings, SettingsFile
 
 SAVED, HISTORY = (Path(__file__).with_name(f"{name}-v1.json") for name in ("saved", "history"))
@@ -43,6 +48,26 @@ def reopened(folder):
         return journal.unfinished(Settings()), journal.warnings()
 
 
+def history(folder, warn=pytest.fail):
+    return History(folder, warn)
+
+
+def results(folder):
+    return [(record.won, record.guesses, record.aided) for record in history(folder).read()]
+
+
+def daily(settings=SMALL):
+    return Match.start(Mode.DAILY, settings)
+
+
+def full_disk():
+    return mock.patch.object(os, "fsync", side_effect=OSError(errno.ENOSPC, "Full"))
+
+
+def refusing_history():
+    return mock.patch.object(History, "add", side_effect=OSError(errno.ENOSPC, "Full"))
+
+
 def with_saved(folder, content):
     (folder / "games").mkdir(parents=True)
     (folder / "games" / "one.json").write_text(content)
@@ -57,7 +82,10 @@ def test_version_1_of_a_saved_game_is_read_and_written(data_folder):
         assert (match.revealed, match.held, match.crossed) == (1, {3}, {0, 1})
         path.unlink()
         journal.follow(replace(match))
-    assert json.loads(path.read_text()) == json.loads(SAVED.read_text()) | {"version": 2}
+    assert json.loads(path.read_text()) == json.loads(SAVED.read_text()) | {
+        "version": 3,
+        "over": False,
+    }
 
 
 def test_version_1_of_the_history_is_read_and_written(data_folder, command):
@@ -67,8 +95,9 @@ def test_version_1_of_the_history_is_read_and_written(data_folder, command):
     assert output.startswith(
         "4 slots, 6 colors\n"
         "  Games 4   Wins 3 (75%)   Streak 1 (best 2)   Mean loss 1.00\n"
-        "   4 guesses  #### 1\n"
-        "   5 guesses  ######## 2\n"
+        "  Guesses  Wins\n"
+        "  4        1     ####\n"
+        "  5        2     ########\n"
         "\n"
         "4 slots, 6 colors - with help\n"
         "  Games 1 "
@@ -76,10 +105,46 @@ def test_version_1_of_the_history_is_read_and_written(data_folder, command):
     for heading in ("- adversary\n", "- puzzles, hard\n", "5 letters, 2315 words, 12972 listed"):
         assert heading in output
     assert "letters" not in command("stats", "--preset", "classic")[1]
-    history = History(data_folder)
-    assert history.add(history.read()[0][0]) == ""
-    written = json.loads((data_folder / "history.json").read_text())
-    assert written == json.loads(HISTORY.read_text()) | {"version": 2}
+    history(data_folder).add(history(data_folder).read()[0])
+    *written, _added = map(json.loads, (data_folder / "history.jsonl").read_text().splitlines())
+    assert written == [game | {"version": 3} for game in json.loads(HISTORY.read_text())["games"]]
+    assert not (data_folder / "history.json").exists()
+    assert command("stats")[1] == output
+
+
+def test_version_3_of_the_history_is_read_and_written(data_folder, tmp_path):
+    sample = HISTORY.with_name("history-v3.jsonl")
+    data_folder.mkdir()
+    shutil.copy(sample, data_folder / "history.jsonl")
+    records = history(data_folder).read()
+    assert [(record.mode, record.won, record.guesses, record.loss) for record in records] == [
+        (Mode.BREAK, True, 4, 0.5),
+        (Mode.DAILY, False, 1, None),
+        (Mode.PUZZLE, True, 2, None),
+    ]
+    for record in records:
+        history(tmp_path).add(record)
+    lines = (tmp_path / "history.jsonl").read_text().splitlines()
+    assert lines == sample.read_text().splitlines()[1:]
+
+
+def test_version_3_of_a_saved_game_is_recorded_if_it_is_over(data_folder):
+    sample = SAVED.with_name("saved-v3.json").read_text()
+    path = with_saved(data_folder, sample)
+    game = saved.SavedGame(path)
+    match = game.read(Settings(), bool)
+    game.write(match)
+    game.release()
+    assert (match.state, path.read_text()) == (State.RESIGNED, sample)
+    assert reopened(data_folder) == (None, [])
+    assert (results(data_folder), os.listdir(path.parent)) == ([(False, 1, False)], [])
+
+
+def test_a_saved_game_in_which_the_computer_guessed_goes_on_as_help(data_folder):
+    game = json.loads(SAVED.read_text()) | {"way": "solve", "secret": None, "revealed": 0}
+    with_saved(data_folder, json.dumps(game))
+    match, warnings = reopened(data_folder)
+    assert (match.mode, match.remaining, warnings) == (Mode.ASSIST, 256, [])
 
 
 @settings(max_examples=50)
@@ -105,7 +170,7 @@ def test_a_finished_game_is_recorded_once_with_its_loss(data_folder):
         for state in (match, end := match.play(Code("ab")), end.with_settings(SMALL)):
             journal.follow(state)
         loss = sum(verdict.result().loss for verdict in journal.coach.verdicts(end))
-    [record], _warning = History(data_folder).read()
+    [record] = history(data_folder).read()
     assert (record.won, record.guesses, record.aided) == (True, 2, False)
     assert record.loss == pytest.approx(loss, abs=1e-4) != 0
     assert not list((data_folder / "games").iterdir())
@@ -117,20 +182,100 @@ def test_a_saved_game_imports_no_algorithm(data_folder):
     assert (match.settings.algorithm, warnings) == ("minmax", [])
 
 
+def test_a_daily_game_is_resumed_and_then_shown(data_folder):
+    with Journal(data_folder) as journal:
+        journal.follow(first := journal.begin(daily()).hinted())
+        journal.follow(journal.begin(Match.start(Mode.BREAK, SMALL)))
+    with Journal(data_folder) as journal:
+        match = journal.begin(daily())
+        assert (match.id, match.aided, results(data_folder)) == (first.id, True, [])
+        assert not journal.is_at_stake()
+        journal.follow(end := match.play(match.secret))
+    with Journal(data_folder) as journal:
+        assert journal.unfinished(SMALL) is None
+        journal.follow(shown := journal.begin(daily()))
+        assert shown == journal.daily == end
+    assert results(data_folder) == [(True, 1, True)]
+
+
 def test_a_second_try_at_a_daily_code_counts_apart(data_folder):
-    for _try in range(2):
-        with Journal(data_folder) as journal:
-            journal.follow(Match.start(Mode.DAILY, SMALL).resign())
-    assert [record.aided for record in History(data_folder).read()[0]] == [False, True]
+    with Journal(data_folder) as journal:
+        journal.follow(first := journal.begin(daily()).resign())
+        journal.follow(first.replay().resign())
+        assert journal.daily == first
+    assert results(data_folder) == [(False, 0, False), (False, 0, True)]
 
 
-def test_beginning_another_game_drops_the_one_offered(data_folder):
+def test_a_daily_game_that_is_open_elsewhere_is_played_with_help(data_folder):
+    with Journal(data_folder) as one, Journal(data_folder) as other:
+        first, second = one.begin(daily()), other.begin(daily())
+        assert (first.aided, second.aided, second.secret) == (False, True, first.secret)
+        other.follow(second.resign())
+        one.follow(first.play(first.secret))
+    assert results(data_folder) == [(False, 0, True), (True, 1, False)]
+
+
+def test_a_daily_game_that_cannot_be_read_is_not_written_over(data_folder):
     with Journal(data_folder) as journal:
-        journal.follow(begun())
+        journal.follow(first := journal.begin(daily(Settings())).play(Code("abcd")))
+    with failing_reads(errno.EIO), Journal(data_folder) as journal:
+        second = journal.begin(daily(Settings()))
+        journal.follow(second.resign())
     with Journal(data_folder) as journal:
-        assert journal.unfinished(SMALL)
-        journal.follow(Match.start(Mode.BREAK, SMALL))
+        assert (second.aided, journal.begin(daily(Settings()))) == (True, first)
+
+
+def test_the_first_result_of_a_daily_game_stands(data_folder):
+    history(data_folder).add(Record.of(daily().resign()))
+    history(data_folder).add(Record.of(daily().play(daily().secret), 0.5))
+    assert [(record.won, record.loss) for record in history(data_folder).read()] == [(False, None)]
+
+
+@pytest.mark.parametrize("ends_in_time", [False, True])
+def test_midnight_during_a_daily_game(data_folder, monkeypatch, ends_in_time):
+    def set_day(day):
+        clock = SimpleNamespace(date=SimpleNamespace(today=lambda: datetime.date(2026, 12, day)))
+        monkeypatch.setattr(match_module, "datetime", clock)
+
+    set_day(25)
+    with Journal(data_folder) as journal:
+        journal.follow(match := journal.begin(daily(Settings())).play(Code("abdd")))
+        set_day(25 if ends_in_time else 26)
+        journal.follow(match := match.play(Code("dddd")))
+        set_day(26)
+        assert journal.daily == match
+        assert not journal.begin(daily(Settings())).clues
     assert reopened(data_folder) == (None, [])
+    [record] = history(data_folder).read()
+    assert (record.date, record.won, os.listdir(data_folder / "games")) == ("2026-12-25", True, [])
+
+
+@pytest.mark.parametrize("mode", [Mode.FRIEND, Mode.ADVERSARY])
+def test_beginning_another_game_loses_the_one_offered(data_folder, mode):
+    with Journal(data_folder) as journal:
+        journal.follow(begun(mode))
+    assert results(data_folder) == []
+    with Journal(data_folder) as journal:
+        assert journal.unfinished(SMALL) and journal.is_at_stake()
+        journal.follow(journal.begin(Match.start(Mode.BREAK, SMALL)))
+    assert (reopened(data_folder), results(data_folder)) == ((None, []), [(False, 1, False)])
+
+
+def test_leaving_an_untouched_game_or_one_played_elsewhere_loses_nothing(data_folder):
+    helped = Match.start(Mode.ASSIST, SMALL).play(Code("cc"), (0, 0))
+    with Journal(data_folder) as journal:
+        for match in helped, Match.start(Mode.PUZZLE, SMALL), Match.start(Mode.BREAK, SMALL):
+            journal.follow(journal.begin(match))
+            assert not journal.is_at_stake()
+    assert (reopened(data_folder), results(data_folder)) == ((None, []), [])
+
+
+def test_a_game_with_an_unlisted_word_is_offered_for_the_same_list(data_folder):
+    rules = Rules.from_words(["cat", "act", "tab"])
+    with Journal(data_folder) as journal:
+        journal.follow(Match.start(Mode.ASSIST, Settings(rules)).play(Code("zap"), (0, 2, 0)))
+    with Journal(data_folder) as journal:
+        assert journal.unfinished(SMALL, lambda game: game.has_rules(rules)).remaining == 2
 
 
 def test_two_games_at_once_keep_their_own_files(data_folder):
@@ -146,8 +291,8 @@ def test_two_games_at_once_keep_their_own_files(data_folder):
 def test_games_that_end_at_once_are_all_recorded(data_folder):
     records = [Record.of(won()) for _game in range(24)]
     with ThreadPoolExecutor(4) as pool:
-        assert not any(pool.map(lambda record: History(data_folder).add(record), records))
-    assert set(History(data_folder).read()[0]) == set(records)
+        list(pool.map(lambda record: history(data_folder).add(record), records))
+    assert sorted(map(repr, history(data_folder).read())) == sorted(map(repr, records))
 
 
 WRONG_FIELDS = [
@@ -180,19 +325,21 @@ def test_a_damaged_history_is_kept_and_warned_of(data_folder, command, content):
     (data_folder / "history.json").write_text(content)
     status, _output, errors = command("stats")
     assert (status, "history.json cannot be read" in errors) == (0, True)
-    assert "history.damaged-1.json" in History(data_folder).add(Record.of(won()))
+    history(data_folder, (warnings := []).append).add(Record.of(won()))
+    assert "history.damaged-1.json" in warnings[-1]
     assert (data_folder / "history.damaged-1.json").read_text() == content
     assert "Games 1" in command("stats")[1]
 
 
 def test_newer_files_are_left_alone(data_folder):
-    paths = with_saved(data_folder, '{"version": 3}'), data_folder / "history.json"
-    paths[1].write_text('{"version": 3}')
+    paths = with_saved(data_folder, '{"version": 4}'), data_folder / "history.json"
+    paths[1].write_text('{"version": 4}')
     with Journal(data_folder) as journal:
         assert journal.unfinished(SMALL) is None
         journal.follow(won())
     assert ["newer" in warning for warning in journal.warnings()] == [True, True]
-    assert [path.read_text() for path in paths] == ['{"version": 3}'] * 2
+    assert len(history(data_folder, str).read()) == 1
+    assert [path.read_text() for path in paths] == ['{"version": 4}'] * 2
 
 
 def test_an_unwritable_folder_only_warns(data_folder):
@@ -219,36 +366,99 @@ def failing_reads(*numbers):
 
 
 def test_a_history_that_cannot_be_read_is_not_damaged(data_folder):
-    history, records = History(data_folder), [Record.of(won()) for _game in range(2)]
-    history.add(records[0])
-    with failing_reads(errno.EIO, errno.EIO):
-        assert history.read() == ([], f"{data_folder / 'history.json'} cannot be read: Failed")
-        assert "not saved" in history.add(records[1])
-    with failing_reads(errno.EACCES, errno.EACCES):  # a sharing violation that passes
-        assert history.add(records[1]) == ""
-    assert history.read() == (records, "")
+    records, warnings = [Record.of(won()) for _game in range(2)], []
+    history(data_folder).add(records[0])
+    with failing_reads(errno.EIO):
+        assert history(data_folder, warnings.append).read() == []
+    assert warnings == [f"{data_folder / 'history.jsonl'} cannot be read: Failed"]
+    history(data_folder).add(records[1])
+    assert history(data_folder).read() == records
     assert not list(data_folder.glob("*damaged*"))
 
 
-@pytest.mark.parametrize("recovers", [False, True])
-def test_a_result_that_cannot_be_stored_is_not_lost(data_folder, monkeypatch, recovers):
-    def refuse(*arguments):
-        raise OSError(errno.EIO, "Failed")
+def test_a_released_history_that_cannot_be_read_is_migrated_later(data_folder):
+    data_folder.mkdir()
+    released = Path(shutil.copy(HISTORY, data_folder / "history.json"))
+    with failing_reads(errno.EIO):
+        history(data_folder, str).add(Record.of(won()))
+    assert released.read_text() == HISTORY.read_text()
+    with failing_reads(errno.EACCES, errno.EACCES):  # a sharing violation that passes
+        history(data_folder).add(Record.of(won()))
+    assert (released.exists(), len(results(data_folder))) == (False, 10)
 
-    History(data_folder).add(Record.of(won()))
-    match = Match.start(Mode.FRIEND, Settings(), secret=Code("cfcb")).play(Code("aabb"))
-    with monkeypatch.context() as patch, Journal(data_folder) as journal:
-        journal.follow(match)
-        patch.setattr(Path, "read_bytes", refuse)
-        journal.follow(match.play(Code("cfcb")))
+
+def test_a_line_torn_at_any_byte_harms_no_other(data_folder):
+    first, torn, last = (Record.of(won()) for _game in range(3))
+    history(data_folder).add(first)
+    start = (path := data_folder / "history.jsonl").stat().st_size
+    history(data_folder).add(torn)
+    whole = path.read_bytes()
+    for size in range(start, len(whole) - 1, 7):
+        path.write_bytes(whole[:size] + b"\0\xff" * (size % 2))
+        history(data_folder).add(last)
+        assert history(data_folder).read() == [first, last]
+
+
+@pytest.mark.parametrize("recovers", [False, True])
+def test_a_result_that_cannot_be_stored_is_not_lost(data_folder, recovers):
+    with ExitStack() as fault, Journal(data_folder) as journal:
+        fault.enter_context(refusing_history())
+        for second, match in enumerate((won(), begun().resign(), begun()), 1):
+            journal.follow(match)
+            os.utime(data_folder / "games" / f"{match.id}.json", (second, second))
         journal.coach.submit(int).result()
-        journal.statistics()
         assert "not saved" in journal.warnings()[0]
         if recovers:
-            patch.undo()
-    assert len(History(data_folder).read()[0]) == 1 + recovers
-    offered = reopened(data_folder)[0]
-    assert offered is None if recovers else offered.aided
+            fault.close()
+    assert len(results(data_folder)) == 2 * recovers
+    assert reopened(data_folder) == (match, [])
+    assert results(data_folder) == [(True, 2, False), (False, 1, False)]
+    assert len(list(data_folder.glob("games/*.json"))) == 1
+
+
+def test_results_outlast_a_disk_that_is_full_for_several_games(data_folder):
+    with Journal(data_folder) as journal:
+        with full_disk(), refusing_history():
+            for match in won(), begun().resign(), begun():
+                journal.follow(match)
+            journal.coach.submit(int).result()
+        assert not list(data_folder.glob("games/*.json"))
+    assert results(data_folder) == [(True, 2, False), (False, 1, False)]
+
+
+KILLED = """
+import os, sys
+from pathlib import Path
+from mastermind import Code, Rules
+from mastermind.terminal.model.journal import Journal
+from mastermind.terminal.model.match import Match, Mode
+from mastermind.terminal.model.settings import Settings
+
+def count(event, _arguments):
+    if event in ("open", "os.rename", "os.remove") and not steps.pop():
+        os._exit(9)
+
+match = Match.start(Mode.FRIEND, Settings(Rules(2, 3)), secret=Code("ab")).play(Code("cc"))
+journal, steps = Journal(Path(sys.argv[1])), [1] * 999 + [0] + [1] * int(sys.argv[2])
+journal.follow(match)
+journal.coach.verdicts = lambda match: []
+sys.addaudithook(count)
+journal.follow(match.play(Code("ab")))
+os._exit(0)
+"""
+
+
+def test_a_kill_at_any_step_of_a_win_and_a_migration_loses_nothing(tmp_path):
+    for step in itertools.count():
+        (folder := tmp_path / str(step)).mkdir()
+        shutil.copy(HISTORY, folder / "history.json")
+        status = subprocess.run([sys.executable, "-c", KILLED, folder, str(step)], check=False)
+        offered, warnings = reopened(folder)
+        assert (status.returncode in (0, 9), warnings) == (True, [])
+        assert results(folder)[7:] == [(True, 2, False)] * (1 if offered else 2)
+        if not status.returncode:
+            break
+    assert step > 5
 
 
 def test_a_held_file_leaves_one_draft_and_one_warning(data_folder, monkeypatch):
@@ -270,7 +480,7 @@ def test_a_held_file_leaves_one_draft_and_one_warning(data_folder, monkeypatch):
 
 def test_a_game_that_cannot_be_read_is_offered_later(data_folder):
     path = with_saved(data_folder, SAVED.read_text())
-    with failing_reads(errno.EIO):
+    with failing_reads(errno.EIO, errno.EIO):
         assert reopened(data_folder) == (None, [f"{path} cannot be read: Failed"])
     assert reopened(data_folder)[0].id == "one"
 
@@ -286,19 +496,21 @@ def test_settings_that_cannot_be_read_are_left_alone(settings_path):
     assert os.listdir(settings_path.parent) == [settings_path.name]
 
 
-def test_a_history_too_large_to_read_is_left_alone(data_folder, monkeypatch):
-    History(data_folder).add(record := Record.of(won()))
+def test_a_released_history_too_large_to_read_is_left_alone(data_folder, monkeypatch):
+    data_folder.mkdir()
+    shutil.copy(HISTORY, data_folder / "history.json")
     with monkeypatch.context() as patch:
         patch.setattr(stored, "_LARGEST_FILE", 100)
-        assert os.strerror(errno.EFBIG) in History(data_folder).add(Record.of(won()))
-    assert History(data_folder).read() == ([record], "")
+        history(data_folder, (warnings := []).append).add(Record.of(won()))
+    assert os.strerror(errno.EFBIG) in warnings[0]
+    assert len(results(data_folder)) == 9
 
 
 def test_a_small_file_is_read_in_little_memory(data_folder):
-    History(data_folder).add(record := Record.of(won()))
+    history(data_folder).add(record := Record.of(won()))
     tracemalloc.start()
     try:
-        assert History(data_folder).read() == ([record], "")
+        assert history(data_folder).read() == [record]
         assert tracemalloc.get_traced_memory()[1] < 10**7
     finally:
         tracemalloc.stop()
@@ -306,30 +518,23 @@ def test_a_small_file_is_read_in_little_memory(data_folder):
 
 def test_what_a_kill_leaves_is_removed(data_folder):
     (games := data_folder / "games").mkdir(parents=True)
-    for folder in (data_folder, games):
-        for name in (".mastermind-new.tmp", ".mastermind-old.tmp", "notes.tmp"):
-            (folder / name).touch()
-            if "new" not in name:
-                os.utime(folder / name, (10**9, 10**9))
+    for name in (".mastermind-new.tmp", ".mastermind-old.tmp", "notes.tmp"):
+        (games / name).touch()
+        if "new" not in name:
+            os.utime(games / name, (10**9, 10**9))
     (games / "never-saved.lock").touch()
     assert reopened(data_folder) == (None, [])
     assert sorted(os.listdir(games)) == [".mastermind-new.tmp", "notes.tmp"]
-    History(data_folder).add(Record.of(won()))
-    assert sorted(path.name for path in data_folder.glob("*.tmp")) == sorted(os.listdir(games))
 
 
-def test_a_win_does_not_wait_for_the_history(data_folder, monkeypatch):
-    may_write, add = threading.Event(), History.add
-    monkeypatch.setattr(History, "add", lambda *given: add(*given) if may_write.wait(30) else "")
-    with Journal(data_folder) as journal:
-        journal.follow(match := begun())
-        journal.follow(match.play(Code("ab")))
-        journal.follow(following := begun())
-        assert (data_folder / "games" / f"{match.id}.json").exists()
-        may_write.set()
-        assert [group.wins for group in journal.statistics()] == [1]
-    assert {path.stem for path in (data_folder / "games").iterdir()} == {following.id}
-    assert journal.warnings() == []
+def test_a_win_and_quitting_neither_read_nor_rewrite_the_history(data_folder):
+    history(data_folder).add(Record.of(won()))
+    before = (path := data_folder / "history.jsonl").read_bytes()
+    inode = path.stat().st_ino
+    with failing_reads(errno.EIO), Journal(data_folder) as journal:
+        journal.follow(won())
+    assert (journal.warnings(), path.stat().st_ino) == ([], inode)
+    assert path.read_bytes().startswith(before) and len(results(data_folder)) == 2
 
 
 def test_the_rules_of_a_game_that_is_not_offered_are_not_built(data_folder, monkeypatch):

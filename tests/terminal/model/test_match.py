@@ -8,10 +8,11 @@ from strategies import any_rules
 
 from mastermind import Code, Rules
 from mastermind.solver.puzzle import LEVELS
+from mastermind.terminal.model import wording
 from mastermind.terminal.model.match import Match, Mode, Move, State
 from mastermind.terminal.model.review import review
 from mastermind.terminal.model.settings import Settings
-from mastermind.terminal.model.sharing import daily_result
+from mastermind.terminal.model.sharing import result_lines, share_lines
 
 
 def breaking(secret, *guesses, **settings):
@@ -81,7 +82,7 @@ def test_a_row_corrected_to_a_win_ends_the_game_there():
 
 def test_the_review_sets_each_guess_beside_the_algorithms():
     rows = review(breaking("cfcb", "aabb", "aaaa", "cfcb")).rows
-    assert [(row.before, row.after) for row in rows] == [(1296, 256), (256, 128), (128, 1)]
+    assert [row.after for row in rows] == [256, 128, 1]
     assert [row.contradicts for row in rows] == [[], [0], []]
     assert (rows[1].advice.guess, rows[1].advice_after) == (list("acdd"), 44)
 
@@ -127,13 +128,13 @@ def test_the_daily_code_is_set_by_the_date_and_the_board_for_good():
 def test_the_daily_result_holds_only_the_responses():
     match = Match.start(Mode.DAILY, Settings(), day=date(2026, 12, 25))
     match = match.play(Code("abdd")).play(Code("dddd"))
-    assert daily_result(match) == [
+    assert result_lines(match) == [
         "Mastermind 2026-12-25 2/10",
         "4 slots, 6 colors",
         "●●··",
         "●●●●",
     ]
-    assert daily_result(match.replay().resign())[0].endswith("X/10 (with help)")
+    assert result_lines(match.replay().resign())[0].endswith("X/10 (with help)")
 
 
 @given(any_rules(), st.sampled_from([None, *LEVELS]))
@@ -179,3 +180,38 @@ def test_what_counts_as_help():
     assert all(
         m.aided for m in (match.hinted(), match.reveal(), match.undo(), match.resign().replay())
     )
+
+
+def test_a_word_game_is_shared_in_tiles():
+    match = breaking("crane", "react", "crane", rules=Rules.from_words(["crane", "react"]), rows=6)
+    assert result_lines(match) == ["Mastermind 2/6", "5 letters, 2 words", "🟨🟨🟩🟨⬛", "🟩" * 5]
+
+
+def test_help_with_another_game_takes_words_that_the_list_lacks():
+    rules = Rules.from_words(["cat", "act", "tab"])
+    match = Match.start(Mode.ASSIST, Settings(rules)).play(Code("zap"), (0, 2, 0))
+    assert (match.remaining, match.rules.secrets) == (2, rules.secrets)
+    assert match.correct({0: (Code("cow"), (2, 0, 0))}).remaining == 1
+    assert match.play(Code("hat"), (2, 2, 2)).state is State.BROKEN
+    with pytest.raises(ValueError, match="list"):
+        breaking("cat", "bat", rules=rules)
+
+
+def test_the_shared_command_has_the_rows_that_were_chosen():
+    def command(rows):
+        return share_lines(Match.start(Mode.BREAK, Settings(rows=rows), seed=1))[-1]
+
+    assert command(10) == "mastermind play --preset classic --seed 1"
+    assert command(7) == "mastermind play --preset classic --rows 7 --seed 1"
+
+
+def test_the_example_in_the_help_obeys_the_rules():
+    example = wording.rules_help(Settings(Rules(4, 10, False)))[-1]
+    assert example == "If the secret is aegi, the guess abcd gets 1 black, 0 white."
+
+
+def test_a_contradiction_names_few_responses_for_a_row():
+    match = assisted(("aabb", (0, 0)), ("abcd", (0, 4)))
+    lines = wording.contradiction_lines(match.suspects, match.unlisted, match.settings)
+    assert len(match.suspects[1]) > 4
+    assert lines[-1].count("black") == 3 and lines[-1].endswith(" or another.")

@@ -1,12 +1,15 @@
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 from strategies import any_rules
 
 from mastermind import Rules
+from mastermind.terminal.model.fields import edited, fields
 from mastermind.terminal.model.settings import Settings, SettingsFile
 
 VERSION_1 = Path(__file__).with_name("settings-v1.json")
@@ -19,6 +22,7 @@ STORED = Settings(
     sound=True,
     language="nl",
 )
+WORDS = Rules.from_words(["crane", "slate"])
 
 
 @pytest.fixture
@@ -99,16 +103,53 @@ def test_version_2_holds_other_rules(settings_path):
     sample = VERSION_1.with_name("settings-v2.json")
     words = Settings(Rules.from_words(["cat", "tab"], ["act"]), rows=6, coach=True, level="hard")
     assert (SettingsFile(sample).settings, SettingsFile(sample).warning) == (words, "")
-    assert SettingsFile().remember(Settings(), words) == ""
-    added = {"version": 3, "keep_algorithm": False}
+    settings_path.parent.mkdir()
+    settings_path.write_bytes(sample.read_bytes())
+    assert SettingsFile().remember(words, replace(words, sound=True)) == ""
+    added = {"version": 3, "keep_algorithm": False, "sound": True}
     assert json.loads(settings_path.read_text()) == json.loads(sample.read_text()) | added
 
 
 @given(any_rules())
-def test_rules_of_every_kind_are_stored(path, rules):
+def test_rules_of_every_kind_are_stored_unless_they_have_lists(path, rules):
     path.unlink(missing_ok=True)
     SettingsFile(path).remember(Settings(), Settings(rules, coach=True))
-    assert SettingsFile(path).settings == Settings(rules, coach=True)
+    has_lists = rules.secrets is not None or not isinstance(rules.guesses, str)
+    assert SettingsFile(path).settings == Settings(Rules() if has_lists else rules, coach=True)
+
+
+@pytest.mark.parametrize(("name", "value"), [("sound", True), ("hard", True), ("scoring", "pegs")])
+def test_a_change_during_a_word_game_does_not_store_the_words(path, name, value):
+    flagged = Settings().updated(rules=WORDS)
+    assert SettingsFile(path).remember(flagged, edited(flagged, name, value)) == ""
+    assert SettingsFile(path).settings == Settings(sound=name == "sound")
+
+
+def test_words_of_five_letters_have_six_rows():
+    assert Settings().updated(rules=WORDS).rows == 6
+    assert Settings().updated(rules=WORDS).updated(rules=Rules()).rows == 10
+    assert Settings(rows=8).updated(rules=WORDS).rows == 8
+    assert Settings().updated(rules=Rules.from_words(["cat", "tab"])).rows == 10
+
+
+def test_only_the_fields_that_apply_are_offered():
+    usual, words = ({field.name for field in fields(Settings(rules))} for rules in (Rules(), WORDS))
+    assert usual - words == {"slots", "colors", "labels", "repeats", "guesses"}
+    assert words - usual == {"hard"}
+
+
+@given(any_rules(), st.data())
+def test_a_choice_takes_effect_or_is_refused(rules, data):
+    field = data.draw(st.sampled_from(fields(settings := Settings(rules))))
+    value = data.draw(st.sampled_from(list(field.choices)[:8]))
+    with suppress(ValueError):
+        after = {each.name: each.value for each in fields(edited(settings, field.name, value))}
+        assert after[field.name] == value or value == field.value
+
+
+def test_colors_keep_their_names_when_their_number_changes():
+    named = edited(edited(Settings(), "labels", "names"), "colors", 3)
+    assert named.rules.colors == ("red", "green", "blue")
 
 
 def test_a_color_that_is_not_valid_unicode_is_stored(path):
