@@ -98,6 +98,16 @@ def test_a_grade_with_many_slots_does_not_stall(rules, clues, guess):
     assert time.process_time() - start < 10  # it takes under a second, and a full search minutes
 
 
+def test_the_guesses_of_a_wide_board_count_as_work():
+    rules, secret = Rules(18, 3), "abc" * 6
+    position = Position(rules)
+    while position.remaining > 100:
+        guess = position.sample(1, 2)[0]
+        position = position.after(guess, rules.compare(guess, secret))
+    assert position.remaining > 10
+    assert not position.grade(secret).exact  # a proof would take many seconds
+
+
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_sampled_estimate_is_the_mean_of_real_games(monkeypatch, workers):
     monkeypatch.setattr(grader, "_STANDARD_ENTROPY_PAIRS", 0)

@@ -136,7 +136,9 @@ void rank_by_multisets(const Position& position, const Measure& measure, Code hi
     if (ranking.threshold().key < unseen.key) return;
 
     // Kernels take different steps, so a fit to measured times is counted in place of their work.
-    control.count_work(2 * (size + size_t(20)) * size_t(std::sqrt(board.guess_count)) + board.guess_count / 16);
+    // With many slots, a multiset has so many arrangements that its bound spares few guesses.
+    const size_t tried = board.slots > FEW_SLOTS ? board.guess_count : board.guess_count / 16;
+    control.count_work(2 * (size + size_t(20)) * size_t(std::sqrt(board.guess_count)) + tried);
     MultisetSearch search(position, weights, measure, all_possibles, unseen.cost(), control);
     search.shared = uint64_t(size) * board.guess_count >= WORTH_THREADS;
     if (workers <= 1 || !search.shared) return kernel().search_multisets(search, ranking);
