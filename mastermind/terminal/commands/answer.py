@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from ...rules.code import Code
 from ...solver.contradiction import NO_UNLISTED, ContradictionError, unlisted_fits
 from ...solver.likeliest import likeliest
 from ...solver.position import Position, possibilities_of
@@ -36,10 +37,20 @@ def answer(
         left = possibilities_of(position)
         is_listed = left.codec.guesses.listed
         unlisted = unlisted_fits(left.rules, left.clues) if is_listed else NO_UNLISTED
+        rows_left = settings.rows - len(sheet.clues)  # A game that outlasts its rows has no limit.
+        question = position, settings, tree, seed, rows_left
         if as_json:
-            found = _json_answer(position, settings, tree, seed)
+            found = _json_answer(position, *next_guess(*question)[0])
         else:
-            _say_answer(position, settings, tree, seed)
+            lines = [_("The code is found, so no guess is needed.")]
+            if not position.solved:
+                advice = advise(*question)
+                best = _("Best guess: {guess}").format(
+                    guess=wording.code_text(advice.guess, settings)
+                )
+                lines = [best, *wording.reasons(advice, tree is not None)]
+            say(wording.remaining_text(position.remaining) + ":")
+            say(*(f"  {line}" for line in _possibility_lines(position, settings)), *lines)
             say(*wording.also_fitting_lines(unlisted.total))
     except ContradictionError as error:
         found = {"suspects": [row + 1 for row in sorted(error.suspects)]}
@@ -55,11 +66,7 @@ def answer(
     return "suspects" not in found
 
 
-def _json_answer(
-    position: Position, settings: Settings, tree: Tree | None, seed: int | None
-) -> dict[str, Any]:
-    rows_left = settings.rows - len(position.clues)
-    (guess, exact), _source = next_guess(position, settings, tree, seed, rows_left)
+def _json_answer(position: Position, guess: Code, exact: bool) -> dict[str, Any]:
     codes, chances = zip(*likeliest(position, MOST_LISTED), strict=True)
     found: dict[str, Any] = {"remaining": position.remaining, "guess": guess, "exact": exact}
     found |= {"counted": position.counted, "possibilities": codes}
@@ -81,17 +88,3 @@ def _possibility_lines(position: Position, settings: Settings) -> list[str]:
     if " " in codes[0]:
         return codes + more
     return textwrap.wrap(" ".join(codes + more), _WIDTH, break_on_hyphens=False)
-
-
-def _say_answer(
-    position: Position, settings: Settings, tree: Tree | None, seed: int | None
-) -> None:
-    rows_left = settings.rows - len(position.clues)  # A game that outlasts its rows has no limit.
-    advice = None if position.solved else advise(position, settings, tree, seed, rows_left)
-    lines = _possibility_lines(position, settings)
-    say(wording.remaining_text(position.remaining) + ":", *(f"  {line}" for line in lines))
-    if advice is None:
-        say(_("The code is found, so no guess is needed."))
-        return
-    say(_("Best guess: {guess}").format(guess=wording.code_text(advice.guess, settings)))
-    say(*wording.reasons(advice, tree is not None))

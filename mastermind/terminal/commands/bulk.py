@@ -21,27 +21,27 @@ from ...solver.algorithms import ALGORITHMS, Algorithm, Limit, Lookahead, Optima
 from ...support.arguments import at_least
 from ...text.codes import parse_code
 from ...trees.building import build_tree, check_tree_size, tree_strategy
+from ...trees.tree import write_tree
 from ..model.plugin_errors import explaining_plugin_errors
 from . import outputs
 from .options import (
-    GroupedHelp,
+    POSITIVE,
     board_flags,
+    command,
     failures,
     flag,
     flagged_rules,
+    json_flag,
     stacked,
     usage_errors,
+    workers_flag,
     written_count,
 )
-from .plugins import ALGORITHM_HELP, AlgorithmName
+from .plugins import ALGORITHM_HELP, algorithm_flag
 from .scheduler import dask_client
 
-_POSITIVE = click.IntRange(min=1)
 
-
-def _read_limit(_context: click.Context, _option: object, text: str | None) -> Limit:
-    if text is None:
-        return None
+def _read_limit(text: str) -> Limit:
     if text.strip().lower() == "least":
         return "least"
     with suppress(ValueError):
@@ -49,9 +49,7 @@ def _read_limit(_context: click.Context, _option: object, text: str | None) -> L
     raise click.BadParameter("give a number from 1 up, or 'least'")
 
 
-def _read_bytes(_context: click.Context, _option: object, text: str | None) -> int | None:
-    if text is None:
-        return None
+def _read_bytes(text: str) -> int:
     if match := re.fullmatch(r"(\d{1,15}(?:\.\d+)?) ?(?:([kmgt])i?)?b?", text.strip().lower()):
         size = int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " "))
         if size >= 2**20:
@@ -65,19 +63,19 @@ _shared_options = stacked(
         "--max-guesses",
         "N|least",
         "The most guesses in a game, for optimal or lookahead. Alone it selects optimal.",
-        callback=_read_limit,
+        type=_read_limit,
     ),
     flag(
         "--width",
         "N",
         f"How many guesses lookahead tries in a position; more is slower and usually better. "
         f"Default: {Lookahead().width}.",
-        type=_POSITIVE,
+        type=POSITIVE,
     ),
-    flag("--workers", "N", "The number of threads. Default: all cores.", type=_POSITIVE),
+    workers_flag,
     flag("--scheduler", "ADDRESS", "Run on the Dask cluster at this address."),
     flag("--plot", "FILE", "Plot the game lengths and the possibilities by turn, as .png or .svg."),
-    click.option("--json", "as_json", is_flag=True, help="Print the result as JSON."),
+    json_flag,
     board_flags,
 )
 
@@ -111,9 +109,7 @@ def _exiting_on_signals() -> Iterator[None]:
         handle_all(signal.SIG_DFL)
 
 
-def _read_games(_context: object, _option: object, text: str | None) -> int | Literal["all"] | None:
-    if text is None:
-        return None
+def _read_games(text: str) -> int | str:
     text = text.strip().lower()
     if text == "all":
         return "all"
@@ -124,21 +120,18 @@ def _read_games(_context: object, _option: object, text: str | None) -> int | Li
     )
 
 
-@click.command(cls=GroupedHelp)
-@click.option(
-    "--algorithm",
-    type=AlgorithmName(),
-    multiple=True,
-    help=f"{ALGORITHM_HELP} Repeat the flag to compare several. Default: random.",
+@command
+@algorithm_flag(
+    f"{ALGORITHM_HELP} Repeat the flag to compare several. Default: random.", multiple=True
 )
 @flag(
     "--games",
     "N|all",
     "The number of games against random secrets, or 'all' for one against each secret. "
     "Default: 100000; 100 on a board too large to count.",
-    callback=_read_games,
+    type=_read_games,
 )
-@flag("--rows", "N", "A game that needs more guesses is lost.", type=_POSITIVE)
+@flag("--rows", "N", "A game that needs more guesses is lost.", type=POSITIVE)
 @flag("--seed", "N", "The same seed gives the same games.", type=int)
 @flag("--output", "FILE", "Write a row for each game, as .csv or .parquet.")
 @flag("--moves", "FILE", "Write a row for each guess, as .csv or .parquet.")
@@ -155,9 +148,9 @@ def simulate(
         if games == "all":
             codec_of(rules).core_board("--games all")
         comparison = Comparison(rules, algorithms, games, first, flags["seed"], rows)
-    write_games = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
-    write_moves = outputs.prepare(flags["moves"], "--moves", outputs.TABLE_WRITERS)
-    write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
+    save_games = outputs.prepare_table(flags["output"])
+    save_moves = outputs.prepare_table(flags["moves"], "--moves")
+    save_plot = outputs.prepare_plot(flags["plot"])
     if flags["output"] or flags["moves"]:
         # Import before the work starts, because a Ctrl-C during this import can get lost.
         import pandas  # noqa: F401
@@ -167,16 +160,16 @@ def simulate(
         from . import report
 
         def show() -> None:
-            report.print_simulations(runs, comparison.table, rows, flags["as_json"])
+            report.print_simulations(runs, comparison.table, rows, flags["json"])
             if stopped:
                 note = "The run stopped early. These results are of the games that were finished."
                 click.echo(note, err=True)
 
         outputs.deliver(
             show,
-            lambda: write_games(pieces_of(runs, moves=False), stopped),
-            lambda: write_moves(pieces_of(runs, moves=True), stopped),
-            lambda: write_plot(runs, stopped),
+            lambda: save_games(pieces_of(runs, moves=False), stopped),
+            lambda: save_moves(pieces_of(runs, moves=True), stopped),
+            lambda: save_plot(runs, stopped),
             stopped=stopped,
         )
 
@@ -191,16 +184,12 @@ def simulate(
         deliver(stopped=False)
 
 
-@click.command(cls=GroupedHelp)
-@click.option(
-    "--algorithm",
-    type=AlgorithmName(),
-    help=f"{', '.join(ALGORITHMS[1:])}, or your own as module:name. Default: minmax.",
+@command
+@algorithm_flag(
+    f"{', '.join(ALGORITHMS[1:])}, or your own as module:name. Default: minmax.",
 )
 @flag("--output", "FILE", "Save the tree, as .json or Graphviz's .dot.")
-@flag(
-    "--depth", "N", "Draw only the first N guesses of each game in the .dot file.", type=_POSITIVE
-)
+@flag("--depth", "N", "Draw only the first N guesses of each game in the .dot file.", type=POSITIVE)
 @flag(
     "--checkpoint",
     "FILE",
@@ -211,7 +200,7 @@ def simulate(
     "SIZE",
     "The memory that optimal, lookahead or shallowest may use, such as 4G. "
     "Default: 2 GB, or half of the available memory.",
-    callback=_read_bytes,
+    type=_read_bytes,
 )
 @_shared_options
 @_exiting_on_signals()
@@ -230,8 +219,9 @@ def tree(output: str | None, depth: int | None, checkpoint: str | None, **flags:
         check_tree_size(rules)
     if depth and not (output or "").lower().endswith(".dot"):
         raise click.UsageError("--depth goes with --output FILE.dot")
-    write_tree = outputs.prepare(output, "--output", outputs.tree_writers(depth))
-    write_plot = outputs.prepare(flags["plot"], "--plot", outputs.PLOT_WRITERS)
+    write = partial(write_tree, depth=depth)
+    save_tree = outputs.prepare(output, "--output", (".json", ".dot"), write, binary=False)
+    save_plot = outputs.prepare_plot(flags["plot"])
     with _job(flags["scheduler"]) as executor:
         workers, progress_bar = flags["workers"], sys.stderr.isatty()
         built = build_tree(
@@ -240,8 +230,8 @@ def tree(output: str | None, depth: int | None, checkpoint: str | None, **flags:
 
     from . import report
 
-    show = partial(report.print_tree, built, flags["as_json"])
-    outputs.deliver(show, lambda: write_tree(built), lambda: write_plot([built]))
+    show = partial(report.print_tree, built, flags["json"])
+    outputs.deliver(show, lambda: save_tree(built), lambda: save_plot([built]))
 
 
 def _algorithms(

@@ -24,7 +24,7 @@ from ...text.clues import decide, file_entries, typed_entries
 from ...text.codes import parse_played
 from ...text.decoding import decode
 from ...text.strings import located
-from ..console.prompts import warn
+from ..console.prompts import warn, warner
 from ..model import wording
 from ..model.settings import Settings
 from ..model.unlisted import open_to_words, with_clue_words, with_words
@@ -118,7 +118,7 @@ def scored_sheet(secret: str, typed: Sequence[str], rules: Rules, flags: dict[st
 
 def typing_rules_of(rules: Rules, flags: dict[str, Any], texts: list[str]) -> Rules:
     """Allow any word, unless `--guesses` or a tree says which words the real game accepts."""
-    is_open = flags["words"] is not None and flags["guesses"] is None and not flags.get("tree_path")
+    is_open = flags["words"] is not None and flags["guesses"] is None and not flags.get("tree")
     return open_to_words(rules, texts) if is_open else rules
 
 
@@ -138,7 +138,7 @@ def _file_text(file: BinaryIO, encoding: str | None) -> str:
     with failures(f"{file.name}: "):
         if len(data) > _LARGEST_CLUE_FILE:
             raise ValueError(_("a clue file may hold at most a megabyte"))
-        return decode(data, encoding, lambda note: warn(f"{file.name}: {note}"))
+        return decode(data, encoding, warner(file.name))
 
 
 def _input_is_waiting() -> bool:

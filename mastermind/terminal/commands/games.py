@@ -4,34 +4,48 @@ from __future__ import annotations
 
 import sys
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
-from ...rules.code import Code
-from ...rules.rules import Rules
-from ...text.codes import parse_code
 from ...trees.tree import Tree
 from ..console import printing
 from ..console.prompts import warn
 from ..model.journal import Journal
-from ..model.match import Match, Mode, checked_secret
+from ..model.match import Match, Mode
 from ..model.outline import outline_of
 from ..model.stored import data_folder
 from .answer import answer
 from .clue_input import read_sheet
-from .options import BOARD_FLAGS, GroupedHelp, board_flags, failures, flag, switch, usage_errors
-from .playing import flagged_settings, game_flags, in_browser, language_flag, open_store, run
+from .options import (
+    BOARD_FLAGS,
+    EXISTING_FILE,
+    board_flags,
+    clue_flags,
+    command,
+    failures,
+    flag,
+    switch,
+)
+from .playing import (
+    flagged_secret,
+    flagged_settings,
+    game_flags,
+    in_browser,
+    language_flag,
+    open_store,
+    run,
+)
 
 
-@click.command(cls=GroupedHelp)
+@command
 @flag("--secret", "CODE", "Break this code instead of a random one.")
 @switch("--daily", "Break today's code, the same for everyone.")
 @switch("--adversary", "Play an opponent who has no fixed secret.")
 @game_flags
-def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None:
+def play(daily: bool, adversary: bool, **flags: Any) -> None:
     """Break the computer's code."""
-    asked = {Mode.FRIEND: secret is not None, Mode.DAILY: daily, Mode.ADVERSARY: adversary}
+    asked = {Mode.FRIEND: flags["secret"] is not None, Mode.DAILY: daily, Mode.ADVERSARY: adversary}
     mode, *others = [mode for mode, given in asked.items() if given] or [Mode.BREAK]
     if others:
         raise click.UsageError("give only one of --secret, --daily and --adversary")
@@ -39,29 +53,16 @@ def play(secret: str | None, daily: bool, adversary: bool, **flags: Any) -> None
         raise click.UsageError("the date sets the daily code; leave out --seed")
     store = open_store(flags)
     settings = flagged_settings(flags, store)
-    code = _secret(secret, settings.rules)
+    code = flagged_secret(flags, settings.rules)
     run(flags, settings, store, Match.start(mode, settings, secret=code, seed=flags["seed"]))
 
 
-@click.command(cls=GroupedHelp)
-@click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
-@click.option("--file", type=click.File("rb"), help="Read clues from a file, or - for stdin.")
-@click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+@command
+@clue_flags
 @flag("--secret", "CODE", "Watch the computer break this code.")
-@click.option(
-    "--tree",
-    "tree_path",
-    type=click.Path(exists=True, dir_okay=False),
-    help="Follow a saved tree, under its rules.",
-)
+@flag("--tree", "FILE", "Follow a saved tree, under its rules.", type=EXISTING_FILE)
 @game_flags
-def solve(
-    clues: tuple[str, ...],
-    file: BinaryIO | None,
-    as_json: bool,
-    secret: str | None,
-    **flags: Any,
-) -> None:
+def solve(clues: tuple[str, ...], **flags: Any) -> None:
     """Get help with a game that you play elsewhere, such as Wordle.
 
     Without clues, this suggests a guess for each row, and you enter what you played. With clues, it
@@ -72,27 +73,30 @@ def solve(
         mastermind solve aabb=1,0 acdd=0,2
         mastermind solve --words words.txt crane=01002
     """
-    piped = not (sys.stdin.isatty() or in_browser())
-    scripted = bool(clues or file or as_json or (piped and not flags["plain"] and secret is None))
+    piped, secret = not (sys.stdin.isatty() or in_browser()), flags["secret"]
+    is_game = flags["plain"] or secret is not None or not piped
+    scripted = clues or flags["file"] or flags["json"] or not is_game
     if scripted and secret is not None:
         raise click.UsageError("--secret is for a game; it does not go with clues or --json")
+    if flags["tree"] and flags["algorithm"] is not None:
+        raise click.UsageError("give --algorithm or --tree, not both")
     store = None if scripted else open_store(flags)
-    tree = _tree(flags["tree_path"], flags)
+    with failures():
+        tree = flags["tree"] and Tree.load(flags["tree"])
     settings = flagged_settings(flags, store, tree)
     if not scripted:
         mode = Mode.ASSIST if secret is None else Mode.WATCH
-        code = _secret(secret, settings.rules)
+        code = flagged_secret(flags, settings.rules)
         match = Match.start(mode, settings, secret=code, seed=flags["seed"], tree=tree)
         run(flags, settings, store, match)
         return
-    if piped and not clues and file is None:
-        file = sys.stdin.buffer
+    file = flags["file"] or (sys.stdin.buffer if piped and not clues else None)
     sheet = read_sheet(file, clues, settings.rules, flags)
-    if not answer(sheet, replace(settings, rules=sheet.rules), tree, flags["seed"], as_json):
+    if not answer(sheet, replace(settings, rules=sheet.rules), tree, flags["seed"], flags["json"]):
         click.get_current_context().exit(1)
 
 
-@click.command(cls=GroupedHelp)
+@command
 @board_flags
 @language_flag
 def stats(**flags: Any) -> None:
@@ -106,17 +110,3 @@ def stats(**flags: Any) -> None:
     with Journal(data_folder()) as journal:
         printing.statistics(journal, outline_of(rules) if is_given else None)
     warn(*journal.warnings())
-
-
-def _secret(text: str | None, rules: Rules) -> Code | None:
-    with usage_errors("--secret"):
-        return None if text is None else checked_secret(parse_code(text, rules), rules)
-
-
-def _tree(path: str | None, flags: dict[str, Any]) -> Tree | None:
-    if path is None:
-        return None
-    if flags["algorithm"] is not None:
-        raise click.UsageError("give --algorithm or --tree, not both")
-    with failures():
-        return Tree.load(path)

@@ -56,12 +56,6 @@ class _Group(GroupedHelp, click.Group):
         return super().parse_args(ctx, args)
 
 
-def _print_version(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        click.echo(f"mastermind {__version__} ({kernel_name()} kernel)")
-        context.exit()
-
-
 @click.group(
     cls=_Group,
     commands=_Commands(_MODULES),
@@ -69,12 +63,9 @@ def _print_version(context: click.Context, _option: click.Parameter, wanted: boo
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @game_flags
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_print_version,
+@click.version_option(
+    __version__,
+    message=f"mastermind %(version)s ({kernel_name()} kernel)",
     help="Show the version and the instruction set.",
 )
 @click.pass_context

@@ -6,7 +6,7 @@ import functools
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -16,14 +16,15 @@ from ...rules.codec import Palette
 from ...rules.guesses import GUESSES
 from ...rules.rules import PRESETS, Rules
 from ...rules.scoring import SCORINGS, WORD_SCORING
+from ...rules.weights import Weighted
 from ...support.i18n import _
 from ...support.progress import showing_progress
 from ...text.codes import parse_colors
 from ...text.decoding import decode
 from ...text.lists import read_codes, read_words
 from ...text.strings import without_case
-from ..console.prompts import warn
-from ..model.outline import changed_rules
+from ..console.prompts import warner
+from ..model.outline import changed_rules, outline_of
 
 Command = Callable[..., Any]
 T = TypeVar("T")
@@ -36,8 +37,10 @@ _HEADINGS = {
     "Board": (*BOARD_FLAGS, "encoding"),
     "Computer": ("algorithm", "opening", "max_guesses", "width", "time_limit"),
     "Resources": ("workers", "scheduler", "memory", "checkpoint"),
-    "Output": ("output", "moves", "plot", "depth", "as_json"),
+    "Output": ("output", "moves", "plot", "depth", "json"),
 }
+POSITIVE = click.IntRange(min=1)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False)
 _NOT_WITH_WORDS = ("colors", "repeats", "preset", "secrets")
 _LARGEST_LIST_FILE, _LONG_LIST_FILE = 100_000_000, 1_000_000
 
@@ -56,15 +59,21 @@ def switch(names: str, about: str) -> Callable[[Command], Command]:
     return click.option(names, is_flag=True, default=None, help=about)
 
 
-def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+def _encoding(name: str) -> str:
     try:
-        if name is not None:
-            "".encode(name)
+        "".encode(name)
     except (LookupError, UnicodeError):
         raise click.BadParameter(f"{name!r} is not a text encoding, such as windows-1250") from None
     return name
 
 
+json_flag = switch("--json", "Print the result as JSON.")
+workers_flag = flag("--workers", "N", "The number of threads. Default: all cores.", type=POSITIVE)
+clue_flags = stacked(
+    click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]..."),
+    flag("--file", "FILE", "Read clues from a file; - is standard input.", type=click.File("rb")),
+    json_flag,
+)
 board_flags = stacked(
     flag(
         "--preset",
@@ -91,7 +100,7 @@ board_flags = stacked(
     ),
     switch("--weighted", "A number beside each secret says how likely it is."),
     switch("--hard/--no-hard", "Wordle's hard mode: use the marks so far."),
-    flag("--encoding", "NAME", "That of the files, if it is not detected.", callback=_encoding),
+    flag("--encoding", "NAME", "That of the files, if it is not detected.", type=_encoding),
 )
 
 
@@ -108,6 +117,10 @@ class GroupedHelp(click.Command):
             if records:
                 with formatter.section(heading):
                     formatter.write_dl(records, col_max=24)
+
+
+def command(function: Command) -> click.Command:
+    return click.command(cls=GroupedHelp)(function)
 
 
 @contextmanager
@@ -148,18 +161,24 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     if all(flags[name] is None for name in BOARD_FLAGS):
         return base
     base = PRESETS[flags["preset"]] if flags["preset"] else base
-    shape = _shape(flags, base)
-    has_lists = base.secrets is not None or not isinstance(base.guesses, str)
-    if has_lists and shape != (base.slots, base.colors, base.repeats):
+    with usage_errors("--colors"):
+        given = flags["colors"]
+        colors = base.colors if given is None else Rules(1, parse_colors(given)).colors
+    slots = _slots(flags) or base.slots
+    repeats = base.repeats if flags["repeats"] is None else flags["repeats"]
+    if outline_of(base).digest and (slots, colors, repeats) != (
+        base.slots,
+        base.colors,
+        base.repeats,
+    ):
         return flagged_rules(flags, Rules())  # The lists of `base` do not fit another board.
 
-    slots, colors, repeats = shape
     read = functools.partial(read_codes, palette=Palette(slots, colors), repeats=repeats)
     scoring = flags["scoring"] or base.scoring
     changes: dict[str, Any] = {"scoring": scoring, "hard": _is_hard(flags, base, scoring)}
     if flags["secrets"] is not None:
         codes, weights = _listed(flags, "secrets", read)
-        changes["secrets"] = _summed(map(tuple, codes), weights) if weights else codes
+        changes["secrets"] = Weighted(codes, weights) if weights else codes
     if flags["guesses"] is not None:
         changes["guesses"] = _guesses(flags, read)
     with usage_errors():
@@ -173,14 +192,9 @@ def _is_hard(flags: dict[str, Any], base: Rules, scoring: str) -> bool:
     return bool(flags["hard"])
 
 
-def _shape(flags: dict[str, Any], base: Rules) -> tuple[int, tuple[Any, ...], bool]:
-    """Return the slots, the colors and whether colors repeat."""
-    slots, colors, repeats = flags["slots"], flags["colors"], flags["repeats"]
-    with usage_errors("--colors"):
-        colors = base.colors if colors is None else Rules(1, parse_colors(colors)).colors
+def _slots(flags: dict[str, Any]) -> int | None:
     with usage_errors():
-        slots = base.slots if slots is None else Rules(slots, 1).slots
-    return slots, colors, base.repeats if repeats is None else repeats
+        return None if flags["slots"] is None else Rules(flags["slots"], 1).slots
 
 
 def _word_rules(flags: dict[str, Any], base: Rules) -> Rules:
@@ -188,8 +202,7 @@ def _word_rules(flags: dict[str, Any], base: Rules) -> Rules:
         raise click.UsageError(
             f"--words sets the board and the secrets; leave out {', '.join(given)}"
         )
-    with usage_errors():
-        slots = None if flags["slots"] is None else Rules(flags["slots"], 1).slots
+    slots = _slots(flags)
     read = functools.partial(read_words, length=slots, select=slots is not None)
     words, weights = _listed(flags, "words", read)
     read = functools.partial(read, length=len(words[0]))
@@ -198,19 +211,11 @@ def _word_rules(flags: dict[str, Any], base: Rules) -> Rules:
         words, guesses = without_case(words, guesses)
     else:
         (words,) = without_case(words)
-    secrets = _summed(words, weights) if weights else words
+    secrets: Any = Weighted(words, weights) if weights else words
     scoring = flags["scoring"] or WORD_SCORING
     with usage_errors():
         hard = _is_hard(flags, base, scoring)
         return Rules.from_words(secrets, guesses, scoring=scoring, hard=hard)
-
-
-def _summed(entries: Iterable[T], weights: Iterable[float]) -> dict[T, float]:
-    """Map each entry to its weight. An entry that is given several times gets their sum."""
-    sums: dict[T, float] = {}
-    for entry, weight in zip(entries, weights, strict=True):
-        sums[entry] = sums.get(entry, 0) + weight
-    return sums
 
 
 def _guesses(flags: dict[str, Any], read: _ListReader[T]) -> str | list[T]:
@@ -226,10 +231,7 @@ def _guesses(flags: dict[str, Any], read: _ListReader[T]) -> str | list[T]:
 
 def _listed(flags: dict[str, Any], name: str, read: _ListReader[T]) -> _List[T]:
     """Read the file that a flag names, and report on standard error what was left out of it."""
-
-    def report(note: str) -> None:
-        warn(f"{flags[name]}: {note}")
-
+    report = warner(flags[name])
     with open(flags[name], "rb") as file:
         data = file.read(_LARGEST_LIST_FILE + 1)
     with failures(f"{flags[name]}: "):

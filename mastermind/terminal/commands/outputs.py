@@ -5,30 +5,18 @@ from __future__ import annotations
 import importlib
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import partial
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, Any
 
 import click
 
 from ...simulation.saving import WRITERS
-from ...simulation.simulation import Simulation
 from ...support.escaping import printable
 from ...support.files import atomic_write, check_writable
 from ...support.progress import showing_progress
-from ...trees.tree import Tree, write_tree
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-class Writer(NamedTuple):
-    """How to write a result in one file format."""
-
-    write: Callable[[IO[Any], Any], None]
-    binary: bool = False
-    needs: tuple[str, str] | None = None  # A required module, and the extra that installs it.
+Save = Callable[..., None]
 
 
 def require(module: str, extra: str, flag: str) -> Any:
@@ -41,27 +29,33 @@ def require(module: str, extra: str, flag: str) -> Any:
         ) from None
 
 
-def prepare(path: str | None, flag: str, writers: dict[str, Writer]) -> Callable[..., None]:
-    """Check that the file can be written, and return a function that writes a result to it."""
+def prepare(
+    path: str | None,
+    flag: str,
+    suffixes: Collection[str],
+    write: Callable[[IO[Any], Any, str], None],
+    binary: bool = True,
+) -> Save:
+    """Check that the file can be written, and return a function that writes a result to it.
+
+    `write` takes the open file, the result, and the suffix that names the format.
+    """
     if path is None:
-        return lambda result, is_partial=False: None
-    writer = writers.get(os.path.splitext(path)[1].lower())
-    if writer is None:
-        raise click.BadParameter(f"the name must end in {' or '.join(writers)}", param_hint=flag)
-    if writer.needs:
-        require(*writer.needs, flag)
+        return lambda *_result: None
+    if (suffix := os.path.splitext(path)[1].lower()) not in suffixes:
+        raise click.BadParameter(f"the name must end in {' or '.join(suffixes)}", param_hint=flag)
     check_writable(path)
 
-    def write(result: Any, is_partial: bool = False) -> None:
+    def save(result: Any, is_partial: bool = False) -> None:
         target = path
         while is_partial and os.path.isfile(target):  # The file may hold a complete run.
             target = ".partial".join(os.path.splitext(target))
         if target != path:
             click.echo(printable(f"{path} is kept as it was; writing {target}"), err=True)
-        with atomic_write(target, writer.binary) as file:
-            writer.write(file, result)
+        with atomic_write(target, binary) as file:
+            write(file, result, suffix)
 
-    return write
+    return save
 
 
 def deliver(*steps: Callable[[], None], stopped: bool = False) -> None:
@@ -87,32 +81,23 @@ def deliver(*steps: Callable[[], None], stopped: bool = False) -> None:
         raise failures[0]
 
 
-def _write_pieces(
-    write: Callable[[IO[Any], Iterator[pd.DataFrame]], None],
-    file: IO[Any],
-    pieces: Iterator[pd.DataFrame],
-) -> None:
-    with showing_progress(sys.stderr.isatty(), "Writing"):
-        write(file, pieces)
+def prepare_table(path: str | None, flag: str = "--output") -> Save:
+    def write(file: IO[bytes], pieces: Any, suffix: str) -> None:
+        with showing_progress(sys.stderr.isatty(), "Writing"):
+            WRITERS[suffix](file, pieces)
+
+    return prepare(path, flag, WRITERS, write)
 
 
-def tree_writers(depth: int | None) -> dict[str, Writer]:
-    suffixes = ".json", ".dot"
-    return {suffix: Writer(partial(write_tree, suffix=suffix, depth=depth)) for suffix in suffixes}
+def prepare_plot(path: str | None) -> Save:
+    def write(file: IO[bytes], results: Any, suffix: str) -> None:
+        from .plot import draw
 
+        # On a board too large to count, the curves need every game to be played again.
+        with showing_progress(sys.stderr.isatty(), "Plotting"):
+            draw(results).savefig(file, format=suffix[1:], dpi=150)
 
-def _write_plot(kind: str, file: IO[bytes], results: Sequence[Simulation | Tree]) -> None:
-    from .plot import draw
-
-    # On a board too large to count, the curves need every game to be played again.
-    with showing_progress(sys.stderr.isatty(), "Plotting"):
-        draw(results).savefig(file, format=kind, dpi=150)
-
-
-TABLE_WRITERS = {
-    suffix: Writer(partial(_write_pieces, write), binary=True) for suffix, write in WRITERS.items()
-}
-PLOT_WRITERS = {
-    f".{kind}": Writer(partial(_write_plot, kind), binary=True, needs=("matplotlib", "plot"))
-    for kind in ("png", "svg")
-}
+    save = prepare(path, "--plot", (".png", ".svg"), write)
+    if path:
+        require("matplotlib", "plot", "--plot")
+    return save

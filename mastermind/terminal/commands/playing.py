@@ -12,16 +12,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ...rules.code import Code
+from ...rules.rules import Rules
 from ...support.i18n import translating
+from ...text.codes import parse_code
 from ..console.prompts import warn
 from ..model.journal import Journal
 from ..model.languages import LANGUAGES, load_catalog
-from ..model.match import Match, Mode
+from ..model.match import Match, Mode, checked_secret
 from ..model.saved import StoredGame
 from ..model.settings import DEFAULT_ALGORITHM, MOST_ROWS, Settings, SettingsFile, default_algorithm
 from ..model.stored import data_folder
 from .options import BOARD_FLAGS, board_flags, flag, flagged_rules, stacked, switch, usage_errors
-from .plugins import ALGORITHM_HELP, AlgorithmName
+from .plugins import ALGORITHM_HELP, algorithm_flag
 
 if TYPE_CHECKING:
     from ...trees.tree import Tree
@@ -36,7 +39,7 @@ game_flags = stacked(
     switch("--coach/--no-coach", "Grade each guess, and say what is certain."),
     switch("--digits/--letters", "Show colors as digits or letters."),
     flag("--seed", "N", "The same seed gives the same game.", type=click.IntRange(0, 2**64 - 1)),
-    flag("--algorithm", "NAME", f"{ALGORITHM_HELP} Default: minmax.", type=AlgorithmName()),
+    algorithm_flag(f"{ALGORITHM_HELP} Default: minmax."),
     flag("--time-limit", "SECONDS", "For one search; 0 is no limit. Default: 1.", type=float),
     language_flag,
     board_flags,
@@ -88,6 +91,12 @@ def flagged_settings(
         changes["algorithm"] = default_algorithm(rules)
     with usage_errors("--algorithm"):
         return base.updated(rules=rules, **changes)
+
+
+def flagged_secret(flags: dict[str, Any], rules: Rules) -> Code | None:
+    with usage_errors("--secret"):
+        text = flags["secret"]
+        return None if text is None else checked_secret(parse_code(text, rules), rules)
 
 
 def run(

@@ -8,44 +8,47 @@ import inspect
 import operator
 import os
 import sys
-from typing import Any
+from functools import partial
 
-import click
+from click import BadParameter
 
 from ...solver.algorithms import ALGORITHMS, Imported, Lookahead, Optimal, needs_two_arguments
 from ...solver.measure import Measure
 from ...solver.policy import Policy
 from ..model.plugin_errors import describe_error
+from .options import flag
 
 ALGORITHM_HELP = f"{', '.join(ALGORITHMS)}, or your own as module:name."
 
 
-class AlgorithmName(click.types.StringParamType):
-    """Imports a `module:name`. Any other name is passed on, and checked by the solver later."""
+def _algorithm_name(value: str) -> str:
+    """Import a `module:name`. Any other name is passed on, and checked by the solver later."""
+    module, colon, name = value.rpartition(":")
+    if isinstance(value, Imported) or not colon:
+        return value
+    module = module.removesuffix(".py")
+    if not all(part.isidentifier() for part in f"{module}.{name}".split(".")):
+        message = f"{value!r} is not module:name, as mine:policy is for a policy in ./mine.py"
+        raise BadParameter(message)
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        found = operator.attrgetter(name)(importlib.import_module(module))
+    except Exception as error:
+        raise BadParameter(f"cannot import {value}: {describe_error(error)}") from None
+    if not callable(found) and not isinstance(found, Measure | Policy | Optimal | Lookahead):
+        raise BadParameter(
+            f"{value} must be a Measure, a Policy or a function, not {type(found).__name__}"
+        )
+    if isinstance(found, Measure) and found.name == "<lambda>":
+        found = dataclasses.replace(found, name=name)
+    if not needs_two_arguments(found):
+        return Imported(value, found)
+    if "sizes" in inspect.signature(found).parameters:
+        raise BadParameter(
+            f"{value} is no policy; add mine = Measure({name}) and give {module}:mine"
+        )
+    return Imported(value, Policy(found))
 
-    name = "name"
 
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        module, colon, name = str(value).rpartition(":")
-        if isinstance(value, Imported) or not colon:
-            return value  # type: ignore[no-any-return]
-        module = module.removesuffix(".py")
-        if not all(part.isidentifier() for part in f"{module}.{name}".split(".")):
-            self.fail(f"{value!r} is not module:name, as mine:policy is for a policy in ./mine.py")
-        if os.getcwd() not in sys.path:
-            sys.path.append(os.getcwd())
-        try:
-            found = operator.attrgetter(name)(importlib.import_module(module))
-        except Exception as error:
-            self.fail(f"cannot import {value}: {describe_error(error)}")
-        if not callable(found) and not isinstance(found, Measure | Policy | Optimal | Lookahead):
-            self.fail(
-                f"{value} must be a Measure, a Policy or a function, not {type(found).__name__}"
-            )
-        if isinstance(found, Measure) and found.name == "<lambda>":
-            found = dataclasses.replace(found, name=name)
-        if not needs_two_arguments(found):
-            return Imported(value, found)
-        if "sizes" in inspect.signature(found).parameters:
-            self.fail(f"{value} is no policy; add mine = Measure({name}) and give {module}:mine")
-        return Imported(value, Policy(found))
+algorithm_flag = partial(flag, "--algorithm", "NAME", type=_algorithm_name)

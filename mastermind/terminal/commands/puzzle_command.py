@@ -18,29 +18,35 @@ from ...text.writing import format_clue, format_code
 from ..console.prompts import say
 from ..model.match import Match, Mode, PuzzleRequest
 from ..model.saved import clues_to_json
-from .options import GroupedHelp, failures, flag, written_count
+from .options import (
+    command,
+    failures,
+    flag,
+    switch,
+    written_count,
+)
 from .playing import flagged_settings, game_flags, in_browser, open_store, run
 
 _SLOW_BOARD = 10**6  # On a board with more codes than this, making a puzzle shows a progress bar.
 
 
-def _read_count(_context: click.Context, _option: object, text: str | None) -> int | None:
-    if text is not None and not written_count(text):
-        raise click.BadParameter("give a number from 1, such as 50 or 1e3")
-    return None if text is None else written_count(text)
+def _read_count(text: str) -> int:
+    if count := written_count(text):
+        return count
+    raise click.BadParameter("give a number from 1, such as 50 or 1e3")
 
 
-@click.command(cls=GroupedHelp)
+@command
 @click.option(
     "--level",
     type=click.Choice(LEVELS, case_sensitive=False),
     help="How hard the puzzle is. Default: medium; with --seed or when printing, any level.",
 )
 @flag("--clues", "N", "Give exactly N clues.", type=click.IntRange(0))
-@flag("--count", "N", "Print N puzzles.", callback=_read_count)
-@click.option("--json", "as_json", is_flag=True, help="Print each puzzle as a line of JSON.")
+@flag("--count", "N", "Print N puzzles.", type=_read_count)
+@switch("--json", "Print each puzzle as a line of JSON.")
 @game_flags
-def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
+def puzzle(count: int | None, **flags: Any) -> None:
     """Solve a puzzle, or print puzzles with their secrets.
 
     A puzzle's clues leave exactly one code, and every clue is needed. On a terminal, or with
@@ -49,13 +55,13 @@ def puzzle(count: int | None, as_json: bool, **flags: Any) -> None:
     """
     has_player = in_browser() or (sys.stdin.isatty() and sys.stdout.isatty())
     request, seed = PuzzleRequest(flags["level"], flags["clues"]), flags["seed"]
-    if count or as_json or not (has_player or flags["plain"]):
+    if count or flags["json"] or not (has_player or flags["plain"]):
         rules, seed = flagged_settings(flags, None).rules, seed_or_random(seed)
         for number in range(count or 1):
             with _making(rules):
                 own_seed = derived_seed(seed, f"puzzle {number}") if number else seed
                 made = make_puzzle(rules, own_seed, request.clues, level=request.level)
-            if as_json:
+            if flags["json"]:
                 click.echo(json.dumps({"clues": clues_to_json(made.clues), "secret": made.secret}))
             else:
                 _print(made, rules, number)

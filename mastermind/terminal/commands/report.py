@@ -30,22 +30,15 @@ class _Console(Console):
         raise BrokenPipeError(errno.EPIPE, "")
 
 
-def _summary(result: Simulation | Tree) -> dict[str, Any]:
-    fields = {
-        name: getattr(result, name)
-        for name in ("algorithm", "games", "total", "mean", "worst", "distribution")
-    }
+def _summary(result: Simulation | Tree, **more: Any) -> dict[str, Any]:
+    """Return the fields for JSON, in which NaN is None."""
+    names = "algorithm", "games", "total", "mean", "worst", "distribution"
+    fields = {name: getattr(result, name) for name in names}
     if result._weighted:
         fields["weight"] = result._weighted[1]
-    return fields
-
-
-def _simulation_summary(run: Simulation, row: Row) -> dict[str, Any]:
-    fields = _summary(run) | row._asdict() | {"seed": run.seed}
-    # JSON has no NaN.
     return {
         name: None if isinstance(value, float) and math.isnan(value) else value
-        for name, value in fields.items()
+        for name, value in (fields | more).items()
     }
 
 
@@ -57,7 +50,10 @@ def print_simulations(
     runs: Sequence[Simulation], table: Sequence[Row], rows: int | None, as_json: bool
 ) -> None:
     if as_json:
-        summaries = list(map(_simulation_summary, runs, table))
+        summaries = [
+            _summary(run, **row._asdict(), seed=run.seed)
+            for run, row in zip(runs, table, strict=False)
+        ]
         del summaries[0]["difference"], summaries[0]["difference_std_error"]
         click.echo(json.dumps(summaries))
         return
@@ -73,7 +69,7 @@ def print_simulations(
 
 def print_tree(tree: Tree, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps(_summary(tree) | {"opening": tree.opening}))
+        click.echo(json.dumps(_summary(tree, opening=tree.opening)))
         return
     opening = printable(format_code(tree.opening, tree.rules))
     _print(f"Board: {board_text(tree.rules)}. Opening: {opening}", [tree])

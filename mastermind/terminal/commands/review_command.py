@@ -9,28 +9,39 @@ from typing import Any, BinaryIO
 
 import click
 
+from ...rules.code import Code
 from ...rules.rules import codec_of
 from ...solver.contradiction import ContradictionError
 from ...support.i18n import _
-from ...text.codes import parse_code
 from ..console import printing
 from ..model import wording
-from ..model.match import Match, Mode, checked_secret
+from ..model.match import Match, Mode
 from ..model.settings import Settings
 from .clue_input import Sheet, read_sheet, scored_sheet
-from .options import GroupedHelp, board_flags, failures, flag, switch, usage_errors
-from .playing import flagged_settings, language_flag
-from .plugins import AlgorithmName
+from .options import (
+    EXISTING_FILE,
+    POSITIVE,
+    board_flags,
+    clue_flags,
+    command,
+    failures,
+    flag,
+    switch,
+    usage_errors,
+    workers_flag,
+)
+from .playing import flagged_secret, flagged_settings, language_flag
+from .plugins import algorithm_flag
 
 
-@click.command(cls=GroupedHelp)
-@click.argument("clues", nargs=-1, metavar="[GUESS=RESPONSE]...")
-@click.option("--file", type=click.File("rb"), help="Read clues from a file; - is standard input.")
+@command
+@clue_flags
 @flag("--secret", "CODE", "The secret. The arguments are then only guesses.")
-@click.option(
+@flag(
     "--games",
-    type=click.Path(exists=True, dir_okay=False),
-    help="Review a log: a CSV, TSV, JSON or Parquet file with game, guess, and response or secret.",
+    "FILE",
+    "Review a log: a CSV, TSV, JSON or Parquet file with game, guess, and response or secret.",
+    type=EXISTING_FILE,
 )
 @flag("--output", "FILE", "Write the reviewed log, as .csv or .parquet.")
 @switch("--skip-bad", "List the bad games of a log, and review the others.")
@@ -38,13 +49,10 @@ from .plugins import AlgorithmName
     "--rows",
     "N",
     "The number of guesses that a game may take. Default: no limit.",
-    type=click.IntRange(min=1),
+    type=POSITIVE,
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-@click.option(
-    "--algorithm",
-    type=AlgorithmName(),
-    help="The algorithm whose guesses are shown beside those of one game. "
+@algorithm_flag(
+    "The algorithm whose guesses are shown beside those of one game. "
     "Default: minmax; with --weighted, a deep search.",
 )
 @flag(
@@ -54,13 +62,12 @@ from .plugins import AlgorithmName
     "Default: a fixed amount of work.",
     type=float,
 )
-@flag("--workers", "N", "The number of threads. Default: all cores.", type=click.IntRange(min=1))
+@workers_flag
 @board_flags
 @language_flag
 def review(
     clues: tuple[str, ...],
     file: BinaryIO | None,
-    secret: str | None,
     games: str | None,
     rows: int | None,
     **flags: Any,
@@ -74,6 +81,7 @@ def review(
         mastermind review --secret ccce aabb cdef ccce
         mastermind review --games log.csv --output reviewed.csv
     """
+    secret = flags["secret"]
     if games and (clues or file or secret is not None or flags["algorithm"]):
         raise click.UsageError("--games does not go with clues, --file, --secret or --algorithm")
     if not games and (flags["output"] is not None or flags["skip_bad"]):
@@ -108,10 +116,10 @@ def review(
     settings = replace(settings, rules=sheet.rules)
     if secret is None:
         sheet.show(settings)
-    match = _match(sheet, settings, secret)
+    match = _match(sheet, settings, flagged_secret(flags, sheet.rules))
     if rows and len(match.clues) > rows:
         raise click.UsageError(f"the game has {len(match.clues)} guesses, and --rows is {rows}")
-    if flags["as_json"]:
+    if flags["json"]:
         from .review_log import print_game_as_json
 
         print_game_as_json(match.rules, match.clues, options)
@@ -119,15 +127,12 @@ def review(
         printing.review(match, **options)
 
 
-def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
+def _match(sheet: Sheet, settings: Settings, secret: Code | None) -> Match:
     """Return the game that these clues make, or fail if there is none."""
-    rules = sheet.rules
-    with usage_errors("--secret"):
-        code = None if secret is None else checked_secret(parse_code(secret, rules), rules)
     if not sheet.clues:
         raise click.ClickException(_("there is no guess to review"))
     for (_guess, response), place in zip(sheet.clues, sheet.places[1:], strict=False):
-        if response == codec_of(rules).win:
+        if response == sheet.rules.responses[-1]:
             raise click.ClickException(f"{place}: " + _("the game was won in the turn before"))
     with failures():
         try:
@@ -135,4 +140,4 @@ def _match(sheet: Sheet, settings: Settings, secret: str | None) -> Match:
         except ContradictionError as error:
             lines = wording.contradiction_lines(error.suspects, error.all_unlisted, settings)
             raise click.ClickException("\n".join(lines)) from None
-    return replace(Match.start(Mode.ASSIST, settings).with_clues(sheet.clues), secret=code)
+    return replace(Match.start(Mode.ASSIST, settings).with_clues(sheet.clues), secret=secret)

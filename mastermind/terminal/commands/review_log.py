@@ -23,7 +23,7 @@ from ...text.codes import parse_played
 from ...text.decoding import decode
 from ...text.logs import GAME_KEYS, read_log, usual_names
 from ...text.responses import read_response
-from ..console.prompts import say, say_table, warn
+from ..console.prompts import say, say_table, warn, warner
 from ..model.unlisted import with_words
 from ..model.wording import board_text
 from . import outputs
@@ -37,7 +37,7 @@ _NUMBER = rf"(?:-0|{_INTEGER})(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?|"
 
 def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str, Any]) -> None:
     """Review the games in a file, print a summary, and write the result to --output."""
-    write = outputs.prepare(flags["output"], "--output", outputs.TABLE_WRITERS)
+    write = outputs.prepare_table(flags["output"])
     with failures(f"{path}: "):
         log = _read(path, flags["encoding"])
         rules = _with_played_words(rules, log, flags)
@@ -53,7 +53,7 @@ def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str
         summary = _summary(reviewed.assign(solved=solved), options["rows"])
     with failures(f"{flags['output']}: "):
         outputs.deliver(
-            lambda: _print_summary(rules, summary, flags["as_json"]), lambda: write([reviewed])
+            lambda: _print_summary(rules, summary, flags["json"]), lambda: write([reviewed])
         )
 
 
@@ -71,10 +71,7 @@ def print_game_as_json(rules: Rules, clues: Sequence[Clue], options: dict[str, A
 
 
 def _read(path: str, encoding: str | None) -> pd.DataFrame:
-    def report(note: str) -> None:
-        warn(f"{path}: {note}")
-
-    data = Path(path).read_bytes()
+    data, report = Path(path).read_bytes(), warner(path)
     if not data.startswith(b"PAR1"):
         csv.field_size_limit(2**31 - 1)  # a player's reply may be long
         names, rows = read_log(decode(data, encoding, report), report)

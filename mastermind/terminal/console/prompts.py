@@ -27,6 +27,11 @@ def warn(*lines: str) -> None:
         print(_writable(line), file=sys.stderr)
 
 
+def warner(file: str) -> Callable[[str], None]:
+    """Return a function that gives a warning about `file`."""
+    return lambda note: warn(f"{file}: {note}")
+
+
 def say_table(table: Sequence[Sequence[str]]) -> None:
     say(*table_lines(table))
 

@@ -48,7 +48,7 @@ def next_guess(
     settings: Settings,
     tree: Tree | None,
     seed: int | None,
-    rows_left: int | None = None,
+    rows_left: int | None,
 ) -> tuple[Choice, str | None]:
     """Return the next guess, and the name of the algorithm if one chose it."""
     if last_rows := _last_rows(settings, tree, rows_left):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from ...rules.code import Code
@@ -25,7 +26,7 @@ class Coach:
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1, "coach")
-        self._cache: dict[tuple[Any, ...], Future[Any]] = {}
+        self._cached: Callable[..., Future[Any]] = lru_cache(_CACHE_SIZE)(self.submit)
         self._grader: Grader | None = None  # The last one used. Only the coach's thread uses it.
         self._closed = False
 
@@ -62,14 +63,6 @@ class Coach:
         """Drop the queued work, and stop the running work at its next progress report."""
         self._closed = True
         self._thread.shutdown(wait=False, cancel_futures=True)
-
-    def _cached(self, *call: Any) -> Future[Any]:
-        """Submit `call`, a function and its arguments, unless its future is in the cache."""
-        if (future := self._cache.get(call)) is None:
-            if len(self._cache) > _CACHE_SIZE:
-                self._cache = {}
-            future = self._cache[call] = self.submit(*call)
-        return future
 
     def _grade(
         self, position: Position, guess: tuple[Any, ...] | None, seconds: float

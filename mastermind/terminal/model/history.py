@@ -31,7 +31,7 @@ class Group(NamedTuple):
     aided: bool
 
 
-class Record(msgspec.Struct, rename={"mode": "way"}):
+class Record(msgspec.Struct, gc=False, rename={"mode": "way"}):
     """One finished game, as the history stores it."""
 
     id: str

@@ -15,7 +15,7 @@ from ...rules.serialization import one_of
 from ...rules.weights import Weighted
 
 
-class Outline(msgspec.Struct, frozen=True, omit_defaults=True):
+class Outline(msgspec.Struct, frozen=True, gc=False, cache_hash=True, omit_defaults=True):
     """A summary of rules, without their color names and lists of codes.
 
     It is enough to describe the rules and to tell them from others. The history stores an outline
@@ -90,11 +90,6 @@ def scoring_of(rules: Rules) -> Scoring:
 def has_tiles(rules: Rules) -> bool:
     """Whether the pegs are letters that take the color of their marks, as in Wordle."""
     return outline_of(rules).words and scoring_of(rules).marks_slots
-
-
-def is_standard(rules: Rules) -> bool:
-    """Whether the rules differ from the defaults in nothing but slots, colors and repeats."""
-    return codec_of(rules).is_standard
 
 
 def is_large(rules: Rules) -> bool:

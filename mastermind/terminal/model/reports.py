@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ...rules.rules import codec_of
@@ -24,14 +24,10 @@ _FEW = 10  # The coach names none of so few possibilities.
 _MOST_ABSENT = 6  # With more absent colors than this, it may be shorter to name the others.
 
 
-def table_lines(table: Sequence[Sequence[str]], width: Callable[[str], int] = len) -> list[str]:
-    """Align the rows of `table` in columns. `width` measures a text on the screen."""
-    widths = [max(map(width, column)) for column in zip(*table, strict=True)]
-    padded = (
-        [cell + " " * (room - width(cell)) for cell, room in zip(row, widths, strict=True)]
-        for row in table
-    )
-    return ["  ".join(cells).rstrip() for cells in padded]
+def table_lines(table: Sequence[Sequence[str]]) -> list[str]:
+    """Align the rows of `table` in columns."""
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in table]
 
 
 def loss_text(loss: float) -> str:
@@ -114,17 +110,19 @@ def review_table(match: Match, review: Review) -> list[list[str]]:
     """Return the cells of a review: the headings, and then a list for each row of the game."""
     header = ["", _("Guess"), _("Response"), _("Left"), _("Could win"), _("Hint"), _("Would leave")]
     table = [[*header, _("Skill"), _("Luck")]]
-    table += ([str(n), *_review_cells(match, row)] for n, row in enumerate(review.rows, 1))
+    table += (_review_cells(match, *numbered) for numbered in enumerate(review.rows))
     return [cells[: len(header)] for cells in table] if is_large(match.rules) else table
 
 
-def _review_cells(match: Match, row: ReviewRow) -> list[str]:
-    (guess, response), known = row.clue, row.advice_after
+def _review_cells(match: Match, number: int, row: ReviewRow) -> list[str]:
+    (guess, response), known = match.clues[number], row.advice_after
+    contradicted = match.contradicted(number)
     return [
+        str(number + 1),
         code_text(guess, match.settings),
         format_response(response, match.rules).replace(",", " "),
-        count_text(row.after),
-        f"{_('no')}: {wording.rows_text(row.contradicts[:1])}" if row.contradicts else _("yes"),
+        count_text(match.remaining_after(number + 1)),
+        f"{_('no')}: {wording.rows_text(contradicted[:1])}" if contradicted else _("yes"),
         code_text(row.advice.guess, match.settings) + ("" if row.advice.exact else "*"),
         f"<={count_text(row.advice.worst)}" if known is None else count_text(known),
         *("" if math.isnan(each) else _saved(each).rjust(5) for each in (row.skill, row.luck)),

@@ -6,14 +6,13 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...rules.code import Clue
 from ...simulation import reviews
 from .advice import Advice, advise
 from .match import Match
 from .outline import is_large
 
 
-@dataclass(frozen=True)
+@dataclass
 class ReviewRow:
     """The review of one row.
 
@@ -21,14 +20,11 @@ class ReviewRow:
     could not be graded.
     """
 
-    clue: Clue
-    after: int  # The number of possibilities after this row.
     advice: Advice
     # What the advised guess would have left; None if the secret or that number is unknown.
     advice_after: int | None
-    contradicts: list[int]  # The earlier rows that had ruled out this guess as the secret.
-    skill: float  # How much the choice of guess shortened the expected game.
-    luck: float  # How much the response then shortened it.
+    skill: float = math.nan  # How much the choice of guess shortened the expected game.
+    luck: float = math.nan  # How much the response then shortened it.
 
 
 @dataclass(frozen=True)
@@ -49,21 +45,17 @@ class Review:
 
 def review(match: Match, **options: Any) -> Review:
     """Show the library's review of each guess, up to any contradiction. It gets the `options`."""
-    graded = len(match.positions) - 1
-    figures = [(math.nan, math.nan)] * len(match.clues[: graded + 1])
+    graded, secret = len(match.positions) - 1, match.known_secret
+    settings, rows = replace(match.settings, coach=False), []
+    for position in match.positions[: len(match.clues)]:
+        advice = advise(position, settings, match.tree, match.seed)
+        after = advice.parts.get(match.rules.compare(advice.guess, secret)) if secret else None
+        rows.append(ReviewRow(advice, after))
     if is_large(match.rules) or not graded:
-        return Review([_row(match, row, *each) for row, each in enumerate(figures)])
+        return Review(rows)
     options.setdefault("rows", max(match.rows, graded))
     moves = reviews.review(match.rules, [match.clues[:graded]], **options)
-    figures[:graded] = zip(moves["skill"], moves["luck"], strict=True)
-    rows = [_row(match, row, *each) for row, each in enumerate(figures)]
+    for row, skill, luck in zip(rows, moves["skill"], moves["luck"], strict=False):
+        row.skill, row.luck = skill, luck
     skill, luck = moves[["skill", "luck"]].sum(skipna=False)
     return Review(rows, moves["par"][0], skill, luck, bool(moves["exact"].all()))
-
-
-def _row(match: Match, row: int, skill: float, luck: float) -> ReviewRow:
-    before, secret = match.positions[row], match.known_secret
-    advice = advise(before, replace(match.settings, coach=False), match.tree, match.seed)
-    advice_after = advice.parts.get(match.rules.compare(advice.guess, secret)) if secret else None
-    after, contradicts = match.remaining_after(row + 1), match.contradicted(row)
-    return ReviewRow(match.clues[row], after, advice, advice_after, contradicts, skill, luck)

@@ -153,3 +153,8 @@ def test_the_help_is_short_and_grouped(command, monkeypatch, name):
     headings = [line for line in lines if re.fullmatch(r"\w+:", line)]
     assert headings[0] == ("Options:" if name else "Commands:") and "Board:" in headings
     assert lines[lines.index("Options:") + 1].startswith("  -")
+
+
+def test_each_command_has_its_own_description(command):
+    listed = command("--help")[1].split("Commands:\n")[1].split("\n\n")[0].splitlines()
+    assert len({line.split(maxsplit=1)[1] for line in listed}) == 7

@@ -81,9 +81,10 @@ def test_a_row_corrected_to_a_win_ends_the_game_there():
 
 
 def test_the_review_sets_each_guess_beside_the_algorithms():
-    rows = review(breaking("cfcb", "aabb", "aaaa", "cfcb")).rows
-    assert [row.after for row in rows] == [256, 128, 1]
-    assert [row.contradicts for row in rows] == [[], [0], []]
+    match = breaking("cfcb", "aabb", "aaaa", "cfcb")
+    assert [match.remaining_after(row) for row in range(4)] == [1296, 256, 128, 1]
+    assert [match.contradicted(row) for row in range(3)] == [[], [0], []]
+    rows = review(match).rows
     assert (rows[1].advice.guess, rows[1].advice_after) == (list("acdd"), 44)
 
 
