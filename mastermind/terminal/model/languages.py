@@ -67,7 +67,7 @@ def _preferred_locales() -> list[str]:
 def _can_be_written(catalog: gettext.GNUTranslations) -> bool:
     """Whether the encoding of standard output can write a sample message of the catalog."""
     try:
-        catalog.gettext("Break a friend's code").encode(sys.stdout.encoding or "utf-8")
+        catalog.gettext("Play with a friend").encode(sys.stdout.encoding or "utf-8")
     except (UnicodeError, LookupError):
         return False
     return True

@@ -232,4 +232,4 @@ def histogram(
     `scale` is the length of the bar for one game.
     """
     scale = scale or _BAR_WIDTH / max([10, *counts.values()])
-    return [[str(key), f"{n:,}", bar * math.ceil(scale * n)] for key, n in counts.items()]
+    return [[str(key), f"{n:,}", bar * round(scale * n)] for key, n in counts.items()]

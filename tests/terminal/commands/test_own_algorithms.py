@@ -1,7 +1,6 @@
 """`--algorithm module:name`, and `--rows` for `simulate`."""
 
 import json
-import re
 import sys
 from xml.etree import ElementTree
 
@@ -72,8 +71,8 @@ def test_a_sample_is_not_taken_for_a_timeout(command):
 
 def test_a_long_name_keeps_the_histograms_in_line(command):
     output = command("simulate", "--algorithm=mine:sampled", "--algorithm=first", "--games=all")[1]
-    rows = [re.findall(r"(\d) +[\d,]+ +█", line) for line in output.splitlines()]
-    assert ["1", "1"] in rows and ["2", "2"] in rows
+    rows = [line.split() for line in output.splitlines()]
+    assert ["1", "1", "1", "1"] in rows  # each wins one game with its first guess
 
 
 def test_a_policy_solves_and_plays(command):
