@@ -22,13 +22,11 @@ from ..model.journal import Journal
 from ..model.languages import load_catalog
 from ..model.match import Match, Mode
 from ..model.settings import Settings, SettingsFile
-from .dialogs import Choice, Menu
+from .dialogs import Choice, Key, Menu
 from .driver import hardened
 
 if TYPE_CHECKING:  # The menu appears sooner if the other screens are loaded on first use.
     from .game_screen import GameScreen
-
-_WARNING_SECONDS = 12
 
 
 class BoardApp(App[None]):
@@ -38,8 +36,8 @@ class BoardApp(App[None]):
     CSS_PATH = "board.tcss"
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+q,ctrl+d", "quit", priority=True),
-        Binding("ctrl+c", f"stop({signal.SIGINT:d})", priority=True),
+        Key("ctrl+q,ctrl+d", "quit"),
+        Key("ctrl+c", f"stop({signal.SIGINT:d})"),
     ]
 
     def __init__(
@@ -79,19 +77,21 @@ class BoardApp(App[None]):
                 with suppress(NotImplementedError):  # Windows has no such handlers.
                     stop = partial(self.call_later, self.action_stop, number)
                     asyncio.get_running_loop().add_signal_handler(number, stop)
-        if self._unfinished:
-            answers = {True: (_("Continue"), ""), False: (_("New game"), self._stake())}
-            note = "\n".join(wording.resume_lines(self._unfinished))
-            self.push_screen(Choice(_("Unfinished game"), answers, note), self._begin)
-        else:
-            self._begin(False)
+        self._open()
         self._warn(self._store.warning)
         self.set_interval(0.2, lambda: self._warn(*self._journal.warnings()))
 
-    def on_key(self, event: events.Key) -> None:
-        """Type here, where bound keys arrive too, so that all keys keep their order."""
-        if event.is_printable and event.character != "?" and self._is_at_board:
-            self.board.action_edit("type", [event.character or ""])
+    async def on_event(self, event: events.Event) -> None:
+        """Give text to the board at once, so that it keeps its place among the `Key` bindings."""
+        match event:
+            case events.Paste(is_forwarded=False) if self._is_at_board:
+                self.board.handle(partial(self.board.control.paste, event.text))
+            case events.Key(is_forwarded=False, is_printable=True, character=str(character)) if (
+                self._is_at_board and character != "?"
+            ):
+                self.board.action_edit("type", [character])
+            case _:
+                await super().on_event(event)
 
     def action_stop(self, signal_number: int) -> None:
         self.exit(return_code=128 + signal_number)
@@ -101,7 +101,7 @@ class BoardApp(App[None]):
         modes = wording.modes()
         name, about = modes[Mode.ASSIST]
         if self.settings.rules.secrets is None:
-            about += "\n   " + _("For Wordle, start with: mastermind solve --words FILE")
+            about += "\n" + _("For Wordle, start with: mastermind solve --words FILE")
         first = list(Mode).index(self.board.control.match.mode) if self._is_at_board else 0
         menu = Menu("Mastermind", modes | {Mode.ASSIST: (name, about)}, " ".join(note), first)
         self.push_screen(menu, self._new_game)
@@ -132,10 +132,17 @@ class BoardApp(App[None]):
     def _stake(self) -> str:
         return _("A new game counts the unfinished one as lost.") * self._journal.is_at_stake()
 
-    def _begin(self, resumes: bool | None) -> None:
-        if resumes is None:  # Esc must not cost the game.
-            resumes = True
-        if match := self._unfinished if resumes else self._asked:
+    def _open(self) -> None:
+        if self._unfinished:
+            answers = {False: (_("Continue"), ""), True: (_("New game"), self._stake())}
+            note = "\n".join(wording.resume_lines(self._unfinished))
+            self.push_screen(Choice(_("Unfinished game"), answers, note), self._begin)
+        else:
+            self._begin(True)
+
+    def _begin(self, is_new: bool | None) -> None:
+        """Esc gives None, and so does not cost the unfinished game."""
+        if match := self._asked if is_new else self._unfinished:
             self.settings = match.settings
             self._start(match)
         else:
@@ -149,7 +156,7 @@ class BoardApp(App[None]):
     def _new_game(self, mode: Mode | None) -> None:
         if mode is None:
             if self.board not in self.screen_stack:  # There is no game to go back to.
-                self.action_menu()
+                self._open()
             return
         tree = self.board.control.match.tree
         tree = tree if tree and tree.rules == self.settings.rules else None
@@ -185,13 +192,10 @@ class BoardApp(App[None]):
             ):
                 self._new_game(match.mode)
                 return
-            if settings.rules != match.rules:  # The game in progress keeps its board.
-                settings = settings.updated(rules=match.rules, rows=match.rows)
             self.board.handle(partial(self.board.control.apply, settings), urgent=True)
-        if was_at_menu or self.settings.rules != before.rules:
+        if was_at_menu or settings.rules != before.rules:
             self.action_menu()
 
     def _warn(self, *warnings: str) -> None:
         for warning in filter(None, warnings):
-            text = printable(warning)
-            self.notify(text, severity="warning", timeout=_WARNING_SECONDS, markup=False)
+            self.notify(printable(warning), severity="warning", timeout=12, markup=False)

@@ -18,7 +18,6 @@ from .draft import Draft
 
 T = TypeVar("T")
 Step = Callable[[], None]
-_MOST_WAITING = 200  # Input beyond this many queued steps is dropped.
 
 
 class Host(Protocol):
@@ -59,13 +58,9 @@ class Controller:
         self.searching = False
         self._moving = False
         self._copied_row = 0
+        self._crossed_word = ""
         self._host = host
         self._waiting: list[Step] = []
-
-    @property
-    def is_checking(self) -> bool:
-        """Whether the secret's row is being filled in, or has been compared with the responses."""
-        return self.draft.row is None if self.draft else self.checked is not None
 
     @property
     def prompt(self) -> str:
@@ -99,8 +94,7 @@ class Controller:
     def handle(self, step: Step, *, urgent: bool = False) -> None:
         """Carry out one input, or queue it until the job ends. An urgent input skips a search."""
         if self._moving or (self._awaits_guess and not urgent):
-            if len(self._waiting) < _MOST_WAITING:
-                self._waiting.append(partial(self.handle, step, urgent=urgent))
+            self._waiting.append(partial(self.handle, step, urgent=urgent))
             return
         self.error = ""
         try:
@@ -124,8 +118,8 @@ class Controller:
         if not (draft := self.draft):
             return
         if self.is_crossing:
-            colors = {"put": arguments, "type": draft.read("".join(map(str, arguments)))}
-            self._set_match(self.match.cross(set(map(int, colors.get(name, ())))))
+            if name in ("put", "type"):
+                self._cross(draft, *arguments)
             return
         was_complete = draft.is_complete
         getattr(draft, name)(*arguments)
@@ -134,7 +128,7 @@ class Controller:
 
     def paste(self, text: str) -> None:
         if self.draft and self.draft.is_responding:
-            self.draft.said = text.strip()
+            self.draft.say(text)
         elif self.draft:
             self.draft.fill(parse_code(text, self.match.typing_rules))
             self.draft.go_to(self.match.rules.slots)
@@ -178,8 +172,11 @@ class Controller:
         match.require(move)
         self.is_crossing = move is Move.CROSS and not self.is_crossing
         make_move = partial(moves.perform, match, move)
-        if move in (Move.HINT, Move.REVEAL):
-            self._search(make_move, partial(self._show_aid, move))
+        if move is Move.HINT:
+            self._search(make_move, self._show_hint)
+        elif move is Move.REVEAL:
+            revealed, self.message = make_move()
+            self._set_match(revealed)
         elif move is Move.UNDO:
             self._move(match.undo)
         elif move is Move.REVIEW:
@@ -193,7 +190,9 @@ class Controller:
             self.pick_row(self._next_to_correct())
         elif move is Move.CHECK:
             self._switch_draft(None, [])
-        elif move is not Move.CROSS:
+        elif move is Move.CROSS:
+            self._crossed_word = ""
+        else:
             changed, lines = make_move()
             self._show(changed, notes=lines)
 
@@ -211,11 +210,13 @@ class Controller:
             self.draft.go_to(match.rules.slots * self.draft.takes_response)
 
     def apply(self, settings: Settings) -> None:
-        """Continue with other settings for the same rules, keeping a half-typed guess."""
-        draft = self.draft
-        self._show(self.match.with_settings(settings), quietly=True)
-        if draft and self.draft and self.match.mode.hides_secret:
-            self.draft.values, self.draft.cursor = draft.values, draft.cursor
+        """Continue with other settings, but keep the board and a half-typed row."""
+        match, draft = self.match, self.draft
+        if settings.rules != match.rules:
+            settings = settings.updated(rules=match.rules, rows=match.rows)
+        self._show(match.with_settings(settings), quietly=True)
+        if draft and self.draft and draft.row == self.draft.row:
+            self.draft, draft.match = draft, self.match
 
     @property
     def _awaits_guess(self) -> bool:
@@ -247,6 +248,16 @@ class Controller:
         self._waiting.clear()
         self.draft, self.checked, self.message = Draft(self.match, row), None, message
 
+    def _cross(self, draft: Draft, key: int | str) -> None:
+        """Toggle a clicked color, or those of a word, which is read again at each key."""
+        if isinstance(key, int):
+            colors, self._crossed_word = [key], ""
+        else:
+            word = self._crossed_word if draft.read(self._crossed_word + key) else ""
+            colors, self._crossed_word = draft.read(word) + draft.read(word + key), word + key
+        for color in colors:
+            self._set_match(self.match.cross({color}))
+
     def _next_to_correct(self) -> int:
         """Cycle through the rows played: the suspects first, then the others, latest first."""
         suspects = self.match.suspects or {}
@@ -263,10 +274,10 @@ class Controller:
         else:
             self._show(self.match, quietly=True, notes=lines)
 
-    def _show_aid(self, move: Move, result: moves.MoveResult) -> None:
+    def _show_hint(self, result: moves.MoveResult) -> None:
         self._set_match(result.match)
         self.message = result.lines
-        if move is Move.HINT and self.draft and result.match.advice:
+        if self.draft and result.match.advice:
             self.draft.fill(result.match.advice.guess, is_offer=True)
 
     def _show(self, match: Match, quietly: bool = False, notes: list[str] | None = None) -> None:

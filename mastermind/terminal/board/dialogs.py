@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 
+from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
@@ -18,11 +20,14 @@ from ...support.i18n import N_, _
 from .tiles import ACCENT, FAINT
 
 T = TypeVar("T")
+# A priority key is handled before the next is read, so keys typed ahead reach the screen that it
+# opens. Any other key first passes through the widgets, and can be overtaken.
+Key = partial(Binding, priority=True)
 COMMON_KEYS: list[BindingType] = [
-    Binding("f1,question_mark", "app.help", N_("Help"), key_display="?"),
-    Binding("ctrl+s", "app.settings", N_("Settings")),
-    Binding("f2", "app.statistics", N_("Statistics")),
-    Binding("ctrl+q", "app.quit", N_("Quit")),
+    Key("f1,question_mark", "app.help", N_("Help"), key_display="?"),
+    Key("ctrl+s", "app.settings", N_("Settings")),
+    Key("f2", "app.statistics", N_("Statistics")),
+    Key("ctrl+q", "app.quit", N_("Quit")),
 ]
 
 
@@ -58,7 +63,7 @@ class Translated(ModalScreen[T | None]):
 class Dialog(Translated[T]):
     """A frame with a heading, around some widgets."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "finish", N_("Back"))]
+    BINDINGS: ClassVar[list[BindingType]] = [Key("escape", "finish", N_("Back"))]
 
     def __init__(self, heading: str, *content: Widget) -> None:
         super().__init__()
@@ -77,27 +82,23 @@ class Dialog(Translated[T]):
 class Choice(Dialog[Any]):
     """Asks for one of the keys of `options`, which maps each to its name and its explanation."""
 
-    # A priority key is handled before the next is read, so keys typed ahead reach the board.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "step(1)", N_("Move"), key_display="↑↓", priority=True),
-        Binding("up", "step(-1)", priority=True),
-        Binding("enter", "choose", N_("Choose"), priority=True),
-        *(Binding(str(index + 1), f"choose({index})", priority=True) for index in range(9)),
+        Key("down", "step(1)", N_("Move"), key_display="↑↓"),
+        Key("up", "step(-1)"),
+        Key("enter", "choose", N_("Choose")),
+        *(Key(str(index + 1), f"choose({index})") for index in range(9)),
     ]
 
     def __init__(
         self, heading: str, options: Mapping[Any, tuple[str, str]], note: str = "", first: int = 0
     ) -> None:
         self._values = list(options)
-        self._list = OptionList(
-            *(
-                Text.assemble(
-                    (f"{number}  ", ACCENT), (name, "bold"), f"\n   {about}" * bool(about)
-                )
-                for number, (name, about) in enumerate(options.values(), 1)
-            ),
-            compact=True,
-        )
+        self._list = OptionList(compact=True)
+        for number, (name, about) in enumerate(options.values(), 1):
+            option = Table.grid(padding=(0, 2))
+            text = Text.assemble((name, "bold"), f"\n{about}".rstrip())
+            option.add_row(Text(str(number), ACCENT), text)
+            self._list.add_option(option)
         self._list.highlighted = first
         super().__init__(heading, self._list, Static(Text(note, FAINT), classes="note"))
 

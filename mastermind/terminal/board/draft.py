@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from ...rules.code import Code, Response
+from ...support.escaping import printable
 from ...support.i18n import _
 from ...text.responses import read_response
 from ...text.strings import is_turkish, lowered
@@ -26,7 +27,8 @@ class Draft:
     def __init__(self, match: Match, row: int | None) -> None:
         self.row = row  # None is the secret's row.
         self.takes_response = match.mode.takes_responses and row is not None
-        self._match, self._slots = match, match.rules.slots
+        self.match, self._slots = match, match.rules.slots
+        self._colors, self._scoring = match.typing_rules.colors, scoring_of(match.rules)
         self.values: list[int | None] = [None] * self._slots
         self.said = ""
         self.cursor = 0
@@ -35,6 +37,7 @@ class Draft:
         # The characters since the last space or move, and the row before them. They are read again
         # at each key, because "gr" is green and red, while "gre" is the beginning of green.
         self._word, self._before_word = "", (self.values, 0)
+        self._is_spelled = False  # Whether a color has been typed as more than one character.
 
     @property
     def is_responding(self) -> bool:
@@ -44,35 +47,33 @@ class Draft:
     def is_complete(self) -> bool:
         """Whether the row is full, and no further key could change what it means."""
         if not self.takes_response:
-            is_short = all(len(peg.label) == 1 for peg in pegs(self._match.settings))
-            return is_short and None not in self.values
-        scoring = scoring_of(self._match.rules)
-        is_plain = scoring.marks_slots or (self.said.isdecimal() and self._slots < 10)
-        return is_plain and len(self.said) == (len(scoring.counts) or self._slots)
+            is_short = all(len(peg.label) == 1 for peg in pegs(self.match))
+            return is_short and not self._is_spelled and None not in self.values
+        is_plain = self._scoring.marks_slots or (self.said.isdecimal() and self._slots < 10)
+        return is_plain and len(self.said) == (len(self._scoring.counts) or self._slots)
 
     def code(self) -> Code:
-        rules = self._match.rules
-        colors = [rules.colors[index] for index in self.values if index is not None]
+        colors = [self._colors[index] for index in self.values if index is not None]
         if len(colors) < self._slots:
             raise ValueError(_("fill every slot first"))
-        return self._match.typing_rules.check_code(colors)
+        return self.match.typing_rules.check_code(colors)
 
     def response(self) -> Response:
-        rules = self._match.rules
+        rules = self.match.rules
         return rules.check_response(read_response(self.said, rules))
 
     def preview(self) -> Sequence[int]:
         """Return as much of the response as can be read so far."""
         for length in range(len(self.said), self._slots + 1) or [0]:
             with suppress(ValueError):
-                if not scoring_of(self._match.rules).marks_slots:
-                    return read_response(self.said, self._match.rules)
+                if not self._scoring.marks_slots:
+                    return read_response(self.said, self.match.rules)
                 filled = self.said + self.said[-1:] * (length - len(self.said))
-                return read_response(filled, self._match.rules)[: len(self.said)]
+                return read_response(filled, self.match.rules)[: len(self.said)]
         return ()
 
     def fill(self, code: Code, is_offer: bool = False) -> None:
-        self.values = [self._match.typing_rules.colors.index(peg) for peg in code]
+        self.values = list(map(self._colors.index, code))
         self.go_to(0)
         self._is_offer = is_offer
 
@@ -80,8 +81,8 @@ class Draft:
         """Hold `slots`, fill the empty ones from the last guess, and go to the first empty slot."""
         self.held = slots
         for slot in slots:
-            if (earlier := self._match.last_guess) and self.values[slot] is None:
-                self.values[slot] = self._match.rules.colors.index(earlier[slot])
+            if (earlier := self.match.last_guess) and self.values[slot] is None:
+                self.values[slot] = self._colors.index(earlier[slot])
         self.go_to([*self.values, None].index(None))
 
     def clear(self) -> None:
@@ -100,7 +101,7 @@ class Draft:
         self.go_to(min(self.cursor, self._slots - 1))
         value = self.values[self.cursor]
         start = min(step, 0) if value is None else value + step
-        self.values[self.cursor] = start % len(self._match.rules.colors)
+        self.values[self.cursor] = start % len(self._colors)
 
     def put(self, color: int) -> None:
         if self._is_offer:
@@ -108,16 +109,19 @@ class Draft:
         self._place([color])
         self.go_to(self.cursor)
 
+    def say(self, text: str) -> None:
+        """Replace the response, and go to it."""
+        self.said = printable(re.sub(r"\s+", " ", text).lstrip()[:_LONGEST_RESPONSE])
+        self.go_to(self._slots)
+
     def set_count(self, place: int, count: int) -> None:
         """Set the number of blacks, which is at place 0, or of whites."""
         numbers = [*(self.preview() or (0, 0))]
         numbers[place] = count
-        self.said = scoring_of(self._match.rules).write(tuple(numbers))
-        self.go_to(self._slots)
+        self.say(self._scoring.write(tuple(numbers)))
 
     def add_mark(self, mark: int) -> None:
-        self.said = self.said * (len(self.said) < self._slots) + str(mark)
-        self.go_to(self._slots)
+        self.say(self.said * (len(self.said) < self._slots) + str(mark))
 
     def erase(self) -> None:
         """Take back a character of the response, or the peg at the cursor, or the one before."""
@@ -138,29 +142,29 @@ class Draft:
             colors = self.read(self._word + character)
             if colors and len(colors) <= self._slots - self._before_word[1]:
                 self._word += character
+                self._is_spelled |= len(colors) < len(self._word)
                 self.values, self.cursor = list(self._before_word[0]), self._before_word[1]
                 self._place(colors)
                 return
         colors, self._word = self.read(character), ""
         is_count = self.takes_response and character.isdecimal() and not colors
         if self.is_responding or (is_count and None not in self.values):
-            self.go_to(self._slots)
-            self.said = (self.said + character).lstrip()[:_LONGEST_RESPONSE]
+            self.say(self.said + character)
         elif colors:
             if self._is_offer:
                 self.clear()
             self._word, self._before_word = character, (list(self.values), self.cursor)
             self._place(colors)
         elif character not in " ,":
-            words = outline_of(self._match.rules).words
+            words = outline_of(self.match.rules).words
             message = _("no word has {key}") if words else _("{key} is not a color")
             raise ValueError(message.format(key=repr(character)))
 
     def read(self, word: str) -> list[int]:
         """Return the colors that `word` spells. Case is ignored if nothing matches otherwise."""
         # `casefold` would turn a Turkish I into i, and ß into two letters.
-        turkish = is_turkish("".join(map(str, self._match.rules.colors)))
-        for table in spellings(self._match.settings, numbers=not self.takes_response):
+        turkish = is_turkish("".join(map(str, self._colors)))
+        for table in spellings(self.match, numbers=not self.takes_response):
             pattern = "|".join(map(re.escape, sorted(table, key=len, reverse=True)))
             for text in word, lowered(word, turkish).replace("ς", "σ"), word.upper():
                 if "".join(pieces := re.findall(pattern, text)) == text:

@@ -5,17 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
-from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, VerticalGroup, VerticalScroll
 from textual.geometry import Region
-from textual.message import Message
 from textual.widgets import Footer
 from textual.worker import Worker, get_current_worker
 
@@ -30,7 +27,7 @@ from ..model.moves import MOVES
 from ..model.review import Review
 from . import panel
 from .control import Controller, Step
-from .dialogs import COMMON_KEYS, Choice, Pane, Translated
+from .dialogs import COMMON_KEYS, Choice, Key, Pane, Translated
 from .rows import Rows
 from .tiles import ACCENT, MEDIUM, SMALL
 
@@ -41,32 +38,24 @@ _NARROWEST_PANEL, _WIDEST_PANEL, _PANEL_GAP = 31, 44, 2
 _IN_FOOTER = (Move.HINT, Move.UNDO, Move.CORRECT, Move.REVIEW, Move.REPLAY)  # The help has all.
 
 
-@dataclass
-class JobEnded(Message):
-    """Carries a job's outcome from its thread to the screen."""
-
-    worker: Worker[None]
-    outcome: Step | Exception
-
-
 class GameScreen(Translated[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", N_("Submit")),
+        Key("enter", "submit", N_("Submit")),
         COMMON_KEYS[0],  # The help comes early, since a narrow window cuts off the footer.
-        *(Binding(f"ctrl+{e.key}", f"move('{m.name}')", e.label) for m, e in MOVES.items()),
-        Binding("ctrl+y", "copy_result", N_("Share")),
-        Binding("ctrl+n", "app.menu", N_("Menu")),
+        *(Key(f"ctrl+{e.key}", f"move('{m.name}')", e.label) for m, e in MOVES.items()),
+        Key("ctrl+y", "copy_result", N_("Share")),
+        Key("ctrl+n", "app.menu", N_("Menu")),
         *COMMON_KEYS[1:],
-        Binding("escape", "cancel"),
-        Binding("backspace,delete", "edit('erase')", N_("Erase"), key_display="⌫"),
-        Binding("left,shift+tab", "edit('step', [-1])"),
-        Binding("right,tab", "edit('step', [1])"),
-        Binding("home", "edit('go_to', [0])"),
-        Binding("end", "edit('go_to', [99])"),
-        Binding("up", "edit('cycle', [1])"),
-        Binding("down", "edit('cycle', [-1])"),
-        Binding("pageup", "page(-1)"),
-        Binding("pagedown", "page(1)"),
+        Key("escape", "cancel"),
+        Key("backspace,delete", "edit('erase')", N_("Erase"), key_display="⌫"),
+        Key("left,shift+tab", "edit('step', [-1])"),
+        Key("right,tab", "edit('step', [1])"),
+        Key("home", "edit('go_to', [0])"),
+        Key("end", "edit('go_to', [99])"),
+        Key("up", "edit('cycle', [1])"),
+        Key("down", "edit('cycle', [-1])"),
+        Key("pageup", "page(-1)"),
+        Key("pagedown", "page(1)"),
     ]
 
     def __init__(self, match: Match, journal: Journal, play_again: Step) -> None:
@@ -111,10 +100,7 @@ class GameScreen(Translated[None]):
         is_hidden |= {"delete": True, "ctrl+s": match.is_over}
         return "" if is_hidden.get(binding.key) else super().key_text(binding)
 
-    # Input. The application passes on the keys that are not bound.
-
-    def on_paste(self, event: events.Paste) -> None:
-        self.handle(partial(self.control.paste, event.text))
+    # Input. The application passes on what is typed or pasted.
 
     def action_edit(self, name: str, arguments: Sequence[int | str] = ()) -> None:
         self.handle(partial(self.control.edit, name, *arguments))
@@ -133,7 +119,7 @@ class GameScreen(Translated[None]):
             if is_wanted:
                 self.handle(partial(self.control.perform, Move[name]), urgent=True)
 
-        if name == Move.RESIGN.name and not self.control.match.is_over:
+        if name == Move.RESIGN.name and self.control.match.allows(Move.RESIGN):
             answers = {False: (_("Go on playing"), ""), True: (_("Resign"), "")}
             self.app.push_screen(Choice(_("Give up this game?"), answers), perform)
         else:
@@ -179,9 +165,9 @@ class GameScreen(Translated[None]):
 
             try:
                 with reporting_to(report):
-                    self.post_message(JobEnded(worker, partial(done, job())))
+                    self.call_later(self._end_job, worker, partial(done, job()))
             except (CancelledError, ValueError, MemoryError) as error:
-                self.post_message(JobEnded(worker, error))
+                self.call_later(self._end_job, worker, error)
 
         self._job_started, self._progress = time.monotonic(), 0.0
         self._job = self.run_worker(work, thread=True, exclusive=True)
@@ -191,10 +177,10 @@ class GameScreen(Translated[None]):
             self._job.cancel()
             self._job = None
 
-    def on_job_ended(self, event: JobEnded) -> None:
-        if event.worker is self._job:
+    def _end_job(self, worker: Worker[None], outcome: Step | Exception) -> None:
+        if worker is self._job:
             self._job = None
-            self.control.job_ended(event.outcome)
+            self.control.job_ended(outcome)
             self.redraw()
 
     def after_pause(self, step: Step) -> None:

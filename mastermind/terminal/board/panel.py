@@ -92,23 +92,22 @@ def _key(match: Match, symbol: int) -> Text:
 
 def _palette(match: Match, width: int, size: Size, has_color: bool) -> Block:
     """In a word game, each letter shows the best mark that it has had."""
-    looks, words, blocks = pegs(match.settings), outline_of(match.rules).words, {}
+    looks, words, blocks = pegs(match)[: len(match.rules.colors)], outline_of(match.rules).words, {}
     size = SMALL if words or len(looks) > 8 else size
     marks: dict[object, int] = {}
     for guess, response in match.clues if has_tiles(match.rules) else ():
         for letter, mark in zip(guess, response, strict=True):
             marks[letter] = max(mark, marks.get(letter, 0))
     has_names = any(len(peg.name) > len(peg.label) for peg in looks)
+    longest = max(cell_len(peg.label) + has_names * (cell_len(peg.name) + 1) for peg in looks)
     for color, (label, name, paint) in enumerate(looks):
-        signs = wording.MARK_SIGNS[0]
-        if name in marks:
-            paint = MARK_PAINTS[marks[name]]
-            signs = signs if has_color else wording.MARK_SIGNS[marks[name]]
-            label = label if has_color or marks[name] else "·"
+        best = marks.get(name)
+        signs = wording.MARK_SIGNS[0 if has_color else best or 0]
+        paint = paint if best is None else MARK_PAINTS[best]
+        label = "·" if best == 0 and not has_color else label
         if color in match.crossed:
             paint, signs = HOLE, ("-", "-")
         text = Text(f"{label} {name}" if has_names else label)
-        longest = max(cell_len(peg.label) + has_names * (cell_len(peg.name) + 1) for peg in looks)
         text.align("center", min(longest, max(width - 2 * size.padding, 1)))
         block = tile(text, paint, SMALL if has_names else size, signs, words)
         blocks[name] = [clickable(line, f"edit('put', [{color}])") for line in block]

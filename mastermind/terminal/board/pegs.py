@@ -6,12 +6,12 @@ A color is a value of the game, such as "a". Its paint is the RGB value in which
 from __future__ import annotations
 
 import colorsys
-from functools import lru_cache
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
 from ..model.fields import COLOR_NAMES
+from ..model.match import Match
 from ..model.outline import outline_of
 from ..model.settings import Settings
 from ..model.wording import color_names
@@ -33,24 +33,23 @@ class Peg(NamedTuple):
     paint: str
 
 
-@lru_cache(maxsize=4)
-def pegs(settings: Settings) -> list[Peg]:
-    names = color_names(settings)
-    if outline_of(settings.rules).words:  # A capital is not shown if it is two letters, as for ß.
-        return [Peg(n.upper() if len(n.upper()) == 1 else n, n, UNMARKED) for n in names]
-    return list(map(Peg, _labels(names), names, _paints(list(map(str, settings.rules.colors)))))
+def pegs(match: Match) -> list[Peg]:
+    """The board's colors come first, then any letters that only a word played elsewhere has."""
+    names, colors = color_names(match.settings), list(map(str, match.typing_rules.colors))
+    if outline_of(match.rules).words:  # A capital is not shown if it is two letters, as for ß.
+        return [Peg(n.upper() if len(n.upper()) == 1 else n, n, UNMARKED) for n in colors]
+    return list(map(Peg, _labels(names), names, _paints(colors)))
 
 
-@lru_cache(maxsize=4)
-def spellings(settings: Settings, numbers: bool) -> list[dict[str, int]]:
+def spellings(match: Match, numbers: bool) -> list[dict[str, int]]:
     """Map what can be typed to the numbers of the colors: first their labels, then whole names.
 
     With `numbers`, a color can also be typed as its place, counted from 1. The beginning of a
     spelling stands for the first color that it fits.
     """
-    names = color_names(Settings(settings.rules))
-    labels = [_labels(names), _labels(color_names(settings))]
-    if numbers and not (outline_of(settings.rules).words or any(map(str.isdecimal, labels[0]))):
+    names = color_names(Settings(match.typing_rules))
+    labels = [_labels(names), _labels(color_names(match.settings))]
+    if numbers and not (outline_of(match.rules).words or any(map(str.isdecimal, labels[0]))):
         labels.append([str(color + 1) for color in range(len(names))])
     tables = []
     for lists in labels, [*labels, names]:

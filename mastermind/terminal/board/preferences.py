@@ -16,14 +16,14 @@ from ...support.i18n import N_, _
 from ..model import wording
 from ..model.fields import edited, fields
 from ..model.settings import Settings
-from .dialogs import Dialog
+from .dialogs import Dialog, Key
 from .tiles import ALERT, FAINT
 
 
 class SettingsDialog(Dialog[Settings]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down", "step(True)", N_("Move"), key_display="↑↓", priority=True),
-        Binding("up", "step(False)", priority=True),
+        Key("down", "step(True)", N_("Move"), key_display="↑↓"),
+        Key("up", "step(False)"),
         Binding("escape", "done", N_("Save and close")),
     ]
 

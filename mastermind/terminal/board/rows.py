@@ -42,10 +42,11 @@ class Rows:
     def __init__(self, control: Controller, losses: list[str] | None, has_color: bool) -> None:
         self._control, self._has_color = control, has_color
         self._match = match = control.match
-        self._pegs, self._scoring = pegs(match.settings), scoring_of(match.rules)
+        self._pegs = pegs(match)
         self._label_width = max(cell_len(peg.label) for peg in self._pegs)
         self._margin = len(str(match.rows)) + 2
-        self._has_secret = match.mode is not Mode.ASSIST or control.is_checking
+        is_checking = control.draft.row is None if control.draft else bool(control.checked)
+        self._has_secret = match.mode is not Mode.ASSIST or is_checking
         self._columns: dict[str, list[Text]] = {}  # The cells of the tails, under their headings.
         if not has_tiles(match.rules):
             self._columns[_("Response")] = [self._tray(response) for _g, response in match.clues]
@@ -87,7 +88,7 @@ class Rows:
             cells += [self._cell("?", EMPTY)] * (match.rules.slots - shown)
             lines = self._row("", cells, Text("  " + _("Secret"), FAINT))
         tail = self._tail([Text(heading) for heading in self._columns])
-        guess = Text(_("Guess").rjust(self._margin + cell_len(_("Guess"))))
+        guess = Text(" " * self._margin + _("Guess"))
         guess.truncate(self.width(self.size) - tail.cell_len, pad=True)
         return Text("\n").join([*lines, Text.assemble(guess, tail, style=FAINT)])
 
@@ -159,11 +160,11 @@ class Rows:
         return cells
 
     def _tray(self, response: Sequence[int]) -> Text:
-        slots, scoring = self._match.rules.slots, self._scoring
+        slots, scoring = self._match.rules.slots, scoring_of(self._match.rules)
         keys = [(SIGNS[s], KEY_PEGS[s]) for s in scoring.symbols(tuple(response), slots)]
         if slots > _MOST_KEY_PEGS:
             counts = zip(scoring.legend(), response, strict=False)
             keys = [(f"{SIGNS[symbol]}{count:<2}", KEY_PEGS[symbol]) for symbol, count in counts]
-        gap = Text(" " * (self._match.rules.slots <= 4 or slots > _MOST_KEY_PEGS))
+        gap = Text(" " * (slots <= 4 or slots > _MOST_KEY_PEGS))
         tray = gap.join(Text(*key) for key in keys)
         return Text.assemble(" ", tray, " ", style=KEY_PEGS[0])

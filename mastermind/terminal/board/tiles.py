@@ -13,8 +13,6 @@ from typing import NamedTuple
 from rich.style import Style
 from rich.text import Text
 
-from ..model.wording import MARK_SIGNS
-
 Block = list[Text]
 ACCENT, ALERT, FAINT, COACH = "bold #ffd166", "bold #ff8080", "#949494", "#87d7ff"
 HOLE, EMPTY = "#262626", "#4e4e4e"  # The paints of a slot in a later row, and in the current one.
@@ -35,7 +33,7 @@ class Size(NamedTuple):
         return 2 * len(self.caps) + 1 + self.spacing
 
 
-MEDIUM, SMALL, TIGHT = Size(2, ("▗▄",)), Size(1), Size(1, gap=0)
+MEDIUM, SMALL = Size(2, ("▗▄",)), Size(1)
 SIZES = [  # From the largest down.
     Size(5, (" ▄▄█", "█"), gap=2, spacing=1),
     Size(3, ("▄█",), gap=2, spacing=1),
@@ -43,7 +41,7 @@ SIZES = [  # From the largest down.
     Size(1, gap=2, spacing=1),
     Size(1, spacing=1),
     SMALL,
-    TIGHT,
+    Size(1, gap=0),
     Size(0),
     Size(0, gap=0),
 ]
@@ -53,7 +51,7 @@ def tile(
     label: Text,
     paint: str,
     size: Size,
-    signs: Iterable[str] = MARK_SIGNS[0],
+    signs: Iterable[str] = "  ",
     is_square: bool = False,
 ) -> Block:
     """Draw a peg with a sign on each side of its label, if there is room for them."""

@@ -6,6 +6,7 @@ import re
 from contextlib import asynccontextmanager
 
 import pytest
+from textual import events
 
 from mastermind import Code
 from mastermind.terminal.board.app import BoardApp
@@ -51,13 +52,19 @@ class Player:
                 self.app.simulate_key(name)
             await self.pilot.pause(0)
 
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.pilot.pause(0)
+
     async def click(self, pattern):
         """Click the first match of `pattern` on the screen, or its group if it has one."""
         await self.pilot.pause(0.02)
-        await self.see()
-        for y, line in enumerate(self.lines):
-            if found := re.search(pattern, line):
-                return await self.pilot.click(offset=(found.start(found.lastindex or 0), y))
+        for _ in range(100):  # The footer is drawn a moment after the rest.
+            await self.see()
+            for y, line in enumerate(self.lines):
+                if found := re.search(pattern, line):
+                    return await self.pilot.click(offset=(found.start(found.lastindex or 0), y))
+            await asyncio.sleep(0.02)
         pytest.fail("\n".join([f"{pattern} not on the screen:", *self.lines]))
 
     async def choose(self, changes):
@@ -75,6 +82,7 @@ class Player:
     async def click_code(self, code):
         for color in code:
             await self.see()
+            await self.pilot.pause()  # The colors may not have been placed yet.
             keys = self.app.screen.query_one("#keys").region
             for y in keys.line_range:
                 if (x := self.lines[y].find(f" {color} ", keys.x)) >= 0:

@@ -196,6 +196,84 @@ async def test_colors_by_name_are_typed_as_initials_or_words():
 
 
 @synchronous
+async def test_a_row_of_whole_names_is_not_submitted_in_the_middle_of_one():
+    rules = Rules(4, ["red", "green", "blue", "yellow"])
+    async with playing(Mode.BREAK, rules=rules, auto_submit=True) as player:
+        await player.press("<red blue green yellow>", "enter", "<ybgr>")
+        await player.see("1 r b g y", "2 y b g r", "8 rows left")
+
+
+@pytest.mark.parametrize(
+    ("typed", "crossed"), [("green", {1}), ("red gray", {0, 2}), ("gra r r", {2}), ("rr2", {1})]
+)
+@synchronous
+async def test_colors_are_crossed_out_by_name(typed, crossed):
+    async with playing(Mode.BREAK, rules=Rules(4, ["red", "green", "gray"])) as player:
+        await player.press("ctrl+x", f"<{typed}>")
+        await player.see("to cross them out")
+        assert player.app.board.control.match.crossed == crossed
+
+
+@synchronous
+async def test_a_pasted_response_stays_text_on_one_line():
+    async with playing(Mode.ASSIST) as player:
+        await player.press("enter")
+        await player.paste("\x1b[J")
+        await player.see("\\x1b[J_")
+        await player.paste("1\r\n0\n")
+        await player.see("1 0 _")
+        await player.press("enter")
+        await player.see("● · · · 256")
+
+
+@synchronous
+async def test_pegs_revealed_in_quick_succession_all_show():
+    async with playing(Mode.FRIEND, "cfcb") as player:
+        for key in ["ctrl+p", "ctrl+p", *"aabb", "enter"]:
+            player.app.simulate_key(key)
+        await player.see("c f ? ? Secret", "9 rows left")
+
+
+@synchronous
+async def test_there_is_nothing_to_give_up_before_the_secret_is_typed():
+    async with playing(Mode.FRIEND) as player:
+        await player.press("ctrl+g")
+        await player.see("not possible at this point")
+
+
+@synchronous
+async def test_the_first_menu_leads_back_to_the_unfinished_game(data_folder):
+    async with playing(Mode.BREAK, folder=data_folder) as player:
+        await player.press("<aabb>", "enter")
+        await player.see("9 rows left")
+    async with playing(folder=data_folder) as player:
+        await player.press("2")
+        await player.see("Solve a puzzle")
+        await player.press("escape")
+        await player.see("Unfinished game")
+        await player.press("escape")
+        await player.see("9 rows left")
+
+
+@synchronous
+async def test_a_small_window_shows_the_rows_of_a_review_and_then_its_notes():
+    async with playing(Mode.FRIEND, "cfcb", (40, 12), rows=12) as player:
+        await player.press(*["<aabb>", "enter"] * 11, "<cfcb>", "enter", "ctrl+r")
+        await player.see("Could win", "1 aabb 1 0")
+        await player.pilot.press(*["down"] * 16)
+        await player.see("response did.")
+
+
+@synchronous
+async def test_the_settings_keep_a_half_typed_guess_and_response():
+    async with playing(Mode.ASSIST) as player:
+        await player.press("<fedc1>")
+        await player.choose({"Pegs show": ["down"]})
+        await player.press("escape")
+        await player.see("6 5 4 3 1_")
+
+
+@synchronous
 async def test_the_algorithm_is_not_named_while_a_person_guesses():
     async with playing(Mode.BREAK) as player:
         await player.see("Guess Response Left")

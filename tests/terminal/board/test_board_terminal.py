@@ -74,6 +74,24 @@ def test_keys_typed_ahead_of_the_menu_reach_the_board(terminal, choice):
     child.expect_exact("in 1 guess!")
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "\x0e5abcd\rabcd\r",
+        f"?{ESCAPE}cfcb\r",
+        f"\x0e\x0e{ESCAPE}cfcb\r",
+        "\x071cfcb\r",
+        "\x1b[200~cfcb\x1b[201~\r",
+    ],
+    ids=["menu", "help", "menu twice", "go on playing", "paste"],
+)
+def test_keys_typed_ahead_keep_their_order_from_screen_to_screen(terminal, keys):
+    child = terminal("play", "--secret", "cfcb")
+    child.expect_exact("10 rows left")
+    child.send(keys)
+    child.expect_exact("in 1 guess!")
+
+
 @pytest.mark.parametrize("key", ["\x0e", "\x13", "?"], ids=["menu", "settings", "help"])
 def test_dialogs_closed_before_they_are_built(terminal, key):
     child = terminal("play", "--secret", "cfcb")

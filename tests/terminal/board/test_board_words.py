@@ -61,6 +61,17 @@ async def test_help_with_a_wordle_takes_an_unlisted_word_and_any_notation(marks,
         await player.see("1 C R A N E 3", "Still possible: mount, point, sound")
 
 
+@pytest.mark.parametrize("is_pasted", [False, True])
+@synchronous
+async def test_a_word_played_elsewhere_may_have_letters_that_the_list_lacks(is_pasted):
+    async with playing(Mode.ASSIST, rules=Rules.from_words(["mount", "sound"])) as player:
+        await player.see("Suggestion:")
+        await (player.paste("jumpy") if is_pasted else player.press("<jumpy>"))
+        await player.see("J U M P Y")
+        await player.press("<byybb>", "enter")
+        await player.see("1 J U M P Y 1", "Suggestion: mount")
+
+
 def test_the_side_panel_names_a_missing_secret_before_a_row():
     rules = Rules.from_words(["ascot", "coast", "crane", "stoic"], ["octas", "tacos"])
     clues = parse_clues("crane=10100\nstoic=11101\ncoast=11111", rules)
