@@ -143,7 +143,9 @@ class BoardApp(App[None]):
     def _begin(self, is_new: bool | None) -> None:
         """Esc gives None, and so does not cost the unfinished game."""
         if match := self._asked if is_new else self._unfinished:
-            self.settings = match.settings
+            # The words that such a game added to the rules must not reach the next one.
+            if not (match.takes_any_word and match.rules.secrets == self.settings.rules.secrets):
+                self.settings = match.settings
             self._start(match)
         else:
             self.action_menu()

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
-from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, Binding, BindingType
@@ -93,12 +93,15 @@ class Choice(Dialog[Any]):
         self, heading: str, options: Mapping[Any, tuple[str, str]], note: str = "", first: int = 0
     ) -> None:
         self._values = list(options)
-        self._list = OptionList(compact=True)
+        self._list, width = OptionList(compact=True), min(self.app.size.width, 74) - 8
         for number, (name, about) in enumerate(options.values(), 1):
-            option = Table.grid(padding=(0, 2))
-            text = Text.assemble((name, "bold"), f"\n{about}".rstrip())
-            option.add_row(Text(str(number), ACCENT), text)
-            self._list.add_option(option)
+            # A table would indent these lines too, but delays the first screen by 25 ms.
+            lines = [
+                f"\n   {part}"
+                for line in about.split("\n")
+                for part in textwrap.wrap(line, max(width, 9))
+            ]
+            self._list.add_option(Text.assemble((f"{number}  ", ACCENT), (name, "bold"), *lines))
         self._list.highlighted = first
         super().__init__(heading, self._list, Static(Text(note, FAINT), classes="note"))
 

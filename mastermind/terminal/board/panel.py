@@ -58,7 +58,9 @@ def messages(control: Controller, progress: float | None, lesson: Lesson) -> Tex
         share = f" {progress:.0%}" * (progress >= 0.01)
         lines.append(Text(_("Thinking") + "…" + share, ACCENT))
     lines += [Text(control.prompt, "bold")] if control.prompt else []
-    lines += [Text(printable(line)) for line in control.message]
+    draft = control.draft
+    if not (draft and draft.is_responding and draft.row == len(control.match.clues)):
+        lines += [Text(printable(line)) for line in control.message]  # It may be the suggestion.
     if lesson.lines and not control.match.is_over:
         lines.append(
             Text.assemble((_("Coach") + ": ", "bold"), " ".join(lesson.lines), style=COACH)

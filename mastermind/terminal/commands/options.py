@@ -21,7 +21,6 @@ from ...support.i18n import _
 from ...support.progress import showing_progress
 from ...text.codes import parse_colors
 from ...text.decoding import decode
-from ...text.lists import read_codes, read_words
 from ...text.strings import without_case
 from ..console.prompts import warner
 from ..model.outline import changed_rules, outline_of
@@ -173,6 +172,8 @@ def flagged_rules(flags: dict[str, Any], base: Rules) -> Rules:
     ):
         return flagged_rules(flags, Rules())  # The lists of `base` do not fit another board.
 
+    from ...text.lists import read_codes  # The menu appears sooner without the readers of files.
+
     read = functools.partial(read_codes, palette=Palette(slots, colors), repeats=repeats)
     scoring = flags["scoring"] or base.scoring
     changes: dict[str, Any] = {"scoring": scoring, "hard": _is_hard(flags, base, scoring)}
@@ -198,6 +199,8 @@ def _slots(flags: dict[str, Any]) -> int | None:
 
 
 def _word_rules(flags: dict[str, Any], base: Rules) -> Rules:
+    from ...text.lists import read_words
+
     if given := [f"--{name}" for name in _NOT_WITH_WORDS if flags[name] is not None]:
         raise click.UsageError(
             f"--words sets the board and the secrets; leave out {', '.join(given)}"

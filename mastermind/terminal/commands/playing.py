@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import gc
 import math
 import os
 import sys
@@ -111,8 +110,6 @@ def run(
         if store is None:
             session.run(settings, journal, match, flags["seed"], unfinished)
         else:
-            # Collect rarely: starting Textual makes many objects and no garbage.
-            gc.set_threshold(100_000)
             from ..board.app import BoardApp
 
             app = BoardApp(settings, store, journal, match, flags["seed"], unfinished)
