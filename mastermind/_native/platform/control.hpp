@@ -48,8 +48,9 @@ public:
     bool has_deadline() const { return deadline_ != Clock::time_point::max(); }
     double seconds_left() const { return std::chrono::duration<double>(deadline_ - Clock::now()).count(); }
 
-    // A limit on the work that the `WorkMeter`s state, for a job with one thread. Unlike a deadline, it is met or missed
-    // alike on every machine, if the caller asks `is_overworked` at the end: the job may pass it after its last check.
+    // A limit on the work that the `WorkMeter`s state, for a job with one thread. Unlike a deadline, it is met or
+    // missed alike on every machine, if the caller asks `is_overworked` at the end: the job may pass it after its last
+    // check.
     void limit_work(uint64_t work) { most_work_ = work; }
     bool is_overworked() const { return work_ > most_work_; }
     void count_work(size_t work) {
