@@ -201,6 +201,8 @@ def test_a_game_in_the_terminal(mode, rules, algorithm, data):
             made = review_match(match)
             assert made.exact and made.par == pytest.approx(par_of(model))
             assert len(reports.review_table(match, made)) == len(match.clues) + 1
+            for grade in Lesson.of(match, journal.coach).pending:
+                grade.result()
             assert not Lesson.of(match, journal.coach).pending
         if match.state is State.BROKEN:
             assert possibilities() == [model.numbers(match.known_secret)]
