@@ -109,10 +109,10 @@ class BoardApp(App[None]):
     def action_help(self) -> None:
         from .pages import help_page
 
-        match = self.board.control.match
-        page = help_page(
-            *(match.settings, match.mode) if self._is_at_board else (self.settings, Mode.BREAK)
-        )
+        if self._is_at_board:
+            page = help_page(self.board.control.match.settings, self.board.control.match.mode)
+        else:
+            page = help_page(self.settings, Mode.BREAK)
         self.push_screen(page, lambda key: self.simulate_key(key) if key else None)
 
     def action_statistics(self) -> None:
@@ -143,7 +143,7 @@ class BoardApp(App[None]):
     def _begin(self, is_new: bool | None) -> None:
         """Esc gives None, and so does not cost the unfinished game."""
         if match := self._asked if is_new else self._unfinished:
-            # The words that such a game added to the rules must not reach the next one.
+            # Help with a word game adds the words played to its rules. Later games do without them.
             if not (match.takes_any_word and match.rules.secrets == self.settings.rules.secrets):
                 self.settings = match.settings
             self._start(match)

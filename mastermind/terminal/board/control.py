@@ -313,7 +313,7 @@ class Controller:
 def _message(match: Match) -> list[str]:
     """Return the panel's message for the state that `match` is in."""
     if match.is_over:
-        has_result = match.day or (has_tiles(match.rules) and Move.HINT in match.mode.moves)
+        has_result = match.day or (has_tiles(match.rules) and match.mode.is_guessing_game)
         return sharing.result_lines(match) if has_result else sharing.share_lines(match)[1:]
     if match.state is State.CONTRADICTION:
         advice = _("Click a row or press ^E to correct it, or ^K to give the secret.")

@@ -9,7 +9,7 @@ from contextlib import suppress
 from ...rules.code import Code, Response
 from ...support.escaping import printable
 from ...support.i18n import _
-from ...text.responses import read_response
+from ...text.responses import parse_response, read_response
 from ...text.strings import is_turkish, lowered
 from ..model.match import Match
 from ..model.outline import outline_of, scoring_of
@@ -59,16 +59,18 @@ class Draft:
         return self.match.typing_rules.check_code(colors)
 
     def response(self) -> Response:
-        rules = self.match.rules
-        return rules.check_response(read_response(self.said, rules))
+        return parse_response(self.said, self.match.rules)
 
     def preview(self) -> Sequence[int]:
         """Return as much of the response as can be read so far."""
-        for length in range(len(self.said), self._slots + 1) or [0]:
+        if not self._scoring.marks_slots:
             with suppress(ValueError):
-                if not self._scoring.marks_slots:
-                    return read_response(self.said, self.match.rules)
-                filled = self.said + self.said[-1:] * (length - len(self.said))
+                return read_response(self.said, self.match.rules)
+            return ()
+        # Only a whole response can be read, so the last mark is repeated until it is one.
+        for repeats in range(max(self._slots - len(self.said), 0) + 1):
+            with suppress(ValueError):
+                filled = self.said + self.said[-1:] * repeats
                 return read_response(filled, self.match.rules)[: len(self.said)]
         return ()
 

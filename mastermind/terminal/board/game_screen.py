@@ -35,7 +35,7 @@ T = TypeVar("T")
 PAUSE = 0.6  # Seconds for which the computer's own guess is shown before it is scored.
 _PROGRESS_DELAY = 0.15  # Seconds that a search runs before "Thinking" is shown.
 _NARROWEST_PANEL, _WIDEST_PANEL, _PANEL_GAP = 31, 44, 2
-_IN_FOOTER = (Move.HINT, Move.UNDO, Move.CORRECT, Move.REVIEW, Move.REPLAY)  # The help has all.
+_IN_FOOTER = (Move.HINT, Move.UNDO, Move.CORRECT, Move.REVIEW, Move.REPLAY)  # The help lists all.
 
 
 class GameScreen(Translated[None]):
@@ -140,7 +140,7 @@ class GameScreen(Translated[None]):
 
     @property
     def _has_result(self) -> bool:
-        return self.control.match.is_over and Move.HINT in self.control.match.mode.moves
+        return self.control.match.is_over and self.control.match.mode.is_guessing_game
 
     # The methods of `control.Host`, besides `play_again`
 
@@ -148,8 +148,9 @@ class GameScreen(Translated[None]):
         self._journal.follow(match)
         self._streak = ""
         if match.state is State.BROKEN and match.mode.hides_secret:
+            group = Record.of(match).group
             for stats in self._journal.statistics():
-                if stats.group == Record.of(match).group:
+                if stats.group == group:
                     self._streak = reports.streak_text(stats)
         self.refresh_bindings()
         self.redraw()

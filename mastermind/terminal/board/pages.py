@@ -21,7 +21,7 @@ _BAR = "■"
 
 
 def help_page(settings: Settings, mode: Mode) -> Dialog[str]:
-    """A click on a key closes the page with that key, which a browser may keep for itself."""
+    """The page's result is the key that was clicked, since a browser does not pass on every key."""
     keys = Table.grid(padding=(0, 2))
     keys.add_column(style=ACCENT, no_wrap=True)
     keys.add_row("← → ↑ ↓", _("move within the row, and change a peg"))

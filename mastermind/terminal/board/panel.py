@@ -38,7 +38,7 @@ def title(match: Match) -> Text:
     """Name the mode and the board, and the algorithm if it is the one that guesses."""
     details = [wording.match_name(match), wording.board_text(match.rules)]
     if match.mode is Mode.WATCH:
-        details.append(_("Tree") if match.tree else match.settings.algorithm)
+        details.append(wording.strategy_name(match))
     return Text.assemble(("Mastermind", ACCENT), "  ", " · ".join(details))
 
 
@@ -59,8 +59,9 @@ def messages(control: Controller, progress: float | None, lesson: Lesson) -> Tex
         lines.append(Text(_("Thinking") + "…" + share, ACCENT))
     lines += [Text(control.prompt, "bold")] if control.prompt else []
     draft = control.draft
+    # The message names the suggestion, which the player may have passed over for another guess.
     if not (draft and draft.is_responding and draft.row == len(control.match.clues)):
-        lines += [Text(printable(line)) for line in control.message]  # It may be the suggestion.
+        lines += [Text(printable(line)) for line in control.message]
     if lesson.lines and not control.match.is_over:
         lines.append(
             Text.assemble((_("Coach") + ": ", "bold"), " ".join(lesson.lines), style=COACH)

@@ -18,7 +18,7 @@ from .languages import LANGUAGES
 from .outline import changed_rules, outline_of, scoring_of
 from .settings import MOST_ROWS, Settings
 
-# Each has another initial, which is the key that types it.
+# No two begin with the same letter, so one key types each.
 COLOR_NAMES = (
     *("red", "green", "blue", "yellow", "purple", "orange"),
     *("cyan", "magenta", "white", "lime", "teal", "navy"),

@@ -65,9 +65,14 @@ class Mode(StrEnum):
         return self not in (Mode.WATCH, Mode.PUZZLE)
 
     @property
+    def is_guessing_game(self) -> bool:
+        """Whether the player guesses row by row, and the computer gives the responses."""
+        return self.hides_secret and self.takes_guesses
+
+    @property
     def moves(self) -> list[Move]:
         """The moves that this mode has. `Match.allows` says which are possible at the moment."""
-        guessing = self.hides_secret and self.takes_guesses
+        guessing = self.is_guessing_game
         has_secret = self.hides_secret and self is not Mode.ADVERSARY
         offered = {
             Move.HINT: guessing,
@@ -143,7 +148,8 @@ class Match:
     aided: bool = False  # Whether the player had help: a hint, a revealed peg, an undo or a replay.
     held: frozenset[int] = frozenset()  # The slots whose pegs are carried over to the next guess.
     crossed: frozenset[int] = frozenset()  # The numbers of the colors noted as absent.
-    id: str = field(default_factory=lambda: os.urandom(8).hex())  # One for each daily code.
+    # The first try at a daily code gets a fixed id instead, by which its file is found again.
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
 
     @classmethod
     def start(

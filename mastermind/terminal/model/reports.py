@@ -170,7 +170,7 @@ def streak_text(stats: GroupStats) -> str:
 def review_notes(match: Match, review: Review) -> list[str]:
     notes = [
         _("Left counts the codes that still fit. The hint is from {algorithm}.").format(
-            algorithm=_("Tree") if match.tree else match.settings.algorithm
+            algorithm=wording.strategy_name(match)
         ),
         _("Skill is what the choice of guess did; luck is what the response did."),
     ]

@@ -58,18 +58,18 @@ class Settings:
         """Whether the algorithm is the player's choice."""
         return self.keep_algorithm or self.algorithm != default_algorithm(self.rules)
 
-    def changed(self, **changes: Any) -> Settings:
-        """Apply `changes`. Rows that are the board's default become the default of a new board."""
+    def updated(self, **changes: Any) -> Settings:
+        """Apply `changes`, and let the rows and the algorithm follow a new board.
+
+        Rows that are the old board's default become the new one's. An algorithm that cannot play
+        the new board gives way to the default.
+        """
         if "rules" in changes and self.rows == usual_rows(self.rules):
             changes.setdefault("rows", usual_rows(changes["rules"]))
-        return replace(self, **changes)
-
-    def updated(self, **changes: Any) -> Settings:
-        """As `changed`, but use the default algorithm if this one cannot play the new rules."""
         try:
-            return self.changed(**changes)
+            return replace(self, **changes)
         except ValueError:
-            return self.changed(**{"algorithm": DEFAULT_ALGORITHM, **changes})
+            return replace(self, **{"algorithm": DEFAULT_ALGORITHM, **changes})
 
 
 # What the file holds besides the rules.

@@ -59,6 +59,11 @@ def match_name(match: Match) -> str:
     return modes()[match.mode][0] + (f": {detail}" if detail else "")
 
 
+def strategy_name(match: Match) -> str:
+    """Name the source of the computer's guesses."""
+    return _("Tree") if match.tree else match.settings.algorithm
+
+
 def preset_name(rules: Rules) -> str | None:
     return next((name for name, preset in PRESETS.items() if preset == rules), None)
 

@@ -98,7 +98,7 @@ class Player:
 @asynccontextmanager
 async def playing(mode=None, secret=None, size=(80, 24), folder=None, day=None, **changes):
     """Games are kept in `folder`, if one is given, and an unfinished one there is offered."""
-    settings = Settings().changed(**changes)
+    settings = Settings().updated(**changes)
     match = mode and Match.start(mode, settings, secret=secret and Code(secret), seed=1, day=day)
     with Journal(folder) as journal:
         unfinished = journal.unfinished(settings)
