@@ -45,7 +45,9 @@ class Player:
 
     def ask(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
         """Return the next guess."""
-        guess, _exact, state = left.choose(self.strategy, rng.getstate()[0])
+        if self.strategy is not None:
+            return left.search(self.strategy)[0]
+        guess, state = left.pick_without_counting(rng.getstate()[0])
         rng.setstate((state, None))
         return guess
 

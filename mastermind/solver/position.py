@@ -205,10 +205,6 @@ class Position:
             random_state = _core.Draws(seed_or_random(seed), 0).state
         elif strategy is None and seed is not None:
             random_state = _core.random_state(seed_or_random(seed))
-        if strategy is None and self._left.codec.is_large and self._left.counted:
-            # A game's random moves are quicker, since they do not count, but only nearly uniform.
-            (guess,) = self._left.sample(1, seed_or_random(random_state))
-            return Choice(self._left.codec.decode(guess), False)
         guess, exact, _next_state = self._left.choose(strategy, random_state, seconds)
         return Choice(self._left.codec.decode(guess), exact)
 

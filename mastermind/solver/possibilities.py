@@ -102,6 +102,10 @@ class Possibilities(Protocol):
     def pick(self, state: int) -> tuple[int, int]:
         """Draw a possibility by weight. Also return the next random state."""
 
+    def pick_without_counting(self, state: int) -> tuple[int, int]:
+        """Like `pick`, for simulations. The sampled kind is then far quicker, but less even."""
+        return self.pick(state)
+
     def sample(self, count: int, state: int) -> list[int]:
         """Draw `count` possibilities by weight, with replacement."""
 

@@ -112,6 +112,12 @@ class SampledPossibilities(Possibilities):
         return list(map(int.from_bytes, spread[:count]))
 
     def pick(self, state: int) -> tuple[int, int]:
+        if not self.counted:
+            return self.pick_without_counting(state)
+        draws = _core.Draws(state, 0)
+        return self.at(random_below(self.size, draws)), draws.state
+
+    def pick_without_counting(self, state: int) -> tuple[int, int]:
         (code,), state = self._draw(1, state)
         return code, state
 
@@ -149,7 +155,7 @@ class SampledPossibilities(Possibilities):
         return not (self.codec.hard and self.codec.ignored_hint(self._distinct, guess))
 
     def is_forced(self, strategy: Strategy | None) -> bool:
-        return self.solved  # counting would take longer than a random move
+        return self.solved  # to find out that one code is left, it would have to count
 
     def search(
         self, strategy: Strategy, seconds: float | None = None, pool: list[int] | None = None

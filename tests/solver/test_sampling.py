@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 import reference
 
-from mastermind import ContradictionError, Policy, Position, Rules, _core, parse_clues
+from mastermind import ContradictionError, Game, Policy, Position, Rules, _core, parse_clues
 from mastermind.rules import codec
 from mastermind.solver import sampled
 from mastermind.solver.likeliest import one_starting_with
@@ -188,11 +188,19 @@ def test_a_random_guess_is_uniform_once_the_possibilities_are_counted():
         assert chi_square(drawn, position) < 2
 
 
-def test_the_random_moves_of_a_game_are_uniform_among_few_possibilities():
+def test_the_random_moves_of_a_game_are_uniform_once_the_possibilities_are_counted():
+    for position in counted_positions(20, 200):
+        game = Game.from_rules(position.rules, seed=1)
+        for game.guess, response in position.clues:
+            game.trim(response)
+        assert chi_square((game.choose("random") for _ in range(6000)), position) < 2
+
+
+def test_the_random_moves_of_a_simulation_are_uniform_among_few_possibilities():
     for position in counted_positions(3, 16):
         left = possibilities_of(position)
-        drawn = (left.codec.decode(left.pick(_core.random_state(n))[0]) for n in range(1500))
-        assert chi_square(drawn, position) < 4
+        drawn = (left.pick_without_counting(_core.random_state(n))[0] for n in range(1500))
+        assert chi_square(map(left.codec.decode, drawn), position) < 4
 
 
 @pytest.mark.parametrize("board", BOARDS, ids=str)
