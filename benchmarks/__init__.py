@@ -1,1 +1,1 @@
-"""The figures in docs/performance.md and docs/algorithms.md: `python -m benchmarks --help`."""
+"""The figures in docs/performance.md and docs/strategies.md: `python -m benchmarks --help`."""

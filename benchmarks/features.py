@@ -1,33 +1,8 @@
-"""The tables on other rules, and on the tools for writing strategies."""
+"""The tables on Wordle, and on the tools that take arrays."""
 
 from __future__ import annotations
 
-from typing import Any
-
 from .runner import Bench, Job, Rows, check_total, duration, memory, probe, ratio
-
-
-def variants(bench: Bench) -> dict[str, list[Any]]:
-    """Return standard 5×8 and the other kinds of rules, as boards for the probes, by label."""
-    boards: dict[str, list[Any]] = {
-        "5×8": [5, 8],
-        '5×8, `guesses="possible"`': [5, 8, {"guesses": "possible"}],
-        '5×8, `scoring="blacks"`': [5, 8, {"scoring": "blacks"}],
-        '5×8, `scoring="slots"`': [5, 8, {"scoring": "slots"}],
-        "5×8, all secrets but one": [5, 8, {"secrets": "all but one"}],
-        'the same, `guesses="possible"`': [5, 8, {"secrets": "all but one", "guesses": "possible"}],
-    }
-    if bench.words:
-        boards["Wordle"] = [{"words": bench.words}]
-    return boards
-
-
-def rules(bench: Bench) -> Rows:
-    yield ["minmax tree, two threads", "total", "time", "peak memory"]
-    boards = variants(bench)
-    jobs = (probe("tree", board, "minmax", None, 2) for board in boards.values())
-    for label, ours in zip(boards, bench.in_turn(*jobs), strict=True):
-        yield [label, f"{ours['total']:,}", duration(ours["seconds"]), memory(ours)]
 
 
 def words(bench: Bench) -> Rows:
@@ -53,24 +28,9 @@ def _beside_wordle(bench: Bench, opening: str, job: Job, peer_job: Job | None) -
     return [*row, duration(peer), ratio(peer, own)]
 
 
-def weights(bench: Bench) -> Rows:
-    yield ["weighted tree, one thread", "total", "time", "peak memory"]
-    for slots, colors, algorithm in ((4, 6, "entropy"), (4, 6, "optimal"), (5, 8, "entropy")):
-        board = [slots, colors, {"secrets": "weighted"}]
-        (ours,) = bench.in_turn(probe("tree", board, algorithm, None, 1, slots == 4), rounds=3)
-        label = f"{slots}×{colors} {algorithm}"
-        yield [label, f"{ours['total']:,}", duration(ours["seconds"]), memory(ours)]
-
-
-def workbench(bench: Bench) -> Rows:
+def arrays(bench: Bench) -> Rows:
     yield ["4×6", "time", "beside", "its time", "ratio"]
     for label, job, beside, other in (
-        (
-            "10,000 games of a `Policy` that plays a random possibility",
-            probe("policy", 10_000),
-            "",
-            None,
-        ),
         *(
             (
                 f"`rules.score`, 10⁶ pairs as `{dtype}`",
@@ -86,7 +46,6 @@ def workbench(bench: Bench) -> Rows:
             "`SyncVectorEnv`",
             probe("vector_step", "sync", 4096, 20),
         ),
-        ("a full grade after `aabb=1,0`", probe("grade", [1, 0]), "", None),
     ):
         ours, theirs = bench.in_turn(job, other)
         check_total(label, ours, theirs)
@@ -94,4 +53,4 @@ def workbench(bench: Bench) -> Rows:
         yield [label, duration(own), beside, duration(peer), ratio(peer, own)]
 
 
-TABLES = (rules, words, hard, weights, workbench)
+TABLES = (words, hard, arrays)

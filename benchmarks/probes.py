@@ -2,7 +2,7 @@
 
 A `board` is a list of the positional arguments of `Rules`, optionally followed by a dict of keyword
 arguments. If that dict has the key `words`, its value is the two files for `Rules.from_words`.
-Its `secrets` may be "all but one", or "weighted" to double a code's weight for each repeated peg.
+Its `secrets` may be "all but one".
 
 Usage: probes.py NAME JSON_ARGUMENTS. The result is the last line of output, as JSON. A NAME such as
 `logs.save_log` is a probe in another module of this folder.
@@ -14,9 +14,7 @@ import itertools
 import json
 import os
 import random
-import signal
 import sys
-import threading
 import timeit
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -93,10 +91,8 @@ def first_game() -> Result:
 
 
 @cache
-def named_secrets(name: str, slots: int, colors: int) -> Any:
+def all_but_one(slots: int, colors: int) -> list[str]:
     codes = list(map("".join, itertools.product("abcdefgh"[:colors], repeat=slots)))
-    if name == "weighted":
-        return {code: 2 ** (slots - len(set(code))) for code in codes}
     return codes[:12345] + codes[12346:]
 
 
@@ -108,7 +104,7 @@ def rules_of(board: list[Any]) -> Any:
     if paths := options.pop("words", None):
         return rules.from_words(*(Path(path).read_text().split() for path in paths), **options)
     if "secrets" in options:
-        options["secrets"] = named_secrets(options["secrets"], *board[:2])
+        options["secrets"] = all_but_one(*board[:2])
     return rules(*board[:-1], **options)
 
 
@@ -146,7 +142,7 @@ def tree(
     elif isinstance(algorithm, list):
         algorithm = getattr(mastermind, algorithm[0])(*algorithm[1:])
     if isinstance(board[-1], dict) and "secrets" in board[-1]:
-        named_secrets(board[-1]["secrets"], *board[:2])  # making the caller's list is not timed
+        all_but_one(*board[:2])  # making the caller's list is not timed
     with ExitStack() as stack:
         client = None
         if processes:
@@ -237,18 +233,16 @@ def secrets(slots: int, colors: int, count: int) -> list[list[int]]:
 
 
 def games(board: list[int], count: int, algorithm: str, time_limit: float | None) -> Result:
-    """Play whole games through `Game`, and report the mean time of one and the slowest move."""
+    """Play whole games through `Game`, and report the mean time of one."""
     from mastermind import Game
 
-    lengths, moves, start = [], [0.0], perf_counter()
+    lengths, start = [], perf_counter()
     for secret in secrets(board[0], board[1], count):
         game = Game(board[0], range(board[1]))
         while game.guess != secret:
-            before = perf_counter()
             game.new_guess(game.guess.compare(secret), algorithm, False, time_limit=time_limit)
-            moves.append(perf_counter() - before)
         lengths.append(len(game.history) + 1)
-    return {"seconds": (perf_counter() - start) / count, "lengths": lengths, "slowest": max(moves)}
+    return {"seconds": (perf_counter() - start) / count, "lengths": lengths}
 
 
 def mastermind_ai_games(board: list[int], count: int) -> Result:
@@ -263,23 +257,6 @@ def mastermind_ai_games(board: list[int], count: int) -> Result:
             session.recordGuess(guess, int(score))
         lengths.append(length)
     return {"seconds": (perf_counter() - start) / count, "lengths": lengths}
-
-
-def interrupt(statement: str, delay: float) -> Result:
-    """Send Ctrl-C after `delay` seconds, and time how long `statement` takes to stop."""
-    sent: list[float] = []
-
-    def send() -> None:
-        sent.append(perf_counter())
-        os.kill(os.getpid(), signal.SIGINT)
-
-    names = dict(vars(import_module("pymastermind")))
-    threading.Timer(delay, send).start()
-    try:
-        exec(compile(statement, "<job>", "exec"), names)
-    except KeyboardInterrupt:
-        return {"seconds": perf_counter() - sent[0]}
-    raise AssertionError("the job ended before it was interrupted")
 
 
 def first_screen() -> Result:

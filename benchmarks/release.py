@@ -6,7 +6,6 @@ import os
 import tempfile
 from typing import Any
 
-from .features import variants
 from .runner import Bench, Rows, check_total, duration, figure, memory, probe, ratio
 
 _COLUMNS = ["release", "ratio", "peak memory", "release's"]
@@ -94,9 +93,24 @@ def calls(bench: Bench) -> Rows:
     yield _row(bench, "from the command to the board's first screen", "first_screen")
 
 
+def _variants(bench: Bench) -> dict[str, list[Any]]:
+    """Return standard 5×8 and the other kinds of rules, as boards for the probes, by label."""
+    boards: dict[str, list[Any]] = {
+        "5×8": [5, 8],
+        '5×8, `guesses="possible"`': [5, 8, {"guesses": "possible"}],
+        '5×8, `scoring="blacks"`': [5, 8, {"scoring": "blacks"}],
+        '5×8, `scoring="slots"`': [5, 8, {"scoring": "slots"}],
+        "5×8, all secrets but one": [5, 8, {"secrets": "all but one"}],
+        'the same, `guesses="possible"`': [5, 8, {"secrets": "all but one", "guesses": "possible"}],
+    }
+    if bench.words:
+        boards["Wordle"] = [{"words": bench.words}]
+    return boards
+
+
 def features(bench: Bench) -> Rows:
     yield ["job", "total", "time", *_COLUMNS]
-    for label, board in variants(bench).items():
+    for label, board in _variants(bench).items():
         yield _row(bench, f"minmax tree of {label}", "tree", board, "minmax", None, 2)
     if bench.words:
         yield _row(

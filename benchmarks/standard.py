@@ -98,28 +98,6 @@ def optimal(bench: Bench) -> Rows:
         ]
 
 
-def moves(bench: Bench) -> Rows:
-    yield [
-        "board",
-        "algorithm",
-        "`time_limit`",
-        "games",
-        "time per game",
-        "slowest move",
-        "peak memory",
-    ]
-    for board, count, algorithm, limit in (
-        ([5, 8], 50, "lookahead", None),
-        ([8, 10], 5, "minmax", 1),
-        ([9, 9], 10, "minmax", 1),
-    ):
-        ours = probe("games", board, count, algorithm, limit)()
-        yield [
-            *(f"{board[0]}×{board[1]}", algorithm, str(limit), str(count)),
-            *(duration(ours["seconds"]), duration(ours["slowest"]), memory(ours)),
-        ]
-
-
 def mastermind_ai(bench: Bench) -> Rows:
     yield [f"6×9, {bench.secrets} secrets", "time per game", "ratio", "mean guesses"]
     board, peer = [6, 9], bench.mastermind_ai
@@ -160,22 +138,6 @@ def growth(bench: Bench) -> Rows:
         yield [label, duration(ours["seconds"]), memory(ours)]
 
 
-def waits(bench: Bench) -> Rows:
-    yield ["wait", "time"]
-    for statement in (
-        'Game(9, 9).new_guess((1, 3), "entropy")',
-        'build_tree(Rules(8, 10), "first")',
-        'build_tree(Rules(4, 10), "optimal")',
-        'build_tree(Rules(6, 8), "lookahead")',
-        "simulate(Rules(9, 9), games=10**9)",
-        "SelfGame().play(10**7)",
-    ):
-        worst = max(
-            probe("interrupt", statement, delay)()["seconds"] for delay in (0.2, 1, 2, 5, 8)
-        )
-        yield [f"Ctrl-C in `{statement}`, the worst of five moments", duration(worst)]
-
-
 def algorithms(bench: Bench) -> Rows:
     yield ["algorithm", *(f"{name}: {what}" for name in PRESETS for what in ("mean", "worst"))]
     for algorithm in ALGORITHMS:
@@ -193,4 +155,4 @@ def algorithms(bench: Bench) -> Rows:
         yield row
 
 
-TABLES = (library, trees, optimal, moves, mastermind_ai, growth, waits, algorithms)
+TABLES = (library, trees, optimal, mastermind_ai, growth, algorithms)

@@ -1,4 +1,4 @@
-"""Print the table of puzzle levels in docs/playing.md."""
+"""Print the clues and the effort of each level of puzzle, which docs/playing.md summarizes."""
 
 from __future__ import annotations
 
