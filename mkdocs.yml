@@ -9,35 +9,23 @@ theme:
 
 nav:
   - Overview: index.md  # the README, added by the hook below
-  - Tutorial: tutorial.md
   - Guides:
       - playing.md
-      - clues.md
-      - wordle.md
-      - interface.md
+      - solving.md
+      - library.md
       - rules.md
-      - positions.md
-      - large-boards.md
-      - bulk.md
+      - strategies.md
       - simulations.md
       - reviews.md
-      - strategies.md
-      - long-runs.md
-      - gymnasium.md
-      - pymastermind.md
   - Reference:
       - reference.md
-      - algorithms.md
-      - limits.md
+      - formats.md
       - results.md
+      - performance.md
       - changelog.md
   - Internals:
       - architecture.md
-      - one-step-search.md
-      - deep-search.md
-      - performance.md
       - development.md
-      - translating.md
 
 hooks:
   - tools/mkdocs_readme.py

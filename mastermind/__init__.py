@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     from .trees.building import build_tree
     from .trees.tree import Node, Tree
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "ALGORITHMS",

@@ -6,8 +6,8 @@ import shlex
 import sys
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
-import matplotlib
 import pytest
 
 from mastermind import Rules, Tree
@@ -32,15 +32,9 @@ def modules_with_examples():
 
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
-    """Work in a temporary folder that holds only the example files of two guides."""
+    """Work in a temporary folder that holds only the list of words that one example reads."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    matplotlib.use("agg")  # On a desktop, pyplot would open windows.
-    for source in blocks("strategies.md", "python"):
-        Path(source.split()[1]).write_text(source)
-    for name, text in zip(("allowed", "frequencies"), blocks("wordle.md", "text"), strict=True):
-        Path(f"{name}.txt").write_text(text)
-    exec(blocks("wordle.md", "python")[0], {})
+    Path("weights.txt").write_text("mount 0.96\nfount 0.01\nsound 0.99")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
@@ -72,15 +66,25 @@ def test_command_examples(command, example):
 
 
 def test_file_examples():
-    for example in blocks("bulk.md", "json"):
-        Path("tree.json").write_text(example)
-        assert Tree.load("tree.json").total == 3
-    Path("settings.json").write_text(blocks("playing.md", "json")[0])
+    tree, settings = blocks("formats.md", "json")
+    Path("tree.json").write_text(tree)
+    assert Tree.load("tree.json").total == 3
+    Path("settings.json").write_text(settings)
     stored = SettingsFile(Path("settings.json"))
     assert (stored.settings, stored.warning) == (Settings(), "")
-    first, *others = (parse_clues(text, Rules()) for text in blocks("clues.md", "text"))
+    first, second = (parse_clues(text, Rules()) for text in blocks("solving.md", "text"))
     assert len(first) == 2
-    assert others == [first] * 2
+    assert second == first
+
+
+def test_the_script_for_weights(command, monkeypatch):
+    frequencies = {"mount": 25e-6, "sound": 140e-6}
+    wordfreq = SimpleNamespace(word_frequency=lambda word, _language: frequencies.get(word, 0))
+    monkeypatch.setitem(sys.modules, "wordfreq", wordfreq)
+    Path("allowed.txt").write_text("fount mount sound")
+    exec(*blocks("solving.md", "python"), {})
+    output = command("solve", "--words=weights.txt", "--weighted", "crane=00020")[1]
+    assert "sound  50.5%   mount  48.9%   fount   0.5%" in output
 
 
 @pytest.mark.parametrize(
@@ -90,7 +94,7 @@ def test_the_advice_for_reading_games_keeps_every_secret(command, words):
     Path("words.txt").write_text("\n".join(words))
     flags = ["--words=words.txt", "--algorithm=first", "--games=all", "--rows=1"]
     assert command("simulate", *flags, "--output=games.csv")[0] == 0
-    [advice] = [block for block in blocks("bulk.md", "python") if "read_csv" in block]
+    [advice] = blocks("formats.md", "python")
     exec(advice, names := {"pandas": import_module("pandas")})
     assert list(names["games"].secret) == words
     assert list(names["games"].guesses.fillna(0)) == [1] + [0] * (len(words) - 1)
