@@ -92,6 +92,7 @@ class Game:
     """
 
     ALGORITHMS = ALGORITHMS
+    _is_simulated = False  # within `SelfGame.play`, random guesses are drawn as `simulate` does
 
     def __init__(
         self,
@@ -432,7 +433,9 @@ class Game:
         pool = self._pool() if is_search else None
         seconds = self._deadline and self._deadline - time.monotonic()
         with showing_progress(True, _SEARCHING) if progress_bar and is_search else _NO_BAR:
-            code, self._exact, drawn = left.choose(strategy, self._random_state, seconds, pool)
+            code, self._exact, drawn = left.choose(
+                strategy, self._random_state, seconds, pool, self._is_simulated
+            )
         if self._random_state is not None:
             self._random_state = drawn
         self._guess = left.codec.decode(code)

@@ -64,7 +64,10 @@ class SelfGame(Game):
                 turn until one possibility remains, from `Turn 0` on, has its `Time`, `Start
                 Possibilities` and `End Possibilities`. Then come `Algorithm`, `Secret`, and the
                 number of `Guesses`, which includes the winning one. On a board too large to count,
-                each turn also has `Counted`, which is false if it ends with an estimate.
+                each turn also has `Counted`, which is false if it ends with an estimate. A game's
+                later turns are `NaT` and `NaN`. A guess is timed once for its position, and every
+                game that reaches the position shows that time. Random games are played in
+                batches, and each turn gets an equal share of its batch's time.
 
         Raises:
             ValueError: If an argument is out of range, the algorithm is unknown or cannot take
@@ -95,6 +98,8 @@ class SelfGame(Game):
         with playing(name, played, progress_bar), ExitStack() as stack:
             if self._needs_new_guess(start, name, pool):
                 stack.callback(self._roll_back, *self._snapshot())
+                stack.callback(setattr, self, "_is_simulated", self._is_simulated)
+                self._is_simulated = True
                 played.series = series._replace(player=_OwnPlayer(self, start, algorithm, series))
             else:
                 played.series = series.with_strategy(strategy, workers, pool=pool, timed=not moves)

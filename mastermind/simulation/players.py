@@ -45,9 +45,7 @@ class Player:
 
     def ask(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
         """Return the next guess."""
-        if self.strategy is not None:
-            return left.search(self.strategy)[0]
-        guess, state = left.pick_without_counting(rng.getstate()[0])
+        guess, _exact, state = left.choose(self.strategy, rng.getstate()[0], quickly=True)
         rng.setstate((state, None))
         return guess
 

@@ -21,6 +21,7 @@ from .measure import Measure
 from .possibilities import Possibilities, Suspects
 
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
+_SURELY_UNCOUNTED = 1000 * MOST_COUNTED  # a rough size is this far off in under 1 of 1,000 draws
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
 _DRAWN_AT_ONCE = 500  # codes, between two looks at the clock
@@ -40,6 +41,13 @@ class NotFoundError(ValueError):
 class _Survey(NamedTuple):
     codes: list[bytes]  # in order: every possibility, or a sample if `size` is an estimate
     size: int
+
+
+class _Drawn(NamedTuple):
+    codes: list[bytes]  # as many as were wanted, unless the search gave up
+    is_contradictory: bool  # whether it is proven that no code fits
+    rough_size: float  # of all the possibilities; zero if they are so few that they were listed
+    state: int  # the next random state
 
 
 class SampledPossibilities(Possibilities):
@@ -111,25 +119,22 @@ class SampledPossibilities(Possibilities):
         spread = self._known[:: max(len(self._known) // count, 1)]
         return list(map(int.from_bytes, spread[:count]))
 
-    def pick(self, state: int) -> tuple[int, int]:
-        if not self.counted:
-            return self.pick_without_counting(state)
-        draws = _core.Draws(state, 0)
-        return self.at(random_below(self.size, draws)), draws.state
-
-    def pick_without_counting(self, state: int) -> tuple[int, int]:
-        (code,), state = self._draw(1, state)
-        return code, state
+    def pick(self, state: int, quickly: bool = False) -> tuple[int, int]:
+        """Annealing favors some codes, so draw from the list instead wherever there is one."""
+        drawn = self._draw(1, state)
+        if quickly or drawn.rough_size > _SURELY_UNCOUNTED or not self.counted:
+            return int.from_bytes(drawn.codes[0]), drawn.state
+        return self.sample(1, state)[0], drawn.state
 
     def sample(self, count: int, state: int) -> list[int]:
         if not self.counted:
-            return self._draw(count, state)[0]
+            return list(map(int.from_bytes, self._draw(count, state).codes))
         draws = _core.Draws(state, 0)
         return [self.at(random_below(self.size, draws)) for _draw in range(count)]
 
     def one_starting_with(self, start: bytes) -> int | None:
         """Search for a possibility whose first color numbers are `start`."""
-        codes, _is_proven, _state = self._sampler(start).draw(1, MOST_COUNTED, FINDING_WORK, 0)
+        codes = self._try_to_draw(1, FINDING_WORK, 0, start).codes
         return int.from_bytes(codes[0]) if codes else None
 
     def parts(self, guess: int, weighed: bool = False) -> dict[Response, int]:
@@ -155,7 +160,7 @@ class SampledPossibilities(Possibilities):
         return not (self.codec.hard and self.codec.ignored_hint(self._distinct, guess))
 
     def is_forced(self, strategy: Strategy | None) -> bool:
-        return self.solved  # to find out that one code is left, it would have to count
+        return self.solved  # counting would take longer than most random moves
 
     def search(
         self, strategy: Strategy, seconds: float | None = None, pool: list[int] | None = None
@@ -188,9 +193,9 @@ class SampledPossibilities(Possibilities):
         wrong = [row for row, (guess, said) in enumerate(clues) if codec.objection(said, guess)]
         work = FINDING_WORK // 10 // len(clues)
 
-        def without(rows: range, count: int) -> tuple[list[int], bool]:
+        def without(rows: range, count: int) -> _Drawn:
             others = [*clues[: rows.start], *clues[rows.stop :]]
-            return SampledPossibilities(self.rules).narrow(others)._try_to_draw(count, work, 0)[:2]
+            return SampledPossibilities(self.rules).narrow(others)._try_to_draw(count, work, 0)
 
         def doubtful(rows: range) -> Iterator[int]:
             """Leave out each half without which the other clues still contradict each other."""
@@ -198,51 +203,49 @@ class SampledPossibilities(Possibilities):
                 yield from rows
                 return
             for half in rows[: len(rows) // 2], rows[len(rows) // 2 :]:
-                _codes, is_contradictory = without(half, 1)
-                if not is_contradictory:
+                if not without(half, 1).is_contradictory:
                     yield from doubtful(half)
 
         for row in wrong[:1] or islice(doubtful(range(len(clues))), _MOST_SUSPECTS):
-            if len(wrong) <= 1 and (codes := without(range(row, row + 1), _SUSPECT_SAMPLE)[0]):
-                indices = {codec.board.respond(clues[row][0], code) for code in codes}
+            if len(wrong) <= 1 and (codes := without(range(row, row + 1), _SUSPECT_SAMPLE).codes):
+                indices = {codec.board.respond(clues[row][0], int.from_bytes(c)) for c in codes}
                 suspects[row] = [codec.responses[index] for index in sorted(indices)]
         return suspects, clues[wrong[0] if wrong else max(suspects, default=-1)]
 
     def _larger_sample(self, count: int, deadline: float) -> list[bytes]:
         """Return the pegs of about `count` possibilities in order, or of all if they are so few."""
-        codes, sampler = {*self._known}, self._sampler()
+        codes = {*self._known}
         state = 1  # the survey started from 0, and the same random numbers could repeat its codes
         if count > MOST_COUNTED and self.size <= 2 * count:
-            listed, estimate = sampler.survey(count)
+            listed, estimate = self._sampler().survey(count)
             if estimate is None:
                 return listed
         for missing in range(count - len(codes), 0, -_DRAWN_AT_ONCE):
             wanted = min(missing, _DRAWN_AT_ONCE)
-            drawn, _is_proven, state = sampler.draw(wanted, MOST_COUNTED, FINDING_WORK, state)
-            codes.update(drawn)
-            if len(drawn) < wanted or time.monotonic() > deadline:
+            drawn = self._try_to_draw(wanted, FINDING_WORK, state)
+            codes.update(drawn.codes)
+            state = drawn.state
+            if len(drawn.codes) < wanted or time.monotonic() > deadline:
                 break
         return sorted(codes)
 
-    def _try_to_draw(self, count: int, work: int, state: int) -> tuple[list[int], bool, int]:
-        """Return up to `count` codes, whether it is proven that none fits, and the next state."""
-        codes, is_proven, state = self._sampler().draw(count, MOST_COUNTED, work, state)
-        return list(map(int.from_bytes, codes)), is_proven, state
+    def _try_to_draw(self, count: int, work: int, state: int, start: bytes = b"") -> _Drawn:
+        return _Drawn(*self._sampler(start).draw(count, MOST_COUNTED, work, state))
 
-    def _draw(self, count: int, state: int) -> tuple[list[int], int]:
+    def _draw(self, count: int, state: int) -> _Drawn:
         work = FINDING_WORK * _DRAWING_FACTOR + count * (FINDING_WORK // 100)
-        codes, _is_proven, state = self._try_to_draw(count, work, state)
-        if len(codes) < count:
-            raise NotFoundError(f"the search found only {len(codes):,} of {count:,} codes")
-        return codes, state
+        drawn = self._try_to_draw(count, work, state)
+        if len(drawn.codes) < count:
+            raise NotFoundError(f"the search found only {len(drawn.codes):,} of {count:,} codes")
+        return drawn
 
     @cached_property
     def _any_code(self) -> list[bytes]:
         """The pegs of one possibility, or nothing if it is proven that there is none."""
-        codes, is_proven, _state = self._sampler().draw(1, MOST_COUNTED, FINDING_WORK, 0)
-        if not (codes or is_proven):
+        drawn = self._try_to_draw(1, FINDING_WORK, 0)
+        if not (drawn.codes or drawn.is_contradictory):
             raise NotFoundError
-        return codes
+        return drawn.codes
 
     @property
     def _known(self) -> list[bytes]:

@@ -166,7 +166,7 @@ def test_a_subclass_of_selfgame_plays_the_same_games():
     counted = frame.loc["Game 1"].xs("Counted", level=1).tolist()
     rows = log[log.game == 1].head(frame.loc["Game 1"].xs("Time", level=1).count())
     assert counted[: len(rows)] == rows.counted.tolist() and not counted[0] and any(counted)
-    assert Own(10, 12).play(2, seed=1)["Secret"].equals(frame["Secret"])
+    assert Own(10, 12).play(2, seed=1, moves=True).equals(log)
 
 
 def test_gymnasium_scores_counts_and_masks():

@@ -199,7 +199,7 @@ def test_the_random_moves_of_a_game_are_uniform_once_the_possibilities_are_count
 def test_the_random_moves_of_a_simulation_are_uniform_among_few_possibilities():
     for position in counted_positions(3, 16):
         left = possibilities_of(position)
-        drawn = (left.pick_without_counting(_core.random_state(n))[0] for n in range(1500))
+        drawn = (left.pick(_core.random_state(n), quickly=True)[0] for n in range(1500))
         assert chi_square(map(left.codec.decode, drawn), position) < 4
 
 

@@ -58,7 +58,9 @@ Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, S
             if (annealed.codes.empty()) continue;
             if (few && listing.codes.size() <= few && annealed.estimate <= MAY_BE_FEW)
                 listing = search.list(std::exchange(few, 0), FEW_SEARCH, control);
-            if (!listing.complete) found.codes.push_back(annealed.codes[0]);
+            if (listing.complete) continue;
+            found.codes.push_back(annealed.codes[0]);
+            found.estimate = annealed.estimate;
         }
     }
     return found;

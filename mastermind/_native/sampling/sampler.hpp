@@ -2,7 +2,7 @@
 //
 // Annealing finds codes quickly while many fit, but proves nothing. The complete search is quick when the clues leave
 // few. Each job here simplifies the equations and then combines the two. Its work is bounded by counts and never by the
-// clock, so its result depends only on its arguments. See docs/large-boards.md.
+// clock, so its result depends only on its arguments.
 #pragma once
 
 #include "platform/control.hpp"
@@ -18,7 +18,8 @@ struct Found {
 };
 
 // Draws `count` codes that fit, nearly uniformly. After about `work` nanoseconds of annealing, it may stop short.
-// `proven` means that no code fits. A complete search may list up to `most` codes to draw from.
+// `proven` means that no code fits. A complete search may list up to `most` codes to draw from. `estimate` is a
+// very rough one for the number of all codes that fit, or zero if they were listed.
 Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, Stream& stream, Control& control);
 
 // If `proven`, the codes are all that fit, and there are at most `most`. Otherwise they are a sample of some hundreds,
