@@ -254,7 +254,7 @@ class Model:
             for turn, guess in enumerate(guesses, start=1):
                 response = self.score(guess, secret)
                 left = self.split(guess, left)[response]
-                counts = {"pegs": response, "blacks": response[:1], "slots": ()}[scoring]
+                counts = {"blacks": response[:1], "slots": ()}.get(scoring, response)
                 yield {
                     "game": number,
                     "turn": turn,

@@ -32,10 +32,11 @@ _LABEL_PART = (
 )
 _LONGEST_PART = 300  # characters of a guess or a response
 _GAP = (
-    r"[\s,;|]*(?:-{1,4}>|={1,4}>|[=:→⇒⟶➜➡])\s*|/|(?=[(\[]|[^\w\x00-\x7f])"
+    r"[\s,;|]*(?:-{1,4}>|={1,4}>|[=:→⇒⟶➜➡])\s*|\s*/|(?=[(\[]|[^\w\x00-\x7f])"
     r"|\.?[\s,;|]++(?!-\s+(?:[^-+.\s]|\S\S))"  # a dash may also be a key peg in "aabb - - +"
 )
 _DASH = r"\s+-\s+|-\s*(?=[^\s+-])"
+_LEADING_RESPONSE = r"[^/].*\W|[^\w/]{2}|\d+[^\W\d]"  # not a lone word, which may be a label
 _REMARK = r"[\s,;|\"]*(?:[(\[]|#|//)|\s+-\s+(?=[^\W\d])"
 _NOT_PROSE = rf"=|{notations.SIGNS}|\b(?:[012bgy]{{4,}}\b|\d ?(?:bla|whi))|[,;\t]\d$"
 _TITLE = r"(?i).*\b(?:game|puzzle|day|level|case|test) \w\w?"  # not a guess with its response
@@ -140,7 +141,7 @@ class Line:
         for before, rest in self._splits(text):
             if guess := self._guess(before):
                 guess_first.append(Meaning(guess, *self._response(rest)))
-            elif re.match(r"[^/].*\W|[^\w/]{2}", before) and (guess := self._guess(rest)):
+            elif re.match(_LEADING_RESPONSE, before) and (guess := self._guess(rest)):
                 named = (each for each in readings(before, self._rules) if each.notation)
                 response_first.append(Meaning(guess, tuple(named)))
         return [each for each in guess_first or response_first if each.readings]

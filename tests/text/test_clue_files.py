@@ -120,6 +120,7 @@ def test_files_leave_the_right_possibilities(rules, text, left):
             "aabb bww-",
         ),
         *("aabb 1 černý, 2 bílé", "aabb  ۱ سیاه، ۲ سفید  (4 حالت باقی مانده)", "aabb 🟩🟨🟨⬛"),
+        *("1b2w aabb", "1A2B=aabb", "aabb / 1 2", "1 black, 2 white / aabb"),
         *("●○○ aabb", "│ aabb │ 1 │ 2 │", "aabb: 1🐂 2🐄"),
         "Guess: aabb. Correct color and position: 1. Correct color but wrong position: 2.",
         "aabb: three are correct, but only one is in the right place",
