@@ -43,13 +43,13 @@ class Games:
         self.responses = np.full((count, rows), EMPTY, np.int16)
         self.boards = np.full((count, rows, rules.slots + self.shown.shape[1]), EMPTY, np.int16)
         self.over = np.ones(count, bool)
-        self._positions = np.full(count, None)  # see `positions`
+        self._positions: list[Any] = [None] * count  # see `positions`
         self._rows_applied = np.zeros(count, np.uint32)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out the possibilities, which cannot be pickled and are found again."""
         count = len(self.over)
-        return vars(self) | {"_positions": np.full(count, None), "_rows_applied": 0 * self.turns}
+        return vars(self) | {"_positions": [None] * count, "_rows_applied": 0 * self.turns}
 
     @property
     def codec(self) -> Codec:
@@ -85,25 +85,24 @@ class Games:
         self.over = self.over | won | (self.turns == self.rows)
         return np.where(playing & ~won, -1.0, 0.0)
 
-    def positions(self) -> Array:
+    def positions(self) -> list[Any]:
         """Return each game's possibilities, after narrowing them by the rows since last time.
 
         Where the core can count them, they are its bare objects, which narrow twice as fast.
         """
-        applied, positions = self._rows_applied, self._positions
-        pack, split = self.codec.board.pack, self.codec.palette.split_list
-        start = before_any_clue(self.rules)
-        positions[applied == 0] = start if self.codec.is_large else start.core()
-        while len(behind := np.flatnonzero(applied < self.turns)):
-            answered = behind[self.responses[behind, applied[behind]] != EMPTY]
-            rows = answered, applied[answered]
-            pegs = self.boards[rows][:, : self.rules.slots].astype(np.uint8).tobytes()
-            moves = zip(
-                positions[answered], split(pegs), self.responses[rows].tolist(), strict=True
-            )
-            narrowed = [left.after(pack(guess), response) for left, guess, response in moves]
-            positions[answered] = np.fromiter(narrowed, object)
-            applied[behind] += 1
+        positions, slots, pack = self._positions, self.rules.slots, self.codec.board.pack
+        whole = before_any_clue(self.rules)
+        start = whole if self.codec.is_large else whole.core()
+        # Plain Python is quicker here, since a call to NumPy costs as much as narrowing does.
+        pegs = self.boards[..., :slots].astype(np.uint8).tobytes()
+        responses, turns = self.responses.ravel().data, self.turns.tolist()
+        for game, applied in enumerate(self._rows_applied.tolist()):
+            left, top = positions[game] if applied else start, game * self.rows
+            for row in range(top + applied, top + turns[game]):
+                if responses[row] != EMPTY:
+                    left = left.after(pack(pegs[row * slots : (row + 1) * slots]), responses[row])
+            positions[game] = left
+        self._rows_applied[:] = self.turns
         return positions
 
     def possible_secrets(self) -> Array:
