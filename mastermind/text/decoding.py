@@ -1,5 +1,6 @@
 """The text of a user's file, whatever its encoding."""
 
+import re
 from collections.abc import Callable
 
 from ..support.i18n import _
@@ -9,6 +10,8 @@ Report = Callable[[str], object]  # shows a note to the user; the default, `id`,
 
 def decode(data: bytes, encoding: str | None = None, report: Report = id) -> str:
     """Return the text of a file, and report a detected encoding that is not Unicode."""
+    if encoding is None and re.fullmatch(rb"[\t\n\r -~]*", data):
+        encoding = "ascii"  # chardet would take longer than the rest of a command
     if encoding is None:
         import chardet
 

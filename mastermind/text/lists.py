@@ -196,8 +196,9 @@ class _List:
 
     def _plain_row(self, cells: list[str]) -> tuple[str, str]:
         """Return the entry and the last number of a row of a list that has no header."""
-        if len(cells) == 2 and cells[0].isalpha() and _NUMBER.fullmatch(cells[1]):
-            return cells[0], cells[1]  # the usual row, which needs none of the steps below
+        entry, number = "".join(cells[:1]), "".join(cells[1:])
+        if len(cells) < 3 and entry.isalpha() and (not number or _NUMBER.fullmatch(number)):
+            return entry, number  # the usual row, which needs none of the steps below
         cells = [cell for cell in re.split(_CELL_GAP, "\t".join(cells)) if cell]
         texts = list(filterfalse(_NUMBER.fullmatch, cells)) or cells[:1]  # among numbers, the first
         entry, numbers = " ".join(texts), cells[len(texts) :]

@@ -1,4 +1,5 @@
 import json
+import sys
 import unicodedata
 
 import pytest
@@ -275,3 +276,8 @@ def test_between_commas_a_range_is_a_name_as_it_always_was():
 def test_a_json_item_has_no_comments():
     codes = read_codes(b'[["#", "a"], ["a", "a"]]', Palette(2, ("#", "a")), True)
     assert codes == [["#", "a"], ["a", "a"]]
+
+
+def test_plain_ascii_is_read_without_a_detector(monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    assert decode(b"crane\t2\r\nmoist\t1\n") == "crane\t2\r\nmoist\t1\n"
