@@ -17,12 +17,12 @@ from .. import _core
 from ..rules.codec import Codec
 from ..rules.rules import from_spec
 from ..solver.grader import OPTIMAL, Grader, Verdict
-from ..solver.likeliest import verdict_by_chance
-from ..solver.position import before_any_clue, position_of
+from ..solver.position import before_any_clue
 from ..support.arguments import worker_count
 from ..support.progress import Progress, reporting_only_to
 from ..support.tasks import Job, Pace, task_threads
 from .log_reading import ROW, Array, Log, position_before
+from .reviews import row_verdict
 
 ADDED = ("bits", "par", "best_guess", "skill", "luck", "exact", "possible")
 
@@ -61,14 +61,8 @@ class _Batch:
 
     def _verdict(self, grader: Grader, row: int) -> Verdict | None:
         left, guess = position_before(grader.rules, self.rows, row), int(self.rows["guess"][row])
-        if guess == _core.NO_GUESS:
-            return grader.verdict(left, None, self.threads)
-        if not (rows_left := int(self.needs["last_rows"][row])):
-            return grader.verdict(left, guess, self.threads)
-        usual, code = grader.verdict(left, None, self.threads), grader.codec.decode(guess)
-        return usual and verdict_by_chance(
-            usual, position_of(left), code, rows_left, grader.seconds
-        )
+        played, rows_left = None if guess == _core.NO_GUESS else guess, self.needs["last_rows"][row]
+        return row_verdict(grader, left, played, int(rows_left), self.threads)
 
 
 def grade_log(

@@ -13,9 +13,11 @@ from ...rules.code import Code
 from ...rules.rules import codec_of
 from ...solver.contradiction import ContradictionError
 from ...support.i18n import _
+from ...support.progress import showing_progress
 from ..console import printing
 from ..model import wording
 from ..model.match import Match, Mode
+from ..model.review import review as review_match
 from ..model.settings import Settings
 from .clue_input import Sheet, read_sheet, scored_sheet
 from .options import (
@@ -124,7 +126,9 @@ def review(
 
         print_game_as_json(match.rules, match.clues, options)
     else:
-        printing.review(match, **options)
+        with showing_progress(options["progress_bar"], "Reviewing"):
+            made = review_match(match, rows or 0, options["time_limit"], flags["workers"])
+        printing.review(match, made)
 
 
 def _match(sheet: Sheet, settings: Settings, secret: Code | None) -> Match:

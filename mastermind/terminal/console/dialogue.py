@@ -19,6 +19,7 @@ from ..model.lesson import has_lesson
 from ..model.match import Match, Mode, Move, State, checked_secret
 from ..model.moves import MOVES, perform
 from ..model.outline import outline_of
+from ..model.review import review
 from . import printing
 from .prompts import confirm, number_between, one_of, read_line, say, say_table, warn
 from .template import Template, read_colors
@@ -53,7 +54,7 @@ class Dialogue:
             Move.CROSS: (self._cross, "COLORS"),
             Move.CORRECT: (self._correct, "ROW RESPONSE"),
             Move.CHECK: (self._check, "CODE"),
-            Move.REVIEW: (lambda: printing.review(self.match), ""),
+            Move.REVIEW: (lambda: printing.review(self.match, review(self.match)), ""),
         }
         self._commands = {}
         for move, entry in MOVES.items():

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import textwrap
 from concurrent.futures import wait
-from typing import Any
 
 from ...support.i18n import _
 from ...text.writing import format_response
@@ -14,7 +13,7 @@ from ..model.journal import Journal
 from ..model.lesson import Lesson
 from ..model.match import Match, Mode
 from ..model.outline import Outline, outline_of, scoring_of
-from ..model.review import review as make_review
+from ..model.review import Review
 from .prompts import can_write, has_input_waiting, say, say_table
 
 _INDENT = " " * 5
@@ -99,8 +98,7 @@ def daily_result(match: Match) -> None:
     say("", _("Your result, to paste anywhere:"), "", *lines, "")
 
 
-def review(match: Match, **options: Any) -> None:
-    made = make_review(match, **options)
+def review(match: Match, made: Review) -> None:
     say_table(reports.review_table(match, made))
     say("", *reports.review_summary(match, made), *reports.review_notes(match, made))
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any
 
-from ...simulation import reviews
+from ...rules.code import Code
+from ...simulation.reviews import row_verdict
+from ...solver.grader import Grader
+from ...solver.position import possibilities_of
+from ...support.progress import Progress, reporting_only_to
 from .advice import Advice, advise
 from .match import Match
-from .outline import is_large
 
 
 @dataclass
@@ -25,6 +27,7 @@ class ReviewRow:
     advice_after: int | None
     skill: float = math.nan  # How much the choice of guess shortened the expected game.
     luck: float = math.nan  # How much the response then shortened it.
+    best_guess: Code | None = None
 
 
 @dataclass(frozen=True)
@@ -43,19 +46,33 @@ class Review:
         return self.par - self.skill - self.luck
 
 
-def review(match: Match, **options: Any) -> Review:
-    """Show the library's review of each guess, up to any contradiction. It gets the `options`."""
-    graded, secret = len(match.positions) - 1, match.known_secret
-    settings, rows = replace(match.settings, coach=False), []
-    for position in match.positions[: len(match.clues)]:
-        advice = advise(position, settings, match.tree, match.seed)
-        after = advice.parts.get(match.rules.compare(advice.guess, secret)) if secret else None
-        rows.append(ReviewRow(advice, after))
-    if is_large(match.rules) or not graded:
-        return Review(rows)
-    options.setdefault("rows", max(match.rows, graded))
-    moves = reviews.review(match.rules, [match.clues[:graded]], **options)
-    for row, skill, luck in zip(rows, moves["skill"], moves["luck"], strict=False):
-        row.skill, row.luck = skill, luck
-    skill, luck = moves[["skill", "luck"]].sum(skipna=False)
-    return Review(rows, moves["par"][0], skill, luck, bool(moves["exact"].all()))
+def review(
+    match: Match, rows: int | None = None, seconds: float | None = None, workers: int | None = None
+) -> Review:
+    """Grade each guess up to any contradiction, as the library's `review` does, but without pandas.
+
+    `rows` defaults to the match's own, and 0 is no limit. `seconds` is the time limit of one grade.
+    """
+    secret, settings = match.known_secret, replace(match.settings, coach=False)
+    grader, limit = Grader(match.position.rules, seconds), match.rows if rows is None else rows
+    made, verdicts, progress = [], [], Progress(len(match.positions))
+    with reporting_only_to(progress.report):
+        for row, position in enumerate(match.positions):
+            progress.done, left, guess = row, possibilities_of(position), None
+            progress.report()
+            if row < len(match.clues):
+                advice = advise(position, settings, match.tree, match.seed)
+                after = secret and advice.parts.get(match.rules.compare(advice.guess, secret))
+                made.append(ReviewRow(advice, after or None))
+            if position is not match.position:
+                guess = left.codec.encode(match.clues[row][0], may_repeat=True)
+            if not position.solved:
+                verdicts.append(row_verdict(grader, left, guess, limit - row, workers))
+    pars = [verdict.par if verdict else math.nan for verdict in verdicts] + [0]
+    graded = made[: len(match.positions) - 1]
+    for each, verdict, next_par in zip(graded, verdicts, pars[1:], strict=False):
+        if verdict:
+            each.skill, each.best_guess = -verdict.loss, grader.codec.decode(verdict.best_guess)
+            each.luck = verdict.expected - 1 - next_par
+    skill, luck = sum(each.skill for each in graded), sum(each.luck for each in graded)
+    return Review(made, pars[0], skill, luck, all(each and each.exact for each in verdicts))

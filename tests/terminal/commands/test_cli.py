@@ -125,11 +125,16 @@ def test_a_pipe_in_the_code_page_of_windows(process):
     assert "žlutá" in result.stdout.decode("cp1252")
 
 
-def test_the_console_imports_neither_pandas_nor_textual(process):
-    result = process("play", stdin=b"aabb\nhint\nresign\n", PYTHONPROFILEIMPORTTIME="1")
+@pytest.mark.parametrize(
+    ("arguments", "typed"),
+    [("play", b"aabb\nhint\nresign\nreview\n"), ("review aabb=0,0 ccce=4,0", b"")],
+)
+def test_a_game_and_its_review_import_neither_pandas_nor_textual(process, arguments, typed):
+    result = process(*arguments.split(), stdin=typed, PYTHONPROFILEIMPORTTIME="1")
+    assert b"Par is 4.34" in result.stdout
     imported = set(re.findall(r"\| +(\w+)", result.stderr.decode()))
     assert "click" in imported
-    assert not imported & {"pandas", "textual"}
+    assert not imported & {"numpy", "pandas", "textual"}
 
 
 @pytest.mark.parametrize("arguments", [[], ["solve"], ["puzzle"]])

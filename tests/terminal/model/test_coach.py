@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from strategies import any_position
 
+import mastermind
 from mastermind import Code, Rules
 from mastermind.solver import grader
 from mastermind.terminal.model import reports
@@ -114,6 +115,18 @@ def test_skill_and_luck_add_up_to_the_difference_from_par():
     assert (made.par, made.result) == pytest.approx((5625 / 1296, 3))
     assert made.rows[0].skill == pytest.approx(-77 / 1296)
     assert made.rows[-1].luck > 2  # One chance in 128.
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(4, 6, False), Rules(4, 6, scoring="blacks")])
+@pytest.mark.parametrize("last", ["cfab", "cfba"], ids=["won", "lost"])
+@pytest.mark.parametrize("rows", [3, 4, 10])
+def test_the_review_has_the_figures_of_the_librarys(rules, last, rows):
+    match = played("cfab", "abcd", "cdef", last, rules=rules, rows=rows)
+    made, moves = review(match), mastermind.review(rules, [match.clues], rows=rows)
+    assert [row.skill for row in made.rows] == pytest.approx(list(moves.skill))
+    assert [row.luck for row in made.rows] == pytest.approx(list(moves.luck))
+    assert ["".join(row.best_guess) for row in made.rows] == list(moves.best_guess)
+    assert (made.par, made.exact) == (moves.par[0], moves.exact.all())
 
 
 def test_a_lost_game_is_charged_the_guesses_still_needed():
