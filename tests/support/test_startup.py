@@ -43,3 +43,10 @@ def test_a_simulation_loads_no_slow_module_that_it_does_not_use():
         "mastermind.simulate(mastermind.Rules(), games=10); "
         "assert not {'pandas', 'numpy', 'concurrent.futures', 'pickle'} & sys.modules.keys()"
     )
+
+
+def test_importing_the_commands_leaves_the_garbage_collector_alone():
+    run(
+        "import gc; before = gc.get_threshold(); "
+        "from mastermind.terminal.commands import cli, main; assert gc.get_threshold() == before"
+    )
