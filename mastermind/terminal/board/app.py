@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import App
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.driver import Driver
 
 from ...support.caching import cached_property
@@ -64,12 +64,6 @@ class BoardApp(App[None]):
 
     def get_driver_class(self) -> type[Driver]:
         return hardened(super().get_driver_class())
-
-    def get_key_display(self, binding: Binding) -> str:
-        return (
-            binding.key_display
-            or binding.key.replace("ctrl+", "^").replace("escape", "esc").title()
-        )
 
     def on_mount(self) -> None:
         if not self.is_headless:

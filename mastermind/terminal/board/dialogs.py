@@ -4,31 +4,30 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import ActiveBinding, Binding, BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Footer, OptionList, Static
+from textual.widgets import OptionList, Static
 
-from ...support.i18n import N_, _
-from .tiles import ACCENT, FAINT
+from ...support.i18n import _
+from .tiles import ACCENT, FAINT, clickable
 
 T = TypeVar("T")
 # A priority key is handled before the next is read, so keys typed ahead reach the screen that it
 # opens. Any other key first passes through the widgets, and can be overtaken.
 Key = partial(Binding, priority=True)
 COMMON_KEYS: list[BindingType] = [
-    Key("f1,question_mark", "app.help", N_("Help"), key_display="?"),
-    Key("ctrl+s", "app.settings", N_("Settings")),
-    Key("f2", "app.statistics", N_("Statistics")),
-    Key("ctrl+q", "app.quit", N_("Quit")),
+    Key("f1,question_mark", "app.help"),
+    Key("ctrl+s", "app.settings"),
+    Key("f2", "app.statistics"),
 ]
+_KEY_NAMES = {"escape": "Esc", "down": "↑↓", "backspace": "⌫", "question_mark": "?"}
 
 
 class Pane(Static):
@@ -40,30 +39,41 @@ class Pane(Static):
         self.auto_links = False
 
 
-class Translated(ModalScreen[T | None]):
-    """A screen whose footer is in the player's language."""
+class Footer(Pane):
+    """As many of the screen's main keys as fit.
 
-    @property
-    def active_bindings(self) -> dict[str, ActiveBinding]:
-        return {
-            key: active._replace(binding=replace(active.binding, description=_(text), show=True))
-            for key, active in super().active_bindings.items()
-            if (text := self.key_text(active.binding))
-        }
+    Textual's own footer cuts a key off at the window's edge, and delays the first screen by 25 ms.
+    """
 
-    def key_text(self, binding: Binding) -> str:
-        """Return the English text for a key in the footer, or "" to leave the key out."""
-        return binding.description * binding.show
+    def render(self) -> Text:
+        line = Text()
+        for key, label in self.query_ancestor(KeyScreen).main_keys().items():
+            name = _KEY_NAMES.get(key) or key.replace("ctrl+", "^").title()
+            entry = Text.assemble(" ", (name, ACCENT), f" {label}")
+            if label and line.cell_len + entry.cell_len <= self.size.width:
+                line += clickable(entry, f"press('{key}')") + " "
+        return line
+
+
+class KeyScreen(ModalScreen[T | None]):
+    """A screen with a `Footer`."""
+
+    def main_keys(self) -> dict[str, str]:
+        """Map the footer's keys to their labels, the most needed first. "" hides a key."""
+        return {"escape": _("Back")}
+
+    def action_press(self, key: str) -> None:
+        self.app.simulate_key(key)
 
     def action_finish(self, result: T | None = None) -> None:
         if self.is_active:  # A second key can arrive before the first has closed the screen.
             self.dismiss(result)
 
 
-class Dialog(Translated[T]):
+class Dialog(KeyScreen[T]):
     """A frame with a heading, around some widgets."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Key("escape", "finish", N_("Back"))]
+    BINDINGS: ClassVar[list[BindingType]] = [Key("escape", "finish")]
 
     def __init__(self, heading: str, *content: Widget) -> None:
         super().__init__()
@@ -76,16 +86,16 @@ class Dialog(Translated[T]):
         with Vertical(id="dialog") as frame:
             frame.border_title = Text(self._heading)
             yield from self.content()
-        yield Footer(compact=True)
+        yield Footer()
 
 
 class Choice(Dialog[Any]):
     """Asks for one of the keys of `options`, which maps each to its name and its explanation."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Key("down", "step(1)", N_("Move"), key_display="↑↓"),
+        Key("down", "step(1)"),
         Key("up", "step(-1)"),
-        Key("enter", "choose", N_("Choose")),
+        Key("enter", "choose"),
         *(Key(str(index + 1), f"choose({index})") for index in range(9)),
     ]
 
@@ -105,6 +115,9 @@ class Choice(Dialog[Any]):
         self._list.highlighted = first
         super().__init__(heading, self._list, Static(Text(note, FAINT), classes="note"))
 
+    def main_keys(self) -> dict[str, str]:
+        return {"enter": _("Choose"), **super().main_keys(), "down": _("Move")}
+
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.action_choose(event.option_index)
 
@@ -119,3 +132,7 @@ class Choice(Dialog[Any]):
 
 class Menu(Choice):
     BINDINGS = COMMON_KEYS
+
+    def main_keys(self) -> dict[str, str]:
+        keys = {"enter": "", "question_mark": _("Help"), "ctrl+s": _("Settings")}
+        return keys | {"f2": _("Statistics"), "ctrl+q": _("Quit")} | super().main_keys()

@@ -10,13 +10,12 @@ from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Container, VerticalGroup, VerticalScroll
 from textual.geometry import Region
-from textual.widgets import Footer
 from textual.worker import Worker, get_current_worker
 
-from ...support.i18n import N_, _
+from ...support.i18n import _
 from ...support.progress import reporting_to
 from ..model import reports, sharing, wording
 from ..model.history import Record
@@ -27,7 +26,7 @@ from ..model.moves import MOVES
 from ..model.review import Review
 from . import panel
 from .control import Controller, Step
-from .dialogs import COMMON_KEYS, Choice, Key, Pane, Translated
+from .dialogs import COMMON_KEYS, Choice, Footer, Key, KeyScreen, Pane
 from .rows import Rows
 from .tiles import ACCENT, MEDIUM, SMALL
 
@@ -35,19 +34,17 @@ T = TypeVar("T")
 PAUSE = 0.6  # Seconds for which the computer's own guess is shown before it is scored.
 _PROGRESS_DELAY = 0.15  # Seconds that a search runs before "Thinking" is shown.
 _NARROWEST_PANEL, _WIDEST_PANEL, _PANEL_GAP = 31, 44, 2
-_IN_FOOTER = (Move.HINT, Move.UNDO, Move.CORRECT, Move.REVIEW, Move.REPLAY)  # The help lists all.
 
 
-class GameScreen(Translated[None]):
+class GameScreen(KeyScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Key("enter", "submit", N_("Submit")),
-        COMMON_KEYS[0],  # The help comes early, since a narrow window cuts off the footer.
-        *(Key(f"ctrl+{e.key}", f"move('{m.name}')", e.label) for m, e in MOVES.items()),
-        Key("ctrl+y", "copy_result", N_("Share")),
-        Key("ctrl+n", "app.menu", N_("Menu")),
-        *COMMON_KEYS[1:],
+        *COMMON_KEYS,
+        *(Key(f"ctrl+{entry.key}", f"move('{move.name}')") for move, entry in MOVES.items()),
+        Key("enter", "submit"),
+        Key("ctrl+y", "copy_result"),
+        Key("ctrl+n", "app.menu"),
         Key("escape", "cancel"),
-        Key("backspace,delete", "edit('erase')", N_("Erase"), key_display="⌫"),
+        Key("backspace,delete", "edit('erase')"),
         Key("left,shift+tab", "edit('step', [-1])"),
         Key("right,tab", "edit('step', [1])"),
         Key("home", "edit('go_to', [0])"),
@@ -80,7 +77,7 @@ class GameScreen(Translated[None]):
                 yield VerticalScroll(Pane(id="rows"), id="rows-view", can_focus=False)
             parts = (Pane(id=name) for name in ("ending", "keys", "messages", "status"))
             yield VerticalScroll(*parts, id="panel", can_focus=False)
-        yield Footer(compact=True)
+        yield Footer()
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._draw_progress)
@@ -89,16 +86,19 @@ class GameScreen(Translated[None]):
     def on_resize(self) -> None:
         self.redraw()
 
-    def key_text(self, binding: Binding) -> str:
+    def main_keys(self) -> dict[str, str]:
         match = self.control.match
-        for move, entry in MOVES.items():
-            if binding.key == f"ctrl+{entry.key}":
-                return entry.label * (move in _IN_FOOTER and match.allows(move))
-        if binding.key == "enter" and match.is_over and not self.control.draft:
-            return N_("New game")
-        is_hidden = {"ctrl+y": not self._has_result, "f2": True, "backspace": match.is_over}
-        is_hidden |= {"delete": True, "ctrl+s": match.is_over}
-        return "" if is_hidden.get(binding.key) else super().key_text(binding)
+        moves = (entry for move, entry in MOVES.items() if entry.label and match.allows(move))
+        return {
+            "enter": _("New game") if match.is_over and not self.control.draft else _("Submit"),
+            "question_mark": _("Help"),
+            **{f"ctrl+{entry.key}": _(entry.label) for entry in moves},
+            "ctrl+y": _("Share") * self._has_result,
+            "ctrl+n": _("Menu"),
+            "ctrl+s": _("Settings") * (not match.is_over),
+            "ctrl+q": _("Quit"),
+            "backspace": _("Erase") * (not match.is_over),
+        }
 
     # Input. The application passes on what is typed or pasted.
 
@@ -152,7 +152,6 @@ class GameScreen(Translated[None]):
             for stats in self._journal.statistics():
                 if stats.group == group:
                     self._streak = reports.streak_text(stats)
-        self.refresh_bindings()
         self.redraw()
 
     def run_job(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
@@ -190,7 +189,7 @@ class GameScreen(Translated[None]):
     def show_review(self, review: Review) -> None:
         from .pages import review_page
 
-        self.app.push_screen(review_page(self.control.match, review))
+        self.app.push_screen(review_page(self.control.match, review, self.size.width))
 
     def ring(self) -> None:
         if self.control.match.settings.sound:
@@ -239,6 +238,7 @@ class GameScreen(Translated[None]):
         self.query_one("#board").styles.width = board_width
         self.query_one("#rows-view").styles.max_height = lines
         self.query_one("#panel").styles.width = panel_width
+        self.query_one(Footer).refresh()
         self.call_after_refresh(self._scroll_to_cursor, rows.size.height)
 
     def _ending(self) -> Text:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from rich.cells import cell_len
 from rich.table import Table
 from rich.text import Text
 from textual.containers import VerticalScroll
-from textual.widgets import DataTable, Static
+from textual.widgets import Static
 
 from ...support.i18n import _
 from ..model import reports, wording
@@ -18,6 +19,7 @@ from .dialogs import Dialog, Pane
 from .tiles import ACCENT, COACH, FAINT, clickable
 
 _BAR = "■"
+_WIDE = 86  # The width of a dialog of the class "wide".
 
 
 def help_page(settings: Settings, mode: Mode) -> Dialog[str]:
@@ -26,6 +28,9 @@ def help_page(settings: Settings, mode: Mode) -> Dialog[str]:
     keys.add_column(style=ACCENT, no_wrap=True)
     keys.add_row("← → ↑ ↓", _("move within the row, and change a peg"))
     entries = {f"ctrl+{MOVES[move].key}": _(MOVES[move].help) for move in mode.moves}
+    entries |= (
+        {"ctrl+y": _("after a game, copy its responses to share")} if mode.is_guessing_game else {}
+    )
     entries |= {"ctrl+n": _("start a new game"), "ctrl+s": _("change the settings")}
     for key, text in (entries | {"f2": _("show your statistics"), "ctrl+q": _("leave")}).items():
         keys.add_row(key.title(), clickable(Text(text), f"finish('{key}')"))
@@ -40,16 +45,26 @@ def help_page(settings: Settings, mode: Mode) -> Dialog[str]:
     return Dialog(_("Help"), VerticalScroll(Static(Text("\n".join(lines))), Pane(keys)))
 
 
-def review_page(match: Match, review: Review) -> Dialog[str]:
-    table: DataTable[Text] = DataTable(show_cursor=False, cell_padding=1)
-    headings, *rows = (list(map(Text, cells)) for cells in reports.review_table(match, review))
-    table.add_columns(*headings)
-    table.add_rows(rows)
+def review_page(match: Match, review: Review, width: int) -> Dialog[str]:
+    """Columns that do not fit a window of `width` go into another table below."""
+    numbers, *columns = zip(*reports.review_table(match, review), strict=True)
+    groups = [[numbers]]
+    for column in columns:
+        needed = sum(max(map(cell_len, each)) + 2 for each in (*groups[-1], column))
+        if groups[-1][1:] and needed > min(width, _WIDE) - 1:  # The frame and the scroll bar.
+            groups.append([numbers])
+        groups[-1].append(column)
+    tables = []
+    for group in groups:
+        table = Table.grid(padding=(0, 2))
+        for row, cells in enumerate(zip(*group, strict=True)):
+            table.add_row(
+                *(Text(cell, overflow="fold") for cell in cells), style=None if row else ACCENT
+            )
+        tables.append(Static(table, classes="note" if tables else ""))
     summary, notes = reports.review_summary(match, review), reports.review_notes(match, review)
     note = Text.assemble(("\n".join(summary), "bold"), "\n", ("\n".join(notes), FAINT))
-    page: Dialog[str] = Dialog(
-        _("Review"), VerticalScroll(table, Static(note, classes="note"), can_focus=False)
-    )
+    page: Dialog[str] = Dialog(_("Review"), VerticalScroll(*tables, Static(note, classes="note")))
     page.add_class("wide")
     return page
 

@@ -12,7 +12,7 @@ from textual.containers import HorizontalGroup, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Select, Static, Switch
 
-from ...support.i18n import N_, _
+from ...support.i18n import _
 from ..model import wording
 from ..model.fields import edited, fields
 from ..model.settings import Settings
@@ -22,9 +22,9 @@ from .tiles import ALERT, FAINT
 
 class SettingsDialog(Dialog[Settings]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Key("down", "step(True)", N_("Move"), key_display="↑↓"),
+        Key("down", "step(True)"),
         Key("up", "step(False)"),
-        Binding("escape", "done", N_("Save and close")),
+        Binding("escape", "done"),
     ]
 
     def __init__(self, settings: Settings) -> None:
@@ -45,8 +45,8 @@ class SettingsDialog(Dialog[Settings]):
                 yield HorizontalGroup(Static(Text(label)), control, classes="field")
         yield Static(id="about", classes="note")
 
-    def key_text(self, binding: Binding) -> str:
-        return N_("Change") if binding.key == "enter" else super().key_text(binding)
+    def main_keys(self) -> dict[str, str]:
+        return {"escape": _("Save and close"), "enter": _("Change"), "down": _("Move")}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Leave the arrows to a list that is open."""

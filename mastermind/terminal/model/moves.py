@@ -18,7 +18,7 @@ class MoveEntry(NamedTuple):
 
     command: str  # The word to type in the console.
     key: str  # The letter to press with Ctrl on the board.
-    label: str  # The text of the board's button.
+    label: str  # The text in the board's footer. Only the main moves have one.
     help: str
 
 
@@ -30,18 +30,14 @@ class MoveResult(NamedTuple):
 # In the order of the help pages.
 MOVES = {
     Move.HINT: MoveEntry("hint", "t", N_("Hint"), N_("suggest a guess, and say why")),
-    Move.REVEAL: MoveEntry("reveal", "p", N_("Reveal"), N_("show one peg of the secret")),
+    Move.REVEAL: MoveEntry("reveal", "p", "", N_("show one peg of the secret")),
     Move.UNDO: MoveEntry("undo", "z", N_("Undo"), N_("take back the last row")),
-    Move.COPY: MoveEntry("copy", "u", N_("Copy"), N_("start the guess from an earlier row")),
-    Move.HOLD: MoveEntry("hold", "l", N_("Hold"), N_("keep a peg from row to row, or let it go")),
-    Move.CROSS: MoveEntry(
-        "cross", "x", N_("Cross out"), N_("cross out colors as a note, or bring them back")
-    ),
+    Move.COPY: MoveEntry("copy", "u", "", N_("start the guess from an earlier row")),
+    Move.HOLD: MoveEntry("hold", "l", "", N_("keep a peg from row to row, or let it go")),
+    Move.CROSS: MoveEntry("cross", "x", "", N_("cross out colors as a note, or bring them back")),
     Move.CORRECT: MoveEntry("correct", "e", N_("Edit"), N_("change an earlier row")),
-    Move.CHECK: MoveEntry(
-        "secret", "k", N_("Secret"), N_("check the responses against the secret")
-    ),
-    Move.RESIGN: MoveEntry("resign", "g", N_("Resign"), N_("give up this game")),
+    Move.CHECK: MoveEntry("secret", "k", "", N_("check the responses against the secret")),
+    Move.RESIGN: MoveEntry("resign", "g", "", N_("give up this game")),
     Move.REVIEW: MoveEntry(
         "review", "r", N_("Review"), N_("after a game, see each guess's skill and luck")
     ),

@@ -260,8 +260,23 @@ async def test_a_small_window_shows_the_rows_of_a_review_and_then_its_notes():
     async with playing(Mode.FRIEND, "cfcb", (40, 12), rows=12) as player:
         await player.press(*["<aabb>", "enter"] * 11, "<cfcb>", "enter", "ctrl+r")
         await player.see("Could win", "1 aabb 1 0")
-        await player.pilot.press(*["down"] * 16)
+        await player.pilot.press(*["down"] * 13)
+        await player.see("Hint Would leave Skill Luck", "1 aabb 256 -0.06 -0.14")
+        await player.pilot.press("end")
         await player.see("response did.")
+
+
+@pytest.mark.parametrize("width", [30, 40, 61])
+@synchronous
+async def test_the_footer_shows_only_whole_keys(width):
+    async with playing(Mode.FRIEND, "cfcb", (width, 12)) as player:
+        await player.press("<cfcb>", "enter")
+        await player.see("New game")
+        entries = player.lines[-1].strip().split("  ")
+        assert entries[:2] == ["Enter New game", "? Help"]
+        assert set(entries[2:]) <= {"^R Review", "^A Replay", "^Y Share", "^N Menu", "^Q Quit"}
+        await player.press("ctrl+s")
+        await player.see("Esc Save and close")
 
 
 @synchronous
@@ -332,8 +347,7 @@ async def test_a_large_board_marks_its_estimates_and_its_review_fits():
         await player.press("<aabbccddeeff>", "enter")
         await player.see("●1 ○5 ~4.5e12", "about 4.5e12 possibilities")
         await player.press("<gghhiijjkkab>", "enter", "<abcdefghijkl>", "enter", "ctrl+r")
-        await player.see("Would leave", "no: row 1")
-        assert not player.app.screen.query_one("DataTable").max_scroll_x
+        await player.see("Would leave", "no: row 1", "2 gghhiijjkkab")
 
 
 @synchronous
