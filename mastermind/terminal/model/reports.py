@@ -174,6 +174,11 @@ def review_notes(match: Match, review: Review) -> list[str]:
         ),
         _("Skill is what the choice of guess did; luck is what the response did."),
     ]
+    message = _("The hint is not always the best play: in row {row}, {best} was better.")
+    for number, (row, (guess, _response)) in enumerate(zip(review.rows, match.clues, strict=True)):
+        if guess == row.advice.guess and row.best_guess and row.skill <= -0.005:
+            best = code_text(row.best_guess, match.settings)
+            notes.append(message.format(row=number + 1, best=best))
     if match.rules.weights:
         notes.append(_("In par, skill and luck, a likelier secret counts for more."))
     if is_large(match.rules):

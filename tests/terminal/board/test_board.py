@@ -263,7 +263,7 @@ async def test_a_small_window_shows_the_rows_of_a_review_and_then_its_notes():
         await player.pilot.press(*["down"] * 13)
         await player.see("Hint Would leave Skill Luck", "1 aabb 256 -0.06 -0.14")
         await player.pilot.press("end")
-        await player.see("response did.")
+        await player.see("was better.")
 
 
 @pytest.mark.parametrize("width", [30, 40, 61])

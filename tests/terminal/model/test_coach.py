@@ -142,6 +142,13 @@ def test_the_review_of_a_careless_game_fits_the_screen():
     assert sum(max(map(len, column)) + 2 for column in zip(*table, strict=True)) <= 78
 
 
+@pytest.mark.parametrize(("opening", "is_explained"), [("aabb", True), ("aaaa", False)])
+def test_the_review_says_why_a_hint_has_a_negative_skill(opening, is_explained):
+    match = played("cfcb", opening, "cfcb")
+    note = "The hint is not always the best play: in row 1, aabc was better."
+    assert (note in reports.review_notes(match, review(match))) == is_explained
+
+
 def test_the_review_has_plain_headings():
     match = played("cfcb", "aabb", "aaaa", "cfcb")
     headings, _first, second, _last = reports.review_table(match, review(match))
