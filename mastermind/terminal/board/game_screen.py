@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from functools import partial
 from typing import ClassVar, TypeVar
 
@@ -59,7 +59,8 @@ class GameScreen(KeyScreen[None]):
         super().__init__()
         self.control, self.play_again = Controller(match, self), play_again
         self._journal = journal
-        self._lesson, self._streak = Lesson(), ""
+        self._lesson = Lesson()
+        self._streak: Future[str] | None = None
         self._job: Worker[None] | None = None
         self._job_started = self._progress = 0.0
         self._redraw_is_due = False
@@ -146,12 +147,8 @@ class GameScreen(KeyScreen[None]):
 
     def follow(self, match: Match) -> None:
         self._journal.follow(match)
-        self._streak = ""
-        if match.state is State.BROKEN and match.mode.hides_secret:
-            group = Record.of(match).group
-            for stats in self._journal.statistics():
-                if stats.group == group:
-                    self._streak = reports.streak_text(stats)
+        is_won = match.state is State.BROKEN and match.mode.hides_secret
+        self._streak = self._journal.coach.submit(self._streak_text, match) if is_won else None
         self.redraw()
 
     def run_job(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
@@ -243,10 +240,19 @@ class GameScreen(KeyScreen[None]):
 
     def _ending(self) -> Text:
         headline, *lines = wording.outcome_lines(self.control.match)
-        lines = [*lines, *filter(None, (self._lesson.par, self._streak))]
+        lines += filter(
+            None, (self._lesson.par, self._streak and self._lesson.result(self._streak))
+        )
         prompt = _("Press Enter for a new game.")
         return Text.assemble(
             (headline, "bold"), *(f"\n{line}" for line in lines), "\n", (prompt, ACCENT)
+        )
+
+    def _streak_text(self, match: Match) -> str:
+        """This reads the whole history, so it runs on the coach's thread."""
+        group = Record.of(match).group
+        return "".join(
+            reports.streak_text(s) for s in self._journal.statistics() if s.group == group
         )
 
     def _draw_progress(self) -> None:

@@ -39,15 +39,15 @@ class Lesson:
         lesson = cls()
         has_par = match.mode.takes_guesses and match.mode is not Mode.ADVERSARY
         if has_par and match.state is State.BROKEN:
-            verdict = lesson._result(coach.verdict(match, 0))
+            verdict = lesson.result(coach.verdict(match, 0))
             lesson.par = reports.par_text(match, verdict) if verdict else ""
         if not match.is_coached:
             return lesson
         futures = coach.verdicts(match)
-        verdicts = list(map(lesson._result, futures))
+        verdicts = list(map(lesson.result, futures))
         lesson.losses = list(map(_loss_cell, verdicts))
         if has_lesson(match):
-            deductions = None if match.is_over else lesson._result(coach.deductions(match))
+            deductions = None if match.is_over else lesson.result(coach.deductions(match))
             is_due = futures[-1] in lesson.pending
             grade = _("grading…") if is_due else reports.verdict_text(match, verdicts[-1], latest)
             lesson.lines = [grade]
@@ -57,7 +57,7 @@ class Lesson:
             lesson.lines += [reports.deductions_text(match, deductions)] if deductions else []
         return lesson
 
-    def _result(self, future: Future[T]) -> T | None:
+    def result(self, future: Future[T]) -> T | None:
         """Return None for work that is pending or that failed, for example for lack of memory."""
         if not future.done():
             self.pending.append(future)

@@ -3,6 +3,7 @@
 import asyncio
 import subprocess
 import sys
+import threading
 
 import pytest
 from pilot import playing, synchronous
@@ -10,6 +11,7 @@ from pilot import playing, synchronous
 from mastermind import Rules
 from mastermind.terminal.board import game_screen
 from mastermind.terminal.board.app import BoardApp
+from mastermind.terminal.model.history import History
 from mastermind.terminal.model.match import Mode
 from mastermind.terminal.model.settings import Settings, SettingsFile
 
@@ -381,3 +383,15 @@ async def test_the_screen_answers_during_a_search():
 def test_the_board_does_not_import_pandas():
     script = "import sys, mastermind.terminal.board.game_screen; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@synchronous
+async def test_the_ending_does_not_wait_for_the_history(data_folder, monkeypatch):
+    may_read, read = threading.Event(), History.read
+    monkeypatch.setattr(History, "read", lambda history: may_read.wait(20) and read(history))
+    async with playing(Mode.FRIEND, "cfcb", folder=data_folder) as player:
+        await player.press("<cfcb>", "enter")
+        while not player.shows("in 1 guess!"):
+            await player.pilot.pause(0.01)
+        may_read.set()
+        await player.see("Streak 1 (best 1)")
