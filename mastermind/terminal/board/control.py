@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
@@ -18,6 +20,7 @@ from .draft import Draft
 
 T = TypeVar("T")
 Step = Callable[[], None]
+_HABIT_SECONDS = 1.0  # So soon after a row has submitted itself, Enter is meant for that row.
 
 
 class Host(Protocol):
@@ -57,6 +60,7 @@ class Controller:
         self.is_crossing = False  # Whether keys and clicks cross out colors.
         self.searching = False
         self._moving = False
+        self._habit_until = 0.0
         self._copied_row = 0
         self._crossed_word = ""
         self._host = host
@@ -121,10 +125,11 @@ class Controller:
             if name in ("put", "type"):
                 self._cross(draft, *arguments)
             return
-        was_complete = draft.is_complete
+        was_complete, self._habit_until = draft.is_complete, 0
         getattr(draft, name)(*arguments)
         if self.match.settings.auto_submit and draft.is_complete and not was_complete:
             self.submit()
+            self._habit_until = time.monotonic() + _HABIT_SECONDS
 
     def paste(self, text: str) -> None:
         if self.draft and self.draft.is_responding:
@@ -133,10 +138,12 @@ class Controller:
             self.draft.fill(parse_code(text, self.match.typing_rules))
             self.draft.go_to(self.match.rules.slots)
 
-    def submit(self) -> None:
+    def submit(self, pressed_at: float = math.inf) -> None:
         """Handle Enter, which confirms whatever the player is entering."""
         match, draft = self.match, self.draft
-        if self.is_crossing:
+        if pressed_at < self._habit_until:
+            self._habit_until = 0
+        elif self.is_crossing:
             self.is_crossing = False
         elif draft is None:
             if self.checked is not None:

@@ -107,7 +107,7 @@ class GameScreen(KeyScreen[None]):
         self.handle(partial(self.control.edit, name, *arguments))
 
     def action_submit(self) -> None:
-        self.handle(self.control.submit)
+        self.handle(partial(self.control.submit, time.monotonic()))
 
     def action_cancel(self) -> None:
         self.handle(self.control.cancel, urgent=True)

@@ -9,7 +9,7 @@ import pytest
 from pilot import playing, synchronous
 
 from mastermind import Rules
-from mastermind.terminal.board import game_screen
+from mastermind.terminal.board import control, game_screen
 from mastermind.terminal.board.app import BoardApp
 from mastermind.terminal.model.history import History
 from mastermind.terminal.model.match import Mode
@@ -395,3 +395,16 @@ async def test_the_ending_does_not_wait_for_the_history(data_folder, monkeypatch
             await player.pilot.pause(0.01)
         may_read.set()
         await player.see("Streak 1 (best 1)")
+
+
+@synchronous
+async def test_a_habitual_enter_after_a_row_has_submitted_itself_does_nothing(monkeypatch):
+    monkeypatch.setattr(control, "_HABIT_SECONDS", 60)
+    async with playing(Mode.FRIEND, "cfcb", auto_submit=True) as player:
+        await player.press("<aabb>", "enter")
+        await player.see("9 rows left")
+        assert not player.shows("Fill every slot")
+        await player.press("<cfcb>", "enter")
+        await player.see("in 2 guesses!")
+        await player.press("enter")
+        await player.see("Let your friend type")
