@@ -80,15 +80,27 @@ def test_keys_typed_ahead_of_the_menu_reach_the_board(terminal, choice):
         "\x0e5abcd\rabcd\r",
         f"?{ESCAPE}cfcb\r",
         f"\x0e\x0e{ESCAPE}cfcb\r",
+        f"\x13{ESCAPE}cfcb\r",
         "\x071cfcb\r",
         "\x1b[200~cfcb\x1b[201~\r",
     ],
-    ids=["menu", "help", "menu twice", "go on playing", "paste"],
+    ids=["menu", "help", "menu twice", "settings", "go on playing", "paste"],
 )
 def test_keys_typed_ahead_keep_their_order_from_screen_to_screen(terminal, keys):
     child = terminal("play", "--secret", "cfcb")
     child.expect_exact("10 rows left")
     child.send(keys)
+    child.expect_exact("in 1 guess!")
+
+
+def test_a_switch_and_the_keys_after_it_count_when_settings_are_closed_at_once(terminal):
+    child = terminal("play", "--secret", "cfcb")
+    child.expect_exact("10 rows left")
+    child.sendcontrol("s")
+    child.expect_exact("Classic has")
+    child.send("\x1b[A" * 3)
+    child.expect_exact("Saves you pressing")
+    child.send(f"\r{ESCAPE}cfcb")
     child.expect_exact("in 1 guess!")
 
 
