@@ -95,7 +95,8 @@ class Games:
         start = whole if self.codec.is_large else whole.core()
         # Plain Python is quicker here, since a call to NumPy costs as much as narrowing does.
         pegs = self.boards[..., :slots].astype(np.uint8).tobytes()
-        responses, turns = self.responses.ravel().data, self.turns.tolist()
+        responses: Any = self.responses.ravel().data
+        turns = self.turns.tolist()
         for game, applied in enumerate(self._rows_applied.tolist()):
             left, top = positions[game] if applied else start, game * self.rows
             for row in range(top + applied, top + turns[game]):

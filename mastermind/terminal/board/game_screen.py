@@ -240,9 +240,8 @@ class GameScreen(KeyScreen[None]):
 
     def _ending(self) -> Text:
         headline, *lines = wording.outcome_lines(self.control.match)
-        lines += filter(
-            None, (self._lesson.par, self._streak and self._lesson.result(self._streak))
-        )
+        streak = self._lesson.result(self._streak) if self._streak else None
+        lines += filter(None, (self._lesson.par, streak))
         prompt = _("Press Enter for a new game.")
         return Text.assemble(
             (headline, "bold"), *(f"\n{line}" for line in lines), "\n", (prompt, ACCENT)

@@ -54,7 +54,7 @@ def review_page(match: Match, review: Review, width: int) -> Dialog[str]:
         if groups[-1][1:] and needed > min(width, _WIDE) - 1:  # The frame and the scroll bar.
             groups.append([numbers])
         groups[-1].append(column)
-    tables = []
+    tables: list[Static] = []
     for group in groups:
         table = Table.grid(padding=(0, 2))
         for row, cells in enumerate(zip(*group, strict=True)):
