@@ -137,9 +137,7 @@ class BoardApp(App[None]):
     def _begin(self, is_new: bool | None) -> None:
         """Esc gives None, and so does not cost the unfinished game."""
         if match := self._asked if is_new else self._unfinished:
-            # Help with a word game adds the words played to its rules. Later games do without them.
-            if not (match.takes_any_word and match.rules.secrets == self.settings.rules.secrets):
-                self.settings = match.settings
+            self.settings = match.settings
             self._start(match)
         else:
             self.action_menu()

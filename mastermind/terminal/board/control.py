@@ -219,8 +219,8 @@ class Controller:
     def apply(self, settings: Settings) -> None:
         """Continue with other settings, but keep the board and a half-typed row."""
         match, draft = self.match, self.draft
-        if settings.rules != match.rules:
-            settings = settings.updated(rules=match.rules, rows=match.rows)
+        if settings.rules != match.settings.rules:
+            settings = settings.updated(rules=match.settings.rules, rows=match.rows)
         self._show(match.with_settings(settings), quietly=True)
         if draft and self.draft and draft.row == self.draft.row:
             self.draft, draft.match = draft, self.match

@@ -36,7 +36,7 @@ _QWERTY = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 
 def title(match: Match) -> Text:
     """Name the mode and the board, and the algorithm if it is the one that guesses."""
-    details = [wording.match_name(match), wording.board_text(match.rules)]
+    details = [wording.match_name(match), wording.board_text(match.settings.rules)]
     if match.mode is Mode.WATCH:
         details.append(wording.strategy_name(match))
     return Text.assemble(("Mastermind", ACCENT), "  ", " · ".join(details))

@@ -22,7 +22,7 @@ _POLL_SECONDS = 0.1  # How long to wait for a grade before checking for typed in
 
 def introduction(match: Match, help_command: str) -> None:
     """Introduce a new game, or show where a resumed game stands."""
-    rules, mode = match.rules, match.mode
+    rules, mode = match.settings.rules, match.mode
     say(f"{wording.match_name(match)} ({wording.board_text(rules)})")
     if not outline_of(rules).words:
         say(_("Colors: {colors}").format(colors=" ".join(wording.color_names(match.settings))))

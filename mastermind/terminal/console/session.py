@@ -59,8 +59,9 @@ def run(
             dialogue = Dialogue(match, journal)
             if not dialogue.play():
                 return
-            # Added words, and the board of a resumed daily game, do not carry over.
-            settings = dialogue.match.settings.updated(rules=match.rules, rows=match.settings.rows)
+            # The board of a resumed daily game does not carry over.
+            rules, rows = match.settings.rules, match.settings.rows
+            settings = dialogue.match.settings.updated(rules=rules, rows=rows)
             match = seed = None
             say("")
     except EOFError:

@@ -26,7 +26,7 @@ class Template:
         self.is_begun = bool(given)
 
     def __str__(self) -> str:
-        names = (wording.code_text(Code([peg]), self._settings) for peg in self._earlier)
+        names = wording.color_names(self._settings, self._earlier)
         return " ".join(SAME if slot in self.gaps else name for slot, name in enumerate(names))
 
     def filled(self, text: str) -> Code:

@@ -185,7 +185,8 @@ class Match:
 
     @property
     def rules(self) -> Rules:
-        return self.settings.rules
+        """The rules of the settings, and any unlisted words among the clues: see `with_clues`."""
+        return self.position.rules
 
     @property
     def position(self) -> Position:
@@ -252,7 +253,7 @@ class Match:
     @property
     def takes_any_word(self) -> bool:
         """Whether a word that the list lacks may be played, because another game accepted it."""
-        board = outline_of(self.rules)
+        board = outline_of(self.settings.rules)
         return self.mode is Mode.ASSIST and board.words and isinstance(board.guesses, int)
 
     @cached_property
@@ -355,9 +356,9 @@ class Match:
                 # This raises: the answer fits every clue, so it must be missing from the secrets.
                 checked_secret(guess, self.rules)
             return replace(self, wrong_answers=(*self.wrong_answers, guess))
-        match = self._allowing([(guess, response or ())])
-        match._check_guess(guess)
-        return match.with_clues([*self.clues, (guess, response or self._response_to(guess))])
+        if not self.takes_any_word:
+            self._check_guess(guess)
+        return self.with_clues([*self.clues, (guess, response or self._response_to(guess))])
 
     def undo(self) -> Match:
         """Take back the last row or, after resigning, only the resignation."""
@@ -367,8 +368,7 @@ class Match:
     def correct(self, changes: dict[int, Clue]) -> Match:
         """Replace some rows, counted from 0, and keep the others, which must stay allowed."""
         self.require(Move.CORRECT)
-        match = self._allowing(list(changes.values()))
-        return match.with_clues([changes.get(row, clue) for row, clue in enumerate(self.clues)])
+        return self.with_clues([changes.get(row, clue) for row, clue in enumerate(self.clues)])
 
     def rescored(self, secret: Code) -> Match:
         """Correct every response that `secret` would not give."""
@@ -406,10 +406,19 @@ class Match:
         return replace(self, crossed=self.crossed ^ colors)
 
     def with_clues(self, clues: Sequence[Clue]) -> Match:
-        """Replace all the rows. The positions before the first changed row are reused."""
+        """Replace all the rows. The positions before the first changed row are reused.
+
+        If the match `takes_any_word`, the positions have rules that allow the words of these rows.
+        The settings keep their own rules, which are the ones to save and to start a new game with.
+        """
         known = zip(self.position.clues, clues, strict=False)
         shared = next((row for row, (old, new) in enumerate(known) if old != new), len(clues))
         positions, suspects, unlisted = list(self.positions[: shared + 1]), None, NO_UNLISTED
+        if (
+            self.takes_any_word
+            and (rules := with_clue_words(self.settings.rules, clues)) != self.rules
+        ):
+            positions = [Position(rules)]
         for row in range(len(positions) - 1, len(clues)):
             if row > shared:
                 earlier = replace(self, positions=tuple(positions), clues=tuple(clues[:row]))
@@ -429,14 +438,6 @@ class Match:
             positions, clues = positions[: won + 2], clues[: won + 1]
         match = replace(self, positions=tuple(positions), clues=tuple(clues), suspects=suspects)
         return replace(match, unlisted=unlisted, advice=None, resigned=False)
-
-    def _allowing(self, clues: list[Clue]) -> Match:
-        """Add any unlisted words to the rules, if the mode takes them."""
-        rules = with_clue_words(self.rules, clues) if self.takes_any_word else self.rules
-        if rules is self.rules:
-            return self
-        start = replace(self, settings=replace(self.settings, rules=rules))
-        return replace(start, positions=(Position(rules),)).with_clues(self.clues)
 
     def _check_guess(self, guess: Code) -> None:
         """Raise a ValueError for a forbidden guess, naming the colors as the player sees them."""

@@ -64,7 +64,7 @@ def deductions_text(match: Match, found: Deductions) -> str:
     """Say what is certain about the secret. If only one code is left, do not give it away."""
     if len(found.placed) == match.rules.slots:
         return _("The clues now leave just one code.")
-    names = wording.color_names(match.settings)
+    names = wording.color_names(match.settings, match.rules.colors)
 
     def listed(colors: Iterable[int]) -> str:
         return ", ".join(names[color] for color in colors)

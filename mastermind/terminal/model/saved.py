@@ -19,7 +19,6 @@ from ...solver.algorithms import ALGORITHMS
 from ...solver.position import Position
 from ...support.i18n import _
 from .match import Match, Mode, PuzzleRequest, State
-from .outline import outline_of
 from .settings import Level, Settings
 from .stored import StoredFile, lock
 
@@ -60,9 +59,7 @@ class StoredGame(msgspec.Struct, rename={"mode": "way"}):
         return PuzzleRequest(self.level, self.clues_asked) if self.mode is Mode.PUZZLE else None
 
     def has_rules(self, rules: Rules) -> bool:
-        adds_words = self.mode is Mode.ASSIST and outline_of(rules).words
-        ignored = dict.fromkeys(("guesses", "colors") if adds_words else ())
-        return self.rules | ignored == _rules_to_json(rules) | ignored
+        return self.rules == _rules_to_json(rules)
 
 
 Fits = Callable[[StoredGame], bool]
@@ -103,7 +100,7 @@ def _to_json(match: Match) -> dict[str, Any]:
     request = match.request or PuzzleRequest()
     return {
         "way": match.mode,
-        "rules": _rules_to_json(match.rules),
+        "rules": _rules_to_json(match.settings.rules),
         "rows": match.settings.rows,
         "algorithm": match.settings.algorithm,
         "coach": match.settings.coach,

@@ -6,7 +6,8 @@ A word that the real game accepted is evidently allowed, so it is added to the r
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from string import ascii_lowercase
 from typing import Any
 
@@ -29,12 +30,17 @@ def with_words(
     rules: Rules, guesses: Iterable[Code], secrets: Iterable[Code], warn: Callable[[str], object]
 ) -> Rules:
     """Return word rules that also allow these guesses and secrets, and name the new ones."""
-    new_guesses, new_secrets = _unlisted(rules, guesses), _unlisted(rules, secrets)
-    if not (new := [*dict.fromkeys(new_guesses + new_secrets)]):
+    new_secrets = _refused(rules.index, secrets)
+    if not (new := tuple(dict.fromkeys(_refused(rules.check_code, guesses) + new_secrets))):
         return rules
     warn(_("Not in the list, but taken as played: {words}").format(words=" ".join(new[:20])))
+    return _extended(rules, new, new_secrets)
+
+
+@lru_cache(maxsize=1)  # A match asks again after every move.
+def _extended(rules: Rules, new: tuple[str, ...], new_secrets: tuple[str, ...]) -> Rules:
     listed = list(map("".join, rules.secrets or ()))
-    hidden: Any = listed + new_secrets
+    hidden: Any = [*listed, *new_secrets]
     if rules.weights:  # a word that the list lacks is taken to be as rare as its rarest
         hidden = dict.fromkeys(new_secrets, min(rules.weights))
         hidden |= zip(listed, rules.weights, strict=True)
@@ -42,18 +48,20 @@ def with_words(
     return Rules.from_words(hidden, allowed, scoring=rules.scoring, hard=rules.hard)
 
 
-def with_clue_words(rules: Rules, clues: list[Clue], warn: Callable[[str], object] = str) -> Rules:
+def with_clue_words(
+    rules: Rules, clues: Sequence[Clue], warn: Callable[[str], object] = str
+) -> Rules:
     """Allow each word that was played. One that won is a secret too."""
     won = [guess for guess, response in clues if response == rules.responses[-1]]
     return with_words(rules, [guess for guess, _response in clues], won, warn)
 
 
-def _unlisted(rules: Rules, codes: Iterable[Code]) -> list[str]:
-    """Return the distinct words among `codes` that are not secrets."""
+def _refused(check: Callable[[str], object], codes: Iterable[Code]) -> tuple[str, ...]:
+    """Return the distinct words among `codes` for which `check` raises a ValueError."""
     words = []
     for word in dict.fromkeys(map("".join, codes)):
         try:
-            rules.index(word)
+            check(word)
         except ValueError:
             words.append(word)
-    return words
+    return tuple(words)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from ...rules.code import Clue, Code, Response
 from ...rules.codec import MAX_CODES, peg_gap
@@ -73,21 +74,20 @@ def has_default_colors(rules: Rules) -> bool:
     return rules.colors == Rules(1, len(rules.colors)).colors
 
 
-def color_names(settings: Settings) -> list[str]:
-    """Return the text to show for each color."""
-    colors = settings.rules.colors
-    shown = range(1, len(colors) + 1) if settings.numbers_colors else colors
-    return [printable(str(color)) for color in shown]
+def color_names(settings: Settings, pegs: Iterable[Any] | None = None) -> list[str]:
+    """Return the text to show for each of `pegs`, or else for each color of the board."""
+    colors, is_numbered = settings.rules.colors, settings.numbers_colors
+    pegs = colors if pegs is None else pegs
+    return [printable(str(colors.index(peg) + 1 if is_numbered else peg)) for peg in pegs]
 
 
 def code_text(code: Code, settings: Settings) -> str:
-    rules, names = settings.rules, color_names(settings)
-    return peg_gap(names).join(names[rules.colors.index(peg)] for peg in code)
+    return peg_gap(color_names(settings)).join(color_names(settings, code))
 
 
 def marked_text(clue: Clue, settings: Settings) -> str:
     """Write a guess with each slot's mark around its peg."""
-    names = (code_text(Code([peg]), settings) for peg in clue[0])
+    names = color_names(settings, clue[0])
     return "".join(name.join(MARK_SIGNS[mark]) for name, mark in zip(names, clue[1], strict=True))
 
 
@@ -263,7 +263,7 @@ def advice_lines(match: Match) -> list[str]:
 def revealed_text(match: Match, slot: int) -> str:
     """Tell the color of the secret's peg in `slot`, counted from 1."""
     assert match.secret is not None
-    color = code_text(Code([match.secret[slot - 1]]), match.settings)
+    color = color_names(match.settings, match.secret)[slot - 1]
     return _("Slot {slot} holds {color}.").format(slot=slot, color=color)
 
 
@@ -367,7 +367,7 @@ def resume_lines(match: Match) -> list[str]:
     count = len(match.clues)
     played = ngettext("{count} row played", "{count} rows played", count).format(count=count)
     progress = [] if match.mode is Mode.PUZZLE else [played]
-    return [match_name(match), ", ".join([board_text(match.rules), *progress])]
+    return [match_name(match), ", ".join([board_text(match.settings.rules), *progress])]
 
 
 def outcome_lines(match: Match) -> list[str]:

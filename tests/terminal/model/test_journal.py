@@ -548,3 +548,17 @@ def test_the_rules_of_a_game_that_is_not_offered_are_not_built(data_folder, monk
         with Journal(data_folder) as journal:
             match = journal.unfinished(SMALL, lambda game, wanted=wanted: game.has_rules(wanted))
         assert (bool(match), built.call_count) == (count, count)
+
+
+def test_unlisted_words_belong_to_the_rows_that_hold_them(data_folder):
+    settings = Settings(rules := Rules.from_words(["mount", "sound"]), coach=True)
+    match = Match.start(Mode.ASSIST, settings).play(Code("jumpy"), (0, 1, 1, 0, 0))
+    assert (match.settings, match.remaining, match.undo().rules) == (settings, 1, rules)
+    assert match.play(Code("sound"), (0, 2, 2, 2, 0)).rules is match.rules
+    won = Match.start(Mode.ASSIST, settings).play(Code("count"), (2,) * 5)
+    assert won.is_over and won.correct({0: (Code("count"), (0, 2, 2, 2, 2))}).rules.size == 2
+    with Journal(data_folder) as journal:
+        journal.follow(match)
+    with Journal(data_folder) as journal:
+        resumed = journal.unfinished(SMALL, lambda game: game.has_rules(rules))
+    assert (resumed.settings.rules, resumed.position) == (rules, match.position)
