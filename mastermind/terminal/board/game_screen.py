@@ -37,6 +37,7 @@ _NARROWEST_PANEL, _WIDEST_PANEL, _PANEL_GAP = 31, 44, 2
 
 
 class GameScreen(KeyScreen[None]):
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *COMMON_KEYS,
         *(Key(f"ctrl+{entry.key}", f"move('{move.name}')") for move, entry in MOVES.items()),
@@ -76,7 +77,7 @@ class GameScreen(KeyScreen[None]):
             with VerticalGroup(id="board"):
                 yield Pane(id="head")
                 yield VerticalScroll(Pane(id="rows"), id="rows-view", can_focus=False)
-            parts = (Pane(id=name) for name in ("ending", "keys", "messages", "status"))
+            parts = (Pane(id=name) for name in ("ending", "keys", "messages", "status", "legend"))
             yield VerticalScroll(*parts, id="panel", can_focus=False)
         yield Footer()
 
@@ -225,7 +226,8 @@ class GameScreen(KeyScreen[None]):
             "ending": self._ending() if match.is_over and not control.draft else Text(),
             "keys": panel.keys(control, panel_width - 1, key_size, has_color),
             "messages": panel.messages(control, self._progress if slow else None, self._lesson),
-            "status": panel.status(match),
+            "status": Text() if match.is_over else panel.status(match),
+            "legend": Text() if match.is_over else panel.legend(match),
         }
         for name, text in texts.items():
             pane = self.query_one(f"#{name}", Pane)

@@ -70,21 +70,20 @@ def messages(control: Controller, progress: float | None, lesson: Lesson) -> Tex
 
 
 def status(match: Match) -> Text:
-    """Draw the figures of a game in progress, and the meaning of its key pegs."""
-    if match.is_over:
-        return Text()
+    """Draw the figures of a game in progress."""
     lines = [wording.rows_left_text(match.rows_left), wording.remaining_text(match.remaining)]
     if match.mode is Mode.PUZZLE:
         wrong = len(match.wrong_answers)
         lines = [
             ngettext("{count} wrong answer", "{count} wrong answers", wrong).format(count=wrong)
         ]
-    legend = [
-        _key(match, symbol) + f" {text}"
-        for symbol, text in scoring_of(match.rules).legend().items()
-    ]
-    shown = [] if has_tiles(match.rules) else [Text(), *legend]
-    return Text("\n", FAINT).join([*map(Text, lines), *shown])
+    return Text("\n".join(lines), FAINT)
+
+
+def legend(match: Match) -> Text:
+    """Draw the meaning of the key pegs. Tiles need none."""
+    meanings = {} if has_tiles(match.rules) else scoring_of(match.rules).legend()
+    return Text("\n", FAINT).join(_key(match, key) + f" {text}" for key, text in meanings.items())
 
 
 def _key(match: Match, symbol: int) -> Text:

@@ -51,8 +51,9 @@ class Rows:
         if not has_tiles(match.rules):
             self._columns[_("Response")] = [self._tray(response) for _g, response in match.clues]
         if match.mode is not Mode.PUZZLE:
-            counts = (count_text(match.remaining_after(row + 1)) for row in range(len(match.clues)))
-            heading = _("Left").rjust(_COUNT_WIDTH if has_tiles(match.rules) else 4)
+            counts = [count_text(match.remaining_after(row + 1)) for row in range(len(match.clues))]
+            width = max([_COUNT_WIDTH if has_tiles(match.rules) else 4, *map(len, counts)])
+            heading = _("Left").rjust(width)
             self._columns[heading] = [Text(count.rjust(len(heading)), FAINT) for count in counts]
         if losses is not None:
             self._columns[_("Cost").rjust(5)] = [Text(loss.rjust(5), COACH) for loss in losses]

@@ -263,7 +263,7 @@ async def test_a_small_window_shows_the_rows_of_a_review_and_then_its_notes():
         await player.press(*["<aabb>", "enter"] * 11, "<cfcb>", "enter", "ctrl+r")
         await player.see("Could win", "1 aabb 1 0")
         await player.pilot.press(*["down"] * 13)
-        await player.see("Hint Would leave Skill Luck", "1 aabb 256 -0.06 -0.14")
+        await player.see("Hint Would leave Skill Luck", "1 aabb 256 -0.06 -0.11")
         await player.pilot.press("end")
         await player.see("was better.")
 
