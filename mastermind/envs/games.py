@@ -92,11 +92,10 @@ class Games:
         """
         positions, slots, pack = self._positions, self.rules.slots, self.codec.board.pack
         whole = before_any_clue(self.rules)
-        start = whole if self.codec.is_large else whole.core()
+        start: Any = whole if self.codec.is_large else whole.core()
         # Plain Python is quicker here, since a call to NumPy costs as much as narrowing does.
         pegs = self.boards[..., :slots].astype(np.uint8).tobytes()
-        responses: Any = self.responses.ravel().data
-        turns = self.turns.tolist()
+        responses, turns = self.responses.ravel().data, self.turns.tolist()
         for game, applied in enumerate(self._rows_applied.tolist()):
             left, top = positions[game] if applied else start, game * self.rows
             for row in range(top + applied, top + turns[game]):
