@@ -34,7 +34,8 @@ from mastermind import (
 from mastermind.terminal.model import reports, sharing, wording
 from mastermind.terminal.model.journal import Journal
 from mastermind.terminal.model.lesson import Lesson
-from mastermind.terminal.model.match import Match, Mode, Move, State
+from mastermind.terminal.model.match import Match, Mode, State
+from mastermind.terminal.model.moves import Move
 from mastermind.terminal.model.review import review as review_match
 from mastermind.terminal.model.settings import Settings
 from mastermind.text.writing import format_clue

@@ -11,8 +11,9 @@ from typing import Protocol, TypeVar
 from ...rules.code import Code
 from ...support.i18n import _
 from ...text.codes import parse_code
-from ..model import moves, sharing, wording
-from ..model.match import Match, Mode, Move, State, checked_secret
+from ..model import sharing, wording
+from ..model.match import Match, Mode, State, checked_secret
+from ..model.moves import Move
 from ..model.outline import has_tiles, outline_of, scoring_of
 from ..model.review import Review, review
 from ..model.settings import Settings
@@ -178,12 +179,11 @@ class Controller:
         match, draft = self.match, self.draft
         match.require(move)
         self.is_crossing = move is Move.CROSS and not self.is_crossing
-        make_move = partial(moves.perform, match, move)
         if move is Move.HINT:
-            self._search(make_move, self._show_hint)
+            self._search(match.hinted, self._show_hint)
         elif move is Move.REVEAL:
-            revealed, self.message = make_move()
-            self._set_match(revealed)
+            self._set_match(match.reveal())
+            self.message = wording.revealed_lines(self.match)[-1:]
         elif move is Move.UNDO:
             self._move(match.undo)
         elif move is Move.REVIEW:
@@ -199,9 +199,10 @@ class Controller:
             self._switch_draft(None, [])
         elif move is Move.CROSS:
             self._crossed_word = ""
-        else:
-            changed, lines = make_move()
-            self._show(changed, notes=lines)
+        elif move is Move.RESIGN:
+            self._show(match.resign())
+        elif move is Move.REPLAY:
+            self._show(match.replay(), notes=[_("The secret is the same as before.")])
 
     def pick_row(self, row: int) -> None:
         """Copy an earlier row or, where the player gives the responses, open it for correction."""
@@ -281,11 +282,11 @@ class Controller:
         else:
             self._show(self.match, quietly=True, notes=lines)
 
-    def _show_hint(self, result: moves.MoveResult) -> None:
-        self._set_match(result.match)
-        self.message = result.lines
-        if self.draft and result.match.advice:
-            self.draft.fill(result.match.advice.guess, is_offer=True)
+    def _show_hint(self, match: Match) -> None:
+        self._set_match(match)
+        self.message = wording.advice_lines(match)
+        if self.draft and match.advice:
+            self.draft.fill(match.advice.guess, is_offer=True)
 
     def _show(self, match: Match, quietly: bool = False, notes: list[str] | None = None) -> None:
         """Put `match` on the board, and set up the draft or the job that it is waiting for.

@@ -21,8 +21,8 @@ from ..model import reports, sharing, wording
 from ..model.history import Record
 from ..model.journal import Journal
 from ..model.lesson import Lesson
-from ..model.match import Match, Move, State
-from ..model.moves import MOVES
+from ..model.match import Match, State
+from ..model.moves import Move
 from ..model.review import Review
 from . import panel
 from .control import Controller, Step
@@ -40,7 +40,7 @@ class GameScreen(KeyScreen[None]):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         *COMMON_KEYS,
-        *(Key(f"ctrl+{entry.key}", f"move('{move.name}')") for move, entry in MOVES.items()),
+        *(Key(move.key, f"move('{move.name}')") for move in Move),
         Key("enter", "submit"),
         Key("ctrl+y", "copy_result"),
         Key("ctrl+n", "app.menu"),
@@ -90,11 +90,10 @@ class GameScreen(KeyScreen[None]):
 
     def main_keys(self) -> dict[str, str]:
         match = self.control.match
-        moves = (entry for move, entry in MOVES.items() if entry.label and match.allows(move))
         return {
             "enter": _("New game") if match.is_over and not self.control.draft else _("Submit"),
             "question_mark": _("Help"),
-            **{f"ctrl+{entry.key}": _(entry.label) for entry in moves},
+            **{move.key: _(move.label) for move in Move if move.label and match.allows(move)},
             "ctrl+y": _("Share") * self._has_result,
             "ctrl+n": _("Menu"),
             "ctrl+s": _("Settings") * (not match.is_over),

@@ -12,7 +12,6 @@ from ...support.i18n import _
 from ..model import reports, wording
 from ..model.history import GroupStats
 from ..model.match import Match, Mode
-from ..model.moves import MOVES
 from ..model.review import Review
 from ..model.settings import Settings
 from .dialogs import Dialog, Pane
@@ -27,7 +26,7 @@ def help_page(settings: Settings, mode: Mode) -> Dialog[str]:
     keys = Table.grid(padding=(0, 2))
     keys.add_column(style=ACCENT, no_wrap=True)
     keys.add_row("← → ↑ ↓", _("move within the row, and change a peg"))
-    entries = {f"ctrl+{MOVES[move].key}": _(MOVES[move].help) for move in mode.moves}
+    entries = {move.key: _(move.help) for move in mode.moves}
     entries |= (
         {"ctrl+y": _("after a game, copy its responses to share")} if mode.is_guessing_game else {}
     )

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
+from typing import NamedTuple
 
 from ...rules.code import Clue, Code, Response
 from ...support.i18n import _
@@ -16,8 +16,8 @@ from ..model import wording
 from ..model.fields import edited, fields
 from ..model.journal import Journal
 from ..model.lesson import has_lesson
-from ..model.match import Match, Mode, Move, State, checked_secret
-from ..model.moves import MOVES, perform
+from ..model.match import Match, Mode, State, checked_secret
+from ..model.moves import Move
 from ..model.outline import outline_of
 from ..model.review import review
 from . import printing
@@ -27,8 +27,7 @@ from .template import Template, read_colors
 _ALIASES = {"?": "help", "rules": "help", "back": "undo", "q": "quit", "exit": "quit"}
 
 
-@dataclass(frozen=True)
-class _Command:
+class _Command(NamedTuple):
     """A word that the player can type instead of a guess or a response."""
 
     run: Callable[..., None]
@@ -47,19 +46,23 @@ class Dialogue:
         self._again: bool | None = None  # The result of `play`, once the player has decided.
         self._copied: Code | None = None  # The row that the next guess starts from.
         self._lessons: list[Match] = []  # The match after each row whose lesson is not printed yet.
-        # The moves that need more than `_perform`: each with its method and its argument's name.
-        special: dict[Move, tuple[Callable[..., None], str]] = {
-            Move.COPY: (self._copy, "ROW"),
-            Move.HOLD: (self._hold, "SLOTS"),
-            Move.CROSS: (self._cross, "COLORS"),
-            Move.CORRECT: (self._correct, "ROW RESPONSE"),
-            Move.CHECK: (self._check, "CODE"),
-            Move.REVIEW: (lambda: printing.review(self.match, review(self.match)), ""),
+        methods: dict[Move, Callable[..., None]] = {
+            Move.HINT: self._hint,
+            Move.REVEAL: self._reveal,
+            Move.UNDO: lambda: self._change_rows(self.match.undo()),
+            Move.COPY: self._copy,
+            Move.HOLD: self._hold,
+            Move.CROSS: self._cross,
+            Move.CORRECT: self._correct,
+            Move.CHECK: self._check,
+            Move.RESIGN: lambda: self._update(self.match.resign()),
+            Move.REVIEW: lambda: printing.review(self.match, review(self.match)),
+            Move.REPLAY: self._replay,
         }
-        self._commands = {}
-        for move, entry in MOVES.items():
-            run, argument = special.get(move, (partial(self._perform, move), ""))
-            self._commands[entry.command] = _Command(run, _(entry.help), move, argument)
+        self._commands = {
+            move.command: _Command(run, _(move.help), move, move.argument)
+            for move, run in methods.items()
+        }
         self._commands |= {
             "board": _Command(lambda: printing.rows(self.match), _("show the rows so far")),
             "coach": _Command(self._switch_coach, _("switch the coach on or off")),
@@ -228,12 +231,21 @@ class Dialogue:
         if self.match.mode.hides_secret:
             say("", _("In a guess, _ keeps the peg of the last row or of a copied one."))
 
-    def _perform(self, move: Move, *arguments: object) -> None:
-        match, lines = perform(self.match, move, *arguments)
+    def _hint(self) -> None:
+        self._update(self.match.hinted())
+        say(*wording.advice_lines(self.match))
+
+    def _reveal(self) -> None:
+        self._update(self.match.reveal())
+        say(wording.revealed_lines(self.match)[-1])
+
+    def _replay(self) -> None:
+        self._update(self.match.replay())
+        say(_("The secret is the same as before."))
+
+    def _change_rows(self, match: Match) -> None:
         self._update(match)
-        say(*lines)
-        if move in (Move.UNDO, Move.CORRECT, Move.CHECK):
-            printing.rows(match)
+        printing.rows(match)
 
     def _copy(self, argument: str) -> None:
         rows = len(self.match.clues)
@@ -244,13 +256,13 @@ class Dialogue:
         """Toggle the slots in `argument`. Without an argument, release every slot."""
         numbers = re.findall(r"[^\s,]+" if self._rules.slots > 9 else r"[^\s,]", argument)
         slots = {number_between(number, 1, self._rules.slots) - 1 for number in numbers}
-        self._perform(Move.HOLD, slots or self.match.held)
+        self._update(self.match.hold(slots or self.match.held))
         self._copied = None
         say(wording.held_text(self.match))
 
     def _cross(self, argument: str) -> None:
         """Toggle the colors in `argument`. Without an argument, restore every color."""
-        self._perform(Move.CROSS, read_colors(argument, self._rules) or self.match.crossed)
+        self._update(self.match.cross(read_colors(argument, self._rules) or self.match.crossed))
         printing.notes(self.match)
 
     def _correct(self, argument: str) -> None:
@@ -263,13 +275,13 @@ class Dialogue:
         clue = self._read_clue(
             rest[0] if rest else read_line(_("Response:")), self.match.clues[row][0]
         )
-        self._perform(Move.CORRECT, {row: clue})
+        self._change_rows(self.match.correct({row: clue}))
 
     def _check(self, argument: str) -> None:
         secret = parse_code(argument or read_line(_("Secret:")), self._rules)
         say(*wording.mistake_lines(self.match, checked_secret(secret, self.match.rules)))
         if self.match.mistakes(secret) and confirm(_("Correct and go on")):
-            self._perform(Move.CHECK, secret)
+            self._change_rows(self.match.rescored(secret))
 
     def _switch_coach(self) -> None:
         settings = replace(self.match.settings, coach=not self.match.settings.coach)

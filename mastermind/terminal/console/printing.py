@@ -39,7 +39,7 @@ def introduction(match: Match, help_command: str) -> None:
     say(_("Type {command} for the rules and the commands.").format(command=help_command), "")
     if match.clues:
         rows(match)
-    say(*(wording.revealed_text(match, slot + 1) for slot in range(match.revealed)))
+    say(*wording.revealed_lines(match))
     if match.crossed:
         notes(match)
 

@@ -7,7 +7,7 @@ import hashlib
 import os
 import random
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from itertools import accumulate
@@ -25,6 +25,7 @@ from ...solver.puzzle import make_puzzle
 from ...support.caching import cached_property
 from ...support.i18n import _
 from .advice import Advice, advise
+from .moves import Move
 from .outline import is_large, outline_of, with_numbered_colors
 from .settings import Settings
 from .unlisted import open_to_words, with_clue_words
@@ -97,22 +98,6 @@ class State(Enum):
     BROKEN = auto()
     OUT_OF_ROWS = auto()
     RESIGNED = auto()
-
-
-class Move(Enum):
-    """What a player can do besides filling in the next row. `moves.MOVES` describes each."""
-
-    HINT = auto()
-    REVEAL = auto()
-    UNDO = auto()
-    CORRECT = auto()
-    CHECK = auto()
-    RESIGN = auto()
-    REVIEW = auto()
-    REPLAY = auto()
-    COPY = auto()
-    HOLD = auto()
-    CROSS = auto()
 
 
 class PuzzleRequest(NamedTuple):
@@ -395,15 +380,15 @@ class Match:
             self.mode, self.settings, start, self.secret, self.seed, day=self.day, aided=True
         )
 
-    def hold(self, slots: set[int]) -> Match:
+    def hold(self, slots: Iterable[int]) -> Match:
         """Toggle whether each of `slots` is held."""
         self.require(Move.HOLD)
-        return replace(self, held=self.held ^ slots)
+        return replace(self, held=self.held ^ set(slots))
 
-    def cross(self, colors: set[int]) -> Match:
+    def cross(self, colors: Iterable[int]) -> Match:
         """Toggle whether each of the colors with these numbers is crossed out."""
         self.require(Move.CROSS)
-        return replace(self, crossed=self.crossed ^ colors)
+        return replace(self, crossed=self.crossed ^ set(colors))
 
     def with_clues(self, clues: Sequence[Clue]) -> Match:
         """Replace all the rows. The positions before the first changed row are reused.

@@ -260,11 +260,13 @@ def advice_lines(match: Match) -> list[str]:
     return lines
 
 
-def revealed_text(match: Match, slot: int) -> str:
-    """Tell the color of the secret's peg in `slot`, counted from 1."""
-    assert match.secret is not None
-    color = color_names(match.settings, match.secret)[slot - 1]
-    return _("Slot {slot} holds {color}.").format(slot=slot, color=color)
+def revealed_lines(match: Match) -> list[str]:
+    """Tell the color of each peg that has been revealed."""
+    message, names = (
+        _("Slot {slot} holds {color}."),
+        color_names(match.settings, match.revealed_pegs),
+    )
+    return [message.format(slot=slot, color=name) for slot, name in enumerate(names, 1)]
 
 
 def held_text(match: Match) -> str:

@@ -10,7 +10,8 @@ from mastermind.terminal.board import panel
 from mastermind.terminal.board.control import Controller
 from mastermind.terminal.board.rows import Rows
 from mastermind.terminal.board.tiles import SMALL
-from mastermind.terminal.model.match import Match, Mode, Move, State
+from mastermind.terminal.model.match import Match, Mode, State
+from mastermind.terminal.model.moves import Move
 from mastermind.terminal.model.settings import Settings
 
 BOARDS = [Rules(2, 2), Rules(1, 1), Rules(3, 4, repeats=False), Rules(2, 30)]

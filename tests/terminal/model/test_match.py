@@ -9,7 +9,8 @@ from strategies import any_rules
 from mastermind import Code, Rules
 from mastermind.solver.puzzle import LEVELS
 from mastermind.terminal.model import wording
-from mastermind.terminal.model.match import Match, Mode, Move, State
+from mastermind.terminal.model.match import Match, Mode, State
+from mastermind.terminal.model.moves import Move
 from mastermind.terminal.model.review import review
 from mastermind.terminal.model.settings import Settings
 from mastermind.terminal.model.sharing import result_lines, share_lines
