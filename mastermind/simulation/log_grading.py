@@ -22,7 +22,7 @@ from ..support.arguments import worker_count
 from ..support.progress import Progress, reporting_only_to
 from ..support.tasks import Job, Pace, task_threads
 from .log_reading import ROW, Array, Log, position_before
-from .reviews import row_verdict
+from .row_grading import row_verdict
 
 ADDED = ("bits", "par", "best_guess", "skill", "luck", "exact", "possible")
 

@@ -6,10 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..rules.rules import Rules, as_rules, codec_of
-from ..solver.grader import Grader, Verdict
-from ..solver.likeliest import verdict_by_chance
-from ..solver.position import Clues, position_of
-from ..solver.possibilities import Possibilities
+from ..solver.position import Clues
 from ..support.arguments import at_least, seconds_or_none
 from ..support.progress import Progress, reporting_only_to, showing_progress
 
@@ -116,13 +113,3 @@ def review(
     if skip_bad:
         result.attrs["skipped"] = skipped
     return result
-
-
-def row_verdict(
-    grader: Grader, left: Possibilities, guess: int | None, rows_left: int, workers: int | None
-) -> Verdict | None:
-    """Grade one guess as `review` does. In the last two rows, only winning in time counts."""
-    if guess is None or rows_left not in (1, 2):
-        return grader.verdict(left, guess, workers)
-    usual, code = grader.verdict(left, None, workers), grader.codec.decode(guess)
-    return usual and verdict_by_chance(usual, position_of(left), code, rows_left, grader.seconds)

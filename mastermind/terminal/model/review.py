@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 
 from ...rules.code import Code
-from ...simulation.reviews import row_verdict
+from ...simulation.row_grading import row_verdict
 from ...solver.grader import Grader
 from ...solver.position import possibilities_of
 from ...support.progress import Progress, reporting_only_to
