@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import App
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.driver import Driver
 
 from ...support.caching import cached_property
@@ -64,12 +64,6 @@ class BoardApp(App[None]):
 
     def get_driver_class(self) -> type[Driver]:
         return hardened(super().get_driver_class())
-
-    def get_key_display(self, binding: Binding) -> str:
-        return (
-            binding.key_display
-            or binding.key.replace("ctrl+", "^").replace("escape", "esc").title()
-        )
 
     def on_mount(self) -> None:
         if not self.is_headless:
@@ -143,9 +137,7 @@ class BoardApp(App[None]):
     def _begin(self, is_new: bool | None) -> None:
         """Esc gives None, and so does not cost the unfinished game."""
         if match := self._asked if is_new else self._unfinished:
-            # Help with a word game adds the words played to its rules. Later games do without them.
-            if not (match.takes_any_word and match.rules.secrets == self.settings.rules.secrets):
-                self.settings = match.settings
+            self.settings = match.settings
             self._start(match)
         else:
             self.action_menu()

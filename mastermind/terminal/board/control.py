@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
@@ -9,8 +11,9 @@ from typing import Protocol, TypeVar
 from ...rules.code import Code
 from ...support.i18n import _
 from ...text.codes import parse_code
-from ..model import moves, sharing, wording
-from ..model.match import Match, Mode, Move, State, checked_secret
+from ..model import sharing, wording
+from ..model.match import Match, Mode, State, checked_secret
+from ..model.moves import Move
 from ..model.outline import has_tiles, outline_of, scoring_of
 from ..model.review import Review, review
 from ..model.settings import Settings
@@ -18,6 +21,7 @@ from .draft import Draft
 
 T = TypeVar("T")
 Step = Callable[[], None]
+_HABIT_SECONDS = 1.0  # So soon after a row has submitted itself, Enter is meant for that row.
 
 
 class Host(Protocol):
@@ -57,6 +61,7 @@ class Controller:
         self.is_crossing = False  # Whether keys and clicks cross out colors.
         self.searching = False
         self._moving = False
+        self._habit_until = 0.0
         self._copied_row = 0
         self._crossed_word = ""
         self._host = host
@@ -121,10 +126,11 @@ class Controller:
             if name in ("put", "type"):
                 self._cross(draft, *arguments)
             return
-        was_complete = draft.is_complete
+        was_complete, self._habit_until = draft.is_complete, 0
         getattr(draft, name)(*arguments)
         if self.match.settings.auto_submit and draft.is_complete and not was_complete:
             self.submit()
+            self._habit_until = time.monotonic() + _HABIT_SECONDS
 
     def paste(self, text: str) -> None:
         if self.draft and self.draft.is_responding:
@@ -133,10 +139,12 @@ class Controller:
             self.draft.fill(parse_code(text, self.match.typing_rules))
             self.draft.go_to(self.match.rules.slots)
 
-    def submit(self) -> None:
+    def submit(self, pressed_at: float = math.inf) -> None:
         """Handle Enter, which confirms whatever the player is entering."""
         match, draft = self.match, self.draft
-        if self.is_crossing:
+        if pressed_at < self._habit_until:
+            self._habit_until = 0
+        elif self.is_crossing:
             self.is_crossing = False
         elif draft is None:
             if self.checked is not None:
@@ -171,12 +179,11 @@ class Controller:
         match, draft = self.match, self.draft
         match.require(move)
         self.is_crossing = move is Move.CROSS and not self.is_crossing
-        make_move = partial(moves.perform, match, move)
         if move is Move.HINT:
-            self._search(make_move, self._show_hint)
+            self._search(match.hinted, self._show_hint)
         elif move is Move.REVEAL:
-            revealed, self.message = make_move()
-            self._set_match(revealed)
+            self._set_match(match.reveal())
+            self.message = wording.revealed_lines(self.match)[-1:]
         elif move is Move.UNDO:
             self._move(match.undo)
         elif move is Move.REVIEW:
@@ -192,9 +199,10 @@ class Controller:
             self._switch_draft(None, [])
         elif move is Move.CROSS:
             self._crossed_word = ""
-        else:
-            changed, lines = make_move()
-            self._show(changed, notes=lines)
+        elif move is Move.RESIGN:
+            self._show(match.resign())
+        elif move is Move.REPLAY:
+            self._show(match.replay(), notes=[_("The secret is the same as before.")])
 
     def pick_row(self, row: int) -> None:
         """Copy an earlier row or, where the player gives the responses, open it for correction."""
@@ -212,8 +220,8 @@ class Controller:
     def apply(self, settings: Settings) -> None:
         """Continue with other settings, but keep the board and a half-typed row."""
         match, draft = self.match, self.draft
-        if settings.rules != match.rules:
-            settings = settings.updated(rules=match.rules, rows=match.rows)
+        if settings.rules != match.settings.rules:
+            settings = settings.updated(rules=match.settings.rules, rows=match.rows)
         self._show(match.with_settings(settings), quietly=True)
         if draft and self.draft and draft.row == self.draft.row:
             self.draft, draft.match = draft, self.match
@@ -274,11 +282,11 @@ class Controller:
         else:
             self._show(self.match, quietly=True, notes=lines)
 
-    def _show_hint(self, result: moves.MoveResult) -> None:
-        self._set_match(result.match)
-        self.message = result.lines
-        if self.draft and result.match.advice:
-            self.draft.fill(result.match.advice.guess, is_offer=True)
+    def _show_hint(self, match: Match) -> None:
+        self._set_match(match)
+        self.message = wording.advice_lines(match)
+        if self.draft and match.advice:
+            self.draft.fill(match.advice.guess, is_offer=True)
 
     def _show(self, match: Match, quietly: bool = False, notes: list[str] | None = None) -> None:
         """Put `match` on the board, and set up the draft or the job that it is waiting for.

@@ -4,30 +4,29 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from functools import partial
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Container, VerticalGroup, VerticalScroll
 from textual.geometry import Region
-from textual.widgets import Footer
 from textual.worker import Worker, get_current_worker
 
-from ...support.i18n import N_, _
+from ...support.i18n import _
 from ...support.progress import reporting_to
 from ..model import reports, sharing, wording
 from ..model.history import Record
 from ..model.journal import Journal
 from ..model.lesson import Lesson
-from ..model.match import Match, Move, State
-from ..model.moves import MOVES
+from ..model.match import Match, State
+from ..model.moves import Move
 from ..model.review import Review
 from . import panel
 from .control import Controller, Step
-from .dialogs import COMMON_KEYS, Choice, Key, Pane, Translated
+from .dialogs import COMMON_KEYS, Choice, Footer, Key, KeyScreen, Pane
 from .rows import Rows
 from .tiles import ACCENT, MEDIUM, SMALL
 
@@ -35,19 +34,18 @@ T = TypeVar("T")
 PAUSE = 0.6  # Seconds for which the computer's own guess is shown before it is scored.
 _PROGRESS_DELAY = 0.15  # Seconds that a search runs before "Thinking" is shown.
 _NARROWEST_PANEL, _WIDEST_PANEL, _PANEL_GAP = 31, 44, 2
-_IN_FOOTER = (Move.HINT, Move.UNDO, Move.CORRECT, Move.REVIEW, Move.REPLAY)  # The help lists all.
 
 
-class GameScreen(Translated[None]):
+class GameScreen(KeyScreen[None]):
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (18, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Key("enter", "submit", N_("Submit")),
-        COMMON_KEYS[0],  # The help comes early, since a narrow window cuts off the footer.
-        *(Key(f"ctrl+{e.key}", f"move('{m.name}')", e.label) for m, e in MOVES.items()),
-        Key("ctrl+y", "copy_result", N_("Share")),
-        Key("ctrl+n", "app.menu", N_("Menu")),
-        *COMMON_KEYS[1:],
+        *COMMON_KEYS,
+        *(Key(move.key, f"move('{move.name}')") for move in Move),
+        Key("enter", "submit"),
+        Key("ctrl+y", "copy_result"),
+        Key("ctrl+n", "app.menu"),
         Key("escape", "cancel"),
-        Key("backspace,delete", "edit('erase')", N_("Erase"), key_display="⌫"),
+        Key("backspace,delete", "edit('erase')"),
         Key("left,shift+tab", "edit('step', [-1])"),
         Key("right,tab", "edit('step', [1])"),
         Key("home", "edit('go_to', [0])"),
@@ -62,7 +60,8 @@ class GameScreen(Translated[None]):
         super().__init__()
         self.control, self.play_again = Controller(match, self), play_again
         self._journal = journal
-        self._lesson, self._streak = Lesson(), ""
+        self._lesson = Lesson()
+        self._streak: Future[str] | None = None
         self._job: Worker[None] | None = None
         self._job_started = self._progress = 0.0
         self._redraw_is_due = False
@@ -78,9 +77,9 @@ class GameScreen(Translated[None]):
             with VerticalGroup(id="board"):
                 yield Pane(id="head")
                 yield VerticalScroll(Pane(id="rows"), id="rows-view", can_focus=False)
-            parts = (Pane(id=name) for name in ("ending", "keys", "messages", "status"))
+            parts = (Pane(id=name) for name in ("ending", "keys", "messages", "status", "legend"))
             yield VerticalScroll(*parts, id="panel", can_focus=False)
-        yield Footer(compact=True)
+        yield Footer()
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._draw_progress)
@@ -89,16 +88,18 @@ class GameScreen(Translated[None]):
     def on_resize(self) -> None:
         self.redraw()
 
-    def key_text(self, binding: Binding) -> str:
+    def main_keys(self) -> dict[str, str]:
         match = self.control.match
-        for move, entry in MOVES.items():
-            if binding.key == f"ctrl+{entry.key}":
-                return entry.label * (move in _IN_FOOTER and match.allows(move))
-        if binding.key == "enter" and match.is_over and not self.control.draft:
-            return N_("New game")
-        is_hidden = {"ctrl+y": not self._has_result, "f2": True, "backspace": match.is_over}
-        is_hidden |= {"delete": True, "ctrl+s": match.is_over}
-        return "" if is_hidden.get(binding.key) else super().key_text(binding)
+        return {
+            "enter": _("New game") if match.is_over and not self.control.draft else _("Submit"),
+            "question_mark": _("Help"),
+            **{move.key: _(move.label) for move in Move if move.label and match.allows(move)},
+            "ctrl+y": _("Share") * self._has_result,
+            "ctrl+n": _("Menu"),
+            "ctrl+s": _("Settings") * (not match.is_over),
+            "ctrl+q": _("Quit"),
+            "backspace": _("Erase") * (not match.is_over),
+        }
 
     # Input. The application passes on what is typed or pasted.
 
@@ -106,7 +107,7 @@ class GameScreen(Translated[None]):
         self.handle(partial(self.control.edit, name, *arguments))
 
     def action_submit(self) -> None:
-        self.handle(self.control.submit)
+        self.handle(partial(self.control.submit, time.monotonic()))
 
     def action_cancel(self) -> None:
         self.handle(self.control.cancel, urgent=True)
@@ -146,13 +147,8 @@ class GameScreen(Translated[None]):
 
     def follow(self, match: Match) -> None:
         self._journal.follow(match)
-        self._streak = ""
-        if match.state is State.BROKEN and match.mode.hides_secret:
-            group = Record.of(match).group
-            for stats in self._journal.statistics():
-                if stats.group == group:
-                    self._streak = reports.streak_text(stats)
-        self.refresh_bindings()
+        is_won = match.state is State.BROKEN and match.mode.hides_secret
+        self._streak = self._journal.coach.submit(self._streak_text, match) if is_won else None
         self.redraw()
 
     def run_job(self, job: Callable[[], T], done: Callable[[T], None]) -> None:
@@ -190,7 +186,7 @@ class GameScreen(Translated[None]):
     def show_review(self, review: Review) -> None:
         from .pages import review_page
 
-        self.app.push_screen(review_page(self.control.match, review))
+        self.app.push_screen(review_page(self.control.match, review, self.size.width))
 
     def ring(self) -> None:
         if self.control.match.settings.sound:
@@ -229,7 +225,8 @@ class GameScreen(Translated[None]):
             "ending": self._ending() if match.is_over and not control.draft else Text(),
             "keys": panel.keys(control, panel_width - 1, key_size, has_color),
             "messages": panel.messages(control, self._progress if slow else None, self._lesson),
-            "status": panel.status(match),
+            "status": Text() if match.is_over else panel.status(match),
+            "legend": Text() if match.is_over else panel.legend(match),
         }
         for name, text in texts.items():
             pane = self.query_one(f"#{name}", Pane)
@@ -239,14 +236,23 @@ class GameScreen(Translated[None]):
         self.query_one("#board").styles.width = board_width
         self.query_one("#rows-view").styles.max_height = lines
         self.query_one("#panel").styles.width = panel_width
+        self.query_one(Footer).refresh()
         self.call_after_refresh(self._scroll_to_cursor, rows.size.height)
 
     def _ending(self) -> Text:
         headline, *lines = wording.outcome_lines(self.control.match)
-        lines = [*lines, *filter(None, (self._lesson.par, self._streak))]
+        streak = self._lesson.result(self._streak) if self._streak else None
+        lines += filter(None, (self._lesson.par, streak))
         prompt = _("Press Enter for a new game.")
         return Text.assemble(
             (headline, "bold"), *(f"\n{line}" for line in lines), "\n", (prompt, ACCENT)
+        )
+
+    def _streak_text(self, match: Match) -> str:
+        """This reads the whole history, so it runs on the coach's thread."""
+        group = Record.of(match).group
+        return "".join(
+            reports.streak_text(s) for s in self._journal.statistics() if s.group == group
         )
 
     def _draw_progress(self) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import textwrap
 from concurrent.futures import wait
-from typing import Any
 
 from ...support.i18n import _
 from ...text.writing import format_response
@@ -14,7 +13,7 @@ from ..model.journal import Journal
 from ..model.lesson import Lesson
 from ..model.match import Match, Mode
 from ..model.outline import Outline, outline_of, scoring_of
-from ..model.review import review as make_review
+from ..model.review import Review
 from .prompts import can_write, has_input_waiting, say, say_table
 
 _INDENT = " " * 5
@@ -23,7 +22,7 @@ _POLL_SECONDS = 0.1  # How long to wait for a grade before checking for typed in
 
 def introduction(match: Match, help_command: str) -> None:
     """Introduce a new game, or show where a resumed game stands."""
-    rules, mode = match.rules, match.mode
+    rules, mode = match.settings.rules, match.mode
     say(f"{wording.match_name(match)} ({wording.board_text(rules)})")
     if not outline_of(rules).words:
         say(_("Colors: {colors}").format(colors=" ".join(wording.color_names(match.settings))))
@@ -40,7 +39,7 @@ def introduction(match: Match, help_command: str) -> None:
     say(_("Type {command} for the rules and the commands.").format(command=help_command), "")
     if match.clues:
         rows(match)
-    say(*(wording.revealed_text(match, slot + 1) for slot in range(match.revealed)))
+    say(*wording.revealed_lines(match))
     if match.crossed:
         notes(match)
 
@@ -99,8 +98,7 @@ def daily_result(match: Match) -> None:
     say("", _("Your result, to paste anywhere:"), "", *lines, "")
 
 
-def review(match: Match, **options: Any) -> None:
-    made = make_review(match, **options)
+def review(match: Match, made: Review) -> None:
     say_table(reports.review_table(match, made))
     say("", *reports.review_summary(match, made), *reports.review_notes(match, made))
 

@@ -3,13 +3,15 @@
 import asyncio
 import subprocess
 import sys
+import threading
 
 import pytest
 from pilot import playing, synchronous
 
 from mastermind import Rules
-from mastermind.terminal.board import game_screen
+from mastermind.terminal.board import control, game_screen
 from mastermind.terminal.board.app import BoardApp
+from mastermind.terminal.model.history import History
 from mastermind.terminal.model.match import Mode
 from mastermind.terminal.model.settings import Settings, SettingsFile
 
@@ -260,8 +262,23 @@ async def test_a_small_window_shows_the_rows_of_a_review_and_then_its_notes():
     async with playing(Mode.FRIEND, "cfcb", (40, 12), rows=12) as player:
         await player.press(*["<aabb>", "enter"] * 11, "<cfcb>", "enter", "ctrl+r")
         await player.see("Could win", "1 aabb 1 0")
-        await player.pilot.press(*["down"] * 16)
-        await player.see("response did.")
+        await player.pilot.press(*["down"] * 13)
+        await player.see("Hint Would leave Skill Luck", "1 aabb 256 -0.06 -0.11")
+        await player.pilot.press("end")
+        await player.see("was better.")
+
+
+@pytest.mark.parametrize("width", [30, 40, 61])
+@synchronous
+async def test_the_footer_shows_only_whole_keys(width):
+    async with playing(Mode.FRIEND, "cfcb", (width, 12)) as player:
+        await player.press("<cfcb>", "enter")
+        await player.see("New game")
+        entries = player.lines[-1].strip().split("  ")
+        assert entries[:2] == ["Enter New game", "? Help"]
+        assert set(entries[2:]) <= {"^R Review", "^A Replay", "^Y Share", "^N Menu", "^Q Quit"}
+        await player.press("ctrl+s")
+        await player.see("Esc Save and close")
 
 
 @synchronous
@@ -332,8 +349,7 @@ async def test_a_large_board_marks_its_estimates_and_its_review_fits():
         await player.press("<aabbccddeeff>", "enter")
         await player.see("●1 ○5 ~4.5e12", "about 4.5e12 possibilities")
         await player.press("<gghhiijjkkab>", "enter", "<abcdefghijkl>", "enter", "ctrl+r")
-        await player.see("Would leave", "no: row 1")
-        assert not player.app.screen.query_one("DataTable").max_scroll_x
+        await player.see("Would leave", "no: row 1", "2 gghhiijjkkab")
 
 
 @synchronous
@@ -367,3 +383,28 @@ async def test_the_screen_answers_during_a_search():
 def test_the_board_does_not_import_pandas():
     script = "import sys, mastermind.terminal.board.game_screen; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@synchronous
+async def test_the_ending_does_not_wait_for_the_history(data_folder, monkeypatch):
+    may_read, read = threading.Event(), History.read
+    monkeypatch.setattr(History, "read", lambda history: may_read.wait(20) and read(history))
+    async with playing(Mode.FRIEND, "cfcb", folder=data_folder) as player:
+        await player.press("<cfcb>", "enter")
+        while not player.shows("in 1 guess!"):
+            await player.pilot.pause(0.01)
+        may_read.set()
+        await player.see("Streak 1 (best 1)")
+
+
+@synchronous
+async def test_a_habitual_enter_after_a_row_has_submitted_itself_does_nothing(monkeypatch):
+    monkeypatch.setattr(control, "_HABIT_SECONDS", 60)
+    async with playing(Mode.FRIEND, "cfcb", auto_submit=True) as player:
+        await player.press("<aabb>", "enter")
+        await player.see("9 rows left")
+        assert not player.shows("Fill every slot")
+        await player.press("<cfcb>", "enter")
+        await player.see("in 2 guesses!")
+        await player.press("enter")
+        await player.see("Let your friend type")

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from strategies import any_position
 
+import mastermind
 from mastermind import Code, Rules
 from mastermind.solver import grader
 from mastermind.terminal.model import reports
@@ -116,6 +117,18 @@ def test_skill_and_luck_add_up_to_the_difference_from_par():
     assert made.rows[-1].luck > 2  # One chance in 128.
 
 
+@pytest.mark.parametrize("rules", [Rules(), Rules(4, 6, False), Rules(4, 6, scoring="blacks")])
+@pytest.mark.parametrize("last", ["cfab", "cfba"], ids=["won", "lost"])
+@pytest.mark.parametrize("rows", [3, 4, 10])
+def test_the_review_has_the_figures_of_the_librarys(rules, last, rows):
+    match = played("cfab", "abcd", "cdef", last, rules=rules, rows=rows)
+    made, moves = review(match), mastermind.review(rules, [match.clues], rows=rows)
+    assert [row.skill for row in made.rows] == pytest.approx(list(moves.skill))
+    assert [row.luck for row in made.rows] == pytest.approx(list(moves.luck))
+    assert ["".join(row.best_guess) for row in made.rows] == list(moves.best_guess)
+    assert (made.par, made.exact) == (moves.par[0], moves.exact.all())
+
+
 def test_a_lost_game_is_charged_the_guesses_still_needed():
     match = played("cfcb", "aabb", "cfbc", "cfcc", rows=3)
     made = review(match)
@@ -127,6 +140,13 @@ def test_the_review_of_a_careless_game_fits_the_screen():
     table = reports.review_table(match, review(match))
     assert table[7][4] == "no: row 1"
     assert sum(max(map(len, column)) + 2 for column in zip(*table, strict=True)) <= 78
+
+
+@pytest.mark.parametrize(("opening", "is_explained"), [("aabb", True), ("aaaa", False)])
+def test_the_review_says_why_a_hint_has_a_negative_skill(opening, is_explained):
+    match = played("cfcb", opening, "cfcb")
+    note = "The hint is not always the best play: in row 1, aabc was better."
+    assert (note in reports.review_notes(match, review(match))) == is_explained
 
 
 def test_the_review_has_plain_headings():
