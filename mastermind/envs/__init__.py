@@ -25,7 +25,14 @@ Both take these keywords:
 The observation is the board: an `int16` row for each guess, holding its color numbers and then the
 response, with -1 where nothing has been played. The reward is 0 for the winning guess and -1 for
 any other. A guess that the rules forbid uses up its row, and its response stays -1. An action
-outside the action space is a ValueError.
+outside the action space is a ValueError. A game is `terminated` when it is won or its rows are used
+up, and `truncated` only by `max_episode_steps`.
+
+The vector form behaves as Gymnasium's `SyncVectorEnv` does. Game `i` is seeded with `seed + i`, or
+from a list of seeds. `reset` takes a `reset_mask` in its options, and `autoreset_mode` may be any
+of Gymnasium's three. By default, the step after a game has ended restarts that game and ignores its
+action. `remaining`, `mask` and `action_masks()` slow each step down, and `mask` takes a byte for
+each secret in each game.
 
 `env.unwrapped.action_masks()` is the mask that sb3-contrib's MaskablePPO asks for. For a `Discrete`
 action, it says whether each guess could be the secret. For a `MultiDiscrete`, it says slot by slot

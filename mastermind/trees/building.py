@@ -40,7 +40,7 @@ def build_tree(
     Args:
         rules: The rules of the game, with up to 10⁸ secrets.
         algorithm: A name in `ALGORITHMS` other than `"random"`, a `Measure`, an `Optimal`, a
-            `Lookahead`, a `Measure`, a cost function or a deterministic `Policy`.
+            `Lookahead`, a cost function or a deterministic `Policy`.
         opening: The first guess. With None, the algorithm chooses it.
         workers: The number of threads. The default is one for each core that the process may use,
             or one for each task on an `executor`.

@@ -1,4 +1,4 @@
-"""The file in which a long tree keeps what it has found. docs/long-runs.md describes the format.
+"""The file in which a long tree keeps what it has found. docs/formats.md describes the format.
 
 It is only ever appended to, a fact to a line. Each fact is true by itself and has a checksum, so a
 line that a crash or a full disk has torn is passed over, and its work is simply done again.

@@ -2,7 +2,7 @@
 
 The core's `Plan` asks questions about positions. Any worker can answer any question within a time
 limit, and the answer is a list of facts, from which the plan learns what to ask next. The tree does
-not depend on the order of the answers, nor on repeats. See docs/deep-search.md.
+not depend on the order of the answers, nor on repeats.
 """
 
 from __future__ import annotations

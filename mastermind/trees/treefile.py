@@ -1,4 +1,4 @@
-"""A tree as JSON: the writer and the reader. docs/bulk.md describes the format."""
+"""A tree as JSON: the writer and the reader. docs/formats.md describes the format."""
 
 from __future__ import annotations
 

@@ -86,7 +86,7 @@ board_flags = stacked(
     flag(
         "--scoring",
         "NAME",
-        "pegs (blacks and whites), blacks (blacks only), or slots (a mark for each slot).",
+        ", ".join(f"{name} ({scoring.title()})" for name, scoring in SCORINGS.items()) + ".",
         type=click.Choice(list(SCORINGS), case_sensitive=False),
     ),
     flag("--words", "FILE", "Play a word game, with these secrets."),
