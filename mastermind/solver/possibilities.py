@@ -102,7 +102,8 @@ class Possibilities(Protocol):
     def pick(self, state: int, quickly: bool = False) -> tuple[int, int]:
         """Draw a possibility by weight. Also return the next random state.
 
-        With `quickly`, the sampled kind never counts, so its chances are only nearly equal.
+        With `quickly`, a board too large to count skips the search for a full list, so the chances
+        are only nearly equal.
         """
 
     def sample(self, count: int, state: int) -> list[int]:

@@ -36,7 +36,8 @@ _GAP = (
     r"|\.?[\s,;|]++(?!-\s+(?:[^-+.\s]|\S\S))"  # a dash may also be a key peg in "aabb - - +"
 )
 _DASH = r"\s+-\s+|-\s*(?=[^\s+-])"
-_LEADING_RESPONSE = r"[^/].*\W|[^\w/]{2}|\d+[^\W\d]"  # not a lone word, which may be a label
+# A response that may come first: "1 black", "●○" or "1b2w". A lone word may be a label instead.
+_LEADING_RESPONSE = r"[^/].*\W|[^\w/]{2}|\d+[^\W\d]"
 _REMARK = r"[\s,;|\"]*(?:[(\[]|#|//)|\s+-\s+(?=[^\W\d])"
 _NOT_PROSE = rf"=|{notations.SIGNS}|\b(?:[012bgy]{{4,}}\b|\d ?(?:bla|whi))|[,;\t]\d$"
 _TITLE = r"(?i).*\b(?:game|puzzle|day|level|case|test) \w\w?"  # not a guess with its response

@@ -90,10 +90,11 @@ class GameScreen(KeyScreen[None]):
 
     def main_keys(self) -> dict[str, str]:
         match = self.control.match
+        moves = Move.REVIEW, *Move  # After a game, the review comes first.
         return {
             "enter": _("New game") if match.is_over and not self.control.draft else _("Submit"),
             "question_mark": _("Help"),
-            **{move.key: _(move.label) for move in Move if move.label and match.allows(move)},
+            **{move.key: _(move.label) for move in moves if move.label and match.allows(move)},
             "ctrl+y": _("Share") * self._has_result,
             "ctrl+n": _("Menu"),
             "ctrl+s": _("Settings") * (not match.is_over),
@@ -186,7 +187,7 @@ class GameScreen(KeyScreen[None]):
     def show_review(self, review: Review) -> None:
         from .pages import review_page
 
-        self.app.push_screen(review_page(self.control.match, review, self.size.width))
+        self.app.push_screen(review_page(self.control.match, review))
 
     def ring(self) -> None:
         if self.control.match.settings.sound:

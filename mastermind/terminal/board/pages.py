@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions, RenderResult
 from rich.table import Table
 from rich.text import Text
 from textual.containers import VerticalScroll
@@ -18,7 +21,6 @@ from .dialogs import Dialog, Pane
 from .tiles import ACCENT, COACH, FAINT, clickable
 
 _BAR = "■"
-_WIDE = 86  # The width of a dialog of the class "wide".
 
 
 def help_page(settings: Settings, mode: Mode) -> Dialog[str]:
@@ -44,26 +46,32 @@ def help_page(settings: Settings, mode: Mode) -> Dialog[str]:
     return Dialog(_("Help"), VerticalScroll(Static(Text("\n".join(lines))), Pane(keys)))
 
 
-def review_page(match: Match, review: Review, width: int) -> Dialog[str]:
-    """Columns that do not fit a window of `width` go into another table below."""
-    numbers, *columns = zip(*reports.review_table(match, review), strict=True)
-    groups = [[numbers]]
-    for column in columns:
-        needed = sum(max(map(cell_len, each)) + 2 for each in (*groups[-1], column))
-        if groups[-1][1:] and needed > min(width, _WIDE) - 1:  # The frame and the scroll bar.
-            groups.append([numbers])
-        groups[-1].append(column)
-    tables: list[Static] = []
-    for group in groups:
-        table = Table.grid(padding=(0, 2))
-        for row, cells in enumerate(zip(*group, strict=True)):
-            table.add_row(
-                *(Text(cell, overflow="fold") for cell in cells), style=None if row else ACCENT
-            )
-        tables.append(Static(table, classes="note" if tables else ""))
+class _WrappedTable:
+    """Rows of cells. Columns that do not fit the width go into another table below."""
+
+    def __init__(self, rows: Iterable[Sequence[str]]) -> None:
+        self._numbers, *self._columns = zip(*rows, strict=True)
+
+    def __rich_console__(self, _console: Console, options: ConsoleOptions) -> RenderResult:
+        groups = [[self._numbers]]
+        for column in self._columns:
+            needed = sum(max(map(cell_len, each)) + 2 for each in (*groups[-1], column)) - 2
+            if groups[-1][1:] and needed > options.max_width:
+                groups.append([self._numbers])
+            groups[-1].append(column)
+        for group in groups:
+            table = Table.grid(padding=(0, 2))
+            for row, cells in enumerate(zip(*group, strict=True)):
+                texts = (Text(cell, overflow="fold") for cell in cells)
+                table.add_row(*texts, style=None if row else ACCENT)
+            yield from (table, "")
+
+
+def review_page(match: Match, review: Review) -> Dialog[str]:
+    table = Static(_WrappedTable(reports.review_table(match, review)))
     summary, notes = reports.review_summary(match, review), reports.review_notes(match, review)
     note = Text.assemble(("\n".join(summary), "bold"), "\n", ("\n".join(notes), FAINT))
-    page: Dialog[str] = Dialog(_("Review"), VerticalScroll(*tables, Static(note, classes="note")))
+    page: Dialog[str] = Dialog(_("Review"), VerticalScroll(table, Static(note)))
     page.add_class("wide")
     return page
 

@@ -419,8 +419,8 @@ class Match:
             positions.append(position_of(left))
         won = next((row for row, clue in enumerate(clues) if self._wins(clue)), None)
         # A row corrected to a win ends the game there, if the rows after it agree.
-        if won is not None and suspects is None:
-            positions, clues = positions[: won + 2], clues[: won + 1]
+        if won is not None and suspects is None and clues[won + 1 :]:
+            return self.with_clues(clues[: won + 1])
         match = replace(self, positions=tuple(positions), clues=tuple(clues), suspects=suspects)
         return replace(match, unlisted=unlisted, advice=None, resigned=False)
 

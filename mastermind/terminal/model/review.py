@@ -61,7 +61,7 @@ def review(
             progress.done, left, guess = row, possibilities_of(position), None
             progress.report()
             if row < len(match.clues):
-                advice = advise(position, settings, match.tree, match.seed)
+                advice = advise(position, settings, match.tree, match.seed, limit - row)
                 after = secret and advice.parts.get(match.rules.compare(advice.guess, secret))
                 made.append(ReviewRow(advice, after or None))
             if position is not match.position:

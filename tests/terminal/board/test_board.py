@@ -4,6 +4,7 @@ import asyncio
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 from pilot import playing, synchronous
@@ -391,7 +392,9 @@ async def test_the_ending_does_not_wait_for_the_history(data_folder, monkeypatch
     monkeypatch.setattr(History, "read", lambda history: may_read.wait(20) and read(history))
     async with playing(Mode.FRIEND, "cfcb", folder=data_folder) as player:
         await player.press("<cfcb>", "enter")
+        deadline = time.monotonic() + 15
         while not player.shows("in 1 guess!"):
+            assert time.monotonic() < deadline
             await player.pilot.pause(0.01)
         may_read.set()
         await player.see("Streak 1 (best 1)")

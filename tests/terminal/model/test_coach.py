@@ -117,14 +117,20 @@ def test_skill_and_luck_add_up_to_the_difference_from_par():
     assert made.rows[-1].luck > 2  # One chance in 128.
 
 
-@pytest.mark.parametrize("rules", [Rules(), Rules(4, 6, False), Rules(4, 6, scoring="blacks")])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        *(Rules(), Rules(4, 6, False), Rules(4, 6, scoring="blacks")),
+        Rules.from_words({"abcd": 1, "cdef": 5, "cfab": 2, "cfba": 3, "fcba": 2, "cfbd": 1}),
+    ],
+)
 @pytest.mark.parametrize("last", ["cfab", "cfba"], ids=["won", "lost"])
-@pytest.mark.parametrize("rows", [3, 4, 10])
+@pytest.mark.parametrize("rows", [0, 3, 4, 10])
 def test_the_review_has_the_figures_of_the_librarys(rules, last, rows):
-    match = played("cfab", "abcd", "cdef", last, rules=rules, rows=rows)
-    made, moves = review(match), mastermind.review(rules, [match.clues], rows=rows)
-    assert [row.skill for row in made.rows] == pytest.approx(list(moves.skill))
-    assert [row.luck for row in made.rows] == pytest.approx(list(moves.luck))
+    match = played("cfab", "abcd", "cdef", last, rules=rules, rows=rows or 10)
+    made, moves = review(match, rows), mastermind.review(rules, [match.clues], rows=rows or None)
+    assert [row.skill for row in made.rows] == list(moves.skill)
+    assert [row.luck for row in made.rows] == list(moves.luck)
     assert ["".join(row.best_guess) for row in made.rows] == list(moves.best_guess)
     assert (made.par, made.exact) == (moves.par[0], moves.exact.all())
 
@@ -147,6 +153,13 @@ def test_the_review_says_why_a_hint_has_a_negative_skill(opening, is_explained):
     match = played("cfcb", opening, "cfcb")
     note = "The hint is not always the best play: in row 1, aabc was better."
     assert (note in reports.review_notes(match, review(match))) == is_explained
+
+
+def test_the_review_shows_the_hints_of_the_last_rows():
+    match = played("ccce", rows=3)
+    while not match.is_over:
+        match = match.play(match.hinted().advice.guess)
+    assert [row.advice.guess for row in review(match).rows] == [clue[0] for clue in match.clues]
 
 
 def test_the_review_has_plain_headings():
