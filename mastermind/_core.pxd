@@ -46,7 +46,6 @@ cdef extern from "board/board.hpp" namespace "mm" nogil:
         uint32_t size, guess_count, weight
         cbool repeats
         const Scoring scoring
-        uint8_t peg(Code code, int slot)
         Pegs unpack(Code code)
         Code pack(const Pegs& pegs)
         cbool fits(Code code)
@@ -98,7 +97,6 @@ cdef extern from "board/position.hpp" namespace "mm" nogil:
         vector[Code] codes
         uint32_t size
         cbool listed
-        int played
 
         @staticmethod
         CPosition whole(const CBoard& board) except +
@@ -205,6 +203,24 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
     uint32_t max_optimal_size(size_t memory)
     vector[Fact] answer(Deep& deep, const CPosition& start, const Question& question,
                         double seconds, Control& control, int workers) except +
+
+
+cdef extern from "deep/review.hpp" namespace "mm" nogil:
+    cdef struct LogRow:
+        Code guess
+        uint32_t response
+        uint32_t turn
+
+    cdef struct Replayed:
+        pass
+
+    cdef struct Proof:
+        pass
+
+    void c_replay_log "mm::replay_log"(const CBoard&, const vector[LogRow]&, Replayed* out,
+                                       Control&) except +
+    void c_prove_log "mm::prove_log"(Deep&, const vector[LogRow]&, const uint8_t* wanted,
+                                     double seconds, Proof* out, Control&, int workers) except +
 
 
 cdef extern from "play/tree.hpp" namespace "mm" nogil:

@@ -179,8 +179,8 @@ def first_images(position: NativePosition, guesses: bytes) -> bytes:
 def distinct_openings(board: Board) -> list[int]:
     """The allowed first guesses, without those that are symmetric to an earlier one."""
 
-def part_sizes_of_each(position: NativePosition, guesses: Iterable[int], workers: int) -> bytes:
-    """A row of part sizes for each guess, as uint32. With weights, a size is their sum."""
+def part_sizes_of_each(position: NativePosition, guesses: bytes, workers: int) -> bytes:
+    """A row of part sizes for each uint64 guess, as uint32. With weights, a size is their sum."""
 
 @final
 class Chooser:
@@ -317,9 +317,6 @@ class Nodes:
     def total(self, top: int = 0) -> int:
         """The sum of weight × guesses over those games."""
 
-    def same_play(self, other: Nodes) -> bool:
-        """Whether two trees of the same rules play the same guesses."""
-
 @final
 class NodeReader:
     """Reads the nodes of one tree file."""
@@ -357,7 +354,7 @@ class Draws:
 
     def __init__(self, seed: int, game: int) -> None: ...
     def random(self) -> float: ...
-    def getrandbits(self, k: int, /) -> int: ...
+    def getrandbits(self, k: int) -> int: ...
     def below(self, bound: int, /) -> int:
         """A number from 0 to `bound` - 1, drawn as `random.Random` draws it."""
 

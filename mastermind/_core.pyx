@@ -56,6 +56,26 @@ cdef bytes as_bytes(const void* data, size_t size):
     return PyBytes_FromStringAndSize(<const char*>data, size)
 
 
+# The items of the C arrays that pass to and from Python as bytes.
+ctypedef fused Element:
+    uint16_t
+    uint32_t
+    Code
+    int64_t
+    double
+    Node
+    LogRow
+
+
+cdef bytes write_array(vector[Element]& items):
+    return as_bytes(items.data(), items.size() * sizeof(Element))
+
+
+cdef void read_array(bytes data, vector[Element]& items) except *:
+    cdef const Element* start = <const Element*>PyBytes_AsString(data)
+    items.assign(start, start + len(data) // sizeof(Element))
+
+
 # Owns the `Control` of one call into C++, and keeps its progress callback alive.
 @cython.final
 @cython.internal

@@ -17,7 +17,7 @@ cdef extern from "board/arrays.hpp" namespace "mm" nogil:
     void c_write_pegs "mm::write_pegs"(const CPosition&, uint8_t* out, Control&) except +
     void c_mark "mm::mark_possibilities"(const CPosition&, uint8_t* out, Control&) except +
     size_t write_guesses(const CPosition&, Code* out, Control&) except +
-    void replace_with_first_images(const CPosition&, Code* guesses, size_t count, Control&) except +
+    void replace_with_first_images(const CPosition&, vector[Code]& guesses, Control&) except +
     vector[Code] c_distinct_openings "mm::distinct_openings"(const CBoard&, Control&) except +
 
 
@@ -98,14 +98,10 @@ def allowed_guesses(NativePosition position not None):
 
 def first_images(NativePosition position not None, bytes guesses not None):
     cdef Job job = Job()
-    cdef bytes result = as_bytes(PyBytes_AsString(guesses), len(guesses))
-    cdef Code* codes = <Code*>PyBytes_AsString(result)
-    cdef size_t index, count = len(result) // sizeof(Code)
-    for index in range(count):
-        position.board.guess(codes[index])
+    cdef vector[Code] codes = position.board.guesses(guesses)
     with nogil:
-        replace_with_first_images(position.c, codes, count, deref(job.c))
-    return result
+        replace_with_first_images(position.c, codes, deref(job.c))
+    return write_array[Code](codes)
 
 
 def distinct_openings(Board board not None):
@@ -116,10 +112,10 @@ def distinct_openings(Board board not None):
     return codes
 
 
-def part_sizes_of_each(NativePosition position not None, guesses, int workers):
+def part_sizes_of_each(NativePosition position not None, bytes guesses not None, int workers):
     cdef Job job = Job(workers)
-    cdef vector[Code] codes = [position.board.guess(guess) for guess in guesses]
+    cdef vector[Code] codes = position.board.guesses(guesses)
     cdef vector[uint32_t] sizes
     with nogil:
         sizes = position.c.weigh_parts(codes, deref(job.c), job.workers)
-    return as_bytes(sizes.data(), sizes.size() * sizeof(uint32_t))
+    return write_array[uint32_t](sizes)

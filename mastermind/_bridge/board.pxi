@@ -34,9 +34,8 @@ cdef class Board:
     def __cinit__(self, int slots, int colors, bint repeats, str scoring not None="pegs",
                   bytes secrets not None=b"", guesses="board", bytes weights not None=b"",
                   bint hard=False):
-        cdef vector[uint32_t] each = vector[uint32_t](len(weights) // sizeof(uint32_t))
-        if each.size():
-            memcpy(each.data(), PyBytes_AsString(weights), each.size() * sizeof(uint32_t))
+        cdef vector[uint32_t] each
+        read_array[uint32_t](weights, each)
         cdef bint listed = isinstance(guesses, bytes)
         self.c = new CBoard(
             slots, colors, repeats, Scoring.named(scoring.encode()),
@@ -86,7 +85,7 @@ cdef class Board:
     def rank_of(self, Code code):
         return self.c.rank_of(code) if self.c.has(code) else None
 
-    def code_at(self, uint32_t rank):
+    cpdef Code code_at(self, uint32_t rank) except? 0:
         if rank >= self.c.size:
             raise IndexError("no such code")
         return self.c.code_at(rank)
@@ -129,10 +128,21 @@ cdef class Board:
             raise ValueError("not a guess for this board")
         return code
 
-    cdef Clue clue(self, Code guess, Response response) except *:
-        if response >= self.c.responses:
+    cdef vector[Code] guesses(self, bytes codes) except *:
+        """As `guess`, for a C array of codes."""
+        cdef vector[Code] checked
+        read_array[Code](codes, checked)
+        for code in checked:
+            self.guess(code)
+        return move(checked)
+
+    cdef Response response(self, uint32_t index) except? 0:
+        if index >= <uint32_t>self.c.responses:
             raise ValueError("not a response of this board")
-        return Clue(self.guess(guess), response)
+        return index
+
+    cdef Clue clue(self, Code guess, Response response) except *:
+        return Clue(self.guess(guess), self.response(response))
 
     cdef Code allowed(self, Code code) except? 0:
         """Check that the rules allow `code` as a first guess."""
@@ -146,7 +156,4 @@ cdef class Board:
 
     cdef vector[Code] members(self, codes) except *:
         """Check that each code is allowed, and drop duplicates while keeping the order."""
-        cdef vector[Code] checked
-        for code in dict.fromkeys([self.allowed(each) for each in codes]):
-            checked.push_back(code)
-        return move(checked)
+        return dict.fromkeys([self.allowed(code) for code in codes])

@@ -8,12 +8,7 @@ from libc.string cimport memchr
 
 
 def pegs_of_secrets(Board board not None, vector[uint32_t] ranks):
-    cdef vector[Code] codes
-    for rank in ranks:
-        if rank >= board.c.size:
-            raise IndexError("no such code")
-        codes.push_back(board.c.code_at(rank))
-    return unpacked(board, codes.data(), codes.size())
+    return unpacked(board, [board.code_at(rank) for rank in ranks])
 
 
 def play_turn(games, bytes guesses not None):

@@ -12,18 +12,18 @@ cdef Series as_series(tuple batch) except *:
     return series
 
 
-cdef tuple as_record(Board board, const Record& record):
+cdef tuple as_record(Board board, Record& record):
     cdef vector[double] remaining
     remaining.assign(record.remaining.const_begin(), record.remaining.const_end())
     return (
         as_counts(record.by_length),
         as_counts(record.others),
-        unpacked(board, record.secrets.data(), record.secrets.size()),
-        as_bytes(record.lengths.data(), record.lengths.size() * sizeof(uint16_t)),
-        unpacked(board, record.guesses.data(), record.guesses.size()),
-        as_bytes(record.responses.data(), record.responses.size() * sizeof(uint16_t)),
-        as_bytes(remaining.data(), remaining.size() * sizeof(double)),
-        as_bytes(record.nanoseconds.data(), record.nanoseconds.size() * sizeof(int64_t)),
+        unpacked(board, record.secrets),
+        write_array[uint16_t](record.lengths),
+        unpacked(board, record.guesses),
+        write_array[uint16_t](record.responses),
+        write_array[double](remaining),
+        write_array[int64_t](record.nanoseconds),
     )
 
 
@@ -66,19 +66,15 @@ def play(Board board not None, Nodes nodes, opening, tuple batch not None, int d
 
 
 def pegs_of(Board board not None, bytes codes not None):
-    cdef const Code* start = <const Code*>PyBytes_AsString(codes)
-    cdef size_t index, count = len(codes) // sizeof(Code)
-    for index in range(count):
-        board.guess(start[index])
-    return unpacked(board, start, count)
+    return unpacked(board, board.guesses(codes))
 
 
-cdef bytes unpacked(Board board, const Code* codes, size_t count):
+cdef bytes unpacked(Board board, const vector[Code]& codes):
     cdef size_t index, slots = board.c.slots
-    cdef bytes result = as_bytes(NULL, count * slots)  # not yet filled
+    cdef bytes result = as_bytes(NULL, codes.size() * slots)  # not yet filled
     cdef char* out = PyBytes_AsString(result)
     cdef Pegs pegs
-    for index in range(count):
+    for index in range(codes.size()):
         pegs = board.c.unpack(codes[index])
         memcpy(out + index * slots, pegs.data(), slots)
     return result
@@ -103,14 +99,11 @@ cdef class Draws:
 
     def below(self, bound, /):
         cdef Py_ssize_t length = bound.bit_length()
-        while (number := self.bits(length)) >= bound:
+        while (number := self.getrandbits(length)) >= bound:
             pass
         return number
 
-    def getrandbits(self, Py_ssize_t k, /):
-        return self.bits(k)
-
-    cdef bits(self, Py_ssize_t k):
+    cpdef getrandbits(self, Py_ssize_t k):
         if 0 < k <= 64:
             return self.draw() >> (64 - k)
         if k < 0:

@@ -15,13 +15,12 @@ cdef class Nodes:
         return self.c.size()
 
     def __bytes__(self):
-        return as_bytes(self.c.data(), self.c.size() * sizeof(Node))
+        return write_array[Node](self.c)
 
     @staticmethod
     def join(Board board not None, bytes data not None):
         cdef Nodes nodes = Nodes(board)
-        cdef const Node* start = <const Node*>PyBytes_AsString(data)
-        nodes.c.assign(start, start + len(data) // sizeof(Node))
+        read_array[Node](data, nodes.c)
         nodes.link(False)
         return nodes
 
@@ -63,15 +62,6 @@ cdef class Nodes:
             if node.wins:
                 total += <uint64_t>self.board.c.weight_of(node.guess) * (node.depth + 1)
         return total
-
-    def same_play(self, Nodes other not None):
-        cdef size_t index
-        if self.c.size() != other.c.size():
-            return False
-        for index in range(self.c.size()):
-            if self.c[index].guess != other.c[index].guess:
-                return False
-        return True
 
     cdef int link(self, bint verify) except -1:
         """Check the nodes and set their spans. With `verify`, also replay them by the rules."""

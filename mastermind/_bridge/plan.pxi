@@ -63,8 +63,7 @@ cdef Question read_question(Board board, question) except *:
     clues, left, guesses, budget = question
     read.clues, read.left = read_clues(board, clues), read_left(left)
     read.budget = read_total(budget)
-    for guess in guesses:
-        read.guesses.push_back(board.allowed(guess))
+    read.guesses = [board.allowed(guess) for guess in guesses]
     return read
 
 

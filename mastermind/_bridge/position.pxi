@@ -44,8 +44,12 @@ cdef class NativePosition:
         more.push_back(self.board.clue(guess, response))
         return self.narrowed(more)
 
-    def first(self, size_t count):
-        return self.listing(count)
+    cpdef vector[Code] first(self, size_t count) except *:
+        cdef Job job = Job()
+        cdef vector[Code] codes
+        with nogil:
+            codes = self.c.first(count, deref(job.c))
+        return move(codes)
 
     def possibility(self, uint32_t place, tuple colors not None):
         return self.board.colored(self.at(place), colors)
@@ -56,15 +60,13 @@ cdef class NativePosition:
             raise IndexError("no such possibility")
         if self.c.listed:
             return self.c.codes[place]
-        if not self.c.played:
-            return self.board.c.code_at(place)
         cdef Job job = Job()
         with nogil:
             code = self.c.at(place, deref(job.c))
         return code
 
     def as_lists(self, size_t count, tuple colors not None, make):
-        cdef vector[Code] codes = self.listing(count)
+        cdef vector[Code] codes = self.first(count)
         cdef list lists = []
         for code in codes:
             PyErr_CheckSignals()
@@ -74,7 +76,7 @@ cdef class NativePosition:
     def is_listed_by(self, list lists not None, tuple colors not None):
         if <size_t>len(lists) != self.c.size:
             return False
-        cdef vector[Code] codes = self.listing(self.c.size)
+        cdef vector[Code] codes = self.first(self.c.size)
         for index in range(codes.size()):
             if self.board.recognized(lists[index], colors) != codes[index]:
                 return False
@@ -126,13 +128,6 @@ cdef class NativePosition:
         with nogil:
             result.c = self.c.narrow(more, deref(control))
         return result
-
-    cdef vector[Code] listing(self, size_t count) except *:
-        cdef Job job = Job()
-        cdef vector[Code] codes
-        with nogil:
-            codes = self.c.first(count, deref(job.c))
-        return move(codes)
 
     cdef int check_not_empty(self) except -1:
         if not self.c.size:

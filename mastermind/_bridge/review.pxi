@@ -1,39 +1,19 @@
 # The rows of a log of games, as arrays of the structs in `_native/deep/review.hpp`.
 
 
-cdef extern from "deep/review.hpp" namespace "mm" nogil:
-    cdef struct LogRow:
-        Code guess
-        uint32_t response
-        uint32_t turn
-
-    cdef struct Replayed:
-        pass
-
-    cdef struct Proof:
-        pass
-
-    void c_replay_log "mm::replay_log"(const CBoard&, const vector[LogRow]&, Replayed* out,
-                                       Control&) except +
-    void c_prove_log "mm::prove_log"(Deep&, const vector[LogRow]&, const uint8_t* wanted,
-                                     double seconds, Proof* out, Control&, int workers) except +
-
-
 NO_GUESS = NO_CODE
 
 
 cdef vector[LogRow] read_rows(Board board, bytes data) except *:
-    cdef const LogRow* start = <const LogRow*>PyBytes_AsString(data)
     cdef vector[LogRow] rows
     cdef size_t index
-    rows.assign(start, start + len(data) // sizeof(LogRow))
+    read_array[LogRow](data, rows)
     for index in range(rows.size()):
         if rows[index].turn and (not index or rows[index].turn != rows[index - 1].turn + 1):
             raise ValueError("the turns of a game must count from 0")
         if rows[index].guess != NO_CODE:
             board.guess(rows[index].guess)
-        if rows[index].response >= <uint32_t>board.c.responses:
-            raise ValueError("not a response of this board")
+        board.response(rows[index].response)
     return move(rows)
 
 

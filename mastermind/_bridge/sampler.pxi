@@ -10,9 +10,7 @@ cdef class Sampler:
         cdef vector[WideClue] checked
         cdef WideClue clue
         for guess, response in clues:
-            clue.guess, clue.response = board.pegs(<bytes?>guess or b""), response
-            if clue.response >= board.c.responses:
-                raise ValueError("not a response of this board")
+            clue.guess, clue.response = board.pegs(<bytes?>guess or b""), board.response(response)
             checked.push_back(clue)
         self.c.reset(
             new Equations(board.c.slots, board.c.colors, board.c.repeats, board.c.scoring, checked)

@@ -37,7 +37,7 @@ def rank(left: Possibilities, algorithm: Algorithm, top: int | None) -> pd.DataF
         # Symmetric guesses share a row, so a new 5×8 game needs 7 rows for its 32,768 guesses.
         images = np.frombuffer(_core.first_images(native, batch.tobytes()), np.uint64)
         rows, distinct = pd.factorize(images)
-        counted = _core.part_sizes_of_each(native, distinct.tolist(), worker_count(None))
+        counted = _core.part_sizes_of_each(native, distinct.tobytes(), worker_count(None))
         sizes = np.frombuffer(counted, np.uint32).reshape(len(distinct), -1)
         useful = (sizes.max(axis=1) < total) | (sizes[:, -1] > 0)
         if useful.any():

@@ -196,7 +196,9 @@ class Tree(Lengths):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tree):
             return NotImplemented
-        return self._rules == other._rules and self._nodes.same_play(other._nodes)
+        if self._rules != other._rules:
+            return False
+        return _core.preorder(self._nodes) == _core.preorder(other._nodes)
 
     def __hash__(self) -> int:
         return hash((self._rules, self.total))

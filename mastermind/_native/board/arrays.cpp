@@ -164,14 +164,16 @@ size_t write_guesses(const Position& position, Code* const start, Control& contr
     return size_t(out - start);
 }
 
-void replace_with_first_images(const Position& position, Code* guesses, size_t count, Control& control) {
+void replace_with_first_images(const Position& position, std::vector<Code>& guesses, Control& control) {
     const Board& board = *position.board;
     if (!board.has_symmetric_guesses()) return;
     Symmetry symmetry = position.symmetry(true);
     if (position.size >= WORTH_RELABELING) symmetry.find_relabelings();
     WorkMeter meter(control);
-    for (Code* guess = guesses; guess != guesses + count; ++guess, meter.spend(200))
-        *guess = board.pack(symmetry.first_image(board.unpack(*guess)));
+    for (Code& guess : guesses) {
+        guess = board.pack(symmetry.first_image(board.unpack(guess)));
+        meter.spend(200);
+    }
 }
 
 std::vector<Code> distinct_openings(const Board& board, Control& control) {

@@ -31,7 +31,7 @@ size_t write_guesses(const Position& position, Code* out, Control& control);
 
 // Replaces each guess with an equivalent one, which has a part of the same size for every response. Guesses that are
 // equivalent mostly get the same replacement.
-void replace_with_first_images(const Position& position, Code* guesses, size_t count, Control& control);
+void replace_with_first_images(const Position& position, std::vector<Code>& guesses, Control& control);
 
 // The allowed first guesses, leaving out each that a symmetry turns into an earlier one.
 std::vector<Code> distinct_openings(const Board& board, Control& control);
