@@ -165,9 +165,8 @@ private:
             store(guesses[slot], low_half(colors)), store(guesses[slots() + slot], high_half(colors));
         }
         meter_.spend(std::min(size_, 1000u) + 20);
-        const uint32_t most_summed = limit_ < 255 ? 255 : SUMS_IN_BYTES;  // costs within a byte are not rounded
-        if (!is_weighted_ && (measure_.is_largest_size() ? groups_.begin()->size <= 255 : size_ <= most_summed))
-            alive = try_in_bytes(guesses, alive);
+        const bool fits_bytes = limit_ < 255 ? groups_.begin()->size <= 255 : size_ <= SUMS_IN_BYTES;
+        if (fits_bytes && !is_weighted_) alive = try_in_bytes(guesses, alive);
         if (alive) try_exactly(block, guesses, alive);
         return true;
     }
@@ -176,15 +175,6 @@ private:
     MM_INLINE uint32_t try_in_bytes(const Plane* guesses, uint32_t alive) {
         Vec spent = splat(0);
         Plane sizes[MOST + 1];
-        if (measure_.is_largest_size()) {
-            for (Group& group : groups_) {
-                if (group.size <= limit_) continue;
-                groups_.count(group, guesses, sizes);
-                for (int blacks = 0; blacks <= group.total; ++blacks) spent = greater(spent, load(sizes[blacks]));
-                if (!(alive &= at_most(spent, splat(int(limit_))))) break;
-            }
-            return alive;
-        }
         const int by_response = measure_.by_response();
         if (!part_costs_[0].suits(limit_))
             for (int response = 0; response < (by_response ? board_.responses : 1); ++response)
@@ -204,11 +194,8 @@ private:
     MM_NOINLINE void try_exactly(const Plane* block, const Plane* guesses, uint32_t alive) {
         Cost spent[LANES];
         std::fill_n(spent, LANES, measure_.is_regular() ? measure_.part(1) : 0);
-        for (Group& group : groups_) {
-            const bool is_small = group.size <= 255 && !measure_.largest && !is_weighted_;
-            alive = is_small ? add_small_group(group, guesses, alive, spent) : add_group(group, guesses, alive, spent);
-            if (!alive) return;
-        }
+        for (Group& group : groups_)
+            if (!(alive = add_group(group, guesses, alive, spent))) return;
         for (; alive; alive &= alive - 1) {
             const int lane = lowest_bit(alive);
             const Code code = code_in(block, lane);
@@ -238,27 +225,8 @@ private:
     }
     MM_INLINE auto* sizes_of(const Group& group) { return sizes_ + group.total * (group.total + 1) / 2; }
 
-    // The next two functions add the cost of a group's parts to each `alive` lane, and return the lanes that can still
-    // stay within the limit.
-    MM_INLINE uint32_t add_small_group(Group& group, const Plane* guesses, uint32_t alive, Cost* spent) {
-        Plane sizes[MOST + 1];
-        for (int blacks = 0; blacks <= slots(); ++blacks) store(sizes[blacks], splat(0));
-        groups_.count(group, guesses, sizes);
-        const Cost* costs[MOST + 1];
-        for (int blacks = 0; blacks <= slots(); ++blacks) costs[blacks] = measure_.parts(response_of(group, blacks));
-        const Cost allowed = limit_ - group.later;
-        uint32_t still = 0;
-        for (; alive; alive &= alive - 1) {
-            const int lane = lowest_bit(alive);
-            Cost cost = spent[lane];
-            for (int blacks = 0; blacks <= (SLOTS ? SLOTS : group.total); ++blacks)
-                cost += costs[blacks][sizes[blacks].lane[lane]];
-            spent[lane] = cost;
-            still |= uint32_t(cost <= allowed) << lane;
-        }
-        return still;
-    }
-
+    // Adds the cost of a group's parts to each `alive` lane, and returns the lanes that can still stay within the
+    // limit.
     MM_INLINE uint32_t add_group(Group& group, const Plane* guesses, uint32_t alive, Cost* spent) {
         auto* const sizes = sizes_of(group);
         uint32_t still = 0;
@@ -267,11 +235,8 @@ private:
         for (; alive; alive &= alive - 1) {
             const int lane = lowest_bit(alive);
             Cost cost = spent[lane];
-            if (measure_.is_largest_size())
-                for (int blacks = 0; blacks <= group.total; ++blacks) cost = std::max<Cost>(cost, sizes[blacks][lane]);
-            else
-                for (int blacks = 0; blacks <= group.total; ++blacks)
-                    cost = measure_.join(cost, measure_.at_least(sizes[blacks][lane], response_of(group, blacks)));
+            for (int blacks = 0; blacks <= group.total; ++blacks)
+                cost = measure_.join(cost, measure_.at_least(sizes[blacks][lane], response_of(group, blacks)));
             spent[lane] = cost;
             still |= uint32_t(cost <= allowed) << lane;
         }

@@ -72,13 +72,6 @@ public:
         limit -= search_.floor.offset;
         if (limit < 0) return 0;
         Vec cost = zero;
-        if (measure_.is_largest_size()) {
-            for (int total = 0; total <= slots(); ++total) {
-                const Cost room = std::min<Cost>(std::min<Cost>(limit, 255) * parts(total), 255);
-                cost = either(cost, sub_or_zero(load(sizes_[total]), splat(int(room))));
-            }
-            return alive & at_most(cost, zero);
-        }
         if (!lower_bounds_[0].suits(limit))
             for (int total = 0; total <= slots(); ++total)
                 lower_bounds_[total].fit(measure_.group_bounds(total, slots(), !search_.possibles_done).table,
@@ -100,7 +93,6 @@ private:
     static constexpr int MOST = SLOTS ? SLOTS : MAX_SLOTS;
 
     int slots() const { return SLOTS ? SLOTS : board_.slots; }
-    int parts(int total) const { return most_parts(total, slots(), !search_.possibles_done); }
 
     // Adds up the groups of as many families as a byte can count, from `family` on. Returns the next family.
     MM_INLINE size_t size_groups(const Plane* holds, size_t family) {
