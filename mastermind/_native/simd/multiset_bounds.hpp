@@ -16,48 +16,25 @@ void share_pegs(const Board& board, Code code, int copies, Plane* out, Plane* si
     }
 }
 
-// Counts the codes that share each number of pegs, in some blocks from `first` on. Those that share all are the rest.
-template <int MOST>
-MM_INLINE void count_groups(const MultisetRows& set, int slots, size_t first, Vec (*sizes)[MOST + 1]) {
-    constexpr int PAIRS = (MOST + 1) / 2, BLOCKS = MultisetRows::AT_ONCE;
-    for (int block = 0; block < BLOCKS; ++block)
-        for (Vec& size : sizes[block]) size = splat(0);
-    for (size_t start = 0; start < set.count; start += 15) {
-        Vec pairs[BLOCKS][PAIRS] = {};
-        for (size_t code = start, end = start + 15 < set.count ? start + 15 : set.count; code < end; ++code)
-            for (int block = 0; block < BLOCKS; ++block)
-                for (int i = 0; i < PAIRS; ++i)
-                    pairs[block][i] = add(pairs[block][i], step_of_pair(i, load(set.of[code][first + block])));
-        for (int block = 0; block < BLOCKS; ++block) {
-            for (int i = 0; i < PAIRS; ++i) {
-                sizes[block][2 * i] = add(sizes[block][2 * i], low_half(pairs[block][i]));
-                sizes[block][2 * i + 1] = add(sizes[block][2 * i + 1], high_half(pairs[block][i]));
-            }
-        }
-    }
-    for (int block = 0; block < BLOCKS; ++block) {
-        Vec rest = splat(int(set.count));
-        for (int shared = 0; shared < slots; ++shared) rest = sub(rest, sizes[block][shared]);
-        sizes[block][slots] = rest;
-    }
-}
-
 template <int SLOTS>
 int bound_multisets_with(const MultisetRows& set, Plane* out) {
-    constexpr int MOST = SLOTS ? SLOTS : MultisetRows::MAX_SLOTS;
+    constexpr int PAIRS = ((SLOTS ? SLOTS : MultisetRows::MAX_SLOTS) + 1) / 2;
     const int slots = SLOTS ? SLOTS : set.layout.slots;
     const Vec zero = splat(0);
     Vec least = splat(255);
     for (size_t first = 0; first < set.layout.blocks; first += MultisetRows::AT_ONCE) {
         if (!out && at_most(least, splat(std::max(int(set.count) - set.layout.most_parts[first], 0)))) break;
-        Vec sizes[MultisetRows::AT_ONCE][MOST + 1];
-        count_groups<MOST>(set, slots, first, sizes);
+        Vec sizes[MultisetRows::AT_ONCE][2 * PAIRS];  // of the groups, by the pegs shared
+        count_numbers<PAIRS, MultisetRows::AT_ONCE, true>(set, first, 0, sizes);
         for (const Vec* own : sizes) {
-            Vec excess = sub(zero, equal(own[slots], zero));  // one if no arrangement is a possibility
+            Vec rest = splat(int(set.count));  // the codes that share all pegs
+            for (int shared = 0; shared < slots; ++shared) rest = sub(rest, own[shared]);
+            Vec excess = sub(zero, equal(rest, zero));  // one if no arrangement is a possibility
             for (int shared = 0; shared <= slots; ++shared) {
+                const Vec size = shared < slots ? own[shared] : rest;
                 const int parts = most_parts(shared, slots, true);
-                const Vec overflow = sub_or_zero(own[shared], splat(std::min(parts * (set.layout.branching + 1), 255)));
-                excess = add_or_max(add_or_max(excess, overflow), sub_or_zero(own[shared], splat(parts)));
+                const Vec overflow = sub_or_zero(size, splat(std::min(parts * (set.layout.branching + 1), 255)));
+                excess = add_or_max(add_or_max(excess, overflow), sub_or_zero(size, splat(parts)));
             }
             if (out) store(*out++, excess);
             least = lesser(least, excess);

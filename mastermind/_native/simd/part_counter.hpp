@@ -124,19 +124,26 @@ MM_INLINE Vec step_of_pair(int pair, const Vec& number) {
     return either(both(equal(number, splat(2 * pair)), splat(1)), both(equal(number, splat(2 * pair + 1)), splat(16)));
 }
 
-// The sizes of the eight parts from response `base` on.
-MM_INLINE void eight_sizes(const ResponseRows& rows, size_t block, int base, Vec* sizes) {
-    const Vec zero = splat(0), first = splat(base), eight = splat(8);
-    for (int i = 0; i < 8; ++i) sizes[i] = zero;
+// For each lane of BLOCKS blocks from `first` on, counts the rows that hold each of the 2 * PAIRS numbers from `base`
+// on. With SMALL, `base` must be zero and every number below 16.
+template <int PAIRS, int BLOCKS, bool SMALL, class Rows>
+MM_INLINE void count_numbers(const Rows& rows, size_t first, int base, Vec (*counts)[2 * PAIRS]) {
+    for (int block = 0; block < BLOCKS; ++block)
+        for (Vec& count : counts[block]) count = splat(0);
     for (size_t start = 0; start < rows.count; start += 15) {
-        Vec pairs[4] = {zero, zero, zero, zero};
+        Vec pairs[BLOCKS][PAIRS] = {};
         for (size_t code = start, end = start + 15 < rows.count ? start + 15 : rows.count; code < end; ++code) {
-            const Vec index = lesser(sub(load(rows.of[code][block]), first), eight);
-            for (int i = 0; i < 4; ++i) pairs[i] = add(pairs[i], step_of_pair(i, index));
+            for (int block = 0; block < BLOCKS; ++block) {
+                Vec number = load(rows.of[code][first + block]);
+                if (!SMALL) number = lesser(sub(number, splat(base)), splat(8));
+                for (int i = 0; i < PAIRS; ++i) pairs[block][i] = add(pairs[block][i], step_of_pair(i, number));
+            }
         }
-        for (int i = 0; i < 4; ++i) {
-            sizes[2 * i] = add(sizes[2 * i], low_half(pairs[i]));
-            sizes[2 * i + 1] = add(sizes[2 * i + 1], high_half(pairs[i]));
+        for (int block = 0; block < BLOCKS; ++block) {
+            for (int i = 0; i < PAIRS; ++i) {
+                counts[block][2 * i] = add(counts[block][2 * i], low_half(pairs[block][i]));
+                counts[block][2 * i + 1] = add(counts[block][2 * i + 1], high_half(pairs[block][i]));
+            }
         }
     }
 }
@@ -157,7 +164,7 @@ void add_part_sizes(const ResponseRows& rows, size_t block, const uint32_t* weig
         return add_one_by_one<false>(rows, block, weights, sums);
     for (int base = 0; base < rows.responses; base += 8) {
         Vec sizes[8];
-        eight_sizes(rows, block, base, sizes);
+        count_numbers<4, 1, false>(rows, block, base, &sizes);
         Plane bytes[8];
         for (int i = 0; i < 8; ++i) store(bytes[i], sizes[i]);
         for (int i = 0; i < 8 && base + i < rows.responses; ++i) add_lanes(bytes[i], sums + (base + i) * LANES);
@@ -169,7 +176,7 @@ MM_INLINE Vec excess_by_sizes(const ResponseRows& rows, size_t block) {
     Vec lacking = splat(rows.most_parts), overflow = splat(0);
     for (int base = 0; base < rows.responses; base += 8) {
         Vec sizes[8];
-        eight_sizes(rows, block, base, sizes);
+        count_numbers<4, 1, false>(rows, block, base, &sizes);
         for (const Vec& size : sizes)
             lacking = sub(lacking, lesser(size, splat(1))), overflow = add(overflow, sub_or_zero(size, room));
     }
