@@ -125,16 +125,7 @@ bool Symmetry::is_first(const Pegs& pegs) const {
     for (int slot = 0; slot < board_.slots; ++slot)
         if (equal_slot_[slot] >= 0 && pegs[slot] < pegs[equal_slot_[slot]]) return false;
     if (image_is_earlier(pegs, nullptr)) return false;
-    if (opening_) {
-        // All slots and colors are alike: the first code has its colors in runs, longest first.
-        auto run = pegs.begin(), end = run + board_.slots;
-        if (!std::is_sorted(run, end)) return false;
-        for (std::ptrdiff_t longest = board_.slots; run != end; run += longest) {
-            std::ptrdiff_t length = std::upper_bound(run, end, *run) - run;
-            if (length > longest) return false;
-            longest = length;
-        }
-    }
+    if (opening_) return std::equal(pegs.begin(), pegs.begin() + board_.slots, first_image(pegs).begin());
     return std::none_of(relabelings_.begin(), relabelings_.end(),
                         [&](const Relabeling& relabeling) { return image_is_earlier(pegs, &relabeling); });
 }
