@@ -98,9 +98,8 @@ struct Kernel {
     // least. In place of an excess above `threshold`, it may give any smaller number that is still above `threshold`.
     int (*excess)(const ResponseRows&, size_t first, size_t end, int threshold, Plane* out);
 
-    // Writes the pegs that a code shares with each of the board's multisets. Also adds `copies` to each multiset's
-    // count of the codes that share so many: `sizes` is indexed by block and then by the pegs shared.
-    void (*share_pegs)(const Board&, Code, int copies, Plane* shared, Plane* sizes);
+    // One row of `Families::totals`, for a family of `copies` codes with the occurrences `held`.
+    void (*share_pegs)(const Board&, const uint16_t* held, int copies, Plane* shared, Plane* sizes);
 
     // Returns the set's rough bound, as an excess (see deep/multiset_table.hpp). Also writes the bound of each
     // multiset, unless `out` is null.

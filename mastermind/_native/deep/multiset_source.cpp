@@ -214,7 +214,7 @@ std::unique_ptr<GuessSource> make_multiset_source(const Set& set, size_t bytes, 
         return nullptr;
     const double multisets = count_multisets(board.colors, board.slots, board.guesses_repeat());
     if (multisets > MultisetTable::MAX_BLOCKS * LANES) return nullptr;
-    const double needed = 3 * std::min<double>(multisets, set.size) * multisets;  // the unsorted rows grow by doubling
+    const double needed = 3 * std::min<double>(multisets, set.size) * multisets;  // the rows twice, and divided families
     return needed <= double(bytes) && !board.multisets().list.empty() ? MultisetSource::of(set, control) : nullptr;
 }
 

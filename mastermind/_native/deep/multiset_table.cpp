@@ -3,53 +3,30 @@
 
 #include <numeric>
 
-#include "board/kernel.hpp"
+#include "one_step/families.hpp"
+#include "one_step/measure.hpp"
 
 namespace mm {
-namespace {
 
-// For each code, a number that identifies its multiset, and the code's index. The pairs are sorted.
-std::vector<std::pair<uint64_t, uint32_t>> sorted_by_multiset(const Board& board, const std::vector<Code>& codes) {
-    std::vector<std::pair<uint64_t, uint32_t>> order(codes.size());
-    for (uint32_t index = 0; index < codes.size(); ++index) {
-        order[index] = {1, index};
-        for (int slot = 0; slot < board.slots; ++slot) order[index].first *= PRIMES[board.peg(codes[index], slot)];
-    }
-    std::sort(order.begin(), order.end());
-    return order;
-}
-
-}  // namespace
-
-MultisetTable::MultisetTable(const Board& board, const std::vector<Code>& codes, Control& control)
-    : starts_(codes.size()) {
-    const size_t all_blocks = blocks_for(board.multisets().list.size());
-    std::vector<Plane> unsorted;
+MultisetTable::MultisetTable(const Board& board, const std::vector<Code>& codes, Control& control) {
+    const Families families(Position::of_list(board, codes, 0), {}, false, control);
+    const size_t rows = families.list.size(), all_blocks = blocks_for(board.multisets().list.size());
     std::vector<Plane> sizes(all_blocks * size_t(board.slots + 1));  // by block, and then by the pegs shared
-    const auto order = sorted_by_multiset(board, codes);
-    WorkMeter meter(control);
-    uint32_t rows = 0;
+    const std::vector<Plane> unsorted = families.totals(board, sizes.data(), control);
     ColorBits present = 0;
-    for (size_t first = 0, end = 0; first < order.size(); first = end, ++rows) {
-        for (; end < order.size() && order[end].first == order[first].first; ++end) starts_[order[end].second] = rows;
-        const Code code = codes[order[first].second];
-        meter.spend(all_blocks * LANES);
-        present |= board.color_bits(code);
-        unsorted.resize(unsorted.size() + all_blocks);
-        kernel().share_pegs(board, code, int(std::min<size_t>(end - first, 255)), &unsorted[rows * all_blocks],
-                            sizes.data());
-    }
+    for (Code code : codes) present |= board.color_bits(code);
 
     const std::vector<uint16_t> lanes = sort_lanes(board, sizes, ~present);
     const size_t blocks = most_parts_.size();
     rows_.resize(rows * blocks);
+    WorkMeter meter(control);
     for (size_t row = 0; row < rows; ++row) {
         meter.spend(lanes.size());
         const uint8_t* const from = as_bytes(&unsorted[row * all_blocks]);
         std::transform(lanes.begin(), lanes.end(), as_bytes(&rows_[row * blocks]),
                        [from](uint16_t lane) { return from[lane]; });
     }
-    for (uint32_t& start : starts_) start *= uint32_t(blocks);
+    for (uint64_t place : families.places) starts_.push_back(uint32_t((place >> 8) * blocks));
 }
 
 // Sets `multisets_` and `most_parts_`, and returns each lane's index among the board's multisets.

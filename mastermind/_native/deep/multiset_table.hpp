@@ -1,5 +1,5 @@
 // The pegs that some codes share with each multiset that a guess may have: a row for each code, and a lane for each
-// multiset. Codes with the same multiset have the same row.
+// multiset. The codes of a family (see one_step/families.hpp) have the same row.
 //
 // The number of shared pegs is blacks plus whites, for any arrangement of the multiset. The codes that share t pegs
 // fall into at most t + 1 parts. If they did so evenly, the guess would have its least possible lower bound (see

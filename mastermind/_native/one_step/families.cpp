@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "board/kernel.hpp"
 #include "platform/compiler.hpp"
 
 namespace mm {
@@ -110,6 +111,16 @@ Families::Families(const Position& position, const std::vector<uint32_t>& weight
             if (counted) counted[color * row + slot] += counts[slot] * float(weight);
         }
     }
+}
+
+std::vector<Plane> Families::totals(const Board& board, Plane* sizes, Control& control) const {
+    const size_t blocks = blocks_for(board.multisets().list.size());
+    std::vector<Plane> rows(list.size() * blocks);
+    WorkMeter meter(control);
+    for (size_t family = 0; family < list.size(); ++family, meter.spend(blocks * LANES))
+        kernel().share_pegs(board, &occurrences[family * board.slots], int(list[family].size), &rows[family * blocks],
+                            sizes);
+    return rows;
 }
 
 }  // namespace mm

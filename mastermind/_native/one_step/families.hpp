@@ -27,6 +27,10 @@ struct Families {
     // `weights` are those of the position, or empty to ignore any weights.
     Families(const Position& position, const std::vector<uint32_t>& weights, bool count_colors, Control& control);
 
+    // By family and then by block of the board's multisets: the total that each multiset gets. Unless `sizes` is null,
+    // also adds up each multiset's groups there, to 255 at most. It is indexed by block and then by total.
+    std::vector<Plane> totals(const Board& board, Plane* sizes, Control& control) const;
+
     Code varying = 0;  // as a code, it has a color above zero in each slot where the possibilities differ
     std::vector<Family> list;
     std::vector<uint64_t> places;       // for each possibility, its family, and in the low byte its index there

@@ -26,24 +26,11 @@ bool PartScreen::suits(const Position& position) {
 
 PartScreen::PartScreen(const Position& position, uint32_t largest_part, Control& control)
     : slots(position.board->slots), blocks(blocks_for(position.board->multisets().list.size())),
-      families(position, {}, false, control), totals(families.list.size() * blocks),
+      families(position, {}, false, control), totals(families.totals(*position.board, nullptr, control)),
       secrets(*position.board, by_family(position, families).data(), position.size), part(position.size / LANES + 1),
       shares(families.list.size()) {
-    const Board& board = *position.board;
     for (int total = 0; total <= slots; ++total)
         room[total] = uint8_t(std::min<uint64_t>(uint64_t(largest_part) * most_parts(total, slots, true), 255));
-
-    // A lane past the last multiset matches nothing, and so fits only if every multiset does.
-    const Plane* const planes = board.multisets().planes.data();
-    for (size_t family = 0; family < families.list.size(); ++family)
-        for (size_t block = 0; block < blocks; ++block) {
-            Plane total{};
-            for (int slot = 0; slot < slots; ++slot) {
-                const Plane holds = planes[block * board.occurrences() + families.occurrences[family * slots + slot]];
-                for (int lane = 0; lane < LANES; ++lane) total.lane[lane] += holds.lane[lane];
-            }
-            totals[family * blocks + block] = total;
-        }
 }
 
 bool PartScreen::rejects(Code guess, Response response) {

@@ -23,6 +23,7 @@ struct PartScreen {
     const size_t blocks;          // of multisets
     uint8_t room[MAX_SLOTS + 1];  // by total, the most codes that a group may have; 255 for any more
     const Families families;
+    // A lane past the last multiset matches nothing, and so fits only if every multiset does.
     std::vector<Plane> totals;  // by family, and then by block of multisets
     Secrets secrets;            // the possibilities, family by family
 

@@ -1,17 +1,13 @@
 // The deep search's lower bounds under blacks and whites (see deep/multiset_table.hpp). Part of loops.hpp.
 
-void share_pegs(const Board& board, Code code, int copies, Plane* out, Plane* sizes) {
+void share_pegs(const Board& board, const uint16_t* held, int copies, Plane* out, Plane* sizes) {
     const Multisets& all = board.multisets();
-    int held[MultisetRows::MAX_SLOTS];
-    uint8_t earlier[64] = {};
     const int slots = board.slots, occurrences = board.occurrences();
-    for (int slot = 0; slot < slots; ++slot)
-        held[slot] = board.occurrence(board.peg(code, slot), earlier[board.peg(code, slot)]++);
     for (const Plane *holds = all.planes.data(), *end = holds + all.planes.size(); holds != end; holds += occurrences) {
         Vec shared = splat(0);
         for (int slot = 0; slot < slots; ++slot) shared = add(shared, load(holds[held[slot]]));
         store(*out++, shared);
-        for (int pegs = 0; pegs <= slots; ++pegs, ++sizes)
+        for (int pegs = 0; sizes && pegs <= slots; ++pegs, ++sizes)
             store(*sizes, add_or_max(load(*sizes), both(equal(shared, splat(pegs)), splat(copies))));
     }
 }
