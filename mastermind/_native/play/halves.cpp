@@ -82,13 +82,12 @@ Halves::Halves(const Board& whole)
     all_endings.resize(blocks);
     features.resize(occurrence(board.colors, 0));
     for (size_t ending = 0; ending < endings.size(); ++ending) {
-        auto add_to = [&](Plane* mask) { as_bytes(mask)[ending / 8] |= uint8_t(1 << ending % 8); };
-        add_to(all_endings.data());
+        set_bit(all_endings.data(), ending);
         int colors[MAX_SLOTS];
         for (int slot = 0; slot < back; ++slot) {
             const int color = colors[slot] = peg_of(*this, endings[ending].pegs, slot);
-            add_to(&features[placing(color, slot)]);
-            add_to(&features[occurrence(color, int(std::count(colors, colors + slot, color)))]);
+            set_bit(&features[placing(color, slot)], ending);
+            set_bit(&features[occurrence(color, int(std::count(colors, colors + slot, color)))], ending);
         }
     }
     if (board.repeats) return;
@@ -173,18 +172,10 @@ uint32_t EndingTables::make_entry(uint64_t unused, uint32_t prefix) {
 
 // Builds the table that sorts the endings by how many of `features` they have, and returns its offset.
 uint32_t EndingTables::make_table(const size_t* features, int count) {
-    const size_t size = size_t(halves.blocks) * LANES;
-    const int back = halves.back;
-    uint8_t* const table = as_bytes(&planes_[planes_used_]);
-    std::memcpy(table, halves.all_endings.data(), size);
-    std::memset(table + size, 0, table_ * LANES - size);
-    for (int feature = 0; feature < count; ++feature)  // first, the endings with at least so many
-        for (int matches = std::min(feature + 1, back); matches; --matches) {
-            uint8_t* more = table + matches * size;
-            const uint8_t *fewer = more - size, *holders = as_bytes(&halves.features[features[feature]]);
-            for (size_t byte = 0; byte < size; ++byte) more[byte] |= fewer[byte] & holders[byte];
-        }
-    for (size_t byte = 0; byte < back * size; ++byte) table[byte] ^= table[byte + size];
+    Plane* const table = &planes_[planes_used_];
+    std::fill(std::copy(halves.all_endings.begin(), halves.all_endings.end(), table), table + table_, Plane{});
+    for (int feature = 0; feature < count; ++feature)
+        add_feature(table, halves.blocks, std::min(feature + 1, halves.back), &halves.features[features[feature]]);
     return LANES * uint32_t(std::exchange(planes_used_, planes_used_ + table_));
 }
 

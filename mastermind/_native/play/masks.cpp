@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 
 #include "platform/compiler.hpp"
@@ -14,7 +13,6 @@ namespace {
 
 constexpr uint32_t MAX_SIZE = 6000;  // secrets
 constexpr double MAX_BYTES = 64 << 20;
-constexpr size_t WORDS = BLOCK_BITS / 64;
 
 double count_tables(const Board& board) {
     const int front = board.slots / 2;
@@ -26,49 +24,47 @@ double count_tables(const Board& board) {
 class TableMaker {
 public:
     TableMaker(Masks& masks, uint64_t Masks::Entry::* field)
-        : masks_(masks), all_codes_(masks.blocks * WORDS), holders_(64, all_codes_) {
+        : masks_(masks), blocks_(masks.blocks), all_codes_(blocks_), holders_(64 * blocks_) {
         for (size_t rank = 0; rank < masks.entries.size(); ++rank) {
-            const uint64_t bit = uint64_t(1) << rank % 64;
-            all_codes_[rank / 64] |= bit;
+            set_bit(all_codes_.data(), rank);
             for (uint64_t features = masks.entries[rank].*field; features; features &= features - 1)
-                holders_[lowest_bit(features)][rank / 64] |= bit;
+                set_bit(&holders_[lowest_bit(features) * blocks_], rank);
         }
     }
 
     // The start of the table that sorts the codes by how many of `features` they have.
     uint32_t table(uint64_t features) {
         auto [known, is_new] = made_.try_emplace(features, uint32_t(masks_.planes.size()));
-        if (is_new) append(features);
+        if (!is_new) return known->second;
+        masks_.planes.resize(known->second + (masks_.slots + 1) * blocks_);
+        Plane* const first = &masks_.planes[known->second];
+        std::copy(all_codes_.begin(), all_codes_.end(), first);
+        for (int count = 1; features; features &= features - 1, ++count)
+            add_feature(first, blocks_, count, &holders_[lowest_bit(features) * blocks_]);
         return known->second;
     }
 
 private:
-    void append(uint64_t features) {
-        std::vector<std::vector<uint64_t>> having{all_codes_};
-        for (; features; features &= features - 1) {
-            const std::vector<uint64_t>& holders = holders_[lowest_bit(features)];
-            having.emplace_back(holders.size());
-            for (size_t count = having.size() - 1; count; --count) {
-                uint64_t *more = having[count].data(), *fewer = having[count - 1].data();
-                for (size_t word = 0; word < holders.size(); ++word) {
-                    more[word] |= fewer[word] & holders[word];
-                    fewer[word] &= ~holders[word];
-                }
-            }
-        }
-        const size_t start = masks_.planes.size(), blocks = masks_.blocks;
-        masks_.planes.resize(start + (masks_.slots + 1) * blocks);
-        for (size_t count = 0; count < having.size(); ++count)
-            std::memcpy(&masks_.planes[start + count * blocks], having[count].data(), blocks * LANES);
-    }
-
     Masks& masks_;
-    std::vector<uint64_t> all_codes_;
-    std::vector<std::vector<uint64_t>> holders_;  // for each feature, the codes that have it
+    const size_t blocks_;
+    std::vector<Plane> all_codes_;
+    std::vector<Plane> holders_;  // for each feature, a mask of the codes that have it
     std::map<uint64_t, uint32_t> made_;
 };
 
 }  // namespace
+
+void add_feature(Plane* table, size_t blocks, int most, const Plane* holders) {
+    const size_t size = blocks * LANES;
+    const uint8_t* const moving = as_bytes(holders);
+    for (int count = most; count; --count) {
+        uint8_t *const more = as_bytes(table + count * blocks), *const fewer = more - size;
+        for (size_t byte = 0; byte < size; ++byte) {
+            more[byte] |= fewer[byte] & moving[byte];
+            fewer[byte] &= ~moving[byte];
+        }
+    }
+}
 
 bool Masks::pays_off(const Board& board, uint64_t games) {
     const double tables = count_tables(board);

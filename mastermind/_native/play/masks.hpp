@@ -17,6 +17,12 @@ namespace mm {
 
 constexpr uint32_t BLOCK_BITS = 8 * LANES;
 
+inline void set_bit(Plane* mask, size_t bit) { as_bytes(mask)[bit / 8] |= uint8_t(1 << bit % 8); }
+
+// A table is a sequence of masks, of `blocks` planes each, that sorts codes by how many of some features they have.
+// This adds one more feature: the codes in `holders` move to the next mask. None moves past the mask number `most`.
+void add_feature(Plane* table, size_t blocks, int most, const Plane* holders);
+
 struct Masks {
     struct Entry {
         uint64_t placed;                 // a bit for each pair of slot and color that the code has
