@@ -219,20 +219,7 @@ std::vector<Code> Board::all_guesses() const {
 }
 
 Response Board::score(Code guess, Code secret) const {
-    Pegs a = unpack(guess), b = unpack(secret);
-    if (!scores_pegs) return scoring.pair(slots, a.data(), b.data());
-    // Blacks and whites have their own method here, whose time grows with the slots and not with their square.
-    uint8_t unmatched[256];
-    int blacks = 0, total = 0;
-    for (int slot = 0; slot < slots; ++slot) unmatched[a[slot]] = unmatched[b[slot]] = 0;
-    for (int slot = 0; slot < slots; ++slot) ++unmatched[b[slot]];
-    for (int slot = 0; slot < slots; ++slot) {
-        int found = unmatched[a[slot]] != 0;
-        unmatched[a[slot]] -= uint8_t(found);
-        total += found;
-        blacks += a[slot] == b[slot];
-    }
-    return Response(first_response[blacks] + total - blacks);
+    return scoring.pair(slots, unpack(guess).data(), unpack(secret).data());
 }
 
 std::vector<Plane> Board::transpose(const Code* codes, size_t count, int last) const {

@@ -11,14 +11,8 @@ namespace mm {
 namespace {
 
 constexpr size_t CHUNK = 8192;               // listed codes scored at once
-constexpr uint32_t WORTH_BLOCKS = 3;         // codes; fewer are scored one by one
 constexpr size_t COST_OF_LISTING = 16;       // listing a code of a slab costs as much as scoring this many in place
 constexpr uint64_t WORTH_THREADS = 500'000;  // pairs to score
-
-bool fits(const Board& board, const std::vector<Clue>& clues, Code code) {
-    auto agrees = [&](const Clue& clue) { return board.score(clue.guess, code) == clue.response; };
-    return std::all_of(clues.begin(), clues.end(), agrees);
-}
 
 template <class AnyResponse>
 void add_up(const AnyResponse* responses, size_t count, uint32_t* sizes) {
@@ -42,18 +36,15 @@ public:
 
     void count_parts(size_t chunk, const std::vector<Code>& guesses, uint32_t* sizes, WorkMeter& meter) {
         const Board& board = *position_.board;
-        auto each_guess = [&](auto& secrets, size_t count) {
-            for (size_t row = 0; row < guesses.size(); ++row, meter.spend(count + 20))
-                secrets.respond(guesses[row], [&](auto* each) { add_up(each, count, sizes + row * board.responses); });
-        };
         auto each_listed = [&](std::pair<const Code*, size_t> listed) {
             Secrets secrets(board, listed.first, listed.second);
-            each_guess(secrets, listed.second);
+            for (size_t row = 0; row < guesses.size(); ++row, meter.spend(listed.second + 20))
+                secrets.respond(guesses[row],
+                                [&](auto* each) { add_up(each, listed.second, sizes + row * board.responses); });
         };
         meter.spend(CHUNK);
         if (!slab_) return each_listed(read(chunk));
         slab_->load(chunk);
-        if (position_.clues.empty()) return each_guess(*slab_, slab_->size());
         const size_t selected = slab_->filter(position_.clues);
         if (!selected) return;
         if (guesses.size() * slab_->size() > selected * COST_OF_LISTING) return each_listed(collect(selected));
@@ -158,13 +149,6 @@ Position Position::narrow(const std::vector<Clue>& more, Control& control) const
         next.codes = codes, next.size = size, next.listed = listed;
         return next;
     }
-    if (listed && size <= WORTH_BLOCKS) {
-        next.codes.reserve(size);
-        for (Code code : codes)
-            if (fits(*board, more, code)) next.codes.push_back(code);
-        next.size = uint32_t(next.codes.size());
-        return next;
-    }
     WorkMeter meter(control);
     if (listed) {
         Selection selection;
@@ -212,7 +196,10 @@ void Position::visit(Control& control, const std::function<void(Code)>& each) co
     }
 }
 
-bool Position::fits_clues(Code code) const { return fits(*board, clues, code); }
+bool Position::fits_clues(Code code) const {
+    auto agrees = [&](const Clue& clue) { return board->score(clue.guess, code) == clue.response; };
+    return std::all_of(clues.begin(), clues.end(), agrees);
+}
 
 bool Position::contains(Code code) const {
     if (from_list) return std::find(codes.begin(), codes.end(), code) != codes.end();

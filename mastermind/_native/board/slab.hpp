@@ -95,12 +95,6 @@ public:
         }
     }
 
-    // Calls `use` with the response of each code, as `Secrets` does.
-    template <class Use>
-    auto respond(Code guess, Use use) {
-        return board_.scores_pegs ? use(respond(prepare(guess))) : use(respond_by_any_rule(guess));
-    }
-
     // Selects the codes that fit every clue, and returns their number.
     size_t filter(const std::vector<Clue>& clues) {
         prepared_.clear();
@@ -119,7 +113,8 @@ public:
 
     // Counts the responses to `guess` of the codes that the last `filter` selected. It must have selected some.
     void count_parts(Code guess, uint32_t* sizes) {
-        respond(guess, [&](auto* each) { selection_.count_parts(each, sizes); });
+        if (board_.scores_pegs) selection_.count_parts(respond(prepare(guess)), sizes);
+        else selection_.count_parts(respond_by_any_rule(guess), sizes);
     }
 
     // The codes that the last `filter` selected. It must have selected some.
