@@ -149,9 +149,11 @@ uint32_t Board::rank_at(uint32_t point) const {
 }
 
 int Board::branching() const {
-    int count = 0;
-    for (Response response = 0; response < win(); ++response) count += can_occur(response);
-    return count;
+    return branching_.get([this] {
+        int count = 0;
+        for (Response response = 0; response < win(); ++response) count += can_occur(response);
+        return count;
+    });
 }
 
 Code Board::find_word(const Pegs& pegs) const {

@@ -220,6 +220,7 @@ private:
     std::vector<uint32_t> weight_by_code_;  // makes random play with weights six times quicker
     bool has_symmetric_secrets_;
     Lazy<std::vector<Plane>> listed_guesses_;
+    Lazy<int> branching_;
     Lazy<Endings> endings_;
     Lazy<Multisets> multisets_;
     Lazy<std::unique_ptr<const Board>> with_every_guess_, without_weights_;
