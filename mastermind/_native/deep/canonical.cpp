@@ -7,12 +7,14 @@ namespace {
 constexpr int MAX_CELLS = 1024;  // slots times colors; only the very largest boards come near
 constexpr int INDEX_BITS = 8;
 
-// The index of each signature in sorted order. For so few, counting is quicker than sorting.
-void places_of(uint64_t* signatures, int count, int* places) {
-    for (int i = 0; i < count; ++i) signatures[i] = signatures[i] << INDEX_BITS | uint64_t(i);
+// The index of each signature in the order of their high bits. For so few, counting is quicker than sorting. The keys
+// have 31 bits, which every instruction set can compare several at a time.
+void places_of(const uint64_t* signatures, int count, int* places) {
+    int32_t keys[MAX_COLORS];
+    for (int i = 0; i < count; ++i) keys[i] = int32_t(signatures[i] >> (33 + INDEX_BITS)) << INDEX_BITS | i;
     for (int i = 0; i < count; ++i) {
         int place = 0;
-        for (int other = 0; other < count; ++other) place += signatures[other] < signatures[i];
+        for (int other = 0; other < count; ++other) place += keys[other] < keys[i];
         places[i] = place;
     }
 }
