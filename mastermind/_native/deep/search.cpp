@@ -86,49 +86,38 @@ public:
         : set(whole), partition_(set), items_(set.size), places_(partition_.sizes.size()) {}
 
     const Set& set;
-    const GuessSource* specialized = nullptr;  // if not null, a table of just this set, for its parts to use
-    std::vector<Part> parts;                   // those of more than two codes, largest first
+    std::vector<Part> parts;  // those of more than two codes, largest first
 
     // Fills `parts`. Returns the guess's lower bound from its part sizes, and the worst case of the parts of one or two
     // codes, whose totals are exact.
     MM_NOINLINE Bound split(Guess guess, int left) {
-        const GuessSource* source = specialized ? specialized : set.source;
+        const GuessSource& source = *set.source;
         partition_.count(guess);
-        parts.clear();
-        Bound bound{set.size, 1};
         Item* place = items_.data();
         for (Response response : partition_) {
-            const uint32_t size = partition_.sizes[response];
             places_[response] = place;
-            if (response != source->board.win()) {
-                const Cost lower_bound = lower_bound_by_size(size, source->branching, left);
-                bound.lower += lower_bound;
-                if (size > 2) parts.push_back({{source, place, size}, response, {lower_bound, 0}, {}});
-                else bound.worst = std::max(bound.worst, 1 + int(size));
-            }
-            place += size;
+            place += partition_.sizes[response];
         }
-        for (uint32_t i = 0; i < set.size; ++i) *places_[partition_.responses[i]]++ = specialized ? i : set.items[i];
+        for (uint32_t i = 0; i < set.size; ++i) *places_[partition_.responses[i]]++ = set.items[i];
+
+        parts.clear();
+        Bound bound{source.weight(set), 1};
+        for (Response response : partition_) {
+            if (response == source.board.win()) continue;
+            const uint32_t size = partition_.sizes[response];
+            const Set part{&source, places_[response] - size, size};
+            const Cost lower_bound = source.lower_bound_by_weight(part, left);
+            bound.lower += lower_bound;
+            if (size > 2) parts.push_back({part, response, {lower_bound, 0}, {}});
+            else bound.worst = std::max(bound.worst, 1 + int(size));
+        }
         std::sort(parts.begin(), parts.end(), [](const Part& a, const Part& b) {  // one order, so one count of work
             return a.set.size != b.set.size ? a.set.size > b.set.size : a.response < b.response;
         });
-        if (source->board.is_weighted() && bound.lower < IMPOSSIBLE) bound.lower = weigh(*source, left);
         return bound;
     }
 
 private:
-    // Turns the lower bounds of `parts` into weighted ones, and returns that of the guess.
-    Cost weigh(const GuessSource& source, int left) {
-        for (Part& part : parts) part.bound.lower = source.lower_bound_by_weight(part.set, left);
-        Cost total = set.source->weight(set);
-        for (Response response : partition_) {
-            const uint32_t size = partition_.sizes[response];
-            if (response != source.board.win())
-                total += source.lower_bound_by_weight({&source, places_[response] - size, size}, left);
-        }
-        return total;
-    }
-
     Partition partition_;
     std::vector<Item> items_;
     std::vector<Item*> places_;
@@ -147,7 +136,7 @@ Search::Search(Engine& engine, const Position& position, Control& control, int w
 
 // Changes to a table for the whole position, if one fits and pays.
 void Search::prepare() {
-    if (auto specialized = source_->specialize(whole(), start_, 0, control_)) source_ = std::move(specialized);
+    if (auto specialized = source_->specialize(whole(), start_, control_)) source_ = std::move(specialized);
 }
 
 Bound Search::initial_bound(int left) { return cached_bound(whole(), key_of(whole(), start_), start_, left); }
@@ -254,7 +243,7 @@ Bound Search::least_total(const Set& set, const Fingerprint& key, const Path& pa
         bound.lower = std::max(bound.lower, free.lower);
     }
     if (is_refuted(set, path, left)) return {IMPOSSIBLE, 0};
-    const std::unique_ptr<GuessSource> specialized = set.source->specialize(set, path, 0, control_);
+    const std::unique_ptr<GuessSource> specialized = set.source->specialize(set, path, control_);
     Incumbent incumbent(budget, false);
     const Set searched = specialized ? Set{specialized.get(), items_.data(), set.size} : set;
     search_guesses(searched, path, limited ? left : UNLIMITED, bound.lower, incumbent);
@@ -297,14 +286,12 @@ void Search::search_guesses(const Set& set, const Path& path, int left, Cost low
 void Search::try_candidates(const Set& set, const Path& path, int left, Cost lower,
                             const std::vector<Candidate>& candidates, Incumbent& incumbent) {
     if (candidates.empty()) return;
-    std::unique_ptr<GuessSource> specialized;
     std::atomic<size_t> next{0};
     auto run_next = [&](Splitter& splitter) {
         const size_t index = next++;
         if (index >= candidates.size()) return false;
         if (!path.before) control_.report(index, candidates.size());
         const Candidate& candidate = candidates[index];
-        splitter.specialized = specialized.get();
         if (Cost budget = incumbent.budget(candidate); std::max(candidate.lower_bound, lower) < budget)
             incumbent.offer(candidate, evaluate(splitter, path, left, candidate.guess, budget));
         return true;
@@ -313,11 +300,7 @@ void Search::try_candidates(const Set& set, const Path& path, int left, Cost low
     // The first candidate is the likeliest to lower the budget, so other threads start only after it is done.
     Splitter own(set);
     run_next(own);
-    const Cost budget = incumbent.budget();
-    if (lower >= budget) return;
-    auto is_alive = [&](const Candidate& candidate) { return candidate.lower_bound < budget; };
-    specialized = set.source->specialize(
-        set, path, size_t(std::count_if(candidates.begin(), candidates.end(), is_alive)), control_);
+    if (lower >= incumbent.budget()) return;
     do {
         if (set.size < WORTH_THREADS || next + 2 > candidates.size() || idle_ <= 0) continue;
         run_on_idle_threads(candidates.size() - next - 1, [&] {

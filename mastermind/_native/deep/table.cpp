@@ -9,7 +9,7 @@ namespace mm {
 namespace {
 
 constexpr size_t SCAN_BLOCKS = threshold(8, 2);     // blocks scanned at a time
-constexpr size_t WORTH_A_TABLE = threshold(30, 3);  // the least guesses to try, and codes, for a new table
+constexpr size_t WORTH_A_TABLE = threshold(30, 3);  // the least codes for a new table
 constexpr size_t DEEPEST = 8;                       // the bound of a large part counts at most this many guesses
 constexpr uint32_t FEW_PAIRS = threshold(140, 10);  // codes; with more, comparing all pairs is slower than counting
 
@@ -239,23 +239,18 @@ Bound Table::quick_bound(const Set& set, const Path& path, Control& control) con
     scan.possibles(threshold, take);
     scan.others(played_colors(board, path), hints_of(board, path), threshold, take);
 
-    if (board.is_weighted()) return bound_by_weight(set, {guesses_[best], best}, threshold + 1, control);
-
-    // The bound is exact if the guess leaves only single codes and at most one pair.
-    const Cost lower_bound = threshold + 1, pairs = lower_bound - 2 * Cost(set.size) + (best < codes.size());
-    if (pairs <= 1) return {lower_bound, 2 + int(pairs)};
-    // The bound from hits seldom helps if some guess makes half as many parts as there are codes.
-    if (2 * lower_bound <= 5 * Cost(set.size)) return {lower_bound, 0};
+    const Cost lower_bound = threshold + 1;
+    if (!board.is_weighted()) {
+        // The bound is exact if the guess leaves only single codes and at most one pair.
+        const Cost pairs = lower_bound - 2 * Cost(set.size) + (best < codes.size());
+        if (pairs <= 1) return {lower_bound, 2 + int(pairs)};
+        // The bound from hits seldom helps if some guess makes half as many parts as there are codes.
+        if (2 * lower_bound <= 5 * Cost(set.size)) return {lower_bound, 0};
+    }
     Partition partition(set);
     partition.count({guesses_[best], best});
-    return {std::max(lower_bound, lower_bound_by_hits(set, partition, cells(), control)), 0};
-}
-
-// `lower_bound` is the least of any guess, and is that of `best`.
-Bound Table::bound_by_weight(const Set& set, Guess best, Cost lower_bound, Control& control) const {
-    Partition partition(set);
-    partition.count(best);
-    if (const Bound bound = partition.bound_by_weight(); bound.exact()) return bound;
+    if (board.is_weighted())
+        if (const Bound bound = partition.bound_by_weight(); bound.exact()) return bound;
     return {std::max(lower_bound, lower_bound_by_hits(set, partition, cells(), control)), 0};
 }
 
@@ -270,9 +265,11 @@ std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget,
 }
 
 // The new table drops the guesses that do not split the set or that its hints forbid, and has the set's own branching,
-// which tightens its bounds.
-std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path, size_t tries, Control& control) const {
-    if (tries < WORTH_A_TABLE || set.size < WORTH_A_TABLE || 3 * size_t(set.size) > 2 * codes.size()) return nullptr;
+// which tightens its bounds. That makes a weighted search on 4×7 1.7 times quicker, and one with only possible guesses
+// a tenth. Under other rules, building the table costs as much as it saves.
+std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path, Control& control) const {
+    if (!board.is_weighted() && !board.only_possible_guesses()) return nullptr;
+    if (set.size < WORTH_A_TABLE || 3 * size_t(set.size) > 2 * codes.size()) return nullptr;
     std::vector<Code> chosen = codes_of(set);
     Columns others(board, chosen, played_colors(board, path));
     const Cost size = set.size;

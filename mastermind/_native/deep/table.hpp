@@ -29,15 +29,13 @@ public:
     void read_column(uint32_t column, const Set& set, Response* out) const override;
     Bound quick_bound(const Set& set, const Path& path, Control& control) const override;
     std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const override;
-    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
-                                            Control& control) const override;
+    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, Control& control) const override;
 
 private:
     class Scan;
 
     const Plane* row(Item item) const { return &cells_[item * stride_]; }
     ResponseCells cells() const { return {row(0), stride_, guesses_.size() / LANES, high_}; }
-    Bound bound_by_weight(const Set& set, Guess best, Cost lower_bound, Control& control) const;
     void fill(Control& control);
 
     std::vector<Code> guesses_;  // by column

@@ -11,7 +11,6 @@ namespace {
 
 constexpr uint32_t SMALL_PARTS =
     threshold(4, 1);  // codes for each response; up to this, the best guess seldom has overflow
-constexpr size_t OPENINGS_WORTH_A_TABLE = 16;  // scoring fewer is quicker than a table of the whole board
 
 class Walker : public GuessSource {
 public:
@@ -38,12 +37,10 @@ public:
         return found;
     }
 
-    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, size_t tries,
-                                            Control& control) const override {
+    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, Control& control) const override {
         if (set.size > table_size_) return nullptr;
         if (auto source = make_multiset_source(set, table_bytes_, control)) return source;
-        if (tries < OPENINGS_WORTH_A_TABLE && set.size == board.size && board.can_swap_unplayed_colors())
-            return nullptr;
+        if (set.size == board.size && board.can_swap_unplayed_colors()) return nullptr;  // there are few openings
         std::vector<Code> chosen = codes_of(set);
         Columns others(board, chosen, played_colors(board, path));
         if (Table::bytes(board, set.size, others.most()) > double(table_bytes_)) return nullptr;
