@@ -124,7 +124,7 @@ int main() {
     const Board families(4, 10, true, slots, Guesses::LISTED, rhymes, rhymes, {}, true);
     std::vector<double> factors(14, 1);
     factors.back() = 2;
-    const std::vector<Code> pool = classic.all_guesses();
+    const std::vector<Code> pool = classic.all_secrets();
 
     for (const std::string& measure : BuiltIn::names())
         compare(measure.c_str(), tree(classic, one_step(classic, {measure})));

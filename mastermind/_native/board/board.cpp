@@ -213,13 +213,6 @@ std::vector<Code> Board::all_secrets() const {
     return secrets_.empty() ? enumerate(*this, slots, colors, repeats, size) : secrets_;
 }
 
-std::vector<Code> Board::all_guesses() const {
-    if (!lists_guesses()) return enumerate(*this, slots, colors, guesses_repeat(), guess_count);
-    std::vector<Code> codes(guess_count);
-    std::iota(codes.begin(), codes.end(), Code(0));
-    return codes;
-}
-
 Response Board::score(Code guess, Code secret) const {
     return scoring.pair(slots, unpack(guess).data(), unpack(secret).data());
 }
@@ -249,7 +242,11 @@ void Board::transpose(const Code* codes, size_t count, int last, Plane* planes) 
 }
 
 const std::vector<Plane>& Board::listed_guesses() const {
-    return listed_guesses_.get([this] { return transpose(all_guesses().data(), guess_count, slots); });
+    return listed_guesses_.get([this] {
+        std::vector<Code> codes(guess_count);
+        std::iota(codes.begin(), codes.end(), Code(0));
+        return transpose(codes.data(), guess_count, slots);
+    });
 }
 
 const Endings& Board::endings() const {

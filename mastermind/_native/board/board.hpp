@@ -173,7 +173,6 @@ public:
     Code code_at(uint32_t rank) const;  // the rank of a secret is its index among all secrets, in order
     uint32_t rank_of(Code secret) const;
     std::vector<Code> all_secrets() const;
-    std::vector<Code> all_guesses() const;  // every allowed first guess, in order
 
     Response score(Code guess, Code secret) const;
 

@@ -14,7 +14,6 @@ std::vector<Code> GuessWalk::listed() const {
         if (position_.from_list) std::sort(codes.begin(), codes.end());
         return codes;
     }
-    if (position_.hints.empty()) return board_.all_guesses();
     const Plane* block = board_.listed_guesses().data();
     for (size_t first = 0; first < board_.guess_count; first += LANES, block += board_.slots) {
         uint32_t lanes = position_.hints.allow(block) & first_lanes(board_.guess_count - first);

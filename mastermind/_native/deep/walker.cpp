@@ -46,12 +46,8 @@ public:
         if (Table::bytes(board, set.size, others.most()) > double(table_bytes_)) return nullptr;
         Position position = Position::of_list(board, chosen, 0);  // without clues, whose symmetries parts lack
         position.hints = hints_of(board, path);
-        auto add = [&](Code guess) {
-            if (position.obeys_hints(guess)) others.add(guess, board.responses);
-        };
-        if (others.most() && board.guess_count <= MANY_GUESSES)
-            for (Code guess : board.all_guesses()) add(guess);
-        else if (others.most()) GuessWalk(position, true, control).each(add);
+        auto add = [&](Code guess) { others.add(guess, board.responses); };
+        if (others.most()) GuessWalk(position, board.guess_count > MANY_GUESSES, control).each(add);
         return std::make_unique<Table>(board, std::move(chosen), branching, others, control);
     }
 
