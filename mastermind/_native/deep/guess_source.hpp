@@ -94,8 +94,9 @@ public:
     // a guess that is missing under one budget may come under a higher one, however low its bound by part sizes is.
     virtual std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const = 0;
 
-    // A table for just this set, if building it is likely to pay; else null.
-    virtual std::unique_ptr<GuessSource> specialize(const Set&, const Path&, Control&) const = 0;
+    // A table for just this set, if building it is likely to pay; else null. `tries_all` is false if the search
+    // tries only a shortlist of its guesses.
+    virtual std::unique_ptr<GuessSource> specialize(const Set&, const Path&, bool tries_all, Control&) const = 0;
 
     std::vector<Code> codes_of(const Set& set) const;
     Position position_of(const Set& set, const Path& path) const;

@@ -168,7 +168,7 @@ public:
         return found;
     }
 
-    std::unique_ptr<GuessSource> specialize(const Set& set, const Path&, Control& control) const override {
+    std::unique_ptr<GuessSource> specialize(const Set& set, const Path&, bool, Control& control) const override {
         if (set.size < WORTH_OWN_LANES || 3 * size_t(set.size) > 2 * codes.size()) return nullptr;
         return of(set, control);
     }
@@ -213,8 +213,8 @@ std::unique_ptr<GuessSource> make_multiset_source(const Set& set, size_t bytes, 
         return nullptr;
     const double multisets = count_multisets(board.colors, board.slots, board.guesses_repeat());
     if (multisets > MultisetTable::MAX_BLOCKS * LANES) return nullptr;
-    const double needed =
-        3 * std::min<double>(multisets, set.size) * multisets;  // the rows twice, and divided families
+    // The rows are kept twice while their lanes are sorted, and a large family has more than one.
+    const double needed = 3 * std::min<double>(multisets, set.size) * multisets;
     return needed <= double(bytes) && !board.multisets().list.empty() ? MultisetSource::of(set, control) : nullptr;
 }
 

@@ -136,7 +136,8 @@ Search::Search(Engine& engine, const Position& position, Control& control, int w
 
 // Changes to a table for the whole position, if one fits and pays.
 void Search::prepare() {
-    if (auto specialized = source_->specialize(whole(), start_, control_)) source_ = std::move(specialized);
+    if (auto specialized = source_->specialize(whole(), start_, whole().size <= exact_size_, control_))
+        source_ = std::move(specialized);
 }
 
 Bound Search::initial_bound(int left) { return cached_bound(whole(), key_of(whole(), start_), start_, left); }
@@ -243,7 +244,8 @@ Bound Search::least_total(const Set& set, const Fingerprint& key, const Path& pa
         bound.lower = std::max(bound.lower, free.lower);
     }
     if (is_refuted(set, path, left)) return {IMPOSSIBLE, 0};
-    const std::unique_ptr<GuessSource> specialized = set.source->specialize(set, path, control_);
+    const std::unique_ptr<GuessSource> specialized =
+        set.source->specialize(set, path, set.size <= exact_size_, control_);
     Incumbent incumbent(budget, false);
     const Set searched = specialized ? Set{specialized.get(), items_.data(), set.size} : set;
     search_guesses(searched, path, limited ? left : UNLIMITED, bound.lower, incumbent);

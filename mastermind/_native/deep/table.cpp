@@ -267,9 +267,10 @@ std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget,
 // The new table drops the guesses that do not split the set or that its hints forbid, and has the set's own branching,
 // which tightens its bounds. That makes a weighted search on 4×7 1.7 times quicker, and one with only possible guesses
 // a tenth. Under other rules, building the table costs as much as it saves.
-std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path, Control& control) const {
+std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path, bool tries_all,
+                                               Control& control) const {
     if (!board.is_weighted() && !board.only_possible_guesses()) return nullptr;
-    if (set.size < WORTH_A_TABLE || 3 * size_t(set.size) > 2 * codes.size()) return nullptr;
+    if (!tries_all || set.size < WORTH_A_TABLE || 3 * size_t(set.size) > 2 * codes.size()) return nullptr;
     std::vector<Code> chosen = codes_of(set);
     Columns others(board, chosen, played_colors(board, path));
     const Cost size = set.size;

@@ -29,7 +29,8 @@ public:
     void read_column(uint32_t column, const Set& set, Response* out) const override;
     Bound quick_bound(const Set& set, const Path& path, Control& control) const override;
     std::vector<Guess> guesses(const Set& set, const Path& path, Cost budget, Control& control) const override;
-    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, Control& control) const override;
+    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, bool tries_all,
+                                            Control& control) const override;
 
 private:
     class Scan;

@@ -37,7 +37,7 @@ public:
         return found;
     }
 
-    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, Control& control) const override {
+    std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, bool, Control& control) const override {
         if (set.size > table_size_) return nullptr;
         if (auto source = make_multiset_source(set, table_bytes_, control)) return source;
         if (set.size == board.size && board.can_swap_unplayed_colors()) return nullptr;  // there are few openings
