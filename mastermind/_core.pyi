@@ -270,7 +270,7 @@ _Question = tuple[_Clues, int | None, tuple[int, ...], int | None]
 _Fact = tuple[_Clues, int | None, int | None, str, int | None, int]
 
 class Plan:
-    """A deep search that is split into questions. See `docs/deep-search.md`.
+    """A deep search that is split into questions. See `_native/deep/plan.hpp`.
 
     A question is (clues, guesses left, guesses, budget).
     A fact is (clues, guesses left, guess, finding, total, worst).

@@ -1,8 +1,13 @@
-// The search that decides whether some number of guesses is enough. docs/deep-search.md explains its bounds.
+// The search that decides whether some number of guesses is enough.
 //
 // `left` guesses are enough for a set if some guess splits it into parts for which `left - 1` are enough. One such
 // guess proves a yes, and one failing part rules out a guess. So no totals are added up, and no best guess is needed,
 // which makes this search far quicker than `Search` under a limit.
+//
+// Three bounds leave out most guesses. If no guess leaves more than b parts besides the win, d guesses solve at most
+// 1 + b + ... + b^(d-1) codes, so each part must fit that capacity. Under blacks and whites, the codes that share t
+// pegs with a guess fall into at most t + 1 parts, which tests all arrangements of a multiset at once. `PartScreen`
+// applies the same test one guess ahead, without listing the part.
 //
 // Where the guesses come from a list, it also learns from each failure which other guesses must fail (see knots.hpp).
 //

@@ -1,6 +1,6 @@
 // `optimal`, `lookahead` and `shallowest` as choosers: `Search` and `Decider`, with the user's limits on guesses, time
 // and memory.
-// docs/deep-search.md explains the whole folder.
+// docs/architecture.md gives an overview.
 #pragma once
 
 #include "deep/search.hpp"

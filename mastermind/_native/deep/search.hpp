@@ -1,4 +1,4 @@
-// Branch and bound for the least total of guesses over a set of possibilities. docs/deep-search.md has an example.
+// Branch and bound for the least total of guesses over a set of possibilities. docs/architecture.md has an example.
 //
 // With a given first guess, the total of a set is its weight (every secret takes that guess) plus the totals of its
 // parts other than the win. The least total is the minimum of that over the guesses.

@@ -2,9 +2,11 @@
 //
 // The shortlist holds the guess of each one-step algorithm. So, by induction from the leaves, no such algorithm has a
 // smaller total. It also holds the first possibility, and the best `width` guesses by entropy, one for each different
-// score. (Above 8,192 allowed guesses, a width over 4 picks them in two rounds: see docs/algorithms.md.) Sets that are
-// small for the width get every guess instead, so a wide enough lookahead is optimal. The shortlist depends only on the
-// set and its hints, not on the clues that led to it, so its totals can be cached.
+// score. Sets that are small for the width get every guess instead, so a wide enough lookahead is optimal. The
+// shortlist depends only on the set and its hints, not on the clues that led to it, so its totals can be cached.
+//
+// Above 8,192 allowed guesses, fewer sets get every guess, and a width over 4 picks in two rounds. It takes twice as
+// many guesses, and in a large set searches only those that leave the least entropy after a second guess.
 #pragma once
 
 #include "deep/guess_source.hpp"

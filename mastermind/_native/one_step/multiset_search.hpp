@@ -1,5 +1,5 @@
 // The search for the best guess under blacks and whites, one multiset of colors at a time. This file has the data that
-// its threads share; their loops are in simd/. docs/one-step-search.md has an example.
+// its threads share; their loops are in simd/. docs/architecture.md has an example.
 //
 // The total of blacks plus whites depends only on the multisets of guess and secret. So a multiset sorts the
 // possibilities into groups by that total, and the groups are the same for all its arrangements. A guess can only cut
