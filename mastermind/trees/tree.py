@@ -196,7 +196,7 @@ class Tree(Lengths):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Tree):
             return NotImplemented
-        if self._rules != other._rules:
+        if self._rules != other._rules or len(self._nodes) != len(other._nodes):
             return False
         return _core.preorder(self._nodes) == _core.preorder(other._nodes)
 

@@ -98,7 +98,8 @@ struct Kernel {
     // least. In place of an excess above `threshold`, it may give any smaller number that is still above `threshold`.
     int (*excess)(const ResponseRows&, size_t first, size_t end, int threshold, Plane* out);
 
-    // One row of `Families::totals`, for a family of `copies` codes with the occurrences `held`.
+    // One row of `Families::totals`, for a family of `copies` codes with the occurrences `held`. Unless `sizes` is
+    // null, the copies are added to its groups, and must then fit a byte.
     void (*share_pegs)(const Board&, const uint16_t* held, int copies, Plane* shared, Plane* sizes);
 
     // Returns the set's rough bound, as an excess (see deep/multiset_table.hpp). Also writes the bound of each

@@ -125,6 +125,7 @@ bool Symmetry::is_first(const Pegs& pegs) const {
     for (int slot = 0; slot < board_.slots; ++slot)
         if (equal_slot_[slot] >= 0 && pegs[slot] < pegs[equal_slot_[slot]]) return false;
     if (image_is_earlier(pegs, nullptr)) return false;
+    // An opening has no absent or played colors, so the test above has kept every peg below `slots`.
     if (opening_) return std::equal(pegs.begin(), pegs.begin() + board_.slots, first_image(pegs).begin());
     return std::none_of(relabelings_.begin(), relabelings_.end(),
                         [&](const Relabeling& relabeling) { return image_is_earlier(pegs, &relabeling); });

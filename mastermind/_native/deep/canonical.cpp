@@ -11,7 +11,10 @@ constexpr int INDEX_BITS = 8;
 // have 31 bits, which every instruction set can compare several at a time.
 void places_of(const uint64_t* signatures, int count, int* places) {
     int32_t keys[MAX_COLORS];
-    for (int i = 0; i < count; ++i) keys[i] = int32_t(signatures[i] >> (33 + INDEX_BITS)) << INDEX_BITS | i;
+    for (int i = 0; i < count; ++i) {
+        const int32_t high_bits = int32_t(signatures[i] >> (64 - (31 - INDEX_BITS)));
+        keys[i] = high_bits << INDEX_BITS | i;
+    }
     for (int i = 0; i < count; ++i) {
         int place = 0;
         for (int other = 0; other < count; ++other) place += keys[other] < keys[i];

@@ -266,7 +266,7 @@ std::vector<Guess> Table::guesses(const Set& set, const Path& path, Cost budget,
 
 // The new table drops the guesses that do not split the set or that its hints forbid, and has the set's own branching,
 // which tightens its bounds. That makes a weighted search on 4×7 1.7 times quicker, and one with only possible guesses
-// a tenth. Under other rules, building the table costs as much as it saves.
+// 10% quicker. Under other rules, building the table costs as much as it saves.
 std::unique_ptr<GuessSource> Table::specialize(const Set& set, const Path& path, bool tries_all,
                                                Control& control) const {
     if (!board.is_weighted() && !board.only_possible_guesses()) return nullptr;

@@ -40,7 +40,9 @@ public:
     std::unique_ptr<GuessSource> specialize(const Set& set, const Path& path, bool, Control& control) const override {
         if (set.size > table_size_) return nullptr;
         if (auto source = make_multiset_source(set, table_bytes_, control)) return source;
-        if (set.size == board.size && board.can_swap_unplayed_colors()) return nullptr;  // there are few openings
+        const bool has_few_openings =
+            set.size == board.size && board.can_swap_unplayed_colors() && !path.root.from_list;
+        if (has_few_openings) return nullptr;
         std::vector<Code> chosen = codes_of(set);
         Columns others(board, chosen, played_colors(board, path));
         if (Table::bytes(board, set.size, others.most()) > double(table_bytes_)) return nullptr;

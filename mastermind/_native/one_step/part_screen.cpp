@@ -1,4 +1,4 @@
-// Sorts the possibilities by family, and computes each family's total with each multiset.
+// Sorts the possibilities by family, and tests a part by its number of codes in each family.
 #include "one_step/part_screen.hpp"
 
 #include "board/kernel.hpp"

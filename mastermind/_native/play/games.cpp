@@ -45,7 +45,7 @@ struct Log {
     Record counts = empty_record(), details = {};
 
     void count_turn(int played, uint64_t others) {
-        if (played > MAX_DEPTH) throw std::invalid_argument("a game is too long to be counted");
+        if (played > MAX_DEPTH) throw std::invalid_argument("a game took more than 2,000 guesses, which is the limit");
         counts.others[played] += others;
     }
 

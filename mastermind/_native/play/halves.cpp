@@ -173,7 +173,8 @@ uint32_t EndingTables::make_entry(uint64_t unused, uint32_t prefix) {
 // Builds the table that sorts the endings by how many of `features` they have, and returns its offset.
 uint32_t EndingTables::make_table(const size_t* features, int count) {
     Plane* const table = &planes_[planes_used_];
-    std::fill(std::copy(halves.all_endings.begin(), halves.all_endings.end(), table), table + table_, Plane{});
+    Plane* const rest = std::copy(halves.all_endings.begin(), halves.all_endings.end(), table);
+    std::fill(rest, table + table_, Plane{});
     for (int feature = 0; feature < count; ++feature)
         add_feature(table, halves.blocks, std::min(feature + 1, halves.back), &halves.features[features[feature]]);
     return LANES * uint32_t(std::exchange(planes_used_, planes_used_ + table_));

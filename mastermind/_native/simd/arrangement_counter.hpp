@@ -165,6 +165,7 @@ private:
             store(guesses[slot], low_half(colors)), store(guesses[slots() + slot], high_half(colors));
         }
         meter_.spend(std::min(size_, 1000u) + 20);
+        // Costs within a byte are not rounded, so then only the sizes must fit. The first group is the largest.
         const bool fits_bytes = limit_ < 255 ? groups_.begin()->size <= 255 : size_ <= SUMS_IN_BYTES;
         if (fits_bytes && !is_weighted_) alive = try_in_bytes(guesses, alive);
         if (alive) try_exactly(block, guesses, alive);

@@ -1,4 +1,5 @@
 // The deep search's lower bounds under blacks and whites (see deep/multiset_table.hpp). Part of loops.hpp.
+// `PartScreen` uses `share_pegs` too.
 
 void share_pegs(const Board& board, const uint16_t* held, int copies, Plane* out, Plane* sizes) {
     const Multisets& all = board.multisets();
