@@ -44,7 +44,7 @@ bool rank_on_whole_board(const Position& position, const Goal& goal, Control& co
 // Offers the goals the guesses in some `lanes` of a block. The block starts at `start` in the batch, and at `column` in
 // the table.
 void offer(ResponseTable& table, size_t column, const Batch& batch, size_t start, uint32_t lanes, const Board& board,
-           Goal* goals, const Goal* end) {
+           Goal* goals, Goal* end) {
     uint32_t within[BuiltIn::MOST], wanted = 0;  // lanes, by goal and for any goal
     for (const Goal* goal = goals; goal != end; ++goal) {
         within[goal - goals] = goal->is_open() ? table.may_be_within(column / LANES, goal->measure, goal->limit()) : 0;
@@ -60,6 +60,7 @@ void offer(ResponseTable& table, size_t column, const Batch& batch, size_t start
             if (key <= threshold.key)
                 goal->offer({key, batch.code(board, start + lane), board.is_weighted() ? parts.won : 0});
         }
+        if (std::none_of(goals, end, std::mem_fn(&Goal::is_open))) return;
     }
 }
 

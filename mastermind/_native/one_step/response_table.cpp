@@ -119,8 +119,8 @@ void ResponseTable::count_unlisted() {
                 rows[guess * responses_ + response];
 }
 
-// In the layout for small sets, a first pass counts the parts. A second takes each part at its first member, and resets
-// its counter.
+// In the layout for small sets, a first pass counts the parts. A second takes each part and resets its counter. That
+// pass goes over the possibilities or the responses, whichever are fewer.
 ResponseTable::Parts ResponseTable::parts_of(size_t guess) {
     uint32_t* const parts = parts_.data();
     Response* const responses = part_responses_.data();
@@ -139,7 +139,10 @@ ResponseTable::Parts ResponseTable::parts_of(size_t guess) {
         uint32_t* const sizes = sizes_.data();
         each_response(guess, [&](size_t row, Response response) { sizes[response] += weight_at(row); });
         won = sizes[responses_ - 1];
-        each_response(guess, [&](size_t, Response response) { take(response, std::exchange(sizes[response], 0)); });
+        auto take_once = [&](size_t, Response response) { take(response, std::exchange(sizes[response], 0)); };
+        if (responses_ > position_.size) each_response(guess, take_once);
+        else
+            for (size_t response = 0; response < responses_; ++response) take_once(0, Response(response));
     }
     return {parts, responses, count, won};
 }
