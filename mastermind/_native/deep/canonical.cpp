@@ -36,8 +36,7 @@ Fingerprint canonical_of(const Board& board, const Code* codes, const uint32_t* 
 
     // Slots and colors are sorted by signatures: hashes that do not depend on the names of colors or the order of
     // slots.
-    uint64_t by_slot[MAX_SLOTS], by_color[MAX_COLORS];
-    std::fill_n(by_slot, slots, uint64_t(0));
+    uint64_t by_slot[MAX_SLOTS] = {}, by_color[MAX_COLORS];
     for (int color = 0; color < colors; ++color) {
         const uint64_t* first = cells + color;
         uint64_t spread = 0;
