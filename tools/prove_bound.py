@@ -4,7 +4,7 @@ The arguments are the slots, the colors, the seconds to spend and, to save time,
 from. A full `optimal` search spends most of its time on the best opening, so it proves little about
 the others until it ends. This script asks an easier question: is any strategy's total below a given
 number? Each "no" is a lower bound, and the number is then raised, until time runs out or the exact
-total is found.
+total is found. With an opening as the last argument, the bounds hold for that opening alone.
 """
 
 import sys
@@ -16,7 +16,7 @@ from mastermind.solver.algorithms import make_chooser
 from mastermind.solver.position import possibilities_of
 
 
-def main(slots: int, colors: int, seconds: int, bound: int = 0) -> None:
+def main(slots: int, colors: int, seconds: int, bound: int = 0, opening: str = "") -> None:
     rules = Rules(slots, colors)
     chooser, start = (
         make_chooser(Optimal(), codec_of(rules), memory=4 * 10**9),
@@ -24,9 +24,11 @@ def main(slots: int, colors: int, seconds: int, bound: int = 0) -> None:
     )
     end, step = time.monotonic() + seconds, rules.size // 128 + 1
     bound = max(bound, rules.size)
+    guesses = (codec_of(rules).encode(opening),) if opening else ()
     while True:
-        question = ((), None, (), bound + step)  # from the start, with no limit on the guesses
-        [(*_, finding, total, _)] = chooser.answer(start, question, end - time.monotonic(), 1)
+        question = ((), None, guesses, bound + step)  # from the start, with no limit on the rows
+        facts = chooser.answer(start, question, end - time.monotonic(), 1)
+        [(finding, total)] = [fact[3:5] for fact in facts if not fact[0]]  # the one without clues
         if finding == "open" or total is None:
             print(f"out of time while testing {bound + step:,}")
             return
@@ -37,4 +39,5 @@ def main(slots: int, colors: int, seconds: int, bound: int = 0) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    slots, colors, seconds, *rest = sys.argv[1:]
+    main(int(slots), int(colors), int(seconds), int(rest[0]) if rest else 0, *rest[1:])

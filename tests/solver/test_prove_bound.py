@@ -19,3 +19,8 @@ def test_the_bounds_rise_to_the_least_total_from_any_start(start, capsys):
 def test_it_says_when_time_runs_out(capsys):
     main(4, 10, 1, 55_600)
     assert capsys.readouterr().out == "out of time while testing 55,679\n"
+
+
+def test_the_bounds_of_one_opening(capsys):
+    main(4, 6, 600, 5680, "aabb")
+    assert capsys.readouterr().out.splitlines()[-1].startswith("exactly 5,702,")
