@@ -153,7 +153,9 @@ def _line_entries(table: Table, rules: Rules) -> Iterator[Entry]:
 
 def _checked(entries: list[Entry], table: Table, rules: Rules) -> list[Entry]:
     """Return the entries of a file, unless a skipped line may be a clue or explain their counts."""
-    if len({bool(re.match(r"#\d\d?\b", entry.text)) for entry in entries}) > 1:
+    is_numbered = re.compile(r"\s*#\d\d?\b").match
+    if len({bool(is_numbered(entry.text)) for entry in entries}) > 1:
+        next(filter(is_numbered, table.lines()), None)  # so that the error names that line
         raise ValueError(
             _("a line like #1 may be a clue or a comment; delete its # or add a space to it")
         )

@@ -262,6 +262,7 @@ def test_the_whole_file_decides(rules, text, clues):
         (CLASSIC, "crane=00020", "--words"),
         (COWS, "5082: 2 bulls (right spot) and 1 cows (other spot)", "line 1: .* as in 0123=0,0"),
         (WORDS, "crane 00120 (so close)⏎guess=00000", "line 1: the remark"),
+        (CLASSIC, "#3 aabb=1,0⏎acdd=0,2⏎", "line 1: a line like #1"),
         (WORDS, "crane 0012⏎guess=00000", "line 1: "),
         (WORDS, "crane ybgb⏎guess=00000", "line 1: "),
         (WORDS, "Ada played crane 00120 today⏎guess=00000", "line 1: "),
