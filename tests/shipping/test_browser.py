@@ -101,8 +101,8 @@ def serving(browser, tmp_path):
 def test_a_game_from_the_menu_is_played_and_recorded(serving, tmp_path):
     with serving() as open_tab:
         tab = open_tab()
-        tab.see("Get help at a real board")
-        tab.type("2cfcb\n")
+        tab.see("Get help with another game")
+        tab.type("5cfcb\n")
         tab.see("10 rows left")
         tab.type("aabb\n")
         tab.see("256 possibilities remain")
@@ -112,15 +112,15 @@ def test_a_game_from_the_menu_is_played_and_recorded(serving, tmp_path):
         tab.see("You broke the code in 2 guesses!")
         tab.page.keyboard.press("Control+q")
         tab.page.get_by_text("Session ended.").wait_for()
-    history = json.loads((tmp_path / "mastermind" / "history.json").read_text())
-    assert [(game["won"], game["guesses"]) for game in history["games"]] == [(True, 2)]
+    game = json.loads((tmp_path / "mastermind" / "history.jsonl").read_text().split()[0])
+    assert (game["won"], game["guesses"]) == (True, 2)
 
 
 @pytest.mark.parametrize(
     ("arguments", "start", "keys", "end"),
     [
-        (["solve"], "My guess: aabb", "40\n", "I broke your code in 1 guess."),
-        (["puzzle", "--seed=1", "--level=easy"], "^P Reveal", "ccfe\n", "You solved it"),
+        (["solve"], "Suggestion: aabb", "\n40\n", "You broke the code in 1 guess!"),
+        (["puzzle", "--seed=1", "--level=easy"], "Enter Submit", "ccfe\n", "You solved it"),
     ],
 )
 def test_commands_that_answer_a_pipe_play_instead(serving, arguments, start, keys, end):

@@ -72,7 +72,8 @@ def test_free_threaded_python(tmp_path):
         "tests/trees/test_treefile.py",
         "tests/simulation/test_random_play.py",
     ]
-    run("-X", "gil=0", "-m", "pytest", "--quiet", *folders, *files, "tests/rules/test_code.py")
+    options = ["--quiet", "--ignore=tests/support/test_cluster_failures.py"]  # which needs Dask
+    run("-X", "gil=0", "-m", "pytest", *options, *folders, *files, "tests/rules/test_code.py")
 
 
 def test_a_processor_without_avx2():
