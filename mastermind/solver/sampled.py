@@ -21,7 +21,9 @@ from .measure import Measure
 from .possibilities import Possibilities, Suspects
 
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
-_SURELY_UNCOUNTED = 1000 * MOST_COUNTED  # a rough size is this far off in under 1 of 1,000 draws
+# `pick` does not try to count if the rough size is above this. In a position that could be counted,
+# that happens in about one draw of a thousand.
+_SURELY_UNCOUNTED = 1000 * MOST_COUNTED
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
 _DRAWN_AT_ONCE = 500  # codes, between two looks at the clock

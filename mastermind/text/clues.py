@@ -155,7 +155,8 @@ def _checked(entries: list[Entry], table: Table, rules: Rules) -> list[Entry]:
     """Return the entries of a file, unless a skipped line may be a clue or explain their counts."""
     is_numbered = re.compile(r"\s*#\d\d?\b").match
     if len({bool(is_numbered(entry.text)) for entry in entries}) > 1:
-        next(filter(is_numbered, table.lines()), None)  # so that the error names that line
+        # An error names the line that the table read last, so read up to the first such line.
+        next(filter(is_numbered, table.lines()), None)
         raise ValueError(
             _("a line like #1 may be a clue or a comment; delete its # or add a space to it")
         )

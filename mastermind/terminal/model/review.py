@@ -54,7 +54,7 @@ def review(
     `rows` defaults to the match's own, and 0 is no limit. `seconds` is the time limit of one grade.
     """
     secret, settings = match.known_secret, replace(match.settings, coach=False)
-    grader, limit = Grader(match.position.rules, seconds), match.rows if rows is None else rows
+    grader, limit = Grader(match.rules, seconds), match.rows if rows is None else rows
     made, verdicts, progress = [], [], Progress(len(match.positions))
     with reporting_only_to(progress.report):
         for row, position in enumerate(match.positions):
