@@ -14,15 +14,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import _core
-from ..rules.codec import Codec
 from ..rules.rules import from_spec
 from ..solver.grader import OPTIMAL, Grader, Verdict
-from ..solver.position import before_any_clue
+from ..solver.likeliest import verdict_by_chance
+from ..solver.position import before_any_clue, position_of
 from ..support.arguments import worker_count
 from ..support.progress import Progress, reporting_only_to
 from ..support.tasks import Job, Pace, task_threads
-from .log_reading import ROW, Array, Log, position_before
-from .row_grading import row_verdict
+from .replay import ROW, Array, Replay, position_before
 
 ADDED = ("bits", "par", "best_guess", "skill", "luck", "exact", "possible")
 
@@ -60,18 +59,23 @@ class _Batch:
         return verdicts
 
     def _verdict(self, grader: Grader, row: int) -> Verdict | None:
+        """Grade one row. In the last two rows of a game, only winning in time counts."""
         left, guess = position_before(grader.rules, self.rows, row), int(self.rows["guess"][row])
-        played, rows_left = None if guess == _core.NO_GUESS else guess, self.needs["last_rows"][row]
-        return row_verdict(grader, left, played, int(rows_left), self.threads)
+        if guess == _core.NO_GUESS:
+            return grader.verdict(left, None, self.threads)
+        if not (rows_left := int(self.needs["last_rows"][row])):
+            return grader.verdict(left, guess, self.threads)
+        usual, code = grader.verdict(left, None, self.threads), grader.codec.decode(guess)
+        position = position_of(left)
+        return usual and verdict_by_chance(usual, position, code, rows_left, grader.seconds)
 
 
 def grade_log(
-    codec: Codec,
-    log: Log,
+    log: Replay,
     limit: int | None,
     seconds: float | None,
     workers: int | None,
-    executor: Executor | None,
+    executor: Executor | None = None,
 ) -> dict[str, Array]:
     """Return the columns that `review` adds, in the order of `log.rows`.
 
@@ -86,14 +90,14 @@ def grade_log(
 
     needs = np.zeros(len(rows), _NEEDS)
     needs["graded"] = np.insert(~log.wasted, ends + 1, True)
-    weights = np.roll(np.insert(log.replayed["weight"], ends + 1, 0), 1)
-    needs["weight"] = np.where(rows["turn"] > 0, weights, codec.board.weight)
+    weights = np.roll(np.insert(log.outcomes["weight"], ends + 1, 0), 1)
+    needs["weight"] = np.where(rows["turn"] > 0, weights, log.codec.board.weight)
     for rows_left in (1, 2) if limit else ():
         needs["last_rows"][logged & (rows["turn"] + rows_left == limit)] = rows_left
-    allowed = np.insert(log.replayed["allowed"], ends + 1, True)
+    allowed = np.insert(log.outcomes["allowed"], ends + 1, True)
     needs["provable"] = needs["graded"] & allowed & (needs["last_rows"] == 0)
 
-    grader = Grader(from_spec(codec.spec), seconds)  # the user's own colors may not pickle
+    grader = Grader(from_spec(log.codec.spec), seconds)  # the user's colors may not pickle
     verdicts = _grade_rows(grader, rows, needs, workers, executor)
     graded = np.flatnonzero(needs["graded"])  # a wasted turn has the position of the next of these
     verdicts = verdicts[graded[graded.searchsorted(np.arange(len(rows)))]]
@@ -102,7 +106,7 @@ def grade_log(
     par, expected, best_guess, exact = (verdicts[name][logged] for name in _VERDICT.names or ())
     skill = np.where(log.wasted, -1, par - expected)
     luck = np.where(log.wasted, 0, par - 1 - next_par - skill)
-    figures = log.replayed["bits"], par, best_guess, skill, luck, exact, log.replayed["possible"]
+    figures = log.outcomes["bits"], par, best_guess, skill, luck, exact, log.outcomes["possible"]
     return dict(zip(ADDED, figures, strict=True))
 
 

@@ -10,26 +10,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from .. import _core
 from ..rules.rules import Rules, codec_of
 from ..solver.contradiction import ContradictionError, contradiction
-from ..solver.position import before_any_clue
-from ..solver.possibilities import Possibilities
 from ..support.escaping import printable
 from ..text.logs import COLUMNS, GAME_KEYS, cell_code, response_reader, usual_names
 from .frames import code_column, response_columns
+from .replay import ROW, Array, Replay, position_before
 
-Array = NDArray[Any]
 Problem = Callable[[int], str | ValueError]  # says what is wrong with a row
-
-# The structs of `_native/deep/review.hpp`.
-ROW = np.dtype([("guess", "u8"), ("response", "u4"), ("turn", "u4")])
-_REPLAYED = np.dtype(
-    [("bits", "f8"), ("remaining", "u4"), ("weight", "u4"), ("allowed", "?"), ("possible", "?")],
-    align=True,
-)
 
 _EMPTY = _core.NO_GUESS  # stands for an empty cell, and is above every code
 _LISTS = (list, np.ndarray)
@@ -47,12 +37,7 @@ class Log:
 
     Attributes:
         order: The place of each row in the frame.
-        rows: The guess, the response and the turn from 0, as the core takes them.
-        is_last: Whether the row is the last of its game.
-        wasted: Whether the row has no guess.
-        won: Whether the response is the win.
-        replayed: The `bits` that the guess tells on average; the number and the weight of the
-            possibilities after it; whether it is `allowed` to an algorithm, and `possible`.
+        replay: The games themselves.
     """
 
     def __init__(self, rules: Rules, frame: pd.DataFrame, limit: int | None = None) -> None:
@@ -66,24 +51,19 @@ class Log:
         self._games = games.to_numpy()
         self._faults: dict[int, tuple[int, ValueError]] = {}  # a row and its error, by game
 
-        self.rows = rows = np.empty(len(frame), ROW)
+        self._rows = rows = np.empty(len(frame), ROW)
         rows["turn"] = games.groupby(games).cumcount()
-        self.is_last = np.roll(rows["turn"] == 0, -1)
-        counts_from_0 = "turn" in frame and 2 * np.sum(turns == 0) > self.is_last.sum()
+        counts_from_0 = "turn" in frame and 2 * np.sum(turns == 0) > np.sum(rows["turn"] == 0)
         self._first_turn = 0 if counts_from_0 else 1
         self._check_names()
         self._check_turns()
         self._read_clues()
-        self.wasted = rows["guess"] == _EMPTY
-        self.won = (rows["response"] == self._codec.indices[self._codec.win]) & ~self.wasted
-
-        self.replayed = np.zeros(len(rows), _REPLAYED)
-        _core.replay_log(self._codec.core_board(), rows.tobytes(), self.replayed)
+        self.replay = Replay(self._codec, rows)
         self._check_play(limit)
         counts = response_columns(self._codec, rows["response"])
         for name in self._codec.scoring.counts:
-            self._check_count(name, counts[name], ~self.wasted)
-        self._check_count("remaining", self.replayed["remaining"], True)
+            self._check_count(name, counts[name], ~self.replay.wasted)
+        self._check_count("remaining", self.replay.outcomes["remaining"], True)
 
     def refuse_bad_games(self) -> None:
         """Raise one error that lists the bad games, if there are any. It has the first's type."""
@@ -92,7 +72,7 @@ class Log:
         lines = [f"game {self._name(row)}, {error}" for row, error in faults[:_MOST_LISTED]]
         if more := len(faults) - len(lines):
             lines.append(f"and {more:,} more")
-        if len(faults) < self.is_last.sum():
+        if len(faults) < self.replay.is_last.sum():
             lines.append("To review the other games, pass skip_bad=True or --skip-bad.")
         error = faults[0][1]
         error.args = ("\n".join(map(printable, lines)),)
@@ -104,30 +84,27 @@ class Log:
         for row, error in sorted(self._faults.values(), key=itemgetter(0)):
             game, *players = (_plain(self._frame[key].iloc[row]) for key in self._keys)
             skipped.append((game, printable(", ".join(map(str, [*players, error])))))
-        sound = ~np.isin(self._games, list(self._faults))
-        self.order, self.rows, self._games = self.order[sound], self.rows[sound], self._games[sound]
-        self.is_last, self.won, self.wasted = (
-            self.is_last[sound],
-            self.won[sound],
-            self.wasted[sound],
-        )
-        self.replayed, self._frame = self.replayed[sound], self._frame[sound]
+        if skipped:
+            sound = ~np.isin(self._games, list(self._faults))
+            self.order, self._games = self.order[sound], self._games[sound]
+            self._frame, self._rows = self._frame[sound], self._rows[sound]
+            self.replay = Replay(self._codec, self._rows)
         return skipped
 
     def to_frame(self) -> pd.DataFrame:
         """Return the games with all the usual columns. Only a game that was won has a secret."""
-        codec, rows = self._codec, self.rows
-        secrets = self._least_of_game(np.where(self.won, rows["guess"], np.uint64(_EMPTY)))
+        codec, rows, replay = self._codec, self._rows, self.replay
+        secrets = self._least_of_game(np.where(replay.won, rows["guess"], np.uint64(_EMPTY)))
         responses = pd.DataFrame(response_columns(codec, rows["response"]))
-        if self.wasted.any():
-            responses = responses.convert_dtypes()[~self.wasted]  # the counts may then be missing
+        if replay.wasted.any():
+            responses = responses.convert_dtypes()[~replay.wasted]  # the counts may then be missing
         columns = {
             "game": self._frame["game"].array,
             "turn": rows["turn"].astype(np.int64) + 1,
             "secret": code_column(codec, secrets),
             "guess": code_column(codec, rows["guess"]),
             **dict(responses.reindex(range(len(rows))).items()),
-            "remaining": self.replayed["remaining"].astype(np.int64),
+            "remaining": replay.outcomes["remaining"].astype(np.int64),
         }
         return pd.DataFrame(columns)
 
@@ -137,7 +114,7 @@ class Log:
         A cell that cannot be read counts as empty, and is a fault in the rows that are `checked`.
         """
         if name not in self._frame:
-            return np.full(len(self.rows), _EMPTY, np.uint64)
+            return np.full(len(self._rows), _EMPTY, np.uint64)
         choices, cells = _distinct(self._frame[name])
         values = np.full(len(cells) + 1, _EMPTY, np.uint64)  # the last is for NaN
         problems = {}
@@ -183,7 +160,7 @@ class Log:
     def _check_turns(self) -> None:
         """Find a turn that is missing or repeated. A log may count from 0 or from 1."""
         if "turn" in self._frame:
-            given, due = self._read("turn", _count), self.rows["turn"] + self._first_turn
+            given, due = self._read("turn", _count), self._rows["turn"] + self._first_turn
             self._blame(given == _EMPTY, lambda row: "the turn is missing")
             self._blame(given < self._first_turn, lambda row: "most games have no turn 0")
             self._blame(
@@ -203,8 +180,8 @@ class Log:
         responses = self._responses_of_secrets(guesses, logged)
         self._blame(played & (responses == _EMPTY), lambda row: "the response is missing")
         played &= responses != _EMPTY
-        self.rows["guess"] = np.where(played, guesses, np.uint64(_EMPTY))
-        self.rows["response"] = np.where(played, responses, 0)
+        self._rows["guess"] = np.where(played, guesses, np.uint64(_EMPTY))
+        self._rows["response"] = np.where(played, responses, 0)
 
     def _responses_of_secrets(self, guesses: Array, logged: Array) -> Array:
         """Return the secret's responses, or else those logged. One row may name a game's secret."""
@@ -232,24 +209,24 @@ class Log:
 
     def _check_play(self, limit: int | None) -> None:
         """Find a row after the end, a forbidden guess, and a response that leaves nothing."""
-        late = np.roll(self.won & ~self.is_last, 1)
+        late = np.roll(self.replay.won & ~self.replay.is_last, 1)
         self._blame(late, lambda row: "the game was won in the turn before")
         if limit is not None:
-            self._blame(self.rows["turn"] >= limit, lambda row: f"the limit on rows is {limit}")
-        doubtful = ~self.replayed["allowed"] | (self.replayed["remaining"] == 0)
+            self._blame(self._rows["turn"] >= limit, lambda row: f"the limit on rows is {limit}")
+        doubtful = ~self.replay.outcomes["allowed"] | (self.replay.outcomes["remaining"] == 0)
         for row in np.flatnonzero(doubtful).tolist():
             if self._games[row] not in self._faults and (error := self._clue_error(row)):
                 self._faults[self._games[row]] = row, error
 
     def _clue_error(self, row: int) -> ValueError | None:
         """Play a row again, to say what is wrong. A player may play more than an algorithm may."""
-        codec, (guess, index, _turn) = self._codec, self.rows[row].tolist()
-        before, response = position_before(self._rules, self.rows, row), codec.responses[index]
+        codec, (guess, index, _turn) = self._codec, self._rows[row].tolist()
+        before, response = position_before(self._rules, self._rows, row), codec.responses[index]
         try:
             before.check_allowed(guess)
         except ValueError as error:
             return ValueError(self._located(row, f"the guess {codec.text(guess)!r}: {error}"))
-        if self.replayed["remaining"][row]:
+        if self.replay.outcomes["remaining"][row]:
             return None
         found = contradiction(before, [(guess, response)])
         reason = codec.objection(response, guess) or "no secret fits it and the turns before"
@@ -278,20 +255,10 @@ class Log:
                 self._faults[self._games[row]] = row, error
 
     def _located(self, row: int, problem: str) -> str:
-        return f"turn {self.rows['turn'][row] + self._first_turn}: {problem}"
+        return f"turn {self._rows['turn'][row] + self._first_turn}: {problem}"
 
     def _name(self, row: int) -> str:
         return " of ".join(str(self._frame[key].iloc[row])[:60] for key in self._keys)
-
-
-def position_before(rules: Rules, rows: Array, row: int) -> Possibilities:
-    """Return the possibilities that the earlier rows of a row's game leave."""
-    earlier, responses = (
-        rows[row - int(rows["turn"][row]) : row].tolist(),
-        codec_of(rules).responses,
-    )
-    clues = [(guess, responses[index]) for guess, index, _turn in earlier if guess != _EMPTY]
-    return before_any_clue(rules).narrow(clues)
 
 
 def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:

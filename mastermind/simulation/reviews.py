@@ -87,7 +87,7 @@ def review(
     """
     import pandas as pd
 
-    from .frames import code_column  # these three load pandas too
+    from .frames import code_column  # these three load NumPy or pandas
     from .log_grading import ADDED, grade_log
     from .log_reading import Log, clue_frame
 
@@ -104,7 +104,7 @@ def review(
         if not skip_bad:
             log.refuse_bad_games()
         skipped = log.skip_bad_games()
-        columns = grade_log(codec, log, limit, seconds, workers, executor)
+        columns = grade_log(log.replay, limit, seconds, workers, executor)
     places = log.order.argsort()
     added = {name: values[places] for name, values in columns.items()}
     added["best_guess"] = code_column(codec, added["best_guess"])

@@ -47,9 +47,9 @@ def review_log(rules: Rules, path: str, flags: dict[str, Any], options: dict[str
         if reviewed.empty:
             raise ValueError("the log has no games" if log.empty else "every game was skipped")
         played = Log(rules, reviewed)
-        if wasted := played.wasted.sum():
+        if wasted := played.replay.wasted.sum():
             warn(f"{path}: wasted turns, which have no valid guess: {wasted:,}")
-        solved = played.won[played.order.argsort()]
+        solved = played.replay.won[played.order.argsort()]
         summary = _summary(reviewed.assign(solved=solved), options["rows"])
     with failures(f"{flags['output']}: "):
         outputs.deliver(

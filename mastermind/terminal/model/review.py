@@ -6,8 +6,6 @@ import math
 from dataclasses import dataclass, replace
 
 from ...rules.code import Code
-from ...simulation.row_grading import row_verdict
-from ...solver.grader import Grader
 from ...solver.position import possibilities_of
 from ...support.progress import Progress, reporting_only_to
 from .advice import Advice, advise
@@ -49,30 +47,27 @@ class Review:
 def review(
     match: Match, rows: int | None = None, seconds: float | None = None, workers: int | None = None
 ) -> Review:
-    """Grade each guess up to any contradiction, as the library's `review` does, but without pandas.
+    """Show the library's grade of each guess, up to any contradiction.
 
     `rows` defaults to the match's own, and 0 is no limit. `seconds` is the time limit of one grade.
     """
+    from ...simulation.log_grading import grade_log  # these two load NumPy
+    from ...simulation.replay import replay_game
+
     secret, settings = match.known_secret, replace(match.settings, coach=False)
-    grader, limit = Grader(match.rules, seconds), match.rows if rows is None else rows
-    made, verdicts, progress = [], [], Progress(len(match.positions))
-    with reporting_only_to(progress.report):
-        for row, position in enumerate(match.positions):
-            progress.done, left, guess = row, possibilities_of(position), None
+    left, limit = possibilities_of(match.position), match.rows if rows is None else rows
+    made, progress = [], Progress(0)
+    with reporting_only_to(progress.report):  # a progress bar measures only the grading
+        for row, position in enumerate(match.positions[: len(match.clues)]):
             progress.report()
-            if row < len(match.clues):
-                advice = advise(position, settings, match.tree, match.seed, limit - row)
-                after = secret and advice.parts.get(match.rules.compare(advice.guess, secret))
-                made.append(ReviewRow(advice, after or None))
-            if position is not match.position:
-                guess = left.codec.encode(match.clues[row][0], may_repeat=True)
-            if not position.solved:
-                verdicts.append(row_verdict(grader, left, guess, limit - row, workers))
-    pars = [verdict.par if verdict else math.nan for verdict in verdicts] + [0]
-    graded = made[: len(match.positions) - 1]
-    for each, verdict, next_par in zip(graded, verdicts, pars[1:], strict=False):
-        if verdict:
-            each.skill, each.best_guess = -verdict.loss, grader.codec.decode(verdict.best_guess)
-            each.luck = verdict.expected - 1 - next_par
-    skill, luck = sum(each.skill for each in graded), sum(each.luck for each in graded)
-    return Review(made, pars[0], skill, luck, all(each and each.exact for each in verdicts))
+            advice = advise(position, settings, match.tree, match.seed, limit - row)
+            after = secret and advice.parts.get(match.rules.compare(advice.guess, secret))
+            made.append(ReviewRow(advice, after or None))
+    if left.codec.is_large or not left.depth:
+        return Review(made)
+    grades = grade_log(replay_game(left.codec, left.clues), limit or None, seconds, workers)
+    skills, lucks = grades["skill"].tolist(), grades["luck"].tolist()
+    for each, skill, luck, best in zip(made, skills, lucks, grades["best_guess"], strict=False):
+        each.skill, each.luck = skill, luck
+        each.best_guess = None if math.isnan(skill) else left.codec.decode(int(best))
+    return Review(made, float(grades["par"][0]), sum(skills), sum(lucks), all(grades["exact"]))

@@ -134,7 +134,7 @@ def test_a_game_and_its_review_import_neither_pandas_nor_textual(process, argume
     assert b"Par is 4.34" in result.stdout
     imported = set(re.findall(r"\| +(\w+)", result.stderr.decode()))
     assert "click" in imported
-    assert not imported & {"numpy", "pandas", "textual"}
+    assert not imported & {"pandas", "textual"}
 
 
 @pytest.mark.parametrize("arguments", [[], ["solve"], ["puzzle"]])
