@@ -171,8 +171,9 @@ bool Board::repeats_a_color(Code code) const {
 
 bool Board::fits(Code code) const {
     if (lists_guesses()) return code < guess_count;
-    Pegs pegs = unpack(code);
-    return pack(pegs) == code && *std::max_element(pegs.begin(), pegs.begin() + slots) < colors;
+    for (int slot = slots; slot--; code >>= bits)
+        if ((code & ((1u << bits) - 1)) >= Code(colors)) return false;
+    return !code;
 }
 
 bool Board::allows(Code code) const { return fits(code) && (guesses_repeat() || !repeats_a_color(code)); }

@@ -149,10 +149,14 @@ public:
         return lists_guesses() ? words_[code][slot] : uint8_t(code >> (slots - 1 - slot) * bits & ((1u << bits) - 1));
     }
     Pegs unpack(Code code) const {
-        if (lists_guesses()) return words_[code];
         Pegs pegs{};
-        for (int slot = slots; slot--; code >>= bits) pegs[slot] = uint8_t(code & ((1u << bits) - 1));
+        unpack(code, pegs);
         return pegs;
+    }
+    void unpack(Code code, Pegs& pegs) const {  // quicker than copying pegs that have only just been written
+        if (lists_guesses()) pegs = words_[code];
+        else
+            for (int slot = slots; slot--; code >>= bits) pegs[slot] = uint8_t(code & ((1u << bits) - 1));
     }
     Code pack(const Pegs& pegs) const {  // NO_CODE if the guesses are a list that lacks these pegs
         if (lists_guesses()) return find_word(pegs);

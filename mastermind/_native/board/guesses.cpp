@@ -1,5 +1,6 @@
 #include "board/guesses.hpp"
 
+#include <bitset>
 #include <algorithm>
 #include <utility>
 
@@ -41,7 +42,7 @@ void GuessWalk::skip_equivalent_pegs() {
     if (!generates_ || !board_.can_swap_absent_pegs()) return;
     const bool swaps_unplayed = board_.can_swap_unplayed_pegs() && !position_.from_list;
     for (int slot = 0; slot < board_.slots; ++slot, meter_.spend(position_.codes.size())) {
-        bool present[256] = {}, played[256] = {};
+        std::bitset<256> present, played;
         for (Code code : position_.codes) present[board_.peg(code, slot)] = true;
         for (const Clue& clue : position_.clues) played[board_.peg(clue.guess, slot)] = true;
         bool has_absent = false, has_unplayed = false;

@@ -32,8 +32,9 @@ struct Walker;
 // A guess in the form that `Kernel::respond` needs: its pegs, and its `kinds` different colors with the count of each.
 // `blacks` and `total` (blacks plus whites) start above zero if earlier slots have been scored already.
 struct PreparedGuess {
-    PreparedGuess(const Pegs& guess, int slot_count) : slots(slot_count), pegs(guess) {
+    PreparedGuess(const Pegs& guess, int slot_count) : slots(slot_count) {
         for (int slot = 0; slot < slots; ++slot) {
+            pegs[slot] = guess[slot];  // one by one, as they were written: a copy of them all would stall
             int kind = 0;
             while (kind < kinds && color[kind] != pegs[slot]) ++kind;
             if (kind == kinds) color[kinds] = pegs[slot], count[kinds++] = 0;

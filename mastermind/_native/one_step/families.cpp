@@ -57,11 +57,12 @@ Families::Families(const Position& position, const std::vector<uint32_t>& weight
     places.resize(position.size);
     const int occurrences_each = board.occurrence(1, 0);
     uint8_t earlier[256] = {};
+    for (Code code : position.codes) varying |= code ^ position.codes[0];
     for (uint32_t index = 0; index < position.size; ++index, meter.spend(20)) {
         const Code code = position.codes[index];
-        varying |= code ^ position.codes[0];
         uint64_t key = 1;
-        for (int slot = 0; slot < slots; ++slot) key *= PRIMES[code >> slot * bits & mask];
+        Code rest = code;
+        for (int slot = slots; slot--; rest >>= bits) key *= PRIMES[rest & mask];
         uint32_t& family = families.family(key, uint32_t(list.size()));
         if (family == list.size() || list[family].size == MAX_SIZE) {
             family = uint32_t(list.size());

@@ -38,8 +38,8 @@ ResponseTable::ResponseTable(const Position& position, Control& control, int wor
       height_(position.size + SmallSet::CHUNK), weights_(position.weights()), whole_(position.weight()),
       parts_(std::min<size_t>(responses_, position.size) + 1), part_responses_(parts_.size()) {
     if (holds_sizes_) return;
-    secrets_.reserve(position.size);
-    for (Code code : position.codes) secrets_.push_back(board_.unpack(code));
+    secrets_.resize(position.size);
+    for (size_t row = 0; row < secrets_.size(); ++row) board_.unpack(position.codes[row], secrets_[row]);
     cells_.resize(2 * height_);
     sizes_.resize(responses_);
 }
@@ -150,17 +150,20 @@ ResponseTable::Parts ResponseTable::parts_of(size_t guess) {
 uint32_t ResponseTable::may_be_within(size_t block, const Measure& measure, Cost limit) const {
     if (!holds_sizes_) return ~0u;
     const uint32_t* row = sizes_of(block * LANES);
-    int32_t largest[LANES] = {};  // signed, which every instruction set can compare
-    Cost costs[LANES] = {};
-    for (Response response = 0; response < responses_; ++response, row += LANES) {
-        if (measure.is_largest_size())
-            for (int lane = 0; lane < LANES; ++lane) largest[lane] = std::max(largest[lane], int32_t(row[lane]));
-        else
-            for (int lane = 0; lane < LANES; ++lane)
-                costs[lane] = measure.join(costs[lane], measure.at_least(row[lane], response));
-    }
     uint32_t lanes = 0;
-    for (int lane = 0; lane < LANES; ++lane) lanes |= uint32_t(largest[lane] + costs[lane] <= limit) << lane;
+    if (measure.is_largest_size()) {
+        const int32_t most = int32_t(std::min<Cost>(limit, INT32_MAX));
+        int32_t room[LANES] = {};  // negative once a part is too large
+        for (size_t response = 0; response < responses_; ++response, row += LANES)
+            for (int lane = 0; lane < LANES; ++lane) room[lane] |= most - int32_t(row[lane]);
+        for (int lane = 0; lane < LANES; ++lane) lanes |= uint32_t(room[lane] >= 0) << lane;
+        return lanes;
+    }
+    Cost costs[LANES] = {};
+    for (Response response = 0; response < responses_; ++response, row += LANES)
+        for (int lane = 0; lane < LANES; ++lane)
+            costs[lane] = measure.join(costs[lane], measure.at_least(row[lane], response));
+    for (int lane = 0; lane < LANES; ++lane) lanes |= uint32_t(costs[lane] <= limit) << lane;
     return lanes;
 }
 
