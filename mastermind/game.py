@@ -276,9 +276,7 @@ class Game:
         if not self._saved_states:
             raise IndexError("cannot go back: no earlier state is left")
         self._return_to(*self._saved_states[-1])
-        self._saved_states = self._saved_states[
-            :-1
-        ]  # a new list, since a snapshot may hold the old one
+        self._saved_states = self._saved_states[:-1]  # a snapshot may hold the old list
 
     @_all_or_nothing
     def new_guess(
@@ -357,7 +355,7 @@ class Game:
                 guess = self._choose(FIRST)
             elif strategy is None:
                 guess = self.random_new_guess()
-            elif isinstance(strategy, Measure) and strategy == MINMAX:
+            elif strategy is MINMAX or (isinstance(strategy, Measure) and strategy == MINMAX):
                 guess = self.minmax_new_guess(progress_bar=progress_bar)
             else:
                 guess = self._choose(strategy, progress_bar)
@@ -367,7 +365,6 @@ class Game:
             self.guess = guess
         return self._guess
 
-    @_all_or_nothing
     def random_new_guess(self, response: Iterable[int] | None = None) -> Code:
         """Set `guess` to a random possibility, drawn by weight if there are any, and return it.
 
@@ -377,11 +374,8 @@ class Game:
         Raises:
             ContradictionError: If no possibility gives that response.
         """
-        if response is not None:
-            self.trim(response)
-        return self._choose(None)
+        return self._choose(None) if response is None else self._trim_for(response, None)
 
-    @_all_or_nothing
     def minmax_new_guess(
         self, response: Iterable[int] | bool | None = None, progress_bar: bool = True
     ) -> Code:
@@ -398,10 +392,7 @@ class Game:
         if isinstance(response, int):
             progress_bar = response
         elif response is not None:
-            self.trim(response)
-        if self._overrides("minmax_get_score") and self.position.remaining > 1:
-            with showing_progress(progress_bar, _SEARCHING):
-                return self._choose_by_score()
+            return self._trim_for(response, MINMAX, progress_bar)
         return self._choose(MINMAX, progress_bar)
 
     def minmax_get_score(self, guess: Iterable[Any]) -> int:
@@ -427,20 +418,29 @@ class Game:
 
     # Choosing a guess.
 
+    @_all_or_nothing
+    def _trim_for(
+        self, response: Iterable[int], strategy: Strategy | None, progress_bar: bool = False
+    ) -> Code:
+        self.trim(response)
+        return self._choose(strategy, progress_bar)
+
     def _choose(self, strategy: Strategy | None, progress_bar: bool = False) -> Code:
         """Set and return the strategy's guess. None is random play."""
         left, is_search = possibilities_of(self.position), searches(strategy)
-        pool = self._pool() if is_search else None
-        seconds = self._deadline and self._deadline - time.monotonic()
         with showing_progress(True, _SEARCHING) if progress_bar and is_search else _NO_BAR:
-            code, self._exact, drawn = left.choose(
+            if strategy is MINMAX and self._overrides("minmax_get_score") and left.size > 1:
+                return self._choose_by_score()
+            pool = self._pool() if is_search else None
+            seconds = self._deadline and self._deadline - time.monotonic()
+            code, exact, drawn = left.choose(
                 strategy, self._random_state, seconds, pool, self._is_simulated
             )
-        if self._random_state is not None:
-            self._random_state = drawn
-        self._guess = left.codec.decode(code)
+        state = None if self._random_state is None else drawn
+        self._guess, self._exact, self._random_state = left.codec.decode(code), exact, state
         return self._guess
 
+    @_all_or_nothing
     def _choose_by_score(self) -> Code:
         """Search by an overridden `minmax_get_score`, and break ties as the core does."""
         position, codec, pool = self.position, codec_of(self.rules), self._pool()

@@ -289,7 +289,10 @@ class Codec:
 
     def read_response(self, response: Any) -> Response:
         """Return `response` as a tuple of the right length, whether or not it can occur."""
-        return self.scoring.read(response, self.slots)
+        try:
+            return self.responses[self.indices[response]]
+        except (KeyError, TypeError):
+            return self.scoring.read(response, self.slots)
 
     def occurring(self) -> list[int]:
         """Return the indices of the responses that can occur on this board."""

@@ -14,7 +14,7 @@ from itertools import chain
 from typing import Any, Literal, Self
 
 from .. import _core
-from ..rules.codec import Codec
+from ..rules.codec import Codec, too_large
 from ..rules.rules import Rules, codec_of
 from ..support import machine
 from ..support.arguments import at_least
@@ -126,11 +126,12 @@ class Imported(str):
         return imported
 
 
-MINMAX, FIRST = Measure("minmax"), First()
+_MEASURES = {name: Measure(name) for name in BUILT_IN}
+MINMAX, FIRST = _MEASURES["minmax"], First()
 
 STRATEGIES: dict[str, Strategy | None] = {
     "random": None,
-    **{name: Measure(name) for name in BUILT_IN},
+    **_MEASURES,
     "first": FIRST,
     "optimal": Optimal(),
     "lookahead": Lookahead(),
@@ -196,8 +197,8 @@ def needs_two_arguments(function: Any) -> bool:
 
 def check_board(strategy: Strategy | None, codec: Codec) -> None:
     """Refuse factors that do not fit the responses, and a strategy that needs every code."""
-    if isinstance(strategy, DeepSearch) or strategy is FIRST:
-        codec.core_board(shown_name(strategy))
+    if codec.is_large and isinstance(strategy, DeepSearch | First):
+        raise too_large(shown_name(strategy))
     if isinstance(strategy, Measure) and strategy.factors:
         given, needed = len(strategy.factors[0]), len(codec.occurring())
         if given != needed:
@@ -223,7 +224,7 @@ def shown_name(strategy: Strategy | None) -> str:
 
 def searches(strategy: Strategy | None) -> bool:
     """Whether the strategy compares guesses, as `random`, `first` and policies do not."""
-    return strategy is not None and strategy != FIRST and not isinstance(strategy, BasePolicy)
+    return strategy is not None and not isinstance(strategy, (First, BasePolicy))
 
 
 def is_deterministic(strategy: Strategy | None) -> bool:
