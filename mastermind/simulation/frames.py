@@ -1,4 +1,4 @@
-"""Records of games as pandas frames. Text is put together in Arrow, with no object for each row."""
+"""Records of games as pandas frames."""
 
 from __future__ import annotations
 
@@ -12,13 +12,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from .. import _core
-from ..rules.codec import Codec, peg_gap
+from ..rules.codec import Codec
 from ..support.machine import check_fits
+from ..text.columns import (
+    TEXT,
+    categorical,
+    code_texts,
+    distinct_codes,
+    response_columns,
+    text_column,
+)
 from ..trees import views
 from .record import Record
 
-_TEXT = pa.large_string()
 _TURN_COLUMNS: dict[str, Any] = {  # with their values in a game that has ended
     "Time": np.timedelta64("NaT", "ns"),
     "Start Possibilities": np.nan,
@@ -52,12 +58,12 @@ def game_frames(
 
     def take_piece() -> pd.DataFrame:
         nonlocal first
-        texts = _code_texts(codec, bytes(secrets[: codec.slots * size]))
+        texts = code_texts(codec, bytes(secrets[: codec.slots * size]))
         counts = np.frombuffer(lengths[: 2 * size], np.uint16).astype(np.int64)
         del secrets[: codec.slots * size], lengths[: 2 * size]
         guesses = counts if rows is None else pd.arrays.IntegerArray(counts, counts > rows)
         index = pd.RangeIndex(first, first := first + len(counts), name="game")
-        return pd.DataFrame({"secret": _column(texts), "guesses": guesses}, index, copy=False)
+        return pd.DataFrame({"secret": text_column(texts), "guesses": guesses}, index, copy=False)
 
     for record in records:
         secrets += record.secrets
@@ -71,7 +77,7 @@ def game_frames(
 def log_frame(codec: Codec, record: Record, first: int, rows: int | None) -> pd.DataFrame:
     """Build the log of the games from number `first` on. A game is cut off after `rows` moves."""
     lengths, turns = _lengths(record), _turns(record)
-    guesses = _categorical(*_distinct_codes(codec, record.guesses))
+    guesses = categorical(*distinct_codes(codec, record.guesses))
     frame = pd.DataFrame(
         {
             "game": np.repeat(np.arange(first, first + len(lengths)), lengths),
@@ -113,9 +119,9 @@ class TurnTable:
     def add(self, record: Record) -> None:
         batch = slice(self._added, self._added + record.games)
         self._added, self._lengths[batch] = batch.stop, _lengths(record)
-        numbers = pa.array(np.arange(batch.start, batch.stop)).cast(_TEXT)
+        numbers = pa.array(np.arange(batch.start, batch.stop)).cast(TEXT)
         self._labels.append(pc.binary_replace_slice(numbers, 0, 0, "Game "))
-        self._secrets.append(_code_texts(self._codec, record.secrets))
+        self._secrets.append(code_texts(self._codec, record.secrets))
         for turn, (games, *values) in enumerate(self._unsolved_by_turn(record)):
             if turn == len(self._turns):
                 blanks = (_TURN_COLUMNS[name] for name in self._names)
@@ -139,15 +145,15 @@ class TurnTable:
 
     def frame(self, algorithm: str) -> pd.DataFrame:
         turns, width, sizes = len(self._turns), len(self._names), list(map(len, self._labels))
-        names = pa.repeat(pa.scalar(algorithm, _TEXT), max(sizes, default=0))  # for every batch
+        names = pa.repeat(pa.scalar(algorithm, TEXT), max(sizes, default=0))  # for every batch
         columns = [
             *chain.from_iterable(self._turns),
-            _column(pa.chunked_array([names[:size] for size in sizes], _TEXT)),
-            _column(pa.chunked_array(self._secrets, _TEXT)),
+            text_column(pa.chunked_array([names[:size] for size in sizes], TEXT)),
+            text_column(pa.chunked_array(self._secrets, TEXT)),
             self._lengths,
         ]
         frame = pd.DataFrame(dict(enumerate(columns)), copy=False)
-        frame.index = pd.Index(_column(pa.chunked_array(self._labels, _TEXT)))
+        frame.index = pd.Index(text_column(pa.chunked_array(self._labels, TEXT)))
         # Rising `codes` tell pandas that the columns are sorted, which avoids a PerformanceWarning.
         frame.columns = pd.MultiIndex(
             levels=[[f"Turn {turn}" for turn in range(turns)] + _GAME_COLUMNS, [*self._names, ""]],
@@ -157,24 +163,6 @@ class TurnTable:
             ],
         )
         return frame
-
-
-def response_columns(codec: Codec, responses: NDArray[Any]) -> dict[str, Any]:
-    """Return a log's columns for the indices of some responses."""
-    places, distinct = pd.factorize(responses, sort=True)
-    texts = pa.array(map(codec.response_text, distinct.tolist()), _TEXT)
-    columns: dict[str, Any] = {"response": _categorical(texts, places)}
-    for field, name in enumerate(codec.scoring.counts):
-        counts = [codec.responses[index][field] for index in distinct.tolist()]
-        columns[name] = np.array(counts, np.int64).take(places)
-    return columns
-
-
-def code_column(codec: Codec, codes: NDArray[np.uint64]) -> Any:
-    """Return a column of text for the core's codes, in which `NO_GUESS` is a missing value."""
-    is_known = codes != _core.NO_GUESS
-    texts = _code_texts(codec, _core.pegs_of(codec.core_board(), codes[is_known].tobytes()))
-    return _column(texts.take(pa.array(np.cumsum(is_known) - 1, mask=~is_known)))
 
 
 def _lengths(record: Record) -> NDArray[np.int64]:
@@ -187,31 +175,3 @@ def _turns(record: Record) -> NDArray[np.int64]:
     turns = np.arange(1, lengths.sum() + 1)
     turns -= np.repeat(np.cumsum(lengths) - lengths, lengths)
     return turns
-
-
-def _distinct_codes(codec: Codec, codes: bytes) -> tuple[Any, NDArray[Any]]:
-    """Return the texts of a record's distinct codes in order, and each code's place among them."""
-    slots, colors = codec.slots, codec.colors
-    rows = pa.Array.from_buffers(pa.binary(slots), len(codes) // slots, [None, pa.py_buffer(codes)])
-    encoded = rows.dictionary_encode()
-    distinct = np.frombuffer(encoded.dictionary.buffers()[1], np.uint8)
-    pegs = distinct[: slots * len(encoded.dictionary)].reshape(-1, slots)
-    order = np.lexsort(pegs.T[::-1])
-    names = pa.array([peg_gap(colors), *map(str, colors)], _TEXT)
-    texts = pc.binary_join_element_wise(*map(names[1:].take, pegs[order].T), names[0])
-    return texts, np.argsort(order).astype(np.int32).take(encoded.indices)
-
-
-def _code_texts(codec: Codec, codes: bytes) -> Any:
-    texts, places = _distinct_codes(codec, codes)
-    return texts.take(places)
-
-
-def _column(texts: Any) -> Any:
-    """Convert Arrow's texts to the type that pandas uses for text, which depends on its version."""
-    return pd.Series(texts, dtype=str).array
-
-
-def _categorical(texts: Any, places: NDArray[Any]) -> Any:
-    merged, distinct = _column(texts).factorize()  # colors such as 1 and "1" are written alike
-    return pd.Categorical.from_codes(merged, pd.Index(distinct)).take(places)

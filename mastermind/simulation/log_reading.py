@@ -15,8 +15,8 @@ from .. import _core
 from ..rules.rules import Rules, codec_of
 from ..solver.contradiction import ContradictionError, contradiction
 from ..support.escaping import printable
+from ..text.columns import code_column, response_columns
 from ..text.logs import COLUMNS, GAME_KEYS, cell_code, response_reader, usual_names
-from .frames import code_column, response_columns
 from .replay import ROW, Array, Replay, position_before
 
 Problem = Callable[[int], str | ValueError]  # says what is wrong with a row

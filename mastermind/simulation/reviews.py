@@ -87,7 +87,7 @@ def review(
     """
     import pandas as pd
 
-    from .frames import code_column  # these three load NumPy or pandas
+    from ..text.columns import code_column  # these three load NumPy or pandas
     from .log_grading import ADDED, grade_log
     from .log_reading import Log, clue_frame
 

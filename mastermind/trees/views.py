@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from html import escape
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from .. import _core
@@ -100,17 +100,22 @@ def node_frame(codec: Codec, nodes: _core.Nodes) -> pd.DataFrame:
     import numpy as np
     import pandas as pd
 
+    from ..text.columns import code_column, response_columns, text_column
+
     table = np.fromiter(_rows(nodes), "i8, i8, u8, i8, ?, i8", len(nodes))
     played, responses, guesses, sizes, wins, _ = (table[f"f{field}"] for field in range(6))
-    parents, path = np.empty_like(played), [0]
-    for index, depth in enumerate(played.tolist()):
-        parents[index], path[depth + 1 :] = path[depth], [index]
+    parents = np.zeros_like(played)
+    levels = np.split(played.argsort(kind="stable"), np.bincount(played).cumsum()[:-1])
+    for above, level in pairwise(levels):  # a parent is the last node before its child, a level up
+        parents[level] = above[above.searchsorted(level) - 1]
+    said = text_column(response_columns(codec, responses)["response"])
+    said[0] = ""
     columns = {
         "parent": pd.arrays.IntegerArray(parents, played == 0),
         "depth": played + 1,
-        "response": ["", *map(cache(codec.response_text), responses[1:].tolist())],
+        "response": said,
         "remaining": sizes,
-        "guess": list(map(codec.text, guesses.tolist())),
+        "guess": code_column(codec, guesses),
         "possible": wins,
     }
     return pd.DataFrame(columns).rename_axis("node")
