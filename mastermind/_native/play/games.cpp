@@ -45,7 +45,8 @@ struct Log {
     Record counts = empty_record(), details = {};
 
     void count_turn(int played, uint64_t others) {
-        if (played > MAX_DEPTH) throw std::invalid_argument("a game took more than 2,000 guesses, which is the limit");
+        if (played > MAX_DEPTH)
+            throw std::invalid_argument("a game took more than the limit of " + std::to_string(MAX_DEPTH) + " guesses");
         counts.others[played] += others;
     }
 
