@@ -1,4 +1,4 @@
-"""The lower bounds of tools/prove_bound.py."""
+"""The lower bounds of tools/prove_bound.py, and the times of tools/estimate_time.py."""
 
 import runpy
 from pathlib import Path
@@ -24,3 +24,11 @@ def test_it_says_when_time_runs_out(capsys):
 def test_the_bounds_of_one_opening(capsys):
     main(4, 6, 600, 5680, "aabb")
     assert capsys.readouterr().out.splitlines()[-1].startswith("exactly 5,702,")
+
+
+def test_the_estimate_of_an_openings_time_covers_each_large_part(capsys):
+    estimate = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "estimate_time.py"))["main"]
+    estimate(4, 6, "aabb")
+    *parts, last = capsys.readouterr().out.splitlines()
+    assert [int(part.split()[2]) for part in parts] == [256, 256, 96, 256, 208, 114]
+    assert last.startswith("altogether about ")
