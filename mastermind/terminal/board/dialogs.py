@@ -135,4 +135,6 @@ class Menu(Choice):
 
     def main_keys(self) -> dict[str, str]:
         keys = {"enter": "", "question_mark": _("Help"), "ctrl+s": _("Settings")}
-        return keys | {"f2": _("Statistics"), "ctrl+q": _("Quit")} | super().main_keys()
+        keys |= {"f2": _("Statistics"), "ctrl+q": _("Quit")} | super().main_keys()
+        is_over_a_game = len(self.app.screen_stack) > 2  # The first is Textual's blank screen.
+        return keys if is_over_a_game else keys | {"escape": ""}

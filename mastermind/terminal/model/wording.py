@@ -32,7 +32,7 @@ def modes() -> dict[Mode, tuple[str, str]]:
     return {
         Mode.BREAK: (
             _("Break the computer's code"),
-            _("The classic game. Each response shows how close your guess is."),
+            _("The usual game. Each response shows how close your guess is."),
         ),
         Mode.DAILY: (_("Break today's code"), _("Everyone gets the same code today.")),
         Mode.ADVERSARY: (
@@ -62,7 +62,7 @@ def match_name(match: Match) -> str:
 
 def strategy_name(match: Match) -> str:
     """Name the source of the computer's guesses."""
-    return _("Tree") if match.tree else match.settings.algorithm
+    return _("the stored tree") if match.tree else match.settings.algorithm
 
 
 def preset_name(rules: Rules) -> str | None:
