@@ -1,6 +1,5 @@
 """The text of a user's file, whatever its encoding."""
 
-import re
 from collections.abc import Callable
 
 from ..support.i18n import _
@@ -10,12 +9,11 @@ Report = Callable[[str], object]  # shows a note to the user; the default, `id`,
 
 def decode(data: bytes, encoding: str | None = None, report: Report = id) -> str:
     """Return the text of a file, and report a detected encoding that is not Unicode."""
-    if encoding is None and re.fullmatch(rb"[\t\n\r -~]*", data):
-        encoding = "ascii"  # chardet would take longer than the rest of a command
     if encoding is None:
         import chardet
 
-        detected = chardet.detect(data, max_bytes=len(data) or 1)
+        # Codes with signs, such as "+abA-" and "~{ab~}", can pass for UTF-7 and HZ.
+        detected = chardet.detect(data, max_bytes=len(data) or 1, exclude_encodings=["utf-7", "hz"])
         encoding = detected["encoding"]
         if encoding is None:
             message = _(

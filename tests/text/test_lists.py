@@ -1,5 +1,4 @@
 import json
-import sys
 import unicodedata
 
 import pytest
@@ -278,6 +277,8 @@ def test_a_json_item_has_no_comments():
     assert codes == [["#", "a"], ["a", "a"]]
 
 
-def test_plain_ascii_is_read_without_a_detector(monkeypatch):
-    monkeypatch.setitem(sys.modules, "chardet", None)
-    assert decode(b"crane\t2\r\nmoist\t1\n") == "crane\t2\r\nmoist\t1\n"
+@pytest.mark.parametrize("text", ["", "crane\t2\r\nmoist\t1\n", "+abA-a", "OTTO\nANNA", "~{ab~}"])
+def test_ascii_is_not_taken_for_another_format(text):
+    notes = []
+    assert decode(text.encode(), None, notes.append) == text
+    assert not notes
