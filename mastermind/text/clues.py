@@ -34,6 +34,7 @@ class Entry(NamedTuple):
     place: str  # such as "line 3"
     text: str
     meanings: list[Meaning]
+    number: int  # of its line in a file, or else 0
 
 
 def parse_clue(text: str, rules: Rules) -> Clue:
@@ -116,11 +117,11 @@ def file_entries(text: str, rules: Rules, report: Report = id) -> list[Entry]:
         return _checked(list(entries), table, rules)
 
 
-def _entry(place: str, text: str, rules: Rules) -> Entry:
+def _entry(place: str, text: str, rules: Rules, number: int = 0) -> Entry:
     line = Line(text, rules)
     if not (meanings := line.meanings()):
         raise line.fault() or line.error()
-    return Entry(place, text, meanings)
+    return Entry(place, text, meanings, number)
 
 
 def _decide(entry: Entry, styles: Styles, rules: Rules) -> Clue:
@@ -141,29 +142,27 @@ def _line_entries(table: Table, rules: Rules) -> Iterator[Entry]:
     """Read a file whose header, if it has one, names the columns in the order of a line."""
     is_above = True
     for text in table.lines():
-        is_title = is_above and not (table.is_comment(text) or _is_like_clue(text, rules))
-        if is_title or table.number <= table.start or table.is_comment(text):
+        is_skipped = table.is_comment(text) or table.number <= table.start
+        if is_skipped or (is_above and not _is_like_clue(text, rules)):
             table.skip(text)
         elif re.match(r"(?i)(?:a,b|1,2)\b.*,black,white$", text):  # a clue, or a header of pegs
             raise _header_error(text)
         else:
             is_above = False
-            yield _entry(str(table), text, rules)
+            yield _entry(str(table), text, rules, table.number)
 
 
 def _checked(entries: list[Entry], table: Table, rules: Rules) -> list[Entry]:
     """Return the entries of a file, unless a skipped line may be a clue or explain their counts."""
-    is_numbered = re.compile(r"\s*#\d\d?\b").match
-    if len({bool(is_numbered(entry.text)) for entry in entries}) > 1:
-        # An error names the line that the table read last, so read up to the first such line.
-        next(filter(is_numbered, table.lines()), None)
+    numbered = [entry.number for entry in entries if re.match(r"\s*#\d\d?\b", entry.text)]
+    if 0 < len(numbered) < len(entries):
+        table.number = numbered[0]
         raise ValueError(
             _("a line like #1 may be a clue or a comment; delete its # or add a space to it")
         )
     bare = next((entry.text for entry in entries if entry.meanings[0].is_bare), "")
     table.skipped.pop(table.start, None)
-    for number, text in table.skipped.items():
-        table.number = number
+    for table.number, text in table.skipped.items():
         if bare and re.search(WHITES_FIRST, text[:LONGEST_TEXT]):
             message = _(
                 "{text} may mean that the whites come first; "
@@ -210,4 +209,4 @@ def _row_entries(table: Table, pegs: Iterable[str], rules: Rules) -> Iterator[En
             raise ValueError(_("a cell is empty"))
         guess = " ".join(row[name] for name in ("guess", *pegs) if name in row)
         response = " ".join(f"{row[name]} {name}" for name in counts)
-        yield _entry(str(table), f"{guess}={response or row['response']}", rules)
+        yield _entry(str(table), f"{guess}={response or row['response']}", rules, table.number)

@@ -263,6 +263,8 @@ def test_the_whole_file_decides(rules, text, clues):
         (COWS, "5082: 2 bulls (right spot) and 1 cows (other spot)", "line 1: .* as in 0123=0,0"),
         (WORDS, "crane 00120 (so close)⏎guess=00000", "line 1: the remark"),
         (CLASSIC, "#3 aabb=1,0⏎acdd=0,2⏎", "line 1: a line like #1"),
+        (CLASSIC, "#1=first game⏎acdd=0,2⏎#3 aabb=1,0⏎abcd=0,2", "line 3: a line like #1"),
+        (CLASSIC, "b,w,guess⏎0,2,acdd⏎1,0,#3 aabb⏎0,2,abcd", "line 3: a line like #1"),
         (WORDS, "crane 0012⏎guess=00000", "line 1: "),
         (WORDS, "crane ybgb⏎guess=00000", "line 1: "),
         (WORDS, "Ada played crane 00120 today⏎guess=00000", "line 1: "),
