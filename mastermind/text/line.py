@@ -6,7 +6,8 @@
     remark = text in brackets, or after "#", "//" or " - "
 
 A response comes first only if it is not bare numbers. The signs of a gap can also occur inside a
-guess or a response, so every split is tried. The splits with the shortest label win.
+guess or a response, so every split is tried. The splits with the shortest label win, and of these
+one at "=" wins. So "ab b=1" has the pegs ab and b, although it could be a and b with one black.
 """
 
 import re
@@ -141,7 +142,9 @@ class Line:
         guess_first, response_first = [], []
         for before, rest in self._splits(text):
             if guess := self._guess(before):
-                guess_first.append(Meaning(guess, *self._response(rest)))
+                guess_first.append(meaning := Meaning(guess, *self._response(rest)))
+                if meaning.readings and text.removeprefix(before).lstrip()[0] == "=":
+                    return [meaning]
             elif re.match(_LEADING_RESPONSE, before) and (guess := self._guess(rest)):
                 named = (each for each in readings(before, self._rules) if each.notation)
                 response_first.append(Meaning(guess, tuple(named)))

@@ -114,7 +114,9 @@ ROW = "#|no|nr|n|id|index|rank|row|turn|round|move|step|try|attempt|clue|hint|ri
 LABEL = rf"(?!#)(?:{GUESS}|{ROW})|my|i|is|was|guessed|played|tried|\d+(?:st|nd|rd|th)"
 
 # Words that lead from a guess to its response, as in "aabb gets 1 black".
-LEAD_IN = f"{RESPONSE}|and|i|gets?|got|gives?|gave|scored|has|had|is|was|hint|clue|answer|pegs"
+LEAD_IN = (
+    f"{RESPONSE}|and|(?:i )?(?:gets?|got|gives?|gave|scored?|has|had|is|was)|hint|clue|answer|pegs"
+)
 
 # A count of possibilities in a remark, as the line console writes it after a row.
 REMAINING = r"\d[\d ,]* (?:possib|left|remain|codes|možnost|mogelijk|حالت)\w*"

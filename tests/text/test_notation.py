@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -179,6 +181,34 @@ def test_a_row_must_fit_a_header_that_reorders_it(row):
 
 def test_a_file_without_rows_is_a_new_game():
     assert parse_clues(b"", CLASSIC) == parse_clues(b"guess,blacks,whites\n", CLASSIC) == []
+
+
+@pytest.mark.parametrize("scoring", ["pegs", "blacks", "slots"])
+def test_a_last_peg_that_is_also_a_word_of_responses_reads_back(scoring):
+    """Here "an" is a color, and also the code of the colors a and n."""
+    rules = Rules(2, 255, scoring=scoring)
+    for last, response in product(rules.colors, rules.responses):
+        clue = ["an", last], response
+        assert parse_clues(format_clue(clue, rules), rules) == [clue]
+
+
+@pytest.mark.parametrize(
+    ("text", "clue"),
+    [
+        *((text, "an i=0,0") for text in ("an i=0,0", "an i 0 0", "an i: none", "an,i,0,0")),
+        *((text, "an is=1,0") for text in ("1. an is = 1b", "p1,p2,b,w\nan,is,1,0")),
+        *((text, "a n=1,0") for text in ("an=1,0", "an got 1,0", "an b=1 w=0")),
+    ],
+)
+def test_a_word_may_be_one_color_or_two(text, clue):
+    rules = Rules(2, 255)
+    assert [format_clue(each, rules) for each in parse_clues(text, rules)] == [clue]
+
+
+@pytest.mark.parametrize("text", ["an is 1,0", "an I got 1,0", "an w w"])
+def test_without_an_equals_sign_the_end_of_such_a_guess_may_be_unclear(text):
+    with pytest.raises(ValueError, match=r"could mean a n=.* or an "):
+        parse_clue(text, Rules(2, 255))
 
 
 @quick
