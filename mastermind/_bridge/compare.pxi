@@ -130,12 +130,16 @@ cdef object compare(PyObject* code, PyObject** arguments, Py_ssize_t count, PyOb
         raise TypeError("compare() takes one argument, the other code")
     cdef PyObject* other = arguments[0]
     with cython.critical_section(<object>code, <object>other):
-        if is_list(code) and is_list(other):
+        if is_list(other):
             slots = Py_SIZE(code)
             if slots <= SHORT and slots == Py_SIZE(other):
                 if read_plain(code, slots, mine) and read_plain(other, slots, theirs):
                     return compare_plain(mine, theirs, slots)
-    return compare_any(tuple(<object>code), tuple(<object>other))
+    # Cast to a list, a code is copied in one step. `tuple` would iterate over a subclass, and
+    # without a GIL another thread could replace the pegs meanwhile.
+    return compare_any(
+        tuple(<list>code), tuple(<list>other) if is_list(other) else tuple(<object>other)
+    )
 
 
 mm_define_method(
