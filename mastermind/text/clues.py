@@ -22,8 +22,7 @@ from .table import Table
 from .writing import format_clue
 
 # The columns that hold a count. Each is a term of some notation, which gives the count its meaning.
-_COUNTS = {"blacks": notations.BLACK_NAME, "whites": notations.WHITE_NAME}
-_COUNTS |= {name: name for name in ("total", "correct", *"abcrsw")}
+_COUNTS = notations.COUNTS | {name: name for name in ("total", "correct", *"abcrsw")}
 # No header, a title of one word, or columns in the order of a line without a header.
 _PLAIN_HEADER = r"(?i)\S*|guess (?:response|result|blacks? whites?)"
 
@@ -113,8 +112,9 @@ def file_entries(text: str, rules: Rules, report: Report = id) -> list[Entry]:
     table = Table(text, columns, is_row, color_names(rules).signs, report)
     with located(table):
         is_plain = re.fullmatch(_PLAIN_HEADER, " ".join(table.header))
-        entries = _line_entries(table, rules) if is_plain else _row_entries(table, pegs, rules)
-        return _checked(list(entries), table, rules)
+        lines = _clue_lines(table, rules) if is_plain else _rows_as_lines(table, pegs, rules)
+        entries = [_entry(str(table), line, rules, table.number) for line in lines]
+        return _checked(entries, table, rules)
 
 
 def _entry(place: str, text: str, rules: Rules, number: int = 0) -> Entry:
@@ -138,7 +138,7 @@ def _decide(entry: Entry, styles: Styles, rules: Rules) -> Clue:
     return guess, response
 
 
-def _line_entries(table: Table, rules: Rules) -> Iterator[Entry]:
+def _clue_lines(table: Table, rules: Rules) -> Iterator[str]:
     """Read a file whose header, if it has one, names the columns in the order of a line."""
     is_above = True
     for text in table.lines():
@@ -149,7 +149,7 @@ def _line_entries(table: Table, rules: Rules) -> Iterator[Entry]:
             raise _header_error(text)
         else:
             is_above = False
-            yield _entry(str(table), text, rules, table.number)
+            yield text
 
 
 def _checked(entries: list[Entry], table: Table, rules: Rules) -> list[Entry]:
@@ -192,7 +192,7 @@ def _header_error(text: str) -> ValueError:
     return refusal(message, text)
 
 
-def _row_entries(table: Table, pegs: Iterable[str], rules: Rules) -> Iterator[Entry]:
+def _rows_as_lines(table: Table, pegs: Iterable[str], rules: Rules) -> Iterator[str]:
     """Read a file with a header, by writing each row as a line such as `aabb=1 blacks 0 whites`."""
     columns, games = table.columns(), {""}
     counts = [name for name in _COUNTS if name in columns]
@@ -209,4 +209,4 @@ def _row_entries(table: Table, pegs: Iterable[str], rules: Rules) -> Iterator[En
             raise ValueError(_("a cell is empty"))
         guess = " ".join(row[name] for name in ("guess", *pegs) if name in row)
         response = " ".join(f"{row[name]} {name}" for name in counts)
-        yield _entry(str(table), f"{guess}={response or row['response']}", rules, table.number)
+        yield f"{guess}={response or row['response']}"

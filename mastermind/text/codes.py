@@ -147,10 +147,13 @@ class ColorNames:
         is_name = slots == 1 or self._fold(word) in self._folded
         return words if is_name and not spelled else letters
 
-    def is_code(self, text: str) -> bool:
-        """Whether `text` has a color for each slot, whatever else the rules ask of a code."""
+    def is_code(self, text: str, typos: int = 0) -> bool:
+        """Whether `text` has a color for each slot, whatever else the rules ask of a code.
+
+        Up to `typos` pegs may be wrong or missing.
+        """
         pegs = self.split(text)
-        return len(pegs) == self.slots and all(map(self.matches, pegs))
+        return len(pegs) <= self.slots <= len([*filter(self.matches, pegs)]) + typos
 
     def _fold(self, word: str) -> str:
         return fold(lowered(word, self._turkish))

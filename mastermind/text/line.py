@@ -32,20 +32,25 @@ _LABEL_PART = (
     r"|\b(?![\s,;]+\d\W+\d(?!.*\d{3}))))[\s,;|\"]*"
 )
 _LONGEST_PART = 300  # characters of a guess or a response
-_GAP = (
+_GAP = re.compile(
     r"[\s,;|]*(?:-{1,4}>|={1,4}>|[=:→⇒⟶➜➡])\s*|\s*/|(?=[(\[]|[^\w\x00-\x7f])"
     r"|\.?[\s,;|]++(?!-\s+(?:[^-+.\s]|\S\S))"  # a dash may also be a key peg in "aabb - - +"
 )
-_DASH = r"\s+-\s+|-\s*(?=[^\s+-])"
+_DASH = re.compile(r"\s+-\s+|-\s*(?=[^\s+-])")
 # A response that may come first: "1 black", "●○" or "1b2w". A lone word may be a label instead.
 _LEADING_RESPONSE = r"[^/].*\W|[^\w/]{2}|\d+[^\W\d]"
 _REMARK = r"[\s,;|\"]*(?:[(\[]|#|//)|\s+-\s+(?=[^\W\d])"
-_NOT_PROSE = rf"=|{notations.SIGNS}|\b(?:[012bgy]{{4,}}\b|\d ?(?:bla|whi))|[,;\t]\d$"
 _TITLE = r"(?i).*\b(?:game|puzzle|day|level|case|test) \w\w?"  # not a guess with its response
 _MARKED_WORD = rf"[^\W\d]{{3,}}\W+(?:[012]|{notations.SIGNS}){{3,}}"
 _BLACK, _WHITE = rf"\b(?:{notations.BLACK_NAME})\b", rf"\b(?:{notations.WHITE_NAME}|w)\b"
 _COUNTED = rf"\d ?(?:{notations.BLACK_NAME}|{notations.WHITE_NAME}|[bw])\b"
 _KEY_PEGS = rf"{_BLACK}|{_WHITE}|{notations.SIGNS}|\+|\b(?:\d\d?(?:[a-z]\d?)*|one|two|[bw]+)\b"
+_RESPONSE_START = rf"(?i)(?:(?:{notations.LEAD_IN})\W+)*(?:{_KEY_PEGS}|none|-)"
+# Pieces of a clue that no title has.
+_NOT_PROSE = (
+    rf"=|{notations.SIGNS}|(?i:{_COUNTED})\s|\b(?:[012bgy]{{4,}}\b|\d ?(?:bla|whi)|\d,\d\s)"
+    r"|[,;\t]\d$|\w-\+|, - "
+)
 # A title or a comment that names the whites or the total before the blacks, other than in a count.
 WHITES_FIRST = (
     rf"(?i)^(?:(?!{_BLACK}).)*(?<!\d )(?:{_WHITE}|total|(?:right|correct).(?:colou?r|number|digit))"
@@ -101,7 +106,9 @@ class Line:
             message = _("{text} is a word with its marks; give the list of words with --words")
             return refusal(message, self._typed)
         for before, rest in splits:
-            if self._response(rest)[0] and not re.fullmatch(_TITLE, self._typed):
+            # If all but one of the pegs are there, the response may be faulty too.
+            is_near = self._names.is_code(before, typos=1) and re.match(_RESPONSE_START, rest)
+            if (is_near or self._response(rest)[0]) and not re.fullmatch(_TITLE, self._typed):
                 try:
                     parse_played(before, rules)
                 except ValueError as error:
@@ -127,23 +134,24 @@ class Line:
 
     def _splits(self, text: str) -> Iterator[tuple[str, str]]:
         """Yield the text before and after each gap."""
-        for end in range(1, min(len(text), _LONGEST_PART + len(self._names.signs))):
-            if text[end - 1] not in " \t,;|-/" or text[end - 1] in self._names.names:
-                for gap in filter(
-                    None, (re.compile(each).match(text, end) for each in (_GAP, _DASH))
-                ):
-                    rest = text[gap.end() :].strip(EDGE)
-                    # In a table, "aabb,,0" has lost one of its two counts.
-                    is_half = rest == "0" and re.search("[,;|\t].*[,;|\t]", text[end:])
-                    if rest and not (is_half and codec_of(self._rules).scoring.gives_whites):
+        for end, last in enumerate(text[: _LONGEST_PART + len(self._names.signs)], 1):
+            if last not in " \t,;|-/" or last in self._names.names:
+                for pattern in _GAP, _DASH:
+                    if (gap := pattern.match(text, end)) and (
+                        rest := text[gap.end() :].strip(EDGE)
+                    ):
                         yield text[:end], rest
 
     def _meanings_of(self, text: str) -> list[Meaning]:
         guess_first, response_first = [], []
         for before, rest in self._splits(text):
+            after = text.removeprefix(before)
+            is_half = rest == "0" and re.search("[,;|\t].*[,;|\t]", after)
+            if is_half and codec_of(self._rules).scoring.gives_whites:
+                continue  # in a table, "aabb,,0" has lost one of its two counts
             if guess := self._guess(before):
                 guess_first.append(meaning := Meaning(guess, *self._response(rest)))
-                if meaning.readings and text.removeprefix(before).lstrip()[0] == "=":
+                if meaning.readings and after.lstrip()[0] == "=":
                     return [meaning]
             elif re.match(_LEADING_RESPONSE, before) and (guess := self._guess(rest)):
                 named = (each for each in readings(before, self._rules) if each.notation)

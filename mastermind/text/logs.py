@@ -24,7 +24,6 @@ COLUMNS = ("guess", *GAME_KEYS, "turn", "secret", "response", "blacks", "whites"
 _OWN_NAMES = {name: name for name in COLUMNS}
 _NEEDED = {"guess": notations.GUESS, "game": "game(?: id| no| number)?"}
 _RESPONSE = {"response": notations.RESPONSE}
-_COUNTS = {"blacks": notations.BLACK_NAME, "whites": notations.WHITE_NAME}
 
 
 def read_log(text: str, report: Report) -> tuple[list[str], list[tuple[str, ...]]]:
@@ -35,7 +34,7 @@ def read_log(text: str, report: Report) -> tuple[list[str], list[tuple[str, ...]
             report(message)
 
     # As a sign, "#" starts a comment only at the start of a line. A cell of the user's may hold it.
-    columns = _OWN_NAMES | _NEEDED | _RESPONSE | _COUNTS
+    columns = _OWN_NAMES | _NEEDED | _RESPONSE | notations.COUNTS
     table = Table(text, columns, lambda line: False, "#", note, may_nest=True)
     if not table.header and (table.is_json or text.lstrip().startswith(("{", "[{"))):
         problem = "is no log" if table.is_json else "is damaged or cut off"
@@ -57,7 +56,7 @@ def usual_names(header: Sequence[Any]) -> list[Any]:
         texts = ["" if text == "exact" else text for text in texts]
     found = named_columns(texts, _OWN_NAMES | _NEEDED)
     if not ({"response", "secret"} & set(found) or {"blacks", "whites"} <= set(found)):
-        counts = named_columns(texts, _COUNTS)
+        counts = named_columns(texts, notations.COUNTS)
         found |= counts if len(counts) == 2 else named_columns(texts, _RESPONSE) or counts
     usual = {at: name for name, at in found.items()}
     return [usual.get(at, name) for at, name in enumerate(header)]

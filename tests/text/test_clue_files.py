@@ -11,7 +11,7 @@ from strategies import any_rules
 
 from mastermind import Position, Rules, parse_clues, parse_response
 from mastermind.rules.rules import PRESETS
-from mastermind.text.clues import file_entries, parse_clue
+from mastermind.text.clues import file_entries, parse_clue, typed_entries
 from mastermind.text.writing import format_clue, format_code
 
 CLASSIC = Rules()
@@ -156,6 +156,8 @@ def test_labels_remarks_and_notations(line):
         (CLASSIC, "guess,wrong place,right place⏎aabb,2,1", "aabb=1,2"),
         (CLASSIC, "code,guess,b,w⏎aabb,acdd,1,0", "acdd=1,0"),
         (CLASSIC, "game,guess,blacks,whites⏎7,aabb,1,0⏎,acdd,0,2", "aabb=1,0 acdd=0,2"),
+        (CLASSIC, "Bad luck⏎Made on 3 May⏎Mastermind with 10 colors⏎aabb=1,0", "aabb=1,0"),
+        (CLASSIC, "Second game⏎my first try was aabb 1 0", "aabb=1,0"),
         (CLASSIC, "My game⏎Bulls and Cows⏎Guesses:⏎aabb,1,0", "aabb=1,0"),
         (CLASSIC, '[["aabb", [1, 0]], ["acdd", "2w"]]', "aabb=1,0 acdd=0,2"),
         (
@@ -254,6 +256,17 @@ def test_the_whole_file_decides(rules, text, clues):
                 *("aabb 1 black (and two others)", "aabb 1 0 (oops 2b)", "aabb 1b # and 2 whites"),
             )
         ),
+        *(
+            (rules, f"{first}⏎{good}", "line 1: ")
+            for rules, good in [(CLASSIC, "acdd=0,2"), (SLOTS, "acdd=0120")]
+            for first in (
+                *("z a a a 1,0 nice", "zaaa bw nice", "aab none nice", "aabz got 1 2 today"),
+                *("aabbc 1,0 nice", "wxyz 1A1B nice", "1b2w aabz", "my first try was aabz 1 2"),
+                *("aabz-+-", "aabz 0,,", "a,a,b, - bw", "Guess 2: aazb 1 rde"),
+            )
+        ),
+        (CLASSIC, "z a a a 1,0 nice⏎acdd=0,2", "line 1: 'z' is not a color"),
+        (CLASSIC, "aabb,,0", "line 1: .* Give both numbers"),
         (BLACKS, "9034 2⏎707 0", "line 1: .* length of 3"),
         (CLASSIC, "Essai Blancs Noirs⏎aabb,2,1", "line 1: .* guess,blacks,whites"),
         (CLASSIC, 'whites first⏎n,guess,response⏎1,aabb,"2,1"', "line 1: .* whites come first"),
@@ -288,6 +301,12 @@ def test_the_whole_file_decides(rules, text, clues):
 def test_errors_blame_the_right_thing(rules, text, cause):
     with pytest.raises(ValueError, match=cause):
         clues_of(text, rules)
+
+
+@pytest.mark.parametrize("clue", ["aabb 1b 2w", "aabb=1b 2w", "a a b b 1b2w", "a a b b [1,2]"])
+def test_the_arguments_of_one_clue_are_joined(clue):
+    entries = typed_entries([*clue.split(), "acdd=0,2"], CLASSIC)
+    assert [entry.text for entry in entries] == [clue, "acdd=0,2"]
 
 
 @pytest.mark.filterwarnings("error")
