@@ -6,6 +6,7 @@ counts: black, white, blank (neither) or total (both).
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -130,7 +131,7 @@ def _normalized(text: str) -> str:
 def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
     """Return the readings of `text` as a mark for each slot."""
     words = re.findall(r"[^\W\d_]+|[^\s,;|/]", _normalized(text))
-    signs = words if len(words) == slots else list("".join(words))
+    signs = words if len(words) == slots else "".join(words)
     found = ((each, _repeated(signs, each)) for each in MARKS if len(signs) == slots)
     return tuple(Reading(tuple(map(_ROLES.index, roles)), each) for each, roles in found if roles)
 
@@ -158,16 +159,15 @@ def _reading(words: list[str], notation: Notation, slots: int) -> Reading | None
     """Read `words` in one notation, as counted terms (`1b 2w`) or repeated ones (`bww`)."""
     if re.fullmatch(notation.nothing, " ".join(words)):
         return Reading((0, 0), notation)
-    counts = _counted(words, notation, slots)
-    if counts is None and notation.repeats:
-        roles = _repeated(words, notation) or _repeated(list("".join(words)), notation)
-        counts = {role: roles.count(role) for role in roles}
+    counts = Counter(_counted(words, notation, slots))
+    if not counts and notation.repeats:
+        counts.update(_repeated(words, notation) or _repeated("".join(words), notation))
     if not counts:
         return None
     if "total" in counts and ("black" in counts) != ("white" in counts):
-        rest = counts["total"] - counts.get("black", 0) - counts.get("white", 0)
-        counts = {"black": rest, "white": rest} | counts
-    blacks, whites = counts.get("black", 0), counts.get("white", 0)
+        missing = "white" if "black" in counts else "black"
+        counts[missing] = counts["total"] - counts["black"] - counts["white"]
+    blacks, whites = counts["black"], counts["white"]
     if min(blacks, whites) < 0 or counts.get("total", blacks + whites) != blacks + whites:
         return None
     if "blank" in counts and blacks + whites + counts["blank"] != slots:
@@ -192,7 +192,7 @@ def _counted(words: list[str], notation: Notation, slots: int) -> dict[str, int]
     return dict(zip(roles, map(int, counts), strict=True)) if is_valid else None
 
 
-def _repeated(signs: list[str], notation: Notation) -> list[str]:
+def _repeated(signs: Sequence[str], notation: Notation) -> list[str]:
     """Return the role of each sign, or [] if a sign has none or two different signs share one."""
     roles = {sign: role for sign in set(signs) if (role := _role_of(sign, notation))}
     # Plurals without counts, as in "Bulls and Cows", are a title and not key pegs.
