@@ -132,8 +132,11 @@ def _mark_readings(text: str, slots: int) -> tuple[Reading, ...]:
     """Return the readings of `text` as a mark for each slot."""
     words = re.findall(r"[^\W\d_]+|[^\s,;|/]", _normalized(text))
     signs = words if len(words) == slots else "".join(words)
-    found = ((each, _repeated(signs, each)) for each in MARKS if len(signs) == slots)
-    return tuple(Reading(tuple(map(_ROLES.index, roles)), each) for each, roles in found if roles)
+    return tuple(
+        Reading(tuple(map(_ROLES.index, roles)), notation)
+        for notation in MARKS
+        if len(roles := _repeated(signs, notation)) == slots
+    )
 
 
 @lru_cache
