@@ -136,10 +136,8 @@ class Line:
         """Yield the text before and after each gap."""
         for end, last in enumerate(text[: _LONGEST_PART + len(self._names.signs)], 1):
             if last not in " \t,;|-/" or last in self._names.names:
-                for pattern in _GAP, _DASH:
-                    if (gap := pattern.match(text, end)) and (
-                        rest := text[gap.end() :].strip(EDGE)
-                    ):
+                for gap in _GAP.match(text, end), _DASH.match(text, end):
+                    if gap and (rest := text[gap.end() :].strip(EDGE)):
                         yield text[:end], rest
 
     def _meanings_of(self, text: str) -> list[Meaning]:
@@ -168,6 +166,8 @@ class Line:
 
     def _guess(self, text: str) -> Code | None:
         """Return the code that `text` is, if the rules allow it and its pegs have equal gaps."""
+        if not self._names.is_code(text):
+            return None  # most splits fail, and this is much faster than raising an error
         # In "1 1 2,1,0" the guess is a peg short, and "// aabb" is commented out.
         start, *gaps = (re.sub(r"[^-,;|/.]", "", gap) for gap in self._names.word.split(text))
         if len(set(gaps[:-1])) < 2 and not start.strip(EDGE):
