@@ -162,7 +162,7 @@ def _checked(entries: list[Entry], table: Table, rules: Rules) -> list[Entry]:
         )
     bare = next((entry.text for entry in entries if entry.meanings[0].is_bare), "")
     table.skipped.pop(table.start, None)
-    for table.number, text in table.skipped.items():
+    for table.number, text in table.skipped.items():  # noqa: B020
         if bare and re.search(WHITES_FIRST, text[:LONGEST_TEXT]):
             message = _(
                 "{text} may mean that the whites come first; "

@@ -40,7 +40,7 @@ _DASH = re.compile(r"\s+-\s+|-\s*(?=[^\s+-])")
 # A response that may come first: "1 black", "●○" or "1b2w". A lone word may be a label instead.
 _LEADING_RESPONSE = r"[^/].*\W|[^\w/]{2}|\d+[^\W\d]"
 _REMARK = r"[\s,;|\"]*(?:[(\[]|#|//)|\s+-\s+(?=[^\W\d])"
-_TITLE = r"(?i).*\b(?:game|puzzle|day|level|case|test) \w\w?"  # not a guess with its response
+_TITLE = r"(?i).*\b(?:game|puzzle|day|level|case|test) \w\w?[,;]*"  # not a guess and a response
 _MARKED_WORD = rf"[^\W\d]{{3,}}\W+(?:[012]|{notations.SIGNS}){{3,}}"
 _BLACK, _WHITE = rf"\b(?:{notations.BLACK_NAME})\b", rf"\b(?:{notations.WHITE_NAME}|w)\b"
 _COUNTED = rf"\d ?(?:{notations.BLACK_NAME}|{notations.WHITE_NAME}|[bw])\b"
@@ -49,7 +49,7 @@ _RESPONSE_START = rf"(?i)(?:(?:{notations.LEAD_IN})\W+)*(?:{_KEY_PEGS}|none|-)"
 # Pieces of a clue that no title has.
 _NOT_PROSE = (
     rf"=|{notations.SIGNS}|(?i:{_COUNTED})\s|\b(?:[012bgy]{{4,}}\b|\d ?(?:bla|whi)|\d,\d\s)"
-    r"|[,;\t]\d$|\w-\+|, - "
+    r"|[,;\t]\d$|\w-\+|, - |#\d+ \d\b"
 )
 # A title or a comment that names the whites or the total before the blacks, other than in a count.
 WHITES_FIRST = (

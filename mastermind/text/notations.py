@@ -112,7 +112,10 @@ COUNTS = {"blacks": BLACK_NAME, "whites": WHITE_NAME}
 ROW = "#|no|nr|n|id|index|rank|row|turn|round|move|step|try|attempt|clue|hint|rij|řádek|ردیف"
 
 # The words of a label such as "my 2nd try was".
-LABEL = rf"(?!#)(?:{GUESS}|{ROW})|my|i|is|was|guessed|played|tried|first|second|third|\d+(?:st|nd|rd|th)"
+LABEL = (
+    rf"(?!#)(?:{GUESS}|{ROW})|my|i|is|was|guessed|played|tried"
+    r"|first|second|third|\d+(?:st|nd|rd|th)"
+)
 
 # Words that lead from a guess to its response, as in "aabb gets 1 black".
 LEAD_IN = (

@@ -197,7 +197,7 @@ def _counted(words: list[str], notation: Notation, slots: int) -> dict[str, int]
 
 def _repeated(signs: Sequence[str], notation: Notation) -> list[str]:
     """Return the role of each sign, or [] if a sign has none or two different signs share one."""
-    roles = {sign: role for sign in set(signs) if (role := _role_of(sign, notation))}
+    roles = {sign: role for sign in signs if (role := _role_of(sign, notation))}
     # Plurals without counts, as in "Bulls and Cows", are a title and not key pegs.
     plural = any(len(sign) > 1 and sign.endswith("s") for sign in signs)
     if plural or len(set(roles.values())) < len(set(signs)):

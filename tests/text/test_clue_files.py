@@ -192,6 +192,7 @@ def test_labels_remarks_and_notations(line):
         (SLOTS, "aabc bbbb", "aabc=0000"),
         (SLOTS, "aabc bbbb⏎abcd bw..", "aabc=2222 abcd=2100"),
         (WORDS, "Wordle 1,234 4/6⏎guess,result,notes⏎CRANE,⬛🟨⬛⬛🟩,hm", "crane=01002"),
+        (WORDS, "Game 12,,⏎crane,00120,", "crane=00120"),
         (WORDS, "Guess 1: crane 00120 # so close⏎guess -----", "crane=00120 guess=00000"),
     ],
 )
@@ -266,6 +267,7 @@ def test_the_whole_file_decides(rules, text, clues):
             )
         ),
         (CLASSIC, "z a a a 1,0 nice⏎acdd=0,2", "line 1: 'z' is not a color"),
+        (COWS, "#3 3 1 z 0 bw nice⏎1234=0,2", "line 1: "),
         (CLASSIC, "aabb,,0", "line 1: .* Give both numbers"),
         (BLACKS, "9034 2⏎707 0", "line 1: .* length of 3"),
         (CLASSIC, "Essai Blancs Noirs⏎aabb,2,1", "line 1: .* guess,blacks,whites"),
