@@ -22,8 +22,7 @@ from .table import Table
 from .writing import format_clue
 
 # The columns that hold a count. Each is a term of some notation, which gives the count its meaning.
-_COUNTS = {"blacks": notations.BLACK_NAME, "whites": notations.WHITE_NAME}
-_COUNTS |= {name: name for name in ("total", "correct", *"abcrsw")}
+_COUNTS = notations.COUNTS | {name: name for name in ("total", "correct", *"abcrsw")}
 # No header, a title of one word, or columns in the order of a line without a header.
 _PLAIN_HEADER = r"(?i)\S*|guess (?:response|result|blacks? whites?)"
 
@@ -34,6 +33,7 @@ class Entry(NamedTuple):
     place: str  # such as "line 3"
     text: str
     meanings: list[Meaning]
+    number: int  # of its line in a file, or else 0
 
 
 def parse_clue(text: str, rules: Rules) -> Clue:
@@ -112,15 +112,16 @@ def file_entries(text: str, rules: Rules, report: Report = id) -> list[Entry]:
     table = Table(text, columns, is_row, color_names(rules).signs, report)
     with located(table):
         is_plain = re.fullmatch(_PLAIN_HEADER, " ".join(table.header))
-        entries = _line_entries(table, rules) if is_plain else _row_entries(table, pegs, rules)
-        return _checked(list(entries), table, rules)
+        lines = _clue_lines(table, rules) if is_plain else _rows_as_lines(table, pegs, rules)
+        entries = [_entry(str(table), line, rules, table.number) for line in lines]
+        return _checked(entries, table, rules)
 
 
-def _entry(place: str, text: str, rules: Rules) -> Entry:
+def _entry(place: str, text: str, rules: Rules, number: int = 0) -> Entry:
     line = Line(text, rules)
     if not (meanings := line.meanings()):
         raise line.fault() or line.error()
-    return Entry(place, text, meanings)
+    return Entry(place, text, meanings, number)
 
 
 def _decide(entry: Entry, styles: Styles, rules: Rules) -> Clue:
@@ -137,33 +138,31 @@ def _decide(entry: Entry, styles: Styles, rules: Rules) -> Clue:
     return guess, response
 
 
-def _line_entries(table: Table, rules: Rules) -> Iterator[Entry]:
+def _clue_lines(table: Table, rules: Rules) -> Iterator[str]:
     """Read a file whose header, if it has one, names the columns in the order of a line."""
     is_above = True
     for text in table.lines():
-        is_title = is_above and not (table.is_comment(text) or _is_like_clue(text, rules))
-        if is_title or table.number <= table.start or table.is_comment(text):
+        is_skipped = table.is_comment(text) or table.number <= table.start
+        if is_skipped or (is_above and not _is_like_clue(text, rules)):
             table.skip(text)
         elif re.match(r"(?i)(?:a,b|1,2)\b.*,black,white$", text):  # a clue, or a header of pegs
             raise _header_error(text)
         else:
             is_above = False
-            yield _entry(str(table), text, rules)
+            yield text
 
 
 def _checked(entries: list[Entry], table: Table, rules: Rules) -> list[Entry]:
     """Return the entries of a file, unless a skipped line may be a clue or explain their counts."""
-    is_numbered = re.compile(r"\s*#\d\d?\b").match
-    if len({bool(is_numbered(entry.text)) for entry in entries}) > 1:
-        # An error names the line that the table read last, so read up to the first such line.
-        next(filter(is_numbered, table.lines()), None)
+    numbered = [entry.number for entry in entries if re.match(r"\s*#\d\d?\b", entry.text)]
+    if 0 < len(numbered) < len(entries):
+        table.number = numbered[0]
         raise ValueError(
             _("a line like #1 may be a clue or a comment; delete its # or add a space to it")
         )
     bare = next((entry.text for entry in entries if entry.meanings[0].is_bare), "")
     table.skipped.pop(table.start, None)
-    for number, text in table.skipped.items():
-        table.number = number
+    for table.number, text in table.skipped.items():  # noqa: B020
         if bare and re.search(WHITES_FIRST, text[:LONGEST_TEXT]):
             message = _(
                 "{text} may mean that the whites come first; "
@@ -193,7 +192,7 @@ def _header_error(text: str) -> ValueError:
     return refusal(message, text)
 
 
-def _row_entries(table: Table, pegs: Iterable[str], rules: Rules) -> Iterator[Entry]:
+def _rows_as_lines(table: Table, pegs: Iterable[str], rules: Rules) -> Iterator[str]:
     """Read a file with a header, by writing each row as a line such as `aabb=1 blacks 0 whites`."""
     columns, games = table.columns(), {""}
     counts = [name for name in _COUNTS if name in columns]
@@ -210,4 +209,4 @@ def _row_entries(table: Table, pegs: Iterable[str], rules: Rules) -> Iterator[En
             raise ValueError(_("a cell is empty"))
         guess = " ".join(row[name] for name in ("guess", *pegs) if name in row)
         response = " ".join(f"{row[name]} {name}" for name in counts)
-        yield _entry(str(table), f"{guess}={response or row['response']}", rules)
+        yield f"{guess}={response or row['response']}"
