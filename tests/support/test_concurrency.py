@@ -77,6 +77,20 @@ def test_a_code_may_be_read_while_another_thread_replaces_its_pegs():
     assert responses <= {(4, 0), (0, 0)}
 
 
+def test_a_long_code_is_compared_as_it_was_at_one_moment():
+    code, other, responses = Code("a" * 400), Code("a" * 400), set()
+
+    def edit():
+        for turn in range(10_000):
+            code[:] = ["ab"[turn % 2]] * 400
+
+    def read():
+        responses.update(code.compare(other) for _ in range(2000))
+
+    at_once(edit, read)
+    assert responses <= {(400, 0), (0, 0)}
+
+
 def test_threads_that_share_a_random_state_get_each_number_once():
     shared, alone = _core.Draws(1, 0), _core.Draws(1, 0)
     drawn = at_once(*[lambda: [shared.getrandbits(64) for _ in range(50_000)]] * 4)
