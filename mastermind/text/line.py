@@ -40,16 +40,15 @@ _DASH = re.compile(r"\s+-\s+|-\s*(?=[^\s+-])")
 # A response that may come first: "1 black", "●○" or "1b2w". A lone word may be a label instead.
 _LEADING_RESPONSE = r"[^/].*\W|[^\w/]{2}|\d+[^\W\d]"
 _REMARK = r"[\s,;|\"]*(?:[(\[]|#|//)|\s+-\s+(?=[^\W\d])"
-_TITLE = r"(?i).*\b(?:game|puzzle|day|level|case|test) \w\w?[,;]*"  # not a guess and a response
 _MARKED_WORD = rf"[^\W\d]{{3,}}\W+(?:[012]|{notations.SIGNS}){{3,}}"
 _BLACK, _WHITE = rf"\b(?:{notations.BLACK_NAME})\b", rf"\b(?:{notations.WHITE_NAME}|w)\b"
 _COUNTED = rf"\d ?(?:{notations.BLACK_NAME}|{notations.WHITE_NAME}|[bw])\b"
 _KEY_PEGS = rf"{_BLACK}|{_WHITE}|{notations.SIGNS}|\+|\b(?:\d\d?(?:[a-z]\d?)*|one|two|[bw]+)\b"
 _RESPONSE_START = rf"(?i)(?:(?:{notations.LEAD_IN})\W+)*(?:{_KEY_PEGS}|none|-)"
-# Pieces of a clue that no title has.
+# Pieces of a clue that a title seldom has.
 _NOT_PROSE = (
-    rf"=|{notations.SIGNS}|(?i:{_COUNTED})\s|\b(?:[012bgy]{{4,}}\b|\d ?(?:bla|whi)|\d,\d\s)"
-    r"|[,;\t]\d$|\w-\+|, - |#\d+ \d\b"
+    rf"(?<!=)=(?!=)|{notations.SIGNS}|\b(?:[012bgy]{{4,}}\b|\d ?(?:bla|whi)|\d,\d\s)"
+    r"|(?i:\d[ab] ?\d[bw])\s|[,;\t]\d$|\w-\+|,\w, - |^#\d+ \d\b"
 )
 # A title or a comment that names the whites or the total before the blacks, other than in a count.
 WHITES_FIRST = (
@@ -106,9 +105,12 @@ class Line:
             message = _("{text} is a word with its marks; give the list of words with --words")
             return refusal(message, self._typed)
         for before, rest in splits:
-            # If all but one of the pegs are there, the response may be faulty too.
-            is_near = self._names.is_code(before, typos=1) and re.match(_RESPONSE_START, rest)
-            if (is_near or self._response(rest)[0]) and not re.fullmatch(_TITLE, self._typed):
+            if re.search(notations.BEFORE_A_NUMBER, before):
+                continue
+            # If all but one of the pegs are there, the response may be faulty too. A word with a
+            # capital, as in "Bad one", more likely begins a title.
+            is_near = self._names.is_code(before, typos=1) and not before.istitle()
+            if (is_near and re.match(_RESPONSE_START, rest)) or self._response(rest)[0]:
                 try:
                     parse_played(before, rules)
                 except ValueError as error:

@@ -117,6 +117,12 @@ LABEL = (
     r"|first|second|third|\d+(?:st|nd|rd|th)"
 )
 
+# The end of text that is no guess although a number follows, as in "Game 12" and "Feb 3".
+BEFORE_A_NUMBER = (
+    r"(?i)\b(?:game|puzzle|day|week|level|stage|part|page|case|test"
+    r"|jan|feb|march|april|may|june|july|aug|sept?|oct|nov|dec)(?: \d\d?)?$"
+)
+
 # Words that lead from a guess to its response, as in "aabb gets 1 black".
 LEAD_IN = (
     f"{RESPONSE}|and|(?:i )?(?:gets?|got|gives?|gave|scored?|has|had|is|was)|hint|clue|answer|pegs"

@@ -157,6 +157,14 @@ def test_labels_remarks_and_notations(line):
         (CLASSIC, "code,guess,b,w⏎aabb,acdd,1,0", "acdd=1,0"),
         (CLASSIC, "game,guess,blacks,whites⏎7,aabb,1,0⏎,acdd,0,2", "aabb=1,0 acdd=0,2"),
         (CLASSIC, "Bad luck⏎Made on 3 May⏎Mastermind with 10 colors⏎aabb=1,0", "aabb=1,0"),
+        *(
+            (rules, f"{title}⏎{clue}", clue)
+            for rules, clue in [(CLASSIC, "aabb=1,0"), (WORDS, "crane=00120")]
+            for title in (
+                *("Game 1 - Monday", "Game 3 of 5", "Level 10 (hard)", "== Game 1 ==", "Bad one"),
+                *("--- Game 1 ---", "Jan 2, 2027", "Feb 14 game", "Class 5B Mastermind", "Part 2"),
+            )
+        ),
         (CLASSIC, "Second game⏎my first try was aabb 1 0", "aabb=1,0"),
         (CLASSIC, "My game⏎Bulls and Cows⏎Guesses:⏎aabb,1,0", "aabb=1,0"),
         (CLASSIC, '[["aabb", [1, 0]], ["acdd", "2w"]]', "aabb=1,0 acdd=0,2"),
