@@ -428,11 +428,11 @@ class Game:
     def _choose(self, strategy: Strategy | None, progress_bar: bool = False) -> Code:
         """Set and return the strategy's guess. None is random play."""
         left, is_search = possibilities_of(self.position), searches(strategy)
+        if strategy is MINMAX and self._overrides("minmax_get_score") and left.size > 1:
+            return self._choose_by_score(progress_bar)
+        pool = self._pool() if is_search else None
+        seconds = self._deadline and self._deadline - time.monotonic()
         with showing_progress(True, _SEARCHING) if progress_bar and is_search else _NO_BAR:
-            if strategy is MINMAX and self._overrides("minmax_get_score") and left.size > 1:
-                return self._choose_by_score()
-            pool = self._pool() if is_search else None
-            seconds = self._deadline and self._deadline - time.monotonic()
             code, exact, drawn = left.choose(
                 strategy, self._random_state, seconds, pool, self._is_simulated
             )
@@ -441,7 +441,12 @@ class Game:
         return self._guess
 
     @_all_or_nothing
-    def _choose_by_score(self) -> Code:
+    def _choose_by_score(self, progress_bar: bool) -> Code:
+        with showing_progress(progress_bar, _SEARCHING):
+            self._guess, self._exact = self._best_by_score()
+        return self._guess
+
+    def _best_by_score(self) -> tuple[Code, bool]:
         """Search by an overridden `minmax_get_score`, and break ties as the core does."""
         position, codec, pool = self.position, codec_of(self.rules), self._pool()
         guesses = _codes_of(self._all_guesses) if pool is None else pool
@@ -460,8 +465,7 @@ class Game:
                 key = self.minmax_get_score(guess), code in possible and codec.board.weight_of(code)
                 if key > best_key and len(position.part_sizes(guess)) > 1:
                     best, best_key = guess, key
-        self._guess, self._exact = best, exact
-        return best
+        return best, exact
 
     def _pool(self) -> list[int] | None:
         """Return the sorted `combinations` as the core's integers, or None if none is left out."""

@@ -25,7 +25,8 @@ def seconds_for(position: Position) -> float:
     codec, left = codec_of(position.rules), possibilities_of(position).core()
     found = make_chooser(Lookahead(), codec).total(left, None, 1, None)
     assert found  # there was no limit to miss
-    # Guesses that differ only by a symmetry have the same figures, and are searched once.
+    # Guesses that differ only by a symmetry are searched once. They have the same figures, which
+    # in a large part other guesses seldom have.
     ranked = position.rank("entropy", top=None).round(9)
     guesses = ranked.drop_duplicates(["possible", "worst", "expected_size", "bits"])["guess"]
     codes = [codec.encode(guess) for guess in guesses]
@@ -49,4 +50,6 @@ def main(slots: int, colors: int, opening: str) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 4:
+        sys.exit("give the slots, the colors and the opening, as in: 5 8 aabcd")
     main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3])

@@ -137,6 +137,8 @@ def review_summary(match: Match, review: Review) -> list[str]:
     """Compare the result with par, and split the difference into skill and luck."""
     if is_large(match.rules):
         return [_("This board is too large to grade guesses.")]
+    if not match.position.clues:
+        return [_("No code fits all the responses.")]
     if math.isnan(review.result):
         return [_("Par is unknown: some rows have too many possibilities for an estimate.")]
     if match.position.solved:

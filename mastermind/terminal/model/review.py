@@ -65,7 +65,11 @@ def review(
             made.append(ReviewRow(advice, after or None))
     if left.codec.is_large or not left.depth:
         return Review(made)
-    grades = grade_log(replay_game(left.codec, left.clues), limit or None, seconds, workers)
+    # A row that was corrected to a win ends the game, even if later rows contradict it.
+    end = next(
+        (n for n, (_guess, said) in enumerate(left.clues, 1) if said == left.codec.win), None
+    )
+    grades = grade_log(replay_game(left.codec, left.clues[:end]), limit or None, seconds, workers)
     skills, lucks = grades["skill"].tolist(), grades["luck"].tolist()
     for each, skill, luck, best in zip(made, skills, lucks, grades["best_guess"], strict=False):
         each.skill, each.luck = skill, luck

@@ -8,7 +8,7 @@ from strategies import any_rules
 
 from mastermind import Code, Rules
 from mastermind.solver.puzzle import LEVELS
-from mastermind.terminal.model import wording
+from mastermind.terminal.model import reports, wording
 from mastermind.terminal.model.match import Match, Mode, State
 from mastermind.terminal.model.moves import Move
 from mastermind.terminal.model.review import review
@@ -87,6 +87,17 @@ def test_the_review_sets_each_guess_beside_the_algorithms():
     assert [match.contradicted(row) for row in range(3)] == [[], [0], []]
     rows = review(match).rows
     assert (rows[1].advice.guess, rows[1].advice_after) == (list("acdd"), 44)
+
+
+def test_the_review_ends_at_a_row_that_was_corrected_to_a_win():
+    match = assisted(("aabb", (1, 0)), ("acdd", (1, 0)), ("cdef", (0, 1)))
+    made = review(match.correct({0: (Code("aabb"), (4, 0))}).resign())
+    assert made.result == pytest.approx(1)
+
+
+def test_the_review_of_an_impossible_first_row_names_the_contradiction():
+    match = assisted(("aaaa", (0, 1))).resign()
+    assert reports.review_summary(match, review(match)) == ["No code fits all the responses."]
 
 
 def test_the_algorithm_changes_in_mid_game():
