@@ -11,4 +11,5 @@ shows both and says what to add.
 | `line` | the grammar of a line that holds a clue |
 | `clues`, `lists`, `logs` | the three kinds of file |
 | `writing` | the forms in which the package itself writes codes and clues |
+| `columns` | the same for the whole columns of a frame |
 """
