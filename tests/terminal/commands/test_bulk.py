@@ -210,7 +210,9 @@ def test_the_finished_games_are_printed_and_saved(process, folder, stop, status)
     (folder / "stopping.py").write_text(STOPPING.format(stop))
     flags = [f"--algorithm={name}" for name in ("minmax", "stopping:policy", "entropy")]
     flags += ["--output", folder / "a.csv", "--moves", folder / "b.csv", "--plot", folder / "c.svg"]
-    result = process("simulate", "--games=500", "--seed=1", "--json", *flags, PYTHONPATH=folder)
+    result = process(
+        "simulate", "--games=500", "--seed=1", "--json", *flags, PYTHONPATH=str(folder)
+    )
     assert result.returncode == status
     assert b"stopped early" in result.stderr and b"Traceback" not in result.stderr
     assert [run["games"] for run in json.loads(result.stdout)] == [500, 438]
@@ -235,7 +237,7 @@ def test_a_stopped_run_replaces_no_file(process, folder):
     (folder / "stopping.py").write_text(STOPPING.format("1 / 0"))
     (folder / "a.csv").write_text("old")
     flags = "--algorithm=stopping:policy", "--games=500", "--output", folder / "a.csv"
-    assert b"a.partial.csv" in process("simulate", *flags, PYTHONPATH=folder).stderr
+    assert b"a.partial.csv" in process("simulate", *flags, PYTHONPATH=str(folder)).stderr
     assert (folder / "a.csv").read_text() == "old"
     assert len(pd.read_csv(folder / "a.partial.csv")) == 438
 
