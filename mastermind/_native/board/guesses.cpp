@@ -1,7 +1,7 @@
 #include "board/guesses.hpp"
 
-#include <bitset>
 #include <algorithm>
+#include <bitset>
 #include <utility>
 
 #include "platform/compiler.hpp"
