@@ -117,10 +117,11 @@ LABEL = (
     r"|first|second|third|\d+(?:st|nd|rd|th)"
 )
 
-# The end of text that is no guess although a number follows, as in "Game 12" and "Feb 3".
+# Words that a title puts before a number, as in "Game 12" and "Feb 3". They are not read as a
+# mistyped guess. A month needs its capital, since "dec 1 0" is a clue that lacks a peg.
 BEFORE_A_NUMBER = (
-    r"(?i)\b(?:game|puzzle|day|week|level|stage|part|page|case|test"
-    r"|jan|feb|march|april|may|june|july|aug|sept?|oct|nov|dec)(?: \d\d?)?$"
+    r"\b(?:(?i:game|puzzle|day|week|level|stage|part|page|case|test)"
+    r"|Jan|Feb|March|April|May|June|July|Aug|Sept?|Oct|Nov|Dec)(?: \d\d?)?$"
 )
 
 # Words that lead from a guess to its response, as in "aabb gets 1 black".

@@ -276,6 +276,7 @@ def test_the_whole_file_decides(rules, text, clues):
         ),
         (CLASSIC, "z a a a 1,0 nice⏎acdd=0,2", "line 1: 'z' is not a color"),
         (COWS, "#3 3 1 z 0 bw nice⏎1234=0,2", "line 1: "),
+        (CLASSIC, "dec 1 0⏎acdd=0,2", "line 1: .* length of 4"),
         (CLASSIC, "aabb,,0", "line 1: .* Give both numbers"),
         (BLACKS, "9034 2⏎707 0", "line 1: .* length of 3"),
         (CLASSIC, "Essai Blancs Noirs⏎aabb,2,1", "line 1: .* guess,blacks,whites"),
