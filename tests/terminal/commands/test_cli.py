@@ -137,6 +137,13 @@ def test_a_game_and_its_review_import_neither_pandas_nor_textual(process, argume
     assert not imported & {"pandas", "textual"}
 
 
+def test_a_game_without_a_review_does_not_import_numpy(process):
+    result = process("play", stdin=b"aabb\nhint\nresign\n", PYTHONPROFILEIMPORTTIME="1")
+    imported = set(re.findall(r"\| +(\w+)", result.stderr.decode()))
+    assert b"Hint: " in result.stdout and "click" in imported
+    assert "numpy" not in imported
+
+
 @pytest.mark.parametrize("arguments", [[], ["solve"], ["puzzle"]])
 @pytest.mark.skipif(os.name == "nt", reason="the web driver has not been run on Windows")
 def test_textual_serve_gets_the_board_through_pipes(process, arguments):
