@@ -43,7 +43,8 @@ void score_guesses(const Board& board, Code secret, const Plane* guesses, size_t
 
 void score_guesses(const Board& board, Code secret, const Plane* guesses, size_t blocks, Plane* low, Plane* high) {
     const Pegs pegs = board.unpack(secret);
-    // Blacks and whites do not change when guess and secret change places. Preparing a guess takes a few blocks' time.
+    // Blacks and whites do not change when guess and secret change places.
+    // `respond` is quicker for each block, but it must first prepare the code, which pays only for many blocks.
     if (board.scores_pegs && blocks > 8) return kernel().respond(board, {pegs, board.slots}, guesses, blocks, low);
     kernel().score[board.scoring.index()]({board.slots, blocks, guesses, size_t(board.slots), nullptr, 0, &pegs}, low,
                                           high);

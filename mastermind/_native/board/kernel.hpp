@@ -34,7 +34,8 @@ struct Walker;
 struct PreparedGuess {
     PreparedGuess(const Pegs& guess, int slot_count) : slots(slot_count) {
         for (int slot = 0; slot < slots; ++slot) {
-            pegs[slot] = guess[slot];  // one by one, as they were written: a copy of them all would stall
+            // The guess was just written byte by byte, and reading it back in one wide copy is slower.
+            pegs[slot] = guess[slot];
             int kind = 0;
             while (kind < kinds && color[kind] != pegs[slot]) ++kind;
             if (kind == kinds) color[kinds] = pegs[slot], count[kinds++] = 0;
