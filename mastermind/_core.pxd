@@ -282,5 +282,5 @@ cdef extern from "sampling/sampler.hpp" namespace "mm::sampling" nogil:
 
     Found draw_codes(const Equations&, size_t count, size_t most, int64_t work, Stream& stream,
                      Control& control) except +
-    Found survey(const Equations&, size_t most, Control& control) except +
+    Found survey(const Equations&, size_t most, bint needs_estimate, Control& control) except +
     vector[pair[uint32_t, uint32_t]] loose_color_usage(const Equations&, Control&) except +

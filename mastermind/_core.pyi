@@ -144,10 +144,10 @@ class Sampler:
         """Only codes whose first pegs are `start` fit."""
     def draw(
         self, count: int, most: int, work: int, state: int
-    ) -> tuple[list[bytes], bool, float, int]:
+    ) -> tuple[list[bytes], bool, int]:
         """The fields of `_Drawn` in solver/sampled.py."""
-    def survey(self, most: int) -> tuple[list[bytes], float | None]:
-        """Every code that fits and None; or a sample, and an estimate of the number of all."""
+    def survey(self, most: int, needs_estimate: bool = True) -> tuple[list[bytes], float | None]:
+        """Every code that fits and None; or a sample and an estimate of their number, if needed."""
     def color_usage(self) -> list[tuple[int, int]]:
         """As for `NativePosition`, but the masks may have too many bits."""
 

@@ -27,13 +27,13 @@ cdef class Sampler:
         stream.state = state
         with nogil:
             found = draw_codes(deref(self.c), count, most, work, stream, deref(job.c))
-        return self.codes(found), found.proven, found.estimate, stream.state
+        return self.codes(found), found.proven, stream.state
 
-    def survey(self, size_t most):
+    def survey(self, size_t most, bint needs_estimate=True):
         cdef Job job = Job()
         cdef Found found
         with nogil:
-            found = survey(deref(self.c), most, deref(job.c))
+            found = survey(deref(self.c), most, needs_estimate, deref(job.c))
         return self.codes(found), None if found.proven else found.estimate
 
     def color_usage(self):

@@ -21,9 +21,6 @@ from .measure import Measure
 from .possibilities import Possibilities, Suspects
 
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
-# `pick` does not try to count if the rough size is above this. In a position that could be counted,
-# that happens in about one draw of a thousand.
-_SURELY_UNCOUNTED = 1000 * MOST_COUNTED
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
 _DRAWN_AT_ONCE = 500  # codes, between two looks at the clock
@@ -48,7 +45,6 @@ class _Survey(NamedTuple):
 class _Drawn(NamedTuple):
     codes: list[bytes]  # as many as were wanted, unless the search gave up
     is_contradictory: bool  # whether it is proven that no code fits
-    rough_size: float  # of all the possibilities; zero if they are so few that they were listed
     state: int  # the next random state
 
 
@@ -123,10 +119,12 @@ class SampledPossibilities(Possibilities):
 
     def pick(self, state: int, quickly: bool = False) -> tuple[int, int]:
         """Annealing favors some codes, so draw from the list instead wherever there is one."""
-        drawn = self._draw(1, state)
-        if quickly or drawn.rough_size > _SURELY_UNCOUNTED or not self.counted:
+        if quickly or not self._every_code:
+            drawn = self._draw(1, state)
             return int.from_bytes(drawn.codes[0]), drawn.state
-        return self.sample(1, state)[0], drawn.state
+        draws = _core.Draws(state, 0)
+        code = self._every_code[random_below(len(self._every_code), draws)]
+        return int.from_bytes(code), draws.getrandbits(64)
 
     def sample(self, count: int, state: int) -> list[int]:
         if not self.counted:
@@ -248,6 +246,12 @@ class SampledPossibilities(Possibilities):
         if not (drawn.codes or drawn.is_contradictory):
             raise NotFoundError
         return drawn.codes
+
+    @cached_property
+    def _every_code(self) -> list[bytes]:
+        """The pegs of all possibilities, or nothing. This is quicker than asking for `counted`."""
+        codes, estimate = self._sampler().survey(MOST_COUNTED, False)
+        return codes if estimate is None else []
 
     @property
     def _known(self) -> list[bytes]:

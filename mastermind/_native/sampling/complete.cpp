@@ -6,12 +6,16 @@
 #include <utility>
 
 #include "platform/compiler.hpp"
+#include "platform/random.hpp"
 
 namespace mm::sampling {
 namespace {
 
 // The weights of `branch`. Deciding the colors before their places makes the search several times smaller.
 constexpr int SLOT_PULL = 1 << 9, BLACKS_PULL = 1 << 10, TOTAL_PULL = 1 << 13;
+
+// Once the open slots allow so few codes, trying them all is quicker than deciding more features.
+constexpr double MOST_TRIED = 4096;
 
 }  // namespace
 
@@ -20,16 +24,26 @@ struct CompleteSearch::Run {
     int64_t limit, metered;  // of `work_`
     WorkMeter meter;
     Listing found{{}, true};
+    // For `try_codes`: the colors that each slot may have, and the code so far with its count of each color.
+    std::vector<uint8_t> choices[MAX_SLOTS] = {};
+    Pegs code{};
+    uint8_t held[MAX_COLORS] = {};
 };
 
 CompleteSearch::CompleteSearch(const Equations& equations)
     : features_(equations), clues_(int(equations.list.size())), first_use_(equations.features() + 1),
-      is_true_(2 * equations.features()) {
+      is_true_(2 * equations.features()), hashes_(equations.features()) {
     const int slots = equations.slots, colors = equations.colors;
     literals_.reserve(2 * equations.features() + clues_ * slots);
     for (const Equation& equation : equations.list) {
         literals_.insert(literals_.end(), equation.literals.begin(), equation.literals.end());
         close_constraint(equation.sum);
+        const uint64_t factor = mix(GOLDEN * constraints_.size());
+        fitting_hash_ += factor * equation.sum;
+        for (int each : equation.literals) {
+            hashes_[each / 2] += each % 2 ? -factor : factor;
+            fitting_hash_ -= each % 2 * factor;
+        }
     }
     for (int slot = 0; slot < slots; ++slot) {
         for (int color = 0; color < colors; ++color) literals_.push_back(literal(equations.peg(slot, color)));
@@ -129,8 +143,8 @@ void CompleteSearch::probe(int each) {
     propagate();
 }
 
-// Returns a literal to decide next, or -1 if every slot has its color. A literal pulls towards a conflict in each
-// equation that has little room for it. The best feature does so with both values.
+// Returns a literal to decide next. Some slot must be open. A literal pulls towards a conflict in each equation that
+// has little room for it. The best feature does so with both values.
 int CompleteSearch::branch() {
     for (int clue = 0; clue < clues_; ++clue) {
         const auto [room, open] = constraints_[clue];
@@ -161,28 +175,62 @@ int CompleteSearch::branch() {
     }
     pulled_.clear();
     work_ += clues_;
-    for (int slot = clues_; best < 0 && slot < clues_ + features_.slots; ++slot) {  // every clue is met already
-        if (!constraints_[slot].room[0]) continue;
-        const int* each = &literals_[first_literal_[slot]];
+    // If every clue is met already, the occurrences come first, and then the slots.
+    for (int constraint = clues_ + features_.slots; best < 0; --constraint) {
+        if (!constraints_[constraint].room[0]) continue;
+        const int* each = &literals_[first_literal_[constraint]];
         while (!is_open(*each)) ++each;
         best = *each;
     }
     return best;
 }
 
+// Fills the slots from `slot` up to `end` in every way. `owed` is the number of true occurrences that the code so far
+// lacks.
+void CompleteSearch::try_codes(Run& run, const int* slot, const int* end, uint64_t hash, int owed) {
+    if (slot == end) {
+        if (hash == fitting_hash_) run.found.codes.push_back(run.code);
+        return;
+    }
+    for (const uint8_t color : run.choices[*slot]) {
+        const int occurrence = features_.occurrence(color, run.held[color]);
+        const int still_owed = owed - holds(literal(occurrence));
+        work_ += 4;
+        if (!may_be(occurrence, true) || still_owed >= end - slot) continue;
+        run.code[*slot] = color;
+        ++run.held[color];
+        try_codes(run, slot + 1, end, hash + hashes_[occurrence] + hashes_[features_.peg(*slot, color)], still_owed);
+        --run.held[color];
+    }
+}
+
+void CompleteSearch::try_all_codes(Run& run) {
+    const int slots = features_.slots;
+    int order[MAX_SLOTS];
+    for (int slot = 0; slot < slots; ++slot) {
+        order[slot] = slot;
+        run.choices[slot].clear();
+        for (int color = 0; color < features_.colors; ++color)
+            if (may_be(features_.peg(slot, color), true)) run.choices[slot].push_back(uint8_t(color));
+    }
+    work_ += slots * features_.colors;
+    // With the decided slots first, they are filled only once. Ties are in order, so that the work is the same
+    // anywhere.
+    std::stable_partition(order, order + slots, [&](int slot) { return run.choices[slot].size() == 1; });
+    try_codes(run, order, order + slots, 0, slots - constraints_[clues_ + slots].room[0]);
+}
+
 void CompleteSearch::descend(Run& run) {
     // The second branch goes on in this loop, so that the depth of the recursion is the number of true features.
     for (; !conflict_ && run.found.complete; propagate()) {
-        const int chosen = branch();
+        double codes = 1;
+        for (int slot = 0; slot < features_.slots; ++slot) codes *= constraints_[clues_ + slot].room[1] + 1;
         if (work_ > run.limit || run.found.codes.size() > run.most) {
             run.found.complete = false;
-        } else if (chosen < 0) {
-            Pegs& code = run.found.codes.emplace_back();
-            for (int slot = 0; slot < features_.slots; ++slot)
-                while (!holds(literal(features_.peg(slot, code[slot])))) ++code[slot];
-            work_ += int64_t(trail_.size() / 4);
-            return;
+        } else if (codes <= MOST_TRIED) {
+            return try_all_codes(run);
         } else {
+            const int chosen = branch();
             run.meter.spend(size_t(work_ - std::exchange(run.metered, work_)));
             suppose(chosen, [&] { descend(run); });
             set(chosen ^ 1);
@@ -196,7 +244,7 @@ Listing CompleteSearch::list(size_t most, int64_t work, Control& control) const 
     copy.pulls_.resize(is_true_.size());
     copy.descend(run);
     run.found.complete &= run.found.codes.size() <= most;
-    std::sort(run.found.codes.begin(), run.found.codes.end());
+    if (run.found.codes.size() <= most) std::sort(run.found.codes.begin(), run.found.codes.end());
     return std::move(run.found);
 }
 

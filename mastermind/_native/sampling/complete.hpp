@@ -5,6 +5,10 @@
 // Besides the clues, constraints say that a slot has one color, and that a color has as many occurrences as pegs. An
 // occurrence implies the one before it. So deciding all features without a conflict gives a code that fits, and each
 // code once.
+//
+// When few codes are left, each is tried instead. Its hash is the sum of all equations, each times a random 64-bit
+// factor, so trying a code takes one addition for each peg. A code that does not fit has the hash of those that do with
+// a chance below 2⁻⁵⁹.
 #pragma once
 
 #include "platform/control.hpp"
@@ -13,7 +17,7 @@
 namespace mm::sampling {
 
 struct Listing {
-    std::vector<Pegs> codes;  // sorted
+    std::vector<Pegs> codes;  // sorted, unless there are more than were wanted
     bool complete = false;    // whether no other code fits
 };
 
@@ -51,6 +55,8 @@ private:
     template <class Visit>
     void suppose(int literal, Visit visit);
     int branch();
+    void try_codes(Run& run, const int* slot, const int* end, uint64_t hash, int owed);
+    void try_all_codes(Run& run);
     void descend(Run& run);
 
     Features features_;
@@ -61,8 +67,10 @@ private:
     std::vector<Use> uses_;
     std::vector<int> first_use_;    // by feature
     std::vector<uint8_t> is_true_;  // by literal
-    std::vector<int> trail_;        // the true literals, in the order in which they were set
-    std::vector<int> full_;         // constraints that have used up an allowance, and wait to be propagated
+    std::vector<uint64_t> hashes_;  // by feature: what it adds to the hash of a code
+    uint64_t fitting_hash_ = 0;
+    std::vector<int> trail_;  // the true literals, in the order in which they were set
+    std::vector<int> full_;   // constraints that have used up an allowance, and wait to be propagated
     bool conflict_ = false;
     int64_t work_ = 0;
     std::vector<int> pulls_;   // for `branch`: by literal

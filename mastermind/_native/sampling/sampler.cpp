@@ -22,7 +22,8 @@ constexpr double MAY_BE_FEW = 100;
 constexpr int64_t FEW_SEARCH = 5'000'000;
 
 constexpr int64_t QUICK_SEARCH = 1'000'000, LISTING_SEARCH = 50'000'000, PROVING_SEARCH = 1'000'000'000;
-constexpr double WORTH_PROVING = 10;  // codes, by the estimate
+constexpr int64_t POPULATION_SEARCH = 10'000'000;  // about the work of an estimate
+constexpr double WORTH_PROVING = 10;               // codes, by the estimate
 
 constexpr size_t WALKERS = 256;
 constexpr size_t ENOUGH_CODES = 64;  // with fewer, the estimate is poor, and the population cools again more slowly
@@ -58,18 +59,18 @@ Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, S
             if (annealed.codes.empty()) continue;
             if (few && listing.codes.size() <= few && annealed.estimate <= MAY_BE_FEW)
                 listing = search.list(std::exchange(few, 0), FEW_SEARCH, control);
-            if (listing.complete) continue;
-            found.codes.push_back(annealed.codes[0]);
-            found.estimate = annealed.estimate;
+            if (!listing.complete) found.codes.push_back(annealed.codes[0]);
         }
     }
     return found;
 }
 
-Found survey(Equations equations, size_t most, Control& control) {
+Found survey(Equations equations, size_t most, bool needs_estimate, Control& control) {
     const CompleteSearch search = simplify(equations, control);
-    Listing listing = search.list(most, QUICK_SEARCH * int64_t(equations.list.size() / LANES + 1), control);
+    const int64_t first_work = needs_estimate ? QUICK_SEARCH : POPULATION_SEARCH;
+    Listing listing = search.list(most, first_work * int64_t(equations.list.size() / LANES + 1), control);
     if (listing.complete) return {std::move(listing.codes), true};
+    if (listing.codes.size() > most && !needs_estimate) return {};
 
     const Landscape landscape(equations, search);
     WorkMeter meter(control);
@@ -88,6 +89,7 @@ Found survey(Equations equations, size_t most, Control& control) {
             if (listing.complete) return {std::move(listing.codes), true};
         }
     }
+    std::sort(listing.codes.begin(), listing.codes.end());
     const size_t known = std::max(population.codes.size(), listing.codes.size());
     return {population.codes.empty() ? listing.codes : population.codes, false,
             std::max(population.estimate, double(known))};

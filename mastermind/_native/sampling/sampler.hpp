@@ -18,13 +18,13 @@ struct Found {
 };
 
 // Draws `count` codes that fit, nearly uniformly. After about `work` nanoseconds of annealing, it may stop short.
-// `proven` means that no code fits. A complete search may list up to `most` codes to draw from. `estimate` is a
-// very rough one for the number of all codes that fit, or zero if they were listed.
+// `proven` means that no code fits. A complete search may list up to `most` codes to draw from.
 Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, Stream& stream, Control& control);
 
 // If `proven`, the codes are all that fit, and there are at most `most`. Otherwise they are a sample of some hundreds,
 // or fewer if they are hard to find, and `estimate` is for the number of all. Either way they are sorted and distinct.
-Found survey(Equations equations, size_t most, Control& control);
+// Without `needs_estimate`, the result means nothing unless it is `proven`.
+Found survey(Equations equations, size_t most, bool needs_estimate, Control& control);
 
 // As `Position::color_usage`, but with only the conclusions that need no search. So it may have too many bits set.
 std::vector<std::pair<uint32_t, uint32_t>> loose_color_usage(Equations equations, Control& control);
