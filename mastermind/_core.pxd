@@ -280,7 +280,8 @@ cdef extern from "sampling/sampler.hpp" namespace "mm::sampling" nogil:
         cbool proven
         double estimate
 
-    Found draw_codes(const Equations&, size_t count, size_t most, int64_t work, Stream& stream,
+    Found draw_codes(Equations, size_t count, size_t most, int64_t work, Stream& stream,
                      Control& control) except +
-    Found survey(const Equations&, size_t most, bint needs_estimate, Control& control) except +
-    vector[pair[uint32_t, uint32_t]] loose_color_usage(const Equations&, Control&) except +
+    Found list_codes(Equations, size_t most, Control&) except +
+    Found survey(Equations, size_t most, Control&) except +
+    vector[pair[uint32_t, uint32_t]] loose_color_usage(Equations, Control&) except +

@@ -142,12 +142,13 @@ class Sampler:
         self, board: Board, clues: Iterable[tuple[bytes, int]], start: bytes = b""
     ) -> None:
         """Only codes whose first pegs are `start` fit."""
-    def draw(
-        self, count: int, most: int, work: int, state: int
-    ) -> tuple[list[bytes], bool, int]:
+    def draw(self, count: int, most: int, work: int, state: int) -> tuple[list[bytes], bool, int]:
         """The fields of `_Drawn` in solver/sampled.py."""
-    def survey(self, most: int, needs_estimate: bool = True) -> tuple[list[bytes], float | None]:
-        """Every code that fits and None; or a sample and an estimate of their number, if needed."""
+    def survey(self, most: int, briefly: bool = False) -> tuple[list[bytes], float | None]:
+        """Every code that fits and None; or a sample, and an estimate of the number of all.
+
+        With `briefly`, there is no sample, and the estimate is the number that a short search met.
+        """
     def color_usage(self) -> list[tuple[int, int]]:
         """As for `NativePosition`, but the masks may have too many bits."""
 

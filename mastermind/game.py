@@ -92,7 +92,6 @@ class Game:
     """
 
     ALGORITHMS = ALGORITHMS
-    _is_simulated = False  # within `SelfGame.play`, random guesses are drawn as `simulate` does
 
     def __init__(
         self,
@@ -433,9 +432,7 @@ class Game:
         pool = self._pool() if is_search else None
         seconds = self._deadline and self._deadline - time.monotonic()
         with showing_progress(True, _SEARCHING) if progress_bar and is_search else _NO_BAR:
-            code, exact, drawn = left.choose(
-                strategy, self._random_state, seconds, pool, self._is_simulated
-            )
+            code, exact, drawn = left.choose(strategy, self._random_state, seconds, pool)
         state = None if self._random_state is None else drawn
         self._guess, self._exact, self._random_state = left.codec.decode(code), exact, state
         return self._guess

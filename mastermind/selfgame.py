@@ -98,8 +98,6 @@ class SelfGame(Game):
         with playing(name, played, progress_bar), ExitStack() as stack:
             if self._needs_new_guess(start, name, pool):
                 stack.callback(self._roll_back, *self._snapshot())
-                stack.callback(setattr, self, "_is_simulated", self._is_simulated)
-                self._is_simulated = True
                 played.series = series._replace(player=_OwnPlayer(self, start, algorithm, series))
             else:
                 played.series = series.with_strategy(strategy, workers, pool=pool, timed=not moves)

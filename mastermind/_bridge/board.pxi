@@ -118,7 +118,10 @@ cdef class Board:
         return packed if packed != NO_CODE and self.c.allows(packed) else NO_CODE
 
     cdef Pegs pegs(self, bytes colors) except *:
-        if len(colors) != self.c.slots or max(colors) >= self.c.colors:
+        cdef uint8_t color, highest = 0
+        for color in colors:
+            highest = max(highest, color)
+        if len(colors) != self.c.slots or highest >= self.c.colors:
             raise ValueError("not a code of this board")
         return as_pegs(PyBytes_AsString(colors), self.c.slots)
 

@@ -16,24 +16,21 @@ cdef class Sampler:
             new Equations(board.c.slots, board.c.colors, board.c.repeats, board.c.scoring, checked)
         )
         cdef Pegs fixed = board.pegs(start.ljust(board.c.slots, b"\0"))
-        cdef int slot
         for slot in range(len(start)):
             deref(self.c).fix(slot, fixed.data()[slot])
 
     def draw(self, size_t count, size_t most, int64_t work, uint64_t state):
         cdef Job job = Job()
         cdef Stream stream
-        cdef Found found
         stream.state = state
         with nogil:
             found = draw_codes(deref(self.c), count, most, work, stream, deref(job.c))
         return self.codes(found), found.proven, stream.state
 
-    def survey(self, size_t most, bint needs_estimate=True):
+    def survey(self, size_t most, bint briefly=False):
         cdef Job job = Job()
-        cdef Found found
         with nogil:
-            found = survey(deref(self.c), most, needs_estimate, deref(job.c))
+            found = (list_codes if briefly else survey)(deref(self.c), most, deref(job.c))
         return self.codes(found), None if found.proven else found.estimate
 
     def color_usage(self):

@@ -45,7 +45,7 @@ class Player:
 
     def ask(self, left: Possibilities, rng: GameRandom, name: GameName) -> int:
         """Return the next guess."""
-        guess, _exact, state = left.choose(self.strategy, rng.getstate()[0], quickly=True)
+        guess, _exact, state = left.choose(self.strategy, rng.getstate()[0])
         rng.setstate((state, None))
         return guess
 

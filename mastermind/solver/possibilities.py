@@ -99,12 +99,8 @@ class Possibilities(Protocol):
     def likeliest(self, count: int) -> list[int]:
         """Return the heaviest possibilities; if they are not `counted`, some from a sample."""
 
-    def pick(self, state: int, quickly: bool = False) -> tuple[int, int]:
-        """Draw a possibility by weight. Also return the next random state.
-
-        With `quickly`, a board too large to count skips the search for a full list, so the chances
-        are only nearly equal.
-        """
+    def pick(self, state: int) -> tuple[int, int]:
+        """Draw a possibility by weight. Also return the next random state."""
 
     def sample(self, count: int, state: int) -> list[int]:
         """Draw `count` possibilities by weight, with replacement."""
@@ -188,15 +184,14 @@ class Possibilities(Protocol):
         random_state: int | None = None,
         seconds: float | None = None,
         pool: list[int] | None = None,
-        quickly: bool = False,
     ) -> tuple[int, bool, int | None]:
         """Return any strategy's guess, whether it is exact, and the random state after it.
 
         The strategy None is random play. If a random state is needed and none is given, one is
-        drawn from the `random` module. See `make_chooser` for `pool`, and `pick` for `quickly`.
+        drawn from the `random` module. See `make_chooser` for `pool`.
         """
         if strategy is None:
-            guess, random_state = self.pick(seed_or_random(random_state), quickly)
+            guess, random_state = self.pick(seed_or_random(random_state))
         elif isinstance(strategy, BasePolicy):
             guess, random_state = strategy.choose(self, seed_or_random(random_state))
         else:
@@ -294,7 +289,7 @@ class ExactPossibilities(Possibilities):
         codes = self.first(self.size if self.codec.weighted else count)
         return sorted(codes, key=self.codec.board.weight_of, reverse=True)[:count]
 
-    def pick(self, state: int, quickly: bool = False) -> tuple[int, int]:
+    def pick(self, state: int) -> tuple[int, int]:
         return self._native.pick(state)
 
     def sample(self, count: int, state: int) -> list[int]:

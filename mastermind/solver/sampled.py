@@ -42,6 +42,12 @@ class _Survey(NamedTuple):
     size: int
 
 
+class _Listing(NamedTuple):
+    codes: list[bytes]  # in order, or none if the search was not completed
+    is_complete: bool
+    met: float  # how many codes the search met
+
+
 class _Drawn(NamedTuple):
     codes: list[bytes]  # as many as were wanted, unless the search gave up
     is_contradictory: bool  # whether it is proven that no code fits
@@ -79,7 +85,8 @@ class SampledPossibilities(Possibilities):
             repeats = codec.repeats or len(set(codec.numbers(guess))) < codec.slots
             if index is None or not codec.shape.can_occur(index, repeats):
                 return True  # without repeats, the search can take long to prove this
-        return not self._any_code
+        listing = self._listing
+        return not listing.met and (listing.is_complete or not self._any_code)
 
     def core(self, what: str = "this") -> NoReturn:
         raise too_large(what)
@@ -95,6 +102,13 @@ class SampledPossibilities(Possibilities):
         left._distinct = tuple(dict.fromkeys((*self._distinct, *clues)))
         if left._distinct == self._distinct:
             vars(left).update(vars(self))  # with whatever has been computed
+        elif (listing := vars(self).get("_listing")) and listing.is_complete:
+            # A search would find the same codes, but filtering them is quicker.
+            codes, score, indices = listing.codes, self.codec.shape.score, self.codec.indices
+            for guess, said in clues:
+                pegs, index = guess.to_bytes(self.codec.slots), indices.get(said)
+                codes = [code for code in codes if score(pegs, code) == index]
+            left._listing = _Listing(codes, True, len(codes))
         left.depth, left.trail = self.depth + len(clues), self._trail_after(clues)
         return left
 
@@ -117,14 +131,16 @@ class SampledPossibilities(Possibilities):
         spread = self._known[:: max(len(self._known) // count, 1)]
         return list(map(int.from_bytes, spread[:count]))
 
-    def pick(self, state: int, quickly: bool = False) -> tuple[int, int]:
-        """Annealing favors some codes, so draw from the list instead wherever there is one."""
-        if quickly or not self._every_code:
+    def pick(self, state: int) -> tuple[int, int]:
+        """Annealing favors some codes, so draw from a list wherever the position is counted."""
+        codes, is_complete, met = self._listing
+        if self.depth and not is_complete and met <= MOST_COUNTED and self.counted:
+            codes = self._survey.codes
+        if not codes:
             drawn = self._draw(1, state)
             return int.from_bytes(drawn.codes[0]), drawn.state
         draws = _core.Draws(state, 0)
-        code = self._every_code[random_below(len(self._every_code), draws)]
-        return int.from_bytes(code), draws.getrandbits(64)
+        return int.from_bytes(codes[random_below(len(codes), draws)]), draws.getrandbits(64)
 
     def sample(self, count: int, state: int) -> list[int]:
         if not self.counted:
@@ -248,10 +264,10 @@ class SampledPossibilities(Possibilities):
         return drawn.codes
 
     @cached_property
-    def _every_code(self) -> list[bytes]:
-        """The pegs of all possibilities, or nothing. This is quicker than asking for `counted`."""
-        codes, estimate = self._sampler().survey(MOST_COUNTED, False)
-        return codes if estimate is None else []
+    def _listing(self) -> _Listing:
+        """What a short search finds. It is far quicker than an estimate, and often tells enough."""
+        codes, met = self._sampler().survey(MOST_COUNTED, True)
+        return _Listing(codes, met is None, met or len(codes))
 
     @property
     def _known(self) -> list[bytes]:

@@ -10,6 +10,7 @@ import reference
 
 from mastermind import ContradictionError, Game, Policy, Position, Rules, _core, parse_clues
 from mastermind.rules import codec
+from mastermind.simulation.players import Player
 from mastermind.solver import sampled
 from mastermind.solver.likeliest import one_starting_with
 from mastermind.solver.position import possibilities_of
@@ -196,11 +197,29 @@ def test_the_random_moves_of_a_game_are_uniform_once_the_possibilities_are_count
         assert chi_square((game.choose("random") for _ in range(6000)), position) < 2
 
 
-def test_the_random_moves_of_a_simulation_are_uniform_among_few_possibilities():
-    for position in counted_positions(3, 16):
-        left = possibilities_of(position)
-        drawn = (left.pick(_core.random_state(n), quickly=True)[0] for n in range(1500))
-        assert chi_square(map(left.codec.decode, drawn), position) < 4
+def test_the_random_moves_of_a_simulation_are_uniform_once_the_possibilities_are_counted():
+    player = Player(None, 0)
+    for position in counted_positions(20, 200):
+        left, rng = possibilities_of(position), player.begin(0, 0, _core.random_state(1))
+        drawn = (player.ask(left, rng, str) for _ in range(6000))
+        assert chi_square(map(left.codec.decode, drawn), position) < 2
+
+
+def test_a_position_that_only_a_long_search_counts_is_drawn_from_its_list(monkeypatch):
+    gave_up = sampled._Listing([], is_complete=False, met=0)
+    monkeypatch.setattr(sampled.SampledPossibilities, "_listing", gave_up)
+    for position in counted_positions(20, 200):
+        drawn = (position.best("random", seed=seed).guess for seed in range(6000))
+        assert chi_square(drawn, position) < 2
+
+
+@pytest.mark.parametrize("board", [(2, 200, True, "pegs"), (3, 40, False, "blacks")], ids=str)
+def test_codes_are_listed_when_many_colors_are_left(twins, board):
+    counted, large = twins(*board)
+    guess = list(counted.colors[: counted.slots])
+    secret = [*guess[:-1], counted.colors[-1]]
+    clues = [(guess, counted.compare(guess, secret))]
+    assert Position(large, clues).possibilities() == Position(counted, clues).possibilities()
 
 
 @pytest.mark.parametrize("board", BOARDS, ids=str)

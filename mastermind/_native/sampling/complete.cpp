@@ -24,10 +24,15 @@ struct CompleteSearch::Run {
     int64_t limit, metered;  // of `work_`
     WorkMeter meter;
     Listing found{{}, true};
-    // For `try_codes`: the colors that each slot may have, and the code so far with its count of each color.
-    std::vector<uint8_t> choices[MAX_SLOTS] = {};
-    Pegs code{};
-    uint8_t held[MAX_COLORS] = {};
+    // For `try_codes`. A set of colors has a bit for each place in `palette`.
+    struct Slot {
+        int index;
+        uint32_t colors;
+    };
+    std::array<uint8_t, 32> palette{};    // the colors that may occur
+    std::array<Slot, MAX_SLOTS> slots{};  // they are filled from the last to the first
+    Pegs code{};                          // so far
+    uint8_t held[MAX_COLORS] = {};        // its count of each color
 };
 
 CompleteSearch::CompleteSearch(const Equations& equations)
@@ -49,8 +54,8 @@ CompleteSearch::CompleteSearch(const Equations& equations)
         for (int color = 0; color < colors; ++color) literals_.push_back(literal(equations.peg(slot, color)));
         close_constraint(1);
     }
-    for (int feature = equations.occurrence(0, 0); feature < equations.features(); ++feature)
-        literals_.push_back(literal(feature));
+    for (int k = 0; k < slots; ++k)  // in this order, `branch` first tries multisets that have many arrangements
+        for (int color = 0; color < colors; ++color) literals_.push_back(literal(equations.occurrence(color, k)));
     close_constraint(slots);
     for (int color = 0; color < colors; ++color) {
         for (int k = 0; k < slots; ++k) {
@@ -185,50 +190,62 @@ int CompleteSearch::branch() {
     return best;
 }
 
-// Fills the slots from `slot` up to `end` in every way. `owed` is the number of true occurrences that the code so far
-// lacks.
-void CompleteSearch::try_codes(Run& run, const int* slot, const int* end, uint64_t hash, int owed) {
-    if (slot == end) {
-        if (hash == fitting_hash_) run.found.codes.push_back(run.code);
-        return;
-    }
-    for (const uint8_t color : run.choices[*slot]) {
+// Fills the first `left` of the run's slots in every way, with the `available` colors. `owed` is the number of true
+// occurrences that the code so far lacks.
+void CompleteSearch::try_codes(Run& run, int left, uint32_t available, uint64_t hash, int owed) {
+    const auto [slot, colors] = run.slots[left - 1];
+    for (uint32_t rest = colors & available; rest; rest &= rest - 1) {
+        const uint8_t color = run.palette[lowest_bit(rest)];
         const int occurrence = features_.occurrence(color, run.held[color]);
         const int still_owed = owed - holds(literal(occurrence));
-        work_ += 4;
-        if (!may_be(occurrence, true) || still_owed >= end - slot) continue;
-        run.code[*slot] = color;
-        ++run.held[color];
-        try_codes(run, slot + 1, end, hash + hashes_[occurrence] + hashes_[features_.peg(*slot, color)], still_owed);
-        --run.held[color];
+        const uint64_t next = hash + hashes_[occurrence] + hashes_[features_.peg(slot, color)];
+        work_ += 6;
+        if (still_owed >= left) continue;
+        run.code[slot] = color;
+        if (left > 1) {
+            const uint32_t used_up = uint32_t(!may_be(occurrence + 1, true)) << lowest_bit(rest);
+            ++run.held[color];
+            try_codes(run, left - 1, available ^ used_up, next, still_owed);
+            --run.held[color];
+        } else if (next == fitting_hash_) {
+            run.found.codes.push_back(run.code);
+        }
     }
 }
 
-void CompleteSearch::try_all_codes(Run& run) {
+// Lists the codes that are left by trying each. Returns false, having done nothing, unless they are few.
+bool CompleteSearch::try_all_codes(Run& run) {
     const int slots = features_.slots;
-    int order[MAX_SLOTS];
-    for (int slot = 0; slot < slots; ++slot) {
-        order[slot] = slot;
-        run.choices[slot].clear();
-        for (int color = 0; color < features_.colors; ++color)
-            if (may_be(features_.peg(slot, color), true)) run.choices[slot].push_back(uint8_t(color));
+    double codes = 1;
+    for (int slot = 0; slot < slots; ++slot) codes *= constraints_[clues_ + slot].room[1] + 1;
+    if (codes > MOST_TRIED) return false;
+
+    size_t kinds = 0;
+    work_ += features_.colors;
+    for (int color = 0; color < features_.colors; ++color) {
+        if (!may_be(features_.occurrence(color, 0), true)) continue;
+        if (kinds == run.palette.size()) return false;
+        run.palette[kinds++] = uint8_t(color);
     }
-    work_ += slots * features_.colors;
-    // With the decided slots first, they are filled only once. Ties are in order, so that the work is the same
-    // anywhere.
-    std::stable_partition(order, order + slots, [&](int slot) { return run.choices[slot].size() == 1; });
-    try_codes(run, order, order + slots, 0, slots - constraints_[clues_ + slots].room[0]);
+    int open = 0, decided = slots;  // the decided slots go last, so that they are filled only once
+    for (int slot = 0; slot < slots; ++slot) {
+        uint32_t colors = 0;
+        for (size_t kind = 0; kind < kinds; ++kind)
+            colors |= uint32_t(may_be(features_.peg(slot, run.palette[kind]), true)) << kind;
+        run.slots[constraints_[clues_ + slot].room[0] ? open++ : --decided] = {slot, colors};
+    }
+    work_ += slots * int(kinds);
+    try_codes(run, slots, UINT32_MAX, 0, slots - constraints_[clues_ + slots].room[0]);
+    return true;
 }
 
 void CompleteSearch::descend(Run& run) {
     // The second branch goes on in this loop, so that the depth of the recursion is the number of true features.
     for (; !conflict_ && run.found.complete; propagate()) {
-        double codes = 1;
-        for (int slot = 0; slot < features_.slots; ++slot) codes *= constraints_[clues_ + slot].room[1] + 1;
         if (work_ > run.limit || run.found.codes.size() > run.most) {
             run.found.complete = false;
-        } else if (codes <= MOST_TRIED) {
-            return try_all_codes(run);
+        } else if (try_all_codes(run)) {
+            return;
         } else {
             const int chosen = branch();
             run.meter.spend(size_t(work_ - std::exchange(run.metered, work_)));

@@ -55,8 +55,8 @@ private:
     template <class Visit>
     void suppose(int literal, Visit visit);
     int branch();
-    void try_codes(Run& run, const int* slot, const int* end, uint64_t hash, int owed);
-    void try_all_codes(Run& run);
+    void try_codes(Run& run, int left, uint32_t available, uint64_t hash, int owed);
+    bool try_all_codes(Run& run);
     void descend(Run& run);
 
     Features features_;

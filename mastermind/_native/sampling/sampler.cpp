@@ -16,14 +16,9 @@ constexpr int MOST_FAILURES = 50;                           // that count, so th
 constexpr int64_t FIRST_SEARCH = 50'000;
 constexpr int ANNEALING_SHARE = 5;  // the complete search gets its turn when annealing has had so many times its work
 
-// Annealing favors some codes, most of all where few fit. So if its rough estimate is low, a search tries to list them.
-constexpr size_t FEW_CODES = 16;
-constexpr double MAY_BE_FEW = 100;
-constexpr int64_t FEW_SEARCH = 5'000'000;
-
 constexpr int64_t QUICK_SEARCH = 1'000'000, LISTING_SEARCH = 50'000'000, PROVING_SEARCH = 1'000'000'000;
-constexpr int64_t POPULATION_SEARCH = 10'000'000;  // about the work of an estimate
-constexpr double WORTH_PROVING = 10;               // codes, by the estimate
+constexpr int64_t SHORT_SEARCH = 10'000'000;  // about the work of an estimate
+constexpr double WORTH_PROVING = 10;          // codes, by the estimate
 
 constexpr size_t WALKERS = 256;
 constexpr size_t ENOUGH_CODES = 64;  // with fewer, the estimate is poor, and the population cools again more slowly
@@ -42,7 +37,6 @@ Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, S
     Listing listing;
     int64_t searching = FIRST_SEARCH, spent = 0;
     int failures = 0;
-    size_t few = std::min(FEW_CODES, most);  // zero once they have been searched for
     while (found.codes.size() < count) {
         if (listing.complete || spent > work) {
             if (listing.codes.empty()) return {found.codes, listing.complete};
@@ -56,21 +50,22 @@ Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, S
                                              int(FIRST_STEPS * power(STEPS_GROWTH, failures)), stream, meter);
             spent += annealed.work;
             failures = std::clamp(annealed.codes.empty() ? failures + 1 : failures - 2, 0, MOST_FAILURES);
-            if (annealed.codes.empty()) continue;
-            if (few && listing.codes.size() <= few && annealed.estimate <= MAY_BE_FEW)
-                listing = search.list(std::exchange(few, 0), FEW_SEARCH, control);
-            if (!listing.complete) found.codes.push_back(annealed.codes[0]);
+            if (!annealed.codes.empty()) found.codes.push_back(annealed.codes[0]);
         }
     }
     return found;
 }
 
-Found survey(Equations equations, size_t most, bool needs_estimate, Control& control) {
-    const CompleteSearch search = simplify(equations, control);
-    const int64_t first_work = needs_estimate ? QUICK_SEARCH : POPULATION_SEARCH;
-    Listing listing = search.list(most, first_work * int64_t(equations.list.size() / LANES + 1), control);
+Found list_codes(Equations equations, size_t most, Control& control) {
+    Listing listing = simplify(equations, control).list(most, SHORT_SEARCH, control);
     if (listing.complete) return {std::move(listing.codes), true};
-    if (listing.codes.size() > most && !needs_estimate) return {};
+    return {{}, false, double(listing.codes.size())};
+}
+
+Found survey(Equations equations, size_t most, Control& control) {
+    const CompleteSearch search = simplify(equations, control);
+    Listing listing = search.list(most, QUICK_SEARCH * int64_t(equations.list.size() / LANES + 1), control);
+    if (listing.complete) return {std::move(listing.codes), true};
 
     const Landscape landscape(equations, search);
     WorkMeter meter(control);

@@ -21,10 +21,13 @@ struct Found {
 // `proven` means that no code fits. A complete search may list up to `most` codes to draw from.
 Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, Stream& stream, Control& control);
 
+// A short complete search. If `proven`, the codes are all that fit, in order. Otherwise there are none, and `estimate`
+// is the number that the search met. It stops when that is more than `most`.
+Found list_codes(Equations equations, size_t most, Control& control);
+
 // If `proven`, the codes are all that fit, and there are at most `most`. Otherwise they are a sample of some hundreds,
 // or fewer if they are hard to find, and `estimate` is for the number of all. Either way they are sorted and distinct.
-// Without `needs_estimate`, the result means nothing unless it is `proven`.
-Found survey(Equations equations, size_t most, bool needs_estimate, Control& control);
+Found survey(Equations equations, size_t most, Control& control);
 
 // As `Position::color_usage`, but with only the conclusions that need no search. So it may have too many bits set.
 std::vector<std::pair<uint32_t, uint32_t>> loose_color_usage(Equations equations, Control& control);
