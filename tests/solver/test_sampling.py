@@ -25,6 +25,7 @@ BOARDS = [
     (5, 12, True, "slots"),
     (5, 10, False, "slots"),
 ]
+GAVE_UP = sampled._Listing([], is_complete=False, met=0)
 DIGITS = Rules(14, "0123456789", scoring="blacks")
 PUZZLE = parse_clues(
     """42180967929081=2 17468145384019=2 72837832661663=3 72979262243933=3 28367916011084=2
@@ -206,8 +207,7 @@ def test_the_random_moves_of_a_simulation_are_uniform_once_the_possibilities_are
 
 
 def test_a_position_that_only_a_long_search_counts_is_drawn_from_its_list(monkeypatch):
-    gave_up = sampled._Listing([], is_complete=False, met=0)
-    monkeypatch.setattr(sampled.SampledPossibilities, "_listing", gave_up)
+    monkeypatch.setattr(sampled.SampledPossibilities, "_listing", GAVE_UP)
     for position in counted_positions(20, 200):
         drawn = (position.best("random", seed=seed).guess for seed in range(6000))
         assert chi_square(drawn, position) < 2
@@ -235,6 +235,7 @@ def test_a_code_with_given_first_pegs_is_found_if_there_is_one(twins, board):
 
 def test_a_search_that_gives_up_claims_no_contradiction(monkeypatch):
     monkeypatch.setattr(sampled, "FINDING_WORK", 10**5)
+    monkeypatch.setattr(sampled.SampledPossibilities, "_listing", GAVE_UP)
     for clues in PUZZLE, [*PUZZLE[:-1], (PUZZLE[-1][0], (3, 0))]:
         with pytest.raises(ValueError, match="no code was found") as raised:
             Position(DIGITS, clues)
