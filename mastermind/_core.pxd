@@ -194,7 +194,7 @@ cdef extern from "deep/plan.hpp" namespace "mm" nogil:
         CPlan(Deep& deep, CPosition start, Code opening, Control& control) except +
         void learn(const Fact& fact, Control& control) except +
         void release(const Question& question) except +
-        vector[Question] ask(size_t count, Control& control) except +
+        vector[Question] ask(size_t count, size_t workers, Control& control) except +
         vector[Fact] facts() except +
         int64_t lower()
         int64_t upper()

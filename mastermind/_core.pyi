@@ -288,7 +288,7 @@ class Plan:
         """The facts that a checkpoint needs in order to resume the search."""
     def learn(self, facts: Iterable[object], question: _Question | None = None) -> None:
         """Add facts. `question` is the one that they answer, which is then no longer pending."""
-    def ask(self, count: int) -> list[_Question]:
+    def ask(self, count: int, workers: int = 1) -> list[_Question]:
         """Up to `count` new questions. If there are none and none is pending, the plan is done."""
 
 @final

@@ -4,7 +4,7 @@
 # come from a file, so every field is checked. None stands for UNLIMITED, NO_CODE and IMPOSSIBLE.
 
 
-cdef tuple FINDINGS = ("open", "at least", "exactly", "best", "enough")
+cdef tuple FINDINGS = ("open", "at least", "exactly", "best", "enough", "estimate")
 
 
 cdef vector[Clue] read_clues(Board board, clues) except *:
@@ -107,9 +107,9 @@ cdef class Plan:
             with nogil:
                 deref(self.c).learn(read, deref(job.c))
 
-    def ask(self, size_t count):
+    def ask(self, size_t count, size_t workers=1):
         cdef Job job = Job()
         cdef vector[Question] questions
         with nogil:
-            questions = deref(self.c).ask(count, deref(job.c))
+            questions = deref(self.c).ask(count, workers, deref(job.c))
         return [write_question(question) for question in questions]

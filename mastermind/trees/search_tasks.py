@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass
+from heapq import heappop, heappush
 from itertools import zip_longest
 from typing import Any
 
@@ -20,7 +21,8 @@ from .grower import Grower
 
 _SECONDS_ALONE = 10  # a question's time limit without an executor: the most work that a kill loses
 _TASK_SECONDS = 0.2  # the least work that is worth sending to a worker
-_SHARED_BYTES = 32 * 16_384  # so many of the workers' latest bounds go with every task
+_BOUND_BYTES = 32  # of one packed bound
+_MOST_BOUNDS, _MOST_BOUNDS_SENT = 2**18, 2**24  # with one task, and with all pending tasks
 _MOST_QUESTIONS = 32  # in one task
 _SAVE_SECONDS = 2
 _FIELDS = ("clues", "left", "guess", "kind", "total", "worst")  # of a fact, in the core's order
@@ -69,6 +71,7 @@ class Task:
     questions: list[Any]
     seconds: float  # for each question
     bounds: bytes | None  # for the worker's cache; None if there are no other workers
+    collected: int = 0  # the `Bounds.count` when the task was made
 
     def __call__(self, grower: Grower) -> Answers:
         facts, chooser, end = [], grower.chooser, time.monotonic() + 2 * _TASK_SECONDS
@@ -79,7 +82,30 @@ class Task:
                 break
         if self.bounds is not None:
             proved += chooser.trade_bounds(b"")
-        return facts, proved[-_SHARED_BYTES:]
+        return facts, proved[-_BOUND_BYTES * _MOST_BOUNDS :]
+
+
+class Bounds:
+    """The bounds that the workers have proved, which spare the other workers about half their work.
+
+    An executor does not say which worker gets a task, but it is one that has finished another. So a
+    task carries the bounds that arrived since the earliest of those finished tasks was made.
+    """
+
+    def __init__(self) -> None:
+        self.count, self._latest = 0, bytearray()
+        self._finished: list[int] = []  # a heap of the `collected` of those tasks
+
+    def add(self, task: Task, proved: bytes) -> None:
+        self.count += len(proved) // _BOUND_BYTES
+        self._latest += proved
+        del self._latest[: -_BOUND_BYTES * _MOST_BOUNDS]
+        heappush(self._finished, task.collected)
+
+    def for_next_task(self, workers: int) -> bytes:
+        unseen = self.count - (heappop(self._finished) if self._finished else 0)
+        size = _BOUND_BYTES * min(unseen, _MOST_BOUNDS_SENT // workers)
+        return bytes(self._latest[-size:]) if size else b""
 
 
 class Dealer:
@@ -87,34 +113,38 @@ class Dealer:
 
     def __init__(self, plan: _core.Plan, alone: bool) -> None:
         self._plan, self._alone = plan, alone
-        self._pace, self._bounds = Pace(_TASK_SECONDS), b""
+        self._pace, self._bounds = Pace(_TASK_SECONDS), Bounds()
         self._ready: list[list[Any]] = []  # the questions of each task that is still to be sent
+        self._pending = 0  # tasks
 
     def next_task(self, workers: int, elapsed: float) -> Task | None:
         """Return a task, if the plan has a question. The search began `elapsed` seconds ago."""
         if not self._ready:
             each = min(self._pace.size(), _MOST_QUESTIONS)
-            tasks = workers if each > 1 else 1
-            questions = self._plan.ask(each * tasks)
+            tasks = max(workers - self._pending, 1)  # one for each idle worker
+            questions = self._plan.ask(each * tasks, tasks)
             self._ready = [questions[first::tasks] for first in range(min(tasks, len(questions)))]
             remark(_state_of(self._plan))
         if not self._ready:
             return None
+        self._pending += 1
         if self._alone:
             return Task(self._ready.pop(0), _SECONDS_ALONE, None)
         # Other workers may have to wait until a question is answered or split. So its time limit is
         # a small share of the time so far, and starts lower for more workers.
-        at_start = max(0.5 / workers, 0.15)
-        return Task(self._ready.pop(0), min(max(elapsed / 10, at_start), 3), self._bounds)
+        seconds = min(max(elapsed / 10, 0.5 / workers, 0.15), 3)
+        bounds = self._bounds.for_next_task(workers)
+        return Task(self._ready.pop(0), seconds, bounds, self._bounds.count)
 
     def collect(self, task: Task, answers: Answers, seconds: float) -> None:
         facts, bounds = answers
+        self._pending -= 1
         # A question that the task did not reach gets no facts, and is asked again.
         for question, found in zip_longest(task.questions, facts):
             self._plan.learn(found or [], question)
         if not self._alone:
             self._pace.record(len(facts), seconds)
-            self._bounds = (self._bounds + bounds)[-_SHARED_BYTES:]
+            self._bounds.add(task, bounds)
 
 
 def _state_of(plan: _core.Plan) -> str:

@@ -10,8 +10,10 @@ from mastermind import Lookahead, Optimal, Position, Rules, _core
 from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser, resolve
 from mastermind.solver.position import possibilities_of
+from mastermind.trees.search_tasks import Bounds, Task
 
 THREES = list(itertools.product("abcde", repeat=3))[5:]
+ESTIMATE = 2  # as the budget of a question
 CASES = [
     (Rules(4, 4), Optimal(), None),
     (Rules(3, 7), Optimal(), "aab"),
@@ -58,7 +60,7 @@ class Run:
 def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, workers, too_long):
     rng, (plain, worker, run) = random.Random(1), (Run(rules, strategy, opening) for _ in "abc")
     total, out = plain.total(), []
-    while out := out + run.plan.ask(workers - len(out)):
+    while out := out + run.plan.ask(workers - len(out), max(workers - len(out), 1)):
         lower, upper = run.plan.bounds
         if getattr(strategy, "max_guesses", "least") != "least":
             assert lower <= total <= (upper or total)
@@ -92,9 +94,46 @@ def test_a_search_ends_though_every_question_runs_out_of_time(strategy):
 
 def test_idle_workers_get_other_guesses_before_the_first_has_a_total():
     run = Run(Rules(4, 6), Optimal())
-    first, more = run.plan.ask(100), run.plan.ask(100)
-    assert len({clues[0][0] for clues, *_ in first}) == 1
-    assert len({clues[0][0] for clues, *_ in first + more}) > 1
+    [opening] = {clues[0][0] for clues, *_ in run.plan.ask(100)}
+    openings = set()
+    for _round in range(3):  # the estimate of the whole, those of the parts, and their totals
+        for question in run.plan.ask(100, 100):
+            if question[3] == ESTIMATE:
+                run.plan.learn(run.chooser.answer(run.start, question, 0, 1), question)
+            else:
+                openings.add(question[0][0][0])
+    assert openings - {opening}
+
+
+def test_an_estimate_is_near_the_least_total_and_is_not_saved():
+    run = Run(Rules(4, 6), Optimal())
+    [fact] = run.chooser.answer(run.start, ((), None, (), ESTIMATE), 0, 1)
+    assert (fact[3], fact[4]) == ("estimate", pytest.approx(5625, rel=0.01))
+    run.plan.learn([fact])
+    assert "estimate" not in {saved[3] for saved in run.plan.facts()}
+
+
+@pytest.mark.parametrize("estimate", [0, 1, 10**6, None])
+def test_wrong_estimates_do_not_change_the_tree(estimate):
+    run = Run(Rules(4, 5), Optimal())
+    while questions := run.plan.ask(8, 8):
+        for question in questions:
+            facts = [(*question[:2], None, "estimate", estimate, 0)]
+            if question[3] != ESTIMATE:
+                facts = run.chooser.answer(run.start, question, 100, 1)
+            run.plan.learn(facts, question)
+    assert run.plan.bounds == (2463, 2463)
+    assert run.rows() == Run(Rules(4, 5), Optimal()).rows()
+
+
+def test_a_task_carries_the_bounds_that_its_worker_has_not_seen():
+    bounds, (a, b) = Bounds(), (bytes([byte]) * 32 for byte in b"ab")
+    assert bounds.for_next_task(2) == b""
+    bounds.add(Task([], 1, b"", collected=0), a)
+    assert bounds.for_next_task(2) == a
+    bounds.add(Task([], 1, a, collected=1), b)
+    bounds.add(Task([], 1, b"", collected=0), b"")
+    assert [bounds.for_next_task(2) for _idle_worker in range(2)] == [a + b, b]
 
 
 def test_a_guess_that_runs_out_of_time_gives_true_bounds_for_its_parts():

@@ -11,7 +11,7 @@ struct SharedBound {
     Fingerprint key;
     Cost lower, worst;
 };
-static_assert(sizeof(SharedBound) == 32, "trees/deep.py cuts the packed bounds at multiples of this size");
+static_assert(sizeof(SharedBound) == 32, "trees/search_tasks.py cuts the packed bounds at multiples of this size");
 
 // A prescribed first guess may split nothing, and so the set may take one guess more than its size.
 Fingerprint choice_key(const Position& position, int left) {

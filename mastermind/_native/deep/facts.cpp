@@ -7,6 +7,8 @@
 namespace mm {
 namespace {
 
+constexpr Cost MARGIN = 200;  // a narrow lookahead tends to be about one part in so many above the optimum
+
 // Adds a fact for the position's choice, and for each choice below it in a position that is worth a question.
 void add_choices(Engine& engine, const Position& position, const std::vector<Clue>& clues, int left, Control& control,
                  int workers, std::vector<Fact>& facts) {
@@ -40,6 +42,11 @@ std::vector<Fact> answer(Deep& deep, const Position& start, const Question& ques
     const auto& [clues, left, guesses, budget] = question;
     const Position position = start.narrow(clues, control);
     if (position.size < 3) throw std::invalid_argument("the question is not of this search");
+    if (budget == Question::ESTIMATE) {
+        Engine lookahead(*start.board, 1, true, deep.engine().memory / 8);
+        const Cost total = Search(lookahead, position, control, workers).least_total(UNLIMITED, IMPOSSIBLE).lower;
+        return {{clues, left, NO_CODE, Finding::ESTIMATE, {total - total / MARGIN}}};
+    }
     std::vector<Fact> facts;
     control.limit_time(seconds);
     try {

@@ -14,6 +14,9 @@ enum class Finding {
     EXACTLY,
     BEST,    // the guess is the algorithm's choice for the position, and the total is exact unless it is not minimized
     ENOUGH,  // some strategy meets the limit; there is no total
+    // The total is probably a little below the least, since what is proved under too low a budget has to be proved
+    // anyway. An estimate decides only which questions are asked, and is not saved.
+    ESTIMATE,
 };
 
 // What is known about the total of the position after `clues`, with `left` guesses allowed.
@@ -41,9 +44,11 @@ inline std::vector<Clue> followed_by(std::vector<Clue> clues, Clue next) {
 // A question about the position after `clues`. With `guesses`, it asks for the total that each gives when played first.
 // Without, it asks for the position's least total or, if the budget is CHOICES, for the chosen guesses of its tree. A
 // total need only be exact if it is below the budget. If the budget is DECISION, it asks only whether `left` guesses
-// are enough, and of `guesses` only up to the first for which they are.
+// are enough, and of `guesses` only up to the first for which they are. If it is ESTIMATE, it asks for one of the
+// position.
 struct Question {
-    static constexpr Cost CHOICES = 0, DECISION = 1;  // no position that is worth a question has so low a total
+    static constexpr Cost CHOICES = 0, DECISION = 1,
+                          ESTIMATE = 2;  // no position that is worth a question has so low a total
 
     std::vector<Clue> clues;
     int left;
@@ -53,7 +58,8 @@ struct Question {
 
 constexpr uint32_t WORTH_A_QUESTION = 24;  // possibilities; solving fewer is quicker than sending them
 
-// Works on a question for about `seconds` at most. There is always at least one fact: OPEN, if nothing else was proved.
+// Works on a question for about `seconds` at most, unless it asks for an estimate. There is always at least one fact:
+// OPEN, if nothing else was proved.
 std::vector<Fact> answer(Deep& deep, const Position& start, const Question& question, double seconds, Control& control,
                          int workers);
 

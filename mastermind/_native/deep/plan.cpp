@@ -10,8 +10,7 @@
 namespace mm {
 
 Plan::Plan(Deep& deep, Position start, Code opening, Control& control)
-    : deep_(deep), lookahead_(deep.engine().board, 1, true, deep.engine().memory / 8), start_(std::move(start)),
-      opening_(opening) {
+    : deep_(deep), start_(std::move(start)), opening_(opening) {
     deep.check_size(start_, opening, control);
 }
 
@@ -32,6 +31,10 @@ void Plan::learn(const Fact& fact, Control& control) {
         if (!parts.count(clue.response))
             throw std::invalid_argument("a fact is about a position that cannot be reached");
         node = parts[clue.response].get();
+    }
+    if (finding == Finding::ESTIMATE) {
+        node->estimate = bound.lower;
+        return;
     }
     const bool exact = finding == Finding::EXACTLY || (finding == Finding::BEST && deep_.engine().minimizes_total);
     if (exact != bound.exact() || (exact && (bound.lower < node->position.size || bound.lower >= IMPOSSIBLE)) ||
@@ -78,9 +81,9 @@ bool Plan::find_limit(DecisionRound& round, Control& control) {
     return true;
 }
 
-std::vector<Question> Plan::ask(size_t count, Control& control) {
+std::vector<Question> Plan::ask(size_t count, size_t workers, Control& control) {
     std::vector<Question> questions;
-    DecisionRound decisions(deep_, count, questions, control);
+    DecisionRound decisions(deep_, count, workers, questions, control);
     has_limit_ = has_limit_ || find_limit(decisions, control);
     if (!has_limit_) return questions;
     if (!deep_.engine().minimizes_total) {
@@ -88,13 +91,13 @@ std::vector<Question> Plan::ask(size_t count, Control& control) {
         if (decisions.choose(root(left_), opening_)) finish({});
         return questions;
     }
-    TotalRound round(deep_, count, questions, control);
+    TotalRound round(deep_, count, workers, questions, control);
     for (tested_ = 0;; left_ = deep_.next_left(left_)) {
         PositionNode& node = root(left_);
         bool done = round.choose(node, opening_);
         // A worker would be idle, so a second walk asks what would otherwise wait. A lookahead has no quicker estimate.
-        if (!done && questions.empty() && !deep_.engine().width) {
-            round.speculate(lookahead_);
+        if (!done && questions.size() < workers && !deep_.engine().width) {
+            round.speculate();
             done = round.choose(node, opening_);
         }
         const Bound bound = opening_ == NO_CODE ? node.bound : node.branches[opening_].bound;

@@ -23,8 +23,9 @@ public:
     // Throws std::invalid_argument if the fact contradicts itself or is about a position that cannot be reached.
     void learn(const Fact& fact, Control& control);
     void release(const Question& question);  // the question is no longer pending, and may be asked again
-    // Up to `count` questions that are not pending yet. If there are none and none is pending, the search is done.
-    std::vector<Question> ask(size_t count, Control& control);
+    // Up to `count` questions that are not pending yet, for so many idle `workers`. If there are none and none is
+    // pending, the search is done.
+    std::vector<Question> ask(size_t count, size_t workers, Control& control);
 
     std::vector<Fact> facts() const;  // those worth saving: facts that others make needless are left out
     // Bounds on the total of the whole search, as of the last `ask`.
@@ -38,7 +39,6 @@ private:
     void finish(Bound bound);
 
     Deep& deep_;
-    Engine lookahead_;  // for `TotalRound::speculate`
     const Position start_;
     const Code opening_;
     int left_ = 0, tested_ = 0;

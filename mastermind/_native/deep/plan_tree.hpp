@@ -44,7 +44,7 @@ struct PositionNode : Status {
     const int left;
     const Cost weight = position.weight();
     Code choice = NO_CODE;
-    std::optional<Cost> estimate;  // see `TotalRound::estimate_of`
+    std::optional<Cost> estimate;  // see `Finding::ESTIMATE`
     Cost wanted = 0;               // its budget: its lower bound plus its share of what its branch is missing
     std::optional<std::vector<Candidate>> candidates;  // for the least total
     std::vector<Code> guesses;                         // for a decision
@@ -88,8 +88,8 @@ struct PositionNode : Status {
 
 class Round {
 public:
-    Round(Deep& deep, size_t count, std::vector<Question>& questions, Control& control)
-        : deep_(deep), control_(control), count_(count), questions_(questions) {}
+    Round(Deep& deep, size_t count, size_t workers, std::vector<Question>& questions, Control& control)
+        : deep_(deep), control_(control), count_(count), workers_(workers), questions_(questions) {}
 
 protected:
     bool is_full() const { return questions_.size() >= count_; }
@@ -112,9 +112,11 @@ protected:
     };
 
     // The guesses of low rank are the most promising, and so the slowest to rule out. So batches start small, and grow.
+    // No worker gets much more than an equal share.
     void ask(PositionNode& node, const Wanted& wanted, Cost budget) {
         for (size_t next = 0; next < wanted.guesses.size() && !is_full();) {
-            const size_t batch = std::min(1 + (wanted.first_rank + next) / BATCH_GROWTH, MAX_BATCH);
+            const size_t batch =
+                1 + std::min({(wanted.first_rank + next) / BATCH_GROWTH, wanted.guesses.size() / workers_, MAX_BATCH});
             Question question{node.clues, node.left, {}, budget};
             for (; next < wanted.guesses.size() && question.guesses.size() < batch; ++next) {
                 question.guesses.push_back(wanted.guesses[next]);
@@ -138,7 +140,7 @@ protected:
 private:
     static constexpr size_t BATCH_GROWTH = 4, MAX_BATCH = 512;  // see `ask`
 
-    const size_t count_;
+    const size_t count_, workers_;
     std::vector<Question>& questions_;
 };
 

@@ -10,9 +10,9 @@ class TotalRound : public Round {
 public:
     using Round::Round;
 
-    // From now on, the round also asks what may turn out to be needless. Guesses that have no total to beat get a
-    // budget from `lookahead`, and the tree of the best guess so far is chosen before its rivals are ruled out.
-    void speculate(Engine& lookahead) { lookahead_ = &lookahead; }
+    // From now on, the round also asks what may turn out to be needless. Guesses that have no total to beat get
+    // an estimate as their budget, and the tree of the best guess so far is chosen before its rivals are ruled out.
+    void speculate() { speculates_ = true; }
 
     // Works towards the position's tree, with `given` played first unless it is NO_CODE. True once all its guesses are
     // chosen, or it is proved not to exist.
@@ -45,19 +45,47 @@ private:
         return add_up(node, branch) >= IMPOSSIBLE || done;
     }
 
-    static constexpr Cost MARGIN = 200;  // a narrow lookahead tends to be about one part in so many above the optimum
-
     Search search(const PositionNode& node) const { return Search(deep_.engine(), node.position, control_, 1); }
 
-    // A guess at the position's least total, or IMPOSSIBLE if none is wanted. It errs on the low side, because what is
-    // proved under too low a budget has to be proved anyway. It decides only which questions are asked.
-    Cost estimate_of(PositionNode& node) const {
-        if (!lookahead_ || is_full()) return IMPOSSIBLE;
-        if (!node.estimate) {
-            const Cost total = Search(*lookahead_, node.position, control_, 1).least_total(node.left, IMPOSSIBLE).lower;
-            node.estimate = is_unbounded(total) ? IMPOSSIBLE : total - total / MARGIN;
+    // The position's estimate (see `Finding::ESTIMATE`). It is IMPOSSIBLE until a worker has computed it.
+    Cost estimate_of(PositionNode& node) {
+        if (!node.estimate) ask(node, Question::ESTIMATE);
+        return node.estimate.value_or(IMPOSSIBLE);
+    }
+
+    // How far the bound of a part is expected to rise, in any unit. Empty while that waits for an estimate.
+    // `Search` goes by size alone, since it passes on what a part cannot meet to the larger parts, which it asks later.
+    // Here they are all asked at once, so a share that a part cannot meet makes the others repeat their proofs.
+    std::optional<Cost> gap_of(PositionNode& part) {
+        if (part.bound.exact()) return 0;
+        if (deep_.engine().width) return difficulty_of(part.position.size);  // a lookahead has no quicker estimate
+        if (part.position.size < WORTH_A_QUESTION) return 1;
+        const Cost estimate = estimate_of(part);
+        if (!part.estimate) return {};
+        return std::max<Cost>(estimate - part.bound.lower, 1);
+    }
+
+    // Shares among the parts what their bounds are `missing`. False while that waits for an estimate.
+    bool share_out(const std::vector<PositionNode*>& parts, Cost missing) {
+        if (is_unbounded(missing)) {
+            for (PositionNode* part : parts) part->wanted = IMPOSSIBLE;
+            return true;
         }
-        return *node.estimate;
+        Cost all = 0;
+        bool is_ready = true;
+        for (PositionNode* part : parts) {
+            const std::optional<Cost> gap = gap_of(*part);
+            is_ready &= gap.has_value();
+            all += gap.value_or(0);
+        }
+        if (!is_ready) return false;
+        for (auto part = parts.rbegin(); part != parts.rend() && all; ++part) {
+            const Cost own = *gap_of(**part), share = share_of(missing, own, all);
+            (*part)->wanted = (*part)->bound.lower + share;
+            missing -= share;
+            all -= own;
+        }
+        return true;
     }
 
     Branch& split(PositionNode& node, Code guess) {
@@ -94,18 +122,7 @@ private:
         const std::vector<PositionNode*> parts = largest_first(branch);
         auto is_busy = [](const PositionNode* part) { return !part->bound.is_enough_for(part->wanted); };
         for (Cost total = add_up(node, branch); !branch.bound.is_enough_for(budget); total = add_up(node, branch)) {
-            if (std::none_of(parts.begin(), parts.end(), is_busy)) {
-                Cost missing = budget - total, all = 0;
-                for (const PositionNode* part : parts)
-                    all += part->bound.exact() ? 0 : difficulty_of(part->position.size);
-                for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-                    if ((*part)->bound.exact()) continue;
-                    const Cost own = difficulty_of((*part)->position.size), share = share_of(missing, own, all);
-                    (*part)->wanted = is_unbounded(missing) ? IMPOSSIBLE : (*part)->bound.lower + share;
-                    if (!is_unbounded(missing)) missing -= share;
-                    all -= own;
-                }
-            }
+            if (std::none_of(parts.begin(), parts.end(), is_busy) && !share_out(parts, budget - total)) break;
             for (PositionNode* part : parts) {
                 part->wanted =
                     std::min(part->wanted, is_unbounded(budget) ? IMPOSSIBLE : part->bound.lower + budget - total);
@@ -160,11 +177,11 @@ private:
             if (!first) continue;
             // Without an estimate, the other guesses wait for a total to beat. Under a limit none may ever come, so
             // they wait only for the first guess.
-            estimate = estimate_of(node);
+            if (speculates_) estimate = estimate_of(node);
             if (estimate >= IMPOSSIBLE && (node.left == UNLIMITED || rank == 0)) break;
         }
         for (const auto& [each_budget, guesses] : wanted) ask(node, guesses, each_budget);
-        if (lookahead_ && breaks_ties && incumbent) choose_parts(node, incumbent->guess.code);
+        if (speculates_ && breaks_ties && incumbent) choose_parts(node, incumbent->guess.code);
 
         Cost lower = IMPOSSIBLE;
         for (const Candidate& candidate : candidates) lower = std::min(lower, bound_of(candidate).lower);
@@ -172,7 +189,7 @@ private:
         if (done && incumbent && breaks_ties) node.choice = incumbent->guess.code;
     }
 
-    Engine* lookahead_ = nullptr;
+    bool speculates_ = false;
 };
 
 }  // namespace mm
