@@ -113,7 +113,7 @@ class Dealer:
 
     def __init__(self, plan: _core.Plan, alone: bool) -> None:
         self._plan, self._alone = plan, alone
-        self._pace, self._bounds = Pace(_TASK_SECONDS), Bounds()
+        self._pace, self._bounds = Pace(_TASK_SECONDS, first=8), Bounds()
         self._ready: list[list[Any]] = []  # the questions of each task that is still to be sent
         self._pending = 0  # tasks
 
@@ -121,8 +121,9 @@ class Dealer:
         """Return a task, if the plan has a question. The search began `elapsed` seconds ago."""
         if not self._ready:
             each = min(self._pace.size(), _MOST_QUESTIONS)
-            tasks = max(workers - self._pending, 1)  # one for each idle worker
-            questions = self._plan.ask(each * tasks, tasks)
+            idle = max(workers - self._pending, 1)
+            tasks = workers if each > 1 else idle
+            questions = self._plan.ask(each * tasks, idle)
             self._ready = [questions[first::tasks] for first in range(min(tasks, len(questions)))]
             remark(_state_of(self._plan))
         if not self._ready:

@@ -109,7 +109,7 @@ def test_a_deep_search_that_is_stopped_again_and_again_ends_with_its_bounds_met(
 
     def stop_now_and_then(bounds):
         shown.append(bounds)
-        if len(shown) % 16 == 0:  # enough for one guess's estimates, which are not saved
+        if len(shown) % 8 == 0:
             raise KeyboardInterrupt
 
     monkeypatch.setattr(search_tasks, "remark", stop_now_and_then)
