@@ -20,7 +20,7 @@ from .checkpoint import Checkpoint
 from .grower import Grower
 
 _SECONDS_ALONE = 10  # a question's time limit without an executor: the most work that a kill loses
-_TASK_SECONDS = 0.2  # the least work that is worth sending to a worker
+_TASK_SECONDS = 0.1  # the least work that is worth sending to a worker
 _BOUND_BYTES = 32  # of one packed bound
 _MOST_BOUNDS, _MOST_BOUNDS_SENT = 2**18, 2**24  # with one task, and with all pending tasks
 _MOST_QUESTIONS = 32  # in one task
