@@ -1,6 +1,8 @@
 // What all kinds of source share, and the exact answer for sets that one guess nearly solves.
 #include "deep/guess_source.hpp"
 
+#include "platform/compiler.hpp"
+
 namespace mm {
 
 GuessSource::GuessSource(const Board& rules, std::vector<Code> possibilities, int most_parts)
@@ -64,10 +66,13 @@ void Partition::count(Guess guess) {
         secrets_->respond(guess.code, [&](auto* each) { std::copy_n(each, set_.size, responses.data()); });
     }
     for (Response response : *this) sizes[response] = 0;
+    // Listing a response while counting would make the address of a store wait for a count, which stalls the loop.
     size_t parts = 0;
-    for (Response response : responses) {
-        seen_[parts] = response;
-        parts += !sizes[response]++;
+    for (size_t start = 0, size = set_.size; start < size; start += 64) {
+        const Response* const some = &responses[start];
+        uint64_t firsts = 0;
+        for (size_t i = 0; i < std::min<size_t>(size - start, 64); ++i) firsts |= uint64_t(!sizes[some[i]]++) << i;
+        for (; firsts; firsts &= firsts - 1) seen_[parts++] = some[lowest_bit(firsts)];
     }
     parts_ = parts;
 }

@@ -131,7 +131,7 @@ Best best_possible(const Board& board, const std::vector<Code>& codes, Control& 
 class Partition {
 public:
     explicit Partition(const Set& set)
-        : responses(set.size), sizes(size_t(set.source->board.responses)), set_(set), seen_(sizes.size() + 1) {}
+        : responses(set.size), sizes(size_t(set.source->board.responses)), set_(set), seen_(sizes.size()) {}
 
     void count(Guess guess);
 

@@ -105,10 +105,13 @@ private:
 // first, as its rough bound is the furthest above its bound by size.
 bool parts_reach(const MultisetRows& set, const PegResponse* responses, Response win, Cost budget) {
     constexpr int RESPONSES = peg_response(MultisetRows::MAX_SLOTS, MultisetRows::MAX_SLOTS, 1);
-    uint16_t members[RESPONSES][MultisetRows::MAX_CODES];
+    uint64_t members[RESPONSES][(MultisetRows::MAX_CODES + 63) / 64];  // a bit for each code
+    std::memset(members, 0, (win + 1) * sizeof *members);
     int sizes[RESPONSES] = {};
-    for (size_t code = 0, count = set.count; code < count; ++code)
-        members[responses[code]][sizes[responses[code]]++] = uint16_t(code);
+    for (size_t code = 0, count = set.count; code < count; ++code) {
+        members[responses[code]][code / 64] |= uint64_t(1) << code % 64;
+        ++sizes[responses[code]];
+    }
 
     auto overflow = [&](int size) { return std::max(size - 1 - set.layout.branching, 0); };
     int total = int(set.count), large[RESPONSES], count = 0;
@@ -123,8 +126,11 @@ bool parts_reach(const MultisetRows& set, const PegResponse* responses, Response
     while (total < budget && count) {
         int* const largest = std::max_element(large, large + count);
         const int response = std::exchange(*largest, large[--count]) % RESPONSES;
+        const Plane** row = part.of;
+        for (size_t start = 0; start < set.count; start += 64)
+            for (uint64_t bits = members[response][start / 64]; bits; bits &= bits - 1)
+                *row++ = set.of[start + lowest_bit(bits)];
         part.count = size_t(sizes[response]);
-        for (int i = 0; i < sizes[response]; ++i) part.of[i] = set.of[members[response][i]];
         total += std::max(kernel().bound_multisets(part, nullptr) - overflow(sizes[response]), 0);
     }
     return total >= budget;

@@ -36,18 +36,23 @@ MM_INLINE Vec alike(const Plane* low, const Plane* high, size_t a, size_t b) {
     return WIDE ? both(same, equal(load(high[a]), load(high[b]))) : same;
 }
 
-// Counts parts where there are many responses. A code starts a new part unless an earlier code has the same response.
-// Four codes are compared at a time. WIDE means that a response takes two bytes.
 template <bool WIDE>
-MM_INLINE Vec parts_by_pairs(const ResponseRows& rows, size_t block) {
+MM_INLINE void fetch(const ResponseRows& rows, size_t block, size_t code, Plane* low, Plane* high) {
+    store(low[code], load(rows.of[code][block]));
+    if (WIDE) store(high[code], load(rows.of[code][rows.high + block]));
+}
+
+// Counts parts where there are many responses. A code starts a new part unless an earlier code has the same response.
+// Four codes are compared at a time. WIDE means that a response takes two bytes. Once every guess is sure to have fewer
+// parts than `wanted`, the other codes count as parts of their own, which is the case in most blocks.
+template <bool WIDE>
+MM_INLINE Vec parts_by_pairs(const ResponseRows& rows, size_t block, const Vec& wanted) {
     Plane low[ResponseRows::MAX_CODES], high[WIDE ? ResponseRows::MAX_CODES : 1];
-    for (size_t code = 0; code < rows.count; ++code) {
-        store(low[code], load(rows.of[code][block]));
-        if (WIDE) store(high[code], load(rows.of[code][rows.high + block]));
-    }
+    fetch<WIDE>(rows, block, 0, low, high);
     Vec parts = splat(int(rows.count));
     size_t code = 1;
     for (; code + 4 <= rows.count; code += 4) {
+        for (size_t i = 0; i < 4; ++i) fetch<WIDE>(rows, block, code + i, low, high);
         Vec repeated[4] = {splat(0), splat(0), splat(0), splat(0)};
         for (size_t earlier = 0; earlier < code; ++earlier)
             for (size_t i = 0; i < 4; ++i) repeated[i] = either(repeated[i], alike<WIDE>(low, high, earlier, code + i));
@@ -56,8 +61,10 @@ MM_INLINE Vec parts_by_pairs(const ResponseRows& rows, size_t block) {
                 repeated[i] = either(repeated[i], alike<WIDE>(low, high, code + j, code + i));
             parts = add(parts, repeated[i]);
         }
+        if (!at_most(wanted, parts)) return parts;
     }
     for (; code < rows.count; ++code) {
+        fetch<WIDE>(rows, block, code, low, high);
         Vec repeated = splat(0);
         for (size_t earlier = 0; earlier < code; ++earlier)
             repeated = either(repeated, alike<WIDE>(low, high, earlier, code));
@@ -92,10 +99,7 @@ bool weigh_followers_with(const ResponseRows& rows, size_t block, const uint32_t
     int32_t sums[LANES] = {};
     for (size_t start = 0; start < rows.count; start += JOINED_AT_ONCE) {
         const size_t count = rows.count - start < JOINED_AT_ONCE ? rows.count - start : JOINED_AT_ONCE;
-        for (size_t code = start; code < start + count; ++code) {
-            store(low[code], load(rows.of[code][block]));
-            if (WIDE) store(high[code], load(rows.of[code][rows.high + block]));
-        }
+        for (size_t code = start; code < start + count; ++code) fetch<WIDE>(rows, block, code, low, high);
         count_joined<WIDE>(low, high, start, joined);
         for (size_t i = 0; i < count; ++i) {
             Plane times;
@@ -184,10 +188,12 @@ MM_INLINE Vec excess_by_sizes(const ResponseRows& rows, size_t block) {
 }
 
 template <int PAIRS>
-MM_INLINE Vec excess_by_count(const ResponseRows& rows, size_t block) {
+MM_INLINE Vec excess_by_count(const ResponseRows& rows, size_t block, const Vec& allowed) {
     const Vec most = splat(rows.most_parts);
     if constexpr (PAIRS > 0) return sub(most, parts_by_bits<PAIRS>(rows, block));
-    else return sub(most, rows.high ? parts_by_pairs<true>(rows, block) : parts_by_pairs<false>(rows, block));
+    const Vec wanted = sub_or_zero(most, allowed);
+    return sub(most,
+               rows.high ? parts_by_pairs<true>(rows, block, wanted) : parts_by_pairs<false>(rows, block, wanted));
 }
 
 // Parts are counted first, as that is several times quicker. Their sizes are counted only in blocks where some guess is
@@ -198,7 +204,7 @@ int excess_with(const ResponseRows& rows, size_t first, size_t end, int threshol
     const bool all_overflow = rows.capacity && rows.count > size_t(6 * rows.capacity);
     Vec least = splat(255);
     for (size_t block = first; block < end; ++block) {
-        Vec found = all_overflow ? splat(0) : excess_by_count<PAIRS>(rows, block);
+        Vec found = all_overflow ? splat(0) : excess_by_count<PAIRS>(rows, block, allowed);
         if (rows.capacity && at_most(found, allowed)) found = excess_by_sizes(rows, block);
         store(out[block - first], found);
         least = lesser(least, found);
