@@ -142,7 +142,9 @@ class Sampler:
         self, board: Board, clues: Iterable[tuple[bytes, int]], start: bytes = b""
     ) -> None:
         """Only codes whose first pegs are `start` fit."""
-    def draw(self, count: int, most: int, work: int, state: int) -> tuple[list[bytes], bool, int]:
+    def draw(
+        self, count: int, most: int, work: int, state: int
+    ) -> tuple[list[bytes], bool, float, int]:
         """The fields of `_Drawn` in solver/sampled.py."""
     def survey(self, most: int, briefly: bool = False) -> tuple[list[bytes], float | None]:
         """Every code that fits and None; or a sample, and an estimate of the number of all.

@@ -15,9 +15,8 @@ cdef class Sampler:
         self.c.reset(
             new Equations(board.c.slots, board.c.colors, board.c.repeats, board.c.scoring, checked)
         )
-        cdef Pegs fixed = board.pegs(start.ljust(board.c.slots, b"\0"))
-        for slot in range(len(start)):
-            deref(self.c).fix(slot, fixed.data()[slot])
+        for slot, color in enumerate(start):
+            deref(self.c).fix(slot, color)
 
     def draw(self, size_t count, size_t most, int64_t work, uint64_t state):
         cdef Job job = Job()
@@ -25,7 +24,7 @@ cdef class Sampler:
         stream.state = state
         with nogil:
             found = draw_codes(deref(self.c), count, most, work, stream, deref(job.c))
-        return self.codes(found), found.proven, stream.state
+        return self.codes(found), found.proven, found.estimate, stream.state
 
     def survey(self, size_t most, bint briefly=False):
         cdef Job job = Job()

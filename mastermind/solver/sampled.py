@@ -21,6 +21,9 @@ from .measure import Measure
 from .possibilities import Possibilities, Suspects
 
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
+# `pick` does not try to list the possibilities if their rough size is above this. It is right on
+# average, so in a position that could be listed that happens in at most about one draw of 1,000.
+_SURELY_UNCOUNTED = 1000 * MOST_COUNTED
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
 _DRAWN_AT_ONCE = 500  # codes, between two looks at the clock
@@ -42,15 +45,10 @@ class _Survey(NamedTuple):
     size: int
 
 
-class _Listing(NamedTuple):
-    codes: list[bytes]  # in order, or none if the search was not completed
-    is_complete: bool
-    met: float  # how many codes the search met
-
-
 class _Drawn(NamedTuple):
     codes: list[bytes]  # as many as were wanted, unless the search gave up
     is_contradictory: bool  # whether it is proven that no code fits
+    rough_size: float  # of all the possibilities; zero if they are so few that they were listed
     state: int  # the next random state
 
 
@@ -66,6 +64,7 @@ class SampledPossibilities(Possibilities):
         self.depth, self.trail, self.given = 0, (), None
         # Each clue once: its copies would outweigh the other clues and spoil the estimate.
         self._distinct: tuple[PackedClue, ...] = ()
+        self._listed_already: list[bytes] = []  # all of them, once a short search has listed them
 
     @property
     def size(self) -> int:
@@ -85,8 +84,7 @@ class SampledPossibilities(Possibilities):
             repeats = codec.repeats or len(set(codec.numbers(guess))) < codec.slots
             if index is None or not codec.shape.can_occur(index, repeats):
                 return True  # without repeats, the search can take long to prove this
-        listing = self._listing
-        return not listing.met and (listing.is_complete or not self._any_code)
+        return not (self._listed_already or self._any_code)
 
     def core(self, what: str = "this") -> NoReturn:
         raise too_large(what)
@@ -102,13 +100,12 @@ class SampledPossibilities(Possibilities):
         left._distinct = tuple(dict.fromkeys((*self._distinct, *clues)))
         if left._distinct == self._distinct:
             vars(left).update(vars(self))  # with whatever has been computed
-        elif (listing := vars(self).get("_listing")) and listing.is_complete:
-            # A search would find the same codes, but filtering them is quicker.
-            codes, score, indices = listing.codes, self.codec.shape.score, self.codec.indices
+        elif codes := self._listed_already:  # filtering them is quicker than another search
+            score, indices = self.codec.shape.score, self.codec.indices
             for guess, said in clues:
                 pegs, index = guess.to_bytes(self.codec.slots), indices.get(said)
                 codes = [code for code in codes if score(pegs, code) == index]
-            left._listing = _Listing(codes, True, len(codes))
+            left._listed_already = codes
         left.depth, left.trail = self.depth + len(clues), self._trail_after(clues)
         return left
 
@@ -133,12 +130,10 @@ class SampledPossibilities(Possibilities):
 
     def pick(self, state: int) -> tuple[int, int]:
         """Annealing favors some codes, so draw from a list wherever the position is counted."""
-        codes, is_complete, met = self._listing
-        if self.depth and not is_complete and met <= MOST_COUNTED and self.counted:
-            codes = self._survey.codes
-        if not codes:
+        if not (codes := self._listed_already):
             drawn = self._draw(1, state)
-            return int.from_bytes(drawn.codes[0]), drawn.state
+            if drawn.rough_size > _SURELY_UNCOUNTED or not (codes := self._every_code):
+                return int.from_bytes(drawn.codes[0]), drawn.state
         draws = _core.Draws(state, 0)
         return int.from_bytes(codes[random_below(len(codes), draws)]), draws.getrandbits(64)
 
@@ -264,10 +259,17 @@ class SampledPossibilities(Possibilities):
         return drawn.codes
 
     @cached_property
-    def _listing(self) -> _Listing:
-        """What a short search finds. It is far quicker than an estimate, and often tells enough."""
+    def _every_code(self) -> list[bytes]:
+        """The pegs of every possibility if they are counted, and else nothing.
+
+        A short search is far quicker than an estimate, and usually ends or meets too many codes.
+        """
         codes, met = self._sampler().survey(MOST_COUNTED, True)
-        return _Listing(codes, met is None, met or len(codes))
+        if met is None:
+            self._listed_already = codes
+        elif met <= MOST_COUNTED and self.depth and self.counted:
+            return self._survey.codes
+        return codes
 
     @property
     def _known(self) -> list[bytes]:

@@ -4,12 +4,14 @@ import math
 import pickle
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 import reference
 
 from mastermind import ContradictionError, Game, Policy, Position, Rules, _core, parse_clues
 from mastermind.rules import codec
+from mastermind.rules.rules import codec_of
 from mastermind.simulation.players import Player
 from mastermind.solver import sampled
 from mastermind.solver.likeliest import one_starting_with
@@ -25,7 +27,6 @@ BOARDS = [
     (5, 12, True, "slots"),
     (5, 10, False, "slots"),
 ]
-GAVE_UP = sampled._Listing([], is_complete=False, met=0)
 DIGITS = Rules(14, "0123456789", scoring="blacks")
 PUZZLE = parse_clues(
     """42180967929081=2 17468145384019=2 72837832661663=3 72979262243933=3 28367916011084=2
@@ -207,7 +208,15 @@ def test_the_random_moves_of_a_simulation_are_uniform_once_the_possibilities_are
 
 
 def test_a_position_that_only_a_long_search_counts_is_drawn_from_its_list(monkeypatch):
-    monkeypatch.setattr(sampled.SampledPossibilities, "_listing", GAVE_UP)
+    def giving_up(*arguments, real=_core.Sampler):
+        sampler = real(*arguments)
+
+        def survey(most, briefly=False):
+            return ([], 0) if briefly else sampler.survey(most)
+
+        return SimpleNamespace(draw=sampler.draw, survey=survey)
+
+    monkeypatch.setattr(_core, "Sampler", giving_up)
     for position in counted_positions(20, 200):
         drawn = (position.best("random", seed=seed).guess for seed in range(6000))
         assert chi_square(drawn, position) < 2
@@ -235,7 +244,6 @@ def test_a_code_with_given_first_pegs_is_found_if_there_is_one(twins, board):
 
 def test_a_search_that_gives_up_claims_no_contradiction(monkeypatch):
     monkeypatch.setattr(sampled, "FINDING_WORK", 10**5)
-    monkeypatch.setattr(sampled.SampledPossibilities, "_listing", GAVE_UP)
     for clues in PUZZLE, [*PUZZLE[:-1], (PUZZLE[-1][0], (3, 0))]:
         with pytest.raises(ValueError, match="no code was found") as raised:
             Position(DIGITS, clues)
@@ -270,6 +278,15 @@ def test_results_are_the_same_on_every_kernel_and_machine(kernel):
     position = Position(Rules(12, 14), [("aabbccddeeff", (1, 3)), ("gghhiijjkkab", (2, 4))])
     found = position.remaining, "".join(position.sample(1, 1)[0]), "".join(position.best().guess)
     assert found == (260000000000, "jfleikfmkbgf", "ahcfibnlnkhl")
+
+
+def test_a_random_guess_is_the_same_whether_or_not_an_earlier_list_is_filtered():
+    rules, position = Rules(10, 12), Position(Rules(10, 12))
+    [secret] = position.sample(1, seed=3)
+    while (guess := position.best("random", seed=4).guess) != secret:
+        assert Position(rules, position.clues).best("random", seed=4).guess == guess
+        position = position.after(guess, rules.compare(guess, secret))
+    assert position.counted
 
 
 def test_results_do_not_depend_on_the_way_to_a_position():
@@ -314,3 +331,9 @@ def test_a_long_search_can_be_stopped():
 def test_the_bridge_checks_its_clues(clue):
     with pytest.raises((ValueError, TypeError)):
         _core.Sampler(Rules()._codec.board, [clue])
+
+
+@pytest.mark.parametrize("start", [bytes(11), bytes([0, 12])])
+def test_the_bridge_checks_the_first_pegs(start):
+    with pytest.raises(ValueError, match="not a code of this board"):
+        _core.Sampler(codec_of(Rules(10, 12)).shape, [], start)

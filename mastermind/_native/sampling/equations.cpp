@@ -29,6 +29,11 @@ Equations::Equations(int slot_count, int color_count, bool repeats, const Scorin
         facts.push_back(literal(occurrence(color, 1), false));
 }
 
+void Equations::fix(int slot, int color) {
+    if (slot >= slots || color >= colors) throw std::invalid_argument("not a code of this board");
+    facts.push_back(literal(peg(slot, color)));
+}
+
 void Equations::add_counts(const Pegs& guess, int blacks, int total) {
     Equation pegs{std::vector<int>(slots), blacks}, occurrences{std::vector<int>(slots), total};
     uint8_t seen[MAX_COLORS] = {};

@@ -41,7 +41,7 @@ struct Equations : Features {
     // Throws std::invalid_argument for a scoring that has no such equations.
     Equations(int slots, int colors, bool repeats, const Scoring& scoring, const std::vector<WideClue>& clues);
 
-    void fix(int slot, int color) { facts.push_back(literal(peg(slot, color))); }
+    void fix(int slot, int color);  // throws std::invalid_argument unless the board has both
 
     std::vector<Equation> list;
     std::vector<int> facts;  // literals that are known to hold
