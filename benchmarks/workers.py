@@ -40,6 +40,7 @@ class _Simulation:
     workers: int
     now: float = 0
     work: float = 0
+    sent: int = 0  # the bytes of the bounds that the tasks carry
 
     def run(self, rules: Rules) -> int:
         """Return the least total."""
@@ -52,6 +53,7 @@ class _Simulation:
             start = thread_time()
             if idle and (task := dealer.next_task(self.workers, self.now)):
                 self.now += thread_time() - start
+                self.sent += len(task.bounds or b"")
                 start = thread_time()
                 answers = task(worker := idle.pop())
                 self.work += (seconds := thread_time() - start)
@@ -69,14 +71,14 @@ class _Simulation:
 
 
 def replay(bench: Bench) -> Rows:
-    yield ["`optimal`, simulated", "workers", "time", "all the work", "gain"]
+    yield ["`optimal`, simulated", "workers", "time", "all the work", "gain", "bounds sent"]
     for slots, colors, counts in ((4, 10, (1, 2, 8, 64)), (4, 12, (1, 64))):
         runs = [_Simulation(workers) for workers in counts]
         totals = [{"total": run.run(Rules(slots, colors))} for run in runs]
         for run, total in zip(runs, totals, strict=True):
             check_total(f"{run.workers} workers", total, totals[0])
             times = [duration(run.now), duration(run.work), ratio(runs[0].now, run.now)]
-            yield [f"{slots}×{colors}", str(run.workers), *times]
+            yield [f"{slots}×{colors}", str(run.workers), *times, f"{run.sent / 1e6:,.0f} MB"]
 
 
 TABLES = (cluster, replay)

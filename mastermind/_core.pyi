@@ -142,9 +142,7 @@ class Sampler:
         self, board: Board, clues: Iterable[tuple[bytes, int]], start: bytes = b""
     ) -> None:
         """Only codes whose first pegs are `start` fit."""
-    def draw(
-        self, count: int, most: int, work: int, state: int
-    ) -> tuple[list[bytes], bool, float, int]:
+    def draw(self, count: int, most: int, work: int, state: int) -> tuple[list[bytes], bool, int]:
         """The fields of `_Drawn` in solver/sampled.py."""
     def survey(self, most: int, briefly: bool = False) -> tuple[list[bytes], float | None]:
         """Every code that fits and None; or a sample, and an estimate of the number of all.
@@ -291,7 +289,10 @@ class Plan:
     def learn(self, facts: Iterable[object], question: _Question | None = None) -> None:
         """Add facts. `question` is the one that they answer, which is then no longer pending."""
     def ask(self, count: int, workers: int = 1) -> list[_Question]:
-        """Up to `count` new questions. If there are none and none is pending, the plan is done."""
+        """Up to `count` new questions, enough to keep so many idle `workers` busy if possible.
+
+        If there are none and none is pending, the plan is done.
+        """
 
 @final
 class Nodes:

@@ -24,7 +24,7 @@ cdef class Sampler:
         stream.state = state
         with nogil:
             found = draw_codes(deref(self.c), count, most, work, stream, deref(job.c))
-        return self.codes(found), found.proven, found.estimate, stream.state
+        return self.codes(found), found.proven, stream.state
 
     def survey(self, size_t most, bint briefly=False):
         cdef Job job = Job()

@@ -21,9 +21,6 @@ from .measure import Measure
 from .possibilities import Possibilities, Suspects
 
 MOST_COUNTED = 2000  # the most possibilities that the complete search lists
-# `pick` does not try to list the possibilities if their rough size is above this. It is right on
-# average, so in a position that could be listed that happens in at most about one draw of 1,000.
-_SURELY_UNCOUNTED = 1000 * MOST_COUNTED
 FINDING_WORK = 10**10  # the search for a code gives up after so many units of about a nanosecond
 _DRAWING_FACTOR = 10  # a draw may take so many times that work, since a code is known to exist
 _DRAWN_AT_ONCE = 500  # codes, between two looks at the clock
@@ -48,7 +45,6 @@ class _Survey(NamedTuple):
 class _Drawn(NamedTuple):
     codes: list[bytes]  # as many as were wanted, unless the search gave up
     is_contradictory: bool  # whether it is proven that no code fits
-    rough_size: float  # of all the possibilities; zero if they are so few that they were listed
     state: int  # the next random state
 
 
@@ -100,7 +96,8 @@ class SampledPossibilities(Possibilities):
         left._distinct = tuple(dict.fromkeys((*self._distinct, *clues)))
         if left._distinct == self._distinct:
             vars(left).update(vars(self))  # with whatever has been computed
-        elif codes := self._listed_already:  # filtering them is quicker than another search
+        elif codes := self._listed_already:
+            # With one more clue, the short search would end too, but filtering is quicker.
             score, indices = self.codec.shape.score, self.codec.indices
             for guess, said in clues:
                 pegs, index = guess.to_bytes(self.codec.slots), indices.get(said)
@@ -130,12 +127,12 @@ class SampledPossibilities(Possibilities):
 
     def pick(self, state: int) -> tuple[int, int]:
         """Annealing favors some codes, so draw from a list wherever the position is counted."""
-        if not (codes := self._listed_already):
+        if not self._every_code:
             drawn = self._draw(1, state)
-            if drawn.rough_size > _SURELY_UNCOUNTED or not (codes := self._every_code):
-                return int.from_bytes(drawn.codes[0]), drawn.state
+            return int.from_bytes(drawn.codes[0]), drawn.state
         draws = _core.Draws(state, 0)
-        return int.from_bytes(codes[random_below(len(codes), draws)]), draws.getrandbits(64)
+        code = self._every_code[random_below(len(self._every_code), draws)]
+        return int.from_bytes(code), draws.getrandbits(64)
 
     def sample(self, count: int, state: int) -> list[int]:
         if not self.counted:
@@ -260,11 +257,13 @@ class SampledPossibilities(Possibilities):
 
     @cached_property
     def _every_code(self) -> list[bytes]:
-        """The pegs of every possibility if they are counted, and else nothing.
+        """The pegs of every possibility, as always if they are `counted` after a clue; or nothing.
 
         A short search is far quicker than an estimate, and usually ends or meets too many codes.
         """
-        codes, met = self._sampler().survey(MOST_COUNTED, True)
+        if self._listed_already:
+            return self._listed_already
+        codes, met = self._sampler().survey(MOST_COUNTED, briefly=True)
         if met is None:
             self._listed_already = codes
         elif met <= MOST_COUNTED and self.depth and self.counted:

@@ -1,8 +1,8 @@
 """Running a deep search in short tasks, for an executor or a checkpoint.
 
-The core's `Plan` asks questions about positions. Any worker can answer any question within a time
-limit, and the answer is a list of facts, from which the plan learns what to ask next. The tree does
-not depend on the order of the answers, nor on repeats.
+The core's `Plan` asks questions about positions. Any worker can answer any question, and the answer
+is a list of facts, from which the plan learns what to ask next. The tree does not depend on the
+order of the answers, nor on repeats.
 """
 
 from __future__ import annotations
@@ -24,6 +24,7 @@ _TASK_SECONDS = 0.1  # the least work that is worth sending to a worker
 _BOUND_BYTES = 32  # of one packed bound
 _MOST_BOUNDS, _MOST_BOUNDS_SENT = 2**18, 2**24  # with one task, and with all pending tasks
 _MOST_QUESTIONS = 32  # in one task
+_FIRST_QUESTIONS = 8  # in a task, until the pace is known; without an executor, in every task
 _SAVE_SECONDS = 2
 _FIELDS = ("clues", "left", "guess", "kind", "total", "worst")  # of a fact, in the core's order
 
@@ -69,7 +70,7 @@ class Task:
     """Answers the first question, and as many of the others as it has time for."""
 
     questions: list[Any]
-    seconds: float  # for each question
+    seconds: float  # for each question, except for an estimate, which is a far quicker search
     bounds: bytes | None  # for the worker's cache; None if there are no other workers
     collected: int = 0  # the `Bounds.count` when the task was made
 
@@ -113,7 +114,7 @@ class Dealer:
 
     def __init__(self, plan: _core.Plan, alone: bool) -> None:
         self._plan, self._alone = plan, alone
-        self._pace, self._bounds = Pace(_TASK_SECONDS, first=8), Bounds()
+        self._pace, self._bounds = Pace(_TASK_SECONDS, first=_FIRST_QUESTIONS), Bounds()
         self._ready: list[list[Any]] = []  # the questions of each task that is still to be sent
         self._pending = 0  # tasks
 

@@ -10,7 +10,7 @@ from mastermind import Lookahead, Optimal, Position, Rules, _core
 from mastermind.rules.rules import codec_of
 from mastermind.solver.algorithms import make_chooser, resolve
 from mastermind.solver.position import possibilities_of
-from mastermind.trees.search_tasks import Bounds, Task
+from mastermind.trees.search_tasks import Bounds, Dealer, Task
 
 THREES = list(itertools.product("abcde", repeat=3))[5:]
 ESTIMATE = 2  # as the budget of a question
@@ -60,7 +60,7 @@ class Run:
 def test_any_order_and_any_restart_give_the_same_tree(rules, strategy, opening, workers, too_long):
     rng, (plain, worker, run) = random.Random(1), (Run(rules, strategy, opening) for _ in "abc")
     total, out = plain.total(), []
-    while out := out + run.plan.ask(workers - len(out), max(workers - len(out), 1)):
+    while out := out + run.plan.ask(workers - len(out), workers - len(out)):
         lower, upper = run.plan.bounds
         if getattr(strategy, "max_guesses", "least") != "least":
             assert lower <= total <= (upper or total)
@@ -126,14 +126,26 @@ def test_wrong_estimates_do_not_change_the_tree(estimate):
     assert run.rows() == Run(Rules(4, 5), Optimal()).rows()
 
 
-def test_a_task_carries_the_bounds_that_its_worker_has_not_seen():
-    bounds, (a, b) = Bounds(), (bytes([byte]) * 32 for byte in b"ab")
-    assert bounds.for_next_task(2) == b""
-    bounds.add(Task([], 1, b"", collected=0), a)
-    assert bounds.for_next_task(2) == a
-    bounds.add(Task([], 1, a, collected=1), b)
-    bounds.add(Task([], 1, b"", collected=0), b"")
-    assert [bounds.for_next_task(2) for _idle_worker in range(2)] == [a + b, b]
+def test_a_task_carries_the_bounds_that_arrived_since_a_finished_task_was_made():
+    dealer, (a, b) = Dealer(Run(Rules(4, 6), Optimal()).plan, False), (b"a" * 32, b"b" * 32)
+
+    def finish(task, bounds):
+        dealer.collect(task, ([], bounds), 1)
+
+    first, second = dealer.next_task(2, 0), dealer.next_task(2, 0)
+    finish(first, a)
+    third = dealer.next_task(2, 0)
+    finish(second, b"")
+    finish(third, b)
+    later = dealer.next_task(2, 0), dealer.next_task(2, 0)
+    assert [task.bounds for task in (first, third, *later)] == [b"", a, a + b, b]
+
+
+@pytest.mark.parametrize(("workers", "sent"), [(1, 2**18), (1024, 2**14)])
+def test_a_task_carries_only_the_latest_of_many_bounds(workers, sent):
+    bounds = Bounds()
+    bounds.add(Task([], 1, b""), b"a" * 32 * 2**18 + b"b" * 32)
+    assert bounds.for_next_task(workers) == b"a" * 32 * (sent - 1) + b"b" * 32
 
 
 def test_a_guess_that_runs_out_of_time_gives_true_bounds_for_its_parts():

@@ -15,7 +15,7 @@ from mastermind.rules.rules import codec_of
 from mastermind.simulation.players import Player
 from mastermind.solver import sampled
 from mastermind.solver.likeliest import one_starting_with
-from mastermind.solver.position import possibilities_of
+from mastermind.solver.position import position_of, possibilities_of
 from mastermind.support.progress import reporting_to
 
 BOARDS = [
@@ -26,6 +26,13 @@ BOARDS = [
     (6, 9, False, "blacks"),
     (5, 12, True, "slots"),
     (5, 10, False, "slots"),
+]
+CLUES = [  # They leave 943 codes of 10×12.
+    ("kkflebdhhd", (2, 3)),
+    ("ikejjdeihb", (3, 2)),
+    ("akddkceied", (1, 1)),
+    ("jkelhlglbb", (1, 4)),
+    ("gkbajfajhh", (0, 6)),
 ]
 DIGITS = Rules(14, "0123456789", scoring="blacks")
 PUZZLE = parse_clues(
@@ -199,12 +206,20 @@ def test_the_random_moves_of_a_game_are_uniform_once_the_possibilities_are_count
         assert chi_square((game.choose("random") for _ in range(6000)), position) < 2
 
 
-def test_the_random_moves_of_a_simulation_are_uniform_once_the_possibilities_are_counted():
-    player = Player(None, 0)
-    for position in counted_positions(20, 200):
-        left, rng = possibilities_of(position), player.begin(0, 0, _core.random_state(1))
-        drawn = (player.ask(left, rng, str) for _ in range(6000))
-        assert chi_square(map(left.codec.decode, drawn), position) < 2
+def test_the_random_moves_of_a_simulation_are_uniform_in_a_list_that_was_filtered():
+    player, rules = Player(None, 0), Rules(10, 12)
+    before, rng = possibilities_of(Position(rules, CLUES)), player.begin(0, 0, 1)
+    guess, secret = player.ask(before, rng, str), before.at(0)
+    left = before.after(guess, before.codec.board.respond(guess, secret))
+    drawn = (player.ask(left, rng, str) for _ in range(6000))
+    assert len(left._listed_already) == left.size > 10
+    assert chi_square(map(left.codec.decode, drawn), position_of(left)) < 2
+
+
+def test_a_seeded_guess_does_not_depend_on_earlier_draws():
+    position = Position(Rules(10, 12), CLUES)
+    fresh = [Position(Rules(10, 12), CLUES).best("random", seed=seed) for seed in range(20)]
+    assert fresh == [position.best("random", seed=seed) for seed in range(20)]
 
 
 def test_a_position_that_only_a_long_search_counts_is_drawn_from_its_list(monkeypatch):
@@ -228,7 +243,9 @@ def test_codes_are_listed_when_many_colors_are_left(twins, board):
     guess = list(counted.colors[: counted.slots])
     secret = [*guess[:-1], counted.colors[-1]]
     clues = [(guess, counted.compare(guess, secret))]
-    assert Position(large, clues).possibilities() == Position(counted, clues).possibilities()
+    codes = Position(counted, clues).possibilities()
+    assert len({peg for code in codes for peg in code}) > 32  # more than the last stage takes
+    assert Position(large, clues).possibilities() == codes
 
 
 @pytest.mark.parametrize("board", BOARDS, ids=str)

@@ -44,11 +44,11 @@ inline std::vector<Clue> followed_by(std::vector<Clue> clues, Clue next) {
 // A question about the position after `clues`. With `guesses`, it asks for the total that each gives when played first.
 // Without, it asks for the position's least total or, if the budget is CHOICES, for the chosen guesses of its tree. A
 // total need only be exact if it is below the budget. If the budget is DECISION, it asks only whether `left` guesses
-// are enough, and of `guesses` only up to the first for which they are. If it is ESTIMATE, it asks for one of the
-// position.
+// are enough, and of `guesses` only up to the first for which they are. If it is ESTIMATE, it asks for an estimate of
+// the position's total.
 struct Question {
-    static constexpr Cost CHOICES = 0, DECISION = 1,
-                          ESTIMATE = 2;  // no position that is worth a question has so low a total
+    // No position that is worth a question has so low a total.
+    static constexpr Cost CHOICES = 0, DECISION = 1, ESTIMATE = 2;
 
     std::vector<Clue> clues;
     int left;

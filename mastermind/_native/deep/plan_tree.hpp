@@ -89,7 +89,8 @@ struct PositionNode : Status {
 class Round {
 public:
     Round(Deep& deep, size_t count, size_t workers, std::vector<Question>& questions, Control& control)
-        : deep_(deep), control_(control), count_(count), workers_(workers), questions_(questions) {}
+        : deep_(deep), control_(control), count_(count), workers_(std::max<size_t>(workers, 1)), questions_(questions) {
+    }
 
 protected:
     bool is_full() const { return questions_.size() >= count_; }

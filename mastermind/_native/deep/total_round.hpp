@@ -48,19 +48,21 @@ private:
     Search search(const PositionNode& node) const { return Search(deep_.engine(), node.position, control_, 1); }
 
     // The position's estimate (see `Finding::ESTIMATE`). It is IMPOSSIBLE until a worker has computed it.
-    Cost estimate_of(PositionNode& node) {
+    Cost request_estimate(PositionNode& node) {
         if (!node.estimate) ask(node, Question::ESTIMATE);
         return node.estimate.value_or(IMPOSSIBLE);
     }
 
     // How far the bound of a part is expected to rise, in any unit. Empty while that waits for an estimate.
-    // `Search` goes by size alone, since it passes on what a part cannot meet to the larger parts, which it asks later.
-    // Here they are all asked at once, so a share that a part cannot meet makes the others repeat their proofs.
-    std::optional<Cost> gap_of(PositionNode& part) {
+    //
+    // If a part's exact total turns out to be below its share, the other parts must rise further. `Search` asks the
+    // parts in turn, and so can go by size alone. Here they are all asked at once, and would have to repeat their
+    // proofs.
+    std::optional<Cost> request_gap(PositionNode& part) {
         if (part.bound.exact()) return 0;
         if (deep_.engine().width) return difficulty_of(part.position.size);  // a lookahead has no quicker estimate
         if (part.position.size < WORTH_A_QUESTION) return 1;
-        const Cost estimate = estimate_of(part);
+        const Cost estimate = request_estimate(part);
         if (!part.estimate) return {};
         return std::max<Cost>(estimate - part.bound.lower, 1);
     }
@@ -74,13 +76,13 @@ private:
         Cost all = 0;
         bool is_ready = true;
         for (PositionNode* part : parts) {
-            const std::optional<Cost> gap = gap_of(*part);
+            const std::optional<Cost> gap = request_gap(*part);
             is_ready &= gap.has_value();
             all += gap.value_or(0);
         }
         if (!is_ready) return false;
         for (auto part = parts.rbegin(); part != parts.rend() && all; ++part) {
-            const Cost own = *gap_of(**part), share = share_of(missing, own, all);
+            const Cost own = *request_gap(**part), share = share_of(missing, own, all);
             (*part)->wanted = (*part)->bound.lower + share;
             missing -= share;
             all -= own;
@@ -177,7 +179,7 @@ private:
             if (!first) continue;
             // Without an estimate, the other guesses wait for a total to beat. Under a limit none may ever come, so
             // they wait only for the first guess.
-            if (speculates_) estimate = estimate_of(node);
+            if (speculates_) estimate = request_estimate(node);
             if (estimate >= IMPOSSIBLE && (node.left == UNLIMITED || rank == 0)) break;
         }
         for (const auto& [each_budget, guesses] : wanted) ask(node, guesses, each_budget);

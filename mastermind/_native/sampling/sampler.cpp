@@ -50,9 +50,7 @@ Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, S
                                              int(FIRST_STEPS * power(STEPS_GROWTH, failures)), stream, meter);
             spent += annealed.work;
             failures = std::clamp(annealed.codes.empty() ? failures + 1 : failures - 2, 0, MOST_FAILURES);
-            if (annealed.codes.empty()) continue;
-            found.codes.push_back(annealed.codes[0]);
-            found.estimate = annealed.estimate;
+            if (!annealed.codes.empty()) found.codes.push_back(annealed.codes[0]);
         }
     }
     return found;

@@ -18,8 +18,7 @@ struct Found {
 };
 
 // Draws `count` codes that fit, nearly uniformly. After about `work` nanoseconds of annealing, it may stop short.
-// `proven` means that no code fits. A complete search may list up to `most` codes to draw from. `estimate` is a
-// very rough one for the number of all codes that fit, or zero if they were listed.
+// `proven` means that no code fits. A complete search may list up to `most` codes to draw from.
 Found draw_codes(Equations equations, size_t count, size_t most, int64_t work, Stream& stream, Control& control);
 
 // A short complete search. If `proven`, the codes are all that fit, in order. Otherwise there are none, and `estimate`

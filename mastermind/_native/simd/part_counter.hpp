@@ -43,8 +43,8 @@ MM_INLINE void fetch(const ResponseRows& rows, size_t block, size_t code, Plane*
 }
 
 // Counts parts where there are many responses. A code starts a new part unless an earlier code has the same response.
-// Four codes are compared at a time. WIDE means that a response takes two bytes. Once every guess is sure to have fewer
-// parts than `wanted`, the other codes count as parts of their own, which is the case in most blocks.
+// Four codes are compared at a time. WIDE means that a response takes two bytes. In most blocks, every guess is soon
+// sure to have fewer parts than `wanted`. The count then stops, and returns an upper bound that is below `wanted` too.
 template <bool WIDE>
 MM_INLINE Vec parts_by_pairs(const ResponseRows& rows, size_t block, const Vec& wanted) {
     Plane low[ResponseRows::MAX_CODES], high[WIDE ? ResponseRows::MAX_CODES : 1];
