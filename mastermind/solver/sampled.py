@@ -97,7 +97,7 @@ class SampledPossibilities(Possibilities):
         if left._distinct == self._distinct:
             vars(left).update(vars(self))  # with whatever has been computed
         elif codes := self._listed_already:
-            # With one more clue, the short search would end too, but filtering is quicker.
+            # A search would almost always list them too, but filtering is quicker.
             score, indices = self.codec.shape.score, self.codec.indices
             for guess, said in clues:
                 pegs, index = guess.to_bytes(self.codec.slots), indices.get(said)
@@ -257,7 +257,7 @@ class SampledPossibilities(Possibilities):
 
     @cached_property
     def _every_code(self) -> list[bytes]:
-        """The pegs of every possibility, as always if they are `counted` after a clue; or nothing.
+        """The pegs of every possibility, or nothing. Never empty if `counted` after a clue.
 
         A short search is far quicker than an estimate, and usually ends or meets too many codes.
         """

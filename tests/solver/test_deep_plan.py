@@ -92,6 +92,19 @@ def test_a_search_ends_though_every_question_runs_out_of_time(strategy):
     assert run.rows() == Run(Rules(4, 4), strategy).rows()
 
 
+def test_guesses_are_batched_even_for_no_idle_worker():
+    run, batches = Run(Rules(4, 6), Optimal()), 0
+    while questions := run.plan.ask(8, 0):
+        for clues, left, guesses, budget in questions:
+            batches += bool(guesses)
+            question, facts = (clues, left, guesses, budget), [(clues, left, None, "open", 0, 0)]
+            if guesses or len(clues) != 1 or budget == ESTIMATE:
+                facts = run.chooser.answer(run.start, question, 100, 1)
+            run.plan.learn(facts, question)
+    assert batches
+    assert run.plan.bounds == (5625, 5625)
+
+
 def test_idle_workers_get_other_guesses_before_the_first_has_a_total():
     run = Run(Rules(4, 6), Optimal())
     [opening] = {clues[0][0] for clues, *_ in run.plan.ask(100)}

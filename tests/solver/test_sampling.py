@@ -244,7 +244,7 @@ def test_codes_are_listed_when_many_colors_are_left(twins, board):
     secret = [*guess[:-1], counted.colors[-1]]
     clues = [(guess, counted.compare(guess, secret))]
     codes = Position(counted, clues).possibilities()
-    assert len({peg for code in codes for peg in code}) > 32  # more than the last stage takes
+    assert len({peg for code in codes for peg in code}) > 32  # more than `try_all_codes` takes
     assert Position(large, clues).possibilities() == codes
 
 
