@@ -289,7 +289,7 @@ class Plan:
     def learn(self, facts: Iterable[object], question: _Question | None = None) -> None:
         """Add facts. `question` is the one that they answer, which is then no longer pending."""
     def ask(self, count: int, workers: int = 1) -> list[_Question]:
-        """Up to `count` new questions, enough to keep that many idle `workers` busy if possible.
+        """Up to `count` new questions. `workers` is the number of idle workers to find work for.
 
         If there are none and none is pending, the plan is done.
         """

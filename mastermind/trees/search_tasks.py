@@ -87,15 +87,16 @@ class Task:
 
 
 class Bounds:
-    """The bounds that the workers have proved, which spare the other workers about half their work.
+    """The bounds that the workers have proved, to be passed on to the other workers.
 
-    An executor does not say which worker gets a task, but it is one that has finished another. So a
-    task carries the bounds that arrived since the earliest of those finished tasks was made.
+    An executor does not say which worker gets the next task. It is probably the one that has gone
+    longest without news: of the finished tasks, it ran the one that was made first. So the next
+    task carries the bounds that have arrived since then.
     """
 
     def __init__(self) -> None:
         self.count, self._latest = 0, bytearray()
-        self._finished: list[int] = []  # a heap of the `collected` of those tasks
+        self._finished: list[int] = []  # a heap with the `Task.collected` of each idle worker
 
     def add(self, task: Task, proved: bytes) -> None:
         self.count += len(proved) // _BOUND_BYTES

@@ -206,6 +206,13 @@ def test_the_random_moves_of_a_game_are_uniform_once_the_possibilities_are_count
         assert chi_square((game.choose("random") for _ in range(6000)), position) < 2
 
 
+def test_random_moves_are_uniform_among_few_possibilities():
+    for position in counted_positions(3, 16):
+        left = possibilities_of(position)
+        drawn = (left.pick(_core.random_state(n))[0] for n in range(6000))
+        assert chi_square(map(left.codec.decode, drawn), position) < 4
+
+
 def test_the_random_moves_of_a_simulation_are_uniform_in_a_list_that_was_filtered():
     player, rules = Player(None, 0), Rules(10, 12)
     before, rng = possibilities_of(Position(rules, CLUES)), player.begin(0, 0, 1)

@@ -14,8 +14,8 @@ enum class Finding {
     EXACTLY,
     BEST,    // the guess is the algorithm's choice for the position, and the total is exact unless it is not minimized
     ENOUGH,  // some strategy meets the limit; there is no total
-    // The total is probably a little below the least, since what is proved under too low a budget has to be proved
-    // anyway. An estimate decides only which questions are asked, and is not saved.
+    // The total is a forecast of the least total, from a lookahead. It errs on the low side, because whatever is proved
+    // under too low a budget has to be proved anyway. It decides only which questions are asked, and is not saved.
     ESTIMATE,
 };
 

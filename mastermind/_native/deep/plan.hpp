@@ -23,8 +23,8 @@ public:
     // Throws std::invalid_argument if the fact contradicts itself or is about a position that cannot be reached.
     void learn(const Fact& fact, Control& control);
     void release(const Question& question);  // the question is no longer pending, and may be asked again
-    // Up to `count` questions that are not pending yet, for so many idle `workers`. If there are none and none is
-    // pending, the search is done.
+    // Up to `count` questions that are not pending yet, and `workers` is the number of idle workers. If there are none
+    // and none is pending, the search is done.
     std::vector<Question> ask(size_t count, size_t workers, Control& control);
 
     std::vector<Fact> facts() const;  // those worth saving: facts that others make needless are left out

@@ -67,7 +67,8 @@ private:
         return std::max<Cost>(estimate - part.bound.lower, 1);
     }
 
-    // Shares among the parts what their bounds are `missing`. False while that waits for an estimate.
+    // Sets each part's `wanted`, so that the bounds are to rise by `missing` in all. False while an estimate is
+    // pending.
     bool share_out(const std::vector<PositionNode*>& parts, Cost missing) {
         if (is_unbounded(missing)) {
             for (PositionNode* part : parts) part->wanted = IMPOSSIBLE;

@@ -46,7 +46,7 @@ CompleteSearch::CompleteSearch(const Equations& equations)
         const uint64_t factor = mix(GOLDEN * constraints_.size());
         fitting_hash_ += factor * equation.sum;
         for (int each : equation.literals) {
-            hashes_[each / 2] += each % 2 ? -factor : factor;
+            hashes_[each / 2] += each % 2 ? 0 - factor : factor;
             fitting_hash_ -= each % 2 * factor;
         }
     }

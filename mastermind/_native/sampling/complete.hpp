@@ -6,9 +6,9 @@
 // occurrence implies the one before it. So deciding all features without a conflict gives a code that fits, and each
 // code once.
 //
-// When few codes are left, each is tried instead. Its hash is the sum of all equations, each times a random 64-bit
-// factor, so trying a code takes one addition for each peg. A code that does not fit has the hash of those that do with
-// a chance below 2⁻⁵⁹.
+// When few codes are left, the search tries each of them instead. It checks all equations at once: each is multiplied
+// by a random 64-bit factor, and they are added up into one. A code's value of that sum is its hash, which takes two
+// additions for each peg. The chance that a code does not fit, yet has the hash of those that do, is below 2⁻⁵⁹.
 #pragma once
 
 #include "platform/control.hpp"

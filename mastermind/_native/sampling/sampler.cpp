@@ -84,10 +84,12 @@ Found survey(Equations equations, size_t most, Control& control) {
             if (listing.complete) return {std::move(listing.codes), true};
         }
     }
-    std::sort(listing.codes.begin(), listing.codes.end());
     const size_t known = std::max(population.codes.size(), listing.codes.size());
-    return {population.codes.empty() ? listing.codes : population.codes, false,
-            std::max(population.estimate, double(known))};
+    if (population.codes.empty()) {
+        population.codes = std::move(listing.codes);
+        std::sort(population.codes.begin(), population.codes.end());
+    }
+    return {std::move(population.codes), false, std::max(population.estimate, double(known))};
 }
 
 std::vector<std::pair<uint32_t, uint32_t>> loose_color_usage(Equations equations, Control& control) {
